@@ -1,0 +1,1 @@
+"""cardlog: version control for solitaire. This file lets tools follow relative imports."""

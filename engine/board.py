@@ -1,0 +1,155 @@
+"""The immutable board, and carrying out moves that have already been judged."""
+
+from collections import Counter
+from collections.abc import Iterable, Iterator
+
+import attrs
+
+from .cards import DECK, KING, Card, Suit
+from .errors import InputError, plural
+from .places import CELLS, HOME, PILES, Place
+from .rules import Rules
+
+
+@attrs.frozen
+class Move:
+    """The outcome of a request: which cards go from where to where, buried card first."""
+
+    source: Place
+    target: Place
+    cards: tuple[Card, ...]
+
+    @property
+    def count(self) -> int:
+        return len(self.cards)
+
+
+@attrs.frozen
+class Board:
+    """A position, with the rules it is played under.
+
+    Piles list their buried card first. `foundations[suit]` holds one height for each deck,
+    the higher first.
+    """
+
+    rules: Rules
+    piles: tuple[tuple[Card, ...], ...]
+    cells: tuple[Card | None, ...]
+    foundations: tuple[tuple[int, ...], ...]
+
+    @property
+    def places(self) -> tuple[Place, ...]:
+        """This board's piles, then its cells."""
+        return PILES[: len(self.piles)] + CELLS[: len(self.cells)]
+
+    @property
+    def cards_home(self) -> int:
+        return sum(map(sum, self.foundations))
+
+    @property
+    def empty_cells(self) -> tuple[Place, ...]:
+        return tuple(CELLS[slot] for slot, card in enumerate(self.cells) if card is None)
+
+    @property
+    def empty_piles(self) -> tuple[Place, ...]:
+        return tuple(PILES[slot] for slot, pile in enumerate(self.piles) if not pile)
+
+    def cards_at(self, place: Place) -> tuple[Card, ...]:
+        """The cards in a place, buried card first; for home, the top card of each foundation."""
+        if place.is_pile:
+            return self.piles[place.slot] if place.slot < len(self.piles) else ()
+        if place.is_cell:
+            card = self.cells[place.slot] if place.slot < len(self.cells) else None
+            return (card,) if card else ()
+        return tuple(Card.of(top, suit) for suit in Suit for top in self.foundations[suit] if top)
+
+    def locate_cards(self) -> Iterator[tuple[Card, Place]]:
+        """Every card with its place, those at home too."""
+        for place in self.places:
+            for card in self.cards_at(place):
+                yield card, place
+        for suit in Suit:
+            for height in self.foundations[suit]:
+                for rank in range(1, height + 1):
+                    yield Card.of(rank, suit), HOME
+
+
+def apply_moves(board: Board, moves: Iterable[Move]) -> Board:
+    """The board after `moves`, which are trusted: only `decide` judges."""
+    piles, cells, foundations = list(board.piles), list(board.cells), board.foundations
+    for move in moves:
+        source, target, cards = move.source, move.target, move.cards
+        if source.is_pile:
+            piles[source.slot] = piles[source.slot][: -len(cards)]
+        else:
+            cells[source.slot] = None
+        if target.is_pile:
+            piles[target.slot] += cards
+        elif target.is_cell:
+            cells[target.slot] = cards[0]
+        else:
+            card = cards[0]
+            foundations = _restack(foundations, card.suit, card.rank - 1, card.rank)
+    return Board(board.rules, tuple(piles), tuple(cells), foundations)
+
+
+def take_back(board: Board, move: Move) -> Board:
+    """The board before `move`, which must be the move that led to `board`."""
+    if move.target is not HOME:
+        return apply_moves(board, (Move(move.target, move.source, move.cards),))
+    piles, cells, card = list(board.piles), list(board.cells), move.cards[0]
+    if move.source.is_pile:
+        piles[move.source.slot] += move.cards
+    else:
+        cells[move.source.slot] = card
+    foundations = _restack(board.foundations, card.suit, card.rank, card.rank - 1)
+    return Board(board.rules, tuple(piles), tuple(cells), foundations)
+
+
+def _restack(
+    foundations: tuple[tuple[int, ...], ...], suit: Suit, old: int, new: int
+) -> tuple[tuple[int, ...], ...]:
+    """Change one of a suit's heights, keeping the higher first."""
+    heights, changed = foundations[suit], list(foundations)
+    if len(heights) == 1:
+        changed[suit] = (new,)
+    else:
+        other = heights[1] if heights[0] == old else heights[0]
+        changed[suit] = (new, other) if new > other else (other, new)
+    return tuple(changed)
+
+
+def check_board(board: Board) -> None:
+    """Raise `InputError` unless the board has its rules' places and exactly their cards."""
+    rules = board.rules
+    for noun, found, needed in (
+        ("pile", len(board.piles), rules.piles),
+        ("cell", len(board.cells), rules.cells),
+    ):
+        if found != needed:
+            raise InputError(
+                f"the board has {plural(found, noun)} where {needed} are needed",
+                "Check the board, and that the variant is the right one.",
+            )
+    if len(board.foundations) != len(Suit) or not all(
+        len(heights) == rules.decks and KING >= heights[0] >= heights[-1] >= 0
+        for heights in board.foundations
+    ):
+        raise InputError(
+            f"each suit needs {plural(rules.decks, 'foundation')} of 0 to 13 cards",
+            "List a suit's higher foundation first.",
+        )
+    held, deck = Counter(card for card, _ in board.locate_cards()), Counter(DECK * rules.decks)
+    if held != deck:
+        faults = (("missing", deck - held), ("surplus", held - deck))
+        listed = "; ".join(f"{word} {_some(cards)}" for word, cards in faults if cards)
+        raise InputError(
+            f"the deck is wrong: {listed}",
+            f"Each card must appear exactly {'once' if rules.decks == 1 else 'twice'}.",
+        )
+
+
+def _some(cards: Counter[Card]) -> str:
+    listed = sorted(cards.elements(), key=DECK.index)
+    rest = len(listed) - len(DECK)
+    return " ".join(listed[: len(DECK)]) + (f" and {rest} more" if rest > 0 else "")

@@ -1,0 +1,46 @@
+"""Numbered deals, by Microsoft's shuffle."""
+
+from .board import Board
+from .cards import DECK, Card, Suit
+from .errors import InputError
+from .rules import find_variant
+
+MAX_DEAL = 2**33 - 1
+
+
+def shuffle(number: int, decks: int) -> list[Card]:
+    """The cards of deal `number`, in the order they are dealt."""
+    if not 1 <= number <= MAX_DEAL:
+        raise InputError(f"there is no deal {number}", f"Deals run from 1 to {MAX_DEAL}.")
+    state = number % 2**32
+    # The two upper ranges of numbers draw their values differently.
+    mask, offset = (0xFFFF, 1) if number >= 2**32 else (0x7FFF, 0x8000 if number >= 2**31 else 0)
+    deck, dealt = list(DECK * decks), []
+    for left in range(len(deck), 0, -1):
+        state = (214013 * state + 2531011) & 0xFFFFFFFF
+        index = ((state >> 16 & mask) + offset) % left
+        dealt.append(deck[index])
+        deck[index] = deck[left - 1]
+    return dealt
+
+
+def deal(variant: str, number: int, cells: int | None = None) -> Board:
+    """The opening position of a numbered deal; `cells` overrides the variant's number."""
+    row = find_variant(variant)
+    rules = row.with_cells(cells)
+    cards = shuffle(number, rules.decks)
+    held: list[Card | None] = [None] * rules.cells
+    for slot in reversed(row.dealt_cells):
+        held[slot] = cards.pop()
+    piles = tuple(tuple(cards[slot :: rules.piles]) for slot in range(rules.piles))
+    return Board(rules, piles, tuple(held), ((0,) * rules.decks,) * len(Suit))
+
+
+def is_fresh(variant: str, board: Board) -> bool:
+    """Whether the board has the shape of a deal that no move has touched."""
+    model = deal(variant, 1, board.rules.cells)
+    return (
+        board.cards_home == 0
+        and list(map(len, board.piles)) == list(map(len, model.piles))
+        and len(board.empty_cells) == len(model.empty_cells)
+    )

@@ -1,0 +1,170 @@
+"""The rules of moving: the one place that says whether cards may go from here to there."""
+
+from .board import Board, Move
+from .cards import KING, Card
+from .errors import plural
+from .places import HOME, Place
+from .refusals import Refusal, Rule
+from .rules import Build, EmptyPile
+
+
+def judge(board: Board, source: Place, target: Place, count: int | None = None) -> Move | Refusal:
+    """The move from `source` to `target`, or why there is none.
+
+    With no `count`, the ranks decide a run's length; an empty pile gets the longest legal run.
+    """
+    if source is HOME:
+        return Refusal(Rule.FROM_HOME, "nothing comes back from the foundations")
+    if source.slot >= len(board.piles if source.is_pile else board.cells):
+        return _no_such_place(board, source)
+    if target is not HOME and target.slot >= len(board.piles if target.is_pile else board.cells):
+        return _no_such_place(board, target)
+    if source is target:
+        return Refusal(Rule.SAME_PLACE, f"the move starts and ends at {source.label}")
+    cards = board.cards_at(source)
+    if not cards:
+        return Refusal(Rule.EMPTY_SOURCE, f"{source.label} is empty")
+    if count is not None and count != 1 and not (source.is_pile and target.is_pile):
+        return Refusal(Rule.ONE_CARD, "only one card at a time goes home, to a cell or from one")
+
+    if target is HOME:
+        length = 1 if goes_home(board, cards[-1]) else _not_next_home(board, cards[-1])
+    elif target.is_cell:
+        length = _into_cell(board, source, target)
+    elif pile := board.piles[target.slot]:
+        length = _onto_card(board, cards, pile[-1], target, count)
+    else:
+        length = _onto_empty_pile(board, source, cards, target, count)
+    return Move(source, target, cards[-length:]) if isinstance(length, int) else length
+
+
+def check_move(board: Board, move: Move) -> Refusal | None:
+    """Why a recorded move could not have been made here, if there is a reason."""
+    outcome = judge(board, move.source, move.target, len(move.cards))
+    if isinstance(outcome, Refusal):
+        return outcome
+    if outcome.cards != move.cards:
+        return Refusal(
+            Rule.WRONG_CARDS,
+            f"{move.source.label} holds {' '.join(outcome.cards)}, not {' '.join(move.cards)}",
+        )
+    return None
+
+
+def goes_home(board: Board, card: Card) -> bool:
+    """Whether a foundation takes this card."""
+    return card.rank - 1 in board.foundations[card.suit]
+
+
+def run_length(board: Board, cards: tuple[Card, ...]) -> int:
+    """How many cards at the top of `cards` are in building order."""
+    length, builds_on = 1, board.rules.builds_on
+    while length < len(cards) and builds_on(cards[-length], cards[-length - 1]):
+        length += 1
+    return length
+
+
+def spare_piles(board: Board, target: Place) -> list[Place]:
+    """The empty piles in which a run on its way to `target` can rest."""
+    if board.rules.empty_pile is not EmptyPile.ANY:
+        return []
+    return [pile for pile in board.empty_piles if pile is not target]
+
+
+def run_limit(board: Board, target: Place) -> int:
+    """The longest run that single moves could carry to `target`."""
+    return (board.cells.count(None) + 1) << len(spare_piles(board, target))
+
+
+def _no_such_place(board: Board, place: Place) -> Refusal:
+    has = plural(len(board.piles), "pile") if place.is_pile else plural(len(board.cells), "cell")
+    return Refusal(Rule.NO_SUCH_PLACE, f"there is no {place.label}: this game has {has}")
+
+
+def _not_next_home(board: Board, card: Card) -> Refusal:
+    heights = sorted({top for top in board.foundations[card.suit] if top < KING})
+    wanted = " or ".join(Card.of(top + 1, card.suit) for top in heights)
+    return Refusal(
+        Rule.FOUNDATION_ORDER, f"{card} cannot go home: {card.suit.name.lower()} need {wanted} next"
+    )
+
+
+def _into_cell(board: Board, source: Place, target: Place) -> int | Refusal:
+    if source.is_cell and not board.rules.cell_to_cell:
+        return Refusal(Rule.CELL_TO_CELL, "in this game a card cannot move from cell to cell")
+    if held := board.cells[target.slot]:
+        return Refusal(Rule.CELL_FULL, f"{target.label} already holds {held}")
+    return 1
+
+
+def _onto_card(
+    board: Board, cards: tuple[Card, ...], top: Card, target: Place, count: int | None
+) -> int | Refusal:
+    length = top.rank - cards[-1].rank
+    if not (
+        0 < length <= len(cards)
+        and board.rules.builds_on(cards[-length], top)
+        and (length == 1 or length <= run_length(board, cards))
+    ):
+        return _no_fit(board, cards, top, length)
+    if count is not None and count != length:
+        return Refusal(
+            Rule.WRONG_COUNT, f"a move onto {top} takes {plural(length, 'card')}, not {count}"
+        )
+    return 1 if length == 1 else _within_limit(board, length, target)
+
+
+def _no_fit(board: Board, cards: tuple[Card, ...], top: Card, length: int) -> Refusal:
+    rules = board.rules
+    if rules.build is Build.NEVER:
+        return Refusal(
+            Rule.NO_BUILDING, f"{cards[-1]} cannot go on {top}: in this game piles are never built"
+        )
+    if 0 < length <= len(cards) and rules.builds_on(cards[-length], top):
+        return _not_a_run(cards[-length:])
+    order = "in the same suit" if rules.build is Build.SAME_SUIT else "in alternate colours"
+    card = cards[-length] if 0 < length <= run_length(board, cards) else cards[-1]
+    return Refusal(Rule.BUILD_ORDER, f"{card} cannot go on {top}: piles build down {order}")
+
+
+def _onto_empty_pile(
+    board: Board, source: Place, cards: tuple[Card, ...], target: Place, count: int | None
+) -> int | Refusal:
+    takes = board.rules.empty_pile
+    if takes is EmptyPile.FROM_CELL and source.is_pile:
+        return Refusal(Rule.FROM_CELL_ONLY, "an empty pile takes a card from a cell only")
+    run = run_length(board, cards)
+    if count is None:
+        count = run if takes is EmptyPile.KINGS else min(run, run_limit(board, target))
+    elif not 0 < count <= len(cards):
+        return Refusal(
+            Rule.WRONG_COUNT,
+            f"{count} cards cannot move: {source.label} holds {plural(len(cards), 'card')}",
+        )
+    elif count > run:
+        return _not_a_run(cards[-count:])
+    if takes is EmptyPile.KINGS and cards[-count].rank != KING:
+        return Refusal(
+            Rule.KINGS_ONLY, f"{cards[-count]} cannot go onto an empty pile: only a king can"
+        )
+    return 1 if count == 1 else _within_limit(board, count, target)
+
+
+def _not_a_run(cards: tuple[Card, ...]) -> Refusal:
+    return Refusal(
+        Rule.NOT_A_RUN, f"{' '.join(cards)} cannot move together: they are not in building order"
+    )
+
+
+def _within_limit(board: Board, length: int, target: Place) -> int | Refusal:
+    limit = run_limit(board, target)
+    if length <= limit:
+        return length
+    cells = board.cells.count(None)
+    room = plural(cells, "empty cell")
+    if board.rules.empty_pile is EmptyPile.ANY:
+        other = "" if board.piles[target.slot] else "other "
+        room += f" and {plural(len(spare_piles(board, target)), other + 'empty pile')} allow"
+    else:
+        room += " allows" if cells == 1 else " allow"
+    return Refusal(Rule.RUN_TOO_LONG, f"{length} cards cannot move together: {room} {limit}")

@@ -1,0 +1,102 @@
+"""What can be played in a position: legal moves, safe moves, and runs as single moves."""
+
+from collections.abc import Iterator, Sequence
+from enum import StrEnum
+
+from .board import Board, Move, apply_moves
+from .cards import Card, Suit
+from .legality import goes_home, judge, run_length, spare_piles
+from .places import HOME, Place
+from .rules import Build
+
+
+class Status(StrEnum):
+    """`lost` means that no move is legal, not that the game can no longer be won."""
+
+    PLAYING = "playing"
+    WON = "won"
+    LOST = "lost"
+
+
+def legal_moves(board: Board) -> Iterator[Move]:
+    """Every legal move: each empty cell, empty pile and run length separately."""
+    places, empty = board.places, board.empty_piles
+    for source in places:
+        cards = board.cards_at(source)
+        if not cards:
+            continue
+        lengths = range(1, run_length(board, cards) + 1)
+        for target in (HOME, *places):
+            for count in lengths if target in empty else (None,):
+                move = judge(board, source, target, count)
+                if isinstance(move, Move):
+                    yield move
+
+
+def status(board: Board) -> Status:
+    """Won with every card home, lost with no legal move, and otherwise playing."""
+    if not any(board.piles):
+        if not any(board.cells):
+            return Status.WON
+    elif None in board.cells:
+        # A pile's top card can always go to an empty cell; this spares the search.
+        return Status.PLAYING
+    return Status.PLAYING if any(legal_moves(board)) else Status.LOST
+
+
+def is_safe(board: Board, card: Card) -> bool:
+    """Whether `card` can go home now and could never be needed again."""
+    # With two decks, wait until both foundations are ready: else this card might have to hold
+    # the next lower one, or its twin might be the one that needs the foundation.
+    if not goes_home(board, card) or board.foundations[card.suit][-1] < card.rank - 1:
+        return False
+    if board.rules.build is not Build.ALTERNATE_COLOURS or card.rank <= 2:
+        return True
+    return all(
+        board.foundations[suit][-1] >= card.rank - 1 for suit in Suit if suit.red != card.red
+    )
+
+
+def safe_moves(board: Board) -> list[Move]:
+    """The moves that send safe cards home, one after another, until none is left."""
+    moves: list[Move] = []
+    while move := next(_safe_now(board), None):
+        moves.append(move)
+        board = apply_moves(board, (move,))
+    return moves
+
+
+def _safe_now(board: Board) -> Iterator[Move]:
+    for place in board.places:
+        top = board.cards_at(place)[-1:]
+        if top and is_safe(board, top[0]):
+            yield Move(place, HOME, top)
+
+
+def expand(board: Board, move: Move) -> list[Move]:
+    """A legal move as single moves, each of them legal; a single move is its own expansion."""
+    spare = spare_piles(board, move.target)
+    return list(_carry(move.cards, move.source, move.target, board.empty_cells, spare))
+
+
+def _carry(
+    cards: tuple[Card, ...],
+    source: Place,
+    target: Place,
+    cells: Sequence[Place],
+    piles: Sequence[Place],
+) -> Iterator[Move]:
+    if len(cards) <= len(cells) + 1:
+        parked = list(zip(reversed(cards[1:]), cells, strict=False))
+        yield from (Move(source, cell, (card,)) for card, cell in parked)
+        yield Move(source, target, cards[:1])
+        yield from (Move(cell, target, (card,)) for card, cell in reversed(parked))
+        return
+    # Rest as few top cards in a spare pile as lets the others get across without it.
+    rest, others = piles[0], piles[1:]
+    split = (len(cells) + 1) << len(others)
+    if len(cards) > split:
+        yield from _carry(cards[split:], source, rest, cells, others)
+    yield from _carry(cards[:split], source, target, cells, others)
+    if len(cards) > split:
+        yield from _carry(cards[split:], rest, target, cells, others)

@@ -1,0 +1,92 @@
+"""From what a player asks for to the move it means."""
+
+from .board import Board, Move, apply_moves
+from .cards import Card
+from .errors import AmbiguousMoveError
+from .legality import check_move, judge, run_length
+from .notation import ByCard, ByPlace, Request, parse_move, write_move
+from .places import Place
+from .refusals import IllegalMoveError, Refusal, Rule
+
+
+def decide(board: Board, request: str | Request | Move) -> Move | Refusal:
+    """The move that a request means on this board, or the rule that it breaks.
+
+    Raises `UnreadableMoveError` or `AmbiguousMoveError` when there is no one move to judge.
+    """
+    if isinstance(request, str):
+        request = parse_move(request)
+    if isinstance(request, ByPlace):
+        return judge(board, request.source, request.target, request.count)
+    if isinstance(request, Move):
+        return check_move(board, request) or request
+    return _by_card(board, request)
+
+
+def play(board: Board, *requests: str | Request | Move) -> Board:
+    """The board after these moves. Raises `IllegalMoveError` at the first that is refused."""
+    for request in requests:
+        move = decide(board, request)
+        if isinstance(move, Refusal):
+            raise IllegalMoveError(move, request if isinstance(request, str) else "the move")
+        board = apply_moves(board, (move,))
+    return board
+
+
+def outcomes(board: Board, request: ByCard) -> list[Move | Refusal]:
+    """The ruling on each thing that a request by card could mean; never empty."""
+    sources = _sources(board, request.card)
+    if not sources:
+        return [_not_free(board, request.card)]
+    if request.target == "cell":
+        # A twin that is in a cell already is not the one meant.
+        sources = [found for found in sources if found[0].is_pile] or sources
+    targets = _targets(board, request)
+    if isinstance(targets, Refusal):
+        return [targets]
+    return [judge(board, source, target, count) for source, count in sources for target in targets]
+
+
+def _by_card(board: Board, request: ByCard) -> Move | Refusal:
+    rulings = outcomes(board, request)
+    moves = [ruling for ruling in rulings if isinstance(ruling, Move)]
+    if len(moves) > 1:
+        raise AmbiguousMoveError(
+            f"{request.card}:{request.target} is ambiguous: twin cards give it"
+            f" {len(moves)} meanings",
+            f"Choose one of {', '.join(write_move(board, move) for move in moves)}.",
+        )
+    return moves[0] if moves else rulings[0]
+
+
+def _sources(board: Board, card: Card) -> list[tuple[Place, int]]:
+    """Each place where `card` is free or leads a run, with how many cards would move."""
+    found = []
+    for place in board.places:
+        cards = board.cards_at(place)
+        if card in cards:
+            count = cards[::-1].index(card) + 1
+            if count <= run_length(board, cards):
+                found.append((place, count))
+    return found
+
+
+def _targets(board: Board, request: ByCard) -> tuple[Place, ...] | Refusal:
+    target = request.target
+    if isinstance(target, Place):
+        return (target,)
+    if isinstance(target, Card):
+        showing = tuple(
+            p for p in board.places if p.is_pile and board.cards_at(p)[-1:] == (target,)
+        )
+        return showing or Refusal(Rule.CARD_NOT_FREE, f"{target} is not on top of a pile")
+    if target == "cell":
+        return board.empty_cells[:1] or Refusal(Rule.CELL_FULL, "no cell is empty")
+    return board.empty_piles[:1] or Refusal(Rule.NO_EMPTY_PILE, "no pile is empty")
+
+
+def _not_free(board: Board, card: Card) -> Refusal:
+    buried = [place.label for place in board.places if card in board.cards_at(place)]
+    if buried:
+        return Refusal(Rule.CARD_NOT_FREE, f"{card} is buried in {' and '.join(buried)}")
+    return Refusal(Rule.FROM_HOME, f"{card} is home, and nothing comes back from the foundations")
