@@ -1,0 +1,59 @@
+"""Choosing deals, and choosing ones that can be won."""
+
+import random
+from functools import cache
+from importlib.resources import files
+
+from ..engine import RefusedError, Rules
+from ..engine.errors import plural
+from ..engine.rules import VARIANTS, find_variant
+
+LAST_PICKED = 1_000_000
+SEARCH_SECONDS = 10.0
+# Few enough that a hard deal is soon passed over, and that `new` never keeps a player waiting.
+_QUICK_POSITIONS = 3000
+
+
+def pick_deal(variant: str, cells: int | None = None, *, winnable: bool) -> int:
+    """A random deal number up to a million; if `winnable`, one that is proven so.
+
+    Raises `RefusedError` if ten seconds of searching turn up none.
+    """
+    row = find_variant(variant)
+    rules = row.with_cells(cells)
+    if not winnable:
+        return random.randint(1, LAST_PICKED)
+    if _is_listed(rules):
+        return random.choice(listed_deals())
+
+    from ..engine.solver import Budget, Verdict, judge_deal
+    from .analysis import deadline
+
+    over, tried = deadline(SEARCH_SECONDS), 0
+    while not over():
+        number, tried = random.randint(1, LAST_PICKED), tried + 1
+        if judge_deal(row.name, number, cells, Budget(_QUICK_POSITIONS, over)) is Verdict.WINNABLE:
+            return number
+    raise RefusedError(
+        f"found no deal of {row.title} with {plural(rules.cells, 'cell')} that can be won,"
+        f" among {tried:,} tried",
+        "Play with more cells, or take any deal.",
+    )
+
+
+def cannot_be_won(variant: str, number: int, cells: int | None = None) -> bool:
+    """Whether a short search proves this deal lost. False does not mean that it can be won."""
+    from ..engine.solver import Budget, Verdict, judge_deal
+
+    return judge_deal(variant, number, cells, Budget(_QUICK_POSITIONS)) is Verdict.UNWINNABLE
+
+
+@cache
+def listed_deals() -> tuple[int, ...]:
+    """Every Doublet Cell deal up to a million that can be won with four cells."""
+    text = files(__package__).joinpath("winnable-doublet-cell.txt").read_text("utf-8")
+    return tuple(map(int, text.split()))
+
+
+def _is_listed(rules: Rules) -> bool:
+    return rules == VARIANTS["doublet-cell"].rules
