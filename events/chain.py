@@ -1,0 +1,97 @@
+"""The SHA-256 chain that links each game's events."""
+
+import secrets
+from collections.abc import Iterable, Iterator
+from hashlib import sha256
+from typing import NamedTuple
+
+from .codec import decode, encode
+from .errors import BadEventError, BrokenChainError
+from .types import Event, ShelfEvent
+
+UNKNOWN_TIME = 0
+ID_LENGTH = 16
+
+
+class Head(NamedTuple):
+    """Where a chain ends."""
+
+    seq: int
+    hash: bytes
+
+
+class Entry(NamedTuple):
+    """An event in its envelope, as a row of the table or a line of a file holds it."""
+
+    seq: int
+    time: int
+    type: str
+    body: str
+    hash: bytes
+
+    @property
+    def head(self) -> Head:
+        return Head(self.seq, self.hash)
+
+
+def new_id() -> str:
+    return secrets.token_hex(ID_LENGTH // 2)
+
+
+def content_id(events: Iterable[Event]) -> str:
+    """The id of a record that has none: the same events always get the same one."""
+    text = "\n".join(map(" ".join, map(encode, events)))
+    return sha256(text.encode()).hexdigest()[:ID_LENGTH]
+
+
+def genesis(game: str) -> Head:
+    """The head of a chain with no events. It ties every later hash to the game's id."""
+    return Head(0, sha256(game.encode()).digest())
+
+
+def link(previous: bytes, time: int, tag: str, body: str) -> bytes:
+    """An event's hash."""
+    return sha256(previous + f"{time} {tag} {body}".encode()).digest()
+
+
+def seal(head: Head, events: Iterable[Event | ShelfEvent], time: int) -> list[Entry]:
+    """Envelopes for events that follow `head`."""
+    entries = []
+    seq, digest = head
+    for event in events:
+        tag, body = encode(event)
+        seq, digest = seq + 1, link(digest, time, tag, body)
+        entries.append(Entry(seq, time, tag, body, digest))
+    return entries
+
+
+def unseal(head: Head, entries: Iterable[Entry]) -> Iterator[tuple[Entry, Event | ShelfEvent]]:
+    """Check and decode each entry in turn. Raises `BadEventError` at the first unsound one."""
+    seq, digest = head
+    for entry in entries:
+        seq, digest = seq + 1, link(digest, entry.time, entry.type, entry.body)
+        if entry.seq != seq:
+            raise BrokenChainError(f"event {entry.seq} stands where {seq} should", seq=seq)
+        if entry.hash != digest:
+            raise BrokenChainError(f"event {seq} does not match its hash", seq=seq)
+        try:
+            event = decode(entry.type, entry.body)
+        except BadEventError as error:
+            raise type(error)(f"event {seq}: {error.message}", error.hint, seq) from None
+        yield entry, event
+
+
+def unseal_text(head: Head, text: bytes, end: bytes) -> list[Event | ShelfEvent] | None:
+    """`unseal`, several times as fast, for the hashed parts of entries, one to a line.
+
+    The last hash vouches for all before it. None means that something is wrong: `unseal` says what.
+    """
+    digest = head.hash
+    for row in text.split(b"\n"):
+        digest = sha256(digest + row).digest()
+    if digest != end:
+        return None
+    try:
+        return [decode(*row.split(" ", 2)[1:]) for row in text.decode().split("\n")]
+    except (BadEventError, UnicodeDecodeError, TypeError):
+        return None

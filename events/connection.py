@@ -1,0 +1,162 @@
+"""Opening the database safely, taking turns at it, and explaining its failures."""
+
+import os
+import sqlite3
+import time
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from typing import Any, TypeVar
+
+from sqlite_utils import Database
+
+from .errors import DatabaseError
+from .schema import APPLICATION_ID, FORMAT_VERSION, migrations
+
+T = TypeVar("T")
+
+TIMEOUT = 15.0
+# SQLite waits in short spells and we loop, so that Ctrl-C is heard and no writer starves.
+_SPELL = 0.2
+
+_NOT_OURS = ("is not a cardlog database", "Give --db another path; this file was left alone.")
+_FAILURES = {
+    "BUSY": ("is locked by another program", "Nothing was changed. Close it, or try again."),
+    "READONLY": ("is read-only", "Nothing was changed. Make the file and its folder writable."),
+    "FULL": ("cannot grow: the disk is full", "Nothing was changed. Free some space."),
+    "IOERR": ("cannot be read or written", "The disk may be full or failing; check it."),
+    "CANTOPEN": ("cannot be opened", "Check that its folder exists and that you may use it."),
+    "NOTADB": _NOT_OURS,
+    "CORRUPT": (
+        "is damaged or cut short",
+        "Keep a copy of it, then restore a backup or try `cardlog export --all --salvage`.",
+    ),
+}
+
+
+class Connection:
+    """A cardlog database. With no path, or none to be found or made, an empty one in memory."""
+
+    def __init__(
+        self, path: Path | None, *, readonly: bool, create: bool, timeout: float = TIMEOUT
+    ) -> None:
+        self.path, self.readonly, self._timeout = path, False, timeout
+        self.missing = bool(path and (readonly or not create) and not os.path.lexists(path))
+        try:
+            self._open(None if self.missing else path, readonly)
+        except sqlite3.Error as error:
+            raise self.explain(error) from None
+        self.readonly = readonly or self.missing
+
+    def _open(self, path: Path | None, readonly: bool) -> None:
+        uri = path.absolute().as_uri() if path else "file::memory:"
+        if path and readonly:
+            try:
+                version = self._connect(f"{uri}?mode=ro")
+            except sqlite3.OperationalError as error:
+                # In a read-only folder SQLite cannot make its side files, nor can anyone write.
+                if _kind(error) not in ("CANTOPEN", "READONLY") or Path(f"{path}-wal").exists():
+                    raise
+                version = self._connect(f"{uri}?immutable=1")
+            if version:
+                return
+            self.close()
+            uri = "file::memory:"
+        version = self._connect(uri)
+        try:
+            self._patiently(self.db.enable_wal)
+            self.db.execute("PRAGMA synchronous = FULL")
+            if version < FORMAT_VERSION:
+                with self.transaction():
+                    # Someone else may have got here first.
+                    if self._version() < FORMAT_VERSION:
+                        migrations.apply(self.db)
+        except BaseException:
+            self.close()
+            raise
+
+    def _connect(self, uri: str) -> int:
+        self._sqlite = sqlite3.connect(
+            uri, uri=True, timeout=min(_SPELL, self._timeout), isolation_level=None
+        )
+        try:
+            self.db = Database(self._sqlite, execute_plugins=False, recursive_triggers=False)
+            return self._patiently(self._version)
+        except BaseException:
+            self._sqlite.close()
+            raise
+
+    def _version(self) -> int:
+        """The file's format version, or 0 if it is empty. Refuses files that are not for us."""
+        owner, version, tables = self._sqlite.execute(
+            "SELECT *, (SELECT count(*) FROM sqlite_master)"
+            " FROM pragma_application_id, pragma_user_version"
+        ).fetchone()
+        if owner != APPLICATION_ID and (owner or version or tables):
+            raise DatabaseError(f"{self.path} {_NOT_OURS[0]}", _NOT_OURS[1])
+        if version > FORMAT_VERSION:
+            raise DatabaseError(
+                f"{self.path} is in format {version}, from a newer cardlog;"
+                f" this one reads format {FORMAT_VERSION}",
+                "Upgrade cardlog; the file was left alone.",
+            )
+        return int(version)
+
+    def _patiently(self, attempt: Callable[[], T]) -> T:
+        deadline = time.monotonic() + self._timeout
+        while True:
+            try:
+                return attempt()
+            except sqlite3.OperationalError as error:
+                if _kind(error) != "BUSY" or time.monotonic() > deadline:
+                    raise
+                time.sleep(0.001)
+
+    def close(self) -> None:
+        self._sqlite.close()
+
+    def explain(self, error: sqlite3.Error) -> DatabaseError:
+        """SQLite's complaint in a player's words."""
+        what, hint = _FAILURES.get(
+            _kind(error), (f"cannot be used: {error}", "If it was edited, try `cardlog reindex`.")
+        )
+        return DatabaseError(f"{self.path or 'the database'} {what}", hint)
+
+    @contextmanager
+    def transaction(self, *, write: bool = True) -> Iterator[None]:
+        """All or nothing. A writer holds the lock from the start, so what it reads stays true."""
+        if write and self.readonly:
+            raise DatabaseError(f"{self.path} is not open for writing")
+        sqlite = self._sqlite
+        try:
+            if sqlite.in_transaction:
+                yield
+                return
+            try:
+                self._patiently(lambda: sqlite.execute("BEGIN IMMEDIATE" if write else "BEGIN"))
+                yield
+                sqlite.commit()
+            finally:
+                if sqlite.in_transaction:
+                    sqlite.rollback()
+        except sqlite3.Error as error:
+            raise self.explain(error) from None
+
+    def rows(self, sql: str, *parameters: object) -> Iterator[Any]:
+        """A query's rows, streamed."""
+        try:
+            yield from self._sqlite.execute(sql, parameters)
+        except sqlite3.Error as error:
+            raise self.explain(error) from None
+
+    def row(self, sql: str, *parameters: object) -> Any:
+        """Run a statement, and return its first row or None."""
+        try:
+            return self._sqlite.execute(sql, parameters).fetchone()
+        except sqlite3.Error as error:
+            raise self.explain(error) from None
+
+
+def _kind(error: sqlite3.Error) -> str:
+    """`BUSY` for SQLITE_BUSY and each of its extended codes."""
+    return f"{getattr(error, 'sqlite_errorname', '')}_".split("_")[1]

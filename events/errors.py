@@ -1,0 +1,27 @@
+"""What can go wrong with events and their database."""
+
+from ..engine import CardlogError
+
+
+class DatabaseError(CardlogError):
+    """The database cannot be used: foreign, newer, locked, full, read-only or damaged."""
+
+
+class DamagedGameError(DatabaseError):
+    """One game's rows cannot be trusted. Other games are not affected."""
+
+
+class BadEventError(CardlogError):
+    """An event is malformed, or makes no sense where it stands; `seq` says which, if known."""
+
+    def __init__(self, message: str, hint: str | None = None, seq: int | None = None) -> None:
+        super().__init__(message, hint)
+        self.seq = seq
+
+
+class UnknownEventError(BadEventError):
+    """An event's type is not one that this version knows."""
+
+
+class BrokenChainError(BadEventError):
+    """An event is missing, out of order, or not the one that its hash was made from."""

@@ -1,0 +1,77 @@
+"""The append-only `events` table: one chain for each game, and one for the shelf."""
+
+from collections.abc import Iterator, Sequence
+
+from ..engine import RefusedError
+from .chain import Entry, Head, genesis, unseal, unseal_text
+from .connection import Connection
+from .limits import MAX_EVENTS
+from .types import Event, ShelfEvent
+
+SHELF = "shelf"
+
+
+class EventLog:
+    """Reads chains and appends to them. Append inside `connection.transaction()`."""
+
+    def __init__(self, connection: Connection) -> None:
+        self.connection = connection
+
+    def append(self, game: str, entries: Sequence[Entry]) -> None:
+        if entries and entries[-1].seq > MAX_EVENTS and game != SHELF:
+            raise RefusedError(
+                f"a game holds at most {MAX_EVENTS:,} events",
+                "To play on, export the position as a board and start a new game from it.",
+            )
+        self.connection.db.conn.executemany(
+            "INSERT INTO events (game, seq, time, type, body, hash) VALUES (?, ?, ?, ?, ?, ?)",
+            [(game, *entry) for entry in entries],
+        )
+
+    def head(self, game: str) -> Head:
+        row = self.connection.row(
+            "SELECT seq, CAST(hash AS BLOB) FROM events WHERE game = ? ORDER BY seq DESC LIMIT 1",
+            game,
+        )
+        return Head(*row) if row else genesis(game)
+
+    def hash_at(self, game: str, seq: int) -> bytes | None:
+        row = self.connection.row("SELECT hash FROM events WHERE game = ? AND seq = ?", game, seq)
+        return row[0] if row else None
+
+    def games(self) -> Iterator[str]:
+        """The id of every game that has events."""
+        game = ""
+        while game := self.connection.row("SELECT min(game) FROM events WHERE game > ?", game)[0]:
+            if game != SHELF:
+                yield game
+
+    def entries(self, game: str, after: int = 0) -> Iterator[Entry]:
+        """A chain's rows as they are, unchecked."""
+        # As bytes, so that a row which is no longer text fails its hash rather than the query.
+        for seq, time, tag, body, digest in self.connection.rows(
+            "SELECT seq, CAST(time AS INTEGER), CAST(type AS BLOB), CAST(body AS BLOB),"
+            " CAST(hash AS BLOB) FROM events WHERE game = ? AND seq > ? ORDER BY seq",
+            game,
+            after,
+        ):
+            yield Entry(seq, time, _text(tag), _text(body), digest)
+
+    def read(self, game: str, head: Head) -> tuple[list[Event | ShelfEvent], Head]:
+        """The events after `head`, checked against the chain, and the new head."""
+        text, count, last, digest = self.connection.row(
+            "SELECT CAST(group_concat(time || ' ' || type || ' ' || body, char(10)) AS BLOB),"
+            " count(*), max(seq), hash FROM events WHERE game = ? AND seq > ?",
+            game,
+            head.seq,
+        )
+        if not count:
+            return [], head
+        if text and last == head.seq + count and (events := unseal_text(head, text, digest)):
+            return events, Head(last, digest)
+        checked = list(unseal(head, self.entries(game, head.seq)))
+        return [event for _, event in checked], checked[-1][0].head
+
+
+def _text(stored: bytes | None) -> str:
+    return (stored or b"").decode(errors="replace")

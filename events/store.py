@@ -1,0 +1,72 @@
+"""Games in a database: folding them out of the log, and appending what has been decided."""
+
+from collections.abc import Iterable, Sequence
+from typing import NamedTuple
+
+from ..engine import Board
+from .boards import board_at, travel
+from .chain import Entry, Head, genesis
+from .connection import Connection
+from .errors import BadEventError, DamagedGameError, DatabaseError, UnknownEventError
+from .history import History, fold
+from .log import EventLog
+from .shelf import Shelf, Summary
+from .types import Event, ShelfEvent
+
+
+class State(NamedTuple):
+    """A game's history, and the board where the player stands."""
+
+    history: History
+    board: Board
+
+
+def evolve(state: State | None, events: Iterable[Event | ShelfEvent]) -> State:
+    """Both reducers at once: the state after `events`."""
+    if state is None:
+        history = fold(events)
+        return State(history, board_at(history, history.cursor))
+    history = fold(events, state.history)
+    return State(history, travel(history, state.board, state.history.cursor, history.cursor))
+
+
+class Store:
+    """The log and its shelf, kept in step."""
+
+    def __init__(self, connection: Connection) -> None:
+        self.connection = connection
+        self.log = EventLog(connection)
+        self.shelf = Shelf(self.log)
+
+    def load(self, summary: Summary) -> tuple[State, Head]:
+        """Fold a game from its first event, checking the chain on the way."""
+        try:
+            events, head = self.log.read(summary.game, genesis(summary.game))
+            if head.seq < summary.events:
+                raise BadEventError(f"its events after {head.seq} are gone")
+            return evolve(None, events), head
+        except BadEventError as error:
+            raise unusable(summary.name, error) from None
+
+    def catch_up(self, game: str, state: State, head: Head) -> tuple[State, Head]:
+        """Fold in what others have appended since `head`."""
+        try:
+            events, head = self.log.read(game, head)
+            return (evolve(state, events) if events else state), head
+        except BadEventError as error:
+            raise unusable(game, error) from None
+
+    def append(self, game: str, entries: Sequence[Entry], state: State) -> None:
+        """Store entries, and the summary of the state they lead to. Needs a transaction."""
+        self.log.append(game, entries)
+        self.shelf.summarise(game, state.history, state.board)
+
+
+def unusable(name: str, error: BadEventError) -> DatabaseError:
+    """The error for a stored game with a bad event."""
+    if isinstance(error, UnknownEventError):
+        return DamagedGameError(f"game {name} cannot be read: {error.message}", error.hint)
+    return DamagedGameError(
+        f"game {name} is damaged: {error.message}",
+        f"Other games are not affected. `cardlog export {name} --salvage` saves the sound part.",
+    )

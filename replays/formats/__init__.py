@@ -1,0 +1,1 @@
+"""The file formats: one small module each, behind `base.Format`."""

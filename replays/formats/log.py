@@ -1,0 +1,138 @@
+"""The `.cardlog` file: for each game a header line, then a line for each event."""
+
+import re
+from collections.abc import Iterator, Sequence
+from functools import lru_cache
+from hashlib import sha256
+
+import attrs
+
+from ...engine import InputError
+from ...events import strict_json
+from ...events.chain import ID_LENGTH, Entry
+from ...events.errors import BadEventError
+from ...events.limits import MAX_EVENTS, check_name
+from ..game import Game, entries_of, head_of
+from ..report import Check, Fault, Report
+from ..verify import verify
+from .base import Format, ReadOptions, Row
+
+VERSION = 1
+
+_HEADER = {"cardlog": int, "game": str, "name": str, "events": int, "seal": str}
+_ENVELOPE = {"seq": int, "time": int, "type": str, "body": dict, "hash": str}
+_HASH = "[0-9a-f]{64}"
+_LAST_TIME = 253_402_300_799  # the end of the year 9999
+# A move exactly as `write` spells it, which is nearly every line and needs no JSON parser.
+_PLAIN_MOVE = re.compile(
+    r'\{"seq":([1-9][0-9]{0,6}),"time":(0|[1-9][0-9]{0,10}),"type":"moved",'
+    rf'"body":(\{{[^{{}}]{{0,120}}\}}),"hash":"({_HASH})"\}}'
+)
+_HEADER_KEY = re.compile(r'\s*\{.*(?<!\\)"cardlog"\s*:')
+_EVENT_KEY = re.compile(r'\s*\{.*"seq"\s*:')
+
+
+def _seal(head: bytes, game: str, name: str, events: int) -> str:
+    """Ties the header to the end of the chain, so that neither can change alone."""
+    return sha256(head + f"{VERSION} {game} {events} {name}".encode()).hexdigest()
+
+
+def write(game: Game) -> Iterator[str]:
+    """The game's lines, each with its newline. The same game always gives the same ones."""
+    head = head_of(game)
+    yield (
+        f'{{"cardlog":{VERSION},"game":"{game.id}","name":{strict_json.dumps(game.name)},'
+        f'"events":{head.seq},"seal":"{_seal(head.hash, game.id, game.name, head.seq)}"}}\n'
+    )
+    for seq, time, tag, body, digest in entries_of(game):
+        yield (
+            f'{{"seq":{seq},"time":{time},"type":"{tag}","body":{body},"hash":"{digest.hex()}"}}\n'
+        )
+
+
+def _check_fields(found: dict[str, object], wanted: dict[str, type], what: str) -> None:
+    if {key: type(value) for key, value in found.items()} != wanted:
+        raise BadEventError(
+            f"{what} needs exactly the fields {', '.join(wanted)}, each of its type"
+        )
+
+
+@lru_cache(1 << 15)
+def _canonical(body: str) -> str:
+    return strict_json.dumps(strict_json.loads(body))
+
+
+def _entry(text: str) -> Entry:
+    if plain := _PLAIN_MOVE.fullmatch(text):
+        seq, time, body, digest = plain.groups()
+        return Entry(int(seq), int(time), "moved", _canonical(body), bytes.fromhex(digest))
+    found = strict_json.loads(text)
+    _check_fields(found, _ENVELOPE, "an event")
+    if not 0 <= found["time"] <= _LAST_TIME:
+        raise BadEventError("the event's time is out of range")
+    # A hash of the wrong shape is just one more hash that does not match.
+    hashed = bytes.fromhex(found["hash"]) if re.fullmatch(_HASH, found["hash"]) else b""
+    body = strict_json.dumps(found["body"])
+    return Entry(found["seq"], found["time"], found["type"], body, hashed)
+
+
+def _header(text: str) -> tuple[str, str, int, str] | Fault:
+    try:
+        found = strict_json.loads(text)
+        if "seq" in found:
+            return Fault(Check.BROKEN_CHAIN, "an event stands where the game's header should")
+        version = found.get("cardlog")
+        if type(version) is int and version != VERSION:
+            return Fault(
+                Check.UNSUPPORTED_FORMAT,
+                f"this log is in format {version}; this cardlog reads format {VERSION}",
+                hint="A newer cardlog may be able to read it.",
+            )
+        _check_fields(found, _HEADER, "a header")
+        if not re.fullmatch(f"[0-9a-f]{{{ID_LENGTH}}}", found["game"]):
+            raise BadEventError(f"a game's id is {ID_LENGTH} hexadecimal digits")
+        check_name(found["name"])
+    except (BadEventError, InputError) as error:
+        return Fault(Check.MALFORMED, error.message, hint="Ask for the file to be exported again.")
+    if found["events"] > MAX_EVENTS:
+        return Fault(Check.TOO_LARGE, f"a game holds at most {MAX_EVENTS:,} events")
+    return found["game"], found["name"], found["events"], found["seal"]
+
+
+def _read(rows: Sequence[Row], options: ReadOptions) -> Report:
+    (first, text), *rest = [row for row in rows if row[1].strip()] or [(1, "")]
+    header = _header(text)
+    if isinstance(header, Fault):
+        broken = header.rule is Check.BROKEN_CHAIN
+        fault = attrs.evolve(header, line=first)
+        return Report(verdict="tampered" if broken else "unreadable", fault=fault)
+    game, name, promised, seal = header
+    last_line = rest[-1][0] if rest else first
+    if rest and len(rest) <= promised and not rest[-1][1].rstrip().endswith('"}'):
+        try:
+            _entry(rest[-1][1])
+        except BadEventError:
+            rest.pop()  # half a line is where the file was cut
+
+    def ending(sound: list[Entry]) -> Fault | None:
+        if len(sound) < promised:
+            message = f"the log is cut off: it has {len(sound):,} of its {promised:,} events"
+            return Fault(Check.CUT_OFF, message, line=last_line, hint="Ask for the whole file.")
+        if not sound or seal != _seal(sound[-1].hash, game, name, promised):
+            return Fault(Check.BROKEN_CHAIN, "the header does not match the events", line=first)
+        return None
+
+    entries = (_entry(text) for _, text in rest)
+    return verify(game, name, entries, ending=ending, line_of=lambda seq: rest[seq - 1][0])
+
+
+def _is_header(text: str) -> bool:
+    return '"cardlog"' in text and bool(_HEADER_KEY.match(text))
+
+
+def _recognises(head: Sequence[str]) -> bool:
+    first = next((text for text in head if text.strip()), "")
+    return _is_header(first) or bool(_EVENT_KEY.match(first))
+
+
+FORMAT = Format(name="log", recognises=_recognises, starts_game=lambda: _is_header, read=_read)

@@ -1,0 +1,85 @@
+"""Playing another line's moves here, by following the cards rather than the places."""
+
+from collections.abc import Iterator
+from itertools import pairwise
+
+import attrs
+
+from ..engine import Board, Move, Place, Refusal
+from ..engine.board import apply_moves
+from ..engine.notation import ByCard
+from ..engine.requests import outcomes
+from ..events import Moved
+from .comparison import shared_moves
+from .position import Position
+
+
+@attrs.frozen
+class Stop:
+    """The other line's move that no longer works: its number, its notation, and why."""
+
+    number: int
+    notation: str
+    refusal: Refusal
+
+
+def default_start(here: Position, source: Position) -> int:
+    """Where the rest of `source` begins: each move made here since they parted replaces one."""
+    common = shared_moves(here.moves, source.moves)
+    replaced = sum(not step.auto for step in here.steps(common) if step.at > common)
+    for step in source.steps(common):
+        if step.at > common and not step.auto:
+            if not replaced:
+                return step.at - 1
+            replaced -= 1
+    return source.at
+
+
+def follow(board: Board, steps: Iterator[Position]) -> tuple[list[Moved], Stop | None]:
+    """The moves between `steps`, made on another board for as long as they are legal."""
+    played: list[Moved] = []
+    for before, after in pairwise(steps):
+        assert after.move and after.notation
+        if _already_done(board, after.board, after.move):
+            continue
+        move = _counterpart(board, before.board, after.move)
+        if isinstance(move, Refusal):
+            return played, Stop(after.at, after.notation, move)
+        played.append(Moved(move, after.auto and bool(played)))
+        board = apply_moves(board, (move,))
+    return played, None
+
+
+def _already_done(ours: Board, theirs: Board, move: Move) -> bool:
+    """Whether the card is home, or in a cell, as often as their move leaves it there."""
+    card = move.cards[0]
+    if move.target.is_pile:
+        return False
+    if move.target.is_cell:
+        return ours.cells.count(card) >= theirs.cells.count(card)
+    home = [sum(top >= card.rank for top in b.foundations[card.suit]) for b in (ours, theirs)]
+    return home[0] >= home[1]
+
+
+def _counterpart(ours: Board, theirs: Board, move: Move) -> Move | Refusal:
+    card, target = move.cards[0], move.target
+    if target.is_pile and (pile := theirs.cards_at(target)):
+        request = ByCard(card, pile[-1])
+    elif target.is_pile and target not in ours.empty_piles:
+        request = ByCard(card, "empty")
+    elif target.is_cell and target not in ours.empty_cells:
+        request = ByCard(card, "cell")
+    else:
+        request = ByCard(card, target)
+
+    def alike(here: Place, there: Place) -> tuple[bool, bool]:
+        return ours.cards_at(here) == theirs.cards_at(there), here is there
+
+    rulings = outcomes(ours, request)
+    legal = [ruling for ruling in rulings if isinstance(ruling, Move)]
+    # Of twins, take the one that lies as theirs did.
+    return max(
+        legal,
+        key=lambda twin: (alike(twin.source, move.source), alike(twin.target, target)),
+        default=rulings[0],
+    )

@@ -1,0 +1,238 @@
+"""A database of games: starting them, finding them, and listing them."""
+
+import os
+import re
+from collections.abc import Iterator
+from pathlib import Path
+from typing import TYPE_CHECKING, Self
+
+from ..engine import Board, Build, InputError, Status
+from ..engine import deal as deal_board
+from ..engine.errors import near_miss, quote
+from ..engine.rules import find_variant
+from ..events import DatabaseError, Started
+from ..events.chain import genesis, new_id, seal
+from ..events.connection import TIMEOUT, Connection
+from ..events.limits import UNUSABLE_IN_NAME
+from ..events.shelf import DAMAGED, Summary
+from ..events.store import Store, evolve
+from ..events.types import Hidden, Named
+from .game import Game, check_game_name, now
+from .naming import default_game_name, free_game_name
+from .position import Position
+from .refs import as_file, parse_ref
+
+if TYPE_CHECKING:
+    from .formats.base import ReadOptions
+
+_MATCHES_LISTED = 5
+
+
+def default_path() -> Path:
+    """`CARDLOG_DB`, or else a file in the user's data folder."""
+    if chosen := os.environ.get("CARDLOG_DB"):
+        return Path(chosen)
+    return _data_folder() / "cardlog.db"
+
+
+def _data_folder() -> Path:
+    from platformdirs import user_data_path
+
+    return user_data_path("cardlog", appauthor=False)
+
+
+def _make_data_folder(folder: Path) -> None:
+    """Only the default folder is made: any other that is missing is more likely mistyped."""
+    try:
+        if not folder.exists() and folder == _data_folder():
+            folder.mkdir(parents=True, exist_ok=True)
+    except OSError as error:
+        raise DatabaseError(
+            f"cannot use {folder}: {error.strerror}", "Choose a file with --db."
+        ) from None
+
+
+class Library:
+    """The games in one SQLite file, or in memory for the path `":memory:"`.
+
+    The file is opened when first needed, and made only when a game is first stored. A writer
+    waits up to `timeout` seconds for its turn. Use a library from one thread.
+    """
+
+    def __init__(
+        self, path: str | Path | None = None, *, readonly: bool = False, timeout: float = TIMEOUT
+    ) -> None:
+        self.path = Path(os.path.expanduser(path or default_path()))  # noqa: PTH111
+        self._readonly, self._timeout = readonly, timeout
+        self._opened: Store | None = None
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *exception: object) -> None:
+        self.close()
+
+    def close(self) -> None:
+        if self._opened:
+            self._opened.connection.close()
+            self._opened = None
+
+    def new(
+        self,
+        variant: str,
+        deal: int | None = None,
+        *,
+        board: Board | None = None,
+        cells: int | None = None,
+        name: str | None = None,
+        winnable: bool | None = None,
+    ) -> Game:
+        """Start a game from a numbered deal, a board, or else a random deal.
+
+        A random deal is one that can be won if `winnable`, which is the default where piles are
+        never built, because almost no other can.
+        """
+        start = _opening(variant, deal, board, cells, winnable)
+        game, time, store = new_id(), now(), store_of(self, create=True)
+        state, entries = evolve(None, [start]), seal(genesis(game), [start], time)
+        with store.connection.transaction():
+            if name is None:
+                name = free_game_name(default_game_name(start), game, store.shelf.by_name)
+            check_game_name(store, name, game)
+            store.shelf.record(time, Named(game, name))
+            store.append(game, entries, state)
+            store.shelf.select(time, game)
+        return Game(game, name, state, entries[-1].head, store)
+
+    def game(self, name: str | None = None) -> Game:
+        """The game with this name or id prefix; by default, the game last played."""
+        return load(self, find(self, name))
+
+    def resolve(self, ref: str | None = None, options: "ReadOptions | None" = None) -> Position:
+        """The position that a REF names, in a stored game or a file. Stores nothing."""
+        parts = parse_ref(ref or "")
+        if file := file_meant(self, parts.game):
+            from .reading import read_game
+
+            return parts.locate(read_game(*file, options=options))
+        return parts.locate(self.game(parts.game))
+
+    def games(
+        self, variant: str | None = None, status: str | None = None, *, hidden: bool = False
+    ) -> Iterator[Summary]:
+        """A summary of each game, oldest first, without folding any. `hidden` includes those."""
+        variant = variant if variant is None else find_variant(variant).name
+        statuses = (*Status, DAMAGED)
+        if status is not None and status.lower() not in statuses:
+            raise InputError(f"there is no status {quote(status)}", f"Use {', '.join(statuses)}.")
+        return (
+            game
+            for game in store_of(self).shelf.summaries()
+            if variant in (None, game.variant)
+            and (status is None or status.lower() == game.status)
+            and (hidden or not game.hidden)
+        )
+
+    def hide(self, name: str | None = None, hidden: bool = True) -> Summary:
+        """Leave a game out of `games`, or with `hidden=False` bring it back."""
+        game, store = find(self, name), store_of(self)
+        if game.hidden != hidden:
+            with store.connection.transaction():
+                store.shelf.record(now(), Hidden(game.game, hidden))
+        return store.shelf.by_id(game.game) or game
+
+    def reindex(self) -> None:
+        """Rebuild the cache of names and summaries from the events."""
+        store = store_of(self)
+        with store.connection.transaction(write=not store.connection.readonly):
+            store.shelf.rebuild()
+
+
+def store_of(library: Library, create: bool = False) -> Store:
+    """The library's store, for the other modules of this layer."""
+    path, store = library.path, library._opened
+    # A missing file reads as empty, until it is wanted or someone else has made it.
+    if store and not (store.connection.missing and (create or os.path.lexists(path))):
+        return store
+    if create and not library._readonly:
+        _make_data_folder(path.parent)
+    library.close()
+    connection = Connection(
+        None if str(path) == ":memory:" else path,
+        readonly=library._readonly,
+        create=create,
+        timeout=library._timeout,
+    )
+    try:
+        library._opened = Store(connection)
+    except BaseException:
+        connection.close()
+        raise
+    return library._opened
+
+
+def load(library: Library, summary: Summary) -> Game:
+    store = store_of(library)
+    return Game(summary.game, summary.name, *store.load(summary), store)
+
+
+def file_meant(library: Library, text: str) -> tuple[str, int | None] | None:
+    """The file that `text` names, unless a game has exactly that name."""
+    file = as_file(text) if text else None
+    if file and not UNUSABLE_IN_NAME.search(text) and text != "-":
+        return None if store_of(library).shelf.by_name(text) else file
+    return file
+
+
+def find(library: Library, name: str | None) -> Summary:
+    """The summary of the game with this name or id prefix, or of the game last played."""
+    shelf = store_of(library).shelf
+    if not name:
+        if summary := shelf.by_id(shelf.last_played() or ""):
+            return summary
+        raise InputError(
+            f"no game has been played yet in {library.path}",
+            "Name one, or start one with `cardlog new bakers-two-deck`.",
+        )
+    if not UNUSABLE_IN_NAME.search(name) and (summary := shelf.by_name(name)):
+        return summary
+    is_id = re.fullmatch("[0-9a-f]+", name.lower())
+    matches = shelf.by_prefix(name.lower(), _MATCHES_LISTED + 1) if is_id else []
+    if len(matches) == 1:
+        return matches[0]
+    if matches:
+        listed = ", ".join(f"{game.game} ({game.name})" for game in matches[:_MATCHES_LISTED])
+        raise InputError(
+            f"more than one game's id starts with {name}",
+            f"Give more of it: {listed}{', ...' if matches[_MATCHES_LISTED:] else '.'}",
+        )
+    if as_file(name):
+        raise InputError(
+            f"{name} is a file, not a stored game", "Import it first, with `cardlog import`."
+        )
+    guess = near_miss(name, (game.name for game in shelf.summaries()))
+    raise InputError(
+        f"there is no game or file {quote(name, 200)}", guess or "`cardlog list` shows the games."
+    )
+
+
+def _opening(
+    variant: str, deal: int | None, board: Board | None, cells: int | None, winnable: bool | None
+) -> Started:
+    row = find_variant(variant)
+    if board is not None:
+        from .verify import check_start
+
+        if cells not in (None, board.rules.cells):
+            raise InputError(f"the board has {board.rules.cells} cells, not {cells}")
+        start = Started(row.name, deal, board)
+        if fault := check_start(start):
+            raise InputError(fault.message, fault.hint)
+        return start
+    if deal is None:
+        from .winnable import pick_deal
+
+        if winnable is None:
+            winnable = row.with_cells(cells).build is Build.NEVER
+        deal = pick_deal(row.name, cells, winnable=winnable)
+    return Started(row.name, deal, deal_board(row.name, deal, cells))
