@@ -1,0 +1,1 @@
+"""The replay that opens in any browser."""
