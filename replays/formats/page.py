@@ -3,7 +3,11 @@
 import re
 from collections.abc import Sequence
 
-from ..page import blocks
+import attrs
+
+from ...events import strict_json
+from ...events.errors import BadEventError
+from ..page import blocks, view
 from ..report import Check, Fault, Report
 from . import log
 from .base import Format, ReadOptions, Row
@@ -29,7 +33,28 @@ def _read(rows: Sequence[Row], options: ReadOptions) -> Report:
             hint="Ask for the page to be exported again.",
         )
         return Report(verdict="unreadable", fault=fault)
-    return log.FORMAT.read(logs[0], options)
+    report = log.FORMAT.read(logs[0], options)
+    return report if report.fault else _check_view(report, blocks.find(rows, blocks.VIEW))
+
+
+def _check_view(report: Report, views: list[list[Row]]) -> Report:
+    """Hold the moves that the page shows against its log, which is sound."""
+    try:
+        shown = [strict_json.loads("\n".join(text for _, text in rows)) for rows in views]
+    except BadEventError:
+        shown = []
+    if not shown or any(each.get("version") != view.VERSION for each in shown):
+        warning = "only the page's log was checked: its display is damaged or another release's"
+        return attrs.evolve(report, warnings=(*report.warnings, warning))
+    if shown == [view.describe(report.game())]:
+        return report
+    fault = Fault(
+        Check.FALSE_BOARD,
+        "the page does not show the game that its log records",
+        line=views[0][0][0],
+        hint="Ask for the page to be exported again.",
+    )
+    return attrs.evolve(report, verdict="tampered", fault=fault)
 
 
 def _recognises(head: Sequence[str]) -> bool:

@@ -1,0 +1,108 @@
+"""All that the page shows, worked out here so that the page needs no rules."""
+
+from collections.abc import Iterator
+from typing import Any
+
+from ...engine import VARIANTS, Board, Card, Move, Place, Suit, status, write_move
+from ...engine.board import apply_moves
+from ...events import strict_json
+from ...events.history import History
+from ...events.tree import ROOT
+from ..game import Game, state_of
+from ..report import report_on
+
+# An audit compares a page's view with `describe` if this number is the same. So raise it with
+# any change to what `describe` gives, or honest pages that are already out would fail.
+VERSION = 1
+
+
+def describe(game: Game) -> dict[str, Any]:
+    """The game as slots that hold cards, and steps that carry cards from slot to slot.
+
+    Each step is listed once, however many lines share it, and after the step that it follows.
+    """
+    history = state_of(game).history
+    start = history.start
+    steps, index = _steps(history)
+    return {
+        "version": VERSION,
+        "name": game.name,
+        "variant": VARIANTS[start.variant].title,
+        "deal": start.deal,
+        "player": start.player,
+        "date": start.date,
+        "warnings": list(report_on(start, start.board, 0, "legal").warnings),
+        "slots": list(_slots(start.board)),
+        "steps": steps,
+        "lines": [[name, index[line.tip]] for name, line in history.lines.items()],
+        "notes": [
+            [index[node], text] for node in sorted(history.notes) for text in history.notes[node]
+        ],
+    }
+
+
+def spell(view: dict[str, Any]) -> Iterator[str]:
+    """The view as JSON, with each item of a list on a line of its own."""
+    for number, (key, value) in enumerate(view.items()):
+        lead = f'{"," if number else "{"}"{key}":'
+        if isinstance(value, list) and value:
+            yield lead + "["
+            yield from (strict_json.dumps(item) + "," for item in value[:-1])
+            yield strict_json.dumps(value[-1]) + "]"
+        else:
+            yield lead + strict_json.dumps(value)
+    yield "}"
+
+
+def _slots(board: Board) -> Iterator[list[object]]:
+    """Piles, cells, then each suit's foundations: kind, name, and cards from the buried one."""
+    for place in board.places:
+        yield ["pile" if place.is_pile else "cell", place, list(board.cards_at(place))]
+    for suit in Suit:
+        for height in board.foundations[suit]:
+            yield ["home", suit.letter, [Card.of(rank + 1, suit) for rank in range(height)]]
+
+
+def _slot(board: Board, place: Place, card: Card) -> int:
+    """The index in `_slots` of the place that `card` leaves or goes to."""
+    if place.is_pile:
+        return place.slot
+    if place.is_cell:
+        return len(board.piles) + place.slot
+    # The first foundation that takes the card, which keeps the higher one first.
+    foundation = board.foundations[card.suit].index(card.rank - 1)
+    return len(board.places) + card.suit * board.rules.decks + foundation
+
+
+def _standing(board: Board) -> list[object]:
+    return [board.cards_home, board.cells.count(None), status(board).value]
+
+
+def _carrying(board: Board, move: Move) -> list[object]:
+    ends = (_slot(board, place, move.cards[0]) for place in (move.source, move.target))
+    return [*ends, " ".join(move.cards), write_move(board, move)]
+
+
+def _steps(history: History) -> tuple[list[list[object]], dict[int, int]]:
+    """The steps, and the index of each node's.
+
+    A step is: cards home, cells free, status; then, but for the deal, the step before, the two
+    slots, the cards, the notation, and 1 if the move was automatic.
+    """
+    stretches = history.tree.stretches
+    forks = {stretch.parent for stretch in stretches}
+    boards = {ROOT: history.start.board}
+    steps, index = [_standing(history.start.board)], {ROOT: 0}
+    for stretch in stretches:
+        before = stretch.parent or ROOT
+        board = boards[before]
+        for node in range(max(stretch.first, ROOT + 1), stretch.last + 1):
+            moved = history.moved(node)
+            carrying = _carrying(board, moved.move)
+            board = apply_moves(board, (moved.move,))
+            index[node] = len(steps)
+            steps.append([*_standing(board), index[before], *carrying, int(moved.auto)])
+            if node in forks:
+                boards[node] = board
+            before = node
+    return steps, index
