@@ -1,0 +1,113 @@
+"""A text record's headers, and where one record ends and the next begins."""
+
+import re
+from collections import deque
+from collections.abc import Iterator
+
+from ...events.limits import MAX_TEXT
+from .base import Row
+from .board import is_board_line
+from .notes import ends_in_note, has_opening_brace, note_end
+from .words import DECORATION
+
+KEYS = ("variant", "deal", "cells", "player", "date", "result")
+
+# Three letters at least, so that a move by card such as `KS:empty` is not one.
+_HEADER = re.compile(r"\s*([A-Za-z][A-Za-z -]{1,28}[A-Za-z])\s*[:\uff1a](.*)", re.S)
+_MOVE_BY_CARD = re.compile(r"(?:^|\s)[atjqk][cdhs]$", re.I)
+_LONGEST_NOTE = 6 * MAX_TEXT
+
+
+def header(text: str) -> tuple[str, str] | None:
+    """A header's key, in lower case, and its value."""
+    match = _HEADER.match(text)
+    if not match or _MOVE_BY_CARD.search(match[1]) or is_board_line(text):
+        return None
+    return match[1].lower(), match[2]
+
+
+def known_key(text: str) -> str | None:
+    found = header(text) if ":" in text or not text.isascii() else None
+    return found[0] if found and found[0] in KEYS else None
+
+
+class _Rows:
+    """Rows that can be put back."""
+
+    def __init__(self, rows: Iterator[Row]) -> None:
+        self._rows = rows
+        self.ahead: deque[Row] = deque()
+
+    def __iter__(self) -> Iterator[Row]:
+        while row := (self.ahead.popleft() if self.ahead else next(self._rows, None)):
+            yield row
+
+    def next_is_blank(self) -> bool:
+        row = next(iter(self), None)
+        if row:
+            self.ahead.appendleft(row)
+        return not row or not row[1].strip()
+
+    def rest_of_note(self) -> Iterator[Row]:
+        """The further lines of an open note. One never closed ends at the next header."""
+        held: list[Row] = []
+        size, first_header = 0, None
+        for row in self:
+            text = row[1]
+            if first_header is None and known_key(text):
+                first_header = len(held)
+            held.append(row)
+            size += len(text) + 1
+            end = note_end(text)
+            if size > _LONGEST_NOTE or (first_header is not None and has_opening_brace(text[:end])):
+                break
+            if end is not None:
+                yield from held
+                if not ends_in_note(text, end + 1):
+                    return
+                held, size, first_header = [], 0, None
+        cut = len(held) if first_header is None else first_header
+        self.ahead.extendleft(reversed(held[cut:]))
+        yield from held[:cut]
+
+
+def split(source: Iterator[Row]) -> Iterator[Row | None]:
+    """The rows, with None before each record but the first."""
+    rows = _Rows(source)
+    keys: list[str] = []
+    # Headers after a blank line: more of this record's or, if one repeats, the next record's.
+    held: list[Row] = []
+    begun = moved = parted = False
+    for row in rows:
+        text = row[1]
+        key = known_key(text)
+        if key == "result" and moved and key not in keys and rows.next_is_blank():
+            keys.append(key)  # a result may close a record
+            yield row
+            continue
+        if key or (":" in text and header(text) and begun and (parted or not moved)):
+            if key in keys and not moved and (parted or key == keys[0]):
+                yield None
+                keys = [known_key(text) or "" for _, text in held]
+            elif moved:
+                yield None
+                keys = []
+            if not keys or key in keys[: len(keys) - len(held)]:
+                parted = False
+            begun, moved = True, False
+            keys.append(key or "")
+            if parted and len(held) < 2 * len(KEYS):
+                held.append(row)
+                continue
+        elif not text.strip() or DECORATION.match(text):
+            parted = True
+        elif ":" in text and is_board_line(text):
+            begun = True
+        elif begun or "{" in text:
+            moved, parted = begun, False
+        yield from held
+        held.clear()
+        yield row
+        if "{" in text and not header(text) and ends_in_note(text):
+            yield from rows.rest_of_note()
+    yield from held

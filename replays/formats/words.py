@@ -1,0 +1,95 @@
+"""Lines as words: the moves and cards in them, and the titles and rules around them."""
+
+import re
+from bisect import bisect_right
+from collections.abc import Sequence
+
+from ...engine import UnreadableMoveError
+from ...engine.cards import find_card
+from ...engine.errors import quote
+from ...engine.notation import Request, parse_move
+from ...events.limits import MAX_EVENTS
+from ..report import Check, Fault
+from .base import RecordError, Row, malformed
+
+WORD = re.compile(r'[^\s,;|"\u200b]+')
+# A move number matches too, but captures nothing.
+_MOVE = re.compile(r'[0-9]+[.)]+|([^\s,;|"\u200b]+)')
+_NOT_ONLY_SPACES = re.compile(r'[.),;|"\u200b]')
+# What forums and editors put around a record: fences, code tags and ruled lines.
+DECORATION = re.compile(r"\s*(?:```\w*|\[/?code\]|[-=_~*]{3,}|[,;]+)\s*$", re.I)
+_ENOUGH = 30
+
+
+def as_move(word: str) -> Request | None:
+    try:
+        return parse_move(word) if len(word) < _ENOUGH else None
+    except UnreadableMoveError:
+        return None
+
+
+def holds_cards(text: str) -> bool:
+    """Whether a line is mostly cards. `2c 3d 4h` counts, though these are moves as well."""
+    words = [word for word in WORD.findall(text[:500]) if any(map(str.isalnum, word))]
+    return 2 * sum(find_card(word) is not None for word in words) > len(words)
+
+
+def surely_cards(text: str) -> bool:
+    """Whether a line is mostly cards, and some of them could not be moves."""
+    words = WORD.findall(text[:500])
+    return holds_cards(text) and any(find_card(word) and not as_move(word) for word in words)
+
+
+def holds_moves(text: str) -> bool:
+    """Whether a line is mostly moves."""
+    words = list(filter(None, _MOVE.findall(text[:500].partition("{")[0])))
+    return 2 * sum(as_move(word) is not None for word in words) > len(words)
+
+
+def skip_title(rows: Sequence[Row]) -> list[str]:
+    """What to say of the lines above a record. They may be anything but moves or cards."""
+    titles = [row for row in rows if row[1].strip() and not DECORATION.match(row[1])]
+    for line, text in titles:
+        # A lone number is a title more often than a move.
+        if (holds_moves(text) or holds_cards(text)) and not text.strip().isdigit():
+            raise malformed(
+                f"{quote(text.strip())} stands above the start of the record",
+                line,
+                hint="Put the header first, then the board or the moves.",
+            )
+    if len(titles) > 1:
+        return [f"lines {titles[0][0]}-{titles[-1][0]} are a title"]
+    return [f"line {line} is a title" for line, _ in titles]
+
+
+def too_many_events(line: int | None = None) -> RecordError:
+    message = f"a game holds at most {MAX_EVENTS:,} events"
+    return RecordError(Fault(Check.TOO_LARGE, message, line=line))
+
+
+class Script:
+    """A record's moves as written. Where each stands is worked out only for a fault."""
+
+    def __init__(self) -> None:
+        self.words: list[str] = []
+        self._firsts: list[int] = []
+        self._pieces: list[tuple[int, int, str]] = []
+
+    def add(self, line: int, text: str, offset: int = 0) -> None:
+        """Take the moves in a piece of a line that starts `offset` characters in."""
+        plain = not _NOT_ONLY_SPACES.search(text)
+        found = text.split() if plain else list(filter(None, _MOVE.findall(text)))
+        if not found or (len(found) == 1 and DECORATION.match(text)):
+            return
+        self._firsts.append(len(self.words))
+        self._pieces.append((line, offset, text))
+        self.words += found
+        if len(self.words) >= MAX_EVENTS:
+            raise too_many_events(line)
+
+    def locate(self, index: int) -> tuple[int, int]:
+        """The line and column of a word."""
+        piece = bisect_right(self._firsts, index) - 1
+        line, offset, text = self._pieces[piece]
+        starts = [match.start() for match in _MOVE.finditer(text) if match[1]]
+        return line, offset + starts[index - self._firsts[piece]] + 1
