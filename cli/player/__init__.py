@@ -1,0 +1,25 @@
+"""The full-screen player."""
+
+import os
+
+from ...replays import Library, Position
+from .app import Player
+
+# The screen stands still while a writer waits its turn, so it does not wait long.
+LOCK_SECONDS = 1.0
+
+
+def run(library: Library, position: Position | None) -> None:
+    """Open the player at a position, or with none offer the variants. Returns when it is quit."""
+    # An empty NO_COLOR asks for nothing, but Textual would obey it.
+    if os.environ.get("NO_COLOR") == "":
+        del os.environ["NO_COLOR"]
+    with Library(library.path, timeout=LOCK_SECONDS) as impatient:
+        if str(library.path) != ":memory:":
+            library = impatient
+            if position and position.game.stored:
+                position = library.game(position.game.name).position(position.line, position.at)
+        player = Player(library, position)
+        player.run()
+    if player.return_code:
+        raise SystemExit(player.return_code)

@@ -1,0 +1,121 @@
+"""The strips around the table: the title, the message, and rows of things to click."""
+
+from collections.abc import Callable, Sequence
+
+from rich.cells import cell_len
+from rich.style import Style
+from rich.text import Text
+from textual import events
+from textual.widget import Widget
+from textual.widgets import Input
+
+from ...engine import Status
+from ...replays import Position
+from .words import one_line, title
+
+_MESSAGE_ROWS = 4
+_OUTCOMES = {Status.PLAYING: "", Status.WON: "won", Status.LOST: "no move left"}
+
+
+class TitleBar(Widget):
+    _shown: tuple[Position, Sequence[str]] | None = None
+
+    def show(self, position: Position, states: Sequence[str]) -> None:
+        self._shown = position, states
+        self.refresh()
+
+    def render(self) -> Text:
+        if not self._shown:
+            return Text()
+        position, states = self._shown
+        game, width = position.game, self.size.width
+        states = [*states, _OUTCOMES[position.status], "" if game.stored else "read-only"]
+        right = Text.assemble(
+            *((f"  {state}", "bold") for state in states if state),
+            f"  {position.at}/{position.length}",
+        )
+        left = Text.assemble((title(game), "bold"), "  ")
+        where = f"{one_line(game.name)}:{one_line(position.line)}"
+        fits = left.cell_len + cell_len(where) + right.cell_len <= width
+        left.append(where if fits else f":{one_line(position.line)}")
+        left.truncate(max(1, width - right.cell_len), overflow="ellipsis", pad=True)
+        return left + right
+
+
+class MessageBar(Widget):
+    """One row, unless what it has to say needs more."""
+
+    _text, _brief = Text(), False
+
+    def say(self, text: str, kind: str = "", *, brief: bool = False) -> None:
+        """`kind` is a CSS class. A `brief` text is cut short rather than given more rows."""
+        self._text, self._brief = Text(one_line(text[:2000])), brief
+        if kind == "refusal":
+            self._text = Text("✗ ") + self._text
+        if self.classes != {kind} - {""}:
+            self.set_classes(kind)
+        self.on_resize()
+        self.refresh()
+
+    def on_resize(self) -> None:
+        width, rows = self.size.width, 1
+        if 0 < width < self._text.cell_len and not self._brief:
+            rows = min(_MESSAGE_ROWS, len(self._text.wrap(self.app.console, width)))
+        self.styles.height = rows
+
+    def render(self) -> Text:
+        text = self._text.copy()
+        if self._brief:
+            text.truncate(self.size.width, overflow="ellipsis")
+        return text
+
+
+class Prompt(Input):
+    """Takes the message bar's place while the player types."""
+
+    def __init__(self, instead_of: Widget) -> None:
+        super().__init__(compact=True)
+        self._other = instead_of
+        self.obey: Callable[[str], str] | None = None
+
+    def open(self, invitation: str, obey: Callable[[str], str]) -> None:
+        """What was typed here and refused is offered again."""
+        if invitation != self.placeholder:
+            self.placeholder, self.value = invitation, ""
+        self.obey, self.display, self._other.display = obey, True, False
+        self.screen.set_focus(self)
+
+    def close(self) -> None:
+        if self.obey:
+            self.obey, self.display, self._other.display = None, False, True
+            self.screen.set_focus(None)
+
+
+class Buttons(Widget):
+    """Keys with their meanings, each running an action of the screen when clicked.
+
+    Those that do not fit are left out, from the last but one backwards.
+    """
+
+    def __init__(self, buttons: Sequence[tuple[str, str, str]], id: str) -> None:
+        super().__init__(id=id)
+        self._buttons = buttons
+
+    def show(self, buttons: Sequence[tuple[str, str, str]]) -> None:
+        if buttons != self._buttons:
+            self._buttons = buttons
+            self.refresh()
+
+    def render(self) -> Text:
+        labels = []
+        for key, meaning, action in self._buttons:
+            label = Text.assemble(" ", (key, "bold"), (f" {meaning} " if meaning else " ", "dim"))
+            label.stylize(Style.from_meta({"action": action}))
+            labels.append(label)
+        while len(labels) > 1 and sum(map(len, labels)) > self.size.width:
+            del labels[-2]
+        return Text().join(labels)
+
+    async def on_click(self, event: events.Click) -> None:
+        if action := event.style.meta.get("action"):
+            await self.screen.run_action(action)

@@ -1,0 +1,136 @@
+"""The screens that open over the game: a new game, the lines, and help."""
+
+from collections.abc import Sequence
+from typing import ClassVar, TypeVar
+
+from rich.text import Text
+from textual import events
+from textual.app import ComposeResult
+from textual.binding import Binding, BindingType
+from textual.containers import Grid, Vertical, VerticalScroll
+from textual.screen import ModalScreen
+from textual.widgets import Input, OptionList, Static
+
+from ...engine import VARIANTS, CardlogError, Status
+from ...engine.errors import plural
+from ...replays import Library, Line, Position
+from .keys import GROUPS
+from .words import complaint, one_line
+
+T = TypeVar("T")
+
+_HOW_TO_PLAY = (
+    "Click a card and then where it goes, or drag it. A double click sends it home or to a cell."
+    " By keys, press one place and then another: 3 a. A move made in the past starts a line,"
+    " so nothing is ever lost."
+)
+
+
+class Dialog(ModalScreen[T | None]):
+    BINDINGS: ClassVar[list[BindingType]] = [Binding("escape,q", "close", priority=True)]
+
+    def action_close(self) -> None:
+        self.close(None)
+
+    def close(self, result: T | None) -> None:
+        # The second half of a double click arrives after the first has closed the dialog.
+        if self.is_active:
+            self.dismiss(result)
+
+    def on_click(self, event: events.Click) -> None:
+        if event.widget is self:
+            self.close(None)
+
+    def framed(
+        self, frame: Vertical | VerticalScroll, title: str, foot: str
+    ) -> Vertical | VerticalScroll:
+        frame.border_title, frame.border_subtitle = title, foot
+        return frame.add_class("frame")
+
+
+class NewGame(Dialog[Position]):
+    """Arrows choose the variant while digits go to the deal's number."""
+
+    AUTO_FOCUS = "Input"
+    BINDINGS: ClassVar[list[BindingType]] = [("up", "choose(-1)"), ("down", "choose(1)")]
+
+    def __init__(self, library: Library, variant: str = "") -> None:
+        super().__init__()
+        self._library, self._names = library, list(VARIANTS)
+        self._variants = OptionList(*map(_variant_row, VARIANTS), compact=True)
+        self._variants.can_focus = False
+        self._variants.highlighted = self._names.index(variant) if variant in VARIANTS else 0
+
+    def compose(self) -> ComposeResult:
+        with self.framed(Vertical(), "New game", "↑↓ choose · Enter deals · Esc leaves"):
+            yield self._variants
+            yield Input(
+                placeholder="Deal number (blank for a random deal)",
+                restrict="[0-9]{0,12}",
+                compact=True,
+            )
+            yield Static(classes="refusal")
+
+    def action_choose(self, change: int) -> None:
+        self._variants.highlighted = ((self._variants.highlighted or 0) + change) % len(VARIANTS)
+
+    def on_input_submitted(self) -> None:
+        self._variants.action_select()
+
+    def on_option_list_option_selected(self, event: OptionList.OptionSelected) -> None:
+        if not self.is_active:
+            return
+        number = self.query_one(Input).value
+        try:
+            game = self._library.new(
+                self._names[event.option_index], int(number) if number else None
+            )
+        except CardlogError as error:
+            self.query_one(".refusal", Static).update(Text(one_line(complaint(error))))
+        else:
+            self.close(game.position())
+
+
+def _variant_row(name: str) -> Text:
+    variant = VARIANTS[name]
+    rules = variant.rules
+    sizes = f"{52 * rules.decks:>3} cards  {rules.piles:>2} piles  {rules.cells} cells"
+    return Text.assemble((f" {variant.title:<20}", "bold"), sizes)
+
+
+class Lines(Dialog[Line]):
+    def __init__(self, lines: Sequence[Line], shown: str) -> None:
+        super().__init__()
+        self._lines, self._shown = lines, shown
+
+    def compose(self) -> ComposeResult:
+        choices = OptionList(*map(_line_row, self._lines), compact=True)
+        choices.highlighted = [line.name for line in self._lines].index(self._shown)
+        with self.framed(Vertical(), "Lines", "↑↓ choose · Enter shows · Esc leaves"):
+            yield choices
+
+    def on_mount(self) -> None:
+        self.call_after_refresh(self.query_one(OptionList).scroll_to_highlight)
+
+    def on_option_list_option_selected(self, event: OptionList.OptionSelected) -> None:
+        self.close(self._lines[event.option_index])
+
+
+def _line_row(line: Line) -> Text:
+    name = Text(f" {one_line(line.name)}", "bold")
+    name.truncate(18, overflow="ellipsis", pad=True)
+    result = "" if line.status is Status.PLAYING else line.status
+    fork = f"from {one_line(line.parent)}@{line.forks_at}" if line.parent else ""
+    return Text.assemble(name, f" {plural(line.length, 'move'):>11}  {result:<4}  {fork}")
+
+
+class Help(Dialog[None]):
+    BINDINGS: ClassVar[list[BindingType]] = [("question_mark,f1,enter", "close")]
+
+    def compose(self) -> ComposeResult:
+        with self.framed(VerticalScroll(), "How to play", "Esc leaves"):
+            yield Static(Text(_HOW_TO_PLAY))
+            with Grid():
+                for name, keys in GROUPS.items():
+                    rows = [Text.assemble((f"{k.shown:<10}", "bold"), k.meaning) for k in keys]
+                    yield Static(Text("\n").join([Text(name, "underline"), *rows]))

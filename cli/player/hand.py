@@ -1,0 +1,76 @@
+"""Cards that have been picked up. The engine says where they may go."""
+
+import attrs
+
+from ...engine import (
+    Board,
+    Card,
+    Move,
+    Place,
+    Refusal,
+    RefusedError,
+    decide,
+    legal_moves,
+)
+from ...engine.legality import run_length
+from ...engine.notation import ByPlace
+from ...engine.places import CELLS, HOME
+from .words import face, reason
+
+
+@attrs.frozen
+class Hand:
+    """The top `count` cards of `source`, or with no count as many as the destination takes."""
+
+    board: Board
+    source: Place
+    count: int | None
+    # Every legal move from the source, whatever its length.
+    _moves: tuple[Move, ...]
+
+    @property
+    def cards(self) -> tuple[Card, ...]:
+        count = self.count or max((move.count for move in self._moves), default=1)
+        return self.board.cards_at(self.source)[-count:]
+
+    @property
+    def targets(self) -> tuple[Place, ...]:
+        places = (HOME, *self.board.places)
+        return tuple(place for place in places if isinstance(self._ruling(place), Move))
+
+    def move_to(self, target: Place) -> Move:
+        """Raises `RefusedError` if the cards may not go there."""
+        ruling = self._ruling(target)
+        if isinstance(ruling, Refusal):
+            raise RefusedError(reason(ruling))
+        return ruling
+
+    def move_away(self) -> Move:
+        """The move that a double click means: home, or else to a cell."""
+        if HOME in self.targets or self.source.is_cell:
+            return self.move_to(HOME)
+        if self.board.cells and not self.board.empty_cells:
+            top = self.board.cards_at(self.source)[-1]
+            raise RefusedError(f"{face(top)} cannot go home, and no cell is empty")
+        return self.move_to((self.board.empty_cells or CELLS)[0])
+
+    def resized(self, change: int) -> "Hand":
+        """With more or fewer cards of the run."""
+        longest = run_length(self.board, self.board.cards_at(self.source))
+        return attrs.evolve(self, count=max(1, min(longest, len(self.cards) + change)))
+
+    def _ruling(self, target: Place) -> Move | Refusal:
+        # Players point at the top card and mean its run: onto a card, the ranks decide.
+        by_ranks = self.count == 1 and target.is_pile and self.board.cards_at(target)
+        return decide(self.board, ByPlace(self.source, target, None if by_ranks else self.count))
+
+
+def pick_up(board: Board, source: Place, count: int | None = None) -> Hand:
+    """Raises `RefusedError` if there is nothing to take there."""
+    ruling = decide(board, ByPlace(source, HOME))
+    cards = board.cards_at(source)
+    if isinstance(ruling, Refusal) and (source is HOME or not cards):
+        raise RefusedError(ruling.message)
+    if count and count > run_length(board, cards):
+        raise RefusedError(f"{face(cards[-count])} is buried: the cards on it are not its run")
+    return Hand(board, source, count, tuple(m for m in legal_moves(board) if m.source is source))

@@ -1,0 +1,74 @@
+"""Every key, once: the bindings, the bar at the foot and the help screen all come from here."""
+
+from typing import NamedTuple
+
+from textual.binding import Binding, BindingType
+
+from ...engine.places import PLACES
+
+
+class Key(NamedTuple):
+    """`actions` maps Textual's key names to actions. Those with a `short` name are on the bar."""
+
+    shown: str
+    meaning: str
+    actions: dict[str, str]
+    short: str = ""
+
+
+_PLACES = {place[-1]: f"place('{place}')" for place in PLACES}
+
+GROUPS = {
+    "Play": (
+        Key("1-9 0", "a pile; 0 is pile 10", _PLACES),
+        Key("a-g k-o h", "a cell; h is home", {}),
+        Key("Enter", "home or to a cell", {"enter": "enter"}),
+        Key("↑ ↓", "more or less of a run", {"up": "vertical(-1)", "down": "vertical(1)"}),
+        Key("Esc", "put down, or stop", {"escape": "cancel"}),
+        Key("/", "type moves, or @N", {"slash,colon": "type"}, "type"),
+        Key("s", "safe cards: on or off", {"s": "auto"}, "safe"),
+    ),
+    "Look": (
+        Key("← →", "step", {"left": "step(-1)", "right": "step(1)"}),
+        Key("PgUp PgDn", "ten moves", {"pageup": "step(-10)", "pagedown": "step(10)"}),
+        Key("Home End", "the deal, the last move", {"home": "start", "end": "end"}),
+        Key("Space", "play back, or pause", {"space": "playback"}),
+        Key("+ -", "faster, slower", {"plus,equals_sign": "speed(1)", "minus": "speed(-1)"}),
+        Key("t", "choose a line", {"t": "lines"}, "lines"),
+        Key("?", "this help", {"question_mark,f1": "help"}, "help"),
+    ),
+    "Change": (
+        Key("u", "undo", {"u,backspace": "undo"}, "undo"),
+        Key("r", "redo", {"r": "redo"}, "redo"),
+        Key("j", "jot a note", {"j": "note"}, "note"),
+        Key("N", "new game", {"N,ctrl+n": "new"}, "new"),
+    ),
+    "Ask": (
+        Key("i", "a hint; Enter plays it", {"i": "hint"}, "hint"),
+        Key("w", "where did I lose?", {"w": "where"}, "lost?"),
+        Key("y", "keep the win that w found", {"y": "keep"}),
+        Key("q", "quit", {"q": "quit"}, "quit"),
+    ),
+}
+_KEYS = {key.shown: key for group in GROUPS.values() for key in group}
+
+# With priority a key acts before the next is routed, so fast typing lands in a prompt it opened.
+BINDINGS: list[BindingType] = [
+    Binding(names, action, priority=True)
+    for key in _KEYS.values()
+    for names, action in key.actions.items()
+]
+BAR = [
+    (name, _KEYS[name].short, next(iter(_KEYS[name].actions.values()))) for name in "uriwjN/qts?"
+]
+
+
+def controls(playing: bool) -> list[tuple[str, str, str]]:
+    """The buttons under the move list."""
+    return [
+        ("«", "", "start"),
+        ("‹", "", "step(-1)"),
+        ("■" if playing else "▶", "", "playback"),
+        ("›", "", "step(1)"),
+        ("»", "", "end"),
+    ]

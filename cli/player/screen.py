@@ -1,0 +1,345 @@
+"""The game's screen: it turns keys and clicks into requests, and shows what came of them."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+from typing import ClassVar
+
+from textual.app import ComposeResult
+from textual.binding import BindingType
+from textual.containers import Horizontal, Vertical
+from textual.screen import Screen
+from textual.widgets import Input
+
+from ...engine import CardlogError, Move, Place, RefusedError, Status
+from ...engine.errors import plural
+from ...replays import Library, Line, Position
+from . import keys, words
+from .advice import Advice, Adviser, Question, good_move, where_lost
+from .bars import Buttons, MessageBar, Prompt, TitleBar
+from .dialogs import Help, Lines, NewGame
+from .hand import Hand, pick_up
+from .panel import MoveList
+from .picture import Scene, Spot
+from .playback import Playback
+from .seat import Seat, same
+from .table import Table
+
+POLL_SECONDS = 0.3
+
+
+class GameScreen(Screen[None]):
+    AUTO_FOCUS = ""
+    BINDINGS: ClassVar[list[BindingType]] = keys.BINDINGS
+    HORIZONTAL_BREAKPOINTS = [(0, "narrow"), (80, "usual"), (116, "wide")]  # noqa: RUF012
+
+    def __init__(self, library: Library, position: Position) -> None:
+        super().__init__()
+        self._library, self.seat = library, Seat(position)
+        self._hand: Hand | None = None
+        self._advice: Advice | None = None
+        self._adviser, self._playback = Adviser(self), Playback(self, self._advance)
+        self._trouble: str | None = None
+        self._shown, self._lines = position, self.seat.lines
+        self._title, self._message = TitleBar(), MessageBar()
+        self._table, self._moves = Table(self._scene()), MoveList(position, self.seat.lines)
+        self._controls = Buttons(keys.controls(False), id="controls")
+        self._prompt = Prompt(self._message)
+
+    def compose(self) -> ComposeResult:
+        yield self._title
+        with Horizontal():
+            yield self._table
+            with Vertical(id="side"):
+                yield self._moves
+                yield self._controls
+        yield self._message
+        yield self._prompt
+        yield Buttons(keys.BAR, id="keys")
+
+    def on_mount(self) -> None:
+        self._greet()
+        self._draw()
+        self.set_interval(POLL_SECONDS, self.poll)
+
+    def on_unmount(self) -> None:
+        self._adviser.drop()
+
+    # Showing
+
+    @contextmanager
+    def _request(self) -> Iterator[None]:
+        """Something the player asks for: it ends playback, and any error becomes a message."""
+        self._playback.stop()
+        self._prompt.close()
+        try:
+            yield
+        except CardlogError as error:
+            self._hand = None
+            self._message.say(words.complaint(error), "refusal")
+        self._draw()
+
+    def _draw(self) -> None:
+        position, lines = self.seat.position, self.seat.lines
+        moved = not same(position, self._shown)
+        rewritten = lines is not self._lines or position.line != self._shown.line
+        self._shown, self._lines = position, lines
+        if moved:
+            self._hand = None
+        if rewritten:
+            self._advice = None
+        # An analysis is of the whole line, so it outlives a look around; a hint does not.
+        if rewritten or (moved and self._adviser.question is good_move):
+            self._adviser.drop()
+        states = (
+            "thinking…" if self._adviser.question else "",
+            f"▶ {self._playback.speed}/s" if self._playback.running else "",
+            "" if self.seat.auto else "manual",
+        )
+        self._title.show(position, states)
+        self._table.show(self._scene())
+        self._moves.show(position, lines, self._advice.blunder if self._advice else None)
+        self._controls.show(keys.controls(self._playback.running))
+
+    def _scene(self) -> Scene:
+        position, hand = self.seat.position, self._hand
+        board, last = position.board, position.move
+        if hand:
+            return Scene(board, last, hand.source, hand.cards, hand.targets)
+        if move := self._suggestion():
+            return Scene(board, last, move.source, move.cards, (move.target,))
+        won = position.status is Status.WON
+        return Scene(board, last, banner=f"★ Won in {plural(position.at, 'move')} ★" if won else "")
+
+    def _suggestion(self) -> Move | None:
+        advice = self._advice
+        return advice.move if advice and same(advice.position, self.seat.position) else None
+
+    def _greet(self) -> None:
+        how = "Click a card or press its pile's number" if self.seat.game.stored else "Read-only"
+        self._message.say(f"{how}. ← → step, Space plays back.")
+
+    def _arrive(self) -> None:
+        self._message.say(words.arrival(self.seat.position), brief=True)
+
+    def poll(self) -> None:
+        """Show what other terminals have done."""
+        try:
+            changed, self._trouble = self.seat.catch_up(), None
+        except CardlogError as error:
+            if error.message != self._trouble:
+                self._trouble = error.message
+                self._message.say(words.complaint(error), "refusal")
+            return
+        if changed:
+            self._message.say("The game was changed in another terminal.")
+            self._draw()
+
+    # Moving cards
+
+    def on_table_clicked(self, event: Table.Clicked) -> None:
+        with self._request():
+            if event.spot is None:
+                self._put_down()
+            else:
+                self._touch(event.spot, event.double)
+
+    def on_table_dragged(self, event: Table.Dragged) -> None:
+        with self._request():
+            self._hand = None
+            self._touch(event.spot, False)
+
+    def action_place(self, name: str) -> None:
+        with self._request():
+            self._touch(Spot(Place(name)), True)
+
+    def action_enter(self) -> None:
+        if not self._hand and not self._suggestion():
+            self.action_type()
+            return
+        with self._request():
+            if move := self._hand.move_away() if self._hand else self._suggestion():
+                self._play(move)
+
+    def action_vertical(self, change: int) -> None:
+        if not self._hand:
+            self.action_step(change)
+            return
+        with self._request():
+            self._hold(self._hand.resized(-change))
+
+    def action_cancel(self) -> None:
+        with self._request():
+            self._adviser.drop()
+            self._advice = None
+            self._prompt.clear()
+            self._put_down()
+
+    def action_auto(self) -> None:
+        with self._request():
+            self.seat.auto = not self.seat.auto
+            fate = "go home by themselves" if self.seat.auto else "stay until you move them"
+            self._message.say(f"Safe cards {fate}.")
+
+    def _touch(self, spot: Spot, double: bool) -> None:
+        hand, board = self._hand, self.seat.position.board
+        if hand and spot.place is not hand.source:
+            self._play(hand.move_to(spot.place))
+        elif spot.folded:
+            self._message.say(f"Buried first: {' '.join(map(words.face, spot.folded))}")
+        elif hand and double:
+            self._play(hand.move_away())
+        elif hand and spot.count in (None, len(hand.cards)):
+            self._put_down()
+        else:
+            self.seat.check_writable()
+            self._hold(pick_up(board, spot.place, spot.count))
+
+    def _hold(self, hand: Hand) -> None:
+        self._hand = hand
+        self._message.say(words.destinations(hand.source, hand.targets), brief=True)
+
+    def _put_down(self) -> None:
+        self._hand = None
+        self._arrive()
+
+    def _play(self, move: Move) -> None:
+        self._message.say(self.seat.play(move))
+
+    # Looking around
+
+    def action_step(self, change: int) -> None:
+        with self._request():
+            self.seat.seek(self.seat.position.at + change)
+            self._put_down()
+
+    def action_start(self) -> None:
+        self.action_step(-self.seat.position.at)
+
+    def action_end(self) -> None:
+        self.action_step(self.seat.position.length)
+
+    def on_move_list_chosen(self, event: MoveList.Chosen) -> None:
+        with self._request():
+            self.seat.visit(event.line, event.at)
+            self._put_down()
+
+    def action_lines(self) -> None:
+        def chosen(line: Line | None) -> None:
+            if line:
+                self.post_message(MoveList.Chosen(line.name, line.at))
+
+        with self._request():
+            self.app.push_screen(Lines(self.seat.lines, self.seat.position.line), chosen)
+
+    def action_playback(self) -> None:
+        playing, position = self._playback.running, self.seat.position
+        with self._request():
+            if not position.length:
+                raise RefusedError("nothing to play back: no move has been made")
+            if not playing:
+                self.seat.seek(0 if position.at == position.length else position.at)
+                self._put_down()
+                self._playback.start()
+
+    def action_speed(self, change: int) -> None:
+        # With cards in hand a minus is the dash of a move such as 3-a.
+        if not self._hand:
+            self._playback.change_speed(change)
+            self._message.say(f"Moves a second in playback: {self._playback.speed}.")
+            self._draw()
+
+    def _advance(self) -> None:
+        self.seat.seek(self.seat.position.at + 1)
+        if self.seat.position.at == self.seat.position.length:
+            self._playback.stop()
+        self._arrive()
+        self._draw()
+
+    # Changing the game
+
+    def action_undo(self) -> None:
+        with self._request():
+            self._message.say(self.seat.undo())
+
+    def action_redo(self) -> None:
+        with self._request():
+            self._message.say(self.seat.redo(), brief=True)
+
+    def action_new(self) -> None:
+        def dealt(position: Position | None) -> None:
+            if position:
+                with self._request():
+                    self.seat.open(position)
+                    self._greet()
+
+        with self._request():
+            self.app.push_screen(NewGame(self._library, self.seat.game.start.variant), dealt)
+
+    def action_help(self) -> None:
+        with self._request():
+            self.app.push_screen(Help())
+
+    def action_quit(self) -> None:
+        self.app.exit()
+
+    # Typing
+
+    def action_type(self) -> None:
+        seen = self.seat.position
+        with self._request():
+            self._prompt.open(
+                "Moves such as 3a 26v2 5H:home, or @12 to go there",
+                lambda text: self.seat.obey(text, seen),
+            )
+
+    def action_note(self) -> None:
+        at = self.seat.position
+        with self._request():
+            self.seat.check_writable()
+            about = f"move {at.at}" if at.at else "the deal"
+            self._prompt.open(f"A note on {about}", lambda text: self.seat.note(text, at))
+
+    def check_action(self, action: str, parameters: tuple[object, ...]) -> bool:
+        return not self._prompt.obey or action == "cancel"
+
+    def on_input_submitted(self, event: Input.Submitted) -> None:
+        obey = self._prompt.obey
+        with self._request():
+            if obey and event.value.strip():
+                self._message.say(obey(event.value.strip()))
+            self._prompt.clear()
+
+    # The solver
+
+    def action_hint(self) -> None:
+        self._ask(good_move, "Looking for a win…")
+
+    def action_where(self) -> None:
+        self._ask(where_lost, "Looking for the last position that could be won…")
+
+    def action_keep(self) -> None:
+        with self._request():
+            if not self._advice or not self._advice.rescue:
+                raise RefusedError("there is no win to keep", "Press w to look for one.")
+            self._message.say(self.seat.keep("rescue", self._advice.rescue, self._advice.position))
+
+    def on_adviser_answered(self, event: Adviser.Answered) -> None:
+        if event.dropped.is_set():
+            return
+        if self._prompt.obey:
+            # Let the player finish typing.
+            self.set_timer(POLL_SECONDS, lambda: self.on_adviser_answered(event))
+            return
+        self._adviser.drop()
+        with self._request():
+            if isinstance(event.answer, CardlogError):
+                raise event.answer
+            self._advice, self._hand = event.answer, None
+            self.seat.seek(event.answer.position.at)
+            self._message.say(event.answer.text, "advice")
+
+    def _ask(self, question: Question, waiting: str) -> None:
+        with self._request():
+            self._hand = None
+            self._adviser.ask(question, self.seat.position)
+            self._message.say(f"{waiting} Esc stops.")

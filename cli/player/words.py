@@ -1,0 +1,73 @@
+"""Cards and moves as the screen spells them."""
+
+import re
+
+from ...engine import VARIANTS, Card, CardlogError, IllegalMoveError, Move, Place, Refusal, Suit
+from ...engine.places import HOME
+from ...replays import Game, Position
+from ..terminal import plain
+
+_CARD = re.compile(r"\b[A2-9TJQK][CDHS]\b")
+_HOLLOW = str.maketrans("♦♥", "♢♡")
+
+
+def rank(card: Card) -> str:
+    return "10" if card.rank == 10 else card[0]
+
+
+def face(card: Card) -> str:
+    return rank(card) + card.suit.symbol
+
+
+def pip(suit: Suit, hollow_red: bool) -> str:
+    """A suit's symbol. Where there is no colour, the red suits are drawn hollow."""
+    return suit.symbol.translate(_HOLLOW) if hollow_red else suit.symbol
+
+
+def cards(run: tuple[Card, ...]) -> str:
+    """A card, or a run by its two ends."""
+    return face(run[0]) if len(run) == 1 else f"{face(run[0])}…{face(run[-1])}"
+
+
+def describe(move: Move) -> str:
+    target = move.target.label
+    target = f"to {target}" if move.target.is_pile or move.target.is_cell else target
+    return f"{cards(move.cards)} from {move.source.label} {target}"
+
+
+def destinations(source: Place, targets: tuple[Place, ...]) -> str:
+    """Where cards in hand may go, by the keys that take them there."""
+    piles = " ".join("10 (key 0)" if place == "10" else place for place in targets if place.is_pile)
+    cells = " ".join(place for place in targets if place.is_cell)
+    ways = ("home" * (HOME in targets), piles and f"to pile {piles}", cells and f"to cell {cells}")
+    return f"From {source.label}: {', or '.join(filter(None, ways)) or 'no legal move'}."
+
+
+def arrival(position: Position) -> str:
+    """How a position came about, and what has been noted on it."""
+    move = position.move
+    text = f"{position.at}. {describe(move)}" if move else "The deal"
+    return " ✎ ".join((text + (", by itself" if position.auto else ""), *position.notes))
+
+
+def reason(refusal: Refusal) -> str:
+    return _CARD.sub(lambda found: face(Card(found[0])), refusal.message)
+
+
+def complaint(error: CardlogError) -> str:
+    """An error as sentences. A refusal's hint names a command, which is of no use here."""
+    if isinstance(error, IllegalMoveError):
+        why = reason(error.refusal)
+        return f"{error.message.removesuffix(error.refusal.message)}{why}."
+    return f"{error.message}. {error.hint or ''}".strip()
+
+
+def title(game: Game) -> str:
+    start = game.start
+    variant = VARIANTS[start.variant].title if start.variant in VARIANTS else start.variant
+    return one_line(f"{variant} #{start.deal}" if start.deal else variant)
+
+
+def one_line(text: str) -> str:
+    """Users' text, safe to draw in one row."""
+    return plain(" ".join(text.split()))
