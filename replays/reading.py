@@ -15,8 +15,9 @@ from ..engine.errors import near_miss, plural, quote
 from ..engine.rules import find_variant
 from ..events import Started
 from ..events.limits import MAX_EVENTS, MAX_LINE
-from .formats import board, log, page, text
+from .formats import board, fc_solve, log, move_list, page, solvitaire, standard, text
 from .formats.base import Format, ReadOptions, RecordError, Row
+from .formats.readings import READINGS
 from .formats.source import Overlong, open_rows
 from .formats.unsupported import refuse_other_games, unknown
 from .game import Game
@@ -26,9 +27,15 @@ MAX_GAME_LINES = 2 * MAX_EVENTS + 100
 
 # In the order they are tried. Ours come first: a note in one may quote anything.
 _OURS = (log.FORMAT, page.FORMAT)
-_OTHERS = (text.FORMAT, board.FORMAT)
+_OTHERS = (
+    fc_solve.FORMAT,
+    text.FORMAT,
+    solvitaire.FORMAT,
+    standard.FORMAT,
+    board.FORMAT,
+    move_list.FORMAT,
+)
 FORMATS = {kind.name: kind for kind in (*_OURS, *_OTHERS, board.BY_PILE, board.BY_ROW)}
-READINGS = ()
 
 _HEAD_LINES = 200
 

@@ -69,9 +69,9 @@ def _parse(rows: Sequence[Row], variant: Variant | None, shape: str | None) -> L
     body = [row for row in rows[first:] if PILE.match(row[1]) or not layout.take(row)]
     filled = [row for row in body if WORD.search(row[1])]
     colons = any(PILE.match(text) for _, text in filled)
-    if shape != "pile" and not colons and not _has_lone_gap(filled):
-        if by_row.lay_out(layout, filled, variant, sure=shape == "row"):
-            return layout
+    piled = shape == "pile" or colons or _has_lone_gap(filled)
+    if not piled and by_row.lay_out(layout, filled, variant, sure=shape == "row"):
+        return layout
     layout.piles = [_pile(row) for row in filled]
     needed = variant.rules.piles if variant else usual_piles(layout.decks, filled)
     if len(filled) < needed:

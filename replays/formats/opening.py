@@ -138,7 +138,7 @@ def _board(layout: Layout, variant: Variant, cells: int) -> Board:
     if any(layout.cells[cells:]):
         needed = max(slot for slot, card in enumerate(layout.cells, 1) if card)
         raise malformed(
-            f"the board uses {plural(needed, 'cell')}, but this game of {variant.title} has {cells}",
+            f"the board uses {plural(needed, 'cell')}, but {variant.title} has {cells} here",
             layout.line,
             hint="Check the board, or pass --cells or --variant.",
         )

@@ -1,0 +1,68 @@
+"""A board in Solvitaire's JSON."""
+
+from collections.abc import Sequence
+
+from ...engine import Card
+from ...engine.errors import quote
+from ...events import strict_json
+from ...events.errors import BadEventError
+from ..report import Report
+from .base import Format, ReadOptions, Row, malformed
+from .board import MAX_BOARD_BYTES
+from .layout import Layout, card_at
+from .opening import Said, open_game
+from .referee import Referee
+from .unsupported import STOCK_GAME, unsupported
+from .words import DECORATION, skip_title
+
+_PILES = "tableau piles"
+_SHAPE = 'Write {"tableau piles": [["AH", "10D", ...], ...]}, buried card first.'
+
+
+def _read(rows: Sequence[Row], options: ReadOptions) -> Report:
+    first = next((n for n, (_, text) in enumerate(rows) if text.lstrip().startswith("{")), 0)
+    body, line = [row for row in rows[first:] if not DECORATION.match(row[1])], rows[first][0]
+
+    def listed(value: object, key: str) -> list[object]:
+        if not isinstance(value, list):
+            raise malformed(
+                f"{quote(key)} does not hold the lists that it should", line, hint=_SHAPE
+            )
+        return value
+
+    def card(value: object) -> Card:
+        word = strict_json.dumps(value)
+        places = ((n, text.find(word) + 1) for n, text in body if word in text)
+        at, column = next(places, (line, None))
+        return card_at(at, value if isinstance(value, str) else word, column)
+
+    try:
+        found = strict_json.loads("\n".join(text for _, text in body))
+    except BadEventError as error:
+        raise malformed(error.message, line, hint=_SHAPE) from None
+    if found.get("stock") or found.get("waste"):
+        raise unsupported(STOCK_GAME)
+    for key, value in found.items():
+        if value and key not in (_PILES, "cells", "foundations"):
+            raise malformed(f"none of cardlog's games has a {quote(key)}", line, hint=_SHAPE)
+    layout = Layout(line, assumed=skip_title(rows[:first]))
+    piles = listed(found.get(_PILES), _PILES)
+    layout.piles = [tuple(map(card, listed(pile, _PILES))) for pile in piles]
+    cells = listed(found.get("cells", []), "cells")
+    layout.cells = [None if value in ("", None) else card(value) for value in cells]
+    # Either a list of cards for each foundation, or only the top cards.
+    for pile in listed(found.get("foundations", []), "foundations"):
+        cards = list(map(card, pile if isinstance(pile, list) else [pile] if pile else []))
+        if cards:
+            top = cards[-1]
+            if cards not in ([top], [Card.of(rank + 1, top.suit) for rank in range(top.rank)]):
+                raise malformed(f"the foundation under {top} is not in order", line)
+            layout.home.append((top.suit, top.rank))
+    return Referee(open_game(Said(layout=layout), options)).report()
+
+
+def _recognises(head: Sequence[str]) -> bool:
+    return any(f'"{_PILES}"' in text for text in head)
+
+
+FORMAT = Format(name="solvitaire", recognises=_recognises, read=_read, max_bytes=MAX_BOARD_BYTES)

@@ -1,0 +1,233 @@
+"""FreeCell's standard notation: `#DEAL`, then two-character moves without the automatic ones."""
+
+import re
+from collections.abc import Sequence
+from contextlib import suppress
+
+import attrs
+
+from ...engine import VARIANTS, RefusedError, decide
+from ...engine.board import apply_moves
+from ...engine.errors import plural, quote
+from ...engine.notation import ByPlace
+from ...events.limits import check_text
+from ..position import Position
+from ..report import Check, Fault, Report
+from .base import (
+    MAX_TEXT_BYTES,
+    Format,
+    ReadOptions,
+    RecordError,
+    Row,
+    after_the_first,
+    malformed,
+)
+from .opening import Opening, Said, at_line, open_game
+from .readings import EVERY_MOVE, READINGS, USUAL, Reading
+from .referee import Referee
+from .words import Script, as_move, holds_cards, holds_moves, skip_title, surely_cards
+
+HEADER = re.compile(r"\s*(?:(?:freecell|game|deal)\s*){0,2}#\s?([0-9]+(?:,[0-9]{3})*)(?!\w)", re.I)
+
+_NUMBERS = "zero one two three four five six seven eight nine ten eleven twelve"
+_COUNTS = {"no": 0} | {word: count for count, word in enumerate(_NUMBERS.split())}
+_CELLS = re.compile(r"(?<!\w)(\w{1,20})[ -](?:free[ -]?)?cells?\b", re.I)
+_ALL_WRITTEN = "every move written"
+_REMARK = re.compile(r"\(([^()]*)\)|\b(attempt\b[^()]*)", re.I)
+_PADDING = " \t,;:-\u2013\u2014"
+_LONGEST_HEADER = 1000
+_PER_LINE = 10
+
+
+@attrs.frozen
+class _Header:
+    said: Said
+    remarks: tuple[str, ...] = ()
+    reading: Reading | None = None
+
+
+def _header(line: int, text: str) -> _Header:
+    match = HEADER.match(text)
+    assert match
+    if len(text) > _LONGEST_HEADER:
+        raise malformed(f"a header has at most {_LONGEST_HEADER:,} characters", line)
+    rest = " ".join(text[match.end() :].split())
+    with at_line(line):
+        check_text(rest)
+    said = Said(deal=int(match[1].replace(",", "")), line=line)
+    for found in list(_CELLS.finditer(rest))[::-1]:
+        word = found[1].lower()
+        count = int(word) if word.isdecimal() else _COUNTS.get(word)
+        if count is None and found[0].lower().endswith("cell"):
+            continue  # the game's name
+        if count is None or said.cells not in (None, count):
+            hint = "Give the number of cells once, as in (2 freecells)."
+            raise malformed(f"cannot tell the cells from {quote(found[0])}", line, hint=hint)
+        said.cells, rest = count, rest[: found.start()] + rest[found.end() :]
+    remarks = [(found[1] or found[2] or "").strip(_PADDING) for found in _REMARK.finditer(rest)]
+    said.player = " ".join(_REMARK.sub("", rest).split()).strip(_PADDING) or None
+    words = (said.player or "").split()
+    if len(words) > 1 and all(map(as_move, words[-2:])):
+        raise malformed("there are moves on the header's line", line, hint="Start them below it.")
+    kept = tuple(remark for remark in remarks if remark not in ("", _ALL_WRITTEN))
+    return _Header(said, kept, EVERY_MOVE if _ALL_WRITTEN in remarks else None)
+
+
+@attrs.frozen
+class _Attempt:
+    reading: Reading
+    referee: Referee
+    error: RecordError | None
+    spare: int
+
+
+def _attempt(opening: Opening, script: Script, reading: Reading, notes: Sequence[str]) -> _Attempt:
+    referee = Referee(opening, script.locate)
+    for note in notes:
+        referee.note(note)
+    try:
+        for index, word in enumerate(script.words):
+            request = as_move(word)
+            if referee.won and all(map(as_move, script.words[index:])):
+                return _Attempt(reading, referee, None, len(script.words) - index)
+            if referee.won:
+                raise _unreadable_after_win(script, index)
+            referee.play((reading.with_count(referee.board, request) if request else word,))
+            while unwritten := reading.automatic(referee.board):
+                referee.play_automatic(unwritten)
+    except RecordError as error:
+        return _Attempt(reading, referee, error, 0)
+    return _Attempt(reading, referee, None, 0)
+
+
+def _unreadable_after_win(script: Script, start: int) -> RecordError:
+    index = next(n for n in range(start, len(script.words)) if not as_move(script.words[n]))
+    line, column = script.locate(index)
+    message = f"cannot read {quote(script.words[index])} as a move"
+    return RecordError(Fault(Check.UNREADABLE_MOVE, message, index + 1, line, column))
+
+
+def _best(
+    opening: Opening, script: Script, readings: Sequence[Reading], notes: Sequence[str]
+) -> _Attempt:
+    """The first reading that wins, else the first that is legal, else the first."""
+    attempts = []
+    for reading in readings:
+        attempt = _attempt(opening, script, reading, notes)
+        # Authors do write one last move that their program had already made.
+        if not attempt.error and attempt.referee.won and attempt.spare <= 1:
+            return attempt
+        attempts.append(attempt)
+
+    def rank(attempt: _Attempt) -> tuple[int, ...]:
+        if attempt.error:
+            # A reading that holds up to a word that is no move fits as far as can be told.
+            return (2, attempt.error.verdict != "unreadable")
+        return (not attempt.referee.won, attempt.spare)
+
+    return min(attempts, key=rank)
+
+
+def read(rows: Sequence[Row], options: ReadOptions) -> Report:
+    first = next((n for n, (_, text) in enumerate(rows) if HEADER.match(text)), None)
+    header = _Header(Said()) if first is None else _header(*rows[first])
+    said, script = header.said, Script()
+    said.assumed = skip_title(rows[: first or 0])
+    for line, text in rows[0 if first is None else first + 1 :]:
+        script.add(line, text)
+    # A header's number of cells is FreeCell's; without one, a fifth cell is a sign of Eight Off.
+    signs = map(as_move, script.words) if said.cells is None and first is None else ()
+    chosen = READINGS[options.reading] if options.reading else header.reading
+    opening = open_game(said, options, signs)
+    attempt = _best(opening, script, (chosen,) if chosen else USUAL, header.remarks)
+    referee = attempt.referee
+    if not chosen:
+        referee.assumed.append(attempt.reading.meaning)
+    if header.reading not in (None, chosen):
+        referee.warnings.append(f"the header's {quote(_ALL_WRITTEN)} gave way to --reading")
+    if attempt.spare:
+        spare = plural(attempt.spare, "move")
+        referee.warnings.append(f"won after written move {referee.written}, with {spare} to spare")
+    return referee.report(attempt.error, attempt.reading.name)
+
+
+def write(position: Position) -> str:
+    """The line up to this position. Raises `RefusedError` if it would not read back the same."""
+    start, moves = position.game.start, position.moves
+    if start.variant != "freecell":
+        raise _cannot(f"it is for FreeCell, and this is {VARIANTS[start.variant].title}")
+    if start.deal is None:
+        raise _cannot("it names a deal by its number, and this game has none")
+    stuck = 0
+    for reading in USUAL:
+        words = _spell(position, reading)
+        if isinstance(words, int):
+            stuck = words if reading is EVERY_MOVE else stuck
+            continue
+        body = [" ".join(words[n : n + _PER_LINE]) for n in range(0, len(words), _PER_LINE)]
+        marks = ([], [f"({_ALL_WRITTEN})"]) if reading is EVERY_MOVE else ([],)
+        for mark in marks:
+            lines = [" ".join([_write_header(position), *mark]), *body]
+            report = read(list(enumerate(lines, 1)), ReadOptions())
+            if not report.fault and report.game().position().moves == moves:
+                return "\n".join(lines) + "\n"
+    move = moves[stuck]
+    raise _cannot(
+        f"it has no counts, and move {stuck + 1} takes {plural(move.count, 'card')} from"
+        f" {move.source.label} to empty {move.target.label}, which would be misread"
+    )
+
+
+def _cannot(why: str) -> RefusedError:
+    return RefusedError(
+        f"this game cannot be written in standard notation: {why}",
+        "Use --format text, which can hold any game.",
+    )
+
+
+def _write_header(position: Position) -> str:
+    """The deal and the cells, with the player and the deal's notes if they read back."""
+    start = position.game.start
+    cells = start.board.rules.cells
+    count = [] if cells == 4 else [f"({plural(cells, 'freecell')})"]
+    notes = position.seek(0).notes
+    for player, remarks in ((start.player, notes), (start.player, ())):
+        parts = [f"#{start.deal}", player, *(f"({remark})" for remark in remarks), *count]
+        text = " ".join(filter(None, parts))
+        with suppress(RecordError):
+            found = _header(1, text)
+            if text.isprintable() and (found.said.player, found.remarks) == (player, remarks):
+                return text
+    return " ".join([f"#{start.deal}", *count])
+
+
+def _spell(position: Position, reading: Reading) -> list[str] | int:
+    """The moves that a reading needs written, or the index of the first it would get wrong."""
+    board, words = position.game.start.board, []
+    for index, move in enumerate(position.moves):
+        unwritten = reading.automatic(board) if index else None
+        request = unwritten or reading.with_count(board, ByPlace(move.source, move.target))
+        if decide(board, request) != move:
+            return index
+        if not unwritten:
+            words.append(move.source + move.target)
+        board = apply_moves(board, (move,))
+    return words
+
+
+def _recognises(head: Sequence[str]) -> bool:
+    # `#617` may also be the title of a board.
+    first = next((n for n, text in enumerate(head) if HEADER.match(text)), None)
+    if first is None:
+        return False
+    below = next((text for text in head[first + 1 :] if text.strip()), "")
+    return (holds_moves(below) and not holds_cards(below)) or not any(map(surely_cards, head))
+
+
+FORMAT = Format(
+    name="standard",
+    recognises=_recognises,
+    starts_game=after_the_first(HEADER.match),
+    read=read,
+    max_bytes=MAX_TEXT_BYTES,
+)
