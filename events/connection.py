@@ -10,7 +10,7 @@ from typing import Any, TypeVar
 
 from sqlite_utils import Database
 
-from .errors import DatabaseError
+from .errors import CorruptPageError, DatabaseError
 from .schema import APPLICATION_ID, FORMAT_VERSION, migrations
 
 T = TypeVar("T")
@@ -29,7 +29,7 @@ _FAILURES = {
     "NOTADB": _NOT_OURS,
     "CORRUPT": (
         "is damaged or cut short",
-        "Keep a copy of it, then restore a backup or try `cardlog export --all --salvage`.",
+        "Keep a copy of it. Then restore a backup, or rescue its rows with sqlite3's `.recover`.",
     ),
 }
 
@@ -120,7 +120,8 @@ class Connection:
         what, hint = _FAILURES.get(
             _kind(error), (f"cannot be used: {error}", "If it was edited, try `cardlog reindex`.")
         )
-        return DatabaseError(f"{self.path or 'the database'} {what}", hint)
+        kind = CorruptPageError if _kind(error) == "CORRUPT" else DatabaseError
+        return kind(f"{self.path or 'the database'} {what}", hint)
 
     @contextmanager
     def transaction(self, *, write: bool = True) -> Iterator[None]:

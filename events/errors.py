@@ -11,6 +11,10 @@ class DamagedGameError(DatabaseError):
     """One game's rows cannot be trusted. Other games are not affected."""
 
 
+class CorruptPageError(DatabaseError):
+    """SQLite cannot read part of the file. Games in other parts may be sound."""
+
+
 class BadEventError(CardlogError):
     """An event is malformed, or makes no sense where it stands; `seq` says which, if known."""
 

@@ -47,6 +47,11 @@ class Tree:
     def __contains__(self, node: int) -> bool:
         return ROOT <= node <= self.stretch(node).last
 
+    @property
+    def size(self) -> int:
+        """How many moves the tree holds."""
+        return sum(stretch.last - stretch.first + 1 for stretch in self.stretches) - 1
+
     def depth(self, node: int) -> int:
         """How many moves lead to the node."""
         stretch = self.stretch(node)

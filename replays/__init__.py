@@ -9,32 +9,70 @@ from .library import Library
 from .position import Position
 
 if TYPE_CHECKING:
-    from .analysis import Analysis, Solution, Verdict, analyze, hint, solve
+    from .analysis import Analysis, Hint, Solution, Verdict, analyze, hint, solve
+    from .auditing import audit
+    from .bundled import bundled_games
     from .comparison import Diff, diff
+    from .exports import export, salvage
+    from .formats.base import ReadOptions
+    from .imports import Imported, import_games, importing
     from .outline import Line
+    from .playback import Frame, Logged, read_log, replay
+    from .reading import read_board, read_game
+    from .report import Check, Fault, Report
+    from .tallies import Stats, stats
 
 # Loaded on first use, so that showing a board does not wait for the solver and the importers.
 _LAZY = {
-    "analysis": ("Analysis", "Solution", "Verdict", "analyze", "hint", "solve"),
+    "analysis": ("Analysis", "Hint", "Solution", "Verdict", "analyze", "hint", "solve"),
+    "auditing": ("audit",),
+    "bundled": ("bundled_games",),
     "comparison": ("Diff", "diff"),
+    "exports": ("export", "salvage"),
+    "formats.base": ("ReadOptions",),
+    "imports": ("Imported", "import_games", "importing"),
     "outline": ("Line",),
+    "playback": ("Frame", "Logged", "read_log", "replay"),
+    "reading": ("read_board", "read_game"),
+    "report": ("Check", "Fault", "Report"),
+    "tallies": ("Stats", "stats"),
 }
 
 __all__ = [
     "Analysis",
+    "Check",
     "Diff",
+    "Fault",
+    "Frame",
     "Game",
+    "Hint",
+    "Imported",
     "Library",
     "Line",
+    "Logged",
     "Played",
     "Position",
+    "ReadOptions",
+    "Report",
     "Solution",
+    "Stats",
     "Summary",
     "Verdict",
     "analyze",
+    "audit",
+    "bundled_games",
     "diff",
+    "export",
     "hint",
+    "import_games",
+    "importing",
+    "read_board",
+    "read_game",
+    "read_log",
+    "replay",
+    "salvage",
     "solve",
+    "stats",
 ]
 
 if not TYPE_CHECKING:

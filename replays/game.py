@@ -24,6 +24,7 @@ from .position import Position, Route, node_of
 if TYPE_CHECKING:
     from .graft import Stop
     from .outline import Line
+    from .report import Report
 
 
 def now() -> int:
@@ -46,7 +47,7 @@ class Played:
 
 
 class Game:
-    """A game from a `Library` or a file. One from a file can be read but not changed.
+    """A game from a `Library` or a file. One from a file has a `report`, and cannot be changed.
 
     Each change is one transaction, judged against the game as it then is in the database.
     """
@@ -55,6 +56,7 @@ class Game:
         self, game: str, name: str, state: State, head: Head, source: Store | Sequence[Entry]
     ) -> None:
         self.id, self.name = game, name
+        self.report: Report | None = None
         self._state, self._head, self._source = state, head, source
 
     def __repr__(self) -> str:
@@ -113,7 +115,7 @@ class Game:
     def graft(self, source: Position, start: int | None = None) -> Played:
         """Play here, for as long as they work, the moves from `@start` up to `source`.
 
-        By default each move made here since the lines parted stands in for one of the other's.
+        By default they begin after the one move where the lines part, which is the one changed.
         """
         from .graft import default_start, follow
 

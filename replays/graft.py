@@ -24,15 +24,9 @@ class Stop:
 
 
 def default_start(here: Position, source: Position) -> int:
-    """Where the rest of `source` begins: each move made here since they parted replaces one."""
-    common = shared_moves(here.moves, source.moves)
-    replaced = sum(not step.auto for step in here.steps(common) if step.at > common)
-    for step in source.steps(common):
-        if step.at > common and not step.auto:
-            if not replaced:
-                return step.at - 1
-            replaced -= 1
-    return source.at
+    """Where the rest of `source` begins: after the move that was changed, if one was."""
+    start = shared_moves(here.moves, source.moves)
+    return min(start + (here.at > start), source.at)
 
 
 def follow(board: Board, steps: Iterator[Position]) -> tuple[list[Moved], Stop | None]:
@@ -51,14 +45,19 @@ def follow(board: Board, steps: Iterator[Position]) -> tuple[list[Moved], Stop |
 
 
 def _already_done(ours: Board, theirs: Board, move: Move) -> bool:
-    """Whether the card is home, or in a cell, as often as their move leaves it there."""
-    card = move.cards[0]
-    if move.target.is_pile:
-        return False
-    if move.target.is_cell:
-        return ours.cells.count(card) >= theirs.cells.count(card)
-    home = [sum(top >= card.rank for top in b.foundations[card.suit]) for b in (ours, theirs)]
-    return home[0] >= home[1]
+    """Whether the card already lies as their move leaves it; with twins, as many times."""
+    card, target = move.cards[0], move.target
+    below = theirs.cards_at(target)[: -move.count][-1:]
+
+    def times(board: Board) -> int:
+        if target.is_cell:
+            return board.cells.count(card)
+        if target.is_pile:
+            spots = ((pile, n) for pile in board.piles for n, at in enumerate(pile) if at is card)
+            return sum(pile[:n][-1:] == below for pile, n in spots)
+        return sum(top >= card.rank for top in board.foundations[card.suit])
+
+    return times(ours) >= times(theirs)
 
 
 def _counterpart(ours: Board, theirs: Board, move: Move) -> Move | Refusal:

@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from pathlib import Path
 from typing import TYPE_CHECKING, Self
 
-from ..engine import Board, Build, InputError, Status
+from ..engine import Board, Build, InputError, Rules, Status
 from ..engine import deal as deal_board
 from ..engine.errors import near_miss, quote
 from ..engine.rules import find_variant
@@ -89,8 +89,7 @@ class Library:
     ) -> Game:
         """Start a game from a numbered deal, a board, or else a random deal.
 
-        A random deal is one that can be won if `winnable`, which is the default where piles are
-        never built, because almost no other can.
+        A random deal is one that can be won if `winnable`, which is Doublet Cell's default.
         """
         start = _opening(variant, deal, board, cells, winnable)
         game, time, store = new_id(), now(), store_of(self, create=True)
@@ -107,6 +106,10 @@ class Library:
     def game(self, name: str | None = None) -> Game:
         """The game with this name or id prefix; by default, the game last played."""
         return load(self, find(self, name))
+
+    def last_played(self) -> str | None:
+        """The id of the game last played, if there is one."""
+        return store_of(self).shelf.last_played()
 
     def resolve(self, ref: str | None = None, options: "ReadOptions | None" = None) -> Position:
         """The position that a REF names, in a stored game or a file. Stores nothing."""
@@ -216,6 +219,11 @@ def find(library: Library, name: str | None) -> Summary:
     )
 
 
+def wants_winnable(rules: Rules, winnable: bool | None) -> bool:
+    """Unless told, only where piles are never built: almost no blind deal can be won there."""
+    return rules.build is Build.NEVER if winnable is None else winnable
+
+
 def _opening(
     variant: str, deal: int | None, board: Board | None, cells: int | None, winnable: bool | None
 ) -> Started:
@@ -232,7 +240,5 @@ def _opening(
     if deal is None:
         from .winnable import pick_deal
 
-        if winnable is None:
-            winnable = row.with_cells(cells).build is Build.NEVER
-        deal = pick_deal(row.name, cells, winnable=winnable)
+        deal = pick_deal(row.name, cells, winnable=wants_winnable(row.rules, winnable))
     return Started(row.name, deal, deal_board(row.name, deal, cells))

@@ -59,7 +59,7 @@ def outline(history: History) -> list[Line]:
     depth, first = history.tree.depth, next(iter(history.lines))
     claims = _Claims(history, first)
     forks = {name: claims.claim(line.tip, name) for name, line in history.lines.items()}
-    notes = defaultdict(list)
+    notes: defaultdict[str, list[tuple[int, str]]] = defaultdict(list)
     for node in sorted(history.notes):
         notes[claims.owner(node)] += [(depth(node), text) for text in history.notes[node]]
     boards = boards_at(history, (line.tip for line in history.lines.values()))

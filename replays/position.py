@@ -71,7 +71,7 @@ class Position:
     def notation(self) -> str | None:
         """That move as it is written."""
         move = self.move
-        return move and write_move(take_back(self.board, move), move)
+        return write_move(take_back(self.board, move), move) if move else None
 
     @property
     def moves(self) -> list[Move]:

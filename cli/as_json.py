@@ -1,0 +1,35 @@
+"""The JSON objects that more than one command prints."""
+
+from typing import Any
+
+from ..engine import Board, Move
+from ..events.codec import foundations_by_suit
+from ..replays import Position
+
+
+def move_json(move: Move) -> dict[str, Any]:
+    return {"from": move.source, "to": move.target, "count": move.count, "cards": move.cards}
+
+
+def board_json(board: Board) -> dict[str, Any]:
+    return {
+        "piles": board.piles,
+        "cells": board.cells,
+        "foundations": foundations_by_suit(board.foundations),
+    }
+
+
+def position_json(position: Position) -> dict[str, Any]:
+    game, move = position.game, position.move
+    return {
+        "game": game.id,
+        "name": game.name,
+        "variant": game.start.variant,
+        "deal": game.start.deal,
+        "line": position.line,
+        "at": position.at,
+        "status": position.status,
+        **board_json(position.board),
+        "move": move_json(move) | {"auto": position.auto} if move else None,
+        "notes": position.notes,
+    }

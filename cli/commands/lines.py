@@ -1,0 +1,148 @@
+"""Lines of play: starting them, moving among them, and seeing them all."""
+
+from typing import Annotated
+
+import attrs
+import typer
+
+from ...engine import IllegalMoveError, InputError
+from ...engine.errors import plural
+from ...replays import Library, Position, ReadOptions
+from ..drawing.position import start_title
+from ..drawing.tree import draw_tree
+from ..options import AsJson, GameArgument, GameOption, command, complete_ref, locate
+from ..printing import print_played, print_position
+from ..terminal import bold, plain, say, say_json
+
+
+def _resolve(library: Library, ref: str | None, game: str | None) -> Position:
+    """A REF that leaves out its game is one of `game`, if that is given."""
+    if game and ref and not ref.startswith(("@", ":")):
+        raise InputError(f"both {ref} and --game name a game", "Give only one of them.")
+    return library.resolve((game or "") + (ref or ""))
+
+
+@command(writes=True)
+def branch(
+    library: Library,
+    name: Annotated[str, typer.Argument(help="What to call the line.")],
+    start: Annotated[
+        str | None,
+        typer.Option(
+            "--from", metavar="REF", help="Default: where you stand.", autocompletion=complete_ref
+        ),
+    ] = None,
+    game: GameOption = None,
+    as_json: AsJson = False,
+) -> None:
+    """Start a line, and stand on it.
+
+    Example: cardlog branch idea --from @40
+    """
+    at = _resolve(library, start, game)
+    position = at.game.branch(name, at if start else None)
+    print_position(position, as_json, f"Started line {plain(name)} at @{position.at}.")
+
+
+@command(writes=True)
+def switch(
+    library: Library,
+    ref: Annotated[
+        str,
+        typer.Argument(help="A game, :LINE, @N, or all three.", autocompletion=complete_ref),
+    ],
+    game: GameOption = None,
+    as_json: AsJson = False,
+) -> None:
+    """Stand on another game, line or move.
+
+    Example: cardlog switch :main@end
+    """
+    to = _resolve(library, ref, game)
+    print_position(to.game.switch(to), as_json)
+
+
+@command(writes=True)
+def note(
+    library: Library,
+    text: Annotated[str, typer.Argument(help="The comment, in quotes.")],
+    at: Annotated[
+        str | None,
+        typer.Option(metavar="REF", help="Default: where you stand.", autocompletion=complete_ref),
+    ] = None,
+    game: GameOption = None,
+    as_json: AsJson = False,
+) -> None:
+    """Attach a comment to a position.
+
+    Example: cardlog note "the queen is free now" --at @12
+    """
+    on = _resolve(library, at, game)
+    on.game.note(text, on)
+    if as_json:
+        say_json({"game": on.game.id, "line": on.line, "at": on.at, "text": text})
+    else:
+        say(f"Noted at {plain(on.ref)}.")
+
+
+@command(writes=True)
+def graft(
+    library: Library,
+    options: ReadOptions | None,
+    source: Annotated[
+        str,
+        typer.Argument(
+            metavar="REF",
+            help="The line to take moves from: to its end, or up to an @N.",
+            autocompletion=complete_ref,
+        ),
+    ],
+    start: Annotated[
+        int | None,
+        typer.Option(
+            "--from",
+            metavar="N",
+            help="Take its moves after @N. Default: after the move that you changed.",
+        ),
+    ] = None,
+    game: GameOption = None,
+    as_json: AsJson = False,
+) -> None:
+    """Play the rest of another line here, following the cards, for as long as it works.
+
+    Example: cardlog graft :main-2
+    """
+    onto = library.game(game)
+    rest = locate(library, onto.name + source if source.startswith(":") else source, options)
+    played = onto.graft(rest if "@" in source else rest.seek(rest.length), start)
+    stop = played.stop
+    stopped = stop and {"move": stop.number, **attrs.asdict(stop.refusal)}
+    said = f"Grafted {plural(played.count, 'move')} from line {plain(rest.line)}."
+    print_played(played, as_json, said, stopped=stopped)
+    if stop:
+        raise IllegalMoveError(
+            stop.refusal,
+            f"here, move {stop.number} of {rest.line} ({stop.notation})",
+            f"Earlier moves are kept. Clear the way, then graft with --from {stop.number - 1}.",
+        )
+
+
+@command()
+def tree(
+    library: Library,
+    options: ReadOptions | None,
+    game: GameArgument = None,
+    as_json: AsJson = False,
+) -> None:
+    """Draw a game's lines, with their notes and where you stand.
+
+    Example: cardlog tree first
+    """
+    found = locate(library, game, options).game
+    if not as_json:
+        say(f"{bold(plain(found.name))}  {start_title(found.start)}", "", *draw_tree(found.lines()))
+        return
+    for line in found.lines():
+        fields = attrs.asdict(line)
+        fields["notes"] = [{"at": at, "text": text} for at, text in line.notes]
+        say_json({"game": found.id, "line": fields.pop("name")} | fields)

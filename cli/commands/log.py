@@ -1,0 +1,71 @@
+"""A game's events."""
+
+import time
+from typing import Any, assert_never
+
+from ... import events
+from ...events.codec import event_fields
+from ...events.types import TAGS
+from ...replays import Library, Logged, ReadOptions, read_log
+from ..as_json import move_json
+from ..drawing.board import faces
+from ..drawing.position import start_title
+from ..options import AsJson, GameArgument, command, locate
+from ..terminal import dim, plain, say, say_json
+
+
+@command()
+def log(
+    library: Library,
+    options: ReadOptions | None,
+    game: GameArgument = None,
+    as_json: AsJson = False,
+) -> None:
+    """List a game's events, oldest first.
+
+    Example: cardlog log first
+    """
+    found = locate(library, game, options).game
+    width = len(str(len(found.events)))
+    for logged in read_log(found):
+        tag = TAGS[type(logged.event)]
+        if as_json:
+            say_json({"game": found.id, "seq": logged.seq, "type": tag} | _fields(logged))
+        else:
+            when = time.strftime("  %Y-%m-%d %H:%M", time.localtime(logged.time))
+            envelope = f"{logged.seq:>{width}}{when if logged.time else ''}"
+            say(f"{dim(envelope)}  {tag:<8}  {_in_words(logged)}")
+
+
+def _fields(logged: Logged) -> dict[str, Any]:
+    event = logged.event
+    fields = event_fields(event)
+    if isinstance(event, events.Moved):
+        fields = move_json(event.move) | {"auto": event.auto}
+    return fields | {"at": logged.at, "time": logged.time, "hash": logged.hash}
+
+
+def _in_words(logged: Logged) -> str:
+    event, at = logged.event, logged.at
+    match event:
+        case events.Started():
+            return ", ".join(
+                [start_title(event), *map(plain, filter(None, (event.player, event.date)))]
+            )
+        case events.Moved(move, auto):
+            flag = dim(" (automatic)") if auto else ""
+            return f"{at}. {move.source}-{move.target}  {faces(move.cards)}{flag}"
+        case events.Undone() | events.Redone():
+            return f"to @{at}"
+        case events.Forked(kept):
+            return f"at @{at}" + (f", keeping the old line as {plain(kept)}" if kept else "")
+        case events.Branched(line):
+            return f"{plain(line)} from @{at}"
+        case events.Switched(line):
+            return f"to :{plain(line)}@{at}"
+        case events.Renamed(line, name):
+            return f"line {plain(line)} to {plain(name)}"
+        case events.Noted(_, text):
+            return f"@{at} {{{plain(text)}}}"
+        case _:
+            assert_never(event)

@@ -1,0 +1,125 @@
+"""Starting a game, and moving in it."""
+
+import sys
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated
+
+import typer
+
+from ...engine import InputError
+from ...engine.rules import find_variant
+from ...replays import Library
+from ...replays.library import wants_winnable
+from ..options import AsJson, Cells, GameOption, Ref, VariantArgument, command, locate
+from ..printing import print_played, print_position
+from ..terminal import remark, warn
+
+if TYPE_CHECKING:
+    from ...replays import ReadOptions
+
+Count = Annotated[int, typer.Option("--count", "-n", metavar="N", help="How many moves.")]
+
+
+@command(writes=True)
+def new(
+    library: Library,
+    variant: VariantArgument,
+    deal: Annotated[int | None, typer.Option(metavar="N", help="A deal number.")] = None,
+    board: Annotated[
+        Path | None, typer.Option(metavar="FILE", help="A board to start from, even mid-game.")
+    ] = None,
+    cells: Cells = None,
+    name: Annotated[str | None, typer.Option(help="What to call the game.")] = None,
+    winnable: Annotated[
+        bool | None,
+        typer.Option(
+            "--winnable/--any",
+            help="Pick a deal that can be won (Doublet Cell's default), or deal blind.",
+        ),
+    ] = None,
+    as_json: AsJson = False,
+) -> None:
+    """Start a game.
+
+    Example: cardlog new bakers-two-deck --deal 1 --name first
+    """
+    if sum((deal is not None, board is not None, bool(winnable))) > 1:
+        raise InputError(
+            "--deal, --board and --winnable each choose the cards", "Give only one of them."
+        )
+    opening = None
+    if board is not None:
+        from ...replays import read_board
+
+        opening = read_board(board, find_variant(variant).name, cells)
+    game = library.new(variant, deal, board=opening, cells=cells, name=name, winnable=winnable)
+    picked = deal is None and board is None and wants_winnable(game.board.rules, winnable)
+    said = [f"Deal {game.start.deal} was picked because it can be won."] if picked else []
+    print_position(game.position(), as_json, *said)
+    if said and as_json:
+        remark(*said)
+    if deal is not None:
+        from ...replays.winnable import cannot_be_won
+
+        if cannot_be_won(variant, deal, cells):
+            warn(f"deal {deal} cannot be won; for one that can, use --winnable instead of --deal")
+
+
+@command(writes=True)
+def move(
+    library: Library,
+    moves: Annotated[
+        list[str] | None,
+        typer.Argument(metavar="MOVE", help="Such as 3a, 10h, 26v2, 5H:home or 7C:8C."),
+    ] = None,
+    game: GameOption = None,
+    auto: Annotated[bool, typer.Option("--auto", help="Then send safe cards home.")] = False,
+    as_json: AsJson = False,
+) -> None:
+    """Play moves: all of them, or none.
+
+    Example: cardlog move 6h 4h 6a --auto
+    """
+    words = " ".join(moves or ()).replace(",", " ").split()
+    if not words and not auto:
+        raise InputError("no move was given", "Try `cardlog move 1a`, or see `cardlog moves`.")
+    played = library.game(game).move(*words, auto=auto)
+    print_played(played, as_json, *([] if played.count else ["No card is safe to send home."]))
+
+
+@command(writes=True)
+def undo(
+    library: Library, count: Count = 1, game: GameOption = None, as_json: AsJson = False
+) -> None:
+    """Take back a move, with the automatic moves it set off. Nothing is lost.
+
+    Example: cardlog undo -n 3
+    """
+    print_position(library.game(game).undo(count), as_json)
+
+
+@command(writes=True)
+def redo(
+    library: Library, count: Count = 1, game: GameOption = None, as_json: AsJson = False
+) -> None:
+    """Play an undone move again.
+
+    Example: cardlog redo -n 3
+    """
+    print_position(library.game(game).redo(count), as_json)
+
+
+@command(writes=True)
+def play(library: Library, options: "ReadOptions | None", ref: Ref = None) -> None:
+    """Open the full-screen player. A file opens read-only.
+
+    Example: cardlog play first@40
+    """
+    position = locate(library, ref, options) if ref or library.last_played() else None
+    if not (sys.stdin.isatty() and sys.stdout.isatty()):
+        raise InputError(
+            "the player needs a terminal", "In a pipe or a script, use `cardlog move` or `replay`."
+        )
+    from ..player import run
+
+    run(library, position)

@@ -1,0 +1,188 @@
+"""Sending games out, and taking them in."""
+
+import sys
+from collections import Counter
+from collections.abc import Iterable, Iterator
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from ... import replays
+from ...engine import CardlogError, InputError, RefusedError
+from ...engine.errors import plural
+from ...events import DamagedGameError
+from ...replays import Imported, Library, ReadOptions
+from ...replays.exports import MANY_GAMES, choose_format, save
+from ...replays.refs import STDIN, parse_ref
+from ..drawing.position import game_title, status_word
+from ..options import AsJson, Ref, command, explain, locate, mention_reading
+from ..progress import Progress
+from ..terminal import bold, plain, remark, say, say_json, warn
+
+
+@command()
+def export(
+    library: Library,
+    options: ReadOptions | None,
+    ref: Ref = None,
+    output: Annotated[
+        Path | None,
+        typer.Option("--output", "-o", metavar="FILE", help="Default: standard output."),
+    ] = None,
+    format: Annotated[
+        str | None,
+        typer.Option(
+            metavar="NAME",
+            help="log, text, html, board or standard. Default: by FILE's extension, else log.",
+        ),
+    ] = None,
+    everything: Annotated[bool, typer.Option("--all", help="Write every stored game.")] = False,
+    force: Annotated[bool, typer.Option("--force", help="Replace FILE if it exists.")] = False,
+    salvage: Annotated[
+        bool, typer.Option("--salvage", help="Of a damaged game, write the sound part.")
+    ] = False,
+    as_json: AsJson = False,
+) -> None:
+    """Write a game to a file: its whole log, one line, one board, or a web page.
+
+    Example: cardlog export first -o first.cardlog
+    """
+    output = None if str(output) == STDIN else output
+    format = choose_format(format, output)
+    if everything and (ref or format not in MANY_GAMES):
+        raise InputError(
+            "--all takes no REF" if ref else f"a file in format {format} holds only one game",
+            f"Use --all alone, with one of the formats {', '.join(MANY_GAMES)}.",
+        )
+    if output and str(output.resolve()).removesuffix("-wal") == str(library.path.resolve()):
+        raise InputError(f"{output} is the database itself", "Choose another file.")
+    statuses: Counter[int] = Counter()
+    if everything:
+        texts: Iterable[str] = _every_game(library, format, salvage, statuses)
+    else:
+        texts = [_one_game(library, ref, options, format, salvage)]
+        statuses[0] += 1
+    if output is None:
+        _print(texts, format, as_json)
+    else:
+        save(output, texts, overwrite=force)
+        count = statuses[0]
+        if as_json:
+            say_json({"file": str(output), "format": format, "games": count})
+        else:
+            say(plain(f"Wrote {plural(count, 'game')} to {output}, as {format}."))
+    raise typer.Exit(max(statuses, default=0))
+
+
+def _one_game(
+    library: Library, ref: str | None, options: ReadOptions | None, format: str, salvage: bool
+) -> str:
+    try:
+        return replays.export(locate(library, ref, options), format)
+    except DamagedGameError as error:
+        if not salvage:
+            raise
+        parts = parse_ref(ref or "")
+        return replays.export(parts.locate(_sound_part(library, parts.game, error)), format)
+
+
+def _sound_part(library: Library, name: str, error: CardlogError) -> replays.Game:
+    game = replays.salvage(library, name)
+    warn(f"{error.message}; writing only its first {plural(len(game.events), 'event')}")
+    return game
+
+
+def _every_game(
+    library: Library, format: str, salvage: bool, statuses: Counter[int]
+) -> Iterator[str]:
+    """Each game's text. One that cannot be written is explained, and counts its exit status."""
+    with Progress() as progress:
+        for summary in library.games(hidden=True):
+            progress.clear()
+            try:
+                text = _one_game(library, summary.name, None, format, salvage)
+            except (DamagedGameError, RefusedError) as error:
+                statuses[explain(error)] += 1
+                continue
+            yield text if format == "log" or not statuses[0] else f"\n{text}"
+            statuses[0] += 1
+            progress.update(f"Exported {plural(statuses[0], 'game')}")
+
+
+def _print(texts: Iterable[str], format: str, as_json: bool) -> None:
+    for text in texts:
+        if as_json and format != "log":
+            say_json({"format": format, "text": text})
+        elif sys.stdout.isatty():
+            say(*map(plain, text.removesuffix("\n").split("\n")))
+        else:
+            # As bytes, so that the file is the same whatever the locale.
+            sys.stdout.flush()
+            sys.stdout.buffer.write(text.encode())
+
+
+@command(writes=True)
+def import_(
+    library: Library,
+    options: ReadOptions | None,
+    files: Annotated[
+        list[str], typer.Argument(metavar="FILE", help="Files, folders, or - for stdin.")
+    ],
+    name: Annotated[str | None, typer.Option(help="What to call a single new game.")] = None,
+    as_json: AsJson = False,
+) -> None:
+    """Audit games and store them. A copy of a game you have extends it, or merges with it.
+
+    Example: cardlog import from-a-friend.cardlog
+    """
+    outcomes: Counter[str] = Counter()
+    status = 0
+    with Progress() as progress:
+        for imported in replays.importing(library, *files, name=name, options=options):
+            progress.clear()
+            if imported.error:
+                status = max(status, explain(imported.error))
+            else:
+                mention_reading(imported.report)
+            if as_json:
+                say_json(_imported_json(imported))
+            elif not imported.error:
+                say(_in_words(imported))
+            if name and imported.name not in (name, None):
+                warn(f"this game is already here as {imported.name}; `cardlog rename` renames it")
+            outcomes[imported.outcome] += 1
+            progress.update(_summary(outcomes))
+    if outcomes.total() > 1:
+        (remark if as_json else say)(bold(_summary(outcomes)))
+    raise typer.Exit(status)
+
+
+def _summary(outcomes: Counter[str]) -> str:
+    counts = ", ".join(f"{count:,} {outcome}" for outcome, count in outcomes.items())
+    return f"Read {plural(outcomes.total(), 'game')}: {counts}."
+
+
+def _imported_json(imported: Imported) -> dict[str, object]:
+    report = imported.report
+    return (
+        {"source": report.source, "outcome": imported.outcome}
+        | {"game": imported.game, "name": imported.name}
+        | {"variant": report.variant, "deal": report.deal, "format": report.format}
+        | {"moves": imported.moves, "lines": imported.lines, "notes": imported.notes}
+        | {"error": imported.error.message if imported.error else None}
+    )
+
+
+def _in_words(imported: Imported) -> str:
+    name, report = bold(plain(imported.name or "")), imported.report
+    if imported.outcome == "unchanged":
+        return f"{name} is unchanged: it already has everything in {plain(report.source)}."
+    news = [plural(imported.moves, "move")]
+    news += [plural(imported.notes, "note")] if imported.notes else []
+    if imported.outcome == "added":
+        title = game_title(report.variant, report.deal, report.cells)
+        return f"Added {name}: {title}, {status_word(report.status or '')}, {', '.join(news)}."
+    news += [f"line {plain(line)}" for line in imported.lines[:3]]
+    news += [plural(len(imported.lines) - 3, "more line")] if imported.lines[3:] else []
+    return f"{imported.outcome.capitalize()} {name}. New: {', '.join(news)}."

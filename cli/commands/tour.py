@@ -1,0 +1,107 @@
+"""The bundled games, and a tour of them."""
+
+import shlex
+import sys
+import time
+from pathlib import Path
+from tempfile import TemporaryDirectory
+from typing import Annotated
+
+import typer
+
+from ...engine import InputError
+from ...replays import bundled_games
+from ...replays.exports import save
+from ..app import invoke
+from ..drawing.position import wrapped
+from ..options import AsJson, command
+from ..terminal import bold, is_terminal, plain, say, say_json
+
+_PAUSE = 1.5
+
+# What each stop shows, and the real commands that show it.
+_TOUR = (
+    (
+        "A recorded game of Baker's Two-Deck is audited, stored as events, and played back.",
+        ["import bakers-two-deck-win.txt --name baker", "replay baker"],
+    ),
+    (
+        "The same for Doublet Cell, where piles are never built.",
+        ["import doublet-cell-win.txt --name doublet", "replay doublet"],
+    ),
+    (
+        "History is a tree. Go back, try something else, and compare: no move is lost.",
+        [
+            "branch idea --from doublet@BRANCHAT",
+            "move BRANCHMOVES",
+            "note 'what if we dig here first?'",
+            "tree",
+            "diff :main@DIFFAT :idea",
+        ],
+    ),
+    (
+        "This game was lost. The solver names the move that lost it.",
+        ["import doublet-cell-loss.txt --name lost", "analyze lost"],
+    ),
+)
+
+
+@command()
+def demo(as_json: AsJson = False) -> None:
+    """Take a short tour of the bundled games. Your own database is left alone.
+
+    Example: cardlog demo
+    """
+    watched = is_terminal(sys.stdout) and not as_json
+    files = {path.name: str(path) for path in bundled_games().values()}
+    with TemporaryDirectory(prefix="cardlog-demo-") as folder:
+        shared = ["--db", str(Path(folder, "demo.db")), *(["--json"] if as_json else [])]
+        for story, lines in _TOUR:
+            if not as_json:
+                say(*map(bold, wrapped([story])), "")
+            for line in lines:
+                words = shlex.split(line)
+                if words[0] == "replay" and not as_json:
+                    words += ["--speed", "20"] if watched else ["--every", "80"]
+                if not as_json:
+                    say(typer.style(f"$ cardlog {shlex.join(words)}", fg="cyan"))
+                if status := invoke([*(files.get(word, word) for word in words), *shared]):
+                    raise typer.Exit(status)
+                if not as_json:
+                    say("")
+                if watched:
+                    time.sleep(_PAUSE)
+
+
+@command()
+def examples(
+    folder: Annotated[
+        Path | None, typer.Argument(help="Copy them here. Default: only say where they are.")
+    ] = None,
+    as_json: AsJson = False,
+) -> None:
+    """List the bundled games, or copy them to a folder.
+
+    Example: cardlog examples games
+    """
+    for name, path in bundled_games().items():
+        copy = path if folder is None else _copy(path, folder)
+        if as_json:
+            say_json({"name": name, "file": str(copy)})
+        else:
+            say(plain(str(copy)))
+
+
+def _copy(path: Path, folder: Path) -> Path:
+    copy, text = folder / path.name, path.read_text("utf-8")
+    try:
+        folder.mkdir(parents=True, exist_ok=True)
+        if not copy.exists():
+            save(copy, [text])
+        elif copy.read_bytes() != text.encode():
+            raise InputError(f"{copy} exists, and has been changed", "Choose another folder.")
+    except OSError as error:
+        raise InputError(
+            f"cannot write {copy}: {error.strerror}", "Choose another folder."
+        ) from None
+    return copy

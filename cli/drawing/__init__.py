@@ -1,0 +1,1 @@
+"""Boards, lines and comparisons as lines of styled text."""

@@ -1,0 +1,129 @@
+"""A board as it lies on a table."""
+
+from collections.abc import Callable, Collection, Iterable, Sequence
+from itertools import zip_longest
+
+import typer
+
+from ...engine import Board, Card, Move, Place, Suit
+from ...engine.places import HOME
+from ..terminal import dim, has_unicode, pad, visible_width
+
+SCREEN = 80
+
+# A card to mark: its place and its index there. At home the index counts foundations.
+Mark = tuple[Place, int]
+
+
+def face(card: Card) -> str:
+    """A card within a sentence."""
+    return _coloured(card, _name(card, has_unicode(), long_ten=True))
+
+
+def faces(cards: Iterable[Card]) -> str:
+    return " ".join(map(face, cards))
+
+
+def _name(card: Card, unicode: bool, long_ten: bool) -> str:
+    rank = "10" if long_ten and card.rank == 10 else card[0]
+    return rank + (card.suit.symbol if unicode else card.suit.letter)
+
+
+def _coloured(card: Card, text: str, marked: bool = False) -> str:
+    if not (card.red or marked):
+        return text
+    return typer.style(text, fg="red" if card.red else None, reverse=marked or None)
+
+
+def top_marks(board: Board, place: Place, count: int) -> set[Mark]:
+    """The top cards of a pile or cell, or the place itself if it is empty."""
+    if place is HOME:
+        return set()
+    size = max(len(board.cards_at(place)), 1)
+    return {(place, index) for index in range(max(size - count, 0), size)}
+
+
+def landed(board: Board, move: Move | None) -> set[Mark]:
+    """The cards that a move has just put down."""
+    if move is None:
+        return set()
+    if move.target is not HOME:
+        return top_marks(board, move.target, move.count)
+    card = move.cards[0]
+    heights = board.foundations[card.suit]
+    last = max((deck for deck, top in enumerate(heights) if top == card.rank), default=0)
+    return {(HOME, card.suit * len(heights) + last)}
+
+
+class _Painter:
+    """Draws slots: five columns wide with `[marks]`, or when narrow four with `marks*`."""
+
+    def __init__(self, marks: Collection[Mark], narrow: bool) -> None:
+        self.marks, self.narrow, self.unicode = marks, narrow, has_unicode()
+        self.dot = "·" if self.unicode else "."
+
+    def _fit(self, text: str, style: Callable[[str], str], marked: bool = False) -> str:
+        if self.narrow:
+            return style(f"{text:>2}*") if marked else f"{style(f'{text:>2}')} "
+        return style(f"[{text:>3}]") if marked else f" {style(f'{text:>3}')} "
+
+    def label(self, text: str) -> str:
+        return self._fit(text, dim)
+
+    def slot(self, mark: Mark, card: Card | None, empty: str) -> str:
+        marked = mark in self.marks
+        if card is None:
+            return self._fit(empty, dim, marked) if empty else self._fit("", str)
+        name = _name(card, self.unicode, long_ten=not self.narrow)
+        return self._fit(name, lambda text: _coloured(card, text, marked), marked)
+
+    def row(self, slots: Iterable[str]) -> str:
+        return (" " if self.narrow else "").join(slots).rstrip(" ")
+
+    def places(self, board: Board, places: Sequence[Place]) -> list[str]:
+        columns = [board.cards_at(place) for place in places]
+        rows = [self.row(map(self.label, places))]
+        for index, cards in enumerate(list(zip_longest(*columns)) or [[None] * len(places)]):
+            empty = "" if index else self.dot
+            pairs = zip(places, cards, strict=True)
+            rows.append(self.row(self.slot((place, index), card, empty) for place, card in pairs))
+        return rows
+
+    def home(self, board: Board) -> list[str]:
+        tops = [(suit, top) for suit in Suit for top in board.foundations[suit]]
+        slots = (
+            self.slot(
+                (HOME, index),
+                Card.of(top, suit) if top else None,
+                self.dot + (suit.symbol if self.unicode else suit.letter),
+            )
+            for index, (suit, top) in enumerate(tops)
+        )
+        return [dim("home" if self.narrow else "  home"), self.row(slots)]
+
+
+def draw_board(board: Board, marks: Collection[Mark] = (), narrow: bool = False) -> list[str]:
+    """Cells and home above the piles. A narrow board leaves room for another beside it."""
+    painter = _Painter(marks, narrow)
+    piles, cells = board.places[: len(board.piles)], board.places[len(board.piles) :]
+    across = len(piles) if narrow else SCREEN
+    top = [
+        row
+        for first in range(0, len(cells), across)
+        for row in painter.places(board, cells[first : first + across])
+    ]
+    home = painter.home(board)
+    if cells and not narrow and 5 * (len(cells) + 4 * board.rules.decks) <= SCREEN:
+        top = side_by_side(top, home, 5 * len(cells))
+    else:
+        top += home
+    return [*top, "", *painter.places(board, piles)]
+
+
+def side_by_side(left: Sequence[str], right: Sequence[str], width: int) -> list[str]:
+    """Two blocks of lines, the second starting at column `width` or as soon after as it can."""
+    width = max(width, *map(visible_width, left)) if left else width
+    return [
+        (pad(one, width) + other).rstrip(" ")
+        for one, other in zip_longest(left, right, fillvalue="")
+    ]

@@ -1,0 +1,111 @@
+"""Two positions side by side."""
+
+from collections.abc import Sequence
+from itertools import islice
+
+from ...engine import Board, Place
+from ...engine.errors import plural
+from ...engine.places import HOME
+from ...replays import Diff, Position
+from ..terminal import bold, dim, plain
+from .board import SCREEN, Mark, draw_board, face, faces, side_by_side
+from .position import start_title, status_word, wrapped
+
+_COLUMN = SCREEN // 2 + 1
+_ROWS = 12
+_SHARED = 16
+
+
+def draw_diff(left: Position, right: Position, found: Diff, full: bool) -> list[str]:
+    """Long lists are cut short unless `full`."""
+    lines = [*_columns(*([_title(side)] for side in (left, right))), ""]
+    if not found.same_deal:
+        titles = " and ".join(start_title(side.game.start) for side in (left, right))
+        lines += wrapped(
+            [f"These are different deals ({titles}), so only the boards are compared."]
+        )
+    else:
+        lines += _shared(left, found.common, full)
+        if found.left or found.right:
+            lines += ["", *_columns(*(_tail(side, found.common, full) for side in (left, right)))]
+    boards = (
+        draw_board(ours.board, _differences(ours.board, theirs.board), narrow=True)
+        for ours, theirs in ((left, right), (right, left))
+    )
+    lines += ["", *_columns(*boards), ""]
+    if found.elsewhere and found.same_deal:
+        lines += ["Cards that lie elsewhere:", *_elsewhere(found, full)]
+    elif found.changed:
+        lines.append(f"The boards differ in {plural(len(found.changed), 'place')}, marked *.")
+    remark = wrapped([_remark(left, right, found)])
+    return lines + ([""] if remark and found.changed else []) + remark
+
+
+def _columns(left: Sequence[str], right: Sequence[str]) -> list[str]:
+    return side_by_side([f"{line}  " for line in left], right, _COLUMN)
+
+
+def _title(position: Position) -> str:
+    return f"{bold(plain(position.ref))}, {status_word(position.status)}"
+
+
+def _shared(position: Position, common: int, full: bool) -> list[str]:
+    if not common:
+        return ["They share the deal, and no moves."]
+    first = 1 if full else max(1, common - _SHARED + 1)
+    written = [step.notation or "" for step in position.steps(first, common)]
+    return [
+        f"They share {plural(common, 'move')}:",
+        *wrapped((["..."] if first > 1 else []) + written, "  "),
+    ]
+
+
+def _tail(position: Position, common: int, full: bool) -> list[str]:
+    count = position.at - common
+    if not count:
+        return [dim("(no more moves)")]
+    rows = []
+    for step in islice(position.steps(common + 1), None if full else _ROWS):
+        cards = step.move.cards if step.move else ()
+        shown = faces(cards) if len(cards) <= 4 else f"{face(cards[0])} to {face(cards[-1])}"
+        rows.append(f"{step.at:>{len(str(position.at))}}. {step.notation:<7}{shown}")
+    return rows + _more(count - len(rows))
+
+
+def _more(count: int) -> list[str]:
+    return [dim(f"... {count:,} more (--full shows all)")] if count else []
+
+
+def _differences(ours: Board, theirs: Board) -> set[Mark]:
+    marks: set[Mark] = set()
+    for place in ours.places:
+        here, there = ours.cards_at(place), theirs.cards_at(place)
+        size = max(len(here), 1)
+        marks |= {(place, n) for n in range(size) if here[n : n + 1] != there[n : n + 1]}
+    tops = [[top for heights in board.foundations for top in heights] for board in (ours, theirs)]
+    return marks | {(HOME, n) for n, top in enumerate(tops[0]) if tops[1][n : n + 1] != [top]}
+
+
+def _elsewhere(found: Diff, full: bool) -> list[str]:
+    def where(places: tuple[Place, ...]) -> str:
+        return " and ".join(place.label for place in places)
+
+    moved = found.elsewhere if full else found.elsewhere[:_ROWS]
+    rows = _columns(
+        [f"{face(one.card)} {where(one.left)}" for one in moved],
+        [f"{face(one.card)} {where(one.right)}" for one in moved],
+    )
+    return rows + _more(len(found.elsewhere) - len(moved))
+
+
+def _remark(left: Position, right: Position, found: Diff) -> str:
+    meeting = found.meeting
+    if meeting is None:
+        return "" if found.changed else "The positions are the same."
+    order = "" if meeting.exact else ", up to the order of cells and piles"
+    if (meeting.left, meeting.right) == (left.at, right.at):
+        return f"Both reach the same position by different routes{order}."
+    return (
+        f"On the way, both reach the same position by different routes{order}:"
+        f" the left at @{meeting.left}, the right at @{meeting.right}."
+    )

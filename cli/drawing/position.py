@@ -1,0 +1,76 @@
+"""A position with its heading, its last move and its notes."""
+
+import textwrap
+from collections.abc import Iterable
+
+import typer
+
+from ...engine import VARIANTS, Move, Status
+from ...engine.errors import plural
+from ...events import Started
+from ...replays import Position
+from ..terminal import bold, dim, plain
+from .board import SCREEN, draw_board, faces, landed
+
+
+def status_word(status: str) -> str:
+    if status == Status.PLAYING:
+        return str(status)
+    return typer.style(str(status), fg="green" if status == Status.WON else "red", bold=True)
+
+
+def game_title(variant: str | None, deal: int | None, cells: int | None) -> str:
+    """Such as `FreeCell deal 7 with 1 cell`."""
+    row = VARIANTS.get(variant or "")
+    title = row.title if row else plain(variant or "unknown rules")
+    if deal:
+        title += f" deal {deal}"
+    if row and cells is not None and cells != row.rules.cells:
+        title += f" with {plural(cells, 'cell')}"
+    return title
+
+
+def start_title(start: Started) -> str:
+    return game_title(start.variant, start.deal, start.board.rules.cells)
+
+
+def move_in_words(move: Move) -> str:
+    """Such as `7♣ 6♣ from pile 2 to pile 5`."""
+    return f"{faces(move.cards)} from {move.source.label} to {move.target.label}"
+
+
+def wrapped(words: Iterable[str], indent: str = "") -> list[str]:
+    """Plain words, such as moves, filled into lines."""
+    text = " ".join(words)
+    return textwrap.wrap(
+        text, SCREEN, initial_indent=indent, subsequent_indent=indent, break_on_hyphens=False
+    )
+
+
+def draw_notes(notes: Iterable[str]) -> list[str]:
+    return [
+        typer.style(line, italic=True)
+        for note in notes
+        for part in f"{{{note}}}".splitlines()
+        for line in wrapped([plain(part)])
+    ]
+
+
+def heading(position: Position) -> str:
+    of = f" of {position.length}" if position.at != position.length else ""
+    where = bold(plain(position.ref)) + dim(of)
+    return f"{where}  {start_title(position.game.start)}, {status_word(position.status)}"
+
+
+def last_move(position: Position) -> list[str]:
+    move = position.move
+    if move is None:
+        return []
+    auto = dim(" (automatic)") if position.auto else ""
+    return [f"{position.at}. {bold(position.notation or '')}  {move_in_words(move)}{auto}"]
+
+
+def draw_position(position: Position) -> list[str]:
+    board = draw_board(position.board, landed(position.board, position.move))
+    below = last_move(position) + draw_notes(position.notes)
+    return [heading(position), "", *board, *([""] if below else []), *below]

@@ -1,0 +1,42 @@
+"""A game's lines, drawn as a tree."""
+
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
+
+import typer
+
+from ...engine.errors import plural
+from ...replays import Line
+from ..terminal import bold, dim, glyph, plain
+from .position import status_word
+
+# Deeper lines are drawn at this depth, and name their parent instead.
+_DEEPEST = 8
+
+
+def draw_tree(lines: Sequence[Line]) -> Iterator[str]:
+    children: defaultdict[str | None, list[Line]] = defaultdict(list)
+    for line in sorted(lines, key=lambda line: line.forks_at):
+        children[line.parent].append(line)
+    tee, corner, bar = glyph("├─ ", "|- "), glyph("└─ ", "`- "), glyph("│  ", "|  ")
+
+    waiting = [(line, "", "", 0) for line in children[None]]
+    while waiting:
+        line, lead, indent, depth = waiting.pop()
+        yield dim(lead) + _describe(line, name_parent=depth > _DEEPEST)
+        below = children[line.name]
+        for at, text in line.notes:
+            note = typer.style(f"{{{plain(text)}}}", italic=True)
+            yield f"{dim(indent + (bar if below else '   '))}@{at} {note}"
+        for child in reversed(below):
+            last = child is below[-1]
+            further = "" if depth >= _DEEPEST else "   " if last else bar
+            waiting.append((child, indent + (corner if last else tee), indent + further, depth + 1))
+
+
+def _describe(line: Line, name_parent: bool) -> str:
+    parts = [plural(line.length, "move"), status_word(line.status)]
+    if line.parent is not None:
+        parts.insert(0, f"from {plain(line.parent) if name_parent else ''}@{line.forks_at}")
+    here = f"  {glyph('◀', '<-')} you are at @{line.at}" if line.current else ""
+    return f"{bold(plain(line.name))}  {', '.join(parts)}{here and typer.style(here, fg='cyan')}"

@@ -1,0 +1,50 @@
+"""A line of progress on standard error, for long runs that a person is watching."""
+
+import sys
+import time
+from typing import Self
+
+from .terminal import is_terminal
+
+_INTERVAL = 0.2
+_ERASE = "\r\x1b[K"
+
+
+class Progress:
+    """Call `clear` before printing a result, and `update` after it."""
+
+    def __init__(self) -> None:
+        self._watched = is_terminal(sys.stderr)
+        self._due = time.monotonic() + _INTERVAL
+        self._text = ""
+        self._showing = False
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *exception: object) -> None:
+        self._erase()
+
+    def update(self, text: str) -> None:
+        if not self._watched:
+            return
+        if (now := time.monotonic()) >= self._due:
+            self._due, self._text, self._showing = now + _INTERVAL, text, False
+        if self._text and not self._showing:
+            sys.stdout.flush()
+            self._write(_ERASE + self._text)
+            self._showing = True
+
+    def clear(self) -> None:
+        """Make way for a result, if it is going to the same screen."""
+        if sys.stdout.isatty():
+            self._erase()
+
+    def _erase(self) -> None:
+        if self._showing:
+            self._write(_ERASE)
+            self._showing = False
+
+    def _write(self, text: str) -> None:
+        sys.stderr.write(text)
+        sys.stderr.flush()

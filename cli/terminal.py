@@ -1,0 +1,98 @@
+"""Writing to the terminal: colour where it is wanted, ASCII where it is needed."""
+
+import json
+import locale
+import os
+import re
+import sys
+from typing import Any, TextIO
+
+import typer
+
+_CONTROL = re.compile("[\x00-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069\ud800-\udfff]")
+_STYLE = re.compile("\x1b\\[[0-9;]*m")
+
+
+def plain(text: str) -> str:
+    """Users' text on one line, with anything that could steer a terminal spelt out instead."""
+    return _CONTROL.sub(lambda found: ascii(found.group())[1:-1], text)
+
+
+def wants_colour(stream: TextIO) -> bool:
+    if os.environ.get("NO_COLOR"):
+        return False
+    return bool(os.environ.get("FORCE_COLOR")) or is_terminal(stream)
+
+
+def is_terminal(stream: TextIO) -> bool:
+    """Whether a person is watching on a terminal that can redraw."""
+    return stream.isatty() and os.environ.get("TERM") != "dumb"
+
+
+def has_unicode() -> bool:
+    # Python writes UTF-8 even in the C locale, so the locale has to be asked too.
+    encodings = [sys.stdout.encoding, *([locale.getencoding()] if os.name == "posix" else [])]
+    return os.environ.get("TERM") != "dumb" and all("utf" in name.lower() for name in encodings)
+
+
+def glyph(fancy: str, fallback: str) -> str:
+    return fancy if has_unicode() else fallback
+
+
+def dim(text: str) -> str:
+    return typer.style(text, dim=True)
+
+
+def bold(text: str) -> str:
+    return typer.style(text, bold=True)
+
+
+def pad(text: str, width: int) -> str:
+    """Styled text, filled with spaces to a width."""
+    return text + " " * (width - visible_width(text))
+
+
+def visible_width(text: str) -> int:
+    bare = _STYLE.sub("", text)
+    if bare.isascii():
+        return len(bare)
+    from unicodedata import combining, east_asian_width
+
+    return sum(0 if combining(char) else 1 + (east_asian_width(char) in "WF") for char in bare)
+
+
+def table(rows: list[list[str]]) -> list[str]:
+    """Aligned columns, the first row being their heading."""
+    widths = [max(map(visible_width, column)) for column in zip(*rows, strict=True)]
+    lines = ["  ".join(map(pad, row, widths)).rstrip() for row in rows]
+    return [dim(lines[0]), *lines[1:]]
+
+
+def _write(stream: TextIO, lines: tuple[str, ...]) -> None:
+    text = "\n".join(lines) + "\n"
+    stream.write(text if wants_colour(stream) else _STYLE.sub("", text))
+
+
+def say(*lines: str) -> None:
+    """Print results. Users' text in them must have been through `plain`."""
+    _write(sys.stdout, lines)
+
+
+def say_json(fields: dict[str, Any]) -> None:
+    sys.stdout.write(json.dumps(fields) + "\n")
+
+
+def remark(*lines: str) -> None:
+    """Print to standard error, after whatever results came before."""
+    sys.stdout.flush()
+    _write(sys.stderr, lines)
+
+
+def warn(message: str) -> None:
+    remark(f"{typer.style('warning:', fg='yellow', bold=True)} {plain(message)}")
+
+
+def complain(message: str, hint: str | None = None) -> None:
+    remark(f"{typer.style('error:', fg='red', bold=True)} {plain(message)}")
+    if hint:
+        remark(f"{bold('hint:')} {plain(hint)}")

@@ -1,0 +1,93 @@
+"""Writing games out: choosing a format, and saving a file whole or not at all."""
+
+import os
+import secrets
+from collections.abc import Iterable
+from pathlib import Path
+
+from ..engine import InputError
+from ..engine.errors import near_miss, quote
+from ..events import DamagedGameError
+from . import page, sources
+from .formats import board, log, standard, text
+from .formats.base import ReadOptions
+from .game import Game
+from .library import Library, find
+from .position import Position
+
+_WRITERS = {
+    "log": lambda position: "".join(log.write(position.game)),
+    "text": text.write,
+    "html": page.write,
+    "board": board.write,
+    "standard": standard.write,
+}
+_EXTENSIONS = {
+    ".txt": "text",
+    ".html": "html",
+    ".htm": "html",
+    ".board": "board",
+    ".sol": "standard",
+}
+# The formats whose files can hold one game after another.
+MANY_GAMES = ("log", "text", "standard")
+
+
+def choose_format(name: str | None, path: Path | None = None) -> str:
+    """The format asked for, or else the one for the path's extension, or else `log`."""
+    if name is None:
+        return _EXTENSIONS.get(path.suffix.lower(), "log") if path else "log"
+    if name.lower() not in _WRITERS:
+        hint = f"{near_miss(name, _WRITERS) or ''} The formats are {', '.join(_WRITERS)}."
+        raise InputError(f"cannot export as {quote(name)}", hint.lstrip())
+    return name.lower()
+
+
+def export(what: Game | Position, format: str = "log") -> str:
+    """A file's content. `log` and `html` hold the whole game; the others run up to the position."""
+    position = what.position() if isinstance(what, Game) else what
+    return _WRITERS[choose_format(format)](position)
+
+
+def salvage(library: Library, name: str | None = None) -> Game:
+    """A stored game's events up to the first that is damaged, as a game that can be exported."""
+    summary = find(library, name)
+    report = sources.examine(sources.stored(library, summary), ReadOptions(), salvage=True)
+    if report.fault:
+        raise DamagedGameError(
+            f"nothing of game {summary.name} is sound: {report.fault.message}",
+            "Other games are not affected. Restore this one from a backup or an export.",
+        )
+    return report.game()
+
+
+def save(path: Path, parts: Iterable[str], *, overwrite: bool = False) -> None:
+    """Write beside `path` and then move into place, so that a failure leaves what was there."""
+    try:
+        if path.is_char_device() or path.is_fifo():
+            _write(path, parts, "w")
+            return
+        if path.is_dir():
+            raise InputError(f"{path} is a folder", "Name a file in it.")
+        if path.exists() and not overwrite:
+            raise InputError(f"{path} already exists", "Choose another name, or pass --force.")
+        target = path.resolve()
+        draft = target.with_name(f".cardlog-{secrets.token_hex(4)}.tmp")
+        try:
+            _write(draft, parts, "x")
+            draft.replace(target)
+        finally:
+            draft.unlink(missing_ok=True)
+    except OSError as error:
+        raise InputError(
+            f"cannot write {path}: {error.strerror}",
+            "Check that its folder exists, is writable and has room.",
+        ) from None
+
+
+def _write(path: Path, parts: Iterable[str], mode: str) -> None:
+    with path.open(mode, encoding="utf-8", newline="") as file:
+        file.writelines(parts)
+        if mode == "x":
+            file.flush()
+            os.fsync(file.fileno())

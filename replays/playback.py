@@ -1,0 +1,73 @@
+"""Playing a line back, frame by frame, and reading a game's log event by event."""
+
+from collections.abc import Iterator
+
+import attrs
+
+from ..engine import Board, Move, expand
+from ..engine.board import apply_moves, take_back
+from ..events import Branched, Event, Moved, Noted, Redone, Switched, Undone
+from .game import Game, entries_of, state_of
+from .position import Position
+
+
+@attrs.frozen
+class Frame:
+    """A board to show, and the move that leads to it.
+
+    An expanded run takes `parts` frames; until the last, `board` is on the way to `position`.
+    """
+
+    position: Position
+    board: Board
+    move: Move | None
+    part: int = 1
+    parts: int = 1
+
+
+def replay(
+    position: Position, start: int = 0, stop: int | None = None, *, expand_runs: bool = False
+) -> Iterator[Frame]:
+    """A frame for each position from `start` to `stop` (this one, by default), either way."""
+    stop = position.at if stop is None else stop
+    return _frames(position.steps(start, stop), min(start, stop), start > stop, expand_runs)
+
+
+def _frames(steps: Iterator[Position], first: int, back: bool, singly: bool) -> Iterator[Frame]:
+    for step in steps:
+        move = step.move
+        if not (singly and move and move.count > 1 and step.at > first):
+            yield Frame(step, step.board, move)
+            continue
+        board = take_back(step.board, move)
+        singles, frames = expand(board, move), []
+        for part, single in enumerate(singles, 1):
+            board = apply_moves(board, (single,))
+            frames.append(Frame(step, board, single, part, len(singles)))
+        yield from reversed(frames) if back else frames
+
+
+@attrs.frozen
+class Logged:
+    """An event with its envelope. `time` is in Unix seconds, or None if it is not known.
+
+    `at` is the move number that the event concerns: a note's, or else where it leaves the player.
+    """
+
+    seq: int
+    time: int | None
+    hash: str
+    at: int
+    event: Event
+
+
+def read_log(game: Game) -> Iterator[Logged]:
+    """The game's events, oldest first."""
+    depth, at = state_of(game).history.tree.depth, 0
+    for entry, event in zip(entries_of(game), game.events, strict=True):
+        if isinstance(event, Moved):
+            at += 1
+        elif isinstance(event, Undone | Redone | Switched | Branched):
+            at = depth(event.to)
+        about = depth(event.on) if isinstance(event, Noted) else at
+        yield Logged(entry.seq, entry.time or None, entry.hash.hex(), about, event)

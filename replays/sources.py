@@ -1,0 +1,119 @@
+"""Finding the games to audit or import: in files, in folders, and in the database."""
+
+import os
+from collections.abc import Iterator
+from itertools import islice
+from pathlib import Path
+
+import attrs
+
+from ..engine import InputError
+from ..events.chain import Entry
+from ..events.errors import CorruptPageError
+from ..events.limits import MAX_EVENTS
+from ..events.shelf import Summary
+from . import reading
+from .formats.base import ReadOptions
+from .library import Library, file_meant, find, store_of
+from .refs import as_file
+from .report import Check, Fault, Report
+from .verify import verify
+
+
+@attrs.frozen
+class Stored:
+    """A stored game's rows, unchecked; `torn` if the database could not give them all."""
+
+    summary: Summary
+    entries: list[Entry]
+    torn: bool
+
+
+# A game that is ready to be audited, in any process; or already a report that there is none.
+Source = reading.Record | Stored | Report
+
+
+def in_files(path: str | Path, options: ReadOptions) -> Iterator[Source]:
+    """The games in a file, `FILE#3`, `-` or a folder. Folders are read in order of name."""
+    file, number = as_file(str(path)) or (str(path), None)
+    if number is not None:
+        chosen = list(islice(reading.records(file, options), number - 1, number)) if number else []
+        yield from chosen or [_missing(str(path), InputError(f"{file} has no game {number}"))]
+    elif os.path.isdir(file):  # noqa: PTH112 (Path.is_dir raises on odd names)
+        yield from _in_folder(file, options)
+    else:
+        yield from reading.records(file, options)
+
+
+def _in_folder(folder: str, options: ReadOptions) -> Iterator[Source]:
+    found, refused = False, list[OSError]()
+    for root, folders, files in os.walk(folder, onerror=refused.append):
+        folders[:] = sorted(name for name in folders if not name.startswith("."))
+        for name in sorted(files):
+            path = Path(root, name)
+            # Reading a pipe or a device that happens to lie here could wait for ever.
+            if not name.startswith(".") and (path.is_file() or not path.exists()):
+                found = True
+                yield from reading.records(path, options)
+    for error in refused:
+        yield _missing(error.filename, InputError(f"cannot read the folder: {error.strerror}"))
+    if not found and not refused:
+        yield _missing(folder, InputError("the folder holds no files"))
+
+
+def anywhere(library: Library | None, target: str | Path, options: ReadOptions) -> Iterator[Source]:
+    """As `in_files`, but text may also be a stored game's name or id prefix."""
+    if library is None or isinstance(target, Path) or "/" in target or file_meant(library, target):
+        yield from in_files(target, options)
+        return
+    try:
+        yield stored(library, find(library, target))
+    except InputError as error:
+        yield _missing(target, error)
+
+
+def in_library(library: Library) -> Iterator[Source]:
+    """Every stored game, hidden or not."""
+    store = store_of(library)
+    for summary in store.shelf.summaries():
+        yield stored(library, summary)
+    for game in store.log.games():
+        if not store.shelf.by_id(game):
+            yield stored(library, Summary(game, game, None, None, None, "", 0, 0, 0, 0, False))
+
+
+def stored(library: Library, summary: Summary) -> Stored:
+    entries: list[Entry] = []
+    try:
+        for entry in islice(store_of(library).log.entries(summary.game), MAX_EVENTS):
+            entries.append(entry)
+    except CorruptPageError:
+        return Stored(summary, entries, torn=True)
+    return Stored(summary, entries, torn=False)
+
+
+def examine(source: Source, options: ReadOptions, salvage: bool = False) -> Report:
+    """Audit one game."""
+    if isinstance(source, Report):
+        return source
+    if isinstance(source, reading.Record):
+        return reading.read(source, options)
+    summary = source.summary
+
+    def ending(sound: list[Entry]) -> Fault | None:
+        if source.torn or len(sound) < summary.events:
+            return Fault(Check.CUT_OFF, f"the events after {len(sound):,} are gone or unreadable")
+        return None
+
+    report = verify(summary.game, summary.name, source.entries, ending=ending, salvage=salvage)
+    warnings = report.warnings
+    listed = (summary.variant, summary.deal, summary.status, summary.moves)
+    up_to_date = not (report.fault or salvage) and len(source.entries) == summary.events
+    if up_to_date and listed != (report.variant, report.deal, report.status, report.moves):
+        warnings += ("`cardlog list` is wrong about this game; run `cardlog reindex`",)
+    return attrs.evolve(report, source=summary.name, format="database", warnings=warnings)
+
+
+def _missing(source: str, error: InputError) -> Report:
+    fault = Fault(Check.UNREADABLE_FILE, error.message, hint=error.hint)
+    return Report(verdict="unreadable", source=source, fault=fault)
