@@ -10,7 +10,7 @@ from ...events.errors import BadEventError
 from ..page import blocks, view
 from ..report import Check, Fault, Report
 from . import log
-from .base import Format, ReadOptions, Row
+from .base import Format, ReadOptions, Row, after_the_first
 
 _DOCTYPE = re.compile(r"\s*<!doctype\s+html", re.IGNORECASE)
 _MARKUP = re.compile(r"\s*<(!doctype\s+html|html\b|!--)", re.IGNORECASE)
@@ -61,8 +61,6 @@ def _recognises(head: Sequence[str]) -> bool:
     return bool(_MARKUP.match(next((text for text in head if text.strip()), "")))
 
 
-def _starts_page(text: str) -> bool:
-    return bool(_DOCTYPE.match(text))
-
-
-FORMAT = Format(name="html", recognises=_recognises, starts_game=lambda: _starts_page, read=_read)
+FORMAT = Format(
+    name="html", recognises=_recognises, starts_game=after_the_first(_DOCTYPE.match), read=_read
+)

@@ -2,9 +2,10 @@
 
 const CARD_HEIGHT = 1.4;
 const LABEL = 16; // pixels above a slot, for its name
-const BOLD_BELOW = 54; // narrower cards than this show their bold face
+const PHONE = { margin: 6, pitch: 1.07, boldBelow: 54 }; // narrower cards show their bold face
+const DESK = { margin: 14, pitch: 1.1, boldBelow: 46 };
 // How much of a covered card shows: at best, and at least for its rank to be read.
-const FAN = { full: { best: 0.32, least: 0.28 }, bold: { best: 0.56, least: 0.46 } };
+const FAN = { full: { best: 0.31, least: 0.28 }, bold: { best: 0.55, least: 0.47 } };
 
 const [piles, cells, homes] = ["pile", "cell", "home"].map(slotsOf);
 const decks = homes.length / 4;
@@ -38,22 +39,22 @@ function planBeside() {
 
 /** A plan with the widest cards that fit. */
 function fit(plan, width, height) {
-  const margin = width < 520 ? 6 : 18;
-  const pitch = width < 520 ? 1.07 : 1.12;
+  const { margin, pitch, boldBelow } = width < 520 ? PHONE : DESK;
   const size = (card) => {
-    const fan = FAN[card < BOLD_BELOW ? "bold" : "full"];
+    const bold = card < boldBelow;
+    const fan = bold ? FAN.bold : FAN.full;
     const row = card * (CARD_HEIGHT + 0.04) + LABEL;
     const pileTop = margin + LABEL + plan.pileRow * row + (plan.pileRow ? card * 0.1 : 0);
     const pileEnd = pileTop + card * (CARD_HEIGHT + (tallest - 1) * fan.least);
     const needs = Math.max(pileEnd, margin + plan.rows * row) + margin;
-    return { ...plan, card, pitch: card * pitch, margin, fan, row, pileTop, needs };
+    return { ...plan, card, pitch: card * pitch, margin, bold, fan, row, pileTop, needs };
   };
   let card = Math.min(132, Math.floor((width - 2 * margin) / ((plan.columns - 1) * pitch + 1)));
   while (card > 20 && size(card).needs > height) card -= 1;
   return size(card);
 }
 
-/** The layout for a table of this width and at most this height; it `needs` no more than that. */
+/** The layout for a table of this width and at most this height, and the `height` it would like. */
 function arrange(width, height) {
   const plans = [planAbove(1), ...(decks > 1 || cells.length > 6 ? [planAbove(2)] : [])];
   const fits = [...plans, planBeside()].map((plan) => fit(plan, width, height));
@@ -64,8 +65,8 @@ function arrange(width, height) {
   const left = (width - (columns - 1) * pitch - card) / 2;
   return {
     card,
-    bold: card < BOLD_BELOW,
-    needs: Math.ceil(best.needs),
+    bold: best.bold,
+    height: Math.ceil(best.needs + (tallest - 1) * card * (fan.best - fan.least)),
     pileTop,
     corner(slot) {
       const [x, y] = best.spots.get(slot);

@@ -228,7 +228,13 @@ function introduce() {
   const about = facts.filter(Boolean).flatMap((fact) => [" \u00b7\n", make("bdi", "", fact)]);
   byId("name").textContent = game.name;
   byId("about").replaceChildren(...about.slice(1));
-  byId("warnings").textContent = game.warnings.map((text) => `${capital(text)}.`).join(" ");
+  // Either would make a win look like more than it is.
+  const warnings = [
+    game.midGame && `The game began mid-way, with ${plural(steps[0].home, "card")} home.`,
+    cells.length !== game.usualCells &&
+      `Played with ${plural(cells.length, "cell")}, not the usual ${game.usualCells}.`,
+  ];
+  byId("warnings").textContent = warnings.filter(Boolean).join(" ");
   byId("chooser").hidden = lines.length < 2;
   byId("lines").replaceChildren();
   for (const { name, tip } of lines) {

@@ -15,11 +15,12 @@ function moveSentence(step) {
   const cards = step.cards.length > 3 ? [step.cards[0], step.cards.at(-1)] : step.cards;
   const chips = cards.map(cardChip);
   if (cards !== step.cards) chips.splice(1, 0, " down to ");
-  const to = step.to.kind === "home" ? "goes home" : `to ${placeName(step.to)}`;
+  const from = `from ${placeName(step.from)}`;
+  const way = step.to.kind === "home" ? `home ${from}` : `${from} to ${placeName(step.to)}`;
   return [
     make("b", "", `${step.at}. `),
     ...chips,
-    ` from ${placeName(step.from)} ${to}${step.auto ? ", automatically" : ""} `,
+    ` ${way}${step.auto ? ", automatically" : ""} `,
     make("code", "", step.notation),
     make("span", "unseen", step.status === "playing" ? "" : ` The game is ${step.status}.`),
   ];

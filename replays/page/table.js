@@ -31,7 +31,7 @@ class Table {
     const most = parseFloat(getComputedStyle(element).maxHeight) || element.clientHeight;
     this.layout = arrange(element.clientWidth, most);
     element.style.setProperty("--card", `${this.layout.card}px`);
-    element.style.setProperty("--needs", `${this.layout.needs}px`);
+    element.style.setProperty("--height", `${this.layout.height}px`);
     element.style.setProperty("--pile-top", `${this.layout.pileTop}px`);
     element.classList.toggle("small", this.layout.bold);
     this.size = size();

@@ -5,11 +5,11 @@ from typing import Any
 
 from ...engine import VARIANTS, Board, Card, Move, Place, Suit, status, write_move
 from ...engine.board import apply_moves
+from ...engine.deals import is_fresh
 from ...events import strict_json
 from ...events.history import History
 from ...events.tree import ROOT
 from ..game import Game, state_of
-from ..report import report_on
 
 # An audit compares a page's view with `describe` if this number is the same. So raise it with
 # any change to what `describe` gives, or honest pages that are already out would fail.
@@ -31,7 +31,8 @@ def describe(game: Game) -> dict[str, Any]:
         "deal": start.deal,
         "player": start.player,
         "date": start.date,
-        "warnings": list(report_on(start, start.board, 0, "legal").warnings),
+        "usualCells": VARIANTS[start.variant].rules.cells,
+        "midGame": start.deal is None and not is_fresh(start.variant, start.board),
         "slots": list(_slots(start.board)),
         "steps": steps,
         "lines": [[name, index[line.tip]] for name, line in history.lines.items()],

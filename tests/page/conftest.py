@@ -1,0 +1,95 @@
+import os
+import shutil
+
+import pytest
+
+from cardlog.replays.library import Library
+from cardlog.replays.page import write
+from support import win
+
+MARKUP = (
+    "</script><!-- <script>document.title='ran'</script> <img src=x onerror=alert(1)>\n"
+    '  &amp; {{log}} \\ "\u2028\u2029\x85 é🂡 <script id="cardlog-log">\n<!doctype html>'
+)
+
+
+@pytest.fixture
+def library():
+    with Library(":memory:") as library:
+        yield library
+
+
+@pytest.fixture
+def won(library):
+    def won(variant):
+        deal, moves = win(variant)
+        game = library.new(variant, deal)
+        game.move(*moves)
+        return game
+
+    return won
+
+
+@pytest.fixture
+def branched(library):
+    """Five moves on main, a line that leaves it after two, and notes on the deal and on each."""
+    game = library.new("bakers-two-deck", 1, name="Sunday")
+    game.note("a fresh deal")
+    game.move("6h", "4h", "1h", "6a", "6b")
+    game.note("a queen shows")
+    game.add_line("50% sûr", ["2a", "3b", "4c", "5d"], game.position(at=2))
+    game.note("greedy", game.position("50% sûr", 4))
+    return game
+
+
+@pytest.fixture
+def marked_up(library):
+    """A game whose name, second line and only note are full of markup."""
+    game = library.new("freecell", 1, name="<b onclick='x'>&lt;{{view}}<!--é")
+    game.branch('<img src=x>"')
+    game.move("1a")
+    game.note(MARKUP)
+    return game
+
+
+# No wider: while Playwright is open, its event loop stops other tests from running their own.
+@pytest.fixture(scope="module")
+def browser():
+    def missing(what):
+        reason = f"the page's browser tests need {what}"
+        (pytest.fail if os.environ.get("CI") else pytest.skip)(reason)
+
+    try:
+        from playwright.sync_api import sync_playwright
+    except ImportError:
+        missing("the playwright package")
+    chromium = shutil.which("chromium") or shutil.which("chromium-browser")
+    if not chromium:
+        missing("chromium on PATH")
+    with sync_playwright() as playwright:
+        browser = playwright.chromium.launch(executable_path=chromium)
+        yield browser
+        browser.close()
+
+
+@pytest.fixture
+def watch(browser, tmp_path):
+    """Opens a position's page, or a page's text. Any console message or request fails the test."""
+    trouble, pages = [], []
+
+    def watch(position, fragment="", **options):
+        file = tmp_path / f"game-{len(pages)}.html"
+        file.write_bytes((position if isinstance(position, str) else write(position)).encode())
+        page = browser.new_page(**{"reduced_motion": "reduce", **options})
+        pages.append(page)
+        page.set_default_timeout(15_000)
+        page.on("console", lambda message: trouble.append(message.text))
+        page.on("pageerror", trouble.append)
+        page.on("request", lambda to: to.url.startswith(file.as_uri()) or trouble.append(to.url))
+        page.goto(file.as_uri() + fragment)
+        return page
+
+    yield watch
+    for page in pages:
+        page.close()
+    assert trouble == []

@@ -1,0 +1,236 @@
+"""The page in Chromium, used as a viewer would use it."""
+
+from urllib.parse import quote
+
+import pytest
+
+from cardlog.engine import Card, Suit, deal, play
+from cardlog.replays.formats.base import ReadOptions
+from cardlog.replays.formats.page import FORMAT
+from cardlog.replays.page import write
+from support import win
+
+# The board as it is drawn: for each slot, the cards that lie in its column, lowest layer first.
+DRAWN = """() => {
+  const found = (selector) => [...document.querySelectorAll(selector)].map((element) => {
+    const { x, y } = element.getBoundingClientRect();
+    return { x, y, element, layer: Number(element.style.zIndex) };
+  });
+  const cards = found("#cards .card").sort((a, b) => a.layer - b.layer);
+  return found(".slot").map(({ x, y, element }) => cards
+    .filter((card) => card.x === x && (element.matches(".pile") ? card.y >= y : card.y === y))
+    .map((card) => card.element.dataset.card).join(" "));
+}"""
+OTHER = "50% sûr"
+
+
+def stacks(position):
+    board = position.board
+    homes = [
+        [Card.of(rank + 1, suit) for rank in range(height)]
+        for suit in Suit
+        for height in board.foundations[suit]
+    ]
+    return [" ".join(cards) for cards in (*map(board.cards_at, board.places), *homes)]
+
+
+def assert_shows(page, position):
+    assert page.text_content("#count") == f"{position.at} / {position.length}"
+    assert page.evaluate(DRAWN) == stacks(position)
+
+
+def texts(page, selector):
+    return page.locator(selector).all_text_contents()
+
+
+@pytest.mark.parametrize("variant", ["bakers-two-deck", "doublet-cell"])
+def test_each_step_shows_the_engines_position(watch, won, variant):
+    end = won(variant).position()
+    page = watch(end)
+    # One call for the whole game: a round trip for each move would take far longer.
+    seen = page.evaluate(
+        f"""(length) => Array.from({{ length }}, () => {{
+          document.getElementById("forward").click();
+          const said = ["#caption code", "#home", "#free"].map((s) => document.querySelector(s));
+          return [({DRAWN})(), ...said.map((element) => element.textContent.split(" ")[0])];
+        }})""",
+        end.length,
+    )
+    assert seen == [
+        [stacks(at), at.notation, str(at.board.cards_home), str(len(at.board.empty_cells))]
+        for at in end.steps(1)
+    ]
+    assert texts(page, "#banner p") == [f"Won in {end.length} moves"]
+    page.locator("#slider").fill("40")
+    assert_shows(page, end.seek(40))
+    assert texts(page, "#banner p") == []
+    page.click("#first")
+    assert_shows(page, end.seek(0))
+
+
+def test_lines_switch_and_show_their_notes(watch, branched):
+    page = watch(branched.position(at=4))
+    assert_shows(page, branched.position(at=4))
+    assert texts(page, "#moves .note") == ["a fresh deal", "a queen shows"]
+    page.select_option("#lines", index=1)
+    assert_shows(page, branched.position(OTHER, 2))
+    assert texts(page, "#moves .note") == ["a fresh deal", "greedy"]
+    page.locator("#moves .move button").nth(3).click()
+    assert_shows(page, branched.position(OTHER, 4))
+    assert texts(page, "#notes p") == ["greedy"]
+    page.click(".fork button")
+    assert_shows(page, branched.position("main", 3))
+    plot = page.locator("#plot")
+    plot.click(position={"x": plot.bounding_box()["width"] * 0.2, "y": 20})
+    assert_shows(page, branched.position("main", 1))
+
+
+def test_the_fragment_names_a_position(watch, branched):
+    page = watch(branched.position(), f"#{quote(OTHER)}@5")
+    assert_shows(page, branched.position(OTHER, 5))
+    page.click("#back")
+    page.wait_for_url(f"**/*#{quote(OTHER)}@4")
+    for fragment, line, at, said in [
+        ("main@end", "main", 5, ""),
+        ("@2", "main", 2, ""),
+        ("nowhere@1", "main", 2, "The link names no position in this game."),
+        (f":{quote(OTHER)}@99", OTHER, 6, "That line ends after 6 moves."),
+    ]:
+        page.evaluate(
+            "(hash) => new Promise((done) => { onhashchange = () => done(); location = hash; })",
+            f"#{fragment}",
+        )
+        assert_shows(page, branched.position(line, at))
+        assert page.text_content("#said") == said
+
+
+def test_the_keyboard_alone_is_enough(watch, branched):
+    page = watch(branched.position(OTHER))
+    for key, line, at in [
+        ("ArrowRight", OTHER, 1),
+        ("n", OTHER, 4),
+        ("End", OTHER, 6),
+        ("ArrowLeft", OTHER, 5),
+        ("l", "main", 2),
+        ("PageDown", "main", 5),
+        ("Shift+N", "main", 0),
+        ("Tab", "main", 0),
+    ]:
+        page.keyboard.press(key)
+        assert_shows(page, branched.position(line, at))
+    page.focus("#forward")
+    page.keyboard.press("Space")
+    assert_shows(page, branched.position("main", 1))
+    page.focus("#lines")
+    for key in ("Tab", "ArrowRight", "Tab", "Enter"):
+        page.keyboard.press(key)
+    assert_shows(page, branched.position(OTHER, 3))
+    page.keyboard.press("?")
+    assert page.get_by_role("dialog", name="Watching this game").is_visible()
+
+
+def test_playback_glides_to_the_end_and_stops(watch, branched):
+    page = watch(branched.position(), reduced_motion="no-preference")
+    page.select_option("#speed", "8")
+    page.keyboard.press("Space")
+    page.wait_for_url("**/*#main@5")
+    assert page.get_attribute("#play", "aria-label") == "Play"
+    moving = """() => {
+      document.getElementById("back").click();
+      return document.getAnimations().filter((each) => each.transitionProperty === "transform")
+        .map((each) => each.effect.target.dataset.card);
+    }"""
+    assert branched.position().move.cards[0] in page.evaluate(moving)
+    page.emulate_media(reduced_motion="reduce")
+    assert branched.position(at=4).move.cards[0] not in page.evaluate(moving)
+
+
+def test_swiping_copying_a_link_and_four_colours(watch, branched):
+    page = watch(branched.position(), permissions=["clipboard-read", "clipboard-write"])
+    page.mouse.move(400, 300)
+    page.mouse.down()
+    page.mouse.move(300, 310)
+    page.mouse.up()
+    assert_shows(page, branched.position(at=1))
+    page.click("#share")
+    page.get_by_text("Copied a link to move 1.").wait_for()
+    assert page.evaluate("navigator.clipboard.readText()").endswith(".html#main@1")
+    colours = "(cards) => new Set(cards.map((card) => getComputedStyle(card).color)).size"
+    assert page.locator(".card").evaluate_all(colours) == 2
+    page.click("#colours")
+    assert page.locator(".card").evaluate_all(colours) == 4
+
+
+def test_a_screen_reader_gets_the_board_and_the_move(watch, branched):
+    page = watch(branched.position(at=4))
+    board = page.locator("#table").aria_snapshot()
+    for label in ("Cell a: jack of spades", "Cell b: empty", "Clubs foundation: ace of clubs"):
+        assert label in board
+    assert page.get_attribute("#now", "aria-live") == "polite"
+    assert page.get_by_role("button", name="4 jack of spades to cell a").count() == 1
+
+
+def test_markup_shows_as_typed_even_once_saved_with_crlf(watch, marked_up):
+    position = marked_up.position()
+    page = watch(write(position).replace("\n", "\r\n"), "#@1")
+    saved = page.content().replace("<html", "\n<!-- saved from url=(0014)about:internet -->\n<html")
+    for shown in (page, watch(saved, "#@1")):
+        assert texts(shown, ".note") == [*position.notes, *position.notes]
+        assert (shown.text_content("h1"), shown.title()) == (
+            marked_up.name,
+            f"{marked_up.name} · cardlog",
+        )
+        assert texts(shown, "#lines option")[1].startswith(position.line)
+        assert shown.locator("img, b[onclick]").count() == 0
+        assert_shows(shown, position)
+    report = FORMAT.read(list(enumerate(saved.split("\n"), 1)), ReadOptions())
+    assert (report.game().events, report.warnings) == (marked_up.events, ())
+
+
+def test_every_card_fits_every_screen(watch, won):
+    end = won("bakers-two-deck").position()
+    tallest = max(end.steps(), key=lambda position: max(map(len, position.board.piles)))
+    page = watch(tallest, color_scheme="dark")
+    for width, height in [(320, 568), (390, 750), (844, 390), (768, 1024), (1366, 650)]:
+        page.set_viewport_size({"width": width, "height": height})
+        assert page.evaluate(
+            """async () => {
+              for (let frame = 0; frame < 4; frame++) await new Promise(requestAnimationFrame);
+              const box = (element) => element.getBoundingClientRect();
+              const table = box(document.getElementById("table"));
+              const outside = [...document.querySelectorAll(".card")].map(box).filter((card) =>
+                card.left < table.left || card.right > table.right || card.bottom > table.bottom);
+              return [outside.length, document.documentElement.scrollWidth,
+                box(document.getElementById("play")).bottom <= innerHeight];
+            }"""
+        ) == [0, width, True]
+        assert_shows(page, tallest)
+
+
+def test_a_long_line_is_listed_in_parts(watch, library):
+    game = library.new("freecell", 1)
+    game.move("1a", *["ab", "ba"] * 1000)
+    page = watch(game.position(), "#@end")
+    assert_shows(page, game.position())
+    assert page.locator("#moves .move").count() == 600
+    page.locator("#moves li:first-child button").click()
+    assert_shows(page, game.position(at=1401))
+
+
+def test_a_game_begun_mid_way_says_so(watch, library):
+    number, moves = win("bakers-two-deck")
+    board = play(deal("bakers-two-deck", number), *moves[:150])
+    game = library.new("bakers-two-deck", board=board)
+    game.move(*moves[150:170])
+    page = watch(game.position(), "#@end")
+    assert_shows(page, game.position())
+    assert "began mid-way" in page.text_content("#warnings")
+
+
+def test_a_lost_game_with_no_cells_and_no_moves(watch, library):
+    game = library.new("doublet-cell", 1, cells=0)
+    page = watch(game.position())
+    page.click("#play")
+    assert_shows(page, game.position())
+    assert texts(page, "#result, #banner p") == ["Lost", "No move is left"]
+    assert page.text_content("#warnings") == "Played with 0 cells, not the usual 4."
