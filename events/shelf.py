@@ -14,7 +14,7 @@ from ..engine import Board, status
 from .boards import board_at
 from .chain import genesis, link, seal
 from .codec import decode
-from .errors import BadEventError, DatabaseError, UnknownEventError
+from .errors import BadEventError, CorruptPageError, DatabaseError, UnknownEventError
 from .history import History, fold
 from .log import SHELF, EventLog
 from .types import Hidden, Named, Selected, ShelfEvent
@@ -65,7 +65,7 @@ class Shelf:
         row = self._connection.row
         if not row("SELECT 1 FROM sqlite_master WHERE name = 'games'"):
             return True
-        return bool(row("SELECT 1 FROM events WHERE NOT EXISTS (SELECT 1 FROM games) LIMIT 1"))
+        return not row("SELECT 1 FROM games LIMIT 1") and bool(row("SELECT 1 FROM events LIMIT 1"))
 
     def _first(self, clause: str, *parameters: object) -> Summary | None:
         row = self._connection.row(f"SELECT {_COLUMNS} FROM games WHERE {clause}", *parameters)
@@ -156,7 +156,7 @@ class Shelf:
             if not self.by_id(game):
                 self._apply(0, Named(game, game))
             # A game that does not fold stays listed, as damaged.
-            with suppress(BadEventError, OverflowError):
+            with suppress(BadEventError, CorruptPageError, OverflowError):
                 history = fold(self._log.read(game, genesis(game))[0])
                 self.summarise(game, history, board_at(history, history.cursor))
 

@@ -7,7 +7,13 @@ from ..engine import Board
 from .boards import board_at, travel
 from .chain import Entry, Head, genesis
 from .connection import Connection
-from .errors import BadEventError, DamagedGameError, DatabaseError, UnknownEventError
+from .errors import (
+    BadEventError,
+    CorruptPageError,
+    DamagedGameError,
+    DatabaseError,
+    UnknownEventError,
+)
 from .history import History, fold
 from .log import EventLog
 from .shelf import Shelf, Summary
@@ -47,6 +53,8 @@ class Store:
             return evolve(None, events), head
         except BadEventError as error:
             raise unusable(summary.name, error) from None
+        except CorruptPageError:
+            raise unusable(summary.name, BadEventError("part of the file is unreadable")) from None
 
     def catch_up(self, game: str, state: State, head: Head) -> tuple[State, Head]:
         """Fold in what others have appended since `head`."""

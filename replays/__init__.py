@@ -20,6 +20,7 @@ if TYPE_CHECKING:
     from .playback import Frame, Logged, read_log, replay
     from .reading import read_board, read_game
     from .report import Check, Fault, Report
+    from .surveying import survey
     from .tallies import Stats, stats
 
 # Loaded on first use, so that showing a board does not wait for the solver and the importers.
@@ -35,6 +36,7 @@ _LAZY = {
     "playback": ("Frame", "Logged", "read_log", "replay"),
     "reading": ("read_board", "read_game"),
     "report": ("Check", "Fault", "Report"),
+    "surveying": ("survey",),
     "tallies": ("Stats", "stats"),
 }
 
@@ -73,6 +75,7 @@ __all__ = [
     "salvage",
     "solve",
     "stats",
+    "survey",
 ]
 
 if not TYPE_CHECKING:

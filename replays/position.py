@@ -51,7 +51,8 @@ class Position:
     @property
     def ref(self) -> str:
         """The REF that names this position."""
-        return f"{self.game.name}:{self.line}@{self.at}"
+        source = self.game.report.source if self.game.report else self.game.name
+        return f"{source}:{self.line}@{self.at}"
 
     @property
     def status(self) -> Status:

@@ -101,7 +101,7 @@ class Report:
         more = "`cardlog audit` shows the board there." if self.fault.board else None
         assumed = [f"Assumed: {'; '.join(self.assumed)}."] if self.assumed else []
         hint = " ".join(filter(None, (*assumed, self.fault.hint or more)))
-        return kind(f"{where}: {self.fault.message}", hint or None)
+        return kind(f"{where}: {self.fault.message} [{self.fault.rule}]", hint or None)
 
 
 def report_on(start: Started, board: Board, moves: int, verdict: AuditVerdict) -> Report:

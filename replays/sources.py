@@ -2,6 +2,7 @@
 
 import os
 from collections.abc import Iterator
+from contextlib import suppress
 from itertools import islice
 from pathlib import Path
 
@@ -77,9 +78,11 @@ def in_library(library: Library) -> Iterator[Source]:
     store = store_of(library)
     for summary in store.shelf.summaries():
         yield stored(library, summary)
-    for game in store.log.games():
-        if not store.shelf.by_id(game):
-            yield stored(library, Summary(game, game, None, None, None, "", 0, 0, 0, 0, False))
+    # The cache is not trusted to list them all. A torn page has been reported with its game.
+    with suppress(CorruptPageError):
+        for game in store.log.games():
+            if not store.shelf.by_id(game):
+                yield stored(library, Summary(game, game, None, None, None, "", 0, 0, 0, 0, False))
 
 
 def stored(library: Library, summary: Summary) -> Stored:

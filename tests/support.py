@@ -1,15 +1,21 @@
-"""What the tests share: the reference cases, and boards written in a line."""
+"""What the tests share: the reference cases, boards written in a line, and ways to play."""
 
 import json
+import sqlite3
+import sys
+from contextlib import closing, suppress
+from hashlib import sha256
 from pathlib import Path
 
 import attrs
 from hypothesis import strategies as st
 
-from cardlog.engine import VARIANTS, Board, Card, deal, legal_moves, play
+from cardlog.engine import VARIANTS, Board, Card, InputError, RefusedError, deal, legal_moves, play
+from cardlog.events.codec import encode
 
 TESTS = Path(__file__).parent
 ROOT = TESTS.parent
+CARDLOG = [sys.executable, "-m", "cardlog.cli"]
 
 
 def cases(name):
@@ -36,11 +42,11 @@ def board_from_json(row):
 
 def layout(variant, piles, cells="- - - -", **home):
     """A partial board: `piles` split by `|`, `-` for an empty cell, heights such as `H=(3, 0)`."""
-    rows = [tuple(map(Card, pile.split())) for pile in piles.split("|")]
+    stacks = [tuple(map(Card, pile.split())) for pile in piles.split("|")]
     held = tuple(None if word == "-" else Card(word) for word in cells.split())
-    rules = attrs.evolve(VARIANTS[variant].rules, piles=len(rows), cells=len(held))
+    rules = attrs.evolve(VARIANTS[variant].rules, piles=len(stacks), cells=len(held))
     foundations = tuple(home.get(suit, (0,) * rules.decks) for suit in "CDHS")
-    return Board(rules, tuple(rows), held, foundations)
+    return Board(rules, tuple(stacks), held, foundations)
 
 
 @st.composite
@@ -53,3 +59,101 @@ def boards(draw):
         if choices := list(legal_moves(board)):
             board = play(board, draw(st.sampled_from(choices)))
     return board
+
+
+@attrs.frozen
+class Ran:
+    """A command line, and what came of it."""
+
+    line: str
+    status: int
+    out: str
+    err: str
+
+    @property
+    def json(self):
+        return [json.loads(row) for row in self.out.splitlines()]
+
+    def __str__(self):
+        err = "".join(f"! {row}\n" for row in self.err.splitlines())
+        status = f"[exit {self.status}]\n" if self.status else ""
+        return f"$ cardlog {self.line}\n{self.out}{err}{status}"
+
+
+def session(cli, *lines):
+    """What a person would see, with `!` before each line of standard error."""
+    return "\n".join(str(cli(line)) for line in lines)
+
+
+def rows(path):
+    """Every row of a database's events table."""
+    with closing(sqlite3.connect(path)) as db:
+        return db.execute("SELECT * FROM events ORDER BY game, seq").fetchall()
+
+
+def tamper(path, sql, *parameters):
+    """Change a database as a careless editor would, triggers notwithstanding."""
+    with closing(sqlite3.connect(path)) as db, db:
+        for trigger in ("no_update", "no_delete", "next_seq_only"):
+            db.execute(f"DROP TRIGGER IF EXISTS events_{trigger}")
+        db.execute(sql, parameters)
+
+
+def forge(events, game="0123456789abcdef"):
+    """A .cardlog of any events, with good hashes, made from docs/log.md rather than our writer."""
+    digest, lines = sha256(game.encode()).digest(), []
+    for seq, (tag, body) in enumerate(map(encode, events), 1):
+        digest = sha256(digest + f"0 {tag} {body}".encode()).digest()
+        lines.append(
+            {"seq": seq, "time": 0, "type": tag, "body": json.loads(body), "hash": digest.hex()}
+        )
+    seal = sha256(digest + f"1 {game} {len(lines)} forged".encode()).hexdigest()
+    header = {"cardlog": 1, "game": game, "name": "forged", "events": len(lines), "seal": seal}
+    return "".join(json.dumps(line, separators=(",", ":")) + "\n" for line in (header, *lines))
+
+
+def paths(game):
+    """Every position that a game holds, as the moves that lead to it."""
+    lines = [tuple(game.position(line.name, line.length).moves) for line in game.lines()]
+    return {moves[:at] for moves in lines for at in range(len(moves) + 1)}
+
+
+def notes(game):
+    """Every note of a game, with the moves that lead to it."""
+    return {
+        (tuple(game.position(line.name, at).moves), text)
+        for line in game.lines()
+        for at, text in line.notes
+    }
+
+
+steps = st.lists(
+    st.tuples(
+        st.sampled_from(
+            ["move"] * 4 + ["auto", "undo", "redo", "branch", "switch", "note", "rename"]
+        ),
+        st.integers(0, 3),
+    ),
+    max_size=25,
+)
+
+
+def wander(game, script):
+    """Do what a list of `steps` says, as far as each is possible."""
+    for action, pick in script:
+        moves, lines = list(legal_moves(game.board)), game.lines()
+        line = lines[pick % len(lines)]
+        with suppress(InputError, RefusedError):
+            match action:
+                case "move" | "auto" if moves:
+                    game.move(moves[pick * 3 % len(moves)], auto=action == "auto")
+                case "undo" | "redo":
+                    getattr(game, action)(pick % 2 + 1)
+                case "branch":
+                    game.branch(f"idea{pick}")
+                case "switch":
+                    game.switch(game.position(line.name, min(pick, line.length)))
+                case "note":
+                    game.note(f'note "{pick}"\n\u2028é')
+                case "rename":
+                    game.rename_line(line.name, f"new{pick}")

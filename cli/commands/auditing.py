@@ -83,8 +83,9 @@ def _draw(report: Report) -> list[str]:
         counts += [plural(report.lines, "line")] if report.lines > 1 else []
         outcome, details = f", {status_word(report.status or '')}, {', '.join(counts)}", []
     if report.variant:
+        stored = report.format == "database"
         title = game_title(report.variant, report.deal, report.cells)
-        details.append(dim(f"{title}, {plain(how_read(report))}"))
+        details.append(dim(title if stored else f"{title}, {plain(how_read(report))}"))
     details += [f"{typer.style('warning:', fg='yellow')} {plain(text)}" for text in report.warnings]
     lines = [f"{bold(plain(report.source))}: {verdict}{outcome}", *(f"  {d}" for d in details)]
     if fault and fault.board:

@@ -91,7 +91,7 @@ def _animate(frames: Iterable[Frame], pause: float) -> None:
     from rich.text import Text
 
     console = Console(color_system="standard" if wants_colour(sys.stdout) else None)
-    with Live(console=console, auto_refresh=False) as live:
+    with Live(console=console, auto_refresh=False, redirect_stdout=False) as live:
         wait = 0.0
         for frame in frames:
             time.sleep(wait)

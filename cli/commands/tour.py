@@ -32,11 +32,11 @@ _TOUR = (
     (
         "History is a tree. Go back, try something else, and compare: no move is lost.",
         [
-            "branch idea --from doublet@BRANCHAT",
-            "move BRANCHMOVES",
+            "branch idea --from doublet@8",
+            "move 7a 7b 8c",
             "note 'what if we dig here first?'",
             "tree",
-            "diff :main@DIFFAT :idea",
+            "diff :main@12 :idea",
         ],
     ),
     (

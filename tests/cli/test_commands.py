@@ -1,0 +1,220 @@
+"""What the commands print, and how they end."""
+
+import pytest
+
+from cardlog.replays import bundled_games
+from support import WINS, rows, session, tamper, win
+
+NEW = "new doublet-cell --deal 2217 --name first"
+
+
+def test_playing(cli, transcript):
+    lines = [
+        "new bakers-two-deck --deal 1 --name first",
+        "move 6h,4h AS:home 6a 6b 86",
+        "move 1c 1d 6e",
+        "moves @5",
+        "undo -n 2",
+        "move 1d",
+        "move 4g",
+        "log",
+        "list",
+        "stats",
+    ]
+    assert session(cli, *lines) == transcript
+
+
+def test_branching(cli, transcript):
+    cli(NEW)
+    lines = [
+        "move 5h --auto",
+        "undo",
+        "redo",
+        "move 8a 7b 7c",
+        "note 'three cells used'",
+        "branch idea --from @8",
+        "move 8d",
+        "graft :main",
+        "diff :main :idea",
+        "rename :idea plan",
+        "switch :main@3",
+        "branch early",
+        "note --at :plan@9 'the other cell'",
+        "tree",
+        "log",
+    ]
+    assert session(cli, *lines) == transcript
+
+
+def test_json(cli, transcript):
+    cli(NEW)
+    cli("move 5h 4h 8a")
+    lines = ["undo", "move 1a", "note hi", "moves @0", "log", "tree", "diff :main :main-2", "list"]
+    lines += ["stats", "audit first", "hide", "rules doublet-cell", "replay --to 0", "reindex"]
+    assert session(cli, *(f"{line} --json" for line in lines)) == transcript
+
+
+def test_rules(cli, transcript):
+    lines = ["rules", "rules bakers-two-deck", "rules doublet-cell", "rules seahaven --cells 5"]
+    assert session(cli, *lines) == transcript
+
+
+def test_errors_leave_the_log_untouched(cli, transcript, tmp_path):
+    cli("new bakers-two-deck --deal 1 --name first")
+    cli("move 6h")
+    cli("new freecell --deal 1 --name empty")
+    cli("export --format board -o short.txt")
+    board = tmp_path / "short.txt"
+    board.write_text(board.read_text().replace("JD", "JC"))
+    before = rows(tmp_path / "cardlog.db")
+    lines = [
+        *(
+            "move 1a 2a",
+            "move 9a",
+            "move 1a 1x",
+            "move JS:cell -g first",
+            "move",
+            "move 1a -g frist",
+        ),
+        *("new frecell", "new freecell --deal 0", "new freecell --deal 8589934592"),
+        *("new freecell --cells 13", "new eight-off --cells 6", "new freecell --name first"),
+        *("new freecell --board short.txt", "new freecell --deal 1 --board short.txt"),
+        *("undo", "undo -n 2 -g first", "undo -n 0 -g first", "redo -g first"),
+        *("show first@2", "show @x", "show first:mian", "switch first@9", "switch short.txt"),
+        *("branch main", "branch a:b", "rename first empty", "rename first@1 x", "note ''"),
+        *("replay --to 5", "replay --speed 0", "list --status drawn", "graft first@0"),
+        *("audit", "export --format pdf", "export -o short.txt", "export --all -o all.html"),
+        *("export -o cardlog.db --force", "export -o no/such.txt", "import nothing.txt", "play"),
+    ]
+    assert session(cli, *lines) == transcript
+    assert rows(tmp_path / "cardlog.db") == before
+
+
+def test_auditing_and_sharing(cli, transcript, tmp_path):
+    cli(NEW)
+    cli("move 5h 4h")
+    (tmp_path / "games.txt").write_text(
+        "Variant: FreeCell\nDeal: 1\n\n1a 1b\n\n"
+        "Variant: FreeCell\nDeal: 1\nCells: 5\n\n1a 1b\n12\n\n"
+        "Variant: FreeCell\nDeal: 1\n\n1a oops\n"
+    )
+    lines = [
+        "audit games.txt first",
+        "export -o first.cardlog",
+        "import first.cardlog --db friend.db",
+        "move 3h --db friend.db --json",
+        "export -o reply.cardlog --db friend.db",
+        "import reply.cardlog",
+        "import reply.cardlog",
+        "move 8h --json",
+        "move 1a --db friend.db --json",
+        "export -o reply.cardlog --force --db friend.db",
+        "import reply.cardlog",
+        "tree",
+        "export --format text",
+        "export @1 --format board",
+        "import games.txt",
+        "diff first games.txt#1",
+    ]
+    assert session(cli, *lines) == transcript
+
+
+def test_exporting_around_a_damaged_game(cli, transcript, tmp_path):
+    for line in (NEW, "move 5h 4h 3h", "new freecell --deal 1"):
+        cli(line)
+    tamper(tmp_path / "cardlog.db", "UPDATE events SET time = 1 WHERE type = 'moved' AND seq = 3")
+    lines = ["show first", "audit --all", "export --all -o sound.cardlog"]
+    lines += ["export --all --salvage -o all.cardlog", "audit sound.cardlog all.cardlog"]
+    assert session(cli, *lines) == transcript
+
+
+@pytest.mark.parametrize("name", bundled_games())
+def test_whole_replay_of_each_bundled_game(cli, transcript, name):
+    assert cli(f"import {bundled_games()[name]} --name game").status == 0
+    assert cli("show --json").json[0]["status"] == ("won" if name.endswith("win") else "lost")
+    assert cli("replay").out == transcript
+
+
+def test_replay_of_a_range(cli, transcript):
+    cli("new bakers-two-deck --deal 1")
+    cli("move " + " ".join(win("bakers-two-deck")[1][:31]))
+    assert session(cli, "replay --from 30 --expand") == transcript
+    for options, order in {
+        "--from 3 --to 5": [3, 4, 5],
+        "--from 5 --to 3": [5, 4, 3],
+        "@2 --reverse": [2, 1, 0],
+        "--every 20": [0, 20, 31],
+    }.items():
+        assert [step["at"] for step in cli(f"replay {options} --json").json] == order
+
+
+@pytest.mark.parametrize("row", WINS, ids=lambda row: f"{row['variant']}-{row['deal']}")
+def test_every_known_win_is_won_and_replayed(cli, row):
+    moves = row["moves"].split()
+    played = cli(f"new {row['variant']} --deal {row['deal']} --json").json
+    for chunk in range(0, len(moves), 25):
+        played += cli(f"move {' '.join(moves[chunk : chunk + 25])} --json").json
+    replayed = cli("replay --json").json
+    assert (played[-1]["status"], len(replayed)) == ("won", len(moves) + 1)
+    assert all(step.items() >= replayed[step["at"]].items() for step in played)
+
+
+def test_which_game_was_last_played(cli):
+    def last():
+        return cli("show --json").json[0]["name"]
+
+    for name in "abc":
+        cli(f"new freecell --deal 1 --name {name}")
+    cli("export c -o c.cardlog")
+    steps = {"move 1a -g a": "a", "show b": "a", "switch b": "b", "import c.cardlog": "c"}
+    assert [cli(line).status or last() for line in steps] == list(steps.values())
+
+
+def test_hiding_and_filtering(cli):
+    def names(options=""):
+        return [game["name"] for game in cli(f"list {options} --json").json]
+
+    for line in (NEW, "move " + " ".join(win("doublet-cell")[1]), "new freecell --deal 1 --name b"):
+        cli(line)
+    assert (names("--status won"), names("--variant FreeCell")) == (["first"], ["b"])
+    cli("hide first")
+    assert (names(), names("--all")) == (["b"], ["first", "b"])
+    cli("unhide first")
+    assert names() == ["first", "b"]
+
+
+def test_doublet_cell_deals_a_winnable_game_unless_told_otherwise(cli):
+    assert "can be won" in cli("new doublet-cell").out
+    assert cli("solve --json").json[0]["verdict"] == "winnable"
+    assert "can be won" not in cli("new doublet-cell --any").out
+    assert "cannot be won" in cli("new doublet-cell --deal 1").err
+    assert cli(NEW).err == ""
+
+
+def test_options_may_come_before_the_command(cli, tmp_path):
+    assert cli("--db other.db --json new freecell --deal 1").json[0]["at"] == 0
+    assert [path.name for path in tmp_path.glob("*.db")] == ["other.db"]
+
+
+def test_standard_input(cli):
+    record = b"Variant: FreeCell\nDeal: 1\n\n1a\n"
+    assert cli("audit - --json", record).json[0]["verdict"] == "legal"
+    assert cli("import - --json", record).json[0]["outcome"] == "added"
+
+
+def test_a_long_line_and_many_lines(cli, library):
+    game = library.new("freecell", 1)
+    game.move("1a", *["ab", "ba"] * 2500)
+    for at in range(1, 1100):
+        game.branch(f"b{at}")
+        game.move("ab" if at % 2 else "ba")
+    assert len(cli("tree").out.splitlines()) == 1102
+    assert max(map(len, cli("tree").out.splitlines())) <= 100
+    assert cli("diff :main :b1099 --json").json[0]["common"] == 5001
+
+
+def test_the_demo(cli, transcript, tmp_path):
+    ran = cli("demo")
+    assert (ran.status, ran.err, list(tmp_path.iterdir())) == (0, "", [])
+    assert ran.out == transcript
+    assert cli("demo --json").json[-1]["first_unwinnable"] == 25

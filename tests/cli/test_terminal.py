@@ -1,0 +1,128 @@
+"""The command as a real process: pipes, signals, colour, ASCII and completion."""
+
+import json
+import os
+import pty
+import re
+import signal
+import subprocess
+
+import pytest
+
+from cardlog.cli.app import COMMANDS
+from cardlog.engine import VARIANTS
+from cardlog.replays import bundled_games, import_games, replay
+from support import CARDLOG
+
+HOSTILE = "[bold]x\x1b[2J\x07\u202e'); DROP TABLE events; --"
+
+
+@pytest.fixture
+def won(library):
+    import_games(library, bundled_games()["bakers-two-deck-win"])
+    return library.game()
+
+
+def run(*words, **environment):
+    return subprocess.run([*CARDLOG, *words], env=os.environ | environment, capture_output=True)
+
+
+def on_a_terminal(*words, **environment):
+    ours, theirs = pty.openpty()
+    process = subprocess.Popen([*CARDLOG, *words], env=os.environ | environment, stdout=theirs)
+    os.close(theirs)
+    seen = b""
+    try:
+        while chunk := os.read(ours, 65536):
+            seen += chunk
+    except OSError:
+        pass  # how Linux says that the other end has closed
+    os.close(ours)
+    assert process.wait() == 0
+    return seen.decode()
+
+
+def test_a_new_process_replays_the_same_positions(won):
+    printed = [json.loads(line)["piles"] for line in run("replay", "--json").stdout.splitlines()]
+    assert printed == [list(map(list, frame.board.piles)) for frame in replay(won.position())]
+
+
+def test_colour_only_on_a_terminal_that_wants_it(won):
+    assert "\x1b[31m" in on_a_terminal("show", "@9")
+    assert "\x1b" not in on_a_terminal("show", "@9", NO_COLOR="1")
+    assert b"\x1b" not in run("show", "@9").stdout
+
+
+def test_replay_redraws_in_place_on_a_terminal(won):
+    seen = on_a_terminal("replay", "--to", "3", "--speed", "100")
+    assert "\x1b[1A" in seen
+    assert re.findall(r"main@(\d)", seen)[-1] == "3"
+
+
+@pytest.mark.parametrize("environment", [{"LC_ALL": "C"}, {"PYTHONIOENCODING": "ascii"}])
+def test_ascii_where_the_terminal_needs_it(won, environment):
+    drawn = run("show", "@9", **environment).stdout
+    assert drawn.isascii()
+    assert b"10H" in drawn
+
+
+@pytest.mark.parametrize("variant", VARIANTS)
+def test_boards_fit_80_columns(cli, variant):
+    lines = [f"new {variant} --deal 8589934591 --cells 12 --name a", "move 1b --auto", "diff @0 a"]
+    assert max(len(row) for line in lines for row in cli(line).out.splitlines()) <= 80
+
+
+def test_a_closed_pipe_ends_quietly(won):
+    process = subprocess.Popen([*CARDLOG, "replay"], stdout=subprocess.PIPE, stderr=subprocess.PIPE)
+    process.stdout.readline()
+    process.stdout.close()
+    assert (process.stderr.read(), process.wait()) == (b"", 141)
+
+
+def test_ctrl_c_ends_quietly(won):
+    process = subprocess.Popen(
+        [*CARDLOG, "replay"],
+        stdout=subprocess.PIPE,
+        stderr=subprocess.PIPE,
+        preexec_fn=lambda: signal.signal(signal.SIGINT, signal.SIG_DFL),
+    )
+    process.stdout.readline()
+    process.send_signal(signal.SIGINT)
+    assert (process.communicate()[1], process.returncode) == (b"", 130)
+
+
+def test_users_text_stays_text(cli, library):
+    game = library.new("freecell", 1, name="[red]it's")
+    game.note(HOSTILE)
+    for line in ("show", "log", "tree", "replay", "list", "show --json"):
+        out = cli(line).out
+        assert not set("\x1b\x07\u202e") & set(out)
+        assert "[bold]x" in out or "[red]it's" in out
+    assert cli("show --json").json[0]["notes"] == [HOSTILE]
+    assert "\x1b" not in cli("show 'x\x1b[2J'").err + cli("audit './x\x1b[2J'").out
+
+
+@pytest.mark.parametrize(
+    ("typed", "offered"),
+    [
+        ("cardlog re", "replay"),
+        ("cardlog new dou", "doublet-cell"),
+        ("cardlog show ba", "bakers-two-deck-1"),
+    ],
+)
+def test_shell_completion(won, typed, offered):
+    words = {"COMP_WORDS": typed, "COMP_CWORD": str(typed.count(" "))}
+    assert offered in run(_CARDLOG_COMPLETE="complete_bash", **words).stdout.decode().split()
+
+
+@pytest.mark.parametrize("name", COMMANDS)
+def test_help_has_an_example(cli, name):
+    text = cli(f"{name} --help").out
+    assert f"Example: cardlog {name}" in text
+    assert ("--json" in text) == (name != "play")
+
+
+def test_showing_a_board_loads_nothing_slow(won):
+    loaded = run("show", PYTHONPROFILEIMPORTTIME="1").stderr.decode()
+    assert "cardlog.replays.library" in loaded
+    assert not re.findall(r"\b(?:rich|textual|solver|formats|dask)\b", loaded)

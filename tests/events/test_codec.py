@@ -1,0 +1,85 @@
+"""Events survive the codec, and nothing else gets through it."""
+
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from cardlog import events
+from cardlog.engine import Card, Move, Place, deal
+from cardlog.engine.cards import DECK
+from cardlog.engine.places import PLACES
+from cardlog.events.codec import decode, encode
+from cardlog.events.errors import BadEventError, UnknownEventError
+from cardlog.events.types import TAGS, Hidden, Named, Selected
+from support import boards
+
+text, number = st.text(), st.integers(1, 2**33)
+place = st.sampled_from(list(PLACES.values()))
+move = st.builds(Move, place, place, st.lists(st.sampled_from(DECK), max_size=13).map(tuple))
+FIELDS = {
+    events.Started: (text, st.none() | number, boards(), st.none() | text, st.none() | text),
+    events.Moved: (move, st.booleans()),
+    events.Undone: (number,),
+    events.Redone: (number,),
+    events.Forked: (st.none() | text,),
+    events.Branched: (text, number),
+    events.Switched: (text, number),
+    events.Renamed: (text, text),
+    events.Noted: (number, text),
+    Named: (text, text),
+    Selected: (text,),
+    Hidden: (text, st.booleans()),
+}
+
+
+@pytest.mark.parametrize("kind", TAGS)
+@given(data=st.data())
+def test_events_survive(kind, data):
+    event = kind(*map(data.draw, FIELDS[kind]))
+    assert decode(*encode(event)) == event
+
+
+def test_a_move_is_spelt_as_players_spell_it():
+    event = events.Moved(Move(Place("10"), Place("k"), (Card("10d"),)))
+    assert encode(event) == ("moved", '{"cards":["TD"],"from":"10","to":"k"}')
+
+
+START = encode(events.Started("freecell", 1, deal("freecell", 1)))[1]
+
+
+@pytest.mark.parametrize(
+    ("tag", "body", "why"),
+    [
+        ("moved", '{"cards":["AS"],"from":"1","to":"h","auto":"false"}', "not true or false"),
+        ("moved", '{"cards":"AS","from":"1","to":"h"}', "not a list"),
+        ("moved", '{"cards":["as"],"from":"1","to":"h"}', "not a card"),
+        ("moved", '{"cards":["AS"],"from":1,"to":"h"}', "not a place"),
+        ("moved", '{"cards":["AS"],"from":"1","to":"h","x":1}', "'x' is unknown"),
+        ("moved", '{"cards":["AS"],"from":"1"}', "'to' is missing"),
+        ("undone", '{"to":3.9}', "not a whole number"),
+        ("undone", '{"to":"3"}', "not a whole number"),
+        ("undone", '{"to":true}', "not a whole number"),
+        ("undone", '{"to":NaN}', "not a whole number"),
+        ("undone", '{"to":1,"to":2}', "appears twice"),
+        ("undone", '{"to":' + "9" * 5000 + "}", "digits"),
+        ("undone", "[1]", "not a JSON object"),
+        ("undone", '{"to":', "not JSON"),
+        ("undone", "[" * 100_000, "too deeply"),
+        ("noted", '{"on":1,"text":"\\ud800"}', "lone surrogate"),
+        ("noted", '{"on":1,"text":5}', "not a string"),
+        ("noted", '{"on":1,"text":"' + "x" * 100_001 + '"}', "too long"),
+        ("started", '{"variant":"freecell","deal":1,"board":[]}', "must be an object"),
+        ("started", START.replace('"any"', '"some"'), "not a rule for empty piles"),
+        ("started", START.replace('"decks":1', '"decks":3'), "3 decks"),
+        ("started", START.replace('"C":[0],', ""), "keys C, D, H and S"),
+    ],
+    ids=lambda value: value[:30],
+)
+def test_malformed_bodies_are_refused(tag, body, why):
+    with pytest.raises(BadEventError, match=why):
+        decode(tag, body)
+
+
+def test_an_unknown_type_is_refused_by_name():
+    with pytest.raises(UnknownEventError, match="'shuffled'"):
+        decode("shuffled", "{}")

@@ -1,0 +1,201 @@
+"""The database keeps every acknowledged move, or says clearly why it cannot be used."""
+
+import sqlite3
+from contextlib import closing
+
+import pytest
+
+from cardlog.engine import RefusedError
+from cardlog.events import DamagedGameError, DatabaseError
+from cardlog.events.chain import link
+from cardlog.replays import Library, audit, export, read_game, salvage
+from cardlog.replays.library import store_of
+from support import rows, tamper
+
+
+@pytest.fixture
+def game(library):
+    started = library.new("freecell", 1, name="one")
+    started.move("1a", "1b", "2c")
+    return started
+
+
+def test_the_log_is_durable(game, library):
+    connection = store_of(library).connection
+    assert connection.row("PRAGMA journal_mode") == ("wal",)
+    assert connection.row("PRAGMA synchronous") == (2,)
+
+
+@pytest.mark.parametrize(
+    "sql",
+    [
+        "UPDATE events SET body = '{}'",
+        "DELETE FROM events",
+        "INSERT OR REPLACE INTO events SELECT * FROM events",
+        "INSERT INTO events VALUES ('other', 2, 0, 'moved', '{}', x'00')",
+    ],
+)
+def test_triggers_refuse_all_but_appending(game, library, sql):
+    with closing(sqlite3.connect(library.path)) as db, pytest.raises(sqlite3.IntegrityError):
+        db.execute(sql)
+
+
+def test_reading_makes_no_file(tmp_path):
+    for readonly in (True, False):
+        with Library(tmp_path / "typo.db", readonly=readonly) as library:
+            assert list(library.games()) == []
+    assert list(tmp_path.iterdir()) == []
+
+
+def test_a_library_sees_a_file_that_another_makes_later(library):
+    with Library(library.path, readonly=True) as early:
+        assert early.last_played() is None
+        assert library.new("freecell", 1).id == early.last_played()
+
+
+@pytest.mark.parametrize("readonly", [True, False])
+@pytest.mark.parametrize("loss", ["DROP TABLE games", "DELETE FROM games"])
+def test_the_cache_is_rebuilt_from_the_events(game, library, loss, readonly):
+    library.new("doublet-cell", 2217, name="two")
+    game.rename("uno")
+    game.undo()
+    library.hide("two")
+    before = list(library.games(hidden=True)), library.last_played()
+    library.close()
+    tamper(library.path, loss)
+    with Library(library.path, readonly=readonly) as again:
+        assert (list(again.games(hidden=True)), again.last_played()) == before
+
+
+def test_an_audit_does_not_trust_the_cache(game, library):
+    tamper(library.path, "UPDATE games SET status = 'won'")
+    [report] = audit(library=library)
+    assert (report.status, len(report.warnings)) == ("playing", 1)
+    library.reindex()
+    assert [summary.status for summary in library.games()] == ["playing"]
+
+
+def foreign(path):
+    with closing(sqlite3.connect(path)) as db:
+        db.execute("CREATE TABLE events (id)")
+
+
+def newer(path):
+    with Library(path) as library:
+        library.new("freecell", 1)
+    tamper(path, "PRAGMA user_version = 2")
+
+
+def truncated(path):
+    with Library(path) as library:
+        library.new("freecell", 1)
+    path.write_bytes(path.read_bytes()[:6000])
+
+
+@pytest.mark.parametrize(
+    ("make", "why"),
+    [
+        (lambda path: path.write_text("Dear diary, " * 50), "not a cardlog database"),
+        (foreign, "not a cardlog database"),
+        (newer, "format 2, from a newer cardlog"),
+        (truncated, "damaged or cut short"),
+    ],
+)
+@pytest.mark.parametrize("line", ["list", "new freecell --deal 1", "move 1a", "audit --all"])
+def test_unusable_files_are_explained_and_left_alone(cli, tmp_path, make, why, line):
+    make(path := tmp_path / "cardlog.db")
+    before = path.read_bytes()
+    ran = cli(line)
+    assert (ran.status, ran.out, path.read_bytes()) == (3, "", before)
+    assert why in ran.err
+
+
+@pytest.mark.parametrize("path", [".", "no/such/folder.db"])
+def test_unusable_paths(cli, path):
+    assert cli(f"new freecell --deal 1 --db {path}").status == 3
+
+
+def test_a_locked_database(game, library):
+    with closing(sqlite3.connect(library.path)) as other, Library(library.path, timeout=0.01) as me:
+        other.execute("BEGIN IMMEDIATE")
+        waiting = me.game()
+        with pytest.raises(DatabaseError, match="locked"):
+            waiting.move("3d")
+        other.rollback()
+        assert waiting.move("3d").position.at == 4
+
+
+@pytest.mark.parametrize(
+    ("pragma", "undo", "why"),
+    [
+        ("query_only = 1", "query_only = 0", "read-only"),
+        ("max_page_count = 1", "max_page_count = 9999", "full"),
+    ],
+)
+def test_a_failed_write_changes_nothing(game, library, pragma, undo, why):
+    before, connection = rows(library.path), store_of(library).connection
+    connection.row(f"PRAGMA {pragma}")
+    with pytest.raises(DatabaseError, match=why):
+        game.note("x" * 50_000)
+    assert (rows(library.path), len(game.events)) == (before, 4)
+    connection.row(f"PRAGMA {undo}")
+    assert game.move("3d").position.at == 4
+
+
+def test_a_read_only_library_refuses_to_write(game, library, tmp_path):
+    for path in (library.path, tmp_path / "missing.db"):
+        with Library(path, readonly=True) as reader, pytest.raises(DatabaseError):
+            reader.new("freecell", 1)
+
+
+@pytest.mark.parametrize(
+    "damage",
+    [
+        "UPDATE events SET body = replace(body, '\"b\"', '\"d\"') WHERE seq = 3",
+        "UPDATE events SET body = x'ff00' WHERE seq = 3",
+        "UPDATE events SET time = 'noon' WHERE seq = 3",
+        "UPDATE events SET type = 'noted' WHERE seq = 3",
+        "UPDATE events SET seq = seq + 10 WHERE seq >= 3",
+        "DELETE FROM events WHERE seq = 3",
+        "DELETE FROM events WHERE seq >= 3",
+    ],
+)
+def test_one_damaged_game_spares_the_others_and_its_own_start(game, library, tmp_path, damage):
+    library.new("freecell", 2, name="two").move("1a")
+    tamper(library.path, f"{damage} AND game = ?", game.id)
+    with pytest.raises(DamagedGameError, match="game one is damaged"):
+        library.game("one")
+    assert [report.verdict for report in audit(library=library)] == ["tampered", "legal"]
+    (tmp_path / "sound.cardlog").write_text(export(salvage(library, "one")))
+    assert read_game(tmp_path / "sound.cardlog").events == game.events[:2]
+    assert library.game("two").move("1b").position.at == 2
+
+
+def test_a_torn_page_spares_the_other_games(library, monkeypatch):
+    monkeypatch.setattr("cardlog.replays.library.new_id", iter(["a" * 16, "b" * 16]).__next__)
+    small, big = library.new("freecell", 1, name="small"), library.new("freecell", 2, name="big")
+    big.move("1a", *["ab", "ba"] * 300)
+    library.close()
+    data = bytearray(library.path.read_bytes())
+    page = data.index(big.id.encode() + (300).to_bytes(2)) // 4096 * 4096
+    data[page : page + 4096] = b"\xff" * 4096
+    library.path.write_bytes(data)
+    assert [report.verdict for report in audit(library=library)] == ["legal", "tampered"]
+    with pytest.raises(DamagedGameError):
+        library.game("big")
+    assert library.game("small").events == small.events
+    assert 200 < len(salvage(library, "big").events) < 300
+
+
+def test_an_event_from_a_newer_cardlog_is_refused_by_name(game, library):
+    digest = link(store_of(library).log.head(game.id).hash, 0, "dealt", "{}")
+    tamper(library.path, "INSERT INTO events VALUES (?, 5, 0, 'dealt', '{}', ?)", game.id, digest)
+    with pytest.raises(DatabaseError, match="'dealt' is unknown"):
+        library.game("one")
+
+
+def test_a_game_has_a_limit(game, monkeypatch):
+    monkeypatch.setattr("cardlog.events.log.MAX_EVENTS", 5)
+    game.move("3d")
+    with pytest.raises(RefusedError, match="at most 5 events"):
+        game.undo()

@@ -1,0 +1,207 @@
+"""Given this game, when this request, then these events or this refusal."""
+
+from itertools import pairwise
+
+import pytest
+
+from cardlog.engine import IllegalMoveError, InputError, RefusedError, deal, play
+from cardlog.events import Forked, Moved, Redone
+from cardlog.replays import Library, diff, replay, stats
+from support import WINS, rows, win
+
+
+@pytest.fixture
+def game(library):
+    return library.new("bakers-two-deck", 1, name="one")
+
+
+def test_moves_are_played_all_or_none(game, library):
+    before = rows(library.path)
+    with pytest.raises(IllegalMoveError):
+        game.move("6h", "4h", "9h")
+    assert (rows(library.path), game.position().at) == (before, 0)
+
+
+def test_undo_takes_back_automatic_moves_and_redo_brings_them_back(game):
+    game.move("2a")
+    assert game.move("5b", auto=True).position.at == 5
+    assert [event.auto for event in game.events[1:]] == [False, False, True, True, True]
+    assert (game.undo().at, game.redo().at, game.undo(2).at) == (1, 5, 0)
+
+
+def test_safe_moves_asked_for_alone_are_undone_alone(game):
+    game.move("2a")
+    assert (game.move(auto=True).position.at, game.undo().at) == (4, 1)
+
+
+def test_the_same_move_is_a_redo_and_another_forks(game):
+    game.move("6h", "4h", "1h")
+    game.undo(3)
+    played = game.move("6h", "2a")
+    assert (played.redone, played.kept) == (1, "main-2")
+    assert game.events[-3:] == (Redone(2), Forked("main-2"), Moved(played.position.move))
+    assert game.position("main-2").board == play(deal("bakers-two-deck", 1), "6h", "4h", "1h")
+
+
+def test_going_back_and_forth_between_two_ideas_adds_no_more_lines(game):
+    game.move("1a", "1b")
+    game.undo()
+    for move in ["2b", "1b"] * 4:
+        game.move(move)
+        game.undo()
+    assert len(game.lines()) == 3
+
+
+def test_a_move_in_the_past_starts_a_line(game):
+    game.move("6h", "4h")
+    played = game.move("2a", at=game.position(at=1))
+    assert (played.position.at, played.kept) == (2, "main-2")
+
+
+def test_a_move_is_judged_against_what_another_writer_left(game, library):
+    with Library(library.path) as other:
+        other.game().move("1a")
+    with pytest.raises(IllegalMoveError, match="already holds"):
+        game.move("2a")
+    assert game.position().at == 1
+
+
+def test_a_position_keeps_its_moment(game):
+    before = game.move("6h", "4h").position
+    game.undo(2)
+    game.move("1a")
+    assert [step.notation for step in before.steps()] == [None, "6h", "4h"]
+    with pytest.raises(RefusedError, match="has changed"):
+        game.switch(before)
+
+
+def test_a_position_of_another_game_is_refused(game, library):
+    with pytest.raises(InputError):
+        game.note("elsewhere", library.new("freecell", 1).position())
+
+
+def test_add_line_leaves_the_player_standing(game):
+    game.move("6h")
+    assert [game.add_line("win", ["1a", "1b"], game.position(at=0)) for _ in "ab"] == [
+        "win",
+        "win-2",
+    ]
+    assert (game.position().ref, game.position("win").at) == ("one:main@1", 2)
+
+
+def test_notes_show_on_every_line_through_their_position(game):
+    game.move("6h", "4h")
+    game.note("shared", game.position(at=1))
+    game.branch("idea")
+    assert game.position("idea", 1).notes == ("shared",)
+    assert [line.notes for line in game.lines()] == [((1, "shared"),), ()]
+
+
+@pytest.mark.parametrize(
+    "name", ["", " ", "a:b", "a@b", "a#b", "a/b", "-x", " x", "a\nb", "x" * 101, "\ud800"]
+)
+def test_unusable_names(game, library, name):
+    before = rows(library.path)
+    for call in (game.branch, game.rename, lambda name: game.rename_line("main", name)):
+        with pytest.raises(InputError):
+            call(name)
+    with pytest.raises(InputError):
+        library.new("freecell", 1, name=name)
+    assert rows(library.path) == before
+
+
+def test_a_name_beats_a_file_which_beats_an_id(game, library, tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    prefix = game.id[:5]
+    assert library.resolve(prefix).game.id == game.id
+    for name in ("one", prefix, "odd:name@2"):
+        (tmp_path / name).write_text(
+            "Variant: FreeCell\nDeal: 1\n\n1a 1b\n" * (1 + (name == "one"))
+        )
+    assert library.resolve("one").game.id == game.id
+    refs = ["./one#2", f"{prefix}@1", "odd:name@2", "odd:name@2:main@0"]
+    assert [(library.resolve(ref).game.stored, library.resolve(ref).at) for ref in refs] == [
+        (False, 2),
+        (False, 1),
+        (False, 2),
+        (False, 0),
+    ]
+
+
+def test_an_ambiguous_id_prefix_lists_the_games(library):
+    ids = [library.new("freecell", 1).id for _ in range(17)]
+    shared = next(game[0] for game in ids if sum(other[0] == game[0] for other in ids) > 1)
+    with pytest.raises(InputError, match="more than one") as raised:
+        library.game(shared)
+    assert min(game for game in ids if game[0] == shared) in raised.value.hint
+
+
+def test_stats_count_streaks_of_finished_games(library):
+    number, moves = win("doublet-cell")
+    for result in ["won", "won", "playing", "won", "lost", "won"]:
+        game = library.new(
+            "doublet-cell", 1 if result == "lost" else number, cells=0 if result == "lost" else None
+        )
+        game.move(*moves if result == "won" else ())
+    game.undo()
+    game.redo()
+    [total] = stats(library.games())
+    assert (total.games, total.wins, total.losses, total.streak, total.best_streak) == (
+        6,
+        4,
+        1,
+        1,
+        3,
+    )
+    assert (total.moves, total.undos) == (4 * len(moves), 1)
+
+
+@pytest.mark.parametrize("row", WINS[::3], ids=lambda row: row["variant"])
+def test_graft_follows_the_cards_to_the_same_win(library, row):
+    moves = row["moves"].split()
+    game = library.new(row["variant"], row["deal"])
+    game.move(*moves)
+    at = next(n for n, move in enumerate(moves) if move[-1] in "abcd")
+    fork = game.branch("idea", game.position(at=at))
+    game.move(f"{moves[at].split('-')[0]}{fork.board.empty_cells[-1]}")
+    assert game.position().moves != game.position("main", at + 1).moves
+    played = game.graft(game.position("main"))
+    assert (played.stop, played.position.status) == (None, "won")
+
+
+def test_graft_stops_with_the_reason_and_keeps_what_worked(game):
+    game.move("6a", "4h", "6b", "6c", "86")
+    game.branch("idea", game.position(at=0))
+    game.move("1a")
+    played = game.graft(game.position("main"))
+    assert (played.count, played.stop.number, played.stop.refusal.rule) == (2, 4, "card-not-free")
+
+
+@pytest.mark.parametrize(
+    ("other", "common", "meeting"),
+    [
+        ("1a 2b", 2, None),
+        ("2b 1a", 0, (2, 2, True)),
+        ("1b 2a", 0, (2, 2, False)),
+        ("2b 1a 3c", 0, (2, 2, True)),
+        ("1a 2b bc cb", 2, (2, 4, True)),
+        ("1a 3b", 1, None),
+    ],
+)
+def test_diff_finds_where_routes_meet(game, library, other, common, meeting):
+    left = game.move("1a", "2b").position
+    found = diff(left, library.new("bakers-two-deck", 1).move(*other.split()).position)
+    assert (found.common, len(found.left)) == (common, 2 - common)
+    assert (
+        found.meeting and (found.meeting.left, found.meeting.right, found.meeting.exact)
+    ) == meeting
+
+
+def test_an_expanded_replay_is_single_legal_moves_either_way(game):
+    end = game.move(*win("bakers-two-deck")[1]).position
+    frames = list(replay(end, expand_runs=True))
+    assert len(frames) > end.at + 1
+    for before, after in pairwise(frames):
+        assert (after.move.count, play(before.board, after.move)) == (1, after.board)
+    backwards = replay(end, end.at, 0, expand_runs=True)
+    assert [frame.board for frame in backwards] == [frame.board for frame in reversed(frames)]

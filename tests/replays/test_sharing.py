@@ -1,0 +1,124 @@
+"""Export, import and merge."""
+
+from contextlib import ExitStack
+from pathlib import Path
+from tempfile import TemporaryDirectory
+
+import pytest
+from hypothesis import given
+
+from cardlog.engine import InputError, deal
+from cardlog.events import Started
+from cardlog.replays import Library, bundled_games, export, import_games
+from support import forge, notes, paths, rows, steps, wander
+
+
+def send(game, library):
+    with TemporaryDirectory() as folder:
+        file = Path(folder, "game.cardlog")
+        file.write_bytes(export(game).encode())
+        [imported] = import_games(library, file)
+    return imported
+
+
+@pytest.fixture
+def friend():
+    with Library(":memory:") as opened:
+        yield opened
+
+
+@given(steps)
+def test_export_then_import_is_the_identity(script):
+    with Library(":memory:") as here, Library(":memory:") as there:
+        game = here.new("freecell", 1, name="née")
+        wander(game, script)
+        assert [send(game, there).outcome for _ in "ab"] == ["added", "unchanged"]
+        assert export(there.game()) == export(game)
+        assert list(there.games()) == list(here.games())
+
+
+@given(steps, steps, steps)
+def test_merging_in_either_order_gives_the_same_moves_and_settles(shared, mine, yours):
+    with ExitStack() as stack:
+        me, you, first, second = (stack.enter_context(Library(":memory:")) for _ in range(4))
+        wander(me.new("freecell", 1), shared)
+        send(me.game(), you)
+        wander(me.game(), mine)
+        wander(you.game(), yours)
+        ours, theirs = me.game(), you.game()
+        everything = paths(ours) | paths(theirs), notes(ours) | notes(theirs)
+        for library, copies in ((first, (ours, theirs)), (second, (theirs, ours))):
+            outcomes = [send(copy, library).outcome for copy in copies]
+            assert (paths(library.game()), notes(library.game())) == everything
+            assert [send(copy, library).outcome for copy in copies] == ["unchanged"] * 2
+            if outcomes[1] == "merged":
+                lines = {line.name: line for line in library.game().lines()}
+                for old in copies[0].lines():
+                    assert (lines[old.name].at, lines[old.name].length) == (old.at, old.length)
+                assert library.game().position().ref == copies[0].position().ref
+        for _ in range(2):
+            outcomes = [send(you.game(), me).outcome, send(me.game(), you).outcome]
+        assert outcomes == ["unchanged"] * 2
+        assert paths(me.game()) == paths(you.game()) == everything[0]
+
+
+def test_a_longer_copy_extends_and_a_shorter_one_changes_nothing(library, friend):
+    game = library.new("freecell", 1)
+    send(game, friend)
+    friend.game().move("1a")
+    assert send(game, friend).outcome == "unchanged"
+    assert (send(friend.game(), library).outcome, library.game().position().at) == ("extended", 1)
+
+
+def test_a_diverged_line_gets_a_suffix_and_a_bookmark_keeps_its_name(library, friend):
+    game = library.new("freecell", 1)
+    send(game, friend)
+    game.move("1a")
+    friend.game().branch("bookmark")
+    friend.game().move("2a", at=friend.game().position("main"))
+    imported = send(friend.game(), library)
+    assert (imported.outcome, imported.lines, imported.moves) == (
+        "merged",
+        ("main-2", "bookmark"),
+        1,
+    )
+
+
+def test_a_taken_name_gets_a_suffix_and_the_copy_can_still_be_extended(library, friend):
+    library.new("freecell", 2, name="best")
+    game = friend.new("freecell", 1, name="best")
+    assert send(game, library).name == "best-2"
+    game.move("1a")
+    assert send(game, library).outcome == "extended"
+
+
+def test_another_deal_under_the_same_id_is_refused(library, tmp_path):
+    game = library.new("freecell", 1)
+    before = rows(library.path)
+    file = tmp_path / "other.cardlog"
+    file.write_text(forge([Started("freecell", 2, deal("freecell", 2))], game.id))
+    [imported] = import_games(library, file)
+    assert (imported.outcome, rows(library.path)) == ("refused", before)
+
+
+def test_records_get_ids_from_their_content(library, tmp_path):
+    file = tmp_path / "records.txt"
+    record = "Variant: FreeCell\nDeal: 1\nPlayer: {}\n\n1a {}\n"
+    file.write_text(
+        "".join(record.format(*who) for who in ("A1", "A1", "B1")).replace("1a 1", "1a 1b")
+    )
+    outcomes = [imported.outcome for imported in import_games(library, file)]
+    assert (outcomes, library.last_played()) == (["added", "unchanged", "added"], None)
+
+
+def test_a_bad_game_is_not_stored_and_does_not_stop_the_others(library, tmp_path):
+    file = tmp_path / "records.txt"
+    file.write_text("".join(f"Variant: FreeCell\nDeal: 1\n\n1a {m}\n" for m in ("1b", "1a", "1c")))
+    assert [one.outcome for one in import_games(library, file)] == ["added", "refused", "added"]
+    assert len(list(library.games())) == 2
+
+
+def test_a_name_needs_a_single_game(library):
+    with pytest.raises(InputError):
+        import_games(library, *bundled_games().values(), name="all")
+    assert not library.path.exists()
