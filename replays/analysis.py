@@ -3,6 +3,7 @@
 import math
 import time
 from collections.abc import Callable, Sequence
+from itertools import takewhile
 
 import attrs
 
@@ -19,6 +20,7 @@ Stop = Callable[[], bool]
 
 SOLVE_SECONDS = 30.0
 HINT_SECONDS = 5.0
+_DETOUR_POSITIONS = 20_000
 
 
 @attrs.frozen
@@ -83,8 +85,7 @@ def solve(
         raise InputError(f"cannot search {positions} positions", "Give a number above zero.")
     over = deadline(seconds, stop)
     check_board(board)
-    found = solver.search(board, Budget(positions, over))
-    return attrs.evolve(found, moves=solver.shorten(board, found.moves, over))
+    return solver.search(board, Budget(positions, over), shorten=True)
 
 
 def hint(
@@ -96,16 +97,29 @@ def hint(
 ) -> Hint:
     """A good move. Give the moves `played` to reach `board`, so that hints never go in circles."""
     over = deadline(seconds, stop)
-    found = solve(board, seconds, stop=stop)
-    earlier = [board]
-    for move in reversed(played):
-        if move.target is HOME:
-            break
-        earlier.append(take_back(earlier[-1], move))
+    found, earlier = solve(board, seconds, stop=stop), _earlier(board, played)
     if found.verdict is Verdict.UNKNOWN:
         return Hint(found.verdict, solver.guess(board, earlier))
-    moves = solver.steer_clear(board, found.moves, earlier, over)
-    return Hint(found.verdict, moves[0], len(moves)) if moves else Hint(found.verdict)
+    if not found.moves:
+        return Hint(found.verdict)
+    moves = found.moves
+    if _layout(play(board, moves[0])) in map(_layout, earlier):
+        detour = solver.search(board, Budget(_DETOUR_POSITIONS, over), shorten=True, avoid=earlier)
+        moves = detour.moves or moves
+    return Hint(found.verdict, moves[0], len(moves))
+
+
+def _earlier(board: Board, played: Sequence[Move]) -> list[Board]:
+    """The boards since a card last went home: only those can come again."""
+    boards = []
+    for move in takewhile(lambda move: move.target is not HOME, reversed(played)):
+        boards.append(board := take_back(board, move))
+    return boards
+
+
+def _layout(board: Board) -> object:
+    """What stays the same when piles or cells change places."""
+    return sorted(board.piles), board.foundations
 
 
 def analyze(
@@ -124,7 +138,8 @@ def analyze(
     if bounds.won < 0:
         return Analysis(None, lost)
     last = stretches[bounds.won]
-    return Analysis(last.last, lost, solver.shorten(last.board, bounds.win, over))
+    shorter = solver.search(last.board, Budget(stop=over), shorten=True)
+    return Analysis(last.last, lost, shorter.moves or bounds.win)
 
 
 @attrs.define

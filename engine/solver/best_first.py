@@ -1,46 +1,148 @@
-"""Best-first search over packed positions."""
+"""Cyclic best-first search: one queue for each depth, and the best of each in turn.
 
+A single queue can spend for ever in one promising dead end. Here each sweep starts again near the
+root, so early choices are revisited all the time. Nothing is dropped, so empty queues are a proof.
+"""
+
+from collections.abc import Iterable
 from heapq import heappop, heappush
 
-from .packed import STEP_BITS, Table
+from ..board import Board, Move
+from .budget import Budget, OutOfBudgetError
+from .packed import ALL_HOME, FROM_CELL, ONE, STEP_BITS, TO_CELLS, TO_HOME, Position, Table
+from .steps import steps
+from .weights import Weights
 
-_NODE_BITS = 24
-_SCORE_SHIFT = _NODE_BITS + STEP_BITS
-_STEP, _LINK = (1 << STEP_BITS) - 1, (1 << _SCORE_SHIFT) - 1
-_ALL_HOME = 0xDDDDDDDD
+# A queue entry is one integer, to save memory: `score << _LINK_BITS | link`. A link is
+# `~node << STEP_BITS | step`, so that among equal scores the newest position comes first.
+_LINK_BITS = 24 + STEP_BITS
+_LINK, _STEP = (1 << _LINK_BITS) - 1, (1 << STEP_BITS) - 1
+_DEPTHS = 200
+
+# Measured sizes, rounded up.
+_POSITION_BYTES, _ENTRY_BYTES, _PILE_BYTES = 520, 48, 420
 
 
-def search(board, weights, budget):
-    table = Table(board.rules, weights)
-    position = table.pack(board)
-    seen = {position}
-    positions, links, depths = [position], [0], [0]
-    queue = []
-    stages = {}
-    gaps = table.gaps
-    depth = 0
-    while position[2] != _ALL_HOME:
+class Search:
+    """A search from a board on which no safe move is left. It never visits the `avoid` boards."""
+
+    def __init__(self, board: Board, weights: Weights, avoid: Iterable[Board] = ()) -> None:
+        self._board = board
+        self._table = table = Table(board.rules, weights)
+        root = table.pack(board)
+        self._avoid = {table.pack(other) for other in avoid} - {root}
+        self._nodes = {root: 0}
+        self._positions, self._links = [root], [0]
+        self._costs = [0]  # moves from the root; those home are left out, as every win has them
+        self._queues: list[list[int]] = [[]]
+        self._depth = 0
+        self._stages: dict[int, int] = {}
+        self._win = 0 if root[2] == ALL_HOME else None
+
+    def find_win(self, budget: Budget) -> bool:
+        """Search until there is a win or no position is left. Raises `OutOfBudgetError`."""
+        node: int | None = 0
+        while node is not None and self._win is None:
+            self._expand(node, budget)
+            node = self._next(budget)
+        return self._win is not None
+
+    def shorten(self, budget: Budget) -> None:
+        """Search on after a win, for cheaper ways to it, until the budget is spent."""
+        try:
+            while self._win and (node := self._next(budget)) is not None:
+                self._expand(node, budget)
+        except OutOfBudgetError:
+            pass
+
+    def moves(self) -> list[Move]:
+        """The best win found."""
+        path, node = [], self._win
+        while node:
+            path.append(self._links[node] & _STEP)
+            node = _parent(self._links[node])
+        return self._table.unpack(self._board, reversed(path))
+
+    def guess(self) -> Move | None:
+        """The first move that looks best."""
+        root = self._positions[0]
+        for _, step in sorted(steps(self._table, root)):
+            if not self._goes_back(root, step):
+                return self._table.unpack(self._board, [step])[0]
+        return None
+
+    def _expand(self, node: int, budget: Budget) -> None:
+        """Queue the steps from a position."""
         budget.spend()
-        stage = position[2] << 8 | sum([gaps[pile] for pile in position[0]])
-        tried = stages[stage] = stages.get(stage, 0) + 1
-        base = int(depth * weights.move + tried * weights.stall) << _SCORE_SHIFT | (
-            _LINK - (len(positions) - 1 << STEP_BITS) - _STEP
+        if node % 1024 == 1023 and self._memory() > budget.memory:
+            raise OutOfBudgetError
+        table, position = self._table, self._positions[node]
+        stage = sum([table.stage[pile] for pile in position[0]]) << 32 | position[2]
+        tried = self._stages[stage] = self._stages.get(stage, -1) + 1
+        self._depth = min(self._costs[node], _DEPTHS)
+        while self._depth >= len(self._queues):
+            self._queues.append([])
+        queue = self._queues[self._depth]
+        base = tried * table.weights.stall << _LINK_BITS | ~node << STEP_BITS & _LINK
+        for score, step in steps(table, position, self._left_behind(node)):
+            heappush(queue, (score << _LINK_BITS) + base + step)
+
+    def _left_behind(self, node: int) -> int:
+        """The pile that the step to this position took from, as it left it; -1 if none."""
+        link = self._links[node]
+        source = link >> 5 & 31
+        if not node or source >= FROM_CELL:
+            return -1
+        table = self._table
+        pile = self._positions[_parent(link)][0][source]
+        for _ in range((link & _STEP) >> 10):
+            pile = table.below[pile]
+        while pile and pile not in self._positions[node][0]:
+            pile = table.below[pile]
+        return pile
+
+    def _next(self, budget: Budget) -> int | None:
+        """Take steps from the queues until one reaches a new position."""
+        queues, positions, costs = self._queues, self._positions, self._costs
+        after, nodes = self._table.after, self._nodes
+        for depth in (*range(self._depth, len(queues)), *range(self._depth)):
+            queue = queues[depth]
+            while queue:
+                if len(queue) % 1024 == 1023:
+                    budget.check()
+                link = heappop(queue) & _LINK
+                parent, step = _parent(link), link & _STEP
+                target = step & 31
+                cost = costs[parent] + (step >> 10 if target == TO_CELLS else target != TO_HOME)
+                if self._win and cost >= costs[self._win]:
+                    continue
+                if self._avoid and self._goes_back(positions[parent], step):
+                    continue
+                position = after(positions[parent], step)
+                node = nodes.setdefault(position, len(positions))
+                if node == len(positions):
+                    positions.append(position)
+                    costs.append(cost)
+                    self._links.append(link)
+                    if position[2] == ALL_HOME:
+                        self._win = node
+                    return node
+                if cost < costs[node]:
+                    costs[node], self._links[node] = cost, link
+        return None
+
+    def _goes_back(self, position: Position, step: int) -> bool:
+        """Whether a step, or the first of its lifts, ends on a board to avoid."""
+        first = step % ONE | ONE if step & 31 == TO_CELLS else step
+        return any(self._table.after(position, each) in self._avoid for each in {first, step})
+
+    def _memory(self) -> int:
+        return (
+            len(self._positions) * _POSITION_BYTES
+            + sum(map(len, self._queues)) * _ENTRY_BYTES
+            + len(self._table.top) * _PILE_BYTES
         )
-        for step in table.steps(position):
-            heappush(queue, base + (step >> STEP_BITS << _SCORE_SHIFT) + (step & _STEP))
-        while position in seen:
-            if not queue:
-                return None
-            link = heappop(queue) & _LINK
-            parent = _LINK - link >> STEP_BITS
-            position = table.after(positions[parent], link & _STEP)
-        seen.add(position)
-        depth = depths[parent] + 1
-        positions.append(position)
-        links.append(link)
-        depths.append(depth)
-    steps, node = [], len(positions) - 1
-    while node:
-        steps.append(links[node] & _STEP)
-        node = _LINK - links[node] >> STEP_BITS
-    return table.unpack(board, reversed(steps))
+
+
+def _parent(link: int) -> int:
+    return (_LINK - link) >> STEP_BITS

@@ -35,10 +35,18 @@ class Budget:
 
     limit: int | None = None
     stop: Callable[[], bool] | None = None
+    memory: int = 750_000_000  # bytes, by the search's own estimate
     spent: int = 0
 
     def spend(self) -> None:
         """Pay for one more position."""
-        if self.spent == self.limit or (self.spent % 128 == 127 and self.stop and self.stop()):
+        if self.spent == self.limit:
             raise OutOfBudgetError
+        if self.spent % 64 == 0:
+            self.check()
         self.spent += 1
+
+    def check(self) -> None:
+        """End the search if the caller wants it ended."""
+        if self.stop and self.stop():
+            raise OutOfBudgetError

@@ -6,23 +6,26 @@ from ..board import Board, Move, apply_moves
 from ..cards import DECK, KING, Card
 from ..moves import safe_moves
 from ..places import CELLS, HOME, PILES
-from ..rules import Build, EmptyPile, Rules
+from ..rules import Build, Rules
 from .weights import Weights
 
 # Piles by number, sorted; the cards in cells, sorted; four bits for each foundation's height.
 Position = tuple[tuple[int, ...], bytes, int]
 
-# A step is `count << 10 | source << 5 | target`. Piles are 0 to 9, in the position's order.
+# A step is `count << 10 | source << 5 | target`. Piles are 0 to 9, in the position's order,
+# and cells follow as sources. Several cards `TO_CELLS` are lifted one by one.
 FROM_CELL, TO_CELLS, TO_HOME = 10, 30, 31
 STEP_BITS = 14
 ONE = 1 << 10
+ALL_HOME = 0xDDDDDDDD
 
 
 def code(card: Card) -> int:
     return card.suit << 4 | card.rank
 
 
-CARDS = {code(card): card for card in DECK}
+# For each card, a bit for each lower card of its suit.
+LOWER = [(1 << card) - (1 << (card & 48)) for card in range(64)]
 
 
 class Table:
@@ -30,22 +33,25 @@ class Table:
 
     def __init__(self, rules: Rules, weights: Weights) -> None:
         self.rules, self.weights = rules, weights
-        self.holders: list[tuple[int, ...]] = [()] * 64
+        # For each card, a bit for each card that it builds on.
+        self.holders = [0] * 64
         for card in DECK:
-            higher = DECK[4 * card.rank : 4 * card.rank + 4]
-            self.holders[code(card)] = tuple(code(c) for c in higher if rules.builds_on(card, c))
-        self.cell_cost = [
-            round(weights.card + weights.cell + weights.cell_rank * (card & 15) / KING)
-            for card in range(64)
-        ]
-        self.cramp = [round(weights.cramp / (room + 1)) for room in range(64)]
+            for higher in DECK[4 * card.rank : 4 * card.rank + 4]:
+                self.holders[code(card)] |= rules.builds_on(card, higher) << code(higher)
+        in_cell = weights.card + weights.cell
+        self.cell_cost = [in_cell + weights.cell_rank * (card & 15) for card in range(64)]
+        self.tight = [weights.tight * max(4 - room, 0) for room in range(32)]
+        # What is known of each pile, in lists because the search reads little else.
         self.cards = [b""]
         self.top = [0]
-        self.below = [0]
-        self.run = [0]
-        self.held = [0]  # a bit for each card in the pile
+        self.below = [0]  # the pile without its top card
+        self.run = [0]  # the length of its top run
+        self.held = [0]  # a bit for each of its cards
+        self.lowest = [KING]
+        self.load = [weights.card]  # what one more card on it costs
+        self.gaps = [0]  # how many cards do not build on the one under them
         self.cost = [0]
-        self.gaps = [0]
+        self.stage = [0]  # the pile as far as its last gap, which building does not change
         self._above: dict[int, int] = {}
         self._wants: dict[int, tuple[int, int]] = {}
 
@@ -66,27 +72,27 @@ class Table:
         return pile
 
     def _new_pile(self, below: int, card: int) -> int:
-        weights, under, rank = self.weights, self.cards[below], card & 15
-        builds = self.top[below] in self.holders[card]
-        over_suit = self.held[below] >> (card & 48) & (1 << rank) - 1
-        ranks = [other & 15 for other in under]
-        cost = weights.card + weights.burial * (len(ranks) - sum(ranks) / KING)
+        weights, rank, lowest = self.weights, card & 15, self.lowest[below]
+        builds = self.holders[card] >> self.top[below] & 1
+        cost = self.cost[below] + self.load[below]
         if not below:
-            cost += weights.pile + weights.low_base * (1 - rank / KING)
-        elif builds:
-            cost += weights.run_over_suit if over_suit else 0
-        else:
-            cost += weights.gap + (weights.over_suit if over_suit else 0)
-            if rank > min(ranks):
-                cost += weights.over_any + weights.over_ranks * (rank - min(ranks))
+            cost += weights.pile
+        elif not builds:
+            cost += weights.gap - weights.gap_relief * self.gaps[below]
+            cost += weights.over_ranks * max(rank - lowest, 0)
+        elif self.held[below] & LOWER[card]:
+            cost += weights.run_over_suit
         pile = self._above[below << 6 | card] = len(self.top)
-        self.cards.append(under + bytes((card,)))
+        self.cards.append(self.cards[below] + bytes((card,)))
         self.top.append(card)
         self.below.append(below)
         self.run.append(self.run[below] + 1 if builds else 1)
         self.held.append(self.held[below] | 1 << card)
-        self.cost.append(self.cost[below] + round(cost))
+        self.lowest.append(min(rank, lowest))
+        self.load.append(self.load[below] + weights.burial * (KING - rank) // KING)
         self.gaps.append(self.gaps[below] + (1 if below and not builds else 0))
+        self.cost.append(cost)
+        self.stage.append(pile if below and not builds else self.stage[below])
         return pile
 
     def wants(self, home: int) -> tuple[int, int]:
@@ -140,84 +146,6 @@ class Table:
         piles.sort()
         return tuple(piles), cells, home
 
-    def steps(self, position: Position) -> list[int]:
-        """Every step worth trying, as `score << STEP_BITS | step`; low scores look best."""
-        piles, cells, home = position
-        top, below, cost, held, stack = self.top, self.below, self.cost, self.held, self.stack
-        holders, cell_cost, cramp, weights = self.holders, self.cell_cost, self.cramp, self.weights
-        wanted = self.wants(home)[0]
-        takes = self.rules.empty_pile
-        free, empty = self.rules.cells - len(cells), piles.count(0)
-        spare = empty if takes is _ANY else 0
-        room = free + spare
-        opens = 1 if takes is _ANY else 0
-        dig, uncover, early = round(weights.dig), round(weights.uncover), round(weights.early)
-
-        score = sum([cell_cost[card] for card in cells])
-        showing: dict[int, list[int]] = {}
-        pull = [0] * len(piles)
-        for slot in range(empty, len(piles)):
-            pile = piles[slot]
-            score += cost[pile]
-            showing.setdefault(top[pile], []).append(slot)
-            if buried := held[pile] & wanted:
-                cards = self.cards[pile]
-                while buried:
-                    card = buried.bit_length() - 1
-                    buried ^= 1 << card
-                    score += dig * (len(cards) - 1 - cards.rfind(card))
-                    pull[slot] += dig
-
-        steps = []
-        for index, card in enumerate(cells):
-            step = ONE | FROM_CELL + index << 5
-            base = score - cell_cost[card]
-            if wanted >> card & 1:
-                steps.append(base + early + cramp[room + 1] << STEP_BITS | step | TO_HOME)
-            for holder in holders[card]:
-                for slot in showing.get(holder, ()):
-                    pile = piles[slot]
-                    added = cost[stack(pile, (card,))] - cost[pile] + pull[slot]
-                    steps.append(base + added + cramp[room + 1] << STEP_BITS | step | slot)
-            if empty and (takes is not _KINGS or card & 15 == KING):
-                added = cost[stack(0, (card,))] + cramp[room + 1 - opens]
-                steps.append(base + added << STEP_BITS | step)
-
-        for source in range(empty, len(piles)):
-            pile = rest = piles[source]
-            run, cards = self.run[pile], self.cards[pile]
-            for count in range(1, min(run, free + 1 << spare) + 1):
-                card, rest = top[rest], below[rest]
-                step = count << 10 | source << 5
-                base = score - cost[pile] + cost[rest] - count * pull[source]
-                if wanted >> top[rest] & 1:
-                    base -= uncover
-                left = room if rest else room + opens
-                if count == 1 and wanted >> card & 1:
-                    steps.append(base + early + cramp[left] << STEP_BITS | step | TO_HOME)
-                for holder in holders[card]:
-                    for slot in showing.get(holder, ()):
-                        onto = piles[slot]
-                        added = cost[stack(onto, cards[-count:])] - cost[onto] + count * pull[slot]
-                        steps.append(base + added + cramp[left] << STEP_BITS | step | slot)
-                if count not in (1, run):
-                    continue
-                if count <= free:
-                    added = sum([cell_cost[card] for card in cards[-count:]]) + cramp[left - count]
-                    steps.append(base + added << STEP_BITS | step | TO_CELLS)
-                if (
-                    empty
-                    and rest
-                    and (
-                        count <= free + 1 << spare - 1
-                        if spare
-                        else takes is _KINGS and card & 15 == KING
-                    )
-                ):
-                    added = cost[stack(0, cards[-count:])] + cramp[left - opens]
-                    steps.append(base + added << STEP_BITS | step)
-        return steps
-
     def unpack(self, board: Board, steps: Iterable[int]) -> list[Move]:
         """Steps from `board` as the engine's moves, with the safe moves after each."""
         moves: list[Move] = []
@@ -243,9 +171,6 @@ class Table:
             parked = zip(reversed(cards), board.empty_cells, strict=False)
             return [Move(place, cell, (card,)) for card, cell in parked]
         return [Move(place, HOME if target == TO_HOME else PILES[slots[target]], cards)]
-
-
-_ANY, _KINGS = EmptyPile.ANY, EmptyPile.KINGS
 
 
 def _send_home(home: int, card: int) -> int:

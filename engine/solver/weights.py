@@ -5,22 +5,31 @@ import attrs
 
 @attrs.frozen
 class Weights:
-    """What each fault of a position costs. The search tries the cheapest position first."""
+    """The search tries the lowest score first. `benchmarks/tune_solver.py` refines these."""
 
-    card: float = 10  # a card that is not home
-    gap: float = 20  # a card that does not build on the one under it
-    over_suit: float = 20  # a gap above a lower card of the same suit
-    over_any: float = 10  # a gap above any lower card
-    over_ranks: float = 1  # each rank by which that card is lower
-    run_over_suit: float = 8  # a card in a run above a lower card of the same suit
-    burial: float = 2  # each card above an ace; less for higher cards
-    low_base: float = 15  # a pile that starts with an ace; less for higher cards
-    cell: float = 25  # a card in a cell
-    cell_rank: float = 5  # more for a king there; less for lower cards
-    pile: float = 15  # a pile that is not empty
-    cramp: float = 100  # having no room; less with more
-    dig: float = 3  # each card above one that a foundation wants
-    uncover: float = 15  # credit for uncovering such a card
-    early: float = 5  # sending home a card that may still be needed
-    move: float = 3  # each move made so far
-    stall: float = 1  # each position already tried at the same stage of the game
+    # What a position costs.
+    card: int = 30  # each card that is not home
+    pile: int = 430  # each pile that is not empty
+    gap: int = 248  # each card that does not build on the one under it
+    gap_relief: int = 16  # less for each gap already in its pile
+    over_ranks: int = 10  # each rank by which such a card is above its pile's lowest
+    run_over_suit: int = 48  # each card that builds, but above a lower card of its suit
+    burial: int = 7  # each card above an ace; less above higher cards
+    dig: int = 32  # each card above one that a foundation wants
+    cell: int = 222  # each card in a cell
+    cell_rank: int = 10  # each rank of that card
+    tight: int = 390  # each empty cell or pile fewer than four
+
+    # What a step costs.
+    split: int = 256  # breaking a run
+    idle: int = 270  # lifting a card to a cell with nothing of use under it
+    stall: int = 48  # each position already tried that had the same cards left to dig
+
+    # What a step earns.
+    home: int = 187  # sending a card home
+    follow: int = 322  # going on with the pile that the last step took from
+    deep: int = 211  # each card after the first that is lifted to a cell
+    frees_wanted: int = 425  # uncovering a card that can go home
+    frees_mover: int = 355  # uncovering one that can go on another pile
+    frees_cell: int = 285  # uncovering one that can hold a card from a cell
+    frees_run: int = 212  # uncovering one that can hold a pile's top run

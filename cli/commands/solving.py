@@ -1,0 +1,180 @@
+"""Asking the solver for a move, for a win, or where a game was lost."""
+
+from collections.abc import Sequence
+from typing import Annotated
+
+import typer
+
+from ...engine import Board, InputError, Move, Status, play, write_move
+from ...engine.errors import plural
+from ...replays import Library, Position, ReadOptions, analysis
+from ...replays.analysis import HINT_SECONDS, SOLVE_SECONDS, Analysis, Verdict
+from ..as_json import move_json
+from ..drawing.board import draw_board, top_marks
+from ..drawing.position import heading, move_in_words, wrapped
+from ..options import AsJson, Ref, command, locate
+from ..terminal import bold, plain, say, say_json, warn
+
+Seconds = Annotated[float, typer.Option(metavar="S", help="Give up after this long.")]
+
+_WON = "The game is won."
+_MORE_TIME = "A larger --seconds may settle it."
+
+
+@command()
+def hint(
+    library: Library,
+    options: ReadOptions | None,
+    ref: Ref = None,
+    seconds: Seconds = HINT_SECONDS,
+    as_json: AsJson = False,
+) -> None:
+    """Suggest a move that keeps the game winnable.
+
+    Example: cardlog hint
+    """
+    position = locate(library, ref, options)
+    found = analysis.hint(position.board, seconds, played=position.moves)
+    move = found.move
+    written = write_move(position.board, move) if move else None
+    if as_json:
+        fields = {"move": move and move_json(move), "notation": written}
+        say_json({"verdict": found.verdict, **fields, "moves_left": found.moves_left})
+    elif found.verdict is Verdict.UNWINNABLE:
+        say(*_cannot_be_won(position))
+    elif move and written:
+        why = f"This is a guess: the solver found no win yet. {_MORE_TIME}"
+        if found.moves_left:
+            why = f"It starts a win in {plural(found.moves_left, 'move')}."
+        say(f"{bold(written)}  {move_in_words(move)}", why)
+    elif found.verdict is Verdict.WINNABLE:
+        say(_WON)
+    else:
+        say(f"The solver found no win yet, and no new move to try. {_MORE_TIME}")
+
+
+@command()
+def solve(
+    library: Library,
+    options: ReadOptions | None,
+    ref: Ref = None,
+    seconds: Seconds = SOLVE_SECONDS,
+    positions: Annotated[
+        int | None, typer.Option(metavar="N", help="Give up after this many positions.")
+    ] = None,
+    save: Annotated[bool, typer.Option("--save", help="Keep the win as a line.")] = False,
+    as_json: AsJson = False,
+) -> None:
+    """Find a win from a position, or prove that there is none.
+
+    Example: cardlog solve @0 --save
+    """
+    position = _locate(library, ref, options, save)
+    found = analysis.solve(position.board, seconds, positions=positions)
+    saved = _save(library, position, "solution", found.moves) if save else None
+    searched = plural(found.positions, "position")
+    if as_json:
+        fields = {"moves": list(map(move_json, found.moves)), "positions": found.positions}
+        say_json({"verdict": found.verdict, **fields, "saved": saved})
+    elif found.verdict is Verdict.UNWINNABLE:
+        say(*_cannot_be_won(position))
+    elif found.verdict is Verdict.UNKNOWN:
+        more = "A larger --positions may settle it." if found.positions == positions else _MORE_TIME
+        say(f"{bold('Unknown')}: no win and no proof after {searched}.", more)
+    elif found.moves:
+        say(f"{bold('Winnable')} in {plural(len(found.moves), 'move')}:")
+        say(*_written(position.board, found.moves), *_saved(position, saved))
+    else:
+        say(_WON)
+
+
+@command()
+def analyze(
+    library: Library,
+    options: ReadOptions | None,
+    ref: Ref = None,
+    seconds: Seconds = SOLVE_SECONDS,
+    save: Annotated[bool, typer.Option("--save", help="Keep the rescue as a line.")] = False,
+    as_json: AsJson = False,
+) -> None:
+    """Find the move that lost a game, and a win from just before it.
+
+    Example: cardlog analyze --save
+    """
+    position = _locate(library, ref, options, save)
+    found = analysis.analyze(position.game.start.board, position.moves, seconds)
+    won = position.seek(found.last_winnable or 0)
+    saved = _save(library, won, "rescue", found.rescue) if save else None
+    if as_json:
+        names = ("last_winnable", "first_unwinnable", "losing_move")
+        fields = {name: getattr(found, name) for name in names}
+        say_json(fields | {"rescue": list(map(move_json, found.rescue)), "saved": saved})
+        return
+    if found.rescue:
+        blunder = position.seek(found.losing_move).move if found.losing_move else None
+        marks = top_marks(won.board, blunder.source, blunder.count) if blunder else set()
+        say(heading(won), "", *draw_board(won.board, marks), "")
+        say(f"A win from @{won.at}, in {plural(len(found.rescue), 'move')}:")
+        say(*_written(won.board, found.rescue), *_saved(won, saved), "")
+    say(*_conclusion(position, found))
+
+
+def _conclusion(position: Position, found: Analysis) -> list[str]:
+    won, lost = found.last_winnable, found.first_unwinnable
+    if position.status is Status.WON:
+        return [_WON]
+    if won == position.at:
+        return [bold("You can still win.")]
+    if lost == 0:
+        start = "deal" if position.game.start.deal else "board"
+        return [bold(f"This {start} could never be won.")]
+    if found.losing_move and (after := position.seek(found.losing_move)).move:
+        return [
+            f"{bold(f'Move {after.at} lost the game')}: {after.notation},"
+            f" {move_in_words(after.move)}."
+        ]
+    if won is None and lost is None:
+        known = "The solver could not tell whether this game can be won, or ever could."
+    elif won is None:
+        known = f"The game was lost by move {lost}, and perhaps from the start."
+    elif lost is None:
+        known = f"The game could be won at @{won}; after that the solver could not tell."
+    else:
+        known = f"One of moves {won + 1} to {lost} lost the game."
+    return [bold(known), _MORE_TIME]
+
+
+def _cannot_be_won(position: Position) -> list[str]:
+    verdict = f"{bold('Unwinnable')}: no way of playing on wins."
+    return [verdict, "`cardlog analyze` finds where it was lost."] if position.at else [verdict]
+
+
+def _written(board: Board, moves: Sequence[Move]) -> list[str]:
+    words = []
+    for move in moves:
+        words.append(write_move(board, move))
+        board = play(board, move)
+    return wrapped(words, "  ")
+
+
+def _locate(library: Library, ref: str | None, options: ReadOptions | None, save: bool) -> Position:
+    position = locate(library, ref, options)
+    if save and not position.game.stored:
+        raise InputError(
+            f"{position.game.name} was read from a file, so no line can be saved in it",
+            "Import it first, with `cardlog import`.",
+        )
+    return position
+
+
+def _save(library: Library, at: Position, name: str, moves: Sequence[Move]) -> str | None:
+    if not moves:
+        warn("there are no winning moves to save")
+        return None
+    # Opened for writing only now, so that solving works on a database that is read-only.
+    with Library(library.path) as writable:
+        return writable.game(at.game.name).add_line(name, moves, at)
+
+
+def _saved(position: Position, line: str | None) -> list[str]:
+    return [f"Saved as {plain(f'{position.game.name}:{line}')}."] if line else []

@@ -1,0 +1,109 @@
+"""The steps from a packed position, each with an estimate of the score that it leads to.
+
+Every legal move of a single card is among them, up to the order of piles and cells. Runs and
+several lifts at once are short cuts. This is the search's inner loop, hence one long function.
+"""
+
+from ..cards import KING
+from ..rules import EmptyPile
+from .packed import FROM_CELL, LOWER, ONE, TO_CELLS, TO_HOME, Position, Table
+
+_ANY, _KINGS = EmptyPile.ANY, EmptyPile.KINGS
+
+
+def steps(table: Table, position: Position, last: int = -1) -> list[tuple[int, int]]:
+    """Pairs of score and step. `last` is the pile that the step before left behind."""
+    piles, cells, home = position
+    top, below, cost, held, load = table.top, table.below, table.cost, table.held, table.load
+    holders, cell_cost, tight, weights = table.holders, table.cell_cost, table.tight, table.weights
+    wanted = table.wants(home)[0]
+    takes = table.rules.empty_pile
+    free, empty = table.rules.cells - len(cells), piles.count(0)
+    opens = 1 if takes is _ANY else 0
+    spare = empty * opens
+    room = free + spare
+    filled = range(empty, len(piles))
+
+    score = showing = hold_cells = hold_runs = 0
+    for card in cells:
+        score += cell_cost[card]
+        hold_cells |= holders[card]
+    pull = [0] * len(piles)  # what each card on a pile costs by covering wanted ones
+    for slot in filled:
+        pile = piles[slot]
+        cards = table.cards[pile]
+        score += cost[pile]
+        showing |= 1 << top[pile]
+        hold_runs |= holders[cards[-table.run[pile]]]
+        buried = held[pile] & wanted
+        while buried:
+            card = buried.bit_length() - 1
+            buried ^= 1 << card
+            score += weights.dig * (len(cards) - 1 - cards.rfind(card))
+            pull[slot] += weights.dig
+
+    found: list[tuple[int, int]] = []
+
+    def build(card: int, count: int, base: int, step: int) -> None:
+        for slot in filled:
+            pile = piles[slot]
+            if holders[card] >> top[pile] & 1:
+                blocks = weights.run_over_suit if held[pile] & LOWER[card] else 0
+                found.append((base + count * (load[pile] + pull[slot] + blocks), step | slot))
+
+    for source, card in enumerate(cells, FROM_CELL):
+        step, base = ONE | source << 5, score - cell_cost[card]
+        if wanted >> card & 1:
+            found.append((base + tight[room + 1] - weights.home, step | TO_HOME))
+        if holders[card] & showing:
+            build(card, 1, base + tight[room + 1], step)
+        if empty and (takes is not _KINGS or card & 15 == KING):
+            found.append((base + weights.pile + weights.card + tight[room + 1 - opens], step))
+
+    longest = (free + 1) << spare
+    longest_to_empty = longest >> 1 if opens else longest
+    for source in filled:
+        pile = rest = piles[source]
+        run = table.run[pile]
+        lifted = weights.deep  # what the cards taken so far would cost in cells
+        without = score - cost[pile] - (weights.follow if pile == last else 0)
+        digging, count = free > 0, 0
+        while rest and (count < run or digging):
+            card, rest, count = top[rest], below[rest], count + 1
+            step = count << 10 | source << 5
+            under = top[rest]
+            gain = 0
+            if wanted >> under & 1:
+                gain += weights.frees_wanted
+            if holders[under] & showing:
+                gain += weights.frees_mover
+            if hold_cells >> under & 1:
+                gain += weights.frees_cell
+            splits = holders[card] >> under & 1
+            if hold_runs >> under & 1 and not splits:
+                gain += weights.frees_run
+            base = without + cost[rest] - count * pull[source] - gain + splits * weights.split
+            left = room if rest else room + opens
+
+            if digging:
+                lifted += cell_cost[card] - weights.deep
+                if gain or not rest:
+                    found.append((base + lifted + tight[left - count], step | TO_CELLS))
+                elif count == 1:
+                    found.append((base + lifted + tight[left - 1] + weights.idle, step | TO_CELLS))
+                digging = count < free and not gain
+            if count > run or count > longest:
+                continue
+            if count == 1 and wanted >> card & 1:
+                found.append((base + tight[left] - weights.home, step | TO_HOME))
+            if holders[card] & showing:
+                build(card, count, base + tight[left], step)
+            if (
+                empty
+                and rest
+                and (count == 1 or (count == run and count <= longest_to_empty))
+                and (opens or (takes is _KINGS and card & 15 == KING))
+            ):
+                added = weights.pile + count * weights.card
+                found.append((base + added + tight[left - opens], step))
+    return found

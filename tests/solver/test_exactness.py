@@ -1,0 +1,143 @@
+"""The solver's short cuts, held to the engine's own moves."""
+
+import random
+
+import attrs
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+from cardlog.engine import (
+    Board,
+    Build,
+    Card,
+    EmptyPile,
+    Rules,
+    Status,
+    Suit,
+    deal,
+    legal_moves,
+    play,
+    safe_moves,
+    status,
+)
+from cardlog.engine.board import apply_moves, check_board
+from cardlog.engine.solver import Budget, Verdict, digging, search
+from cardlog.engine.solver.best_first import Search
+from cardlog.engine.solver.packed import Table
+from cardlog.engine.solver.steps import steps
+from cardlog.engine.solver.weights import Weights
+from support import WINS, boards, layout
+
+
+def ending(rules, chance, size):
+    """A random position with `size` cards left."""
+    heights, cards = [[13] * rules.decks for _ in Suit], []
+    suits = chance.sample(list(Suit), chance.randint(1, 3))
+    while len(cards) < size:
+        suit, deck = chance.choice(suits), chance.randrange(rules.decks)
+        cards.append(Card.of(heights[suit][deck], suit))
+        heights[suit][deck] -= 1
+    chance.shuffle(cards)
+    cells = tuple(cards.pop() if chance.random() < 0.4 else None for _ in range(rules.cells))
+    piles = [[] for _ in range(rules.piles)]
+    for card in cards:
+        chance.choice(piles).append(card)
+    foundations = tuple(tuple(sorted(pair, reverse=True)) for pair in heights)
+    board = Board(rules, tuple(map(tuple, piles)), cells, foundations)
+    check_board(board)
+    return board
+
+
+def wins_unpruned(board):
+    """Try every legal move of every position."""
+    seen, waiting = {board}, [board]
+    while waiting:
+        board = waiting.pop()
+        if status(board) is Status.WON:
+            return True
+        new = {apply_moves(board, [move]) for move in legal_moves(board)} - seen
+        seen |= new
+        waiting += sorted(new, key=lambda board: board.cards_home)
+    return False
+
+
+def settled(board):
+    return play(board, *safe_moves(board))
+
+
+@pytest.mark.parametrize("decks", [1, 2])
+@pytest.mark.parametrize("empty_pile", EmptyPile)
+@pytest.mark.parametrize("build", Build)
+def test_verdicts_equal_an_unpruned_search(decks, build, empty_pile):
+    chance, verdicts = random.Random(f"{decks} {build} {empty_pile}"), set()
+    for _ in range(50):
+        piles = chance.randint(1, 3)
+        rules = Rules(decks, piles, chance.randint(0, 2), build, empty_pile, chance.random() < 0.5)
+        board = ending(rules, chance, chance.randint(6, 11))
+        expected = Verdict.WINNABLE if wins_unpruned(board) else Verdict.UNWINNABLE
+        assert search(board, Budget()).verdict is expected, board
+        verdicts.add(expected)
+    assert len(verdicts) == 2
+
+
+@st.composite
+def endings(draw):
+    rules = Rules(
+        draw(st.integers(1, 2)),
+        draw(st.integers(1, 10)),
+        draw(st.integers(0, 12)),
+        draw(st.sampled_from(Build)),
+        draw(st.sampled_from(EmptyPile)),
+        draw(st.booleans()),
+    )
+    return ending(rules, random.Random(draw(st.integers())), draw(st.integers(12, 13)))
+
+
+@settings(max_examples=150)
+@given(boards() | endings())
+def test_steps_are_legal_and_include_every_single_move(board):
+    board = settled(board)
+    table = Table(board.rules, Weights())
+    position, reached = table.pack(board), set()
+    for _, step in steps(table, position):
+        after = play(board, *table.unpack(board, [step]))
+        assert safe_moves(after) == []
+        assert table.after(position, step) == table.pack(after)
+        reached.add(table.pack(after))
+    singles = (move for move in legal_moves(board) if move.count == 1)
+    assert {table.pack(settled(play(board, move))) for move in singles} <= reached | {position}
+
+
+def test_a_card_stays_out_to_hold_the_second_of_the_next_lower():
+    home = dict.fromkeys("CDS", (13, 13))
+    board = layout("bakers-two-deck", "KH QH JH 9H TH | QH KH JH", "", H=(10, 8), **home)
+    assert search(play(board, "2h"), Budget()).verdict is Verdict.UNWINNABLE
+    assert search(board, Budget()).verdict is Verdict.WINNABLE
+
+
+@pytest.mark.parametrize("row", WINS, ids=lambda row: f"{row['variant']}-{row['deal']}")
+def test_no_position_of_a_known_win_is_called_unwinnable(row):
+    board = deal(row["variant"], row["deal"])
+    for move in row["moves"].split():
+        board = play(board, move)
+        assert search(board, Budget(8)).verdict is not Verdict.UNWINNABLE
+
+
+@pytest.mark.parametrize("number", [16, 26, 34])
+def test_nor_in_two_decks_with_few_cells(number):
+    board = deal("bakers-two-deck", number, 4)
+    line = search(board, Budget(50_000)).moves
+    assert line
+    for move in line:
+        board = play(board, move)
+        assert search(board, Budget(30)).verdict is not Verdict.UNWINNABLE
+
+
+def test_both_searches_agree_on_doublet_cell():
+    chance, rules = random.Random(1), deal("doublet-cell", 1).rules
+    small = [attrs.evolve(rules, piles=4, cells=cells) for cells in range(4)]
+    deals = [deal("doublet-cell", number) for number in (1, 2, 3, 2217)]
+    for board in map(settled, deals + [ending(each, chance, 13) for each in small * 20]):
+        dug = digging.search(board, Budget().spend)
+        assert Search(board, Weights()).find_win(Budget()) == (dug is not None)
