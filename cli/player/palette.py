@@ -28,7 +28,8 @@ _PAPER = {
     Tone.MOVED: "#d7efff",
     Tone.HELD: "#ffd75f",
     Tone.LIT: "#afffaf",
-    Tone.EMPTY: "#0b3a1e",
+    # Dark enough to differ from the felt in 256 colours too.
+    Tone.EMPTY: "#0a2e19",
     Tone.EMPTY_LIT: "#3f9f5a",
 }
 # Two reds and two blacks: at this size a shape alone is slow to read.

@@ -7,7 +7,7 @@ from rich.segment import Segment
 from rich.text import Text
 from textual import events
 from textual.cache import LRUCache
-from textual.geometry import Size
+from textual.geometry import Region, Size
 from textual.message import Message
 from textual.scroll_view import ScrollView
 from textual.strip import Strip
@@ -50,10 +50,12 @@ class MoveList(ScrollView, can_focus=False):
         self._follow()
         self.refresh()
 
-    def on_resize(self) -> None:
-        if self._width != self.size.width:
+    def render_lines(self, crop: Region) -> list[Strip]:
+        # Textual can miss out the first Resize, so the size is checked at each drawing instead.
+        if self._fitted != self.size:
             self._list()
-        self._follow()
+            self._follow()
+        return super().render_lines(crop)
 
     def on_click(self, event: events.Click) -> None:
         y = event.y + self.scroll_offset.y
@@ -81,8 +83,8 @@ class MoveList(ScrollView, can_focus=False):
         return Strip(segments).adjust_cell_length(self.size.width, current or base)
 
     def _list(self) -> None:
-        self._width = self.size.width
-        room = max(8, self._width - len(_NOTE_INDENT) - 1)
+        self._fitted = self.size
+        room = max(8, self._fitted.width - len(_NOTE_INDENT) - 1)
         self._score = Score(self._lines, self._position.line, room)
         # Rows are drawn in order, so each is one step from the last that was read.
         self._reader = self._position
@@ -102,7 +104,7 @@ class MoveList(ScrollView, can_focus=False):
         if row.fork:
             result = "" if row.fork.status is Status.PLAYING else f" {row.fork.status}"
             name = Text(one_line(row.fork.name))
-            name.truncate(max(1, self._width - 4 - len(result)), overflow="ellipsis")
+            name.truncate(max(1, self._fitted.width - 4 - len(result)), overflow="ellipsis")
             return [(" ╰ ", "faint"), (name.plain, "fork"), (result, "faint")]
         if row.at not in self._moves:
             self._moves[row.at] = self._move(row.at)
@@ -120,7 +122,7 @@ class MoveList(ScrollView, can_focus=False):
         card, ink = move.cards[0], "faint" if position.auto else "move"
         label = rank(card) + pip(card.suit, self.app.no_color)
         more = "auto" if position.auto else f"+{move.count - 1}" if move.count > 1 else ""
-        roomy = self._width > digits + 18
+        roomy = self._fitted.width > digits + 18
         return [
             *number,
             (f"{label:>3} ", "red" if card.red else ink),

@@ -2,7 +2,7 @@
 
 from contextlib import suppress
 
-from ...engine import CardlogError, Move, RefusedError
+from ...engine import CardlogError, Move, RefusedError, Status
 from ...engine.errors import plural
 from ...replays import Game, Position
 from ...replays.refs import Ref
@@ -25,8 +25,8 @@ class Seat:
     """
 
     def __init__(self, position: Position) -> None:
-        self.auto = True
-        self.open(position)
+        self.auto, self.position = True, position
+        self.open(self._found_again())
 
     @property
     def game(self) -> Game:
@@ -42,7 +42,10 @@ class Seat:
         self.position = self.position.seek(max(0, min(at, self.position.length)))
 
     def visit(self, line: str, at: int) -> None:
-        self.position = self.game.position(line, at)
+        if line == self.position.line:
+            self.position = self.position.seek(at)
+        else:
+            self.open(self.game.position(line, at))
 
     def catch_up(self) -> bool:
         """Take in what other terminals did, following the game unless looking elsewhere in it."""
@@ -70,12 +73,16 @@ class Seat:
         text = f"{last.at}. {describe(last.move)}" if last.move else ""
         if extra:
             text += f"; {plural(extra, 'safe card')} went home"
-        return f"{text}. The old moves are kept as line {played.kept}." if played.kept else text
+        if played.kept:
+            text += f". The old moves are kept as line {played.kept}"
+        if played.position.status is Status.LOST:
+            text += ". No move is left: u undoes, and w finds where it was lost"
+        return f"{text}."
 
     def obey(self, typed: str, seen: Position) -> str:
         """Play typed moves, or go to a typed `@N`."""
         if typed.startswith("@"):
-            self.position = Ref("", self.position.line, typed[1:]).locate(self.game)
+            self.open(Ref("", self.position.line, typed[1:]).locate(self.game))
             return arrival(self.position)
         return self.play(*typed.replace(",", " ").split() or [typed], seen=seen)
 

@@ -30,9 +30,7 @@ def cards(run: tuple[Card, ...]) -> str:
 
 
 def describe(move: Move) -> str:
-    target = move.target.label
-    target = f"to {target}" if move.target.is_pile or move.target.is_cell else target
-    return f"{cards(move.cards)} from {move.source.label} {target}"
+    return f"{cards(move.cards)} from {move.source.label} to {move.target.label}"
 
 
 def destinations(source: Place, targets: tuple[Place, ...]) -> str:

@@ -1,0 +1,103 @@
+"""Hints and "where did I lose?". No test depends on which win the solver finds."""
+
+from threading import Event
+
+import pytest
+
+from cardlog.cli.player import advice
+from cardlog.engine import Status, legal_moves, play
+from cardlog.replays import Analysis, Verdict, solve
+from cardlog.replays.analysis import Hint
+from support import win
+
+
+@pytest.fixture
+def doublet(library):
+    return library.new("doublet-cell", win("doublet-cell")[0])
+
+
+def test_a_hint_is_shown_and_enter_plays_it(sit, doublet):
+    @sit(doublet.position())
+    async def _(terminal):
+        await terminal.press("i")
+        await terminal.until(lambda: "Enter plays it" in terminal.message)
+        assert "▼" in terminal.text
+        assert len(doublet.events) == 1
+        await terminal.press("enter")
+
+    assert doublet.position().at > 0
+    assert solve(doublet.board).verdict is Verdict.WINNABLE
+
+
+def test_where_it_was_lost_is_marked_and_the_win_can_be_kept(sit, doublet):
+    while not (
+        losing := [
+            move
+            for move in legal_moves(doublet.board)
+            if solve(play(doublet.board, move)).verdict is Verdict.UNWINNABLE
+        ]
+    ):
+        doublet.move(solve(doublet.board).moves[0])
+    lost = doublet.move(losing[0]).position
+
+    @sit(lost)
+    async def _(terminal):
+        await terminal.press("w")
+        await terminal.until(lambda: "lost it" in terminal.message)
+        assert terminal.message.startswith(f"Move {lost.at} ({lost.notation}) lost it.")
+        assert terminal.position.at == lost.at - 1
+        assert f"{lost.notation} ??" in terminal.text
+        await terminal.press("y", "end")
+        assert (terminal.position.line, terminal.position.status) == ("rescue", Status.WON)
+
+    assert doublet.position().ref == lost.ref
+
+
+def test_the_screen_answers_while_the_solver_thinks_and_a_stale_search_stops(
+    sit, game, monkeypatch
+):
+    started, stopped = Event(), Event()
+
+    def endless(board, *, played, stop):
+        started.set()
+        while not stop():
+            stopped.wait(0.01)
+        stopped.set()
+        return Hint(Verdict.UNKNOWN)
+
+    monkeypatch.setattr(advice, "hint", endless)
+
+    @sit(game.move("6h").position)
+    async def _(terminal):
+        await terminal.press("i")
+        await terminal.until(started.is_set)
+        assert "thinking…" in terminal.rows[0]
+        await terminal.press("left")
+        await terminal.app.workers.wait_for_complete()
+        await terminal.settle()
+        assert (stopped.is_set(), terminal.message) == (True, "The deal")
+        started.clear()
+        stopped.clear()
+        await terminal.press("i")
+        await terminal.until(started.is_set)
+        await terminal.press("q")
+
+    assert stopped.is_set()
+
+
+@pytest.mark.parametrize(
+    ("won", "lost", "said"),
+    [
+        (None, None, "The solver could not tell in time."),
+        (None, 0, "Nowhere: this deal could never be won."),
+        (None, 2, "It was lost by move 2, and perhaps from the deal."),
+        (3, None, "Not lost:"),
+        (1, None, "Undecided after move 1."),
+        (1, 3, "Lost between moves 2 and 3."),
+    ],
+)
+def test_an_analysis_claims_only_what_was_proven(game, monkeypatch, won, lost, said):
+    monkeypatch.setattr(advice, "analyze", lambda *_, **__: Analysis(won, lost))
+    found = advice.where_lost(game.move("6h", "4h", "1h").position, bool)
+    assert found.text.startswith(said)
+    assert found.blunder is None
