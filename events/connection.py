@@ -146,7 +146,8 @@ class Connection:
     def rows(self, sql: str, *parameters: object) -> Iterator[Any]:
         """A query's rows, streamed."""
         try:
-            yield from self._sqlite.execute(sql, parameters)
+            # Not the cursor itself: an abandoned generator would close it, perhaps too late.
+            yield from iter(self._sqlite.execute(sql, parameters).fetchone, None)
         except sqlite3.Error as error:
             raise self.explain(error) from None
 

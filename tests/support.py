@@ -4,17 +4,22 @@ import json
 import sqlite3
 import sys
 from contextlib import closing, suppress
+from functools import cache
 from hashlib import sha256
 from pathlib import Path
 
 import attrs
+import typer
 from hypothesis import strategies as st
 
+from cardlog import cli, engine, events, replays
+from cardlog.cli.app import build
 from cardlog.engine import VARIANTS, Board, Card, InputError, RefusedError, deal, legal_moves, play
 from cardlog.events.codec import encode
 
 TESTS = Path(__file__).parent
 ROOT = TESTS.parent
+PACKAGES = (engine, events, replays, cli)
 CARDLOG = [sys.executable, "-m", "cardlog.cli"]
 
 
@@ -80,6 +85,12 @@ class Ran:
         return f"$ cardlog {self.line}\n{self.out}{err}{status}"
 
 
+@cache
+def command_line():
+    """Each command, as Typer sees it, by name."""
+    return typer.main.get_command(build()).commands
+
+
 def session(cli, *lines):
     """What a person would see, with `!` before each line of standard error."""
     return "\n".join(str(cli(line)) for line in lines)
@@ -99,10 +110,10 @@ def tamper(path, sql, *parameters):
         db.execute(sql, parameters)
 
 
-def forge(events, game="0123456789abcdef"):
+def forge(happenings, game="0123456789abcdef"):
     """A .cardlog of any events, with good hashes, made from docs/log.md rather than our writer."""
     digest, lines = sha256(game.encode()).digest(), []
-    for seq, (tag, body) in enumerate(map(encode, events), 1):
+    for seq, (tag, body) in enumerate(map(encode, happenings), 1):
         digest = sha256(digest + f"0 {tag} {body}".encode()).digest()
         lines.append(
             {"seq": seq, "time": 0, "type": tag, "body": json.loads(body), "hash": digest.hex()}

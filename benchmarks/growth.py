@@ -1,0 +1,104 @@
+"""How time and memory grow with the number of games, and with the length of one."""
+
+import os
+import subprocess
+import time
+from collections.abc import Callable
+from itertools import cycle, islice
+from pathlib import Path
+
+from common import (
+    CARDLOG,
+    VARIANT,
+    in_new_process,
+    print_table,
+    record,
+    scratch,
+    time_commands,
+    won_games,
+)
+
+from cardlog.replays import Library
+
+SHUFFLING = ("ab", "ba")
+
+
+def measure(*words: object) -> str:
+    """A command's wall time and peak memory."""
+    began = time.perf_counter()
+    process = subprocess.Popen([CARDLOG, *map(str, words)], stdout=subprocess.DEVNULL)
+    _, status, usage = os.wait4(process.pid, 0)
+    assert status == 0, words
+    return f"{time.perf_counter() - began:.1f} s, {usage.ru_maxrss / 1024:.0f} MB"
+
+
+def player_step(path: Path) -> float:
+    from player import step_seconds
+
+    with Library(path) as library:
+        return step_seconds(library.resolve())
+
+
+def many_games(file: Path, count: int) -> None:
+    """The same deals come round again under other players' names, which makes them other games."""
+    with file.open("w") as out:
+        for number, game in enumerate(islice(cycle(won_games()), count)):
+            out.write(record(*game, player=f"player {number}"))
+
+
+def one_game(file: Path, count: int) -> None:
+    file.write_text(record(1, ["1a", *SHUFFLING * (count // 2)]))
+
+
+def column(folder: Path, write: Callable[[Path, int], None], count: int) -> list[str]:
+    text, log, path = (folder / f"{count}.{kind}" for kind in ("txt", "cardlog", "db"))
+    # A child's peak memory starts from its parent's, so this process must stay small.
+    in_new_process(write, text, count)
+    db = ("--db", str(path))
+    cells = [
+        measure("import", text, *db),
+        measure("audit", text),
+        measure("audit", "--all", *db),
+        measure("export", "--all", "-o", log, *db),
+        measure("import", log, "--db", folder / f"{count}-again.db"),
+        measure("list", *db),
+    ]
+    if write is many_games:
+        measure("new", VARIANT, "--deal", 1, *db)
+        measure("move", "1a", *SHUFFLING * 100, *db)
+    moves = ([CARDLOG, "move", move, *db] for move in SHUFFLING)
+    show, move, _ = time_commands([CARDLOG, "show", *db], *moves, rounds=7)
+    return [
+        *cells,
+        *(f"{spent * 1000:.0f} ms" for spent in (show, move, in_new_process(player_step, path))),
+    ]
+
+
+def many_lines(path: Path) -> None:
+    """A line of 100,000 moves, with a thousand others leaving it."""
+    with Library(path) as library:
+        game = library.new(VARIANT, 1)
+        main = game.move("1a", *SHUFFLING * 50_000).position
+        for number in range(1, 1001):
+            game.add_line(f"idea{number}", ["2c", "3d"], main := main.seek(100 * number))
+
+
+def main(folder: Path) -> None:
+    work = ["import text", "audit text", "audit --all", "export --all", "import .cardlog", "list"]
+    columns = [["", *(f"`{name}`" for name in (*work, "show", "move")), "a step in `play`"]]
+    for write, unit, counts in (
+        (many_games, "games", (1000, 10_000)),
+        (one_game, "moves in one game", (30_000, 300_000)),
+    ):
+        columns += [[f"{count:,} {unit}", *column(folder, write, count)] for count in counts]
+    print_table(list(zip(*columns, strict=True)))
+
+    in_new_process(many_lines, path := folder / "lines.db")
+    print("A line of 100,000 moves with 1,000 others:")
+    for line in ("show", "tree", "diff :main :idea1000", "diff :main :idea1", "replay"):
+        print(f"  {line}: {measure(*line.split(), '--db', path)}")
+
+
+if __name__ == "__main__":
+    with scratch() as made:
+        main(Path(made))

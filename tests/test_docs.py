@@ -1,0 +1,124 @@
+"""The manual's examples run, and it leaves out nothing that is public."""
+
+import doctest
+import json
+import re
+
+import jsonschema
+import pytest
+from hypothesis import given
+
+from cardlog.cli.app import COMMANDS
+from cardlog.engine import Rule
+from cardlog.events import Event
+from cardlog.events.codec import decode
+from cardlog.events.errors import BadEventError
+from cardlog.events.types import TAGS
+from cardlog.replays import Check, Library, export
+from support import PACKAGES, ROOT, TESTS, command_line, steps, wander
+
+PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
+BLOCK = re.compile(r"^```(\w+)(?: name=(\S+))?\n(.*?)^```$", re.M | re.S)
+SCHEMA = json.loads((ROOT / "docs" / "cardlog.schema.json").read_text())
+
+
+def manual(page):
+    return (ROOT / "docs" / page).read_text()
+
+
+def has_examples(page):
+    return any(kind in ("console", "pycon") for kind, _, _ in BLOCK.findall(page.read_text()))
+
+
+@pytest.mark.parametrize("page", list(filter(has_examples, PAGES)), ids=lambda page: page.name)
+def test_examples(cli, tmp_path, page):
+    names = {}
+    for kind, file, text in BLOCK.findall(page.read_text()):
+        if file:
+            (tmp_path / file).write_text(text)
+        elif kind == "console":
+            for line, wanted in re.findall(r"^\$ (.*)\n((?:(?!\$ ).*\n)*)", text, re.M):
+                ran = cli(line.removeprefix("cardlog "))
+                matches = doctest.OutputChecker().check_output
+                assert any(
+                    matches(wanted, printed.rstrip("\n") + "\n", doctest.ELLIPSIS)
+                    for printed in (ran.out + ran.err, ran.err + ran.out)
+                ), str(ran)
+                assert not ran.status or wanted != "...\n", str(ran)
+        elif kind == "pycon":
+            example = doctest.DocTestParser().get_doctest(text, names, page.name, None, 0)
+            report = []
+            doctest.DocTestRunner(optionflags=doctest.ELLIPSIS).run(
+                example, out=report.append, clear_globs=False
+            )
+            assert not report, "".join(report)
+            names = example.globs
+
+
+@pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
+def test_links_lead_somewhere(page):
+    assert page.name == "README.md" or f"(docs/{page.name})" in PAGES[0].read_text()
+    for file, anchor in re.findall(r"\]\((?!https?:)([^)#]*)#?([^)]*)\)", page.read_text()):
+        target = page.parent / file if file else page
+        assert target.exists(), file
+        if anchor:
+            headings = re.findall(r"^#+ (.*)", target.read_text(), re.M)
+            assert anchor in [re.sub(r"[^\w -]", "", h).lower().replace(" ", "-") for h in headings]
+
+
+@pytest.mark.parametrize("name", COMMANDS)
+def test_every_command_and_option_is_described(name):
+    text = manual("commands.md")
+    assert re.search(rf"^\| `cardlog {name}\b", text, re.M)
+    for parameter in command_line()[name].params:
+        for flag in (*parameter.opts, *parameter.secondary_opts):
+            assert not flag.startswith("--") or re.search(rf"{flag}(?![\w-])", text), flag
+
+
+def test_every_public_name_is_described():
+    text = manual("api.md")
+    names = [name for package in PACKAGES for name in package.__all__]
+    assert [name for name in names if not re.search(rf"`{name}[`(]", text)] == []
+
+
+def test_every_rule_and_event_type_is_described():
+    assert [rule for rule in (*Rule, *Check) if f"| `{rule}` |" not in manual("rules.md")] == []
+    assert [tag for tag in TAGS.values() if f"| `{tag}` |" not in manual("log.md")] == []
+
+
+@given(steps)
+def test_what_is_exported_fits_the_schema(script):
+    with Library(":memory:") as library:
+        wander(game := library.new("bakers-two-deck", 1), script)
+        lines = export(game).split("\n")[:-1]
+    validator = jsonschema.Draft202012Validator(SCHEMA)
+    assert [line for line in lines if not validator.is_valid(json.loads(line))] == []
+
+
+def edits(body):
+    """The body, and each way of dropping, adding or mistyping one of its fields."""
+    yield body
+    yield body | {"extra": 1}
+    for key, value in body.items():
+        yield {other: body[other] for other in body if other != key}
+        yield body | {key: None}
+        yield body | {key: "1" if isinstance(value, int) else 1}
+        if isinstance(value, dict):
+            yield from (body | {key: inner} for inner in edits(value))
+
+
+def test_the_schema_and_the_codec_accept_the_same_bodies():
+    jsonschema.Draft202012Validator.check_schema(SCHEMA)
+    validator = jsonschema.Draft202012Validator(SCHEMA)
+    lines = map(json.loads, (TESTS / "fixtures" / "format-1.cardlog").read_bytes().splitlines())
+    events = [line for line in lines if "type" in line]
+    tags = {TAGS[kind] for kind in Event.__args__}
+    assert {event["type"] for event in events} == tags
+    assert set(SCHEMA["$defs"]["event"]["properties"]["type"]["enum"]) == tags
+    for event in events:
+        for body in edits(event["body"]):
+            try:
+                decoded = bool(decode(event["type"], json.dumps(body)))
+            except BadEventError:
+                decoded = False
+            assert validator.is_valid(event | {"body": body}) == decoded, body

@@ -1,0 +1,127 @@
+"""What a release promises: its files open for ever, and its public names keep working.
+
+The fixtures are never remade. The snapshots may gain lines, but must not lose or change one.
+"""
+
+import enum
+import inspect
+import re
+import shutil
+from hashlib import sha256
+
+import attrs
+import pytest
+
+from cardlog.events.types import TAGS
+from cardlog.replays import Library, audit, export, import_games, read_game, read_log
+from support import PACKAGES, TESTS, command_line, rows
+
+FIXTURES = TESTS / "fixtures"
+FILES = {
+    "format-1.cardlog": "256bb1e50732c3f95b806947536dd990bad7f7ac3eb5a52aea036e7e603a36a2",
+    "format-1.db": "1e5ac969e570270899c6dc17708c130a45248b8a450afdabd6bd1b84da5794e0",
+    "format-1.html": "fabe0ab4b723bf2197868ad5d2e900a7d96c7b15f8c24c3fbd728e7628733537",
+}
+HEADS = {
+    "every event": "9e64c3a7960cc9d260923c2cb16f8cd4a67d997858946c67130239ff458766ea",
+    "mid-game é": "9560058070ea48b84358ae94cca5a7893f4b0b06b31379ec6c3179e9996fa599",
+}
+
+
+@pytest.fixture
+def frozen(tmp_path):
+    return shutil.copy(FIXTURES / "format-1.db", tmp_path / "frozen.db")
+
+
+def test_the_fixtures_are_untouched():
+    assert {
+        file.name: sha256(file.read_bytes()).hexdigest() for file in FIXTURES.iterdir()
+    } == FILES
+
+
+@pytest.mark.parametrize("readonly", [True, False])
+def test_a_format_1_database_opens_whole(frozen, readonly):
+    assert {row[3] for row in rows(frozen)} >= set(list(TAGS.values())[:12])
+    with Library(frozen, readonly=readonly) as library:
+        for _ in range(2):
+            listed = [(one.name, one.hidden, one.moves) for one in library.games(hidden=True)]
+            assert listed == [("every event", False, 6), ("mid-game é", True, 1)]
+            games = [library.game(name) for name in HEADS]
+            assert [list(read_log(game))[-1].hash for game in games] == list(HEADS.values())
+            assert (
+                "".join(map(export, games)).encode() == (FIXTURES / "format-1.cardlog").read_bytes()
+            )
+            assert library.game().name == "every event"
+            library.reindex()
+        assert {report.verdict for report in audit(library=library)} == {"legal"}
+
+
+def test_a_format_1_database_can_be_played_on(frozen):
+    with Library(frozen) as library:
+        assert library.game().undo().at == 5
+
+
+def test_a_format_1_log_and_page_import_whole(library):
+    imported = import_games(library, FIXTURES / "format-1.cardlog", FIXTURES / "format-1.html")
+    assert [one.outcome for one in imported] == ["added", "added", "unchanged"]
+    assert {name: list(read_log(library.game(name)))[-1].hash for name in HEADS} == HEADS
+    lines = [(line.name, line.length, line.notes) for line in library.game("every event").lines()]
+    assert lines == [
+        ("main", 7, ((7, 'a "note" \\ with <b>markup</b>,\na second line, ♥ and 🂡'),)),
+        ("main-2", 7, ()),
+        ("plan b", 7, ()),
+        ("plan b-2", 8, ()),
+        ("mark", 6, ()),
+    ]
+
+
+def test_a_record_keeps_the_id_that_its_content_gives(tmp_path):
+    (file := tmp_path / "record.txt").write_text("Variant: FreeCell\nDeal: 1\n\n1a {hm} 1b\n")
+    assert read_game(file).id == "7fd16c3d5b09443e"
+
+
+def signature(function):
+    """The parameters as a caller sees them, without annotations."""
+    parameters = inspect.signature(function).parameters.values()
+    bare = (one.replace(annotation=one.empty) for one in parameters if one.name != "self")
+    return re.sub(r" at 0x\w+", "", str(inspect.Signature(list(bare))))
+
+
+def describe(name, thing):
+    if inspect.isfunction(thing):
+        yield name + signature(thing)
+    elif not inspect.isclass(thing):
+        yield name
+    elif issubclass(thing, enum.Enum):
+        yield from (f"{name}.{member.name} = {member.value!r}" for member in thing)
+    elif issubclass(thing, Exception):
+        yield f"{name}({thing.__base__.__name__})"
+    else:
+        yield name + (signature(thing) if thing is Library else "")
+        fields = [field.name for field in attrs.fields(thing)] if attrs.has(thing) else []
+        for member in dict.fromkeys([*fields, *sorted(vars(thing))]):
+            if not member.startswith("_"):
+                yield from describe(f"{name}.{member}", getattr(thing, member))
+
+
+def test_the_public_api(transcript):
+    lines = [
+        line
+        for package in PACKAGES
+        for name in package.__all__
+        for line in describe(f"{package.__name__}.{name}", getattr(package, name))
+    ]
+    assert "\n".join(lines) + "\n" == transcript
+
+
+def test_the_commands_and_their_options(transcript):
+    def words(parameter):
+        if parameter.param_type_name == "argument":
+            word = parameter.name.upper() + ("..." if parameter.nargs < 0 else "")
+            return word if parameter.required else f"[{word}]"
+        flags = "|".join([*parameter.opts, *parameter.secondary_opts])
+        return flags if parameter.is_flag else f"{flags} VALUE"
+
+    commands = sorted(command_line().items())
+    lines = [f"{name} {words(one)}\n" for name, command in commands for one in command.params]
+    assert "".join(lines) == transcript
