@@ -31,7 +31,7 @@ def plain(board: Board, moves: Sequence[Move]) -> Plain:
     return [list(map(str, pile)) for pile in board.piles], steps
 
 
-def _open(path: str) -> Application[UUID]:
+def open_app(path: str) -> Application[UUID]:
     # It turns on WAL itself, and leaves SQLite's full sync on: the same durability as ours.
     return Application(env={"PERSISTENCE_MODULE": "eventsourcing.sqlite", "SQLITE_DBNAME": path})
 
@@ -39,7 +39,7 @@ def _open(path: str) -> Application[UUID]:
 def save_batched(path: str, games: Sequence[Plain]) -> tuple[float, list[UUID]]:
     """One save for each game, as an import has one transaction for each."""
     began, ids = time.perf_counter(), []
-    app = _open(path)
+    app = open_app(path)
     for piles, moves in games:
         game = Solitaire(piles)
         for move in moves:
@@ -52,21 +52,19 @@ def save_batched(path: str, games: Sequence[Plain]) -> tuple[float, list[UUID]]:
 
 def rebuild(path: str, ids: Sequence[UUID]) -> float:
     began = time.perf_counter()
-    app = _open(path)
+    app = open_app(path)
     home = sum(len(app.repository.get(game).places["h"]) for game in ids)
     spent = time.perf_counter() - began
     assert home == 104 * len(ids)
     return spent
 
 
-def save_singly(path: str, games: Sequence[Plain]) -> float:
-    app, spent = _open(path), 0.0
-    for piles, moves in games:
-        game = Solitaire(piles)
+def save_singly(app: Application[UUID], played: Plain) -> float:
+    piles, moves = played
+    game = Solitaire(piles)
+    app.save(game)
+    began = time.perf_counter()
+    for move in moves:
+        game.move(*move)
         app.save(game)
-        began = time.perf_counter()
-        for move in moves:
-            game.move(*move)
-            app.save(game)
-        spent += time.perf_counter() - began
-    return spent
+    return time.perf_counter() - began

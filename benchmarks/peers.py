@@ -26,7 +26,7 @@ from common import (
 from cardlog.replays import Library, audit, export, importing
 
 ROUNDS = 3
-SINGLY = 20
+SINGLY = 50
 CHESS_GAMES, CHESS_PLIES = 500, 80
 
 EMPTY_COMMAND = """
@@ -55,16 +55,21 @@ def rebuild(path: Path, ids: Sequence[str]) -> float:
     return time.perf_counter() - began
 
 
-def move_singly(path: Path, games: Sequence[tuple[int, list[str]]]) -> float:
-    spent = 0.0
+def move_singly(
+    path: Path, games: Sequence[tuple[int, list[str]]], plain: Sequence[peer.Plain]
+) -> tuple[float, float]:
+    """Our time and the peer's. They take turns game by game, because a disk's speed drifts."""
+    ours = theirs = 0.0
+    app = peer.open_app(f"{path}.peer")
     with Library(path) as library:
-        for number, moves in games:
+        for (number, moves), played in zip(games, plain, strict=True):
             game = library.new(VARIANT, number)
             began = time.perf_counter()
             for move in moves:
                 game.move(move)
-            spent += time.perf_counter() - began
-    return spent
+            ours += time.perf_counter() - began
+            theirs += peer.save_singly(app, played)
+    return ours, theirs
 
 
 def audit_file(file: Path) -> float:
@@ -133,13 +138,16 @@ def main(folder: Path) -> None:
         ours, theirs = folder / f"ours{turn}.db", folder / f"theirs{turn}.db"
         saving, ids = in_new_process(peer.save_batched, str(theirs), plain)
         times["peer save"].append(saving)
+        singly = folder / f"singly{turn}.db", games[:SINGLY], plain[:SINGLY]
+        for name, spent in zip(
+            ("single", "peer single"), in_new_process(move_singly, *singly), strict=True
+        ):
+            times[name].append(spent)
         for name, *call in (
             ("import text", import_file, ours, text),
             ("import log", import_file, folder / f"log{turn}.db", log),
             ("peer rebuild", peer.rebuild, str(theirs), ids),
             ("rebuild", rebuild, ours, [game.id for game in read]),
-            ("peer single", peer.save_singly, f"{theirs}.single", plain[:SINGLY]),
-            ("single", move_singly, Path(f"{ours}.single"), games[:SINGLY]),
             ("peer read", read_pgn, pgn),
             ("audit", audit_file, text),
         ):

@@ -76,7 +76,7 @@ class Board:
 
 def apply_moves(board: Board, moves: Iterable[Move]) -> Board:
     """The board after `moves`, which are trusted: only `decide` judges."""
-    piles, cells, foundations = list(board.piles), list(board.cells), board.foundations
+    piles, cells, foundations = list(board.piles), list(board.cells), list(board.foundations)
     for move in moves:
         source, target, cards = move.source, move.target, move.cards
         if source.is_pile:
@@ -89,8 +89,8 @@ def apply_moves(board: Board, moves: Iterable[Move]) -> Board:
             cells[target.slot] = cards[0]
         else:
             card = cards[0]
-            foundations = _restack(foundations, card.suit, card.rank - 1, card.rank)
-    return Board(board.rules, tuple(piles), tuple(cells), foundations)
+            foundations[card.suit] = _restack(foundations[card.suit], card.rank - 1, card.rank)
+    return Board(board.rules, tuple(piles), tuple(cells), tuple(foundations))
 
 
 def take_back(board: Board, move: Move) -> Board:
@@ -102,21 +102,17 @@ def take_back(board: Board, move: Move) -> Board:
         piles[move.source.slot] += move.cards
     else:
         cells[move.source.slot] = card
-    foundations = _restack(board.foundations, card.suit, card.rank, card.rank - 1)
-    return Board(board.rules, tuple(piles), tuple(cells), foundations)
+    foundations = list(board.foundations)
+    foundations[card.suit] = _restack(foundations[card.suit], card.rank, card.rank - 1)
+    return Board(board.rules, tuple(piles), tuple(cells), tuple(foundations))
 
 
-def _restack(
-    foundations: tuple[tuple[int, ...], ...], suit: Suit, old: int, new: int
-) -> tuple[tuple[int, ...], ...]:
+def _restack(heights: tuple[int, ...], old: int, new: int) -> tuple[int, ...]:
     """Change one of a suit's heights, keeping the higher first."""
-    heights, changed = foundations[suit], list(foundations)
     if len(heights) == 1:
-        changed[suit] = (new,)
-    else:
-        other = heights[1] if heights[0] == old else heights[0]
-        changed[suit] = (new, other) if new > other else (other, new)
-    return tuple(changed)
+        return (new,)
+    other = heights[1] if heights[0] == old else heights[0]
+    return (new, other) if new > other else (other, new)
 
 
 def check_board(board: Board) -> None:

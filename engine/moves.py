@@ -35,13 +35,24 @@ def legal_moves(board: Board) -> Iterator[Move]:
 
 def status(board: Board) -> Status:
     """Won with every card home, lost with no legal move, and otherwise playing."""
+    # Every stored move asks, so the usual cases come before the search through all moves.
     if not any(board.piles):
         if not any(board.cells):
             return Status.WON
-    elif None in board.cells:
-        # A pile's top card can always go to an empty cell; this spares the search.
+    elif None in board.cells or _has_single_move(board):
         return Status.PLAYING
     return Status.PLAYING if any(legal_moves(board)) else Status.LOST
+
+
+def _has_single_move(board: Board) -> bool:
+    """A quick look for a card that goes home or onto another. It may miss one."""
+    tops = {pile[-1].rank: pile[-1] for pile in board.piles if pile}
+    builds_on = board.rules.builds_on
+    for card in (*filter(None, board.cells), *tops.values()):
+        below = tops.get(card.rank + 1)
+        if (below and builds_on(card, below)) or goes_home(board, card):
+            return True
+    return False
 
 
 def is_safe(board: Board, card: Card) -> bool:

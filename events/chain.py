@@ -5,7 +5,7 @@ from collections.abc import Iterable, Iterator
 from hashlib import sha256
 from typing import NamedTuple
 
-from .codec import decode, encode
+from .codec import decode, decode_stored, encode
 from .errors import BadEventError, BrokenChainError
 from .types import Event, ShelfEvent
 
@@ -86,12 +86,12 @@ def unseal_text(head: Head, text: bytes, end: bytes) -> list[Event | ShelfEvent]
 
     The last hash vouches for all before it. None means that something is wrong: `unseal` says what.
     """
-    digest = head.hash
-    for row in text.split(b"\n"):
+    digest, rows = head.hash, text.split(b"\n")
+    for row in rows:
         digest = sha256(digest + row).digest()
     if digest != end:
         return None
     try:
-        return [decode(*row.split(" ", 2)[1:]) for row in text.decode().split("\n")]
-    except (BadEventError, UnicodeDecodeError, TypeError):
+        return [decode_stored(row.partition(b" ")[2]) for row in rows]
+    except (BadEventError, UnicodeDecodeError):
         return None

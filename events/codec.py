@@ -112,9 +112,9 @@ def _converter() -> cattrs.Converter:
 
 def event_fields(event: Event | ShelfEvent) -> dict[str, Any]:
     """The event's body as JSON values."""
-    fields: dict[str, Any] = _converter().unstructure(event)
     # A move's fields stand in the body itself, to keep the commonest row short.
-    return fields.pop("move") | fields if isinstance(event, Moved) else fields
+    fields: dict[str, Any] = _converter().unstructure(event.move if type(event) is Moved else event)
+    return fields | {"auto": True} if type(event) is Moved and event.auto else fields
 
 
 def _encode(event: Event | ShelfEvent) -> tuple[str, str]:
@@ -147,10 +147,25 @@ def _decode(tag: str, body: str) -> Event | ShelfEvent:
 
 
 # The same few thousand moves recur in every game, and events are immutable, so they are shared.
-_CACHED_MOVES = 1 << 15
+_KEPT_MOVES = 1 << 15
 _LONGEST_MOVE = 128
-_encode_move = lru_cache(_CACHED_MOVES)(_encode)
-_decode_move = lru_cache(_CACHED_MOVES)(_decode)
+
+
+class _Decoder(dict[bytes, Event | ShelfEvent]):
+    """Events by their `TYPE BODY`. A dictionary, so that finding a known move runs no Python."""
+
+    def __missing__(self, stored: bytes) -> Event | ShelfEvent:
+        tag, _, body = stored.decode().partition(" ")
+        event = _decode(tag, body)
+        if type(event) is Moved and len(body) <= _LONGEST_MOVE:
+            if len(self) >= _KEPT_MOVES:
+                self.clear()
+            self[stored] = event
+        return event
+
+
+decode_stored = _Decoder().__getitem__
+_encode_move = lru_cache(_KEPT_MOVES)(_encode)
 
 
 def encode(event: Event | ShelfEvent) -> tuple[str, str]:
@@ -160,6 +175,4 @@ def encode(event: Event | ShelfEvent) -> tuple[str, str]:
 
 def decode(tag: str, body: str) -> Event | ShelfEvent:
     """The event with this tag and body. Raises `BadEventError`; never guesses or skips."""
-    if tag == "moved" and len(body) <= _LONGEST_MOVE:
-        return _decode_move(tag, body)
-    return _decode(tag, body)
+    return decode_stored(f"moved {body}".encode()) if tag == "moved" else _decode(tag, body)

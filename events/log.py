@@ -30,7 +30,8 @@ class EventLog:
 
     def head(self, game: str) -> Head:
         row = self.connection.row(
-            "SELECT seq, CAST(hash AS BLOB) FROM events WHERE game = ? ORDER BY seq DESC LIMIT 1",
+            "SELECT CAST(seq AS INTEGER), CAST(hash AS BLOB) FROM events"
+            " WHERE game = ? ORDER BY seq DESC LIMIT 1",
             game,
         )
         return Head(*row) if row else genesis(game)

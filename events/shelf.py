@@ -4,13 +4,13 @@ These facts belong to one database, so they have a chain of their own that is ne
 The `games` table caches them, with a summary of each game, and can be rebuilt from the events.
 """
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from typing import Any
 
 import attrs
 
-from ..engine import Board, status
+from ..engine import Board, Status, status
 from .boards import board_at
 from .chain import genesis, link, seal
 from .codec import decode
@@ -56,6 +56,7 @@ class Shelf:
 
     def __init__(self, log: EventLog) -> None:
         self._log, self._connection = log, log.connection
+        self._summarised: str | None = None
         if self._lost():
             with self._connection.transaction(write=not self._connection.readonly):
                 if self._lost():
@@ -67,13 +68,24 @@ class Shelf:
             return True
         return not row("SELECT 1 FROM games LIMIT 1") and bool(row("SELECT 1 FROM events LIMIT 1"))
 
+    def _summary(self, row: Sequence[Any]) -> Summary:
+        """A cached row, counting in the moves that `summarise` left out."""
+        summary = Summary(*row)
+        if summary.status == Status.PLAYING:
+            with suppress(CorruptPageError):
+                events = self._log.head(summary.game).seq
+                if events > summary.events:
+                    moves = summary.moves + events - summary.events
+                    return attrs.evolve(summary, moves=moves, events=events)
+        return summary
+
     def _first(self, clause: str, *parameters: object) -> Summary | None:
         row = self._connection.row(f"SELECT {_COLUMNS} FROM games WHERE {clause}", *parameters)
-        return Summary(*row) if row else None
+        return self._summary(row) if row else None
 
     def _all(self, clause: str, *parameters: object) -> Iterator[Summary]:
         rows = self._connection.rows(f"SELECT {_COLUMNS} FROM games WHERE {clause}", *parameters)
-        return (Summary(*row) for row in rows)
+        return map(self._summary, rows)
 
     def by_id(self, game: str) -> Summary | None:
         return self._first("game = ?", game)
@@ -100,7 +112,7 @@ class Shelf:
             )
         ):
             number = page[-1][0]
-            yield from (Summary(*row[1:]) for row in page)
+            yield from (self._summary(row[1:]) for row in page)
 
     def record(self, time: int, *events: ShelfEvent) -> None:
         """Append to the shelf's chain, and keep the cache in step."""
@@ -129,11 +141,15 @@ class Shelf:
             case Hidden(game, hidden):
                 run("UPDATE games SET hidden = ? WHERE game = ?", hidden, game)
 
-    def summarise(self, game: str, history: History, board: Board) -> None:
-        """Bring a game's summary up to date."""
-        start = history.start
+    def summarise(self, game: str, history: History, board: Board, one_move: bool = False) -> None:
+        """Bring a game's summary up to date; `one_move` says that nothing else has happened."""
+        start, result = history.start, status(board)
+        # In a run of moves, leaving the row alone halves the pages that each commit must sync.
+        if one_move and result is Status.PLAYING and game == self._summarised:
+            return
+        self._summarised = game
         values: tuple[Any, ...] = (
-            *(start.variant, start.deal, board.rules.cells, status(board).value),
+            *(start.variant, start.deal, board.rules.cells, result.value),
             *(history.tree.depth(history.cursor), len(history.lines), history.undos),
             len(history.events),
         )

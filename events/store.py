@@ -1,10 +1,10 @@
 """Games in a database: folding them out of the log, and appending what has been decided."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 from typing import NamedTuple
 
 from ..engine import Board
-from .boards import board_at, travel
+from .boards import advance, board_at, travel
 from .chain import Entry, Head, genesis
 from .connection import Connection
 from .errors import (
@@ -17,7 +17,7 @@ from .errors import (
 from .history import History, fold
 from .log import EventLog
 from .shelf import Shelf, Summary
-from .types import Event, ShelfEvent
+from .types import Event, Moved, ShelfEvent
 
 
 class State(NamedTuple):
@@ -27,12 +27,15 @@ class State(NamedTuple):
     board: Board
 
 
-def evolve(state: State | None, events: Iterable[Event | ShelfEvent]) -> State:
+def evolve(state: State | None, events: Sequence[Event | ShelfEvent]) -> State:
     """Both reducers at once: the state after `events`."""
     if state is None:
         history = fold(events)
         return State(history, board_at(history, history.cursor))
     history = fold(events, state.history)
+    if len(events) == 1 and isinstance(events[0], Moved):
+        # The commonest change by far needs no way through the tree.
+        return State(history, advance(state.board, [events[0]]))
     return State(history, travel(history, state.board, state.history.cursor, history.cursor))
 
 
@@ -67,7 +70,8 @@ class Store:
     def append(self, game: str, entries: Sequence[Entry], state: State) -> None:
         """Store entries, and the summary of the state they lead to. Needs a transaction."""
         self.log.append(game, entries)
-        self.shelf.summarise(game, state.history, state.board)
+        one_move = len(entries) == 1 and isinstance(state.history.events[-1], Moved)
+        self.shelf.summarise(game, state.history, state.board, one_move)
 
 
 def unusable(name: str, error: BadEventError) -> DatabaseError:

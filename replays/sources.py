@@ -39,7 +39,9 @@ def in_files(path: str | Path, options: ReadOptions) -> Iterator[Source]:
     file, number = as_file(str(path)) or (str(path), None)
     if number is not None:
         chosen = list(islice(reading.records(file, options), number - 1, number)) if number else []
-        yield from chosen or [_missing(str(path), InputError(f"{file} has no game {number}"))]
+        yield (
+            chosen[0] if chosen else _missing(str(path), InputError(f"{file} has no game {number}"))
+        )
     elif os.path.isdir(file):  # noqa: PTH112 (Path.is_dir raises on odd names)
         yield from _in_folder(file, options)
     else:

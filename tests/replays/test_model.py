@@ -105,6 +105,8 @@ class Playing(RuleBasedStateMachine):
     @invariant()
     def agrees_with_the_model(self):
         assert (self.game.position().line, self.game.board) == (self.line, play(START, *self.here))
+        [listed] = self.library.games()
+        assert (listed.moves, listed.events) == (len(self.here), len(self.game.events))
         assert {line.name: line.at for line in self.game.lines()} == self.at
         for name, moves in self.lines.items():
             tip = self.game.position(name, len(moves))
