@@ -33,11 +33,13 @@ class Table:
 
     def __init__(self, rules: Rules, weights: Weights) -> None:
         self.rules, self.weights = rules, weights
-        # For each card, a bit for each card that it builds on.
-        self.holders = [0] * 64
+        # For each card, a bit for each card that it builds on, and for each that builds on it.
+        self.holders, self.guests = [0] * 64, [0] * 64
         for card in DECK:
             for higher in DECK[4 * card.rank : 4 * card.rank + 4]:
-                self.holders[code(card)] |= rules.builds_on(card, higher) << code(higher)
+                if rules.builds_on(card, higher):
+                    self.holders[code(card)] |= 1 << code(higher)
+                    self.guests[code(higher)] |= 1 << code(card)
         in_cell = weights.card + weights.cell
         self.cell_cost = [in_cell + weights.cell_rank * (card & 15) for card in range(64)]
         self.tight = [weights.tight * max(4 - room, 0) for room in range(32)]
@@ -51,12 +53,13 @@ class Table:
         self.load = [weights.card]  # what one more card on it costs
         self.gaps = [0]  # how many cards do not build on the one under them
         self.cost = [0]
-        self.stage = [0]  # the pile as far as its last gap, which building does not change
+        self.stage = [0]  # a hash of the pile up to its last gap; building leaves it alone
         self._above: dict[int, int] = {}
+        self._numbers: dict[tuple[Card, ...], int] = {}
         self._wants: dict[int, tuple[int, int]] = {}
 
     def pack(self, board: Board) -> Position:
-        piles = sorted(self.stack(0, map(code, pile)) for pile in board.piles)
+        piles = sorted(map(self._number, board.piles))
         cells = sorted(code(card) for card in board.cells if card)
         # One deck is played as two, with the higher foundations full.
         home = sum(
@@ -64,6 +67,11 @@ class Table:
             for suit, heights in enumerate(board.foundations)
         )
         return tuple(piles), bytes(cells), home
+
+    def _number(self, cards: tuple[Card, ...]) -> int:
+        if cards not in self._numbers:
+            self._numbers[cards] = self.stack(0, map(code, cards))
+        return self._numbers[cards]
 
     def stack(self, pile: int, cards: Iterable[int]) -> int:
         """The pile with these cards laid on it."""
@@ -74,10 +82,11 @@ class Table:
     def _new_pile(self, below: int, card: int) -> int:
         weights, rank, lowest = self.weights, card & 15, self.lowest[below]
         builds = self.holders[card] >> self.top[below] & 1
+        gap = below > 0 and not builds
         cost = self.cost[below] + self.load[below]
         if not below:
             cost += weights.pile
-        elif not builds:
+        elif gap:
             cost += weights.gap - weights.gap_relief * self.gaps[below]
             cost += weights.over_ranks * max(rank - lowest, 0)
         elif self.held[below] & LOWER[card]:
@@ -89,10 +98,10 @@ class Table:
         self.run.append(self.run[below] + 1 if builds else 1)
         self.held.append(self.held[below] | 1 << card)
         self.lowest.append(min(rank, lowest))
-        self.load.append(self.load[below] + weights.burial * (KING - rank) // KING)
-        self.gaps.append(self.gaps[below] + (1 if below and not builds else 0))
+        self.load.append(self.load[below] + round(weights.burial * (KING - rank) / KING))
+        self.gaps.append(self.gaps[below] + gap)
         self.cost.append(cost)
-        self.stage.append(pile if below and not builds else self.stage[below])
+        self.stage.append(pow(pile, 7, 2**31 - 1) if gap else self.stage[below])
         return pile
 
     def wants(self, home: int) -> tuple[int, int]:
@@ -159,7 +168,7 @@ class Table:
 
     def _as_moves(self, board: Board, step: int) -> list[Move]:
         count, source, target = step >> 10, step >> 5 & 31, step & 31
-        numbers = [self.stack(0, map(code, pile)) for pile in board.piles]
+        numbers = list(map(self._number, board.piles))
         slots = sorted(range(len(numbers)), key=numbers.__getitem__)
         if source >= FROM_CELL:
             card = sorted(filter(None, board.cells), key=code)[source - FROM_CELL]

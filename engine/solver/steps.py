@@ -16,6 +16,7 @@ def steps(table: Table, position: Position, last: int = -1) -> list[tuple[int, i
     piles, cells, home = position
     top, below, cost, held, load = table.top, table.below, table.cost, table.held, table.load
     holders, cell_cost, tight, weights = table.holders, table.cell_cost, table.tight, table.weights
+    guests, runs, dig = table.guests, table.run, weights.dig
     wanted = table.wants(home)[0]
     takes = table.rules.empty_pile
     free, empty = table.rules.cells - len(cells), piles.count(0)
@@ -24,7 +25,8 @@ def steps(table: Table, position: Position, last: int = -1) -> list[tuple[int, i
     room = free + spare
     filled = range(empty, len(piles))
 
-    score = showing = hold_cells = hold_runs = 0
+    # The position's own score, and bits for the cards that it would help to uncover.
+    score = movers = hold_cells = hold_runs = 0
     for card in cells:
         score += cell_cost[card]
         hold_cells |= holders[card]
@@ -33,14 +35,15 @@ def steps(table: Table, position: Position, last: int = -1) -> list[tuple[int, i
         pile = piles[slot]
         cards = table.cards[pile]
         score += cost[pile]
-        showing |= 1 << top[pile]
-        hold_runs |= holders[cards[-table.run[pile]]]
+        movers |= guests[top[pile]]
+        hold_runs |= holders[cards[-runs[pile]]]
         buried = held[pile] & wanted
         while buried:
             card = buried.bit_length() - 1
             buried ^= 1 << card
-            score += weights.dig * (len(cards) - 1 - cards.rfind(card))
-            pull[slot] += weights.dig
+            score += dig * (len(cards) - 1 - cards.rfind(card))
+            pull[slot] += dig
+    useful = wanted | movers | hold_cells | hold_runs
 
     found: list[tuple[int, int]] = []
 
@@ -55,7 +58,7 @@ def steps(table: Table, position: Position, last: int = -1) -> list[tuple[int, i
         step, base = ONE | source << 5, score - cell_cost[card]
         if wanted >> card & 1:
             found.append((base + tight[room + 1] - weights.home, step | TO_HOME))
-        if holders[card] & showing:
+        if movers >> card & 1:
             build(card, 1, base + tight[room + 1], step)
         if empty and (takes is not _KINGS or card & 15 == KING):
             found.append((base + weights.pile + weights.card + tight[room + 1 - opens], step))
@@ -64,39 +67,45 @@ def steps(table: Table, position: Position, last: int = -1) -> list[tuple[int, i
     longest_to_empty = longest >> 1 if opens else longest
     for source in filled:
         pile = rest = piles[source]
-        run = table.run[pile]
-        lifted = weights.deep  # what the cards taken so far would cost in cells
+        run = runs[pile]
         without = score - cost[pile] - (weights.follow if pile == last else 0)
+        lifted = 0  # what the cards taken so far would cost in cells
         digging, count = free > 0, 0
         while rest and (count < run or digging):
             card, rest, count = top[rest], below[rest], count + 1
-            step = count << 10 | source << 5
-            under = top[rest]
-            gain = 0
-            if wanted >> under & 1:
-                gain += weights.frees_wanted
-            if holders[under] & showing:
-                gain += weights.frees_mover
-            if hold_cells >> under & 1:
-                gain += weights.frees_cell
-            splits = holders[card] >> under & 1
-            if hold_runs >> under & 1 and not splits:
-                gain += weights.frees_run
-            base = without + cost[rest] - count * pull[source] - gain + splits * weights.split
-            left = room if rest else room + opens
+            lifted += cell_cost[card]
+            under, gain = top[rest], 0
+            splits = count != run and holders[card] >> under & 1
+            if useful >> under & 1:
+                if wanted >> under & 1:
+                    gain += weights.frees_wanted
+                if movers >> under & 1:
+                    gain += weights.frees_mover
+                if hold_cells >> under & 1:
+                    gain += weights.frees_cell
+                if hold_runs >> under & 1 and not splits:
+                    gain += weights.frees_run
+            elif count > run and rest:
+                digging = count < free
+                continue
 
+            step = count << 10 | source << 5
+            base = without + cost[rest] - count * pull[source] - gain
+            left = room if rest else room + opens
+            if count == 1 and wanted >> card & 1:
+                found.append((base + tight[left] - weights.home, step | TO_HOME))
+            if splits:
+                base += weights.split
             if digging:
-                lifted += cell_cost[card] - weights.deep
                 if gain or not rest:
-                    found.append((base + lifted + tight[left - count], step | TO_CELLS))
+                    added = lifted - weights.deep * (count - 1)
+                    found.append((base + added + tight[left - count], step | TO_CELLS))
                 elif count == 1:
-                    found.append((base + lifted + tight[left - 1] + weights.idle, step | TO_CELLS))
+                    found.append((base + lifted + weights.idle + tight[left - 1], step | TO_CELLS))
                 digging = count < free and not gain
             if count > run or count > longest:
                 continue
-            if count == 1 and wanted >> card & 1:
-                found.append((base + tight[left] - weights.home, step | TO_HOME))
-            if holders[card] & showing:
+            if movers >> card & 1:
                 build(card, count, base + tight[left], step)
             if (
                 empty
