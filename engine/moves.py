@@ -4,10 +4,12 @@ from collections.abc import Iterator, Sequence
 from enum import StrEnum
 
 from .board import Board, Move, apply_moves
-from .cards import Card, Suit
+from .cards import DECK, Card, Suit
 from .legality import goes_home, judge, run_length, spare_piles
 from .places import HOME, Place
 from .rules import Build
+
+_RANK_ABOVE = {card.rank: [c for c in DECK if c.rank == card.rank + 1] for card in DECK[::4]}
 
 
 class Status(StrEnum):
@@ -45,13 +47,15 @@ def status(board: Board) -> Status:
 
 
 def _has_single_move(board: Board) -> bool:
-    """A quick look for a card that goes home or onto another. It may miss one."""
-    tops = {pile[-1].rank: pile[-1] for pile in board.piles if pile}
-    builds_on = board.rules.builds_on
-    for card in (*filter(None, board.cells), *tops.values()):
-        below = tops.get(card.rank + 1)
-        if (below and builds_on(card, below)) or goes_home(board, card):
+    """A quick look for a free card that goes home or onto another."""
+    tops = [pile[-1] for pile in board.piles if pile]
+    showing, builds_on = set(tops), board.rules.builds_on
+    for card in (*filter(None, board.cells), *tops):
+        if goes_home(board, card):
             return True
+        for below in showing.intersection(_RANK_ABOVE[card.rank]):
+            if builds_on(card, below):
+                return True
     return False
 
 

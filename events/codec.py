@@ -20,6 +20,7 @@ from .types import TAGS, Event, Moved, ShelfEvent
 Hook = Callable[[Any, Any], Any]
 
 _TYPES = {tag: kind for kind, tag in TAGS.items()}
+_CARDS: dict[str, Card] = {card: card for card in DECK}
 _SUITS = [suit.letter for suit in Suit]
 
 
@@ -58,6 +59,12 @@ def _list_of(kind: Any) -> Hook:
     def hook(values: object, _: object) -> tuple[object, ...]:
         if not isinstance(values, list):
             raise _refuse(values, "a list")
+        if item_kind is Card:
+            # Nearly all that is decoded is cards. If one is wrong, its own hook says how.
+            try:
+                return tuple(map(_CARDS.__getitem__, values))
+            except (KeyError, TypeError):
+                pass
         return tuple([item(value, item_kind) for value in values])
 
     return hook
@@ -93,7 +100,7 @@ def _converter() -> cattrs.Converter:
         (int, _exactly(int, "a whole number")),
         (bool, _exactly(bool, "true or false")),
         (str, _exactly(str, "a string")),
-        (Card, _one_of({card: card for card in DECK}, "a card")),
+        (Card, _one_of(_CARDS, "a card")),
         (Place, _one_of(PLACES, "a place")),
         (Build, _one_of({way.value: way for way in Build}, "a way of building")),
         (EmptyPile, _one_of({way.value: way for way in EmptyPile}, "a rule for empty piles")),

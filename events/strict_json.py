@@ -1,6 +1,7 @@
 """JSON with one reading and one spelling."""
 
 import json
+from collections import Counter
 from typing import Any, NoReturn
 
 from ..engine.errors import quote
@@ -8,11 +9,10 @@ from .errors import BadEventError
 
 
 def _object(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
-    found: dict[str, Any] = {}
-    for key, value in pairs:
-        if key in found:
-            raise ValueError(f"the key {quote(key)} appears twice")
-        found[key] = value
+    found = dict(pairs)
+    if len(found) < len(pairs):
+        [(key, _)] = Counter(key for key, _ in pairs).most_common(1)
+        raise ValueError(f"the key {quote(key)} appears twice")
     return found
 
 
