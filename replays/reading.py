@@ -47,7 +47,7 @@ class Record:
     source: str
     format: str | None = None
     first: int = 1
-    lines: Sequence[str] = attrs.field(default=(), repr=False)
+    rows: Sequence[str] = attrs.field(default=(), repr=False)
     fault: Fault | None = None
 
 
@@ -136,10 +136,10 @@ def read(record: Record, options: ReadOptions) -> Report:
     """Audit one game. Whatever is wrong with it is a fault in the report."""
     try:
         if record.fault or record.format is None:
-            raise RecordError(record.fault or unknown(record.lines).fault)
+            raise RecordError(record.fault or unknown(record.rows).fault)
         if options.board:
             options = attrs.evolve(options, start=_given_start(options))
-        rows = list(enumerate(record.lines, record.first))
+        rows = list(enumerate(record.rows, record.first))
         report = FORMATS[record.format].read(rows, options)
     except RecordError as error:
         report = Report(verdict=error.verdict, fault=error.fault)

@@ -59,7 +59,8 @@ def _without_numbers(rows: Sequence[Row]) -> list[Row]:
     ]
 
 
-def _parse(rows: Sequence[Row], variant: Variant | None, shape: str | None) -> Layout:
+def parse(rows: Sequence[Row], variant: Variant | None, shape: str | None = None) -> Layout:
+    """The cards in these lines. `shape` is `pile` or `row` when the user has said which."""
     rows = _without_numbers([row for row in rows if not DECORATION.match(row[1])])
     starts = (n for n, (_, text) in enumerate(rows) if is_board_line(text) or holds_cards(text))
     first = next(starts, None)
@@ -123,7 +124,7 @@ def _add_empty_piles(layout: Layout, body: Sequence[Row], missing: int) -> None:
 
 def _read(shape: str | None, rows: Sequence[Row], options: ReadOptions) -> Report:
     variant = find_variant(options.variant) if options.variant else None
-    layout = _parse(rows, variant, shape)
+    layout = parse(rows, variant, shape)
     return Referee(open_game(Said(layout=layout), options)).report()
 
 

@@ -15,19 +15,20 @@ KEYS = ("variant", "deal", "cells", "player", "date", "result")
 # Three letters at least, so that a move by card such as `KS:empty` is not one.
 _HEADER = re.compile(r"\s*([A-Za-z][A-Za-z -]{1,28}[A-Za-z])\s*[:\uff1a](.*)", re.S)
 _MOVE_BY_CARD = re.compile(r"(?:^|\s)[atjqk][cdhs]$", re.I)
+_MOST_HEADERS = 100
 _LONGEST_NOTE = 6 * MAX_TEXT
 
 
 def header(text: str) -> tuple[str, str] | None:
     """A header's key, in lower case, and its value."""
-    match = _HEADER.match(text)
+    match = (":" in text or "\uff1a" in text) and _HEADER.match(text)
     if not match or _MOVE_BY_CARD.search(match[1]) or is_board_line(text):
         return None
     return match[1].lower(), match[2]
 
 
 def known_key(text: str) -> str | None:
-    found = header(text) if ":" in text or not text.isascii() else None
+    found = header(text)
     return found[0] if found and found[0] in KEYS else None
 
 
@@ -47,6 +48,17 @@ class _Rows:
         if row:
             self.ahead.appendleft(row)
         return not row or not row[1].strip()
+
+    def headers_from(self, first: Row) -> list[Row]:
+        """A header and those right below it, up to one that repeats the first."""
+        block, opener = [first], known_key(first[1])
+        for row in self:
+            repeats = opener and known_key(row[1]) == opener
+            if repeats or not header(row[1]) or len(block) == _MOST_HEADERS:
+                self.ahead.appendleft(row)
+                break
+            block.append(row)
+        return block
 
     def rest_of_note(self) -> Iterator[Row]:
         """The further lines of an open note. One never closed ends at the next header."""
@@ -74,40 +86,24 @@ class _Rows:
 def split(source: Iterator[Row]) -> Iterator[Row | None]:
     """The rows, with None before each record but the first."""
     rows = _Rows(source)
-    keys: list[str] = []
-    # Headers after a blank line: more of this record's or, if one repeats, the next record's.
-    held: list[Row] = []
-    begun = moved = parted = False
+    keys: set[str] = set()
+    begun = moved = False
     for row in rows:
         text = row[1]
-        key = known_key(text)
-        if key == "result" and moved and key not in keys and rows.next_is_blank():
-            keys.append(key)  # a result may close a record
-            yield row
+        if header(text):
+            block = rows.headers_from(row)
+            found = {key for _, text in block if (key := known_key(text))}
+            closing = found == {"result"} and "result" not in keys and rows.next_is_blank()
+            if found & keys or (found and moved and not closing):
+                yield None
+                keys, moved = set(), False
+            keys, begun = keys | found, begun or bool(found)
+            yield from block
             continue
-        if key or (":" in text and header(text) and begun and (parted or not moved)):
-            if key in keys and not moved and (parted or key == keys[0]):
-                yield None
-                keys = [known_key(text) or "" for _, text in held]
-            elif moved:
-                yield None
-                keys = []
-            if not keys or key in keys[: len(keys) - len(held)]:
-                parted = False
-            begun, moved = True, False
-            keys.append(key or "")
-            if parted and len(held) < 2 * len(KEYS):
-                held.append(row)
-                continue
-        elif not text.strip() or DECORATION.match(text):
-            parted = True
-        elif ":" in text and is_board_line(text):
+        if ":" in text and is_board_line(text):
             begun = True
-        elif begun or "{" in text:
-            moved, parted = begun, False
-        yield from held
-        held.clear()
+        elif begun and not moved and text.strip() and not DECORATION.match(text):
+            moved = True
         yield row
-        if "{" in text and not header(text) and ends_in_note(text):
+        if "{" in text and ends_in_note(text):
             yield from rows.rest_of_note()
-    yield from held

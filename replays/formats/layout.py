@@ -45,9 +45,13 @@ class Layout:
         return Layout(None, list(board.piles), list(board.cells), home)
 
     @property
+    def cards_home(self) -> int:
+        return sum(height for _, height in self.home)
+
+    @property
     def decks(self) -> int:
         held = len(self.cells) - self.cells.count(None)
-        cards = sum(map(len, self.piles)) + held + sum(height for _, height in self.home)
+        cards = sum(map(len, self.piles)) + held + self.cards_home
         return 2 if cards > 78 else 1
 
     def foundations(self, decks: int) -> tuple[tuple[int, ...], ...]:

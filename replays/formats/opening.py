@@ -127,7 +127,7 @@ def _cells_shown(layout: Layout, variant: Variant) -> int | None:
 
 def _board(layout: Layout, variant: Variant, cells: int) -> Board:
     rules, sizes = variant.with_cells(cells), [len(pile) for pile in layout.piles]
-    if not layout.home and not any(layout.cells):
+    if not layout.cards_home and not any(layout.cells):
         if sizes == [1, 2, 3, 4, 5, 6, 7]:
             raise unsupported("a Klondike layout")
         if sorted(sizes) == [5] * 6 + [6] * 4 and any(

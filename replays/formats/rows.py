@@ -27,7 +27,7 @@ def lay_out(layout: Layout, rows: Sequence[Row], variant: Variant | None, sure: 
     aligned = _by_fields(rows, grid) or _by_position(rows, grid)
     if aligned and len(aligned[0]) in widths and _has_gaps(aligned) and _hangs_together(aligned):
         grid = aligned
-    elif width in (8, 10) and full and dealt and not layout.home and len(grid) not in widths:
+    elif width in (8, 10) and full and dealt and not layout.cards_home and len(grid) not in widths:
         if _deal_to_cells(layout, grid, variant):
             grid.pop()
     elif not sure and not any(None in row for row in grid):

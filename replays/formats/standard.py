@@ -88,10 +88,9 @@ def _attempt(opening: Opening, script: Script, reading: Reading, notes: Sequence
     try:
         for index, word in enumerate(script.words):
             request = as_move(word)
-            if referee.won and all(map(as_move, script.words[index:])):
-                return _Attempt(reading, referee, None, len(script.words) - index)
             if referee.won:
-                raise _unreadable_after_win(script, index)
+                unreadable = _unreadable_after(script, index)
+                return _Attempt(reading, referee, unreadable, len(script.words) - index)
             referee.play((reading.with_count(referee.board, request) if request else word,))
             while unwritten := reading.automatic(referee.board):
                 referee.play_automatic(unwritten)
@@ -100,8 +99,10 @@ def _attempt(opening: Opening, script: Script, reading: Reading, notes: Sequence
     return _Attempt(reading, referee, None, 0)
 
 
-def _unreadable_after_win(script: Script, start: int) -> RecordError:
-    index = next(n for n in range(start, len(script.words)) if not as_move(script.words[n]))
+def _unreadable_after(script: Script, start: int) -> RecordError | None:
+    index = next((n for n in range(start, len(script.words)) if not as_move(script.words[n])), None)
+    if index is None:
+        return None
     line, column = script.locate(index)
     message = f"cannot read {quote(script.words[index])} as a move"
     return RecordError(Fault(Check.UNREADABLE_MOVE, message, index + 1, line, column))
@@ -135,17 +136,22 @@ def read(rows: Sequence[Row], options: ReadOptions) -> Report:
     said.assumed = skip_title(rows[: first or 0])
     for line, text in rows[0 if first is None else first + 1 :]:
         script.add(line, text)
-    # A header's number of cells is FreeCell's; without one, a fifth cell is a sign of Eight Off.
-    signs = map(as_move, script.words) if said.cells is None and first is None else ()
     chosen = READINGS[options.reading] if options.reading else header.reading
-    opening = open_game(said, options, signs)
-    attempt = _best(opening, script, (chosen,) if chosen else USUAL, header.remarks)
+    readings = (chosen,) if chosen else USUAL
+    attempt = _best(open_game(said, options), script, readings, header.remarks)
+    if attempt.error:
+        # Here a ninth pile or a fifth cell is more likely a slip than a sign of another game.
+        with suppress(RecordError):
+            opening = open_game(said, options, map(as_move, script.words))
+            if opening != attempt.referee.opening:
+                other = _best(opening, script, readings, header.remarks)
+                attempt = other if other.referee.won else attempt
     referee = attempt.referee
     if not chosen:
         referee.assumed.append(attempt.reading.meaning)
     if header.reading not in (None, chosen):
         referee.warnings.append(f"the header's {quote(_ALL_WRITTEN)} gave way to --reading")
-    if attempt.spare:
+    if attempt.spare and not attempt.error:
         spare = plural(attempt.spare, "move")
         referee.warnings.append(f"won after written move {referee.written}, with {spare} to spare")
     return referee.report(attempt.error, attempt.reading.name)

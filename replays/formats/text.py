@@ -18,8 +18,8 @@ from .headers import KEYS, header, known_key, split
 from .layout import PILE, Layout
 from .opening import Said, at_line, open_game
 from .referee import Referee
+from .standard import HEADER
 from .words import (
-    DECORATION,
     Script,
     as_move,
     holds_cards,
@@ -30,7 +30,9 @@ from .words import (
 )
 
 _WIDTH = 78
+_MOST_WARNINGS = 10
 _NUMBER = re.compile(r"#?\s*([0-9]{1,12}|[0-9]{1,3}(?:[, ][0-9]{3}){1,3})")
+_BROKEN_HEADER = re.compile(r"\W*(variant|cells|result)\b", re.I)
 _LAST_NUMBER = re.compile(r"(?<![^\s,;])([0-9]{2,4})\.\s*$")
 
 
@@ -108,12 +110,10 @@ class _Record:
                 raise malformed(f"cannot read {quote(value)} as a result", line, hint=hint)
 
     def _take_unknown(self, line: int, key: str, value: str) -> None:
+        _refuse_misspelt(line, key)
         name = quote(key.title() + ":")
-        if get_close_matches(key, KEYS, cutoff=0.74):
-            hint = near_miss(key, map(str.title, KEYS))
-            raise malformed(f"there is no header {name}", line, hint=hint)
         self.notes.append((0, f"{key.title()}: {value}".strip()))
-        self.warnings.append(f"the unknown header {name} on line {line} was kept as a note")
+        self.warn(f"the unknown header {name} on line {line} was kept as a note")
 
     def take_moves(self, row: Row, rest: Iterator[Row]) -> None:
         """Take a line's moves and notes, and from `rest` any lines that a note runs on to."""
@@ -139,8 +139,12 @@ class _Record:
             self.notes.append((len(self.script.words), note))
             if len(self.notes) >= MAX_EVENTS:
                 raise too_many_events(line)
-        if notes.has_opening_brace(inside) and len(self.warnings) < 10:
-            self.warnings.append(f"the note on line {line} holds a {{: a }} may be missing")
+        if notes.has_opening_brace(inside):
+            self.warn(f"the note on line {line} holds a {{: a }} may be missing")
+
+    def warn(self, warning: str) -> None:
+        if len(self.warnings) < _MOST_WARNINGS:
+            self.warnings.append(warning)
 
 
 def _number(key: str, value: str, line: int) -> int:
@@ -150,47 +154,75 @@ def _number(key: str, value: str, line: int) -> int:
     raise malformed(f"cannot read {quote(value)} as a number", line, hint=hint)
 
 
-def _begins(text: str) -> bool:
-    return bool(known_key(text)) or board.is_board_line(text)
+def _refuse_misspelt(line: int, key: str) -> None:
+    if get_close_matches(key, KEYS, cutoff=0.74):
+        hint = near_miss(key, map(str.title, KEYS))
+        raise malformed(f"there is no header {quote(key.title() + ':')}", line, hint=hint)
 
 
-def _parse(rows: Sequence[Row]) -> _Record:
-    record, layout = _Record(), Layout()
-    first = next((n for n, (_, text) in enumerate(rows) if _begins(text) or "{" in text), None)
-    if first is None or not _begins(rows[first][1]):
-        # With no headers, only what stands above a blank line can be a title.
-        moves = next((n for n, (_, text) in enumerate(rows) if holds_moves(text)), 0)
-        top = rows[: moves if first is None else min(first, moves)]
-        first = max((n for n, (_, text) in enumerate(top) if not text.strip()), default=0)
-    while first and header(rows[first - 1][1]):
-        first -= 1
-    record.said.assumed = skip_title(rows[:first])
+def _title_length(rows: Sequence[Row]) -> int:
+    for length, (_, text) in enumerate(rows):
+        if known_key(text) or board.is_board_line(text):
+            return length
+        if "{" in text and notes.ends_in_note(text):
+            break
+    # With no headers, only what stands above a blank line can be a title.
+    moves = next((n for n, (_, text) in enumerate(rows) if holds_moves(text) or "{" in text), 0)
+    return max((n for n, (_, text) in enumerate(rows[:moves]) if not text.strip()), default=0)
+
+
+def _check_title(rows: Sequence[Row]) -> list[str]:
+    """A mistyped header must not pass for a title."""
+    for line, text in rows:
+        if found := header(text):
+            _refuse_misspelt(line, found[0])
+        elif found_key := _BROKEN_HEADER.match(text):
+            hint = f"Start the line with {found_key[1].title()}: and then give the value."
+            raise malformed(f"cannot read {quote(text.strip())} as a header", line, hint=hint)
+    return skip_title(rows)
+
+
+def _bare_board(rows: Sequence[Row], said: Said, options: ReadOptions) -> Layout:
+    """A board without its colons, which is clear only if no moves follow: `2C 4H` is both."""
+    body = [row for row in rows if not header(row[1])]
+    for line, text in body:
+        if holds_moves(text) and not holds_cards(text):
+            hint = "In a text record, start each pile of a board with a colon."
+            raise malformed("moves follow a board that is not marked as one", line, hint=hint)
+    named = find_variant(options.variant) if options.variant else None
+    return board.parse(body, said.variant or named)
+
+
+def _parse(rows: Sequence[Row], options: ReadOptions) -> _Record:
+    record, layout, first = _Record(), Layout(), _title_length(rows)
+    record.said.assumed = _check_title(rows[:first])
     rest, script = iter(rows[first:]), record.script
     for row in rest:
         line, text = row
-        if not script.words:
-            if not text.strip() or DECORATION.match(text) or layout.take(row):
-                continue
-            if found := header(text):
-                record.take_header(line, *found)
-                continue
-            if surely_cards(text.partition("{")[0]):
-                hint = "In a text record, start each pile of a board with a colon."
-                raise malformed("these are cards where moves should be", line, hint=hint)
-        elif ":" in text and (found := header(text)) and found[0] == "result":
+        found = header(text)
+        if found and (not script.words or found[0] == "result"):
             record.take_header(line, *found)
+        elif script.words:
+            record.take_moves(row, rest)
+        elif not text.strip() or layout.take(row):
             continue
-        record.take_moves(row, rest)
+        elif not layout.piles and surely_cards(text.partition("{")[0]):
+            layout = _bare_board(rows[first:], record.said, options)
+            for line, text in rest:
+                if found := header(text):
+                    record.take_header(line, *found)
+        else:
+            record.take_moves(row, rest)
     line, text = next((row for row in reversed(rows) if row[1].strip()), (0, ""))
     last = None if header(text) else _LAST_NUMBER.search(text)
     if last and as_move(last[1]) and int(last[1]) != len(script.words) + 1:
-        record.warnings.append(f"{last[1]}. on line {line} was taken for a move number, not a move")
+        record.warn(f"{last[1]}. on line {line} was taken for a move number, not a move")
     record.said.layout = layout if layout.line else None
     return record
 
 
 def read(rows: Sequence[Row], options: ReadOptions) -> Report:
-    record = _parse(rows)
+    record = _parse(rows, options)
     words = record.script.words
     referee = Referee(open_game(record.said, options, map(as_move, words)), record.script.locate)
     referee.warnings += record.warnings
@@ -207,18 +239,14 @@ def read(rows: Sequence[Row], options: ReadOptions) -> Report:
 
 
 def _recognises(head: Sequence[str]) -> bool:
-    if any(known_key(text) in ("variant", "deal") for text in head):
+    keys = set(map(known_key, head)) - {None}
+    if keys - {"player", "date"}:
         return True
-    piles = any(map(board.is_board_line, head))
-    if any(map(known_key, head)) and not any(map(surely_cards, head)):
-        return not any(re.match(r"\s*#[0-9]", text) for text in head)
-    if piles and any(known_key(text) in ("cells", "result") for text in head):
-        return True
-    # Moves below a board; a pile such as `2C 4H` spells moves too, so those do not count.
-    last = max((n for n, text in enumerate(head) if PILE.match(text)), default=len(head))
-    return any(holds_moves(text) and not holds_cards(text) for text in head[last + 1 :]) or (
-        piles and any(map(known_key, head)) and last < len(head)
-    )
+    last_pile = max((n for n, text in enumerate(head) if PILE.match(text)), default=None)
+    if last_pile is None:
+        return bool(keys) and not any(surely_cards(text) or HEADER.match(text) for text in head)
+    below = head[last_pile + 1 :]
+    return bool(keys) or any(holds_moves(text) and not surely_cards(text) for text in below)
 
 
 FORMAT = Format(

@@ -1,0 +1,173 @@
+import json
+from itertools import zip_longest
+
+import pytest
+from hypothesis import given
+
+from cardlog.engine import VARIANTS, InputError, deal, play
+from cardlog.replays.formats.board import lines
+from cardlog.replays.reading import read_board
+from support import boards, win
+
+FRESH = deal("freecell", 617)
+NUMBER, MOVES = win("freecell")
+
+
+def first_with(wanted):
+    """The first position of a FreeCell win that has some property."""
+    board, moves = deal("freecell", NUMBER), iter(MOVES)
+    while not wanted(board):
+        board = play(board, next(moves))
+    return board
+
+
+def by_pile(board):
+    return "\n".join(lines(board)) + "\n"
+
+
+def bare(board):
+    return "".join(" ".join(pile) + "\n" for pile in board.piles)
+
+
+def by_row(board, gap="  ", between=" "):
+    return "".join(between.join(row) + "\n" for row in zip_longest(*board.piles, fillvalue=gap))
+
+
+def top(board):
+    return "\n".join(lines(board)[:2]) + "\n"
+
+
+WAYS = {
+    "as written": lambda text: text,
+    "lower case": str.lower,
+    "tens and symbols": lambda text: text.replace("T", "10").translate(str.maketrans("CD", "♣♦")),
+    "commas": lambda text: text.replace(" ", ", "),
+    "tabs": lambda text: text.replace(" ", "\t"),
+    "double spaced": lambda text: "\n" + text.replace("\n", "\n\n"),
+    "title": lambda text: "Can anyone free the AS here?\n\n" + text,
+    "number as title": lambda text: "#617\n" + text,
+    "column numbers": lambda text: "1 2 3 4 5 6 7 8\n" + text,
+    "headers": lambda text: "Variant: FreeCell\nDeal: 617\n" + text,
+    "code tags": lambda text: f"[code]\n{text}[/code]",
+    "notepad": lambda text: text.replace("\n", "\r\n").encode("utf-16"),
+}
+
+
+@pytest.mark.parametrize("way", WAYS)
+@pytest.mark.parametrize(
+    "shape", [bare, by_row, lambda b: ": " + bare(b).replace("\n", "\n: ")[:-2]]
+)
+def test_however_it_was_saved_it_is_the_same_board(audit, shape, way):
+    report = audit(WAYS[way](shape(FRESH)))
+    assert (report.fault, report.warnings, report.moves) == (None, (), 0)
+    assert report.game().board == FRESH
+
+
+@given(boards())
+def test_every_position_reads_back(save, board):
+    variant = next(name for name, row in VARIANTS.items() if row.rules == board.rules)
+    assert read_board(save(by_pile(board)), variant) == board
+
+
+@pytest.mark.parametrize("variant", ["bakers-two-deck", "freecell", "eight-off", "seahaven"])
+def test_the_shape_names_the_variant(audit, variant):
+    board = deal(variant, 5)
+    as_json = json.dumps({"tableau piles": board.piles, "cells": board.cells}, indent=1)
+    for content in (by_pile(board), top(board) + by_row(board), as_json):
+        report = audit(content)
+        assert (report.variant, report.start, report.game().board) == (variant, "custom", board)
+        assert VARIANTS[variant].title in report.assumed[-1]
+
+
+@pytest.mark.parametrize(("variant", "given"), [("seahaven", None), ("eight-off", "eight-off")])
+def test_a_short_last_row_is_dealt_to_the_cells(save, variant, given):
+    board = deal(variant, 5)
+    assert read_board(save(by_row(board) + " ".join(filter(None, board.cells))), given) == board
+
+
+@pytest.mark.parametrize("cells", [1, 2, 5, 6])
+def test_the_number_of_cells_reads_back(save, cells):
+    board = deal("freecell", 1, cells)
+    assert read_board(save(by_pile(board))) == board
+
+
+@pytest.mark.parametrize("cells", ["Freecells:      6S", "FC: - 6S", "freecells: * 6s * *"])
+def test_a_card_stays_in_its_cell(save, cells):
+    board = play(deal("freecell", 1), "1b")
+    assert read_board(save(f"Founds: H-0\n{cells}\n{bare(board)}")) == board
+
+
+def test_numbered_piles(save):
+    numbered = "".join(f"Pile {n}: {' '.join(pile)}\n" for n, pile in enumerate(FRESH.piles, 1))
+    assert read_board(save(numbered)) == FRESH
+
+
+@pytest.mark.parametrize(("gap", "between"), [("  ", " "), ("--", " "), ("", ","), ("", "\t")])
+def test_a_position_by_row(save, gap, between):
+    board = play(deal("freecell", 1), "2a", "2b", "6c")
+    assert read_board(save(top(board) + by_row(board, gap, between))) == board
+
+
+def test_blank_lines_are_empty_piles_only_where_piles_are_lacking(audit):
+    board = first_with(lambda b: len(b.empty_piles) == 1 and b.piles[0] and b.piles[-1])
+    assert audit(top(board) + bare(board)).game().board == board
+    assert audit("\n" + top(board) + "\n" + bare(board) + "\n\n").game().board == board
+    unclear = audit(top(board) + bare(board).replace("\n", "\n\n"))
+    assert "not clear which" in unclear.fault.message
+
+
+@pytest.mark.parametrize(
+    ("old", "new", "rule", "message"),
+    [
+        ("7D", "7X", "malformed", "'7X' is not a card"),
+        ("7D", "7H", "wrong-deck", "missing 7D; surplus 7H"),
+        ("H-0", "H-X", "malformed", "cannot read 'H-X' as a foundation"),
+        ("H-0", "H-A H-2", "malformed", "more foundations"),
+        ("H-0", "H-2", "wrong-deck", "surplus AH 2H"),
+        ("Freecells:", "FC:\nFreecells:", "malformed", "given twice"),
+        ("\n: AH KH TC JS 2S QH", "", "malformed", "7 piles where 8 are needed"),
+        ("\n: AH KH TC JS 2S QH", "", "malformed", "missing AH 2S TC JS QH KH"),
+    ],
+)
+def test_faults(audit, old, new, rule, message):
+    report = audit(by_pile(FRESH).replace(old, new))
+    assert (report.verdict, report.fault.rule) == ("unreadable", rule)
+    assert message in report.fault.message
+
+
+@pytest.mark.parametrize(
+    ("content", "message"),
+    [
+        ('{"tableau piles": [["AH", "1X"]]}', "'1X' is not a card"),
+        ('{"tableau piles": [["AH", 5]]}', "'5' is not a card"),
+        ('{"tableau piles": "AH"}', "lists"),
+        ('{"tableau piles": [', "not JSON"),
+        ('{"tableau piles": [], "hole": "AS"}', "'hole'"),
+        ('{"tableau piles": [], "stock": ["AS"]}', "Klondike"),
+    ],
+)
+def test_faults_in_json(audit, content, message):
+    assert message in audit(content).fault.message
+
+
+def test_a_file_of_boards(audit_all):
+    reports = audit_all(by_pile(FRESH) + "\n" + by_pile(deal("seahaven", 1)))
+    assert [report.game().board for report in reports] == [FRESH, deal("seahaven", 1)]
+
+
+@pytest.mark.parametrize(
+    ("content", "variant", "message"),
+    [
+        (by_pile(FRESH), "seahaven", "8 piles where 10"),
+        (
+            "FC: " + lines(deal("eight-off", 1))[1][10:-4] + "\n" + bare(deal("eight-off", 1)),
+            "freecell",
+            "uses 7 cells",
+        ),
+        ("Variant: freecell\nDeal: 1\n1a", None, "a game of 1 move"),
+        ("Variant: freecell\nDeal: 1", "bakers-game", "not bakers-game"),
+    ],
+)
+def test_read_board_refuses_another_game(save, content, variant, message):
+    with pytest.raises(InputError, match=message):
+        read_board(save(content), variant)

@@ -1,0 +1,160 @@
+import gzip
+import io
+import os
+import pickle
+import sys
+import tracemalloc
+from pathlib import Path
+
+import pytest
+
+from cardlog.engine import InputError, RefusedError, deal
+from cardlog.events.limits import MAX_EVENTS, MAX_LINE
+from cardlog.replays.formats import board, log
+from cardlog.replays.formats.base import ReadOptions
+from cardlog.replays.reading import check_options, read, read_game, records
+from support import win
+
+GAME = "Variant: freecell\nDeal: 1\n\n1a 2b\n"
+PLAIN = ReadOptions()
+
+
+@pytest.mark.parametrize(
+    ("content", "named"),
+    [
+        (b"", "empty"),
+        (b"\xef\xbb\xbf \n\n", "empty"),
+        (bytes(range(256)), "binary"),
+        (bytes(5000), "binary"),
+        (gzip.compress(GAME.encode()), "compressed"),
+        (pickle.dumps("PySolFC"), "PySolFC"),
+        (pickle.dumps("PySolFC", 0), "PySolFC"),
+        (pickle.dumps("PySolFC", 1), "PySolFC"),
+        ('<?xml version="1.0"?>\n<kpat-game game-type="freecell">', "KPatience"),
+        ("Talon: 4D 5S\n<AS> KH\n", "Klondike or Spider"),
+        ("".join(": " + "AS " * n + "\n" for n in range(1, 8)), "Klondike"),
+        (": AS 2S 3S 4S 5S 6S\n" * 4 + ": AS 2S 3S 4S 5S\n" * 6, "Spider"),
+        ("Dear diary,\nI won.", "text of an unknown kind"),
+        ('{"a": 1}', "JSON of an unknown kind"),
+    ],
+)
+def test_other_files_are_refused_by_name(audit, content, named):
+    report = audit(content)
+    assert report.verdict == "unreadable"
+    assert named in report.fault.message
+    assert "fc-solve" in report.fault.hint
+
+
+@pytest.mark.parametrize(
+    ("name", "why"), [("none", "no such"), (".", "folder"), ("x" * 999, "long")]
+)
+def test_a_file_that_cannot_be_opened(tmp_path, name, why):
+    (record,) = records(tmp_path / name, PLAIN)
+    assert why in read(record, PLAIN).fault.message
+
+
+def test_standard_input(monkeypatch):
+    monkeypatch.setattr(sys, "stdin", io.TextIOWrapper(io.BytesIO((GAME * 2).encode("utf-16"))))
+    assert [read(record, PLAIN).source for record in records("-", PLAIN)] == ["-#1", "-#2"]
+
+
+@pytest.mark.skipif(not Path("/dev/fd").is_dir(), reason="needs /dev/fd")
+def test_a_board_from_a_pipe_serves_every_game(audit_all):
+    out, into = os.pipe()
+    os.write(into, "\n".join(board.lines(deal("freecell", 1))).encode())
+    os.close(into)
+    reports = audit_all("Variant: freecell\n1a\n" * 2, board=Path(f"/dev/fd/{out}"))
+    os.close(out)
+    assert [report.moves for report in reports] == [1, 1]
+
+
+def test_records_can_go_to_another_process(save):
+    (record,) = records(save(GAME), PLAIN)
+    assert read(pickle.loads(pickle.dumps(record)), PLAIN).moves == 2
+
+
+def test_a_log_is_cut_only_at_real_line_ends(audit, audit_all):
+    game = audit(GAME + "{a\u2028b\x85c <kpat-game}").game()
+    reports = audit_all("\n" + "".join(log.write(game)) * 2)
+    assert [(r.format, r.game().events) for r in reports] == [("log", game.events)] * 2
+
+
+def test_memory_does_not_grow_with_the_games(save):
+    path = save((GAME + "3c " * 300 + "\n") * 3000)
+    tracemalloc.start()
+    count = sum(1 for _ in records(path, PLAIN))
+    peak = tracemalloc.get_traced_memory()[1]
+    tracemalloc.stop()
+    assert count == 3000
+    assert peak < path.stat().st_size / 4
+
+
+@pytest.mark.parametrize(
+    "excess",
+    [
+        "x" * (MAX_LINE + 1),
+        "é" * (MAX_LINE // 2 + 1),
+        ("ab ba " * 1000 + "\n") * (MAX_EVENTS // 2000),
+    ],
+    ids=["line", "line in bytes", "moves"],
+)
+def test_a_game_beyond_the_limits_does_not_stop_the_next(audit_all, excess):
+    first, second = audit_all(f"{GAME}{excess}\n{GAME}")
+    assert (first.verdict, first.fault.rule, second.verdict) == ("unreadable", "too-large", "legal")
+
+
+def test_a_game_of_too_many_bytes(audit):
+    assert audit(": AS\n" * 30_000).fault.rule == "too-large"
+
+
+def test_moves_alone_are_a_text_record(audit):
+    number, moves = win("freecell")
+    report = audit(" ".join(moves), deal=number)
+    assert (report.format, report.status, report.start) == ("text", "won", "numbered")
+    assert report.assumed == ("the rules of FreeCell, with 4 cells",)
+    assert audit("1a 2b").fault.rule == "no-deal"
+    assert audit("1e", deal=1).variant == "eight-off"
+
+
+def test_the_format_can_be_forced(audit):
+    assert audit("6a 6b", deal=1).moves == 2
+    assert audit("6a 6b", deal=1, format="standard").moves == 5
+
+
+def test_an_option_that_the_file_contradicts_is_warned_of(audit, save):
+    report = audit(GAME + "\n", variant="seahaven", deal=2)
+    assert (report.variant, report.deal) == ("freecell", 1)
+    assert [warning.split()[0] for warning in report.warnings] == ["--variant", "--deal"]
+    other = save("\n".join(board.lines(deal("freecell", 2))), "board.txt")
+    assert "--board" in audit(GAME, board=other).warnings[0]
+    assert "--cells" in audit("Cells: 4\n" + GAME, cells=5).warnings[0]
+    assert audit(GAME, variant="FreeCell", deal=1, cells=4).warnings == ()
+
+
+@pytest.mark.parametrize(
+    ("given", "said"),
+    [
+        ({"variant": "freecel"}, "Did you mean freecell?"),
+        ({"format": "standrd"}, "Did you mean standard?"),
+        ({"reading": "horn"}, "Did you mean horne?"),
+        ({"cells": 13}, "0 to 12"),
+        ({"variant": "eight-off", "cells": 2}, "at least 7"),
+        ({"deal": 0}, "no deal 0"),
+        ({"deal": 1, "board": Path("x")}, "only one"),
+        ({"board": Path("no-such-board")}, "no such file"),
+    ],
+)
+def test_wrong_options(given, said):
+    with pytest.raises(InputError) as caught:
+        check_options(ReadOptions(**given))
+    assert said in f"{caught.value.message} {caught.value.hint}"
+
+
+def test_read_game(save):
+    path = save(GAME + GAME.replace("2b", "2a"))
+    assert read_game(path, 1).report.source == f"{path}#1"
+    with pytest.raises(RefusedError, match="#2, move 2, line 8"):
+        read_game(path, 2)
+    for number, message in ((None, "several games"), (3, "holds 2 games"), (0, "no game")):
+        with pytest.raises(InputError, match=message):
+            read_game(path, number)

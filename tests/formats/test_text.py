@@ -1,0 +1,166 @@
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from cardlog.engine import VARIANTS, deal, play
+from cardlog.events import Noted, Started
+from cardlog.replays.formats import board, text
+from cardlog.replays.game import from_events
+from support import win
+
+CLEAN = "Variant: Baker's Two-Deck\nDeal: 1\nPlayer: Zoë\n\n6h 4h 1h\n6a 6b {a queen} 86\n"
+HEAD = "Variant: freecell\nDeal: 1\n"
+
+SAVED = {
+    "bom": CLEAN.encode("utf-8-sig"),
+    "utf-16": CLEAN.encode("utf-16"),
+    "utf-16 with no bom": CLEAN.encode("utf-16-le"),
+    "big-endian": CLEAN.encode("utf-16-be"),
+    "utf-32": CLEAN.encode("utf-32"),
+    "windows": CLEAN.replace("'", "’").encode("cp1252"),
+    "crlf": CLEAN.replace("\n", "\r\n"),
+    "cr": CLEAN.replace("\n", "\r"),
+    "dos end mark": CLEAN + "\x1a",
+    "no last newline": CLEAN.rstrip(),
+    "double spaced": "\n\n" + CLEAN.replace("\n", "\n\n"),
+    "no blank line": CLEAN.replace("\n\n", "\n"),
+    "indented": "  " + CLEAN.replace("\n", " \n    "),
+    "title": "My best game {so far}\n======\n\n" + CLEAN,
+    "title like a header": "Subject: look at this\n" + CLEAN,
+    "numbered title": "#12 in the series\n" + CLEAN,
+    "fenced": f"```\n{CLEAN}```\n",
+    "case": CLEAN.replace("Variant", "VARIANT ").replace("Deal: ", "deal:#").replace("6h", "6H"),
+    "header order": "Player: Zoë\n" + CLEAN.replace("Player: Zoë\n", ""),
+    "numbers and commas": CLEAN.replace("6h 4h 1h", "1. 6h, 2.4h,3) 1h;"),
+    "tabs and hard spaces": CLEAN.replace("6h 4h 1h", "6h\t4h\u00a01h"),
+    "dashes": CLEAN.replace("6h 4h", "6-h 4–h"),
+    "by card": CLEAN.replace("6h 4h", "A♦:home ac:home"),
+    "padded note": CLEAN.replace(" {a queen} ", "{ a queen }"),
+    "closing result": CLEAN + "\nResult: playing\n",
+}
+
+
+@pytest.mark.parametrize("way", SAVED)
+def test_however_it_was_saved_it_is_the_same_game(audit, way):
+    clean, report = audit(CLEAN), audit(SAVED[way])
+    assert (report.fault, report.warnings, report.moves) == (None, (), 6)
+    assert report.game().events == clean.game().events
+
+
+def test_headers_and_notes_reach_the_game(audit):
+    game = audit(CLEAN.replace("\n\n", "\nDate: 2026-03-01\n\n{first}")).game()
+    assert (game.start.player, game.start.date, game.start.deal) == ("Zoë", "2026-03-01", 1)
+    assert [step.notes for step in game.position().steps() if step.notes] == [
+        ("first",),
+        ("a queen",),
+    ]
+    assert game.position(at=5).notes == ("a queen",)
+
+
+@pytest.mark.parametrize("variant", VARIANTS)
+def test_a_win_reads_back(audit, variant):
+    number, moves = win(variant)
+    game = audit(f"Variant: {variant}\nDeal: {number}\n{' '.join(moves)} {{done}}").game()
+    written = text.write(game.position())
+    assert "Result: won" in written
+    assert audit(written).game().events == game.events
+    assert audit(text.write(game.position(at=9))).game().board == game.position(at=9).board
+
+
+def test_a_game_from_a_mid_game_board_reads_back(audit):
+    start = play(deal("freecell", 1, 6), "1a", "2f")
+    record = "\n".join(["Variant: freecell", "Cells: 6", *board.lines(start), "ab"])
+    report = audit(record)
+    assert (report.start, report.game().board) == ("mid-game", play(start, "ab"))
+    assert audit(text.write(report.game().position())).game().events == report.game().events
+
+
+TRICKY = st.lists(
+    st.sampled_from([*"{}\\ \n\r\tu\x00\u2028\ufeff\x1aé", "0041", "\nVariant: x\n", "\nDeal: 2"])
+    | st.characters(codec="utf-8"),
+    min_size=1,
+).map("".join)
+
+
+@given(note=TRICKY, player=TRICKY)
+def test_any_text_survives(audit_all, note, player):
+    start = Started("freecell", 1, deal("freecell", 1), player)
+    game = from_events([start, Noted(1, note), Noted(1, note + "!")], start.board)
+    reports = audit_all(text.write(game.position()) * 2)
+    assert [report.game().events for report in reports] == [game.events] * 2
+
+
+@pytest.mark.parametrize(
+    ("record", "verdict", "rule", "where"),
+    [
+        (HEAD + "1a\n2. 2b {x}  3a", "illegal", "cell-full", "move 3, line 4, column 12"),
+        (HEAD + "1a zz 1a", "unreadable", "unreadable-move", "move 2, line 3, column 4"),
+        (HEAD + "1a } 2b", "unreadable", "unreadable-move", "move 2, line 3, column 4"),
+        (HEAD + "h1", "illegal", "from-home", "move 1, line 3, column 1"),
+        (HEAD + "9a", "illegal", "no-such-place", "move 1, line 3, column 1"),
+        (HEAD + "Result: won\n1a", "illegal", "false-result", "line 3"),
+        (HEAD + "Result: maybe", "unreadable", "malformed", "line 3"),
+        (HEAD + "Reslt: won", "unreadable", "malformed", "line 3"),
+        (HEAD + "Deal: 2\n1a", "unreadable", "malformed", "line 3"),
+        (HEAD + "Cells: 13", "unreadable", "malformed", "line 3"),
+        (HEAD + "1a {oops\n2b", "unreadable", "malformed", "line 3, column 4"),
+        ("Varient: seahaven\nDeal: 1", "unreadable", "malformed", "line 1"),
+        ("Variant seahaven\nDeal: 1", "unreadable", "malformed", "line 1"),
+        ("Variant: klondike\nDeal: 1", "unreadable", "malformed", "line 1"),
+        ("Variant: freecell\nDeal: 0", "unreadable", "malformed", "line 2"),
+        ("1a 2b\n" + HEAD, "unreadable", "malformed", "line 1"),
+        ("Variant: freecell\n1a", "unreadable", "no-deal", ""),
+        (HEAD + "\n".join(board.lines(deal("freecell", 2))), "illegal", "false-deal", "line 2"),
+    ],
+)
+def test_faults(audit, record, verdict, rule, where):
+    report = audit(record)
+    assert (report.verdict, report.fault.rule, report.fault.where) == (verdict, rule, where)
+
+
+def test_a_fault_shows_the_board_before_it(audit):
+    report = audit(HEAD + "1a 2a")
+    assert report.fault.board == play(deal("freecell", 1), "1a")
+    assert (report.fault.marked, report.moves) == ((("2", 1), ("a", 1)), 1)
+
+
+def test_twins_make_a_move_ambiguous(audit):
+    report = audit("Variant: bakers-two-deck\nDeal: 3\n6H:cell")
+    assert (report.verdict, report.fault.rule) == ("unreadable", "ambiguous-move")
+
+
+def test_one_bad_record_does_not_stop_the_next(audit_all):
+    parts = [
+        HEAD + "1a {never closed\n2b\n\n",
+        HEAD + "1a {a note with\nDeal: 2\nin it} 2b\nResult: playing\n\n",
+        "Result: won\n" + HEAD + "\n",
+        HEAD,
+        HEAD + "zz\n",
+        "Player: last\n" + HEAD + "1a {x}",
+    ]
+    reports = audit_all("".join(parts))
+    assert [(report.verdict, report.moves) for report in reports] == [
+        ("unreadable", 0),
+        ("legal", 2),
+        ("illegal", 0),
+        ("legal", 0),
+        ("unreadable", 0),
+        ("legal", 1),
+    ]
+    assert reports[5].source.endswith("game.txt#6")
+    assert reports[5].game().start.player == "last"
+
+
+@pytest.mark.parametrize(
+    ("tail", "warning"),
+    [("Event: club night\n1a", "unknown header"), ("1a {a 2b {b}", "} may be"), ("1a 26.", "26.")],
+)
+def test_what_may_be_a_slip_is_warned_of(audit, tail, warning):
+    report = audit(HEAD + tail)
+    assert (report.verdict, report.moves) == ("legal", 1)
+    assert warning in report.warnings[0]
+
+
+def test_two_players_of_one_deal_are_two_games(audit):
+    first, again, other = (audit(f"{HEAD}Player: {name}\n1a").game().id for name in "AAB")
+    assert first == again != other
