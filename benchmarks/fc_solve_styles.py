@@ -20,6 +20,7 @@ GAMES = {
     " --sequences-are-built-by suit",
 }
 STYLES = ("", "-p -t", "-p -t -sam", "-p -t -sam -sn", "-m", "-m -snx", "-m -sn")
+SOLVED = "This game is solveable."
 MOST_STATES = 200_000
 
 
@@ -37,28 +38,33 @@ def main(deals: int = 200, first: int | None = None) -> int:
     with tempfile.TemporaryDirectory() as folder:
         path = Path(folder, "solution.txt")
         for variant in GAMES:
-            won, solved, number = Counter[str](), 0, first - 1
+            won, unfinished, solved, number = Counter[str](), Counter[str](), 0, first - 1
             while solved < deals:
                 number += 1
                 sentences = solution(variant, number, "-m")
-                if "This game is solveable" not in sentences:
+                if SOLVED not in sentences:
                     continue
                 solved += 1
                 moves = sentences.count("Move ")
                 for style in STYLES:
-                    path.write_text(solution(variant, number, style))
+                    printed = solution(variant, number, style)
+                    path.write_text(printed)
                     # Only a list of moves needs to be told what it belongs to.
                     told = ReadOptions(variant=variant, deal=number) if "-m" in style else None
                     (report,) = audit(path, options=told)
                     found = (report.verdict, report.variant, report.status, report.moves)
                     if found == ("legal", variant, "won", moves):
                         won[style] += 1
+                    elif SOLVED not in printed and report.verdict != "illegal":
+                        # fc-solve 5.0.0 aborts while drawing a few two-deck games.
+                        unfinished[style] += 1
                     else:
                         failures += 1
                         print(f"FAILED {variant} {number} [{style}]: {found} {report.fault}")
             print(f"{variant}: deals {first}-{number}, of which fc-solve won {solved}")
             for style in STYLES:
-                print(f"  {style or '(no flags)':16}{won[style]} audited as won")
+                cut = f"; fc-solve broke off {unfinished[style]}" if unfinished[style] else ""
+                print(f"  {style or '(no flags)':16}{won[style]} audited as won{cut}")
     return 1 if failures else 0
 
 

@@ -7,7 +7,7 @@ from itertools import takewhile
 
 import attrs
 
-from ...engine import Rule, Status
+from ...engine import Board, Rule, Status
 from ...engine.errors import plural, quote
 from ...engine.notation import ByPlace
 from ...engine.places import CELLS, HOME, PILES
@@ -129,7 +129,18 @@ def _first_board(steps: Sequence[_Step]) -> Layout:
     return layout
 
 
-def _play_step(referee: Referee, step: _Step, last: bool) -> None:
+def _check_whole(step: _Step, board: Board) -> None:
+    """A file that stops inside a board has not shown a false one."""
+    with suppress(RecordError):
+        shown = pictures.read_board(step.board)
+        if shown.cards >= 52 * board.rules.decks and len(shown.piles) >= len(board.piles):
+            return
+    hint = "Copy the rest. If fc-solve crashed while drawing pictures, run it with -p -t."
+    message = "the file ends in a board that is not whole"
+    raise RecordError(Fault(Check.CUT_OFF, message, line=step.board[-1][0], hint=hint))
+
+
+def _play_step(referee: Referee, step: _Step) -> None:
     request, before = step.move, referee.board
     if isinstance(request, Fault):
         raise referee.fault(request)
@@ -138,7 +149,6 @@ def _play_step(referee: Referee, step: _Step, last: bool) -> None:
         raise malformed(
             f"this board has {plural(len(shown.piles), 'pile')}, not {len(before.piles)}",
             shown.line,
-            hint="The file seems to be cut off." if last else None,
         )
     if shown and request is None:
         request = pictures.recover(before, shown)
@@ -204,8 +214,11 @@ def read(rows: Sequence[Row], options: ReadOptions) -> Report:
     referee = Referee(open_game(said, options, written), locate)
     try:
         if any(step.board for step in steps):
+            last_line = next(line for line, text in reversed(rows) if text.strip())
             for step in steps:
-                _play_step(referee, step, step is steps[-1])
+                if step.board and step.board[-1][0] == last_line:
+                    _check_whole(step, referee.board)
+                _play_step(referee, step)
         else:
             _play_tokens(referee, written, solution.solved is not None)
             if (index := referee.written) < len(written):

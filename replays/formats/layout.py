@@ -49,10 +49,13 @@ class Layout:
         return sum(height for _, height in self.home)
 
     @property
-    def decks(self) -> int:
+    def cards(self) -> int:
         held = len(self.cells) - self.cells.count(None)
-        cards = sum(map(len, self.piles)) + held + self.cards_home
-        return 2 if cards > 78 else 1
+        return sum(map(len, self.piles)) + held + self.cards_home
+
+    @property
+    def decks(self) -> int:
+        return 2 if self.cards > 78 else 1
 
     def foundations(self, decks: int) -> tuple[tuple[int, ...], ...]:
         """Heights as a `Board` holds them, with more than `decks` for a suit that has more."""

@@ -72,6 +72,14 @@ def test_a_printed_board_that_lies_is_illegal(audit, solve, style):
     assert report.moves == 2
 
 
+@pytest.mark.parametrize("style", ["", "-p -t", "-p -t -sam"])
+@pytest.mark.parametrize("lost", [12, 40, 61])
+def test_a_file_cut_inside_a_board_is_not_illegal(audit, solve, style, lost):
+    whole = ("=" * 20).join(solve(style).split("=" * 20)[:4]).rstrip()
+    report = audit(whole[:-lost])
+    assert (report.verdict, report.fault.rule, report.moves) == ("unreadable", "cut-off", 2)
+
+
 def test_a_picture_left_out_is_no_move(audit, solve):
     frames = solve("-p -t").split("=" * 20)
     report = audit(("=" * 20).join(frames[:1] + frames[5:]))
