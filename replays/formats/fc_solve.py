@@ -27,7 +27,7 @@ _SEPARATOR = re.compile(r"\s*={10,}\s*$")
 _SOLVED = re.compile(r"\s*this\s+game\s+is\s+solve?able\.?\s*$", re.I)
 _UNSOLVED = re.compile(r"\s*i\s+could\s+not\s+solve\s+this\s+game\.?\s*$", re.I)
 _COUNTERS = re.compile(
-    r"\s*(?:total number of states checked is|this scan generated|iterations count exceeded)", re.I
+    r"\s*(?:total\snumber\sof\sstates|this\sscan\sgenerated|iterations\scount)", re.I
 )
 _MOVE = re.compile(r"\s*move(?::|\s+(?=a\s+card|[0-9]+\s+card|the\s+sequence))", re.I)
 _SENTENCE = re.compile(

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
+from itertools import takewhile
 
 import attrs
 
@@ -98,7 +99,8 @@ def _guess(
     layout: Layout | None, moves: Iterable[Request | None], cells: int | None
 ) -> Variant | None:
     """The variant that the cards and places point to, if they rule out FreeCell."""
-    requests = [move for move in moves if isinstance(move, ByPlace)]
+    # Past a word that is no move there may be prose, in which `of` spells one.
+    requests = [move for move in takewhile(bool, moves) if isinstance(move, ByPlace)]
     places = {place for move in requests for place in (move.source, move.target)}
     fifth_cell = not places.isdisjoint(CELLS[4:])
     if layout:

@@ -13,7 +13,7 @@ from .layout import SLOT, Layout, card_at, foundations_in
 from .rows import columns
 from .words import WORD
 
-CELL_RULE = re.compile(r"\s*---(?: ---){0,3}\s*$")
+CELL_RULE = re.compile(r"\s*---(?:\s---){0,3}\s*$")
 PILE_RULE = re.compile(r"\s*--(?:\s+--){3,}\s*$")
 
 _FOUNDATION = re.compile(r"[HCDS]-\w", re.I)

@@ -1,6 +1,7 @@
 """A board in Solvitaire's JSON."""
 
 from collections.abc import Sequence
+from json import JSONDecodeError
 
 from ...engine import Card
 from ...engine.errors import quote
@@ -39,6 +40,9 @@ def _read(rows: Sequence[Row], options: ReadOptions) -> Report:
     try:
         found = strict_json.loads("\n".join(text for _, text in body))
     except BadEventError as error:
+        broken = error.__context__
+        if isinstance(broken, JSONDecodeError):
+            line = body[broken.lineno - 1][0]
         raise malformed(error.message, line, hint=_SHAPE) from None
     if found.get("stock") or found.get("waste"):
         raise unsupported(STOCK_GAME)

@@ -150,6 +150,10 @@ def test_faults_in_json(audit, content, message):
     assert message in audit(content).fault.message
 
 
+def test_broken_json_is_reported_on_its_line(audit):
+    assert audit('\n{"tableau piles": [\n["AH"]\n["2H"]]}').fault.line == 4
+
+
 def test_a_file_of_boards(audit_all):
     reports = audit_all(by_pile(FRESH) + "\n" + by_pile(deal("seahaven", 1)))
     assert [report.game().board for report in reports] == [FRESH, deal("seahaven", 1)]

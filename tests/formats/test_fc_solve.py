@@ -92,6 +92,12 @@ def test_the_wrong_rules_are_caught(audit, solve, style):
     assert (report.verdict, report.fault.rule) == ("illegal", "build-order")
 
 
+@pytest.mark.parametrize("style", WITH_BOARDS + MOVES_ONLY)
+def test_copied_from_a_web_page_with_hard_spaces(audit, solve, style):
+    report = audit(solve(style).replace(" ", "\u00a0"), deal=8)
+    assert (report.fault, report.status) == (None, "won")
+
+
 def test_solveable_is_a_claim(audit):
     report = audit("-=-=-=-=-=-=-=-=-=-=-=-\n\n1a 2b\n\nThis game is solveable.\n", deal=1)
     assert (report.verdict, report.fault.rule, report.fault.line) == ("illegal", "false-result", 5)
@@ -102,6 +108,7 @@ def test_solveable_is_a_claim(audit):
     [
         ("Move a card from stack 0 to freecell 99", "illegal", "no-such-place", "move 1, line 2"),
         ("Move a card from stack 0 to the moon", "unreadable", "unreadable-move", "move 1, line 2"),
+        ("1a\nlots of luck", "unreadable", "unreadable-move", "move 2, line 3, column 1"),
         ("1a 2b\n3c ?? 4d", "unreadable", "unreadable-move", "move 4, line 3, column 4"),
         (
             "Move a card from stack 0 to freecell 0\n so",
