@@ -146,16 +146,15 @@ def hints() -> None:
 
 
 def memory() -> None:
-    for variant, number, cells in (("bakers-two-deck", 1, 4), ("freecell", 14, 2)):
-        watch = Watch()
-        with watch:
-            found = solve(deal(variant, number, cells), float("inf"))
-        peak = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss
-        peak *= 1 if sys.platform == "darwin" else 1024
-        print(
-            f"No time limit, {variant} {number} with {cells} cells: {found.verdict} after"
-            f" {found.positions:,} positions, {watch}, peak {peak / 1e6:.0f} MB"
-        )
+    watch = Watch()
+    with watch:
+        found = solve(deal("bakers-two-deck", 15, 7), float("inf"))
+    peak = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss
+    peak *= 1 if sys.platform == "darwin" else 1024
+    print(
+        f"No time limit, Baker's Two-Deck 15 with 7 cells: {found.verdict} after"
+        f" {found.positions:,} positions, {watch}, peak {peak / 1e6:.0f} MB"
+    )
 
 
 SECTIONS = {

@@ -11,7 +11,7 @@ from ..engine.rules import VARIANTS, find_variant
 LAST_PICKED = 1_000_000
 SEARCH_SECONDS = 10.0
 # Few enough that a hard deal is soon passed over, and that `new` never keeps a player waiting.
-_QUICK_POSITIONS = 3000
+_QUICK_POSITIONS = 2000
 
 
 def pick_deal(variant: str, cells: int | None = None, *, winnable: bool) -> int:
