@@ -108,6 +108,8 @@ def build(names: Iterable[str] = COMMANDS) -> typer.Typer:
 
 def run(arguments: Sequence[str]) -> int:
     """Run a command line, and return its exit status."""
+    if sys.stdout is None or sys.stderr is None:
+        return _CLOSED_PIPE
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(errors="backslashreplace")

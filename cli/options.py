@@ -85,8 +85,13 @@ _READ_OPTIONS: dict[str, tuple[Any, str, str]] = {
     "cells": (int, "N", "The number of cells, if the file does not give it."),
     "deal": (int, "N", "The deal that a bare list of moves starts from."),
     "board": (Path, "FILE", "The board that a bare list of moves starts from."),
-    "format": (str, "NAME", "The file's format, instead of detecting it."),
-    "reading": (str, "NAME", "How standard notation's omitted moves are restored."),
+    "format": (
+        str,
+        "NAME",
+        "Instead of detecting it: log, html, text, board, piles, rows, solvitaire,"
+        " fc-solve, standard or moves.",
+    ),
+    "reading": (str, "NAME", "For standard notation: horne, every-move, raymond or longest-run."),
 }
 
 

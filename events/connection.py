@@ -2,6 +2,7 @@
 
 import os
 import sqlite3
+import stat
 import time
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
@@ -18,15 +19,16 @@ T = TypeVar("T")
 TIMEOUT = 15.0
 # SQLite waits in short spells and we loop, so that Ctrl-C is heard and no writer starves.
 _SPELL = 0.2
+_SMALLEST_PAGE = 512
+_IN_MEMORY = "file::memory:"
 
-_NOT_OURS = ("is not a cardlog database", "Give --db another path; this file was left alone.")
 _FAILURES = {
     "BUSY": ("is locked by another program", "Nothing was changed. Close it, or try again."),
     "READONLY": ("is read-only", "Nothing was changed. Make the file and its folder writable."),
     "FULL": ("cannot grow: the disk is full", "Nothing was changed. Free some space."),
     "IOERR": ("cannot be read or written", "The disk may be full or failing; check it."),
     "CANTOPEN": ("cannot be opened", "Check that its folder exists and that you may use it."),
-    "NOTADB": _NOT_OURS,
+    "NOTADB": ("is not a cardlog database", "Give --db another path; this file was left alone."),
     "CORRUPT": (
         "is damaged or cut short",
         "Keep a copy of it. Then restore a backup, or rescue its rows with sqlite3's `.recover`.",
@@ -41,27 +43,24 @@ class Connection:
         self, path: Path | None, *, readonly: bool, create: bool, timeout: float = TIMEOUT
     ) -> None:
         self.path, self.readonly, self._timeout = path, False, timeout
-        self.missing = bool(path and (readonly or not create) and not os.path.lexists(path))
+        exists = bool(path and os.path.lexists(path))
+        self.missing = bool(path and (readonly or not create) and not exists)
+        protected = bool(path and exists and _inspect(path))
         try:
-            self._open(None if self.missing else path, readonly)
+            self._open(None if self.missing else path, readonly, protected)
         except sqlite3.Error as error:
             raise self.explain(error) from None
-        self.readonly = readonly or self.missing
+        self.readonly = readonly or protected or self.missing
 
-    def _open(self, path: Path | None, readonly: bool) -> None:
-        uri = path.absolute().as_uri() if path else "file::memory:"
-        if path and readonly:
-            try:
-                version = self._connect(f"{uri}?mode=ro")
-            except sqlite3.OperationalError as error:
-                # In a read-only folder SQLite cannot make its side files, nor can anyone write.
-                if _kind(error) not in ("CANTOPEN", "READONLY") or Path(f"{path}-wal").exists():
-                    raise
-                version = self._connect(f"{uri}?immutable=1")
-            if version:
+    def _open(self, path: Path | None, readonly: bool, protected: bool) -> None:
+        uri = path.absolute().as_uri() if path else _IN_MEMORY
+        if path and (readonly or protected):
+            # Else SQLite would fail to make its side files, or leave them behind read-only.
+            still = protected and not _wal(path).exists()
+            if self._connect(f"{uri}?{'immutable=1' if still else 'mode=ro'}"):
                 return
             self.close()
-            uri = "file::memory:"
+            self.missing, uri = True, _IN_MEMORY
         version = self._connect(uri)
         try:
             self._patiently(self.db.enable_wal)
@@ -81,7 +80,10 @@ class Connection:
         )
         try:
             self.db = Database(self._sqlite, execute_plugins=False, recursive_triggers=False)
-            return self._patiently(self._version)
+            version = self._patiently(self._version)
+            if self.path and uri != _IN_MEMORY:
+                self._check_length(self.path)
+            return version
         except BaseException:
             self._sqlite.close()
             raise
@@ -93,7 +95,7 @@ class Connection:
             " FROM pragma_application_id, pragma_user_version"
         ).fetchone()
         if owner != APPLICATION_ID and (owner or version or tables):
-            raise DatabaseError(f"{self.path} {_NOT_OURS[0]}", _NOT_OURS[1])
+            raise _failure(self.path, "NOTADB")
         if version > FORMAT_VERSION:
             raise DatabaseError(
                 f"{self.path} is in format {version}, from a newer cardlog;"
@@ -101,6 +103,15 @@ class Connection:
                 "Upgrade cardlog; the file was left alone.",
             )
         return int(version)
+
+    def _check_length(self, path: Path) -> None:
+        """SQLite pads a last page that was cut short with zeros, and says nothing."""
+        wal = _wal(path)
+        # While the WAL holds pages, a crash or another writer may have left the file so.
+        if path.stat().st_size % self.row("PRAGMA page_size")[0] and not (
+            wal.exists() and wal.stat().st_size
+        ):
+            raise _failure(path, "CORRUPT")
 
     def _patiently(self, attempt: Callable[[], T]) -> T:
         deadline = time.monotonic() + self._timeout
@@ -117,17 +128,17 @@ class Connection:
 
     def explain(self, error: sqlite3.Error) -> DatabaseError:
         """SQLite's complaint in a player's words."""
-        what, hint = _FAILURES.get(
-            _kind(error), (f"cannot be used: {error}", "If it was edited, try `cardlog reindex`.")
+        if _kind(error) in _FAILURES:
+            return _failure(self.path, _kind(error))
+        return DatabaseError(
+            f"{self.path} cannot be used: {error}", "If it was edited, try `cardlog reindex`."
         )
-        kind = CorruptPageError if _kind(error) == "CORRUPT" else DatabaseError
-        return kind(f"{self.path or 'the database'} {what}", hint)
 
     @contextmanager
     def transaction(self, *, write: bool = True) -> Iterator[None]:
         """All or nothing. A writer holds the lock from the start, so what it reads stays true."""
         if write and self.readonly:
-            raise DatabaseError(f"{self.path} is not open for writing")
+            raise _failure(self.path, "READONLY")
         sqlite = self._sqlite
         try:
             if sqlite.in_transaction:
@@ -157,6 +168,27 @@ class Connection:
             return self._sqlite.execute(sql, parameters).fetchone()
         except sqlite3.Error as error:
             raise self.explain(error) from None
+
+
+def _failure(path: Path | None, kind: str) -> DatabaseError:
+    what, hint = _FAILURES[kind]
+    error = CorruptPageError if kind == "CORRUPT" else DatabaseError
+    return error(f"{path or 'the database'} {what}", hint)
+
+
+def _wal(path: Path) -> Path:
+    return Path(f"{path.resolve()}-wal")
+
+
+def _inspect(path: Path) -> bool:
+    """Refuse what SQLite would misjudge, and say whether the file is write-protected."""
+    try:
+        found = path.stat()
+    except OSError:
+        return False
+    if not stat.S_ISREG(found.st_mode) or 0 < found.st_size < _SMALLEST_PAGE:
+        raise _failure(path, "NOTADB")
+    return not (os.access(path, os.W_OK) and os.access(path.resolve().parent, os.W_OK))
 
 
 def _kind(error: sqlite3.Error) -> str:

@@ -47,6 +47,8 @@ class History:
     notes: Mapping[int, tuple[str, ...]]
     former_names: frozenset[str]
     undos: int
+    # For a move that was played again: the latest event to play it, which says if it was automatic.
+    replayed: Mapping[int, int]
 
     @property
     def start(self) -> Started:
@@ -58,11 +60,11 @@ class History:
         return self.lines[self.line].cursor
 
     def moved(self, node: int) -> Moved:
-        """The move that leads to a node other than the root."""
-        return cast(Moved, self.events[node - 1])
+        """The move that leads to a node other than the root, as it was last played."""
+        return cast(Moved, self.events[self.replayed.get(node, node) - 1])
 
     def moves(self, node: int, after: int = ROOT) -> list[Moved]:
-        """The moves that lead from its ancestor `after` to `node`."""
+        """The moves that lead from its ancestor `after` to `node`, as they were first played."""
         found: list[Event] = []
         for span in self.tree.spans(node, after):
             found += self.events[span.start - 1 : span.stop - 1]
@@ -90,7 +92,7 @@ def fold(events: Iterable[Event | ShelfEvent], history: History | None = None) -
     if history is None:
         if not new or not isinstance(new[0], Started):
             raise BadEventError("the log does not begin with a started event", seq=1)
-        history = History(new[:1], Tree(), {MAIN: Line(ROOT, ROOT)}, MAIN, {}, frozenset(), 0)
+        history = History(new[:1], Tree(), {MAIN: Line(ROOT, ROOT)}, MAIN, {}, frozenset(), 0, {})
         new = new[1:]
     draft, seq = _Draft(history, new), len(history.events)
     try:
@@ -103,6 +105,7 @@ def fold(events: Iterable[Event | ShelfEvent], history: History | None = None) -
                     seq += 1
                     draft.apply(event)
     except (BadEventError, InputError) as error:
+        seq = getattr(error, "seq", None) or seq
         tag = TAGS[type(draft.events[seq - 1])]
         raise BadEventError(f"event {seq} ({tag}): {error.message}", seq=seq) from None
     return draft.finish()
@@ -119,27 +122,40 @@ class _Draft:
         self.notes = dict(history.notes)
         self.former_names = set(history.former_names)
         self.undos = history.undos
+        self.replayed = dict(history.replayed)
+        self.new_notes: dict[int, list[str]] = {}
+        # A renamed line keeps its place in the order, which decides how the tree is drawn.
+        self.order: dict[str, int] = {}
 
     def finish(self) -> History:
+        for node, texts in self.new_notes.items():
+            self.notes[node] = (*self.notes.get(node, ()), *texts)
+        lines = self.lines
+        if self.order:
+            lines = {name: lines[name] for name in sorted(lines, key=self.order.__getitem__)}
         former = frozenset(self.former_names)
         return History(
-            self.events, self.tree, self.lines, self.line, self.notes, former, self.undos
+            self.events, self.tree, lines, self.line, self.notes, former, self.undos, self.replayed
         )
 
     def play(self, first: int, count: int) -> int:
         """Apply `count` moved events from seq `first` on, and return the last one's seq."""
         last = first + count - 1
-        node, cursor = self.lines[self.line]
-        _require(node == cursor, "the line does not stand at its tip")
+        tip, node = self.lines[self.line]
         # A move that was played here before leads to the same node, on whatever line.
         while first <= last and (
             known := _child(self.tree, self.events, node, cast(Moved, self.events[first - 1]))
         ):
-            node, first = known, first + 1
+            if node != tip and not self.tree.leads_to(known, tip):
+                break
+            self.replayed[known] = first
+            tip, node, first = known if node == tip else tip, known, first + 1
         if first <= last:
+            if node != tip:
+                raise BadEventError("the move leaves its line before the tip", seq=first)
             self.tree.grow(node, first, last)
-            node = last
-        self.lines[self.line] = Line(node, node)
+            tip = node = last
+        self.lines[self.line] = Line(tip, node)
         return last
 
     def apply(self, event: Event) -> None:
@@ -167,15 +183,15 @@ class _Draft:
                     held = any(line.tip == tip for line in self.lines.values())
                     _require(held, "no line keeps the old tip")
             case Renamed(line, name):
+                self.order = self.order or {old: at for at, old in enumerate(self.lines)}
                 self._add(name, self._find(line))
-                # The line keeps its place in the order, which decides how the tree is drawn.
-                del self.lines[name]
-                self.lines = {name if old == line else old: at for old, at in self.lines.items()}
+                self.order[name] = self.order.pop(line)
+                del self.lines[line]
                 self.line = name if self.line == line else self.line
                 self.former_names.add(line)
             case Noted(on, text):
                 _require(on in self.tree, f"there is no position {on}")
-                self.notes[on] = (*self.notes.get(on, ()), text)
+                self.new_notes.setdefault(on, []).append(text)
             case _:
                 raise BadEventError("it does not belong at this point in a game")
 
@@ -186,6 +202,8 @@ class _Draft:
     def _add(self, name: str, line: Line) -> None:
         check_name(name)
         _require(name not in self.lines, f"there is already a line {quote(name)}")
+        if self.order:
+            self.order[name] = len(self.lines)
         self.lines[name] = line
 
     def _stand(self, name: str, node: int) -> None:

@@ -37,15 +37,21 @@ class EventLog:
         return Head(*row) if row else genesis(game)
 
     def hash_at(self, game: str, seq: int) -> bytes | None:
-        row = self.connection.row("SELECT hash FROM events WHERE game = ? AND seq = ?", game, seq)
+        row = self.connection.row(
+            "SELECT CAST(hash AS BLOB) FROM events WHERE game = ? AND seq = ?", game, seq
+        )
         return row[0] if row else None
 
     def games(self) -> Iterator[str]:
         """The id of every game that has events."""
-        game = ""
-        while game := self.connection.row("SELECT min(game) FROM events WHERE game > ?", game)[0]:
-            if game != SHELF:
-                yield game
+        # As bytes, so that a row whose id is no longer text is passed over.
+        following = (
+            "SELECT CAST(min(game) AS BLOB) FROM events WHERE game > CAST(? AS TEXT) AND game < x''"
+        )
+        game = b""
+        while game := self.connection.row(following, game)[0]:
+            if game.isalnum() and game.decode() != SHELF:
+                yield game.decode()
 
     def entries(self, game: str, after: int = 0) -> Iterator[Entry]:
         """A chain's rows as they are, unchecked."""
@@ -62,7 +68,7 @@ class EventLog:
         """The events after `head`, checked against the chain, and the new head."""
         text, count, last, digest = self.connection.row(
             "SELECT CAST(group_concat(time || ' ' || type || ' ' || body, char(10)) AS BLOB),"
-            " count(*), max(seq), hash FROM events WHERE game = ? AND seq > ?",
+            " count(*), max(seq), CAST(hash AS BLOB) FROM events WHERE game = ? AND seq > ?",
             game,
             head.seq,
         )

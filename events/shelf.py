@@ -4,7 +4,7 @@ These facts belong to one database, so they have a chain of their own that is ne
 The `games` table caches them, with a summary of each game, and can be rebuilt from the events.
 """
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import suppress
 from typing import Any
 
@@ -21,7 +21,7 @@ from .types import Hidden, Named, Selected, ShelfEvent
 
 DAMAGED = "damaged"
 
-_COLUMNS = "game, name, variant, deal, cells, status, moves, lines, undos, events, hidden"
+_COUNTS = ("deal", "cells", "moves", "lines", "undos", "events", "hidden")
 _CREATE = (
     """CREATE TABLE {schema}.games (
     number INTEGER PRIMARY KEY, game TEXT NOT NULL UNIQUE, name TEXT NOT NULL,
@@ -51,16 +51,36 @@ class Summary:
     hidden: bool = attrs.field(converter=bool)
 
 
+_COLUMNS = ", ".join(
+    f"CAST({name} AS {'INTEGER' if name in _COUNTS else 'TEXT'})"
+    for name in attrs.fields_dict(Summary)
+)
+
+
 class Shelf:
     """Looks games up. Change it inside `connection.transaction()`."""
 
     def __init__(self, log: EventLog) -> None:
         self._log, self._connection = log, log.connection
         self._summarised: str | None = None
-        if self._lost():
+        self._rebuild_if(self._lost)
+
+    def check(self) -> None:
+        """Rebuild the cache if it lacks a game. Costs a little for each game there is."""
+        self._rebuild_if(self._incomplete)
+
+    def _rebuild_if(self, needed: Callable[[], bool]) -> None:
+        if needed():
             with self._connection.transaction(write=not self._connection.readonly):
-                if self._lost():
+                if needed():
                     self.rebuild()
+
+    def _incomplete(self) -> bool:
+        listed = "SELECT 1 FROM games WHERE game = ?"
+        # A torn page is reported when its game is read.
+        with suppress(CorruptPageError):
+            return not all(self._connection.row(listed, game) for game in self._log.games())
+        return False
 
     def _lost(self) -> bool:
         row = self._connection.row

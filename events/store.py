@@ -1,11 +1,12 @@
 """Games in a database: folding them out of the log, and appending what has been decided."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from itertools import islice
 from typing import NamedTuple
 
 from ..engine import Board
 from .boards import advance, board_at, travel
-from .chain import Entry, Head, genesis
+from .chain import Entry, Head, genesis, link
 from .connection import Connection
 from .errors import (
     BadEventError,
@@ -66,6 +67,18 @@ class Store:
             return (evolve(state, events) if events else state), head
         except BadEventError as error:
             raise unusable(game, error) from None
+
+    def entries(self, game: str, name: str, head: Head) -> Iterator[Entry]:
+        """A loaded game's envelopes, up to its `head`.
+
+        The last hash vouches for every event, so the others are worked out rather than read.
+        """
+        digest = genesis(game).hash
+        for seq, row in enumerate(islice(self.log.entries(game), head.seq), 1):
+            digest = link(digest, row.time, row.type, row.body)
+            yield Entry(seq, row.time, row.type, row.body, digest)
+        if digest != head.hash:
+            raise unusable(name, BadEventError("its events do not match their hashes"))
 
     def append(self, game: str, entries: Sequence[Entry], state: State) -> None:
         """Store entries, and the summary of the state they lead to. Needs a transaction."""

@@ -11,12 +11,18 @@ ROOT = 1
 
 
 class Stretch(NamedTuple):
-    """Nodes `first` to `last`, each following the one before; `first` follows `parent`."""
+    """Nodes `first` to `last`, each following the one before; `first` follows `parent`.
+
+    `depth` is that of `first`. `level` counts the stretches above this one, and `jump` is a node
+    in one of them, spaced as in a skew-binary list so that any climb takes few steps.
+    """
 
     first: int
     last: int
     parent: int
     depth: int
+    level: int = 0
+    jump: int = ROOT
 
 
 _FIRST = itemgetter(0)
@@ -36,9 +42,13 @@ class Tree:
         """Hang new nodes from `parent`. Only the reducer calls this, on its own copy."""
         newest = self.stretches[-1]
         if parent == newest.last == first - 1:
-            self.stretches[-1] = Stretch(newest.first, last, newest.parent, newest.depth)
+            self.stretches[-1] = Stretch(newest.first, last, *newest[2:])
         else:
-            self.stretches.append(Stretch(first, last, parent, self.depth(parent) + 1))
+            above = self.stretch(parent)
+            far = self.stretch(above.jump)
+            even = above.level - far.level == far.level - self.stretch(far.jump).level
+            depth, jump = self.depth(parent) + 1, far.jump if even else parent
+            self.stretches.append(Stretch(first, last, parent, depth, above.level + 1, jump))
             self._offshoots[parent] = (*self._offshoots.get(parent, ()), first)
 
     def stretch(self, node: int) -> Stretch:
@@ -69,7 +79,8 @@ class Tree:
         """The node after `depth` moves on the way to `node`."""
         stretch = self.stretch(node)
         while stretch.depth > depth:
-            stretch = self.stretch(stretch.parent)
+            far = self.stretch(stretch.jump)
+            stretch = far if far.depth > depth else self.stretch(stretch.parent)
         return stretch.first + depth - stretch.depth
 
     def fork(self, left: int, right: int) -> int:
@@ -84,7 +95,9 @@ class Tree:
 
     def leads_to(self, node: int, tip: int) -> bool:
         """Whether `node` is a node, and is `tip` or on the way to it."""
-        return node in self and self.fork(node, tip) == node
+        if node not in self or (depth := self.depth(node)) > self.depth(tip):
+            return False
+        return self.ancestor(tip, depth) == node
 
     def spans(self, node: int, after: int = ROOT) -> Iterator[range]:
         """The nodes that lead from its ancestor `after` (left out) to `node`, in order."""

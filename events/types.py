@@ -18,7 +18,7 @@ class Started:
 
 @attrs.frozen
 class Moved:
-    """A move at the tip of the current line."""
+    """A move at the tip of the current line, or before it the line's next move again."""
 
     move: Move
     auto: bool = False

@@ -13,7 +13,7 @@ if TYPE_CHECKING:
     from .auditing import audit
     from .bundled import bundled_games
     from .comparison import Diff, diff
-    from .exports import export, salvage
+    from .exports import Exported, export, export_all, salvage
     from .formats.base import ReadOptions
     from .imports import Imported, import_games, importing
     from .outline import Line
@@ -29,7 +29,7 @@ _LAZY = {
     "auditing": ("audit",),
     "bundled": ("bundled_games",),
     "comparison": ("Diff", "diff"),
-    "exports": ("export", "salvage"),
+    "exports": ("Exported", "export", "export_all", "salvage"),
     "formats.base": ("ReadOptions",),
     "imports": ("Imported", "import_games", "importing"),
     "outline": ("Line",),
@@ -44,6 +44,7 @@ __all__ = [
     "Analysis",
     "Check",
     "Diff",
+    "Exported",
     "Fault",
     "Frame",
     "Game",
@@ -65,6 +66,7 @@ __all__ = [
     "bundled_games",
     "diff",
     "export",
+    "export_all",
     "hint",
     "import_games",
     "importing",

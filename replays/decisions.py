@@ -57,20 +57,22 @@ def judge_moves(board: Board, requests: Sequence[str | Move], auto: bool = False
     return played
 
 
-def play(history: History, moves: Sequence[Moved]) -> list[Event]:
-    """Legal moves from where the line stands: redone while they repeat it, then forking from it."""
+def play(history: History, moves: Sequence[Moved]) -> tuple[list[Event], int]:
+    """Legal moves from where the line stands, and how many of them first repeat that line."""
     tree, (tip, cursor) = history.tree, history.lines[history.line]
-    node, repeated = cursor, 0
+    node, repeated, alike = cursor, 0, True
     for moved in moves if cursor != tip else ():
         child = history.child(node, moved)
         if child is None or not tree.leads_to(child, tip):
             break
         node, repeated = child, repeated + 1
-    events: list[Event] = [Redone(node)] if repeated else []
+        alike &= history.moved(child).auto == moved.auto
+    # What was automatic last time may be by hand now, and undo must go by the latest.
+    events: list[Event] = [Redone(node)] if repeated and alike else [*moves[:repeated]]
     if node != tip and repeated < len(moves):
         held = tree.children(tip) or sum(line.tip == tip for line in history.lines.values()) > 1
         events.append(Forked(None if held else free_line_name(history.line, history.lines)))
-    return [*events, *moves[repeated:]]
+    return [*events, *moves[repeated:]], repeated
 
 
 def undo(history: History, turns: int) -> list[Event]:

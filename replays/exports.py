@@ -2,17 +2,21 @@
 
 import os
 import secrets
-from collections.abc import Iterable
+import shutil
+from collections.abc import Iterable, Iterator
 from pathlib import Path
 
-from ..engine import InputError
+import attrs
+
+from ..engine import CardlogError, InputError, RefusedError
 from ..engine.errors import near_miss, quote
 from ..events import DamagedGameError
+from ..events.shelf import Summary
 from . import page, sources
 from .formats import board, log, standard, text
 from .formats.base import ReadOptions
 from .game import Game
-from .library import Library, find
+from .library import Library, every_game, find, load
 from .position import Position
 
 _WRITERS = {
@@ -30,7 +34,7 @@ _EXTENSIONS = {
     ".sol": "standard",
 }
 # The formats whose files can hold one game after another.
-MANY_GAMES = ("log", "text", "standard")
+_MANY_GAMES = ("log", "text", "standard")
 
 
 def choose_format(name: str | None, path: Path | None = None) -> str:
@@ -47,6 +51,58 @@ def export(what: Game | Position, format: str = "log") -> str:
     """A file's content. `log` and `html` hold the whole game; the others run up to the position."""
     position = what.position() if isinstance(what, Game) else what
     return _WRITERS[choose_format(format)](position)
+
+
+@attrs.frozen
+class Exported:
+    """One game's part of a file, or the `error` that kept it out; both, if it was salvaged."""
+
+    name: str
+    text: str = ""
+    error: CardlogError | None = None
+
+
+def export_all(
+    library: Library, format: str = "log", *, rescue: bool = False
+) -> Iterator[Exported]:
+    """Every game, hidden or not, as a stream. Their texts, joined, make one file.
+
+    With `rescue`, a damaged game gives its sound part.
+    """
+    format = choose_format(format)
+    if format not in _MANY_GAMES:
+        raise InputError(
+            f"a file in format {format} holds only one game",
+            f"For all games, use one of {', '.join(_MANY_GAMES)}.",
+        )
+    return _joined((_exported(library, one, format, rescue) for one in every_game(library)), format)
+
+
+def _exported(library: Library, summary: Summary, format: str, rescue: bool) -> Exported:
+    try:
+        try:
+            return Exported(summary.name, export(load(library, summary), format))
+        except DamagedGameError as error:
+            if not rescue:
+                raise
+            return Exported(summary.name, export(salvage(library, summary.name), format), error)
+    except (DamagedGameError, RefusedError) as error:
+        return Exported(summary.name, error=error)
+
+
+def _joined(parts: Iterator[Exported], format: str) -> Iterator[Exported]:
+    """Each text is held back until it is known whether another follows it."""
+    held = None
+    for part in parts:
+        if not part.text:
+            yield part
+            continue
+        if held:
+            joined = log.with_more(held.text) if format == "log" else f"{held.text}\n"
+            yield attrs.evolve(held, text=joined)
+        held = part
+    if held:
+        yield held
 
 
 def salvage(library: Library, name: str | None = None) -> Game:
@@ -69,12 +125,14 @@ def save(path: Path, parts: Iterable[str], *, overwrite: bool = False) -> None:
             return
         if path.is_dir():
             raise InputError(f"{path} is a folder", "Name a file in it.")
-        if path.exists() and not overwrite:
+        if os.path.lexists(path) and not overwrite:
             raise InputError(f"{path} already exists", "Choose another name, or pass --force.")
-        target = path.resolve()
+        target = Path(os.path.realpath(path))
         draft = target.with_name(f".cardlog-{secrets.token_hex(4)}.tmp")
         try:
             _write(draft, parts, "x")
+            if target.exists():
+                shutil.copymode(target, draft)
             draft.replace(target)
         finally:
             draft.unlink(missing_ok=True)

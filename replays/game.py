@@ -2,7 +2,6 @@
 
 import time
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from itertools import islice
 from typing import TYPE_CHECKING
 
 import attrs
@@ -11,11 +10,10 @@ from ..engine import Board, InputError, Move
 from ..engine.errors import quote
 from ..events import Event, Forked, Moved, Started
 from ..events.boards import travel
-from ..events.chain import UNKNOWN_TIME, Entry, Head, content_id, genesis, seal, unseal
-from ..events.errors import BadEventError
+from ..events.chain import UNKNOWN_TIME, Entry, Head, content_id, genesis, seal
 from ..events.history import History, fold
 from ..events.limits import check_name
-from ..events.store import State, Store, evolve, unusable
+from ..events.store import State, Store, evolve
 from ..events.types import Named
 from . import decisions
 from .naming import default_game_name, free_game_name, free_line_name
@@ -205,14 +203,15 @@ class Game:
 
     def _play(self, judge: Callable[[Board], list[Moved]], at: Position | None) -> Played:
         moves: list[Moved] = []
-        old_tip = 0
+        old_tip = redone = 0
 
         def decide(history: History) -> list[Event]:
-            nonlocal moves, old_tip
+            nonlocal moves, old_tip, redone
             there = decisions.switch(history, at.line, self._node(at)) if at else []
             history, board = evolve(self._state, there) if there else self._state
             moves, old_tip = judge(board), history.lines[history.line].tip
-            return there + decisions.play(history, moves)
+            events, redone = decisions.play(history, moves)
+            return there + events
 
         events = self._change(decide, select=True)
         history, kept = self._state.history, None
@@ -222,8 +221,7 @@ class Game:
                     n for n, to in history.lines.items() if history.tree.leads_to(old_tip, to.tip)
                 )
                 kept = event.kept or next(holders)
-        new = sum(isinstance(event, Moved) for event in events)
-        return Played(self.position(), len(moves), len(moves) - new, kept)
+        return Played(self.position(), len(moves), redone, kept)
 
     def _change(
         self, decide: Callable[[History], list[Event]], select: bool = False
@@ -264,15 +262,10 @@ def head_of(game: Game) -> Head:
 
 
 def entries_of(game: Game) -> Iterator[Entry]:
-    """The game's events in their envelopes. Stored ones are checked on the way out."""
+    """The game's events in their envelopes."""
     if not isinstance(game._source, Store):
-        yield from game._source
-        return
-    try:
-        rows = islice(game._source.log.entries(game.id), game._head.seq)
-        yield from (entry for entry, _ in unseal(genesis(game.id), rows))
-    except BadEventError as error:
-        raise unusable(game.name, error) from None
+        return iter(game._source)
+    return game._source.entries(game.id, game.name, game._head)
 
 
 def from_events(events: Sequence[Event], board: Board) -> Game:

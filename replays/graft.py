@@ -5,7 +5,7 @@ from itertools import pairwise
 
 import attrs
 
-from ..engine import Board, Move, Place, Refusal
+from ..engine import Board, Card, Move, Place, Refusal
 from ..engine.board import apply_moves
 from ..engine.notation import ByCard
 from ..engine.requests import outcomes
@@ -34,7 +34,7 @@ def follow(board: Board, steps: Iterator[Position]) -> tuple[list[Moved], Stop |
     played: list[Moved] = []
     for before, after in pairwise(steps):
         assert after.move and after.notation
-        if _already_done(board, after.board, after.move):
+        if _already_done(board, before.board, after.board, after.move):
             continue
         move = _counterpart(board, before.board, after.move)
         if isinstance(move, Refusal):
@@ -44,20 +44,27 @@ def follow(board: Board, steps: Iterator[Position]) -> tuple[list[Moved], Stop |
     return played, None
 
 
-def _already_done(ours: Board, theirs: Board, move: Move) -> bool:
-    """Whether the card already lies as their move leaves it; with twins, as many times."""
-    card, target = move.cards[0], move.target
-    below = theirs.cards_at(target)[: -move.count][-1:]
+def _already_done(ours: Board, before: Board, after: Board, move: Move) -> bool:
+    """Whether the card has left where it lay for them, and lies as their move leaves it."""
+    if move.source.is_cell and move.target.is_cell:
+        return True
 
-    def times(board: Board) -> int:
-        if target.is_cell:
-            return board.cells.count(card)
-        if target.is_pile:
-            spots = ((pile, n) for pile in board.piles for n, at in enumerate(pile) if at is card)
-            return sum(pile[:n][-1:] == below for pile, n in spots)
-        return sum(top >= card.rank for top in board.foundations[card.suit])
+    def lies_as_in(theirs: Board, place: Place) -> bool:
+        below = theirs.cards_at(place)[: -move.count][-1:]
+        counts = [_count(board, move.cards[0], place, below) for board in (ours, theirs)]
+        return counts[0] >= counts[1]
 
-    return times(ours) >= times(theirs)
+    return lies_as_in(after, move.target) and not lies_as_in(before, move.source)
+
+
+def _count(board: Board, card: Card, kind: Place, below: tuple[Card, ...]) -> int:
+    """How many of a card's twins are in a cell, on the card `below` in a pile, or home."""
+    if kind.is_cell:
+        return board.cells.count(card)
+    if kind.is_pile:
+        spots = ((pile, n) for pile in board.piles for n, at in enumerate(pile) if at is card)
+        return sum(pile[:n][-1:] == below for pile, n in spots)
+    return sum(top >= card.rank for top in board.foundations[card.suit])
 
 
 def _counterpart(ours: Board, theirs: Board, move: Move) -> Move | Refusal:

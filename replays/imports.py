@@ -83,6 +83,8 @@ def _store(library: Library, report: Report, name: str | None, select: bool) -> 
     theirs = report.game()
     store, time = store_of(library, create=True), now()
     with store.connection.transaction():
+        if not store.shelf.by_id(theirs.id) and store.log.head(theirs.id).seq:
+            store.shelf.check()
         if summary := store.shelf.by_id(theirs.id):
             imported = _update(store, summary, theirs, report)
         else:

@@ -3,8 +3,9 @@
 import os
 import re
 from collections.abc import Iterator
+from contextlib import suppress
 from pathlib import Path
-from typing import TYPE_CHECKING, Self
+from typing import TYPE_CHECKING, Self, cast
 
 from ..engine import Board, Build, InputError, Rules, Status
 from ..engine import deal as deal_board
@@ -12,7 +13,9 @@ from ..engine.errors import near_miss, quote
 from ..engine.rules import find_variant
 from ..events import DatabaseError, Started
 from ..events.chain import genesis, new_id, seal
+from ..events.codec import decode, encode
 from ..events.connection import TIMEOUT, Connection
+from ..events.errors import BadEventError
 from ..events.limits import UNUSABLE_IN_NAME
 from ..events.shelf import DAMAGED, Summary
 from ..events.store import Store, evolve
@@ -91,7 +94,7 @@ class Library:
 
         A random deal is one that can be won if `winnable`, which is Doublet Cell's default.
         """
-        start = _opening(variant, deal, board, cells, winnable)
+        start = _as_stored(_opening(variant, deal, board, cells, winnable))
         game, time, store = new_id(), now(), store_of(self, create=True)
         state, entries = evolve(None, [start]), seal(genesis(game), [start], time)
         with store.connection.transaction():
@@ -141,7 +144,7 @@ class Library:
         game, store = find(self, name), store_of(self)
         if game.hidden != hidden:
             with store.connection.transaction():
-                store.shelf.record(now(), Hidden(game.game, hidden))
+                store.shelf.record(now(), Hidden(game.game, bool(hidden)))
         return store.shelf.by_id(game.game) or game
 
     def reindex(self) -> None:
@@ -179,11 +182,24 @@ def load(library: Library, summary: Summary) -> Game:
     return Game(summary.game, summary.name, *store.load(summary), store)
 
 
+def every_game(library: Library) -> Iterator[Summary]:
+    """For a backup or an audit, which must not pass for complete on a mistyped path."""
+    store = store_of(library)
+    if store.connection.missing:
+        raise DatabaseError(
+            f"there is no database at {library.path}, or it is empty", "Check the path."
+        )
+    store.shelf.check()
+    return store.shelf.summaries()
+
+
 def file_meant(library: Library, text: str) -> tuple[str, int | None] | None:
     """The file that `text` names, unless a game has exactly that name."""
     file = as_file(text) if text else None
     if file and not UNUSABLE_IN_NAME.search(text) and text != "-":
-        return None if store_of(library).shelf.by_name(text) else file
+        # A file can be read even when the database cannot.
+        with suppress(DatabaseError):
+            return None if store_of(library).shelf.by_name(text) else file
     return file
 
 
@@ -222,6 +238,14 @@ def find(library: Library, name: str | None) -> Summary:
 def wants_winnable(rules: Rules, winnable: bool | None) -> bool:
     """Unless told, only where piles are never built: almost no blind deal can be won there."""
     return rules.build is Build.NEVER if winnable is None else winnable
+
+
+def _as_stored(start: Started) -> Started:
+    """Through the codec and back, so that nothing is stored that could not be read."""
+    try:
+        return cast(Started, decode(*encode(start)))
+    except BadEventError as error:
+        raise InputError(error.message, "Give whole numbers for the deal and the cells.") from None
 
 
 def _opening(

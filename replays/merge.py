@@ -3,29 +3,32 @@
 from ..events import Branched, Event, Noted, Switched
 from ..events.history import History
 from ..events.tree import ROOT
-from .naming import free_line_name, looks_automatic
+from .naming import free_line_name, stem
 
 
 def merge(ours: History, theirs: History) -> list[Event]:
     """The events that add what only `theirs` has, and leave the player where they stand."""
     known = _match(ours, theirs)
     already = set(known)
-    names = set(ours.lines)
-    tips = {line.tip for line in ours.lines.values()}
-    # Reserved, so that no suffixed name takes the place of one of theirs that is free.
-    reserved = names | set(theirs.lines)
+    # Theirs are reserved, so that no suffixed name takes the place of one that is free.
+    reserved = {*ours.lines, *theirs.lines}
+    arrivals = _earlier_arrivals(ours)
     events: list[Event] = []
 
     for name, line in theirs.lines.items():
-        if line.tip in already and not _is_new_bookmark(ours, name, known[line.tip] in tips):
+        if line.tip in already and not _is_new_bookmark(ours, theirs, name):
             continue
         unknown, node = [], line.tip
         while node not in known:
             unknown.append(node)
             node = theirs.tree.parent(node)
-        free = free_line_name(name, reserved) if name in names else name
-        reserved.add(free)
-        events.append(Branched(free, known[node]))
+        if name not in ours.lines:
+            events.append(Branched(name, known[node]))
+        elif earlier := arrivals.pop((name, known[node]), None):
+            events.append(Switched(earlier, known[node]))
+        else:
+            reserved.add(free := free_line_name(name, reserved))
+            events.append(Branched(free, known[node]))
         for node in reversed(unknown):
             events.append(theirs.moved(node))
             known[node] = len(ours.events) + len(events)
@@ -51,11 +54,20 @@ def _match(ours: History, theirs: History) -> dict[int, int]:
     return known
 
 
-def _is_new_bookmark(ours: History, name: str, ends_like_ours: bool) -> bool:
+def _earlier_arrivals(ours: History) -> dict[tuple[str | None, int], str]:
+    """The suffixed lines that merges brought, by their own name and tip, to be carried on."""
+    branched = {event.line for event in ours.events if isinstance(event, Branched)}
+    return {
+        (stem(name), line.tip): name
+        for name, line in ours.lines.items()
+        if name in branched and name != ours.line
+    }
+
+
+def _is_new_bookmark(ours: History, theirs: History, name: str) -> bool:
     """Whether a line with no new move is worth having for its name alone.
 
     It never gets a suffix, which is why sending copies back and forth settles.
     """
-    if name in ours.lines or name in ours.former_names:
-        return False
-    return not (ends_like_ours and looks_automatic(name))
+    automatic = stem(name) in theirs.lines or stem(name) in theirs.former_names
+    return not (automatic or name in ours.lines or name in ours.former_names)

@@ -7,11 +7,13 @@ from itertools import count
 from ..events import Started
 from ..events.limits import MAX_NAME
 
-_NUMBERED = re.compile(r"-\d+$")
+_NUMBERED = re.compile(r"(.+)-(?:[2-9]|[1-9][0-9]+)")
 
 
-def looks_automatic(name: str) -> bool:
-    return bool(_NUMBERED.search(name))
+def stem(name: str) -> str | None:
+    """The name from which this one would have been made automatically: `main` for `main-2`."""
+    found = _NUMBERED.fullmatch(name)
+    return found[1] if found else None
 
 
 def free_line_name(name: str, taken: Container[str]) -> str:

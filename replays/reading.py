@@ -21,7 +21,7 @@ from .formats.readings import READINGS
 from .formats.source import Overlong, open_rows
 from .formats.unsupported import refuse_other_games, unknown
 from .game import Game
-from .report import Check, Fault, Report
+from .report import AuditVerdict, Check, Fault, Report
 
 MAX_GAME_LINES = 2 * MAX_EVENTS + 100
 
@@ -49,6 +49,7 @@ class Record:
     first: int = 1
     rows: Sequence[str] = attrs.field(default=(), repr=False)
     fault: Fault | None = None
+    verdict: AuditVerdict = "unreadable"
 
 
 def records(path: str | Path, options: ReadOptions) -> Generator[Record, None, None]:
@@ -129,14 +130,21 @@ def _games(kind: Format, rows: Iterator[Row]) -> Iterator[tuple[Record, bool]]:
                 limit = f"{kind.max_bytes:,} bytes and {MAX_GAME_LINES:,} lines"
                 message = f"one game in the {kind.name} format takes at most {limit}"
                 lines, fault = [], Fault(Check.TOO_LARGE, message, line=number)
-    yield Record("", kind.name, first, lines, fault), False
+    cut = kind.promises_more(lines)
+    yield Record("", kind.name, first, lines, fault), cut
+    if cut:
+        message, last = "the file is cut off: more games should follow", first + len(lines) - 1
+        yield Record("", fault=Fault(Check.CUT_OFF, message, line=last), verdict="tampered"), False
 
 
 def read(record: Record, options: ReadOptions) -> Report:
     """Audit one game. Whatever is wrong with it is a fault in the report."""
+    if record.fault or record.format is None:
+        fault = record.fault or unknown(record.rows).fault
+        return Report(
+            verdict=record.verdict, source=record.source, format=record.format, fault=fault
+        )
     try:
-        if record.fault or record.format is None:
-            raise RecordError(record.fault or unknown(record.rows).fault)
         if options.board:
             options = attrs.evolve(options, start=_given_start(options))
         rows = list(enumerate(record.rows, record.first))

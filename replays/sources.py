@@ -2,7 +2,6 @@
 
 import os
 from collections.abc import Iterator
-from contextlib import suppress
 from itertools import islice
 from pathlib import Path
 
@@ -15,7 +14,7 @@ from ..events.limits import MAX_EVENTS
 from ..events.shelf import Summary
 from . import reading
 from .formats.base import ReadOptions
-from .library import Library, file_meant, find, store_of
+from .library import Library, every_game, file_meant, find, store_of
 from .refs import as_file
 from .report import Check, Fault, Report
 from .verify import verify
@@ -77,14 +76,7 @@ def anywhere(library: Library | None, target: str | Path, options: ReadOptions) 
 
 def in_library(library: Library) -> Iterator[Source]:
     """Every stored game, hidden or not."""
-    store = store_of(library)
-    for summary in store.shelf.summaries():
-        yield stored(library, summary)
-    # The cache is not trusted to list them all. A torn page has been reported with its game.
-    with suppress(CorruptPageError):
-        for game in store.log.games():
-            if not store.shelf.by_id(game):
-                yield stored(library, Summary(game, game, None, None, None, "", 0, 0, 0, 0, False))
+    return (stored(library, summary) for summary in every_game(library))
 
 
 def stored(library: Library, summary: Summary) -> Stored:

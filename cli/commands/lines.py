@@ -113,7 +113,7 @@ def graft(
     Example: cardlog graft :main-2
     """
     onto = library.game(game)
-    rest = locate(library, onto.name + source if source.startswith(":") else source, options)
+    rest = locate(library, onto.name + source if source.startswith((":", "@")) else source, options)
     played = onto.graft(rest if "@" in source else rest.seek(rest.length), start)
     stop = played.stop
     stopped = stop and {"move": stop.number, **attrs.asdict(stop.refusal)}

@@ -1,5 +1,6 @@
 """Sending games out, and taking them in."""
 
+import os
 import sys
 from collections import Counter
 from collections.abc import Iterable, Iterator
@@ -9,16 +10,16 @@ from typing import Annotated
 import typer
 
 from ... import replays
-from ...engine import CardlogError, InputError, RefusedError
+from ...engine import CardlogError, InputError
 from ...engine.errors import plural
 from ...events import DamagedGameError
-from ...replays import Imported, Library, ReadOptions
-from ...replays.exports import MANY_GAMES, choose_format, save
+from ...replays import Exported, Imported, Library, ReadOptions
+from ...replays.exports import choose_format, save
 from ...replays.refs import STDIN, parse_ref
 from ..drawing.position import game_title, status_word
 from ..options import AsJson, Ref, command, explain, locate, mention_reading
 from ..progress import Progress
-from ..terminal import bold, plain, remark, say, say_json, warn
+from ..terminal import bold, complain, plain, remark, say, say_json, warn
 
 
 @command()
@@ -50,16 +51,15 @@ def export(
     """
     output = None if str(output) == STDIN else output
     format = choose_format(format, output)
-    if everything and (ref or format not in MANY_GAMES):
-        raise InputError(
-            "--all takes no REF" if ref else f"a file in format {format} holds only one game",
-            f"Use --all alone, with one of the formats {', '.join(MANY_GAMES)}.",
-        )
-    if output and str(output.resolve()).removesuffix("-wal") == str(library.path.resolve()):
+    if everything and ref:
+        raise InputError("--all takes no REF", "Give one or the other.")
+    database = os.path.realpath(library.path)
+    if output and os.path.realpath(output) in (database, f"{database}-wal", f"{database}-shm"):
         raise InputError(f"{output} is the database itself", "Choose another file.")
     statuses: Counter[int] = Counter()
     if everything:
-        texts: Iterable[str] = _every_game(library, format, salvage, statuses)
+        parts = replays.export_all(library, format, rescue=salvage)
+        texts: Iterable[str] = _every_game(parts, output, statuses)
     else:
         texts = [_one_game(library, ref, options, format, salvage)]
         statuses[0] += 1
@@ -84,30 +84,34 @@ def _one_game(
         if not salvage:
             raise
         parts = parse_ref(ref or "")
-        return replays.export(parts.locate(_sound_part(library, parts.game, error)), format)
+        game = replays.salvage(library, parts.game)
+        _warn_of_salvage(error)
+        return replays.export(parts.locate(game), format)
 
 
-def _sound_part(library: Library, name: str, error: CardlogError) -> replays.Game:
-    game = replays.salvage(library, name)
-    warn(f"{error.message}; writing only its first {plural(len(game.events), 'event')}")
-    return game
+def _warn_of_salvage(error: CardlogError) -> None:
+    warn(f"{error.message}; writing only what comes before that")
 
 
 def _every_game(
-    library: Library, format: str, salvage: bool, statuses: Counter[int]
+    parts: Iterable[Exported], output: Path | None, statuses: Counter[int]
 ) -> Iterator[str]:
     """Each game's text. One that cannot be written is explained, and counts its exit status."""
     with Progress() as progress:
-        for summary in library.games(hidden=True):
+        for part in parts:
             progress.clear()
-            try:
-                text = _one_game(library, summary.name, None, format, salvage)
-            except (DamagedGameError, RefusedError) as error:
-                statuses[explain(error)] += 1
+            if part.error and not part.text:
+                statuses[explain(part.error)] += 1
                 continue
-            yield text if format == "log" or not statuses[0] else f"\n{text}"
+            if part.error:
+                _warn_of_salvage(part.error)
+            yield part.text
             statuses[0] += 1
             progress.update(f"Exported {plural(statuses[0], 'game')}")
+    if output and (not statuses[0] or (any(statuses) and output.is_file())):
+        why = "it may hold games that these lack" if statuses[0] else "there is no game for it"
+        complain(f"{output} was not written: {why}", "Choose a new file." if statuses[0] else None)
+        raise typer.Exit(max(statuses, default=2))
 
 
 def _print(texts: Iterable[str], format: str, as_json: bool) -> None:

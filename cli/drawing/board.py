@@ -1,6 +1,7 @@
 """A board as it lies on a table."""
 
-from collections.abc import Callable, Collection, Iterable, Sequence
+from collections.abc import Collection, Iterable, Sequence
+from functools import cache
 from itertools import zip_longest
 
 import typer
@@ -55,27 +56,30 @@ def landed(board: Board, move: Move | None) -> set[Mark]:
     return {(HOME, card.suit * len(heights) + last)}
 
 
+@cache
+def _slot(card: Card | None, otherwise: str, marked: bool, narrow: bool, unicode: bool) -> str:
+    """Five columns with `[marks]`, or when narrow three with `marks*`."""
+    name = _name(card, unicode, long_ten=not narrow) if card else otherwise
+    text = f"{name:>{2 if narrow else 3}}"
+    if marked:
+        text = f"{text}*" if narrow else f"[{text}]"
+    if name:
+        text = _coloured(card, text, marked) if card else dim(text)
+    return text if marked else f"{text} " if narrow else f" {text} "
+
+
 class _Painter:
-    """Draws slots: five columns wide with `[marks]`, or when narrow four with `marks*`."""
+    """Draws the parts of one board."""
 
     def __init__(self, marks: Collection[Mark], narrow: bool) -> None:
         self.marks, self.narrow, self.unicode = marks, narrow, has_unicode()
         self.dot = "·" if self.unicode else "."
 
-    def _fit(self, text: str, style: Callable[[str], str], marked: bool = False) -> str:
-        if self.narrow:
-            return style(f"{text:>2}*") if marked else f"{style(f'{text:>2}')} "
-        return style(f"[{text:>3}]") if marked else f" {style(f'{text:>3}')} "
-
     def label(self, text: str) -> str:
-        return self._fit(text, dim)
+        return _slot(None, text, False, self.narrow, self.unicode)
 
     def slot(self, mark: Mark, card: Card | None, empty: str) -> str:
-        marked = mark in self.marks
-        if card is None:
-            return self._fit(empty, dim, marked) if empty else self._fit("", str)
-        name = _name(card, self.unicode, long_ten=not self.narrow)
-        return self._fit(name, lambda text: _coloured(card, text, marked), marked)
+        return _slot(card, empty, mark in self.marks, self.narrow, self.unicode)
 
     def row(self, slots: Iterable[str]) -> str:
         return (" " if self.narrow else "").join(slots).rstrip(" ")

@@ -62,6 +62,7 @@ class Format:
     then asked of each line in turn whether a new game begins there; a format that must look
     ahead gives `split` instead, which passes the rows on with None between games. `read` audits
     one game's lines; what is wrong with them is a fault in its report, or a `RecordError`.
+    `promises_more` says whether a game's lines announce another game after them.
     """
 
     name: str
@@ -69,6 +70,7 @@ class Format:
     read: Callable[[Sequence[Row], ReadOptions], Report]
     starts_game: Callable[[], Callable[[str], bool]] = lambda: lambda text: False
     split: Callable[[Iterator[Row]], Iterator[Row | None]] | None = None
+    promises_more: Callable[[Sequence[str]], bool] = lambda lines: False
     max_bytes: int = MAX_GAME_BYTES
 
 

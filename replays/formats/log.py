@@ -2,8 +2,10 @@
 
 import re
 from collections.abc import Iterator, Sequence
+from contextlib import suppress
 from functools import lru_cache
 from hashlib import sha256
+from itertools import dropwhile
 
 import attrs
 
@@ -50,6 +52,17 @@ def write(game: Game) -> Iterator[str]:
         )
 
 
+def with_more(text: str) -> str:
+    """A game's lines, marked as followed by another game, so that a cut between them shows."""
+    return text.replace("}\n", ',"more":true}\n', 1)
+
+
+def _promises_more(lines: Sequence[str]) -> bool:
+    with suppress(BadEventError):
+        return strict_json.loads(next(filter(str.strip, lines), "")).get("more") is True
+    return False
+
+
 def _check_fields(found: dict[str, object], wanted: dict[str, type], what: str) -> None:
     if {key: type(value) for key, value in found.items()} != wanted:
         raise BadEventError(
@@ -88,6 +101,8 @@ def _header(text: str) -> tuple[str, str, int, str] | Fault:
                 f"this log is in format {version}; this cardlog reads format {VERSION}",
                 hint="A newer cardlog may be able to read it.",
             )
+        if found.get("more") is True:
+            del found["more"]
         _check_fields(found, _HEADER, "a header")
         if not re.fullmatch(f"[0-9a-f]{{{ID_LENGTH}}}", found["game"]):
             raise BadEventError(f"a game's id is {ID_LENGTH} hexadecimal digits")
@@ -130,9 +145,20 @@ def _is_header(text: str) -> bool:
     return '"cardlog"' in text and bool(_HEADER_KEY.match(text))
 
 
+def _split(rows: Iterator[Row]) -> Iterator[Row | None]:
+    """Each header starts a game. A title above the first is no part of it."""
+    for row in dropwhile(lambda row: not row[1].lstrip().startswith("{"), rows):
+        if _is_header(row[1]):
+            yield None
+        yield row
+
+
 def _recognises(head: Sequence[str]) -> bool:
-    first = next((text for text in head if text.strip()), "")
+    # A web page holds a log too, but under its markup.
+    first = next((text for text in head if "{" in text or "<" in text), "")
     return _is_header(first) or bool(_EVENT_KEY.match(first))
 
 
-FORMAT = Format(name="log", recognises=_recognises, starts_game=lambda: _is_header, read=_read)
+FORMAT = Format(
+    name="log", recognises=_recognises, split=_split, read=_read, promises_more=_promises_more
+)

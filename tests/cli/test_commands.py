@@ -124,6 +124,7 @@ def test_exporting_around_a_damaged_game(cli, transcript, tmp_path):
         cli(line)
     tamper(tmp_path / "cardlog.db", "UPDATE events SET time = 1 WHERE type = 'moved' AND seq = 3")
     lines = ["show first", "audit --all", "export --all -o sound.cardlog"]
+    lines += ["export --all --force -o sound.cardlog", "export --all --db typo.db"]
     lines += ["export --all --salvage -o all.cardlog", "audit sound.cardlog all.cardlog"]
     assert session(cli, *lines) == transcript
 
@@ -194,6 +195,31 @@ def test_doublet_cell_deals_a_winnable_game_unless_told_otherwise(cli):
 def test_options_may_come_before_the_command(cli, tmp_path):
     assert cli("--db other.db --json new freecell --deal 1").json[0]["at"] == 0
     assert [path.name for path in tmp_path.glob("*.db")] == ["other.db"]
+
+
+def test_graft_takes_a_bare_position_from_the_game_it_is_given(cli):
+    for line in (
+        NEW,
+        "move 5h 4h",
+        "branch b --from @0",
+        "switch :main@0",
+        "new freecell --deal 1",
+    ):
+        cli(line)
+    assert cli("graft @2 -g first --json").json[0]["at"] == 2
+
+
+def test_exporting_over_a_file_keeps_its_permissions(cli, tmp_path):
+    cli(NEW)
+    (tmp_path / "private").touch(0o600)
+    assert cli("export -o private --force").status == 0
+    assert (tmp_path / "private").stat().st_mode & 0o777 == 0o600
+
+
+def test_a_file_is_audited_even_if_the_database_is_unusable(cli, tmp_path):
+    cli("examples .")
+    (tmp_path / "cardlog.db").write_text("not a database")
+    assert cli("audit doublet-cell-win.txt").status == 0
 
 
 def test_standard_input(cli):

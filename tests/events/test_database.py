@@ -8,7 +8,7 @@ import pytest
 from cardlog.engine import RefusedError
 from cardlog.events import DamagedGameError, DatabaseError
 from cardlog.events.chain import link
-from cardlog.replays import Library, audit, export, read_game, salvage
+from cardlog.replays import Library, audit, export, export_all, read_game, salvage
 from cardlog.replays.library import store_of
 from support import rows, tamper
 
@@ -86,10 +86,10 @@ def newer(path):
     tamper(path, "PRAGMA user_version = 2")
 
 
-def truncated(path):
+def truncated(path, length=8192):
     with Library(path) as library:
         library.new("freecell", 1)
-    path.write_bytes(path.read_bytes()[:6000])
+    path.write_bytes(path.read_bytes()[:length])
 
 
 @pytest.mark.parametrize(
@@ -98,6 +98,8 @@ def truncated(path):
         (lambda path: path.write_text("Dear diary, " * 50), "not a cardlog database"),
         (foreign, "not a cardlog database"),
         (newer, "format 2, from a newer cardlog"),
+        (lambda path: path.write_text("x"), "not a cardlog database"),
+        (lambda path: truncated(path, -1), "damaged or cut short"),
         (truncated, "damaged or cut short"),
     ],
 )
@@ -199,3 +201,37 @@ def test_a_game_has_a_limit(game, monkeypatch):
     game.move("3d")
     with pytest.raises(RefusedError, match="at most 5 events"):
         game.undo()
+
+
+@pytest.mark.parametrize("seq", [3, 4])
+@pytest.mark.parametrize("garbage", ["x'00'", "CAST(x'fffe' AS TEXT)"])
+def test_a_damaged_hash_costs_no_move_that_a_later_hash_vouches_for(game, library, seq, garbage):
+    tamper(library.path, f"UPDATE events SET hash = {garbage} WHERE seq = ?", seq)
+    library.reindex()
+    [part] = export_all(library, rescue=True)
+    assert [report.verdict for report in audit(library=library)] == ["tampered"]
+    assert (bool(part.error), part.text.count('"moved"')) == ((False, 3) if seq == 3 else (True, 2))
+
+
+@pytest.mark.parametrize(
+    "damage",
+    [
+        "UPDATE events SET game = x'ff' WHERE seq = 4",
+        "UPDATE events SET game = CAST(x'ff' AS TEXT) WHERE seq = 4",
+        "UPDATE events SET seq = 'x' WHERE seq = 4",
+        "UPDATE games SET events = 'x', moves = 'y', name = 7",
+    ],
+)
+def test_rows_of_the_wrong_type_cause_no_traceback(cli, game, library, damage):
+    tamper(library.path, damage)
+    statuses = [cli(line).status for line in ("list", "audit --all", "export --all", "reindex")]
+    assert (statuses[0], statuses[-1]) == (0, 0)
+
+
+def test_a_write_protected_database_is_read_and_left_without_side_files(game, library, monkeypatch):
+    library.close()
+    # Permissions do not stop root, who may be running this.
+    monkeypatch.setattr("os.access", lambda path, mode: False)
+    with pytest.raises(DatabaseError, match="read-only"):
+        library.game().move("3d")
+    assert (library.game().position().at, len(list(library.path.parent.iterdir()))) == (3, 1)

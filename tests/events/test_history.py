@@ -1,6 +1,8 @@
 """The reducers are pure, and refuse events that cannot be meant."""
 
 import copy
+import random
+from itertools import pairwise
 
 import pytest
 from hypothesis import given
@@ -20,6 +22,7 @@ from cardlog.events import (
 from cardlog.events.boards import board_at, boards_at
 from cardlog.events.errors import BadEventError
 from cardlog.events.history import fold
+from cardlog.events.tree import Tree
 from cardlog.events.types import Selected
 from cardlog.replays import Library
 from support import steps, wander
@@ -47,6 +50,17 @@ def test_folding_one_by_one_equals_folding_at_once_and_changes_nothing(script):
         assert board == board_at(history, node) == play(BOARD, *moves)
 
 
+def test_climbing_a_tree_of_many_stretches():
+    tree, chance, parents = Tree(), random.Random(1), {}
+    for node in range(3, 600, 2):
+        parents[node] = max(1, node - 2 * chance.choice([1] * 9 + [3]))
+        tree.grow(parents[node], node, node)
+    for tip in parents:
+        way = [1, *tree.path(tip)]
+        assert all(parents[node] == before for before, node in pairwise(way))
+        assert [tree.ancestor(tip, depth) for depth in range(len(way))] == way
+
+
 def test_the_same_move_on_another_line_is_the_same_node():
     history = fold([START, A, Branched("again", 1), A])
     assert [line.tip for line in history.lines.values()] == [2, 2]
@@ -62,6 +76,7 @@ def test_the_same_move_on_another_line_is_the_same_node():
         [START, A, Undone(0)],
         [START, A, Redone(3)],
         [START, A, Undone(1), B],
+        [START, B, Branched("b", 1), A, Undone(1), B],
         [START, A, Forked("old")],
         [START, A, Undone(1), Forked(None)],
         [START, A, Undone(1), Forked("main")],

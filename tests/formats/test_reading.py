@@ -26,7 +26,7 @@ PLAIN = ReadOptions()
         (b"\xef\xbb\xbf \n\n", "empty"),
         (bytes(range(256)), "binary"),
         (bytes(5000), "binary"),
-        (gzip.compress(GAME.encode()), "compressed"),
+        (gzip.compress(GAME.encode(), mtime=0), "compressed"),
         (pickle.dumps("PySolFC"), "PySolFC"),
         (pickle.dumps("PySolFC", 0), "PySolFC"),
         (pickle.dumps("PySolFC", 1), "PySolFC"),

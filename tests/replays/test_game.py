@@ -205,3 +205,37 @@ def test_an_expanded_replay_is_single_legal_moves_either_way(game):
         assert (after.move.count, play(before.board, after.move)) == (1, after.board)
     backwards = replay(end, end.at, 0, expand_runs=True)
     assert [frame.board for frame in backwards] == [frame.board for frame in reversed(frames)]
+
+
+def test_undo_goes_by_how_a_move_was_last_played(game):
+    game.move("6h", auto=True)
+    game.undo()
+    assert [game.move(move).redone for move in ("6h", "1h", "4h")] == [1, 1, 1]
+    assert (game.undo().at, game.undo(2).at) == (2, 0)
+    game.move("6h", auto=True)
+    assert (game.undo().at, game.redo().at, len(game.lines())) == (0, 3, 1)
+
+
+def test_graft_does_not_mistake_a_twin_for_a_move_already_made(game):
+    game.move("6h", "4h", "1h", "6a", "6b")
+    game.undo(4)
+    game.move("8c")
+    played = game.graft(game.position("main-2"))
+    assert (played.count, played.stop) == (3, None)
+
+
+def test_graft_passes_over_a_move_already_made(game):
+    game.move("2a", "4h", "6h", "1h")
+    game.undo(4)
+    game.move("6h")
+    assert [step.notation for step in game.graft(game.position("main-2")).position.steps(1)] == [
+        "6h",
+        "4h",
+        "1h",
+    ]
+
+
+@pytest.mark.parametrize("wrong", [{"deal": True}, {"deal": 1, "cells": True}])
+def test_nothing_is_stored_that_could_not_be_read(library, wrong):
+    with pytest.raises(InputError):
+        library.new("freecell", **wrong)

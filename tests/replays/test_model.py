@@ -44,7 +44,7 @@ class Playing(RuleBasedStateMachine):
         old, path = self.lines[self.line], self.here
         for number, step in enumerate(moves):
             path += (step,)
-            self.is_auto.setdefault(path, number > 0)
+            self.is_auto[path] = number > 0
         kept = self.game.move(move, auto=auto).kept
         forks = old[: len(path)] != path[: len(old)]
         assert bool(kept) == forks

@@ -9,8 +9,8 @@ from hypothesis import given
 
 from cardlog.engine import InputError, deal
 from cardlog.events import Started
-from cardlog.replays import Library, bundled_games, export, import_games
-from support import forge, notes, paths, rows, steps, wander
+from cardlog.replays import Library, audit, bundled_games, export, export_all, import_games
+from support import forge, notes, paths, rows, steps, tamper, wander
 
 
 def send(game, library):
@@ -122,3 +122,44 @@ def test_a_name_needs_a_single_game(library):
     with pytest.raises(InputError):
         import_games(library, *bundled_games().values(), name="all")
     assert not library.path.exists()
+
+
+def test_swapping_diverged_copies_after_every_move_adds_no_more_lines(library, friend):
+    send(library.new("freecell", 1), friend)
+    library.game().note("mine")
+    for move in ("1a", "1b", "2c", "2d"):
+        friend.game().move(move)
+        send(friend.game(), library)
+        send(library.game(), friend)
+    lines = [
+        [(line.name, line.length) for line in side.game().lines()] for side in (library, friend)
+    ]
+    assert lines == [[("main", 0), ("main-2", 4)], [("main", 4)]]
+
+
+def test_a_numbered_name_that_a_person_chose_arrives(library, friend):
+    send(library.new("freecell", 1), friend)
+    library.game().note("mine")
+    friend.game().branch("plan-2")
+    assert send(friend.game(), library).lines == ("plan-2",)
+
+
+def test_a_file_of_all_games_shows_a_cut_between_them(library, tmp_path):
+    for number in (1, 2, 3):
+        library.new("freecell", number)
+    parts = [part.text for part in export_all(library)]
+    for kept, verdicts in ((3, ["legal"] * 3), (2, ["legal", "legal", "tampered"])):
+        (tmp_path / "all").write_text("My games:\n\n" + "".join(parts[:kept]))
+        assert [report.verdict for report in audit(tmp_path / "all")] == verdicts
+
+
+def test_a_game_missing_from_the_cache_is_still_exported_and_known(library):
+    games = [library.new("freecell", number) for number in (1, 2)]
+    text = export(games[0])
+    tamper(library.path, "DELETE FROM games WHERE deal = 1")
+    with Library(library.path, readonly=True) as reader:
+        assert [part.name for part in export_all(reader)] == ["freecell-1", "freecell-2"]
+    assert (send(games[0], library).outcome, export(library.game("freecell-1"))) == (
+        "unchanged",
+        text,
+    )
