@@ -113,7 +113,7 @@ def check(path: Path, options: ReadOptions, tally: Counter[tuple[str, str]]) -> 
         tally[report.format or "(none)", report.verdict] += 1
         assert (report.verdict == "legal") == (report.fault is None)
         if report.fault:
-            report.error().message.encode()
+            report.fault.message.encode()
             continue
         game = report.game()
         for kind in ("log", "text"):

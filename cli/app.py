@@ -5,9 +5,10 @@ import os
 import sys
 from collections.abc import Iterable, Sequence
 from importlib import import_module
-from typing import Annotated
+from typing import Annotated, Any
 
 import typer
+from typer.core import TyperArgument, TyperCommand, TyperGroup
 
 from .options import AsJson, Database
 from .terminal import complain, say
@@ -61,6 +62,26 @@ COMMANDS = [name for section in SECTIONS.values() for name in section]
 _CLOSED_PIPE = 141
 
 
+def _drop_type_names(parameters: Iterable[Any]) -> None:
+    """Typer shows Python's type names, which make a flag look as if it took a value."""
+    for parameter in parameters:
+        parameter.metavar = parameter.metavar or str(parameter.name).upper()
+        if isinstance(parameter, TyperArgument) or parameter.is_flag:
+            vars(parameter)["display_type_rich"] = lambda *_, **__: ""
+
+
+class _Command(TyperCommand):
+    def format_help(self, ctx: Any, formatter: Any) -> None:
+        _drop_type_names(self.get_params(ctx))
+        super().format_help(ctx, formatter)
+
+
+class _Group(TyperGroup):
+    def format_help(self, ctx: Any, formatter: Any) -> None:
+        _drop_type_names(self.get_params(ctx))
+        super().format_help(ctx, formatter)
+
+
 def _print_version(asked: bool) -> None:
     if asked:
         from importlib.metadata import version
@@ -93,6 +114,7 @@ def build(names: Iterable[str] = COMMANDS) -> typer.Typer:
     """The Typer application, with these commands."""
     app = typer.Typer(
         name="cardlog",
+        cls=_Group,
         no_args_is_help=True,
         pretty_exceptions_enable=False,
         context_settings={"help_option_names": ["-h", "--help"]},
@@ -102,7 +124,7 @@ def build(names: Iterable[str] = COMMANDS) -> typer.Typer:
         for name in filter(set(names).__contains__, section):
             module, function = section[name].split(".")
             command = getattr(import_module(f".commands.{module}", __package__), function)
-            app.command(name, rich_help_panel=title)(command)
+            app.command(name, cls=_Command, rich_help_panel=title)(command)
     return app
 
 

@@ -39,6 +39,14 @@ def complete_ref(context: typer.Context, incomplete: str) -> list[str]:
     return []
 
 
+def move_number(text: str) -> int:
+    """`40`, or as a REF writes it, `@40`."""
+    try:
+        return int(str(text).removeprefix("@"))
+    except ValueError:
+        raise typer.BadParameter("give a move number, such as 40.") from None
+
+
 Database = Annotated[
     Path | None,
     typer.Option(

@@ -4,7 +4,9 @@ import json
 import locale
 import os
 import re
+import shutil
 import sys
+import textwrap
 from typing import Any, TextIO
 
 import typer
@@ -88,11 +90,21 @@ def remark(*lines: str) -> None:
     _write(sys.stderr, lines)
 
 
+def _tell(label: str, text: str) -> None:
+    """On a terminal, break lines between words; a script gets each message on one line."""
+    lines = [plain(text)]
+    if is_terminal(sys.stderr):
+        indent, width = " " * (visible_width(label) + 1), shutil.get_terminal_size().columns
+        filled = textwrap.fill(lines[0], max(20, width - len(indent)), break_on_hyphens=False)
+        lines = filled.replace("\n", f"\n{indent}").split("\n")
+    remark(f"{label} {lines[0]}", *lines[1:])
+
+
 def warn(message: str) -> None:
-    remark(f"{typer.style('warning:', fg='yellow', bold=True)} {plain(message)}")
+    _tell(typer.style("warning:", fg="yellow", bold=True), message)
 
 
 def complain(message: str, hint: str | None = None) -> None:
-    remark(f"{typer.style('error:', fg='red', bold=True)} {plain(message)}")
+    _tell(typer.style("error:", fg="red", bold=True), message)
     if hint:
-        remark(f"{bold('hint:')} {plain(hint)}")
+        _tell(bold("hint:"), hint)

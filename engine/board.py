@@ -1,7 +1,7 @@
 """The immutable board, and carrying out moves that have already been judged."""
 
 from collections import Counter
-from collections.abc import Iterable, Iterator
+from collections.abc import Hashable, Iterable, Iterator
 
 import attrs
 
@@ -21,6 +21,7 @@ class Move:
 
     @property
     def count(self) -> int:
+        """How many cards move."""
         return len(self.cards)
 
 
@@ -44,6 +45,7 @@ class Board:
 
     @property
     def cards_home(self) -> int:
+        """How many cards are on the foundations."""
         return sum(map(sum, self.foundations))
 
     @property
@@ -63,15 +65,16 @@ class Board:
             return (card,) if card else ()
         return tuple(Card.of(top, suit) for suit in Suit for top in self.foundations[suit] if top)
 
-    def locate_cards(self) -> Iterator[tuple[Card, Place]]:
-        """Every card with its place, those at home too."""
-        for place in self.places:
-            for card in self.cards_at(place):
-                yield card, place
-        for suit in Suit:
-            for height in self.foundations[suit]:
-                for rank in range(1, height + 1):
-                    yield Card.of(rank, suit), HOME
+
+def locate_cards(board: Board) -> Iterator[tuple[Card, Place]]:
+    """Every card with its place, those at home too."""
+    for place in board.places:
+        for card in board.cards_at(place):
+            yield card, place
+    for suit in Suit:
+        for height in board.foundations[suit]:
+            for rank in range(1, height + 1):
+                yield Card.of(rank, suit), HOME
 
 
 def apply_moves(board: Board, moves: Iterable[Move]) -> Board:
@@ -115,6 +118,11 @@ def _restack(heights: tuple[int, ...], old: int, new: int) -> tuple[int, ...]:
     return (new, other) if new > other else (other, new)
 
 
+def unordered(board: Board) -> Hashable:
+    """What stays the same when a game's piles or cells change places; the rest is home."""
+    return tuple(sorted(board.piles)), tuple(sorted(filter(None, board.cells)))
+
+
 def check_board(board: Board) -> None:
     """Raise `InputError` unless the board has its rules' places and exactly their cards."""
     rules = board.rules
@@ -135,7 +143,7 @@ def check_board(board: Board) -> None:
             f"each suit needs {plural(rules.decks, 'foundation')} of 0 to 13 cards",
             "List a suit's higher foundation first.",
         )
-    held, deck = Counter(card for card, _ in board.locate_cards()), Counter(DECK * rules.decks)
+    held, deck = Counter(card for card, _ in locate_cards(board)), Counter(DECK * rules.decks)
     if held != deck:
         faults = (("missing", deck - held), ("surplus", held - deck))
         listed = "; ".join(f"{word} {_some(cards)}" for word, cards in faults if cards)

@@ -6,6 +6,9 @@ from collections.abc import Iterable
 class CardlogError(Exception):
     """Anything cardlog can explain. `message` says what and where; `hint`, what to do."""
 
+    message: str
+    hint: str | None
+
     def __init__(self, message: str, hint: str | None = None) -> None:
         super().__init__(message)
         self.message = message

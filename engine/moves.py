@@ -21,7 +21,7 @@ class Status(StrEnum):
 
 
 def legal_moves(board: Board) -> Iterator[Move]:
-    """Every legal move: each empty cell, empty pile and run length separately."""
+    """Every legal move. Those that differ only in an empty place or a run's length all count."""
     places, empty = board.places, board.empty_piles
     for source in places:
         cards = board.cards_at(source)

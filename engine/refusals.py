@@ -41,6 +41,8 @@ class Refusal:
 class IllegalMoveError(RefusedError):
     """A `Refusal`, raised by the calls that play moves rather than judge them."""
 
+    refusal: Refusal
+
     def __init__(self, refusal: Refusal, move: str = "the move", hint: str | None = None) -> None:
         super().__init__(f"{move} is illegal: {refusal.message}", hint)
         self.refusal = refusal

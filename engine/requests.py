@@ -9,13 +9,12 @@ from .places import Place
 from .refusals import IllegalMoveError, Refusal, Rule
 
 
-def decide(board: Board, request: str | Request | Move) -> Move | Refusal:
-    """The move that a request means on this board, or the rule that it breaks.
+def decide(board: Board, move: str | Request | Move) -> Move | Refusal:
+    """What a written or recorded move comes to on this board, or the rule that it breaks.
 
     Raises `UnreadableMoveError` or `AmbiguousMoveError` when there is no one move to judge.
     """
-    if isinstance(request, str):
-        request = parse_move(request)
+    request = parse_move(move) if isinstance(move, str) else move
     if isinstance(request, ByPlace):
         return judge(board, request.source, request.target, request.count)
     if isinstance(request, Move):
@@ -23,13 +22,13 @@ def decide(board: Board, request: str | Request | Move) -> Move | Refusal:
     return _by_card(board, request)
 
 
-def play(board: Board, *requests: str | Request | Move) -> Board:
+def play(board: Board, *moves: str | Move) -> Board:
     """The board after these moves. Raises `IllegalMoveError` at the first that is refused."""
-    for request in requests:
-        move = decide(board, request)
-        if isinstance(move, Refusal):
-            raise IllegalMoveError(move, request if isinstance(request, str) else "the move")
-        board = apply_moves(board, (move,))
+    for move in moves:
+        outcome = decide(board, move)
+        if isinstance(outcome, Refusal):
+            raise IllegalMoveError(outcome, move if isinstance(move, str) else "the move")
+        board = apply_moves(board, (outcome,))
     return board
 
 

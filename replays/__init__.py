@@ -1,4 +1,4 @@
-"""What people do with recorded games. Whatever the command line can do starts here."""
+"""What people do with recorded games: play, compare, audit, share and solve them."""
 
 from importlib import import_module
 from typing import TYPE_CHECKING
@@ -9,7 +9,8 @@ from .library import Library
 from .position import Position
 
 if TYPE_CHECKING:
-    from .analysis import Analysis, Hint, Solution, Verdict, analyze, hint, solve
+    from ..engine.solver import Solution, Verdict
+    from .analysis import Analysis, Hint, analyze, hint, solve
     from .auditing import audit
     from .bundled import bundled_games
     from .comparison import Diff, diff
@@ -20,7 +21,7 @@ if TYPE_CHECKING:
     from .playback import Frame, Logged, read_log, replay
     from .reading import read_board, read_game
     from .report import Check, Fault, Report
-    from .surveying import survey
+    from .surveying import survey, win_rate
     from .tallies import Stats, stats
 
 # Loaded on first use, so that showing a board does not wait for the solver and the importers.
@@ -36,7 +37,7 @@ _LAZY = {
     "playback": ("Frame", "Logged", "read_log", "replay"),
     "reading": ("read_board", "read_game"),
     "report": ("Check", "Fault", "Report"),
-    "surveying": ("survey",),
+    "surveying": ("survey", "win_rate"),
     "tallies": ("Stats", "stats"),
 }
 
@@ -78,6 +79,7 @@ __all__ = [
     "solve",
     "stats",
     "survey",
+    "win_rate",
 ]
 
 if not TYPE_CHECKING:

@@ -8,13 +8,11 @@ from itertools import takewhile
 import attrs
 
 from ..engine import Board, InputError, Move, play, solver
-from ..engine.board import check_board, take_back
+from ..engine.board import check_board, take_back, unordered
 from ..engine.legality import check_move
 from ..engine.moves import is_safe
 from ..engine.places import HOME
 from ..engine.solver import Budget, Solution, Verdict
-
-__all__ = ["Analysis", "Hint", "Solution", "Verdict", "analyze", "hint", "solve"]
 
 Stop = Callable[[], bool]
 
@@ -103,7 +101,7 @@ def hint(
     if not found.moves:
         return Hint(found.verdict)
     moves = found.moves
-    if _layout(play(board, moves[0])) in map(_layout, earlier):
+    if unordered(play(board, moves[0])) in map(unordered, earlier):
         detour = solver.search(board, Budget(_DETOUR_POSITIONS, over), shorten=True, avoid=earlier)
         moves = detour.moves or moves
     return Hint(found.verdict, moves[0], len(moves))
@@ -115,11 +113,6 @@ def _earlier(board: Board, played: Sequence[Move]) -> list[Board]:
     for move in takewhile(lambda move: move.target is not HOME, reversed(played)):
         boards.append(board := take_back(board, move))
     return boards
-
-
-def _layout(board: Board) -> object:
-    """What stays the same when piles or cells change places."""
-    return sorted(board.piles), board.foundations
 
 
 def analyze(

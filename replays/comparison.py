@@ -1,11 +1,12 @@
 """Comparing two positions, and the lines that lead to them."""
 
 from collections import Counter, defaultdict
-from collections.abc import Hashable, Sequence
+from collections.abc import Sequence
 
 import attrs
 
 from ..engine import Board, Card, Move, Place
+from ..engine.board import locate_cards, unordered
 from ..engine.cards import DECK
 from ..engine.places import PLACES
 from .position import Position
@@ -78,7 +79,7 @@ def shared_moves(left: Sequence[Move], right: Sequence[Move]) -> int:
 
 
 def _elsewhere(left: Board, right: Board) -> tuple[Elsewhere, ...]:
-    ours, theirs = Counter(left.locate_cards()), Counter(right.locate_cards())
+    ours, theirs = Counter(locate_cards(left)), Counter(locate_cards(right))
     sides: defaultdict[Card, tuple[list[Place], list[Place]]] = defaultdict(lambda: ([], []))
     for side, only_here in enumerate((ours - theirs, theirs - ours)):
         for card, place in only_here.elements():
@@ -90,22 +91,17 @@ def _elsewhere(left: Board, right: Board) -> tuple[Elsewhere, ...]:
     )
 
 
-def _unordered(board: Board) -> Hashable:
-    # The foundations hold whatever is not on the table, so they need no comparing.
-    return tuple(sorted(board.piles)), tuple(sorted(filter(None, board.cells)))
-
-
 def _meeting(left: Position, right: Position, common: int) -> Meeting | None:
     if left.at == right.at == common:
         return None
-    if _unordered(left.board) == _unordered(right.board):
+    if unordered(left.board) == unordered(right.board):
         return Meeting(left.at, right.at, left.board == right.board)
     if common in (left.at, right.at):
         return None
     # Hashes rather than boards, so that very long lines fit in memory.
-    seen = {hash(_unordered(step.board)): step.at for step in left.steps(common + 1)}
+    seen = {hash(unordered(step.board)): step.at for step in left.steps(common + 1)}
     for step in right.steps(right.at, common + 1):
-        shape = _unordered(step.board)
-        if (at := seen.get(hash(shape))) and _unordered(board := left.seek(at).board) == shape:
+        shape = unordered(step.board)
+        if (at := seen.get(hash(shape))) and unordered(board := left.seek(at).board) == shape:
             return Meeting(at, step.at, board == step.board)
     return None

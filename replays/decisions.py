@@ -35,6 +35,15 @@ from .naming import free_line_name
 _LINES_LISTED = 10
 
 
+def split_moves(moves: Iterable[str | Move]) -> list[str | Move]:
+    """`6h, 4h 1a` as three moves. Text with none in it stays, to be refused as unreadable."""
+    each: list[str | Move] = []
+    for move in moves:
+        words = move.replace(",", " ").split() if isinstance(move, str) else []
+        each.extend(words or [move])
+    return each
+
+
 def judge_moves(board: Board, requests: Sequence[str | Move], auto: bool = False) -> list[Moved]:
     """Every request as a legal move, then the safe moves if `auto`. Raises at the first fault."""
     played = []

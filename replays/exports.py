@@ -33,6 +33,7 @@ _EXTENSIONS = {
     ".board": "board",
     ".sol": "standard",
 }
+WHOLE_GAMES = ("log", "html")
 # The formats whose files can hold one game after another.
 _MANY_GAMES = ("log", "text", "standard")
 
@@ -63,11 +64,11 @@ class Exported:
 
 
 def export_all(
-    library: Library, format: str = "log", *, rescue: bool = False
+    library: Library, format: str = "log", *, salvage: bool = False
 ) -> Iterator[Exported]:
     """Every game, hidden or not, as a stream. Their texts, joined, make one file.
 
-    With `rescue`, a damaged game gives its sound part.
+    With `salvage`, a damaged game gives its sound part.
     """
     format = choose_format(format)
     if format not in _MANY_GAMES:
@@ -75,15 +76,17 @@ def export_all(
             f"a file in format {format} holds only one game",
             f"For all games, use one of {', '.join(_MANY_GAMES)}.",
         )
-    return _joined((_exported(library, one, format, rescue) for one in every_game(library)), format)
+    return _joined(
+        (_exported(library, one, format, salvage) for one in every_game(library)), format
+    )
 
 
-def _exported(library: Library, summary: Summary, format: str, rescue: bool) -> Exported:
+def _exported(library: Library, summary: Summary, format: str, salvaging: bool) -> Exported:
     try:
         try:
             return Exported(summary.name, export(load(library, summary), format))
         except DamagedGameError as error:
-            if not rescue:
+            if not salvaging:
                 raise
             return Exported(summary.name, export(salvage(library, summary.name), format), error)
     except (DamagedGameError, RefusedError) as error:

@@ -50,11 +50,15 @@ class Game:
     Each change is one transaction, judged against the game as it then is in the database.
     """
 
+    id: str
+    name: str
+    report: "Report | None"
+
     def __init__(
         self, game: str, name: str, state: State, head: Head, source: Store | Sequence[Entry]
     ) -> None:
         self.id, self.name = game, name
-        self.report: Report | None = None
+        self.report = None
         self._state, self._head, self._source = state, head, source
 
     def __repr__(self) -> str:
@@ -103,12 +107,16 @@ class Game:
             self._state, self._head = self._source.catch_up(self.id, self._state, before)
         return self._head != before
 
-    def move(self, *moves: str | Move, auto: bool = False, at: Position | None = None) -> Played:
-        """Play all of the moves or none; `auto` then sends safe cards home.
+    def move(
+        self, *moves: str | Move, auto: bool = False, at: Position | int | None = None
+    ) -> Played:
+        """Play moves, unless any is refused; with `auto`, safe cards then go home.
 
-        They are played where the player stands, or else from the position `at`.
+        They are played where the player stands, or else from `at`. Here as in other calls, that
+        is a position or a move number of the current line. One text may hold several moves.
         """
-        return self._play(lambda board: decisions.judge_moves(board, moves, auto), at)
+        each = decisions.split_moves(moves)
+        return self._play(lambda board: decisions.judge_moves(board, each, auto), self._at(at))
 
     def graft(self, source: Position, start: int | None = None) -> Played:
         """Play here, for as long as they work, the moves from `@start` up to `source`.
@@ -143,7 +151,7 @@ class Game:
         self._change(lambda history: decisions.redo(history, count))
         return self.position()
 
-    def branch(self, name: str, at: Position | None = None) -> Position:
+    def branch(self, name: str, at: Position | int | None = None) -> Position:
         """Start a line at a position (by default, here) and stand on it."""
         self._change(lambda history: decisions.branch(history, name, self._node(at)), select=True)
         return self.position()
@@ -153,47 +161,46 @@ class Game:
         self._change(lambda history: decisions.switch(history, to.line, self._node(to)), True)
         return self.position()
 
-    def add_line(self, name: str, moves: Iterable[str | Move], at: Position | None = None) -> str:
+    def add_line(
+        self, name: str, moves: Iterable[str | Move], at: Position | int | None = None
+    ) -> str:
         """Keep moves from a position as a new line, without going there, and return its name.
 
         A name that is taken gets a suffix.
         """
-        requests = list(moves)
+        requests, start = decisions.split_moves(moves), self._at(at)
 
         def decide(history: History) -> list[Event]:
             nonlocal name
             name = free_line_name(name, history.lines)
-            played = decisions.judge_moves(at.board if at else self.board, requests)
-            return decisions.add_line(history, name, self._node(at), played)
+            played = decisions.judge_moves(start.board if start else self.board, requests)
+            return decisions.add_line(history, name, self._node(start), played)
 
         self._change(decide)
         return name
 
-    def note(self, text: str, at: Position | None = None) -> None:
+    def note(self, text: str, at: Position | int | None = None) -> None:
         """Attach a comment to a position (by default, here), on every line through it."""
         self._change(lambda history: decisions.note(history, self._node(at), text))
 
     def rename_line(self, line: str, name: str) -> None:
+        """Give a line another name."""
         self._change(lambda history: decisions.rename_line(history, line, name))
 
     def rename(self, name: str) -> None:
         """Give the game another name in this database."""
-        store = self._store()
+        store = writable_store(self)
         with store.connection.transaction():
             check_game_name(store, name, self.id)
             if not store.shelf.by_name(name):
                 store.shelf.record(now(), Named(self.id, name))
         self.name = name
 
-    def _store(self) -> Store:
-        if not isinstance(self._source, Store):
-            raise InputError(
-                f"{self.name} was read from a file, so it cannot be changed",
-                "Import it first, with `cardlog import`.",
-            )
-        return self._source
+    def _at(self, at: Position | int | None) -> Position | None:
+        return self.position(at=at) if isinstance(at, int) else at
 
-    def _node(self, position: Position | None) -> int:
+    def _node(self, at: Position | int | None) -> int:
+        position = self._at(at)
         if position is None:
             return self._state.history.cursor
         # A file may hold a diverged copy with the same id, whose nodes mean something else.
@@ -227,7 +234,7 @@ class Game:
         self, decide: Callable[[History], list[Event]], select: bool = False
     ) -> list[Event]:
         """Read, decide and append, under one lock."""
-        store, time = self._store(), now()
+        store, time = writable_store(self), now()
         with store.connection.transaction():
             self.refresh()
             state, head = self._state, self._head
@@ -239,6 +246,16 @@ class Game:
                 store.shelf.select(time, self.id)
         self._state, self._head = state, head
         return events
+
+
+def writable_store(game: Game) -> Store:
+    """Where a game's changes go. Raises `InputError` for one that was read from a file."""
+    if not isinstance(game._source, Store):
+        raise InputError(
+            "this game is read from a file, so it cannot be changed",
+            "Store it first, with `cardlog import`.",
+        )
+    return game._source
 
 
 def check_game_name(store: Store, name: str, game: str) -> None:

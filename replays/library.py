@@ -7,7 +7,7 @@ from contextlib import suppress
 from pathlib import Path
 from typing import TYPE_CHECKING, Self, cast
 
-from ..engine import Board, Build, InputError, Rules, Status
+from ..engine import Board, Build, CardlogError, InputError, Rules, Status
 from ..engine import deal as deal_board
 from ..engine.errors import near_miss, quote
 from ..engine.rules import find_variant
@@ -20,7 +20,7 @@ from ..events.limits import UNUSABLE_IN_NAME
 from ..events.shelf import DAMAGED, Summary
 from ..events.store import Store, evolve
 from ..events.types import Hidden, Named
-from .game import Game, check_game_name, now
+from .game import Game, check_game_name, now, state_of
 from .naming import default_game_name, free_game_name
 from .position import Position
 from .refs import as_file, parse_ref
@@ -62,6 +62,8 @@ class Library:
     waits up to `timeout` seconds for its turn. Use a library from one thread.
     """
 
+    path: Path
+
     def __init__(
         self, path: str | Path | None = None, *, readonly: bool = False, timeout: float = TIMEOUT
     ) -> None:
@@ -76,6 +78,7 @@ class Library:
         self.close()
 
     def close(self) -> None:
+        """Let go of the file. The library opens it again if it is used; its old games cannot."""
         if self._opened:
             self._opened.connection.close()
             self._opened = None
@@ -114,9 +117,12 @@ class Library:
         """The id of the game last played, if there is one."""
         return store_of(self).shelf.last_played()
 
-    def resolve(self, ref: str | None = None, options: "ReadOptions | None" = None) -> Position:
+    def resolve(
+        self, ref: str | Path | None = None, options: "ReadOptions | None" = None
+    ) -> Position:
         """The position that a REF names, in a stored game or a file. Stores nothing."""
-        parts = parse_ref(ref or "")
+        # A Path is always a file, even if a game has its name.
+        parts = parse_ref(str(ref.absolute()) if isinstance(ref, Path) else ref or "")
         if file := file_meant(self, parts.game):
             from .reading import read_game
 
@@ -229,10 +235,18 @@ def find(library: Library, name: str | None) -> Summary:
         raise InputError(
             f"{name} is a file, not a stored game", "Import it first, with `cardlog import`."
         )
-    guess = near_miss(name, (game.name for game in shelf.summaries()))
+    guess = _part_of_a_ref(library, name) or near_miss(name, (g.name for g in shelf.summaries()))
     raise InputError(
         f"there is no game or file {quote(name, 200)}", guess or "`cardlog list` shows the games."
     )
+
+
+def _part_of_a_ref(library: Library, word: str) -> str | None:
+    """A hint for a line's name or a move number that lacks its mark."""
+    with suppress(CardlogError):
+        if word in state_of(library.game()).history.lines:
+            return f"For the line of that name, write :{word}"
+    return f"For the position after that move, write @{word}" if word.isdecimal() else None
 
 
 def wants_winnable(rules: Rules, winnable: bool | None) -> bool:

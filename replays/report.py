@@ -88,20 +88,18 @@ class Report:
     def game(self) -> Game:
         """The game that was audited. Raises the fault, if there is one."""
         if self.fault:
-            raise self.error()
+            raise self._error(self.fault)
         if self._make is None:
             raise InputError(f"{self.source} was audited in another process", "Use jobs=1.")
         return self._make()
 
-    def error(self) -> CardlogError:
-        """The fault as an error to raise."""
-        assert self.fault
+    def _error(self, fault: Fault) -> CardlogError:
         kind = InputError if self.verdict == "unreadable" else RefusedError
-        where = ", ".join(filter(None, (self.source, self.fault.where)))
-        more = "`cardlog audit` shows the board there." if self.fault.board else None
+        where = ", ".join(filter(None, (self.source, fault.where)))
+        more = "`cardlog audit` shows the board there." if fault.board else None
         assumed = [f"Assumed: {'; '.join(self.assumed)}."] if self.assumed else []
-        hint = " ".join(filter(None, (*assumed, self.fault.hint or more)))
-        return kind(f"{where}: {self.fault.message} [{self.fault.rule}]", hint or None)
+        hint = " ".join(filter(None, (*assumed, fault.hint or more)))
+        return kind(f"{where}: {fault.message} [{fault.rule}]", hint or None)
 
 
 def report_on(start: Started, board: Board, moves: int, verdict: AuditVerdict) -> Report:

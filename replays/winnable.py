@@ -10,8 +10,10 @@ from ..engine.rules import VARIANTS, find_variant
 
 LAST_PICKED = 1_000_000
 SEARCH_SECONDS = 10.0
-# Few enough that a hard deal is soon passed over, and that `new` never keeps a player waiting.
+# Few enough that a hard deal is soon passed over.
 _QUICK_POSITIONS = 2000
+# Enough to prove FreeCell's deal 11982 lost. With two decks a proof is out of reach anyway.
+_PROOF_POSITIONS = 70_000
 
 
 def pick_deal(variant: str, cells: int | None = None, *, winnable: bool) -> int:
@@ -45,7 +47,8 @@ def cannot_be_won(variant: str, number: int, cells: int | None = None) -> bool:
     """Whether a short search proves this deal lost. False does not mean that it can be won."""
     from ..engine.solver import Budget, Verdict, judge_deal
 
-    return judge_deal(variant, number, cells, Budget(_QUICK_POSITIONS)) is Verdict.UNWINNABLE
+    positions = _PROOF_POSITIONS if find_variant(variant).rules.decks == 1 else _QUICK_POSITIONS
+    return judge_deal(variant, number, cells, Budget(positions)) is Verdict.UNWINNABLE
 
 
 @cache

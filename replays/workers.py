@@ -3,6 +3,7 @@
 import multiprocessing
 import os
 import signal
+import threading
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import Future, ProcessPoolExecutor
@@ -21,8 +22,7 @@ def in_order(work: Callable[[Task], Result], tasks: Iterable[Task], jobs: int) -
     """`map`, on up to `jobs` processes. Only a few tasks are taken ahead of the results."""
     jobs = min(jobs, 2 * (os.cpu_count() or 1))
     others = set(multiprocessing.active_children())
-    # Ctrl-C is for the parent, which then ends the workers without a traceback from each.
-    pool = ProcessPoolExecutor(jobs, initializer=_ignore_interrupts)
+    pool = ProcessPoolExecutor(jobs, initializer=_start_worker)
     running: deque[Future[Result]] = deque()
     try:
         for task in tasks:
@@ -42,5 +42,14 @@ def in_order(work: Callable[[Task], Result], tasks: Iterable[Task], jobs: int) -
         pool.shutdown()
 
 
-def _ignore_interrupts() -> None:
+def _start_worker() -> None:
+    # Ctrl-C is for the parent, which then ends the workers without a traceback from each.
     signal.signal(signal.SIGINT, signal.SIG_IGN)
+    threading.Thread(target=_end_with_parent, daemon=True).start()
+
+
+def _end_with_parent() -> None:
+    """A parent that is killed has no chance to end its workers."""
+    if parent := multiprocessing.parent_process():
+        parent.join()
+        os._exit(1)

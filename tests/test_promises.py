@@ -9,11 +9,13 @@ import re
 import shutil
 from hashlib import sha256
 
-import attrs
 import pytest
 
 from cardlog.events.types import TAGS
 from cardlog.replays import Library, audit, export, import_games, read_game, read_log
+from cardlog.replays.comparison import Change, Elsewhere, Meeting
+from cardlog.replays.graft import Stop
+from cardlog.replays.surveying import Surveyed
 from support import PACKAGES, TESTS, command_line, rows
 
 FIXTURES = TESTS / "fixtures"
@@ -96,12 +98,13 @@ def describe(name, thing):
         yield from (f"{name}.{member.name} = {member.value!r}" for member in thing)
     elif issubclass(thing, Exception):
         yield f"{name}({thing.__base__.__name__})"
+        yield from (f"{name}.{field}" for field in inspect.get_annotations(thing))
     else:
         yield name + (signature(thing) if thing is Library else "")
-        fields = [field.name for field in attrs.fields(thing)] if attrs.has(thing) else []
+        fields = inspect.get_annotations(thing)
         for member in dict.fromkeys([*fields, *sorted(vars(thing))]):
             if not member.startswith("_"):
-                yield from describe(f"{name}.{member}", getattr(thing, member))
+                yield from describe(f"{name}.{member}", getattr(thing, member, None))
 
 
 def test_the_public_api(transcript):
@@ -111,6 +114,9 @@ def test_the_public_api(transcript):
         for name in package.__all__
         for line in describe(f"{package.__name__}.{name}", getattr(package, name))
     ]
+    # These are never imported by name, but public calls return them.
+    for returned in (Change, Elsewhere, Meeting, Stop, Surveyed):
+        lines += (f"{returned.__name__}.{field}" for field in inspect.get_annotations(returned))
     assert "\n".join(lines) + "\n" == transcript
 
 

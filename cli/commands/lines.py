@@ -8,9 +8,10 @@ import typer
 from ...engine import IllegalMoveError, InputError
 from ...engine.errors import plural
 from ...replays import Library, Position, ReadOptions
+from ...replays.refs import parse_ref
 from ..drawing.position import start_title
 from ..drawing.tree import draw_tree
-from ..options import AsJson, GameArgument, GameOption, command, complete_ref, locate
+from ..options import AsJson, GameArgument, GameOption, command, complete_ref, locate, move_number
 from ..printing import print_played, print_position
 from ..terminal import bold, plain, say, say_json
 
@@ -18,7 +19,7 @@ from ..terminal import bold, plain, say, say_json
 def _resolve(library: Library, ref: str | None, game: str | None) -> Position:
     """A REF that leaves out its game is one of `game`, if that is given."""
     if game and ref and not ref.startswith(("@", ":")):
-        raise InputError(f"both {ref} and --game name a game", "Give only one of them.")
+        raise InputError(f"both {ref} and --game name a game", "With --game, write :LINE or @N.")
     return library.resolve((game or "") + (ref or ""))
 
 
@@ -102,6 +103,7 @@ def graft(
         typer.Option(
             "--from",
             metavar="N",
+            parser=move_number,
             help="Take its moves after @N. Default: after the move that you changed.",
         ),
     ] = None,
@@ -114,7 +116,8 @@ def graft(
     """
     onto = library.game(game)
     rest = locate(library, onto.name + source if source.startswith((":", "@")) else source, options)
-    played = onto.graft(rest if "@" in source else rest.seek(rest.length), start)
+    whole = parse_ref(source).at is None
+    played = onto.graft(rest.seek(rest.length) if whole else rest, start)
     stop = played.stop
     stopped = stop and {"move": stop.number, **attrs.asdict(stop.refusal)}
     said = f"Grafted {plural(played.count, 'move')} from line {plain(rest.line)}."

@@ -80,10 +80,9 @@ def move(
 
     Example: cardlog move 6h 4h 6a --auto
     """
-    words = " ".join(moves or ()).replace(",", " ").split()
-    if not words and not auto:
+    if not moves and not auto:
         raise InputError("no move was given", "Try `cardlog move 1a`, or see `cardlog moves`.")
-    played = library.game(game).move(*words, auto=auto)
+    played = library.game(game).move(*moves or (), auto=auto)
     print_played(played, as_json, *([] if played.count else ["No card is safe to send home."]))
 
 

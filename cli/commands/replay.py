@@ -13,7 +13,7 @@ from ...replays import Frame, Library, ReadOptions
 from ..as_json import board_json, move_json, position_json
 from ..drawing.board import draw_board, landed
 from ..drawing.position import draw_notes, heading, last_move, move_in_words
-from ..options import AsJson, Ref, command, locate
+from ..options import AsJson, Ref, command, locate, move_number
 from ..terminal import dim, is_terminal, say, say_json, wants_colour
 
 _SECONDS_A_FRAME = 0.5
@@ -26,10 +26,16 @@ def replay(
     options: ReadOptions | None,
     ref: Ref = None,
     start: Annotated[
-        int, typer.Option("--from", metavar="N", help="Begin after this many moves.")
+        int,
+        typer.Option(
+            "--from", metavar="N", parser=move_number, help="Begin after this many moves."
+        ),
     ] = 0,
     stop: Annotated[
-        int | None, typer.Option("--to", metavar="N", help="End here, rather than at the REF.")
+        int | None,
+        typer.Option(
+            "--to", metavar="N", parser=move_number, help="End here, rather than at the REF."
+        ),
     ] = None,
     reverse: Annotated[bool, typer.Option("--reverse", help="Run the range backwards.")] = False,
     expand: Annotated[bool, typer.Option("--expand", help="Show runs as single moves.")] = False,

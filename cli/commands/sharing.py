@@ -13,8 +13,9 @@ from ... import replays
 from ...engine import CardlogError, InputError
 from ...engine.errors import plural
 from ...events import DamagedGameError
-from ...replays import Exported, Imported, Library, ReadOptions
-from ...replays.exports import choose_format, save
+from ...replays import Exported, Imported, Library, Position, ReadOptions
+from ...replays.exports import WHOLE_GAMES, choose_format, save
+from ...replays.formats.board import options_to_read_back
 from ...replays.refs import STDIN, parse_ref
 from ..drawing.position import game_title, status_word
 from ..options import AsJson, Ref, command, explain, locate, mention_reading
@@ -57,11 +58,18 @@ def export(
     if output and os.path.realpath(output) in (database, f"{database}-wal", f"{database}-shm"):
         raise InputError(f"{output} is the database itself", "Choose another file.")
     statuses: Counter[int] = Counter()
+    what = None
     if everything:
-        parts = replays.export_all(library, format, rescue=salvage)
+        parts = replays.export_all(library, format, salvage=salvage)
         texts: Iterable[str] = _every_game(parts, output, statuses)
     else:
-        texts = [_one_game(library, ref, options, format, salvage)]
+        position = _one_game(library, ref, options, salvage)
+        texts = [replays.export(position, format)]
+        if format not in WHOLE_GAMES:
+            short = f" (of {position.length})" if position.at < position.length else ""
+            what = position.ref + short
+        if format == "board" and (needed := options_to_read_back(position)):
+            warn(f"a board does not name its rules; read this one with {needed}")
         statuses[0] += 1
     if output is None:
         _print(texts, format, as_json)
@@ -71,22 +79,22 @@ def export(
         if as_json:
             say_json({"file": str(output), "format": format, "games": count})
         else:
-            say(plain(f"Wrote {plural(count, 'game')} to {output}, as {format}."))
+            say(plain(f"Wrote {what or plural(count, 'game')} to {output}, as {format}."))
     raise typer.Exit(max(statuses, default=0))
 
 
 def _one_game(
-    library: Library, ref: str | None, options: ReadOptions | None, format: str, salvage: bool
-) -> str:
+    library: Library, ref: str | None, options: ReadOptions | None, salvage: bool
+) -> Position:
     try:
-        return replays.export(locate(library, ref, options), format)
+        return locate(library, ref, options)
     except DamagedGameError as error:
         if not salvage:
             raise
         parts = parse_ref(ref or "")
         game = replays.salvage(library, parts.game)
         _warn_of_salvage(error)
-        return replays.export(parts.locate(game), format)
+        return parts.locate(game)
 
 
 def _warn_of_salvage(error: CardlogError) -> None:
@@ -182,11 +190,11 @@ def _in_words(imported: Imported) -> str:
     name, report = bold(plain(imported.name or "")), imported.report
     if imported.outcome == "unchanged":
         return f"{name} is unchanged: it already has everything in {plain(report.source)}."
-    news = [plural(imported.moves, "move")]
+    news = [plural(imported.moves, "move")] if imported.moves or imported.outcome == "added" else []
     news += [plural(imported.notes, "note")] if imported.notes else []
     if imported.outcome == "added":
         title = game_title(report.variant, report.deal, report.cells)
         return f"Added {name}: {title}, {status_word(report.status or '')}, {', '.join(news)}."
     news += [f"line {plain(line)}" for line in imported.lines[:3]]
     news += [plural(len(imported.lines) - 3, "more line")] if imported.lines[3:] else []
-    return f"{imported.outcome.capitalize()} {name}. New: {', '.join(news)}."
+    return f"{imported.outcome.capitalize()} {name}. New: {', '.join(news) or 'its position'}."

@@ -5,10 +5,11 @@ from typing import Annotated
 
 import typer
 
-from ...engine import Board, InputError, Move, Status, play, write_move
+from ...engine import Board, Move, Status, play, write_move
 from ...engine.errors import plural
-from ...replays import Library, Position, ReadOptions, analysis
-from ...replays.analysis import HINT_SECONDS, SOLVE_SECONDS, Analysis, Verdict
+from ...replays import Library, Position, ReadOptions, Verdict, analysis
+from ...replays.analysis import HINT_SECONDS, SOLVE_SECONDS, Analysis
+from ...replays.game import writable_store
 from ..as_json import move_json
 from ..drawing.board import draw_board, top_marks
 from ..drawing.position import heading, move_in_words, wrapped
@@ -159,11 +160,8 @@ def _written(board: Board, moves: Sequence[Move]) -> list[str]:
 
 def _locate(library: Library, ref: str | None, options: ReadOptions | None, save: bool) -> Position:
     position = locate(library, ref, options)
-    if save and not position.game.stored:
-        raise InputError(
-            f"{position.game.name} was read from a file, so no line can be saved in it",
-            "Import it first, with `cardlog import`.",
-        )
+    if save:
+        writable_store(position.game)
     return position
 
 

@@ -12,7 +12,7 @@ import typer
 from ...engine import InputError
 from ...engine.errors import plural, quote
 from ...engine.rules import find_variant
-from ...replays.analysis import Verdict
+from ...replays import Verdict
 from ...replays.surveying import SURVEY_SECONDS, win_rate
 from ...replays.surveying import survey as run_survey
 from ..drawing.position import game_title
@@ -20,7 +20,7 @@ from ..options import AsJson, Cells, VariantArgument, command
 from ..progress import Progress
 from ..terminal import bold, dim, remark, say, say_json
 
-_NUMBER = r"\s*([0-9][0-9,_]{0,20})\s*"
+_NUMBER = r"\s*([0-9]{1,20}|[0-9]{1,3}(?:[,_][0-9]{3}){1,6})\s*"
 _RANGE = re.compile(f"{_NUMBER}(?:(?:[-\u2010-\u2014]|\\.\\.){_NUMBER})?")
 _NAMED = 6
 

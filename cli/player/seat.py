@@ -5,6 +5,8 @@ from contextlib import suppress
 from ...engine import CardlogError, Move, RefusedError, Status
 from ...engine.errors import plural
 from ...replays import Game, Position
+from ...replays.decisions import split_moves
+from ...replays.game import writable_store
 from ...replays.refs import Ref
 from .words import arrival, describe
 
@@ -58,10 +60,7 @@ class Seat:
         return True
 
     def check_writable(self) -> None:
-        if not self.game.stored:
-            raise RefusedError(
-                "this game is read from a file", "To play on, store it with `cardlog import`."
-            )
+        writable_store(self.game)
 
     def play(self, *moves: str | Move, seen: Position | None = None) -> str:
         """Play moves that were chosen while looking at `seen`, by default what is on screen."""
@@ -84,7 +83,7 @@ class Seat:
         if typed.startswith("@"):
             self.open(Ref("", self.position.line, typed[1:]).locate(self.game))
             return arrival(self.position)
-        return self.play(*typed.replace(",", " ").split() or [typed], seen=seen)
+        return self.play(*split_moves([typed]), seen=seen)
 
     def undo(self) -> str:
         self._prepare()

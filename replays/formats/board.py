@@ -2,9 +2,12 @@
 
 import re
 from collections.abc import Callable, Sequence
+from contextlib import suppress
 from functools import partial
 
-from ...engine import Board, Suit, Variant
+import attrs
+
+from ...engine import Board, InputError, Suit, Variant
 from ...engine.cards import RANKS
 from ...engine.errors import plural
 from ...engine.rules import find_variant
@@ -15,6 +18,7 @@ from .base import Format, ReadOptions, RecordError, Row, malformed
 from .layout import FOUNDATIONS, FREECELLS, PILE, SLOT, Layout, Pile, cards_in, is_gap, usual_piles
 from .opening import Said, open_game
 from .referee import Referee
+from .standard import HEADER
 from .words import DECORATION, WORD, holds_cards, skip_title, surely_cards
 
 MAX_BOARD_BYTES = 100_000
@@ -40,6 +44,16 @@ def lines(board: Board) -> list[str]:
 def write(position: Position) -> str:
     """The position as fc-solve takes it."""
     return "\n".join(lines(position.board)) + "\n"
+
+
+def options_to_read_back(position: Position) -> str | None:
+    """The options that `write`'s board needs, if without them it is taken for another game's."""
+    variant, cells = position.game.start.variant, position.board.rules.cells
+    with suppress(RecordError):
+        report = _read(None, list(enumerate(lines(position.board), 1)), ReadOptions())
+        if (report.variant, report.cells) == (variant, cells):
+            return None
+    return f"--variant {variant} --cells {cells}"
 
 
 def is_board_line(text: str) -> bool:
@@ -125,6 +139,12 @@ def _add_empty_piles(layout: Layout, body: Sequence[Row], missing: int) -> None:
 def _read(shape: str | None, rows: Sequence[Row], options: ReadOptions) -> Report:
     variant = find_variant(options.variant) if options.variant else None
     layout = parse(rows, variant, shape)
+    titles = (HEADER.match(text) for line, text in rows if line < (layout.line or 0))
+    if (title := next(filter(None, titles), None)) and options.deal is None:
+        # Like --deal, a title's number is taken only if the cards are that deal's.
+        with suppress(InputError):
+            numbered = attrs.evolve(options, deal=int(title[1].replace(",", "")[:20]))
+            return Referee(open_game(Said(layout=layout), numbered)).report()
     return Referee(open_game(Said(layout=layout), options)).report()
 
 

@@ -16,7 +16,7 @@ from . import pictures, run_lengths
 from .base import Format, ReadOptions, RecordError, Row, malformed
 from .board import is_board_line
 from .headers import known_key
-from .layout import FOUNDATIONS, FREECELLS, Layout
+from .layout import FOUNDATIONS, FREECELLS, SLOT, Layout
 from .opening import Said, open_game
 from .readings import is_open
 from .referee import Referee
@@ -126,6 +126,10 @@ def _first_board(steps: Sequence[_Step]) -> Layout:
     printed = [text for step in steps for _, text in step.board[:2] if FREECELLS.match(text)]
     if len(printed) > 1 and len(set(map(len, printed))) == 1 and layout.slotted and layout.cells:
         layout.cell_count = len(layout.cells)
+    elif layout.slotted:
+        # Trimmed lines still show at least how many there are.
+        widest = max((len(text.partition(":")[2].rstrip()) // SLOT for text in printed), default=0)
+        layout.cells += [None] * (min(widest, len(CELLS)) - len(layout.cells))
     return layout
 
 

@@ -1,4 +1,4 @@
-"""Moves with no header: a text record's, unless they win only as another program's."""
+"""Moves with no header: a text record's, unless they go better as another program's."""
 
 from collections.abc import Sequence
 from contextlib import suppress
@@ -19,14 +19,19 @@ def _read_as(kind: Format, rows: Sequence[Row], options: ReadOptions) -> Report:
 def _read(rows: Sequence[Row], options: ReadOptions) -> Report:
     if options.reading:
         return _read_as(standard.FORMAT, rows, options)
-    plain = _read_as(text.FORMAT, rows, options)
-    if plain.fault or plain.status is not Status.WON:
-        for kind in (fc_solve.FORMAT, standard.FORMAT):
+    reports = [_read_as(text.FORMAT, rows, options)]
+    for kind in (fc_solve.FORMAT, standard.FORMAT):
+        if reports[-1].fault or reports[-1].status is not Status.WON:
             with suppress(RecordError):
-                report = _read_as(kind, rows, options)
-                if not report.fault and report.status is Status.WON:
-                    return report
-    return plain
+                reports.append(_read_as(kind, rows, options))
+    return max(reports, key=_merit)
+
+
+def _merit(report: Report) -> tuple[int, int]:
+    """A win beats a legal game, which beats the fault that comes latest."""
+    if report.fault:
+        return 0, report.fault.move or 0
+    return 1, report.status is Status.WON
 
 
 FORMAT = Format(

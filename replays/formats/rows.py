@@ -1,4 +1,4 @@
-"""A board by row: the cards as they lie on the table, the last row playable."""
+"""A board written by row, so that each pile is a column of the text."""
 
 import re
 from collections.abc import Sequence

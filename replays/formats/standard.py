@@ -30,8 +30,15 @@ from .words import Script, as_move, holds_cards, holds_moves, skip_title, surely
 HEADER = re.compile(r"\s*(?:(?:freecell|game|deal)\s*){0,2}#\s?([0-9]+(?:,[0-9]{3})*)(?!\w)", re.I)
 
 _NUMBERS = "zero one two three four five six seven eight nine ten eleven twelve"
-_COUNTS = {"no": 0} | {word: count for count, word in enumerate(_NUMBERS.split())}
-_CELLS = re.compile(r"(?<!\w)(\w{1,20})[ -](?:free[ -]?)?cells?\b", re.I)
+_COUNTS = {"no": 0, "single": 1} | {word: count for count, word in enumerate(_NUMBERS.split())}
+_CELLS = re.compile(r"(?<!\w)(\w{1,20})[ -](?:free[ -]?)?cells?\b(?! pro\b)", re.I)
+# Other spellings of the number of cells, and how `_CELLS` would have them.
+_RESPELLINGS = (
+    (re.compile(r"\b([0-9]{1,2})(?: ?fcs?|(?:free)?cells?)\b", re.I), r"\1 cells"),
+    (re.compile(r"\b(?:free ?)?cells? ?[:=] ?(\w+)", re.I), r"\1 cells"),
+    (re.compile(r"\((?:with )?a (?:free ?)?cell\)", re.I), "(1 cell)"),
+)
+_MORE_DIGITS = re.compile(r"[.' ][0-9]{3}(?!\w)")
 _ALL_WRITTEN = "every move written"
 _REMARK = re.compile(r"\(([^()]*)\)|\b(attempt\b[^()]*)", re.I)
 _PADDING = " \t,;:-\u2013\u2014"
@@ -54,6 +61,11 @@ def _header(line: int, text: str) -> _Header:
     rest = " ".join(text[match.end() :].split())
     with at_line(line):
         check_text(rest)
+    if _MORE_DIGITS.match(text, match.end()):
+        hint = "Write the deal's number without separators, as in #1150."
+        raise malformed(f"cannot tell the deal from {quote(text.strip())}", line, hint=hint)
+    for spelling, usual in _RESPELLINGS:
+        rest = spelling.sub(usual, rest)
     said = Said(deal=int(match[1].replace(",", "")), line=line)
     for found in list(_CELLS.finditer(rest))[::-1]:
         word = found[1].lower()
@@ -67,7 +79,8 @@ def _header(line: int, text: str) -> _Header:
     remarks = [(found[1] or found[2] or "").strip(_PADDING) for found in _REMARK.finditer(rest)]
     said.player = " ".join(_REMARK.sub("", rest).split()).strip(_PADDING) or None
     words = (said.player or "").split()
-    if len(words) > 1 and all(map(as_move, words[-2:])):
+    # A name such as Ed spells a move too, but has no digit.
+    if words and all(map(as_move, words[-2:])) and not "".join(words[-2:]).isalpha():
         raise malformed("there are moves on the header's line", line, hint="Start them below it.")
     kept = tuple(remark for remark in remarks if remark not in ("", _ALL_WRITTEN))
     return _Header(said, kept, EVERY_MOVE if _ALL_WRITTEN in remarks else None)

@@ -33,7 +33,6 @@ _WIDTH = 78
 _MOST_WARNINGS = 10
 _NUMBER = re.compile(r"#?\s*([0-9]{1,12}|[0-9]{1,3}(?:[, ][0-9]{3}){1,3})")
 _BROKEN_HEADER = re.compile(r"\W*(variant|cells|result)\b", re.I)
-_LAST_NUMBER = re.compile(r"(?<![^\s,;])([0-9]{2,4})\.\s*$")
 
 
 def write(position: Position) -> str:
@@ -213,10 +212,6 @@ def _parse(rows: Sequence[Row], options: ReadOptions) -> _Record:
                     record.take_header(line, *found)
         else:
             record.take_moves(row, rest)
-    line, text = next((row for row in reversed(rows) if row[1].strip()), (0, ""))
-    last = None if header(text) else _LAST_NUMBER.search(text)
-    if last and as_move(last[1]) and int(last[1]) != len(script.words) + 1:
-        record.warn(f"{last[1]}. on line {line} was taken for a move number, not a move")
     record.said.layout = layout if layout.line else None
     return record
 

@@ -73,23 +73,40 @@ class Script:
     def __init__(self) -> None:
         self.words: list[str] = []
         self._firsts: list[int] = []
-        self._pieces: list[tuple[int, int, str]] = []
+        self._pieces: list[tuple[int, int, str, list[int] | None]] = []
+        self._numbered = False
 
     def add(self, line: int, text: str, offset: int = 0) -> None:
         """Take the moves in a piece of a line that starts `offset` characters in."""
-        plain = not _NOT_ONLY_SPACES.search(text)
-        found = text.split() if plain else list(filter(None, _MOVE.findall(text)))
+        if _NOT_ONLY_SPACES.search(text):
+            kept = self._without_numbers(list(_MOVE.finditer(text)))
+            found, starts = [match[0] for match in kept], [match.start() for match in kept]
+        else:
+            found, starts = text.split(), None
         if not found or (len(found) == 1 and DECORATION.match(text)):
             return
         self._firsts.append(len(self.words))
-        self._pieces.append((line, offset, text))
+        self._pieces.append((line, offset, text, starts))
         self.words += found
         if len(self.words) >= MAX_EVENTS:
             raise too_many_events(line)
 
+    def _without_numbers(self, matches: list[re.Match[str]]) -> list[re.Match[str]]:
+        """`13.` could be a move with a full stop. Out of place, it stays, to be refused."""
+        kept: list[re.Match[str]] = []
+        for match in matches:
+            digits = match[0].rstrip(".)")
+            in_place = match is not matches[-1] and (self._numbered or match is matches[0])
+            counts = digits == str(len(self.words) + len(kept) + 1)
+            if match[1] or not (in_place or counts or not as_move(digits)):
+                kept.append(match)
+            else:
+                self._numbered = True
+        return kept
+
     def locate(self, index: int) -> tuple[int, int]:
         """The line and column of a word."""
         piece = bisect_right(self._firsts, index) - 1
-        line, offset, text = self._pieces[piece]
-        starts = [match.start() for match in _MOVE.finditer(text) if match[1]]
+        line, offset, text, starts = self._pieces[piece]
+        starts = starts or [match.start() for match in WORD.finditer(text)]
         return line, offset + starts[index - self._firsts[piece]] + 1

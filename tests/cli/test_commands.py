@@ -80,7 +80,14 @@ def test_errors_leave_the_log_untouched(cli, transcript, tmp_path):
         *("new freecell --cells 13", "new eight-off --cells 6", "new freecell --name first"),
         *("new freecell --board short.txt", "new freecell --deal 1 --board short.txt"),
         *("undo", "undo -n 2 -g first", "undo -n 0 -g first", "redo -g first"),
-        *("show first@2", "show @x", "show first:mian", "switch first@9", "switch short.txt"),
+        *(
+            "show first@2",
+            "show @x",
+            "show first:mian",
+            "switch first@9",
+            "switch main",
+            "switch short.txt",
+        ),
         *("branch main", "branch a:b", "rename first empty", "rename first@1 x", "note ''"),
         *("replay --to 5", "replay --speed 0", "list --status drawn", "graft first@0"),
         *("audit", "export --format pdf", "export -o short.txt", "export --all -o all.html"),
@@ -244,3 +251,24 @@ def test_the_demo(cli, transcript, tmp_path):
     assert (ran.status, ran.err, list(tmp_path.iterdir())) == (0, "", [])
     assert ran.out == transcript
     assert cli("demo --json").json[-1]["first_unwinnable"] == 25
+
+
+def test_graft_takes_a_whole_file_whatever_its_name(cli):
+    for line in (NEW, "move 5h 4h 3h", "undo -n 3", "export -o me@home.cardlog"):
+        cli(line)
+    assert cli("graft me@home.cardlog --from @0 --json").json[0]["at"] == 3
+
+
+def test_a_board_that_would_read_back_as_another_game_is_warned_of(cli):
+    for line in ("new freecell --deal 1 --cells 2", "move 1a"):
+        cli(line)
+    assert cli("export --format board").err == ""
+    cli("move 2b")
+    assert "--variant freecell --cells 2" in cli("export --format board").err
+
+
+def test_a_list_of_deals_is_not_taken_for_one_number(cli):
+    assert cli("survey freecell --deals 1,2,3").status == 2
+    assert cli("survey doublet-cell --deals 2,217 --json").json == [
+        {"deal": 2217, "verdict": "winnable"}
+    ]

@@ -126,3 +126,13 @@ def test_showing_a_board_loads_nothing_slow(won):
     loaded = run("show", PYTHONPROFILEIMPORTTIME="1").stderr.decode()
     assert "cardlog.replays.library" in loaded
     assert not re.findall(r"\b(?:rich|textual|solver|formats|dask)\b", loaded)
+
+
+def test_workers_end_when_their_parent_is_killed():
+    words = ["survey", "doublet-cell", "--deals", "1-1000000", "--jobs", "2", "--json"]
+    process = subprocess.Popen([*CARDLOG, *words], stdout=subprocess.PIPE)
+    process.stdout.readline()
+    process.kill()
+    # The workers hold the pipe open for as long as they live.
+    process.communicate(timeout=60)
+    assert process.returncode == -signal.SIGKILL

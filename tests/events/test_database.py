@@ -208,7 +208,7 @@ def test_a_game_has_a_limit(game, monkeypatch):
 def test_a_damaged_hash_costs_no_move_that_a_later_hash_vouches_for(game, library, seq, garbage):
     tamper(library.path, f"UPDATE events SET hash = {garbage} WHERE seq = ?", seq)
     library.reindex()
-    [part] = export_all(library, rescue=True)
+    [part] = export_all(library, salvage=True)
     assert [report.verdict for report in audit(library=library)] == ["tampered"]
     assert (bool(part.error), part.text.count('"moved"')) == ((False, 3) if seq == 3 else (True, 2))
 

@@ -158,3 +158,55 @@ def test_read_game(save):
     for number, message in ((None, "several games"), (3, "holds 2 games"), (0, "no game")):
         with pytest.raises(InputError, match=message):
             read_game(path, number)
+
+
+@pytest.mark.parametrize("header", ["#1", "Deal: 1"])
+@pytest.mark.parametrize(("moves", "column"), [("1a 13.", 4), ("1a 13. 2b", 4), ("1. 1a 13)", 7)])
+def test_a_move_with_a_full_stop_is_not_skipped_as_a_number(audit, header, moves, column):
+    fault = audit(f"{header}\n{moves}\n").fault
+    assert (fault.rule, fault.line, fault.column) == ("unreadable-move", 2, column)
+
+
+def test_rows_of_moves_may_be_numbered(audit):
+    rows = "".join(f"{number}. ab ba\n" for number in range(2, 15))
+    assert audit(f"Deal: 1\n1. 1a\n{rows}").moves == 27
+
+
+def test_unfinished_moves_alone_take_the_reading_that_goes_furthest(audit):
+    # Cell b is free again only if its two has gone home unwritten.
+    reports = [audit(moves, deal=1) for moves in ("6a 6b", "6a 6b 6b", "6a 6b 6b 1h")]
+    found = [(report.format, report.fault and report.fault.move) for report in reports]
+    assert found == [("text", None), ("standard", None), ("standard", 4)]
+
+
+@pytest.mark.parametrize(
+    "remark", ["(1freecell)", "(1 fc)", "(single freecell)", "(a freecell)", "(freecells: 1)"]
+)
+def test_other_ways_to_give_the_cells(audit, remark):
+    assert audit(f"#1 Anonymous {remark}\n1a\n").cells == 1
+
+
+def test_the_name_of_a_program_is_not_a_number_of_cells(audit):
+    assert audit("#1 Attempt: 2 Freecell Pro\n1a\n").cells == 4
+
+
+@pytest.mark.parametrize("header", ["#1.150", "#1 150", "#1 3a"])
+def test_an_unclear_header_is_refused(audit, header):
+    assert (audit(f"{header}\n1a\n").verdict, audit(f"{header}\n1a\n").fault.line) == (
+        "unreadable",
+        1,
+    )
+
+
+@pytest.mark.parametrize(("title", "number"), [("Game #617", 617), ("#618", None), ("#0", None)])
+def test_a_title_numbers_a_board_only_if_it_is_true(audit, title, number):
+    report = audit("\n".join([title, *board.lines(deal("freecell", 617))]))
+    assert (report.verdict, report.deal) == ("legal", number)
+
+
+def test_trimmed_fc_solve_output_still_shows_its_extra_cells(audit, fc_solve):
+    printed = fc_solve(
+        "\n".join(board.lines(deal("freecell", 3))[2:]) + "\n", "--freecells-num 6 -p -t -sam"
+    )
+    report = audit("\n".join(map(str.rstrip, printed.splitlines())), variant="freecell")
+    assert (report.verdict, report.status, report.cells) == ("legal", "won", 6)

@@ -153,7 +153,7 @@ def test_one_bad_record_does_not_stop_the_next(audit_all):
 
 @pytest.mark.parametrize(
     ("tail", "warning"),
-    [("Event: club night\n1a", "unknown header"), ("1a {a 2b {b}", "} may be"), ("1a 26.", "26.")],
+    [("Event: club night\n1a", "unknown header"), ("1a {a 2b {b}", "} may be")],
 )
 def test_what_may_be_a_slip_is_warned_of(audit, tail, warning):
     report = audit(HEAD + tail)

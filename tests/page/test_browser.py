@@ -134,7 +134,9 @@ def test_playback_glides_to_the_end_and_stops(watch, branched):
     page.select_option("#speed", "8")
     page.keyboard.press("Space")
     page.wait_for_url("**/*#main@5")
-    assert page.get_attribute("#play", "aria-label") == "Play"
+    page.wait_for_selector("#play[aria-label=Play]")
+    # A glide that is reversed as it starts has nowhere to go, so let the cards land first.
+    page.wait_for_function("() => document.getAnimations().length === 0")
     moving = """() => {
       document.getElementById("back").click();
       return document.getAnimations().filter((each) => each.transitionProperty === "transform")

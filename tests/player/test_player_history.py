@@ -97,7 +97,7 @@ def test_a_file_opens_read_only(sit, game, played):
         assert "read-only" in terminal.rows[0]
         for keys in ("1", "u", "r", "j", ["/", "1", "9", "enter"]):
             await terminal.press("escape", *keys)
-            assert terminal.message.startswith("✗ this game is read from a file.")
+            assert terminal.message.startswith("✗ this game is read from a file")
         await terminal.press("left")
         assert terminal.position.at == 29
 

@@ -239,3 +239,9 @@ def test_graft_passes_over_a_move_already_made(game):
 def test_nothing_is_stored_that_could_not_be_read(library, wrong):
     with pytest.raises(InputError):
         library.new("freecell", **wrong)
+
+
+def test_a_move_number_stands_for_a_position_and_a_text_for_many_moves(game):
+    assert game.move("6h, 4h 1h").count == 3
+    assert game.move("1a", at=0).position.at == 1
+    assert game.branch("deal", at=0).at == 0

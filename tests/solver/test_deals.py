@@ -79,4 +79,4 @@ def test_only_a_quick_proof_calls_a_deal_lost():
     assert cannot_be_won("doublet-cell", 1)
     assert cannot_be_won("bakers-game", 1, 0)
     assert not cannot_be_won("doublet-cell", 2217)
-    assert not cannot_be_won("freecell", 11982)
+    assert cannot_be_won("freecell", 11982)
