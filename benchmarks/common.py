@@ -1,5 +1,6 @@
 """What the benchmarks share: real games, fresh processes, and tables."""
 
+import gc
 import multiprocessing
 import platform
 import sqlite3
@@ -10,7 +11,7 @@ from collections.abc import Callable, Sequence
 from concurrent.futures import ProcessPoolExecutor
 from itertools import count, islice
 from pathlib import Path
-from statistics import median
+from statistics import mean
 from tempfile import TemporaryDirectory
 from typing import Any, TypeVar
 
@@ -20,7 +21,7 @@ from cardlog.engine.solver import Budget, search
 T = TypeVar("T")
 
 VARIANT = "bakers-two-deck"
-GAMES = 1000
+GAMES, TURN = 1000, 20
 # Inside the checkout, because the system's temporary folder may be in memory.
 WORK = Path(__file__).parent.parent / "build" / "bench"
 CARDLOG = str(Path(sys.executable).with_name("cardlog"))
@@ -63,15 +64,35 @@ def in_new_process(work: Callable[..., T], *arguments: Any) -> T:
         return pool.submit(work, *arguments).result()
 
 
+def take_turns(*jobs: tuple[Any, ...]) -> list[tuple[float, list[Any]]]:
+    """Each job's wall time and what it yielded. A job is a generator function and its arguments.
+
+    They alternate every few items, because a machine's speed drifts from second to second.
+    """
+    running = {number: work(*arguments) for number, (work, *arguments) in enumerate(jobs)}
+    # Else the garbage collector's passes over the inputs would be charged to whoever set them off.
+    gc.freeze()
+    spent, results = [0.0] * len(jobs), [[] for _ in jobs]
+    while running:
+        for number, items in list(running.items()):
+            began = time.perf_counter()
+            turn = list(islice(items, TURN))
+            spent[number] += time.perf_counter() - began
+            results[number] += turn
+            if len(turn) < TURN:
+                del running[number]
+    return list(zip(spent, results, strict=True))
+
+
 def time_commands(*commands: Sequence[str], rounds: int) -> list[float]:
-    """Each command's median wall time. They take turns, so that noise falls on all alike."""
+    """Each command's mean wall time. They take turns, so that noise falls on all alike."""
     times: list[list[float]] = [[] for _ in commands]
     for _ in range(rounds):
         for command, spent in zip(commands, times, strict=True):
             began = time.perf_counter()
             subprocess.run(command, check=True, stdout=subprocess.DEVNULL)
             spent.append(time.perf_counter() - began)
-    return list(map(median, times))
+    return list(map(mean, times))
 
 
 def print_table(rows: Sequence[Sequence[str]]) -> None:

@@ -1,7 +1,10 @@
-"""The same games in the `eventsourcing` library: an aggregate, on SQLite, checking nothing."""
+"""The same games in the `eventsourcing` library: an aggregate, on SQLite, checking nothing.
 
-import time
-from collections.abc import Sequence
+Each piece of work yields after every game, for `common.take_turns`.
+"""
+
+from collections.abc import Iterator, Sequence
+from pathlib import Path
 from uuid import UUID
 
 from eventsourcing.application import Application
@@ -31,40 +34,41 @@ def plain(board: Board, moves: Sequence[Move]) -> Plain:
     return [list(map(str, pile)) for pile in board.piles], steps
 
 
-def open_app(path: str) -> Application[UUID]:
+def _open(path: Path) -> Application[UUID]:
     # It turns on WAL itself, and leaves SQLite's full sync on: the same durability as ours.
-    return Application(env={"PERSISTENCE_MODULE": "eventsourcing.sqlite", "SQLITE_DBNAME": path})
+    settings = {"PERSISTENCE_MODULE": "eventsourcing.sqlite", "SQLITE_DBNAME": str(path)}
+    return Application(env=settings)
 
 
-def save_batched(path: str, games: Sequence[Plain]) -> tuple[float, list[UUID]]:
-    """One save for each game, as an import has one transaction for each."""
-    began, ids = time.perf_counter(), []
-    app = open_app(path)
+def save_batched(path: Path, games: Sequence[Plain], size: int) -> Iterator[UUID]:
+    """`size` games to a save, which is one transaction."""
+    app = _open(path)
+    for first in range(0, len(games), size):
+        batch = []
+        for piles, moves in games[first : first + size]:
+            batch.append(game := Solitaire(piles))
+            for move in moves:
+                game.move(*move)
+        app.save(*batch)
+        yield from (game.id for game in batch)
+    app.close()
+
+
+def rebuild(path: Path, ids: Sequence[UUID]) -> Iterator[None]:
+    app = _open(path)
+    for game in ids:
+        assert len(app.repository.get(game).places["h"]) == 104
+        yield
+    app.close()
+
+
+def save_singly(path: Path, games: Sequence[Plain]) -> Iterator[None]:
+    app = _open(path)
     for piles, moves in games:
         game = Solitaire(piles)
+        app.save(game)
         for move in moves:
             game.move(*move)
-        app.save(game)
-        ids.append(game.id)
+            app.save(game)
+        yield
     app.close()
-    return time.perf_counter() - began, ids
-
-
-def rebuild(path: str, ids: Sequence[UUID]) -> float:
-    began = time.perf_counter()
-    app = open_app(path)
-    home = sum(len(app.repository.get(game).places["h"]) for game in ids)
-    spent = time.perf_counter() - began
-    assert home == 104 * len(ids)
-    return spent
-
-
-def save_singly(app: Application[UUID], played: Plain) -> float:
-    piles, moves = played
-    game = Solitaire(piles)
-    app.save(game)
-    began = time.perf_counter()
-    for move in moves:
-        game.move(*move)
-        app.save(game)
-    return time.perf_counter() - began

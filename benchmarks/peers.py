@@ -3,11 +3,10 @@
 import compileall
 import random
 import sys
-import time
 from collections import defaultdict
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from pathlib import Path
-from statistics import median
+from typing import Any
 
 import chess.pgn
 import eventsourcing_peer as peer
@@ -19,18 +18,28 @@ from common import (
     print_table,
     record,
     scratch,
+    take_turns,
     time_commands,
     won_games,
 )
 
 from cardlog.replays import Library, audit, export, importing
+from cardlog.replays.imports import BATCH_GAMES
 
 ROUNDS = 3
 SINGLY = 50
-CHESS_GAMES, CHESS_PLIES = 500, 80
+CHESS_GAMES, CHESS_PLIES = 1000, 80
 
 EMPTY_COMMAND = """
 import cattrs, sqlite_utils, typer
+
+def row(work: str, figures: tuple[float, float], unit: str, target: float) -> list[str]:
+    (ours, theirs), is_rate = figures, unit.endswith("/s")
+    ratio = ours / theirs
+    met = "yes" if (ratio >= target if is_rate else ratio <= target) else "NO"
+    goal = f"{'at least' if is_rate else 'at most'} {target:g}"
+    return [work, f"{ours:,.0f} {unit}", f"{theirs:,.0f}", f"{ratio:.2f}", goal, met]
+
 
 def main(path: str) -> None:
     sqlite_utils.Database(path).execute("SELECT count(*) FROM sqlite_master").fetchone()
@@ -39,43 +48,33 @@ typer.run(main)
 """
 
 
-def import_file(path: Path, file: Path) -> float:
-    began = time.perf_counter()
+def import_file(path: Path, file: Path) -> Iterator[str | None]:
     with Library(path) as library:
-        outcomes = {imported.outcome for imported in importing(library, file)}
-    assert outcomes == {"added"}
-    return time.perf_counter() - began
+        for imported in importing(library, file):
+            assert imported.outcome == "added"
+            yield imported.game
 
 
-def rebuild(path: Path, ids: Sequence[str]) -> float:
-    began = time.perf_counter()
+def rebuild(path: Path, ids: Sequence[str]) -> Iterator[None]:
     with Library(path, readonly=True) as library:
-        home = sum(library.game(game).board.cards_home for game in ids)
-    assert home == 104 * len(ids)
-    return time.perf_counter() - began
+        for game in ids:
+            assert library.game(game).board.cards_home == 104
+            yield
 
 
-def move_singly(
-    path: Path, games: Sequence[tuple[int, list[str]]], plain: Sequence[peer.Plain]
-) -> tuple[float, float]:
-    """Our time and the peer's. They take turns game by game, because a disk's speed drifts."""
-    ours = theirs = 0.0
-    app = peer.open_app(f"{path}.peer")
+def move_singly(path: Path, games: Sequence[tuple[int, list[str]]]) -> Iterator[None]:
     with Library(path) as library:
-        for (number, moves), played in zip(games, plain, strict=True):
+        for number, moves in games:
             game = library.new(VARIANT, number)
-            began = time.perf_counter()
             for move in moves:
                 game.move(move)
-            ours += time.perf_counter() - began
-            theirs += peer.save_singly(app, played)
-    return ours, theirs
+            yield
 
 
-def audit_file(file: Path) -> float:
-    began = time.perf_counter()
-    assert {(report.verdict, report.status) for report in audit(file)} == {("legal", "won")}
-    return time.perf_counter() - began
+def audit_file(file: Path) -> Iterator[None]:
+    for report in audit(file):
+        assert (report.verdict, report.status) == ("legal", "won")
+        yield
 
 
 def write_pgn(file: Path) -> int:
@@ -91,12 +90,11 @@ def write_pgn(file: Path) -> int:
     return moves
 
 
-def read_pgn(file: Path) -> float:
-    began = time.perf_counter()
+def read_pgn(file: Path) -> Iterator[None]:
     with file.open() as games:
         while game := chess.pgn.read_game(games):
             assert not game.errors
-    return time.perf_counter() - began
+            yield
 
 
 def time_startup(folder: Path, path: Path, game: tuple[int, list[str]]) -> list[float]:
@@ -123,6 +121,14 @@ def time_startup(folder: Path, path: Path, game: tuple[int, list[str]]) -> list[
     return [base, show, (there + back) / 2]
 
 
+def row(work: str, figures: tuple[float, float], unit: str, target: float) -> list[str]:
+    (ours, theirs), is_rate = figures, unit.endswith("/s")
+    ratio = ours / theirs
+    met = "yes" if (ratio >= target if is_rate else ratio <= target) else "NO"
+    goal = f"{'at least' if is_rate else 'at most'} {target:g}"
+    return [work, f"{ours:,.0f} {unit}", f"{theirs:,.0f}", f"{ratio:.2f}", goal, met]
+
+
 def main(folder: Path) -> None:
     games = won_games()
     moves, few = (sum(len(line) for _, line in part) for part in (games, games[:SINGLY]))
@@ -133,60 +139,54 @@ def main(folder: Path) -> None:
     log.write_text("".join(map(export, read)))
     plain = [peer.plain(game.start.board, game.position().moves) for game in read]
 
-    times: defaultdict[str, list[float]] = defaultdict(list)
+    rates: defaultdict[str, list[tuple[float, float]]] = defaultdict(list)
+
+    def race(name: str, counts: tuple[int, int], *jobs: tuple[Any, ...]) -> list[list[Any]]:
+        (our_time, ours), (their_time, theirs) = in_new_process(take_turns, *jobs)
+        rates[name].append((counts[0] / our_time, counts[1] / their_time))
+        return [ours, theirs]
+
+    events = moves + len(games)
     for turn in range(ROUNDS):
-        ours, theirs = folder / f"ours{turn}.db", folder / f"theirs{turn}.db"
-        saving, ids = in_new_process(peer.save_batched, str(theirs), plain)
-        times["peer save"].append(saving)
-        singly = folder / f"singly{turn}.db", games[:SINGLY], plain[:SINGLY]
-        for name, spent in zip(
-            ("single", "peer single"), in_new_process(move_singly, *singly), strict=True
-        ):
-            times[name].append(spent)
-        for name, *call in (
-            ("import text", import_file, ours, text),
-            ("import log", import_file, folder / f"log{turn}.db", log),
-            ("peer rebuild", peer.rebuild, str(theirs), ids),
-            ("rebuild", rebuild, ours, [game.id for game in read]),
-            ("peer read", read_pgn, pgn),
-            ("audit", audit_file, text),
-        ):
-            times[name].append(in_new_process(*call))
-    took = {name: median(spent) for name, spent in times.items()}
-    sizes = [path.stat().st_size / moves for path in (ours, theirs)]
-    base, show, move = time_startup(folder, ours, games[0])
+        ours, theirs, *spare = (folder / f"{turn}-{number}.db" for number in range(6))
+        ids = race(
+            "text",
+            (moves, moves),
+            (import_file, ours, text),
+            (peer.save_batched, theirs, plain, BATCH_GAMES),
+        )
+        race(
+            "log",
+            (moves, moves),
+            (import_file, spare[0], log),
+            (peer.save_batched, spare[1], plain, BATCH_GAMES),
+        )
+        race("rebuild", (events, events), (rebuild, ours, ids[0]), (peer.rebuild, theirs, ids[1]))
+        singly = (
+            (move_singly, spare[2], games[:SINGLY]),
+            (peer.save_singly, spare[3], plain[:SINGLY]),
+        )
+        race("single", (few, few), *singly)
+        race("audit", (moves, plies), (audit_file, text), (read_pgn, pgn))
+    middle = {
+        name: sorted(pairs, key=lambda pair: pair[0] / pair[1])[ROUNDS // 2]
+        for name, pairs in rates.items()
+    }
+    sizes = ours.stat().st_size / moves, theirs.stat().st_size / moves
+    base, show, move = (spent * 1000 for spent in time_startup(folder, ours, games[0]))
 
-    def row(
-        work: str, ours: float, theirs: float, unit: str, target: float, most: bool = False
-    ) -> list[str]:
-        ratio = ours / theirs
-        met = "yes" if (ratio <= target if most else ratio >= target) else "NO"
-        goal = f"{'at most' if most else 'at least'} {target:g}"
-        return [work, f"{ours:,.0f} {unit}", f"{theirs:,.0f}", f"{ratio:.2f}", goal, met]
-
-    events, saved = moves + len(games), moves / took["peer save"]
     print(f"{len(games):,} games of Baker's Two-Deck, {moves:,} moves\n")
     print_table(
         [
             ["Work", "cardlog", "Peer", "Ratio", "Target", "Met"],
-            row(
-                "Rebuild boards",
-                events / took["rebuild"],
-                events / took["peer rebuild"],
-                "events/s",
-                8,
-            ),
-            row("Import text records", moves / took["import text"], saved, "moves/s", 2),
-            row("Import .cardlog files", moves / took["import log"], saved, "moves/s", 2),
-            row(
-                "One durable move", few / took["single"], few / took["peer single"], "moves/s", 1.2
-            ),
-            row("Size on disk", sizes[0], sizes[1], "bytes/move", 0.6, most=True),
-            row(
-                "Audit text records", moves / took["audit"], plies / took["peer read"], "moves/s", 3
-            ),
-            row("`cardlog show`", show * 1000, base * 1000, "ms", 1.3, most=True),
-            row("`cardlog move`", move * 1000, base * 1000, "ms", 1.3, most=True),
+            row("Rebuild boards", middle["rebuild"], "events/s", 8),
+            row("Import text records", middle["text"], "moves/s", 2),
+            row("Import .cardlog files", middle["log"], "moves/s", 2),
+            row("One durable move", middle["single"], "moves/s", 1.2),
+            row("Size on disk", sizes, "bytes/move", 0.6),
+            row("Audit text records", middle["audit"], "moves/s", 3),
+            row("`cardlog show`", (show, base), "ms", 1.3),
+            row("`cardlog move`", (move, base), "ms", 1.3),
         ]
     )
 

@@ -3,7 +3,7 @@
 from .board import Board, Move
 from .cards import KING, Card
 from .errors import plural
-from .places import HOME, Place
+from .places import HOME, PILES, Place
 from .refusals import Refusal, Rule
 from .rules import Build, EmptyPile
 
@@ -21,7 +21,7 @@ def judge(board: Board, source: Place, target: Place, count: int | None = None) 
         return _no_such_place(board, target)
     if source is target:
         return Refusal(Rule.SAME_PLACE, f"the move starts and ends at {source.label}")
-    cards = board.cards_at(source)
+    cards = board.piles[source.slot] if source.is_pile else board.cards_at(source)
     if not cards:
         return Refusal(Rule.EMPTY_SOURCE, f"{source.label} is empty")
     if count is not None and count != 1 and not (source.is_pile and target.is_pile):
@@ -66,14 +66,15 @@ def run_length(board: Board, cards: tuple[Card, ...]) -> int:
 
 def spare_piles(board: Board, target: Place) -> list[Place]:
     """The empty piles in which a run on its way to `target` can rest."""
-    if board.rules.empty_pile is not EmptyPile.ANY:
+    if board.rules.empty_pile is not EmptyPile.ANY or not target.is_pile:
         return []
-    return [pile for pile in board.empty_piles if pile is not target]
+    return [PILES[n] for n, pile in enumerate(board.piles) if not pile and n != target.slot]
 
 
 def run_limit(board: Board, target: Place) -> int:
     """The longest run that single moves could carry to `target`."""
-    return (board.cells.count(None) + 1) << len(spare_piles(board, target))
+    spare = len(spare_piles(board, target)) if () in board.piles else 0
+    return (board.cells.count(None) + 1) << spare
 
 
 def _no_such_place(board: Board, place: Place) -> Refusal:

@@ -1,7 +1,8 @@
 """The SHA-256 chain that links each game's events."""
 
 import secrets
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
+from functools import partial
 from hashlib import sha256
 from typing import NamedTuple
 
@@ -34,14 +35,17 @@ class Entry(NamedTuple):
         return Head(self.seq, self.hash)
 
 
+# `Entry(*fields)` in half the time, for the loops that make one for every move.
+make_entry: Callable[[tuple[int, int, str, str, bytes]], Entry] = partial(tuple.__new__, Entry)
+
+
 def new_id() -> str:
     return secrets.token_hex(ID_LENGTH // 2)
 
 
-def content_id(events: Iterable[Event]) -> str:
-    """The id of a record that has none: the same events always get the same one."""
-    text = "\n".join(map(" ".join, map(encode, events)))
-    return sha256(text.encode()).hexdigest()[:ID_LENGTH]
+def content_id(encoded: Iterable[tuple[str, str]]) -> str:
+    """The id of a record that has none, from its events' tags and bodies."""
+    return sha256("\n".join(map(" ".join, encoded)).encode()).hexdigest()[:ID_LENGTH]
 
 
 def genesis(game: str) -> Head:
@@ -56,12 +60,14 @@ def link(previous: bytes, time: int, tag: str, body: str) -> bytes:
 
 def seal(head: Head, events: Iterable[Event | ShelfEvent], time: int) -> list[Entry]:
     """Envelopes for events that follow `head`."""
-    entries = []
-    seq, digest = head
-    for event in events:
-        tag, body = encode(event)
-        seq, digest = seq + 1, link(digest, time, tag, body)
-        entries.append(Entry(seq, time, tag, body, digest))
+    return seal_encoded(head, map(encode, events), time)
+
+
+def seal_encoded(head: Head, encoded: Iterable[tuple[str, str]], time: int) -> list[Entry]:
+    entries, digest = [], head.hash
+    for seq, (tag, body) in enumerate(encoded, head.seq + 1):
+        digest = link(digest, time, tag, body)
+        entries.append(make_entry((seq, time, tag, body, digest)))
     return entries
 
 
@@ -69,13 +75,14 @@ def unseal(head: Head, entries: Iterable[Entry]) -> Iterator[tuple[Entry, Event 
     """Check and decode each entry in turn. Raises `BadEventError` at the first unsound one."""
     seq, digest = head
     for entry in entries:
-        seq, digest = seq + 1, link(digest, entry.time, entry.type, entry.body)
-        if entry.seq != seq:
-            raise BrokenChainError(f"event {entry.seq} stands where {seq} should", seq=seq)
-        if entry.hash != digest:
+        found, time, tag, body, stored = entry
+        seq, digest = seq + 1, link(digest, time, tag, body)
+        if found != seq:
+            raise BrokenChainError(f"event {found} stands where {seq} should", seq=seq)
+        if stored != digest:
             raise BrokenChainError(f"event {seq} does not match its hash", seq=seq)
         try:
-            event = decode(entry.type, entry.body)
+            event = decode(tag, body)
         except BadEventError as error:
             raise type(error)(f"event {seq}: {error.message}", error.hint, seq) from None
         yield entry, event

@@ -1,7 +1,7 @@
 """Events to and from their stored form: a type tag, and a body of canonical JSON."""
 
 from collections.abc import Callable, Mapping
-from functools import cache, lru_cache
+from functools import cache
 from typing import Any, get_args, get_origin
 
 import cattrs
@@ -54,7 +54,7 @@ def _is_tuple(kind: Any) -> bool:
 
 def _list_of(kind: Any) -> Hook:
     item_kind = get_args(kind)[0]
-    item = _converter().get_structure_hook(item_kind)
+    item = _reader(item_kind)
 
     def hook(values: object, _: object) -> tuple[object, ...]:
         if not isinstance(values, list):
@@ -73,7 +73,8 @@ def _list_of(kind: Any) -> Hook:
 def _read_foundations(value: object, _: object) -> tuple[tuple[int, ...], ...]:
     if not isinstance(value, dict) or sorted(value) != _SUITS:
         raise _refuse(value, "an object with the keys C, D, H and S")
-    return tuple(_converter().structure(value[suit], tuple[int, ...]) for suit in _SUITS)
+    heights = _reader(tuple[int, ...])
+    return tuple([heights(value[suit], None) for suit in _SUITS])
 
 
 def foundations_by_suit(foundations: tuple[tuple[int, ...], ...]) -> dict[str, list[int]]:
@@ -117,6 +118,9 @@ def _converter() -> cattrs.Converter:
     return converter
 
 
+_reader: Callable[[Any], Hook] = cache(lambda kind: _converter().get_structure_hook(kind))
+
+
 def event_fields(event: Event | ShelfEvent) -> dict[str, Any]:
     """The event's body as JSON values."""
     # A move's fields stand in the body itself, to keep the commonest row short.
@@ -124,7 +128,13 @@ def event_fields(event: Event | ShelfEvent) -> dict[str, Any]:
     return fields | {"auto": True} if type(event) is Moved and event.auto else fields
 
 
-def _encode(event: Event | ShelfEvent) -> tuple[str, str]:
+def encode(event: Event | ShelfEvent) -> tuple[str, str]:
+    """The event's type tag and body."""
+    if type(event) is Moved and (move := event.move).cards:
+        # What the converter would give, as a test checks, in a tenth of the time.
+        start = '{"auto":true,"cards":["' if event.auto else '{"cards":["'
+        places = '"],"from":"', move.source, '","to":"', move.target, '"}'
+        return "moved", "".join((start, '","'.join(move.cards), *places))
     return TAGS[type(event)], strict_json.dumps(event_fields(event))
 
 
@@ -139,7 +149,7 @@ def _decode(tag: str, body: str) -> Event | ShelfEvent:
         auto = fields.pop("auto", False)
         fields = {"move": fields, "auto": auto}
     try:
-        event: Event | ShelfEvent = _converter().structure(fields, kind)
+        event: Event | ShelfEvent = _reader(kind)(fields, kind)
     except KeyError as error:
         reason = f"the field {error} is missing"
     except ForbiddenExtraKeysError as error:
@@ -153,6 +163,18 @@ def _decode(tag: str, body: str) -> Event | ShelfEvent:
     raise BadEventError(f"a {tag} event is malformed: {reason}")
 
 
+def _plain_move(body: str) -> Moved | None:
+    """A quick guess at a move, kept only if `encode` would spell it exactly so."""
+    words = body.split('"')[1::2]
+    try:
+        auto = words[0] == "auto"
+        cards = tuple(map(_CARDS.__getitem__, words[1 + auto : -4]))
+        guess = Moved(Move(PLACES[words[-3]], PLACES[words[-1]], cards), auto)
+    except LookupError:
+        return None
+    return guess if encode(guess)[1] == body else None
+
+
 # The same few thousand moves recur in every game, and events are immutable, so they are shared.
 _KEPT_MOVES = 1 << 15
 _LONGEST_MOVE = 128
@@ -163,7 +185,7 @@ class _Decoder(dict[bytes, Event | ShelfEvent]):
 
     def __missing__(self, stored: bytes) -> Event | ShelfEvent:
         tag, _, body = stored.decode().partition(" ")
-        event = _decode(tag, body)
+        event = (tag == "moved" and _plain_move(body)) or _decode(tag, body)
         if type(event) is Moved and len(body) <= _LONGEST_MOVE:
             if len(self) >= _KEPT_MOVES:
                 self.clear()
@@ -172,12 +194,6 @@ class _Decoder(dict[bytes, Event | ShelfEvent]):
 
 
 decode_stored = _Decoder().__getitem__
-_encode_move = lru_cache(_KEPT_MOVES)(_encode)
-
-
-def encode(event: Event | ShelfEvent) -> tuple[str, str]:
-    """The event's type tag and body."""
-    return _encode_move(event) if type(event) is Moved else _encode(event)
 
 
 def decode(tag: str, body: str) -> Event | ShelfEvent:

@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Sequence
 
 from ..engine import RefusedError
-from .chain import Entry, Head, genesis, unseal, unseal_text
+from .chain import Entry, Head, genesis, make_entry, unseal, unseal_text
 from .connection import Connection
 from .limits import MAX_EVENTS
 from .types import Event, ShelfEvent
@@ -23,9 +23,11 @@ class EventLog:
                 f"a game holds at most {MAX_EVENTS:,} events",
                 "To play on, export the position as a board and start a new game from it.",
             )
+        # FAIL spares SQLite a journal for each row; the caller's transaction rolls back anyway.
         self.connection.db.conn.executemany(
-            "INSERT INTO events (game, seq, time, type, body, hash) VALUES (?, ?, ?, ?, ?, ?)",
-            [(game, *entry) for entry in entries],
+            "INSERT OR FAIL INTO events VALUES (?, ?, ?, ?, ?, ?)",
+            # Python binds a bytearray directly, but looks for an adapter for each bytes.
+            [(game, seq, at, tag, body, bytearray(end)) for seq, at, tag, body, end in entries],
         )
 
     def head(self, game: str) -> Head:
@@ -62,22 +64,25 @@ class EventLog:
             game,
             after,
         ):
-            yield Entry(seq, time, _text(tag), _text(body), digest)
+            yield make_entry((seq, time, _text(tag), _text(body), digest))
 
     def read(self, game: str, head: Head) -> tuple[list[Event | ShelfEvent], Head]:
         """The events after `head`, checked against the chain, and the new head."""
-        text, count, last, digest = self.connection.row(
-            "SELECT CAST(group_concat(time || ' ' || type || ' ' || body, char(10)) AS BLOB),"
-            " count(*), max(seq), CAST(hash AS BLOB) FROM events WHERE game = ? AND seq > ?",
+        end = self.head(game)
+        if end == head:
+            return [], head
+        [text] = self.connection.row(
+            "SELECT CAST(group_concat(time || ' ' || type || ' ' || body, char(10)) AS BLOB)"
+            " FROM events WHERE game = ? AND seq > ? AND seq <= ?",
             game,
             head.seq,
+            end.seq,
         )
-        if not count:
-            return [], head
-        if text and last == head.seq + count and (events := unseal_text(head, text, digest)):
-            return events, Head(last, digest)
+        events = unseal_text(head, text or b"", end.hash)
+        if events and len(events) == end.seq - head.seq:
+            return events, end
         checked = list(unseal(head, self.entries(game, head.seq)))
-        return [event for _, event in checked], checked[-1][0].head
+        return [event for _, event in checked], checked[-1][0].head if checked else head
 
 
 def _text(stored: bytes | None) -> str:

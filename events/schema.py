@@ -31,7 +31,7 @@ BEGIN SELECT RAISE(ABORT, 'events are append-only'); END"""
     db.execute(
         """CREATE TRIGGER events_next_seq_only BEFORE INSERT ON events
 WHEN NEW.seq IS NOT 1 + coalesce((SELECT max(seq) FROM events WHERE game = NEW.game), 0)
-BEGIN SELECT RAISE(ABORT, 'events are append-only: seq must be the next one'); END"""
+BEGIN SELECT RAISE(FAIL, 'events are append-only: seq must be the next one'); END"""
     )
     db.execute(f"PRAGMA application_id = {APPLICATION_ID}")
     db.execute("PRAGMA user_version = 1")

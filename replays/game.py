@@ -10,7 +10,8 @@ from ..engine import Board, InputError, Move
 from ..engine.errors import quote
 from ..events import Event, Forked, Moved, Started
 from ..events.boards import travel
-from ..events.chain import UNKNOWN_TIME, Entry, Head, content_id, genesis, seal
+from ..events.chain import UNKNOWN_TIME, Entry, Head, content_id, genesis, seal, seal_encoded
+from ..events.codec import encode
 from ..events.history import History, fold
 from ..events.limits import check_name
 from ..events.store import State, Store, evolve
@@ -290,7 +291,8 @@ def from_events(events: Sequence[Event], board: Board) -> Game:
 
     Its id comes from its content and its times are unknown, so every import of it is alike.
     """
-    game, history = content_id(events), fold(events)
-    entries = seal(genesis(game), events, UNKNOWN_TIME)
+    encoded, history = list(map(encode, events)), fold(events)
+    game = content_id(encoded)
+    entries = seal_encoded(genesis(game), encoded, UNKNOWN_TIME)
     name = default_game_name(history.start)
     return Game(game, name, State(history, board), entries[-1].head, entries)

@@ -1,6 +1,7 @@
 """Taking audited games into a library: as new games, as longer copies, or by merging."""
 
 from collections.abc import Iterator
+from contextlib import ExitStack
 from itertools import chain, islice
 from pathlib import Path
 from typing import Literal
@@ -22,6 +23,9 @@ from .library import Library, store_of
 from .merge import merge
 from .naming import free_game_name
 from .report import Report
+
+BATCH_GAMES = 20
+_BATCH_EVENTS = 10_000
 
 Outcome = Literal["added", "extended", "merged", "unchanged", "refused"]
 
@@ -60,7 +64,7 @@ def importing(
     name: str | None = None,
     options: ReadOptions | None = None,
 ) -> Iterator[Imported]:
-    """`import_games` in constant memory: each game is stored as the iterator reaches it."""
+    """`import_games` in constant memory: a few games are stored at a time, and then reported."""
     options = options or ReadOptions()
     reading.check_options(options)
     found = (source for path in paths for source in sources.in_files(path, options))
@@ -69,32 +73,67 @@ def importing(
         check_name(name)
         if len(first) > 1:
             raise InputError("--name needs a single game", "Pick one with FILE#1, or leave it out.")
-    single = len(first) == 1
-    for source in chain(first, found):
-        report = sources.examine(source, options)
+    reports = (sources.examine(source, options) for source in chain(first, found))
+    for batch in _batches(reports):
+        yield from _store_all(library, batch, name, select=len(first) == 1)
+
+
+def _batches(reports: Iterator[Report]) -> Iterator[list[tuple[Report, Game | CardlogError]]]:
+    """Games made ready outside the lock, several to a commit, since each waits for the disk."""
+    batch: list[tuple[Report, Game | CardlogError]] = []
+    events = 0
+    for report in reports:
         try:
-            imported = _store(library, report, name, single)
-        except (InputError, RefusedError, DamagedGameError) as error:
-            imported = Imported(report, "refused", error=error)
-        yield imported
+            game = report.game()
+            events += len(game.events)
+            batch.append((report, game))
+        except CardlogError as error:
+            batch.append((report, error))
+        if len(batch) == BATCH_GAMES or events >= _BATCH_EVENTS:
+            yield batch
+            batch, events = [], 0
+    if batch:
+        yield batch
 
 
-def _store(library: Library, report: Report, name: str | None, select: bool) -> Imported:
-    theirs = report.game()
-    store, time = store_of(library, create=True), now()
-    with store.connection.transaction():
-        if not store.shelf.by_id(theirs.id) and store.log.head(theirs.id).seq:
-            store.shelf.check()
-        if summary := store.shelf.by_id(theirs.id):
-            imported = _update(store, summary, theirs, report)
-        else:
-            name = name or free_game_name(theirs.name, theirs.id, store.shelf.by_name)
+def _store_all(
+    library: Library,
+    batch: list[tuple[Report, Game | CardlogError]],
+    name: str | None,
+    select: bool,
+) -> list[Imported]:
+    done = []
+    with ExitStack() as stack:
+        for report, game in batch:
+            try:
+                if isinstance(game, CardlogError):
+                    raise game
+                # Only now, so that refused games alone make no database.
+                store = store_of(library, create=True)
+                stack.enter_context(store.connection.transaction())
+                done.append(_store(store, game, report, name, select))
+            except (InputError, RefusedError, DamagedGameError) as error:
+                done.append(Imported(report, "refused", error=error))
+    return done
+
+
+def _store(store: Store, theirs: Game, report: Report, name: str | None, select: bool) -> Imported:
+    """Whatever refuses a game does so before its first write, which lets games share a commit."""
+    summary, time = store.shelf.by_id(theirs.id), now()
+    if not summary and store.log.head(theirs.id).seq:
+        store.shelf.check()
+        summary = store.shelf.by_id(theirs.id)
+    if summary:
+        imported = _update(store, summary, theirs, report)
+    else:
+        if name:
             check_game_name(store, name, theirs.id)
-            store.shelf.record(time, Named(theirs.id, name))
-            store.append(theirs.id, list(entries_of(theirs)), state_of(theirs))
-            imported = _news(report, "added", theirs.id, name, None, state_of(theirs).history)
-        if select:
-            store.shelf.select(time, theirs.id)
+        name = name or free_game_name(theirs.name, theirs.id, store.shelf.by_name)
+        store.shelf.record(time, Named(theirs.id, name))
+        store.append(theirs.id, list(entries_of(theirs)), state_of(theirs))
+        imported = _news(report, "added", theirs.id, name, None, state_of(theirs).history)
+    if select:
+        store.shelf.select(time, theirs.id)
     return imported
 
 

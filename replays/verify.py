@@ -48,8 +48,8 @@ class _IllegalError(Exception):
 
 
 def _judge(history: History, board: Board, node: int, goal: int) -> Board:
-    for step in history.tree.path(goal, node):
-        move = history.moved(step).move
+    for step, moved in zip(history.tree.path(goal, node), history.moves(goal, node), strict=True):
+        move = moved.move
         if refusal := check_move(board, move):
             lines = (n for n, to in history.lines.items() if history.tree.leads_to(step, to.tip))
             where = f" (on line {next(lines)})" if len(history.lines) > 1 else ""

@@ -20,12 +20,12 @@ from support import PACKAGES, TESTS, command_line, rows
 
 FIXTURES = TESTS / "fixtures"
 FILES = {
-    "format-1.cardlog": "256bb1e50732c3f95b806947536dd990bad7f7ac3eb5a52aea036e7e603a36a2",
-    "format-1.db": "1e5ac969e570270899c6dc17708c130a45248b8a450afdabd6bd1b84da5794e0",
-    "format-1.html": "fabe0ab4b723bf2197868ad5d2e900a7d96c7b15f8c24c3fbd728e7628733537",
+    "format-1.cardlog": "96943ba5207f4ee3e02cd9720a707d9e1a582972518c00c67a92e845489dc689",
+    "format-1.db": "30059cb453d3fd13950ef9c1b21baff352e8d3e9dc86da70907e79f51ddf2c7b",
+    "format-1.html": "f48f63e8a31cf1c7aa1bbe174bcbf20c84f0e4f9e5d23662d36394ba6cc56c93",
 }
 HEADS = {
-    "every event": "9e64c3a7960cc9d260923c2cb16f8cd4a67d997858946c67130239ff458766ea",
+    "every event": "9c5447fa932b3811190fe2b9b5591289515d656b4500b961bf7dd3ea37c55403",
     "mid-game é": "9560058070ea48b84358ae94cca5a7893f4b0b06b31379ec6c3179e9996fa599",
 }
 

@@ -3,7 +3,6 @@
 import re
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
-from functools import lru_cache
 from hashlib import sha256
 from itertools import dropwhile
 
@@ -11,7 +10,7 @@ import attrs
 
 from ...engine import InputError
 from ...events import strict_json
-from ...events.chain import ID_LENGTH, Entry
+from ...events.chain import ID_LENGTH, Entry, make_entry
 from ...events.errors import BadEventError
 from ...events.limits import MAX_EVENTS, check_name
 from ..game import Game, entries_of, head_of
@@ -28,7 +27,9 @@ _LAST_TIME = 253_402_300_799  # the end of the year 9999
 # A move exactly as `write` spells it, which is nearly every line and needs no JSON parser.
 _PLAIN_MOVE = re.compile(
     r'\{"seq":([1-9][0-9]{0,6}),"time":(0|[1-9][0-9]{0,10}),"type":"moved",'
-    rf'"body":(\{{[^{{}}]{{0,120}}\}}),"hash":"({_HASH})"\}}'
+    r'"body":(\{(?:"auto":true,)?"cards":\["\w\w"(?:,"\w\w")*\],"from":"\w+","to":"\w+"\}),'
+    rf'"hash":"({_HASH})"\}}',
+    re.ASCII,
 )
 _HEADER_KEY = re.compile(r'\s*\{.*(?<!\\)"cardlog"\s*:')
 _EVENT_KEY = re.compile(r'\s*\{.*"seq"\s*:')
@@ -70,15 +71,10 @@ def _check_fields(found: dict[str, object], wanted: dict[str, type], what: str) 
         )
 
 
-@lru_cache(1 << 15)
-def _canonical(body: str) -> str:
-    return strict_json.dumps(strict_json.loads(body))
-
-
 def _entry(text: str) -> Entry:
     if plain := _PLAIN_MOVE.fullmatch(text):
         seq, time, body, digest = plain.groups()
-        return Entry(int(seq), int(time), "moved", _canonical(body), bytes.fromhex(digest))
+        return make_entry((int(seq), int(time), "moved", body, bytes.fromhex(digest)))
     found = strict_json.loads(text)
     _check_fields(found, _ENVELOPE, "an event")
     if not 0 <= found["time"] <= _LAST_TIME:

@@ -37,7 +37,7 @@ def holds_cards(text: str) -> bool:
 def surely_cards(text: str) -> bool:
     """Whether a line is mostly cards, and some of them could not be moves."""
     words = WORD.findall(text[:500])
-    return holds_cards(text) and any(find_card(word) and not as_move(word) for word in words)
+    return any(not as_move(word) and find_card(word) for word in words) and holds_cards(text)
 
 
 def holds_moves(text: str) -> bool:

@@ -8,8 +8,9 @@ from cardlog import events
 from cardlog.engine import Card, Move, Place, deal
 from cardlog.engine.cards import DECK
 from cardlog.engine.places import PLACES
-from cardlog.events.codec import decode, encode
+from cardlog.events.codec import decode, encode, event_fields
 from cardlog.events.errors import BadEventError, UnknownEventError
+from cardlog.events.strict_json import dumps
 from cardlog.events.types import TAGS, Hidden, Named, Selected
 from support import boards
 
@@ -37,6 +38,7 @@ FIELDS = {
 def test_events_survive(kind, data):
     event = kind(*map(data.draw, FIELDS[kind]))
     assert decode(*encode(event)) == event
+    assert encode(event)[1] == dumps(event_fields(event))
 
 
 def test_a_move_is_spelt_as_players_spell_it():

@@ -8,8 +8,17 @@ import pytest
 from hypothesis import given
 
 from cardlog.engine import InputError, deal
-from cardlog.events import Started
-from cardlog.replays import Library, audit, bundled_games, export, export_all, import_games
+from cardlog.events import DatabaseError, Started
+from cardlog.replays import (
+    Library,
+    audit,
+    bundled_games,
+    export,
+    export_all,
+    import_games,
+    importing,
+)
+from cardlog.replays.library import store_of
 from support import forge, notes, paths, rows, steps, tamper, wander
 
 
@@ -163,3 +172,15 @@ def test_a_game_missing_from_the_cache_is_still_exported_and_known(library):
         "unchanged",
         text,
     )
+
+
+def test_games_that_share_a_failed_commit_are_neither_stored_nor_reported(library, tmp_path):
+    library.new("freecell", 1)
+    before, reported = rows(library.path), []
+    (file := tmp_path / "many.txt").write_text(
+        "".join(f"Deal: {n}\n\n1a\n\n" for n in range(1, 16))
+    )
+    store_of(library).connection.row("PRAGMA max_page_count = 1")
+    with pytest.raises(DatabaseError, match="full"):
+        reported.extend(importing(library, file))
+    assert (reported, rows(library.path)) == ([], before)
