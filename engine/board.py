@@ -2,6 +2,7 @@
 
 from collections import Counter
 from collections.abc import Hashable, Iterable, Iterator
+from typing import Any, cast
 
 import attrs
 
@@ -77,23 +78,43 @@ def locate_cards(board: Board) -> Iterator[tuple[Card, Place]]:
                 yield Card.of(rank, suit), HOME
 
 
+class Scratch:
+    """A private copy of a board that moves change in place, which spares making one for each."""
+
+    def __init__(self, board: Board) -> None:
+        self._rules = board.rules
+        self._parts = list(board.piles), list(board.cells), list(board.foundations)
+
+    def view(self) -> Board:
+        """A board that follows the changes, for judging the next move. To keep one, `freeze`."""
+        return Board(self._rules, *cast(Any, self._parts))
+
+    def apply(self, moves: Iterable[Move]) -> None:
+        piles, cells, foundations = self._parts
+        for move in moves:
+            source, target, cards = move.source, move.target, move.cards
+            if source.is_pile:
+                piles[source.slot] = piles[source.slot][: -len(cards)]
+            else:
+                cells[source.slot] = None
+            if target.is_pile:
+                piles[target.slot] += cards
+            elif target.is_cell:
+                cells[target.slot] = cards[0]
+            else:
+                card = cards[0]
+                foundations[card.suit] = _restack(foundations[card.suit], card.rank - 1, card.rank)
+
+    def freeze(self) -> Board:
+        piles, cells, foundations = self._parts
+        return Board(self._rules, tuple(piles), tuple(cells), tuple(foundations))
+
+
 def apply_moves(board: Board, moves: Iterable[Move]) -> Board:
     """The board after `moves`, which are trusted: only `decide` judges."""
-    piles, cells, foundations = list(board.piles), list(board.cells), list(board.foundations)
-    for move in moves:
-        source, target, cards = move.source, move.target, move.cards
-        if source.is_pile:
-            piles[source.slot] = piles[source.slot][: -len(cards)]
-        else:
-            cells[source.slot] = None
-        if target.is_pile:
-            piles[target.slot] += cards
-        elif target.is_cell:
-            cells[target.slot] = cards[0]
-        else:
-            card = cards[0]
-            foundations[card.suit] = _restack(foundations[card.suit], card.rank - 1, card.rank)
-    return Board(board.rules, tuple(piles), tuple(cells), tuple(foundations))
+    scratch = Scratch(board)
+    scratch.apply(moves)
+    return scratch.freeze()
 
 
 def take_back(board: Board, move: Move) -> Board:

@@ -6,7 +6,7 @@ from typing import cast
 import attrs
 
 from ..engine import VARIANTS, Board, InputError, deal
-from ..engine.board import apply_moves, check_board
+from ..engine.board import Scratch, check_board
 from ..engine.errors import quote
 from ..engine.legality import check_move
 from ..events import Event, Started
@@ -48,21 +48,23 @@ class _IllegalError(Exception):
 
 
 def _judge(history: History, board: Board, node: int, goal: int) -> Board:
+    scratch = Scratch(board)
+    view = scratch.view()
     for step, moved in zip(history.tree.path(goal, node), history.moves(goal, node), strict=True):
         move = moved.move
-        if refusal := check_move(board, move):
+        if refusal := check_move(view, move):
             lines = (n for n, to in history.lines.items() if history.tree.leads_to(step, to.tip))
             where = f" (on line {next(lines)})" if len(history.lines) > 1 else ""
             fault = Fault(
                 refusal.rule,
                 refusal.message + where,
                 move=history.tree.depth(step),
-                board=board,
+                board=scratch.freeze(),
                 marked=((move.source, move.count), (move.target, 1)),
             )
             raise _IllegalError(step, fault)
-        board = apply_moves(board, (move,))
-    return board
+        scratch.apply((move,))
+    return scratch.freeze()
 
 
 def verify(

@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterable
 import attrs
 
 from ...engine import AmbiguousMoveError, Move, Place, Refusal, Status, UnreadableMoveError, status
-from ...engine.board import apply_moves
+from ...engine.board import Scratch
 from ...engine.errors import plural
 from ...engine.legality import judge
 from ...engine.notation import ByCard, ByPlace, Request, parse_move
@@ -44,7 +44,8 @@ class Referee:
 
     def play(self, requests: Iterable[str | Request]) -> None:
         """Play written moves. Raises `RecordError` at the first that cannot be played."""
-        board, record = self.board, self.moves.append
+        scratch = Scratch(self.board)
+        board, record, apply = scratch.view(), self.moves.append, scratch.apply
         try:
             for written in requests:
                 request = parse_move(written) if isinstance(written, str) else written
@@ -53,16 +54,16 @@ class Referee:
                 else:
                     move = decide(board, request)
                 if isinstance(move, Refusal):
-                    self.board = board
+                    self.board = scratch.freeze()
                     raise self.fault(Fault(move.rule, move.message, marked=self._marked(request)))
                 record(move)
-                board = apply_moves(board, (move,))
+                apply((move,))
         except (UnreadableMoveError, AmbiguousMoveError) as error:
-            self.board = board
+            self.board = scratch.freeze()
             unclear = isinstance(error, AmbiguousMoveError)
             check = Check.AMBIGUOUS_MOVE if unclear else Check.UNREADABLE_MOVE
             raise self.fault(Fault(check, error.message, hint=error.hint)) from None
-        self.board = board
+        self.board = scratch.freeze()
 
     def play_automatic(self, request: Request) -> None:
         """Play a move that the source leaves out."""
