@@ -104,14 +104,15 @@ def _header(text: str) -> tuple[str, str, int, str] | Fault:
             raise BadEventError(f"a game's id is {ID_LENGTH} hexadecimal digits")
         check_name(found["name"])
     except (BadEventError, InputError) as error:
-        return Fault(Check.MALFORMED, error.message, hint="Ask for the file to be exported again.")
+        hint = "A .cardlog has one JSON object on each line. Export it again, and do not edit it."
+        return Fault(Check.MALFORMED, error.message, hint=hint)
     if found["events"] > MAX_EVENTS:
         return Fault(Check.TOO_LARGE, f"a game holds at most {MAX_EVENTS:,} events")
     return found["game"], found["name"], found["events"], found["seal"]
 
 
 def _read(rows: Sequence[Row], options: ReadOptions) -> Report:
-    (first, text), *rest = [row for row in rows if row[1].strip()] or [(1, "")]
+    (first, text), *rest = [row for row in rows if row[1].strip(" \t`")] or [(1, "")]
     header = _header(text)
     if isinstance(header, Fault):
         broken = header.rule is Check.BROKEN_CHAIN
@@ -143,7 +144,7 @@ def _is_header(text: str) -> bool:
 
 def _split(rows: Iterator[Row]) -> Iterator[Row | None]:
     """Each header starts a game. A title above the first is no part of it."""
-    for row in dropwhile(lambda row: not row[1].lstrip().startswith("{"), rows):
+    for row in dropwhile(lambda row: "{" not in row[1], rows):
         if _is_header(row[1]):
             yield None
         yield row
@@ -152,7 +153,9 @@ def _split(rows: Iterator[Row]) -> Iterator[Row | None]:
 def _recognises(head: Sequence[str]) -> bool:
     # A web page holds a log too, but under its markup.
     first = next((text for text in head if "{" in text or "<" in text), "")
-    return _is_header(first) or bool(_EVENT_KEY.match(first))
+    # One that was laid out over many lines is still ours, to be refused for what it is.
+    reflowed = first.strip(" \t[") == "{" and any('"cardlog":' in text for text in head)
+    return reflowed or _is_header(first.lstrip("[")) or bool(_EVENT_KEY.match(first))
 
 
 FORMAT = Format(

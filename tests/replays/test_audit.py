@@ -196,3 +196,10 @@ def test_unusual_starts_are_warned_of(library):
     library.new("freecell", board=play(BOARD, "1a"))
     found = [(report.start, len(report.warnings)) for report in audit(library=library)]
     assert found == [("numbered", 1), ("custom", 0), ("mid-game", 1)]
+
+
+def test_a_log_may_be_pasted_in_a_code_fence_but_not_laid_out_anew(check, log):
+    assert [report.verdict for report in check(f"```json\n{''.join(log)}```\n")] == ["legal"]
+    for indent in (None, 2):
+        [report] = check(json.dumps(list(map(json.loads, log)), indent=indent))
+        assert (report.verdict, report.format) == ("unreadable", "log")
