@@ -33,14 +33,6 @@ CHESS_GAMES, CHESS_PLIES = 1000, 80
 EMPTY_COMMAND = """
 import cattrs, sqlite_utils, typer
 
-def row(work: str, figures: tuple[float, float], unit: str, target: float) -> list[str]:
-    (ours, theirs), is_rate = figures, unit.endswith("/s")
-    ratio = ours / theirs
-    met = "yes" if (ratio >= target if is_rate else ratio <= target) else "NO"
-    goal = f"{'at least' if is_rate else 'at most'} {target:g}"
-    return [work, f"{ours:,.0f} {unit}", f"{theirs:,.0f}", f"{ratio:.2f}", goal, met]
-
-
 def main(path: str) -> None:
     sqlite_utils.Database(path).execute("SELECT count(*) FROM sqlite_master").fetchone()
 
