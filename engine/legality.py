@@ -13,6 +13,26 @@ def judge(board: Board, source: Place, target: Place, count: int | None = None) 
 
     With no `count`, the ranks decide a run's length; an empty pile gets the longest legal run.
     """
+    cards = _moving_cards(board, source, target, count)
+    return cards if isinstance(cards, Refusal) else Move(source, target, cards)
+
+
+def check_move(board: Board, move: Move) -> Refusal | None:
+    """Why a recorded move could not have been made here, if there is a reason."""
+    cards = _moving_cards(board, move.source, move.target, len(move.cards))
+    if isinstance(cards, Refusal):
+        return cards
+    if cards != move.cards:
+        return Refusal(
+            Rule.WRONG_CARDS,
+            f"{move.source.label} holds {' '.join(cards)}, not {' '.join(move.cards)}",
+        )
+    return None
+
+
+def _moving_cards(
+    board: Board, source: Place, target: Place, count: int | None
+) -> tuple[Card, ...] | Refusal:
     if source is HOME:
         return Refusal(Rule.FROM_HOME, "nothing comes back from the foundations")
     if source.slot >= len(board.piles if source.is_pile else board.cells):
@@ -35,20 +55,7 @@ def judge(board: Board, source: Place, target: Place, count: int | None = None) 
         length = _onto_card(board, cards, pile[-1], target, count)
     else:
         length = _onto_empty_pile(board, source, cards, target, count)
-    return Move(source, target, cards[-length:]) if isinstance(length, int) else length
-
-
-def check_move(board: Board, move: Move) -> Refusal | None:
-    """Why a recorded move could not have been made here, if there is a reason."""
-    outcome = judge(board, move.source, move.target, len(move.cards))
-    if isinstance(outcome, Refusal):
-        return outcome
-    if outcome.cards != move.cards:
-        return Refusal(
-            Rule.WRONG_CARDS,
-            f"{move.source.label} holds {' '.join(outcome.cards)}, not {' '.join(move.cards)}",
-        )
-    return None
+    return cards[-length:] if isinstance(length, int) else length
 
 
 def goes_home(board: Board, card: Card) -> bool:

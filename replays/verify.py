@@ -1,7 +1,6 @@
 """Auditing a log, stored or in a file: its chain, its labels, its deck, and every move."""
 
 from collections.abc import Callable, Iterable
-from typing import cast
 
 import attrs
 
@@ -15,6 +14,7 @@ from ..events.chain import Entry, genesis, unseal
 from ..events.errors import BadEventError, BrokenChainError
 from ..events.history import History, fold
 from ..events.store import State
+from ..events.types import ShelfEvent
 from .game import Game
 from .report import AuditVerdict, Check, Fault, Report, report_on
 
@@ -29,16 +29,20 @@ def check_start(start: Started) -> Fault | None:
             raise InputError(f"the recorded rules are not those of {variant.title}")
     except InputError as error:
         return Fault(Check.FALSE_VARIANT, error.message)
+    false_deal = None
+    if start.deal is not None:
+        try:
+            # A true deal's deck needs no counting.
+            if deal(start.variant, start.deal, rules.cells) == start.board:
+                return None
+            raise InputError(f"the cards are not those of {variant.title} deal {start.deal}")
+        except InputError as error:
+            false_deal = Fault(Check.FALSE_DEAL, error.message)
     try:
         check_board(start.board)
     except InputError as error:
         return Fault(Check.WRONG_DECK, error.message, hint=error.hint)
-    try:
-        if start.deal is not None and deal(start.variant, start.deal, rules.cells) != start.board:
-            raise InputError(f"the cards are not those of {variant.title} deal {start.deal}")
-    except InputError as error:
-        return Fault(Check.FALSE_DEAL, error.message)
-    return None
+    return false_deal
 
 
 @attrs.define
@@ -82,7 +86,7 @@ def verify(
     its file. With `salvage`, the report is instead on the events before the first fault.
     """
     sound: list[Entry] = []
-    events: list[Event] = []
+    events: list[Event | ShelfEvent] = []
     failure: tuple[AuditVerdict, Fault] | None = None
 
     def fail(verdict: AuditVerdict, seq: int, fault: Fault) -> None:
@@ -93,7 +97,7 @@ def verify(
     try:
         for entry, event in unseal(genesis(game), entries):
             sound.append(entry)
-            events.append(cast(Event, event))
+            events.append(event)
         if unfinished := ending(sound):
             failure = "tampered", unfinished
     except BrokenChainError as error:

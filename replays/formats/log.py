@@ -1,6 +1,7 @@
 """The `.cardlog` file: for each game a header line, then a line for each event."""
 
 import re
+from binascii import unhexlify
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from hashlib import sha256
@@ -71,16 +72,22 @@ def _check_fields(found: dict[str, object], wanted: dict[str, type], what: str) 
         )
 
 
+def _entries(rows: Sequence[Row]) -> Iterator[Entry]:
+    for _, text in rows:
+        if plain := _PLAIN_MOVE.fullmatch(text):
+            seq, time, body, digest = plain.groups()
+            yield make_entry((int(seq), int(time), "moved", body, unhexlify(digest)))
+        else:
+            yield _entry(text)
+
+
 def _entry(text: str) -> Entry:
-    if plain := _PLAIN_MOVE.fullmatch(text):
-        seq, time, body, digest = plain.groups()
-        return make_entry((int(seq), int(time), "moved", body, bytes.fromhex(digest)))
     found = strict_json.loads(text)
     _check_fields(found, _ENVELOPE, "an event")
     if not 0 <= found["time"] <= _LAST_TIME:
         raise BadEventError("the event's time is out of range")
     # A hash of the wrong shape is just one more hash that does not match.
-    hashed = bytes.fromhex(found["hash"]) if re.fullmatch(_HASH, found["hash"]) else b""
+    hashed = unhexlify(found["hash"]) if re.fullmatch(_HASH, found["hash"]) else b""
     body = strict_json.dumps(found["body"])
     return Entry(found["seq"], found["time"], found["type"], body, hashed)
 
@@ -134,18 +141,13 @@ def _read(rows: Sequence[Row], options: ReadOptions) -> Report:
             return Fault(Check.BROKEN_CHAIN, "the header does not match the events", line=first)
         return None
 
-    entries = (_entry(text) for _, text in rest)
-    return verify(game, name, entries, ending=ending, line_of=lambda seq: rest[seq - 1][0])
-
-
-def _is_header(text: str) -> bool:
-    return '"cardlog"' in text and bool(_HEADER_KEY.match(text))
+    return verify(game, name, _entries(rest), ending=ending, line_of=lambda seq: rest[seq - 1][0])
 
 
 def _split(rows: Iterator[Row]) -> Iterator[Row | None]:
     """Each header starts a game. A title above the first is no part of it."""
     for row in dropwhile(lambda row: "{" not in row[1], rows):
-        if _is_header(row[1]):
+        if '"cardlog"' in row[1] and _HEADER_KEY.match(row[1]):
             yield None
         yield row
 
@@ -155,7 +157,7 @@ def _recognises(head: Sequence[str]) -> bool:
     first = next((text for text in head if "{" in text or "<" in text), "")
     # One that was laid out over many lines is still ours, to be refused for what it is.
     reflowed = first.strip(" \t[") == "{" and any('"cardlog":' in text for text in head)
-    return reflowed or _is_header(first.lstrip("[")) or bool(_EVENT_KEY.match(first))
+    return reflowed or bool(_HEADER_KEY.match(first.lstrip("[")) or _EVENT_KEY.match(first))
 
 
 FORMAT = Format(
