@@ -17,6 +17,7 @@ from ..events import Started
 from ..events.limits import MAX_EVENTS, MAX_LINE
 from .formats import board, fc_solve, log, move_list, page, solvitaire, standard, text
 from .formats.base import Format, ReadOptions, RecordError, Row
+from .formats.headers import known_key
 from .formats.readings import READINGS
 from .formats.source import Overlong, open_rows
 from .formats.unsupported import refuse_other_games, unknown
@@ -84,7 +85,7 @@ def _detect(head: Sequence[Row], options: ReadOptions) -> Format:
         for kind in _OURS:
             if kind.recognises(lines):
                 return kind
-        refuse_other_games([line.partition("{")[0] for line in _before_notes(lines)])
+        refuse_other_games(list(_without_free_text(lines)))
         for kind in _OTHERS:
             if kind.recognises(lines):
                 return kind
@@ -93,8 +94,14 @@ def _detect(head: Sequence[Row], options: ReadOptions) -> Format:
     raise unknown(lines)
 
 
-def _before_notes(lines: Sequence[str]) -> Sequence[str]:
-    return lines[: next((n + 1 for n, line in enumerate(lines) if "{" in line), None)]
+def _without_free_text(lines: Sequence[str]) -> Iterator[str]:
+    """What stands before the first note, less the headers: either may quote anything."""
+    for line in lines:
+        if not known_key(line):
+            before, brace, _ = line.partition("{")
+            yield before
+            if brace:
+                return
 
 
 def _line_too_long(line: int) -> Fault:

@@ -18,6 +18,7 @@ from ..game import Game, entries_of, head_of
 from ..report import Check, Fault, Report
 from ..verify import verify
 from .base import Format, ReadOptions, Row
+from .headers import known_key
 
 VERSION = 1
 
@@ -34,6 +35,7 @@ _PLAIN_MOVE = re.compile(
 )
 _HEADER_KEY = re.compile(r'\s*\{.*(?<!\\)"cardlog"\s*:')
 _EVENT_KEY = re.compile(r'\s*\{.*"seq"\s*:')
+_BODY_KEY = re.compile(r'"body"\s*:\s*\{')
 
 
 def _seal(head: bytes, game: str, name: str, events: int) -> str:
@@ -153,6 +155,9 @@ def _split(rows: Iterator[Row]) -> Iterator[Row | None]:
 
 
 def _recognises(head: Sequence[str]) -> bool:
+    # Under a text record's headers, braces are a note unless they nest as an event's do.
+    if any(map(known_key, head)) and not any(map(_BODY_KEY.search, head)):
+        return False
     # A web page holds a log too, but under its markup.
     first = next((text for text in head if "{" in text or "<" in text), "")
     # One that was laid out over many lines is still ours, to be refused for what it is.

@@ -4,7 +4,7 @@ from hypothesis import strategies as st
 
 from cardlog.engine import VARIANTS, deal, play
 from cardlog.events import Noted, Started
-from cardlog.replays.formats import board, text
+from cardlog.replays.formats import board, log, text
 from cardlog.replays.game import from_events
 from support import win
 
@@ -88,6 +88,32 @@ def test_any_text_survives(audit_all, note, player):
     game = from_events([start, Noted(1, note), Noted(1, note + "!")], start.board)
     reports = audit_all(text.write(game.position()) * 2)
     assert [report.game().events for report in reports] == [game.events] * 2
+
+
+@pytest.mark.parametrize(
+    "quoted",
+    [
+        '"cardlog": 1',
+        'see "seq": 4',
+        '{"cardlog":1}\n{"seq":1,"body":{"to":"a"}}',
+        "<!doctype html>",
+        '<kpat-game game-type="freecell">',
+        "<AS> of spades",
+        "dealt\nTalon: 4D 5S",
+        '"tableau piles": []',
+        "won\nThis game is solveable.\nMove a card from stack 1 to freecell 0",
+    ],
+)
+def test_a_note_or_a_name_may_quote_another_format(audit, quoted):
+    start = Started("freecell", 1, deal("freecell", 1), quoted)
+    game = from_events([start, Noted(1, quoted)], start.board)
+    assert audit(text.write(game.position())).game().events == game.events
+
+
+def test_a_header_above_a_log_is_only_its_title(audit):
+    game = audit(HEAD + "1a").game()
+    report = audit(HEAD + "".join(log.write(game)))
+    assert (report.format, report.game().events) == ("log", game.events)
 
 
 @pytest.mark.parametrize(
