@@ -59,7 +59,8 @@ def judge_moves(board: Board, requests: Sequence[str | Move], auto: bool = False
                 error.hint = f"{where} {error.hint}"
             raise
         played.append(Moved(move))
-        board = apply_moves(board, (move,))
+        if auto or number < len(requests):  # else nothing reads the next board
+            board = apply_moves(board, (move,))
     if auto:
         # Asked for by themselves, safe moves are a turn of their own for undo to take back.
         played += [Moved(m, auto=bool(played or n)) for n, m in enumerate(safe_moves(board))]
