@@ -41,7 +41,7 @@ def _read(rows: Sequence[Row], options: ReadOptions) -> Report:
         found = strict_json.loads("\n".join(text for _, text in body))
     except BadEventError as error:
         broken = error.__context__
-        if isinstance(broken, JSONDecodeError):
+        if body and isinstance(broken, JSONDecodeError):
             line = body[broken.lineno - 1][0]
         raise malformed(error.message, line, hint=_SHAPE) from None
     if found.get("stock") or found.get("waste"):

@@ -12,7 +12,7 @@ from cardlog.engine import InputError, RefusedError, deal
 from cardlog.events.limits import MAX_EVENTS, MAX_LINE
 from cardlog.replays.formats import board, log
 from cardlog.replays.formats.base import ReadOptions
-from cardlog.replays.reading import check_options, read, read_game, records
+from cardlog.replays.reading import FORMATS, check_options, read, read_game, records
 from support import win
 
 GAME = "Variant: freecell\nDeal: 1\n\n1a 2b\n"
@@ -119,6 +119,12 @@ def test_moves_alone_are_a_text_record(audit):
 def test_the_format_can_be_forced(audit):
     assert audit("6a 6b", deal=1).moves == 2
     assert audit("6a 6b", deal=1, format="standard").moves == 5
+
+
+@pytest.mark.parametrize("forced", FORMATS)
+@pytest.mark.parametrize("content", ["-=-", "```\n```\n", "  =====\n\n"])
+def test_a_forced_format_refuses_a_file_of_mere_decoration(audit, forced, content):
+    assert audit(content, format=forced).verdict == "unreadable"
 
 
 def test_an_option_that_the_file_contradicts_is_warned_of(audit, save):
