@@ -2,7 +2,7 @@
 
 from typing import Any
 
-from ..engine.errors import plural
+from ..engine.wording import plural
 from ..replays import Played, Position
 from .as_json import move_json, position_json
 from .drawing.position import draw_position, wrapped

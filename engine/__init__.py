@@ -15,7 +15,8 @@ from .notation import write_move
 from .places import Place
 from .refusals import IllegalMoveError, Refusal, Rule
 from .requests import decide, play
-from .rules import VARIANTS, Build, EmptyPile, Rules, Variant
+from .rules import Build, EmptyPile, Rules
+from .variants import VARIANTS, Variant
 
 __all__ = [
     "VARIANTS",

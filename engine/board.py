@@ -2,14 +2,14 @@
 
 from collections import Counter
 from collections.abc import Hashable, Iterable, Iterator
-from typing import Any, cast
 
 import attrs
 
 from .cards import DECK, KING, Card, Suit
-from .errors import InputError, plural
+from .errors import InputError
 from .places import CELLS, HOME, PILES, Place
 from .rules import Rules
+from .wording import plural
 
 
 @attrs.frozen
@@ -78,19 +78,19 @@ def locate_cards(board: Board) -> Iterator[tuple[Card, Place]]:
                 yield Card.of(rank, suit), HOME
 
 
-class Scratch:
-    """A private copy of a board that moves change in place, which spares making one for each."""
+class ScratchBoard:
+    """A working copy of a board. Moves change it in place, which spares a `Board` for each."""
+
+    __slots__ = ("cells", "foundations", "piles", "rules")
 
     def __init__(self, board: Board) -> None:
-        self._rules = board.rules
-        self._parts = list(board.piles), list(board.cells), list(board.foundations)
-
-    def view(self) -> Board:
-        """A board that follows the changes, for judging the next move. To keep one, `freeze`."""
-        return Board(self._rules, *cast(Any, self._parts))
+        self.rules = board.rules
+        self.piles = list(board.piles)
+        self.cells = list(board.cells)
+        self.foundations = list(board.foundations)
 
     def apply(self, moves: Iterable[Move]) -> None:
-        piles, cells, foundations = self._parts
+        piles, cells, foundations = self.piles, self.cells, self.foundations
         for move in moves:
             source, target, cards = move.source, move.target, move.cards
             if source.is_pile:
@@ -106,13 +106,15 @@ class Scratch:
                 foundations[card.suit] = _restack(foundations[card.suit], card.rank - 1, card.rank)
 
     def freeze(self) -> Board:
-        piles, cells, foundations = self._parts
-        return Board(self._rules, tuple(piles), tuple(cells), tuple(foundations))
+        return Board(self.rules, tuple(self.piles), tuple(self.cells), tuple(self.foundations))
+
+
+AnyBoard = Board | ScratchBoard
 
 
 def apply_moves(board: Board, moves: Iterable[Move]) -> Board:
-    """The board after `moves`, which are trusted: only `decide` judges."""
-    scratch = Scratch(board)
+    """The board after `moves`, which are trusted: `legality` is what judges."""
+    scratch = ScratchBoard(board)
     scratch.apply(moves)
     return scratch.freeze()
 

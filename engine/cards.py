@@ -3,7 +3,8 @@
 from enum import IntEnum
 from typing import NoReturn
 
-from .errors import InputError, quote
+from .errors import InputError
+from .wording import quote
 
 RANKS = "A23456789TJQK"
 KING = 13

@@ -3,7 +3,7 @@
 from .board import Board
 from .cards import DECK, Card, Suit
 from .errors import InputError
-from .rules import find_variant
+from .variants import Variant, find_variant
 
 MAX_DEAL = 2**33 - 1
 
@@ -24,8 +24,12 @@ def shuffle(number: int, decks: int) -> list[Card]:
     return dealt
 
 
-def deal(variant: str, number: int, cells: int | None = None) -> Board:
-    """The opening position of a numbered deal; `cells` overrides the variant's number."""
+def deal(variant: str | Variant, number: int, cells: int | None = None) -> Board:
+    """The opening position of a numbered deal; `cells` overrides the variant's number.
+
+    >>> deal("freecell", 1).piles[0]
+    ('JD', 'KD', '2S', '4C', '3S', '6D', '6S')
+    """
     row = find_variant(variant)
     rules = row.with_cells(cells)
     cards = shuffle(number, rules.decks)

@@ -1,9 +1,10 @@
 """Rule values in words."""
 
 from .deals import deal
-from .errors import plural
 from .places import CELLS
-from .rules import Build, EmptyPile, Variant
+from .rules import Build, EmptyPile
+from .variants import Variant
+from .wording import plural
 
 BUILDING = {
     Build.SAME_SUIT: "same suit",
@@ -20,7 +21,7 @@ EMPTY_PILE_TAKES = {
 def describe(variant: Variant, cells: int | None = None) -> list[str]:
     """How a variant is played, a paragraph to a rule."""
     rules = variant.with_cells(cells)
-    sizes = [len(pile) for pile in deal(variant.name, 1).piles]
+    sizes = [len(pile) for pile in deal(variant, 1).piles]
     dealt = f"{sizes[0]} to a pile"
     if sizes[-1] != sizes[0]:
         dealt = (

@@ -1,14 +1,16 @@
 """The rules of moving: the one place that says whether cards may go from here to there."""
 
-from .board import Board, Move
+from .board import AnyBoard, Board, Move
 from .cards import KING, Card
-from .errors import plural
 from .places import HOME, PILES, Place
 from .refusals import Refusal, Rule
 from .rules import Build, EmptyPile
+from .wording import plural
 
 
-def judge(board: Board, source: Place, target: Place, count: int | None = None) -> Move | Refusal:
+def judge(
+    board: AnyBoard, source: Place, target: Place, count: int | None = None
+) -> Move | Refusal:
     """The move from `source` to `target`, or why there is none.
 
     With no `count`, the ranks decide a run's length; an empty pile gets the longest legal run.
@@ -17,7 +19,7 @@ def judge(board: Board, source: Place, target: Place, count: int | None = None) 
     return cards if isinstance(cards, Refusal) else Move(source, target, cards)
 
 
-def check_move(board: Board, move: Move) -> Refusal | None:
+def check_move(board: AnyBoard, move: Move) -> Refusal | None:
     """Why a recorded move could not have been made here, if there is a reason."""
     cards = _moving_cards(board, move.source, move.target, len(move.cards))
     if isinstance(cards, Refusal):
@@ -31,7 +33,7 @@ def check_move(board: Board, move: Move) -> Refusal | None:
 
 
 def _moving_cards(
-    board: Board, source: Place, target: Place, count: int | None
+    board: AnyBoard, source: Place, target: Place, count: int | None
 ) -> tuple[Card, ...] | Refusal:
     if source is HOME:
         return Refusal(Rule.FROM_HOME, "nothing comes back from the foundations")
@@ -41,7 +43,10 @@ def _moving_cards(
         return _no_such_place(board, target)
     if source is target:
         return Refusal(Rule.SAME_PLACE, f"the move starts and ends at {source.label}")
-    cards = board.piles[source.slot] if source.is_pile else board.cards_at(source)
+    if source.is_pile:
+        cards = board.piles[source.slot]
+    else:
+        cards = (card,) if (card := board.cells[source.slot]) else ()
     if not cards:
         return Refusal(Rule.EMPTY_SOURCE, f"{source.label} is empty")
     if count is not None and count != 1 and not (source.is_pile and target.is_pile):
@@ -58,12 +63,28 @@ def _moving_cards(
     return cards[-length:] if isinstance(length, int) else length
 
 
-def goes_home(board: Board, card: Card) -> bool:
+def is_won(board: AnyBoard) -> bool:
+    """Whether every card is home."""
+    return not any(board.piles) and not any(board.cells)
+
+
+def check_pick_up(board: Board, source: Place, count: int = 1) -> Refusal | None:
+    """Why a player could not take this many cards in hand, wherever they were meant to go."""
+    ruling, cards = judge(board, source, HOME), board.cards_at(source)
+    if isinstance(ruling, Refusal) and (source is HOME or not cards):
+        return ruling
+    if count > run_length(board, cards):
+        buried = cards[-min(count, len(cards))]
+        return Refusal(Rule.CARD_NOT_FREE, f"{buried} is buried: the cards on it are not its run")
+    return None
+
+
+def goes_home(board: AnyBoard, card: Card) -> bool:
     """Whether a foundation takes this card."""
     return card.rank - 1 in board.foundations[card.suit]
 
 
-def run_length(board: Board, cards: tuple[Card, ...]) -> int:
+def run_length(board: AnyBoard, cards: tuple[Card, ...]) -> int:
     """How many cards at the top of `cards` are in building order."""
     length, builds_on = 1, board.rules.builds_on
     while length < len(cards) and builds_on(cards[-length], cards[-length - 1]):
@@ -71,25 +92,25 @@ def run_length(board: Board, cards: tuple[Card, ...]) -> int:
     return length
 
 
-def spare_piles(board: Board, target: Place) -> list[Place]:
+def spare_piles(board: AnyBoard, target: Place) -> list[Place]:
     """The empty piles in which a run on its way to `target` can rest."""
     if board.rules.empty_pile is not EmptyPile.ANY or not target.is_pile:
         return []
     return [PILES[n] for n, pile in enumerate(board.piles) if not pile and n != target.slot]
 
 
-def run_limit(board: Board, target: Place) -> int:
+def run_limit(board: AnyBoard, target: Place) -> int:
     """The longest run that single moves could carry to `target`."""
     spare = len(spare_piles(board, target)) if () in board.piles else 0
     return (board.cells.count(None) + 1) << spare
 
 
-def _no_such_place(board: Board, place: Place) -> Refusal:
+def _no_such_place(board: AnyBoard, place: Place) -> Refusal:
     has = plural(len(board.piles), "pile") if place.is_pile else plural(len(board.cells), "cell")
     return Refusal(Rule.NO_SUCH_PLACE, f"there is no {place.label}: this game has {has}")
 
 
-def _not_next_home(board: Board, card: Card) -> Refusal:
+def _not_next_home(board: AnyBoard, card: Card) -> Refusal:
     heights = sorted({top for top in board.foundations[card.suit] if top < KING})
     wanted = " or ".join(Card.of(top + 1, card.suit) for top in heights)
     return Refusal(
@@ -97,7 +118,7 @@ def _not_next_home(board: Board, card: Card) -> Refusal:
     )
 
 
-def _into_cell(board: Board, source: Place, target: Place) -> int | Refusal:
+def _into_cell(board: AnyBoard, source: Place, target: Place) -> int | Refusal:
     if source.is_cell and not board.rules.cell_to_cell:
         return Refusal(Rule.CELL_TO_CELL, "in this game a card cannot move from cell to cell")
     if held := board.cells[target.slot]:
@@ -106,7 +127,7 @@ def _into_cell(board: Board, source: Place, target: Place) -> int | Refusal:
 
 
 def _onto_card(
-    board: Board, cards: tuple[Card, ...], top: Card, target: Place, count: int | None
+    board: AnyBoard, cards: tuple[Card, ...], top: Card, target: Place, count: int | None
 ) -> int | Refusal:
     length = top.rank - cards[-1].rank
     if not (
@@ -122,7 +143,7 @@ def _onto_card(
     return 1 if length == 1 else _within_limit(board, length, target)
 
 
-def _no_fit(board: Board, cards: tuple[Card, ...], top: Card, length: int) -> Refusal:
+def _no_fit(board: AnyBoard, cards: tuple[Card, ...], top: Card, length: int) -> Refusal:
     rules = board.rules
     if rules.build is Build.NEVER:
         return Refusal(
@@ -136,7 +157,7 @@ def _no_fit(board: Board, cards: tuple[Card, ...], top: Card, length: int) -> Re
 
 
 def _onto_empty_pile(
-    board: Board, source: Place, cards: tuple[Card, ...], target: Place, count: int | None
+    board: AnyBoard, source: Place, cards: tuple[Card, ...], target: Place, count: int | None
 ) -> int | Refusal:
     takes = board.rules.empty_pile
     if takes is EmptyPile.FROM_CELL and source.is_pile:
@@ -164,7 +185,7 @@ def _not_a_run(cards: tuple[Card, ...]) -> Refusal:
     )
 
 
-def _within_limit(board: Board, length: int, target: Place) -> int | Refusal:
+def _within_limit(board: AnyBoard, length: int, target: Place) -> int | Refusal:
     limit = run_limit(board, target)
     if length <= limit:
         return length

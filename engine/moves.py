@@ -5,7 +5,7 @@ from enum import StrEnum
 
 from .board import Board, Move, apply_moves
 from .cards import DECK, Card, Suit
-from .legality import goes_home, judge, run_length, spare_piles
+from .legality import goes_home, is_won, judge, run_length, spare_piles
 from .places import HOME, Place
 from .rules import Build
 
@@ -37,17 +37,16 @@ def legal_moves(board: Board) -> Iterator[Move]:
 
 def status(board: Board) -> Status:
     """Won with every card home, lost with no legal move, and otherwise playing."""
-    # Every stored move asks, so the usual cases come before the search through all moves.
-    if not any(board.piles):
-        if not any(board.cells):
-            return Status.WON
-    elif None in board.cells or _has_single_move(board):
-        return Status.PLAYING
-    return Status.PLAYING if any(legal_moves(board)) else Status.LOST
+    if is_won(board):
+        return Status.WON
+    # Every stored move asks, so a quick look comes before the search through all moves.
+    return Status.PLAYING if _has_single_move(board) or any(legal_moves(board)) else Status.LOST
 
 
 def _has_single_move(board: Board) -> bool:
-    """A quick look for a free card that goes home or onto another."""
+    """Whether a free card can go to a cell, home, or onto another."""
+    if None in board.cells and any(board.piles):
+        return True
     tops = [pile[-1] for pile in board.piles if pile]
     showing, builds_on = set(tops), board.rules.builds_on
     for card in (*filter(None, board.cells), *tops):

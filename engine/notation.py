@@ -8,8 +8,9 @@ import attrs
 
 from .board import Board, Move
 from .cards import Card, find_card
-from .errors import UnreadableMoveError, quote
+from .errors import UnreadableMoveError
 from .places import HOME, PLACES, Place
+from .wording import quote
 
 
 @attrs.frozen

@@ -2,7 +2,8 @@
 
 from typing import NoReturn
 
-from .errors import InputError, quote
+from .errors import InputError
+from .wording import quote
 
 
 class Place(str):

@@ -13,6 +13,9 @@ def decide(board: Board, move: str | Request | Move) -> Move | Refusal:
     """What a written or recorded move comes to on this board, or the rule that it breaks.
 
     Raises `UnreadableMoveError` or `AmbiguousMoveError` when there is no one move to judge.
+
+    >>> decide(deal("freecell", 1), "6S:cell")
+    Move(source='1', target='a', cards=('6S',))
     """
     request = parse_move(move) if isinstance(move, str) else move
     if isinstance(request, ByPlace):
@@ -23,7 +26,11 @@ def decide(board: Board, move: str | Request | Move) -> Move | Refusal:
 
 
 def play(board: Board, *moves: str | Move) -> Board:
-    """The board after these moves. Raises `IllegalMoveError` at the first that is refused."""
+    """The board after these moves. Raises `IllegalMoveError` at the first that is refused.
+
+    >>> play(deal("freecell", 1), "1a", "1b").cells
+    ('6S', '6D', None, None)
+    """
     for move in moves:
         outcome = decide(board, move)
         if isinstance(outcome, Refusal):

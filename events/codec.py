@@ -10,8 +10,8 @@ from cattrs.gen import make_dict_structure_fn, make_dict_unstructure_fn, overrid
 
 from ..engine import Board, Build, Card, EmptyPile, InputError, Move, Place, Suit
 from ..engine.cards import DECK
-from ..engine.errors import quote
 from ..engine.places import PLACES
+from ..engine.wording import quote
 from . import strict_json
 from .errors import BadEventError, UnknownEventError
 from .limits import check_text

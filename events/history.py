@@ -7,7 +7,7 @@ from typing import NamedTuple, cast
 import attrs
 
 from ..engine import InputError
-from ..engine.errors import quote
+from ..engine.wording import quote
 from .errors import BadEventError
 from .limits import check_name
 from .tree import ROOT, Tree

@@ -2,7 +2,8 @@
 
 import re
 
-from ..engine.errors import InputError, quote
+from ..engine.errors import InputError
+from ..engine.wording import quote
 
 MAX_EVENTS = 1_000_000
 MAX_LINE = 1_000_000

@@ -4,7 +4,7 @@ import json
 from collections import Counter
 from typing import Any, NoReturn
 
-from ..engine.errors import quote
+from ..engine.wording import quote
 from .errors import BadEventError
 
 

@@ -15,7 +15,7 @@ from ..engine import (
     safe_moves,
 )
 from ..engine.board import apply_moves
-from ..engine.errors import near_miss, plural, quote
+from ..engine.wording import near_miss, plural, quote
 from ..events import (
     Branched,
     Event,

@@ -9,7 +9,7 @@ from pathlib import Path
 import attrs
 
 from ..engine import CardlogError, InputError, RefusedError
-from ..engine.errors import near_miss, quote
+from ..engine.wording import near_miss, quote
 from ..events import DamagedGameError
 from ..events.shelf import Summary
 from . import page, sources

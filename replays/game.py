@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING
 import attrs
 
 from ..engine import Board, InputError, Move
-from ..engine.errors import quote
+from ..engine.wording import quote
 from ..events import Event, Forked, Moved, Started
 from ..events.boards import travel
 from ..events.chain import UNKNOWN_TIME, Entry, Head, content_id, genesis, seal, seal_encoded

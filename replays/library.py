@@ -9,8 +9,8 @@ from typing import TYPE_CHECKING, Self, cast
 
 from ..engine import Board, Build, CardlogError, InputError, Rules, Status
 from ..engine import deal as deal_board
-from ..engine.errors import near_miss, quote
-from ..engine.rules import find_variant
+from ..engine.variants import find_variant
+from ..engine.wording import near_miss, quote
 from ..events import DatabaseError, Started
 from ..events.chain import genesis, new_id, seal
 from ..events.codec import decode, encode

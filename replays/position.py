@@ -8,7 +8,7 @@ import attrs
 
 from ..engine import Board, InputError, Move, Status, status, write_move
 from ..engine.board import apply_moves, take_back
-from ..engine.errors import plural
+from ..engine.wording import plural
 from ..events.boards import travel
 from ..events.history import History
 from ..events.tree import ROOT

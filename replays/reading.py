@@ -11,8 +11,8 @@ from pathlib import Path
 import attrs
 
 from ..engine import Board, InputError, deal
-from ..engine.errors import near_miss, plural, quote
-from ..engine.rules import find_variant
+from ..engine.variants import find_variant
+from ..engine.wording import near_miss, plural, quote
 from ..events import Started
 from ..events.limits import MAX_EVENTS, MAX_LINE
 from .formats import board, fc_solve, log, move_list, page, solvitaire, standard, text

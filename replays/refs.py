@@ -6,7 +6,7 @@ import re
 import attrs
 
 from ..engine import InputError
-from ..engine.errors import quote
+from ..engine.wording import quote
 from .game import Game
 from .position import Position
 

@@ -8,8 +8,8 @@ import attrs
 
 from ..engine import Board, CardlogError, InputError, Place, RefusedError, Rule, Status, status
 from ..engine.deals import is_fresh
-from ..engine.errors import plural
-from ..engine.rules import VARIANTS
+from ..engine.variants import VARIANTS
+from ..engine.wording import plural
 from ..events import Started
 from .game import Game
 

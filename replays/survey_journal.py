@@ -11,8 +11,8 @@ from pathlib import Path
 from typing import Self
 
 from ..engine import InputError
-from ..engine.errors import quote
 from ..engine.solver import Verdict
+from ..engine.wording import quote
 
 _TITLE = "cardlog survey: "
 _LETTERS = {Verdict.WINNABLE: "w", Verdict.UNWINNABLE: "u", Verdict.UNKNOWN: "?"}

@@ -11,9 +11,9 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 from ..engine import CardlogError, InputError, deal
-from ..engine.errors import quote
-from ..engine.rules import find_variant
 from ..engine.solver import Budget, Verdict, digging, judge_deal
+from ..engine.variants import find_variant
+from ..engine.wording import quote
 from .analysis import check_seconds, deadline
 from .survey_journal import Journal
 from .workers import in_order
@@ -59,7 +59,7 @@ def survey(
         raise InputError("a cluster has its own number of workers", "Leave out --jobs.")
     work = partial(_judge, row.name, cells, seconds)
     # A batch is worth about a tenth of a second, to outweigh sending it to a worker.
-    size = 2000 if digging.suits(rules) else 2
+    size = 2000 if digging.is_exact(rules) else 2
     settings = f"{row.name} cells={rules.cells} seconds={seconds:g} first={first}"
 
     def results() -> Iterator[Surveyed]:

@@ -5,9 +5,9 @@ from collections.abc import Callable, Iterable
 import attrs
 
 from ..engine import VARIANTS, Board, InputError, deal
-from ..engine.board import Scratch, check_board
-from ..engine.errors import quote
+from ..engine.board import ScratchBoard, check_board
 from ..engine.legality import check_move
+from ..engine.wording import quote
 from ..events import Event, Started
 from ..events.boards import boards_at
 from ..events.chain import Entry, genesis, unseal
@@ -52,11 +52,10 @@ class _IllegalError(Exception):
 
 
 def _judge(history: History, board: Board, node: int, goal: int) -> Board:
-    scratch = Scratch(board)
-    view = scratch.view()
+    scratch = ScratchBoard(board)
     for step, moved in zip(history.tree.path(goal, node), history.moves(goal, node), strict=True):
         move = moved.move
-        if refusal := check_move(view, move):
+        if refusal := check_move(scratch, move):
             lines = (n for n, to in history.lines.items() if history.tree.leads_to(step, to.tip))
             where = f" (on line {next(lines)})" if len(history.lines) > 1 else ""
             fault = Fault(

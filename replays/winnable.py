@@ -4,9 +4,9 @@ import random
 from functools import cache
 from importlib.resources import files
 
-from ..engine import RefusedError, Rules
-from ..engine.errors import plural
-from ..engine.rules import VARIANTS, find_variant
+from ..engine import RefusedError, Rules, Variant
+from ..engine.variants import VARIANTS, find_variant
+from ..engine.wording import plural
 
 LAST_PICKED = 1_000_000
 SEARCH_SECONDS = 10.0
@@ -25,7 +25,7 @@ def pick_deal(variant: str, cells: int | None = None, *, winnable: bool) -> int:
     rules = row.with_cells(cells)
     if not winnable:
         return random.randint(1, LAST_PICKED)
-    if _is_listed(rules):
+    if _is_listed(row, rules):
         return random.choice(listed_deals())
 
     from ..engine.solver import Budget, Verdict, judge_deal
@@ -58,5 +58,6 @@ def listed_deals() -> tuple[int, ...]:
     return tuple(map(int, text.split()))
 
 
-def _is_listed(rules: Rules) -> bool:
-    return rules == VARIANTS["doublet-cell"].rules
+def _is_listed(variant: Variant, rules: Rules) -> bool:
+    listed = VARIANTS["doublet-cell"]
+    return (rules, variant.dealt_cells) == (listed.rules, listed.dealt_cells)

@@ -7,7 +7,7 @@ import typer
 
 from ... import replays
 from ...engine import InputError
-from ...engine.errors import plural
+from ...engine.wording import plural
 from ...replays import Library, ReadOptions, Report
 from ..drawing.board import draw_board, top_marks
 from ..drawing.position import game_title, status_word

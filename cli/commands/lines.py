@@ -6,7 +6,7 @@ import attrs
 import typer
 
 from ...engine import IllegalMoveError, InputError
-from ...engine.errors import plural
+from ...engine.wording import plural
 from ...replays import Library, Position, ReadOptions
 from ...replays.refs import parse_ref
 from ..drawing.position import start_title

@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from ...engine import InputError
-from ...engine.rules import find_variant
+from ...engine.variants import find_variant
 from ...replays import Library
 from ...replays.library import wants_winnable
 from ..options import AsJson, Cells, GameOption, Ref, VariantArgument, command, locate

@@ -8,7 +8,7 @@ import typer
 
 from ...engine import VARIANTS, Variant
 from ...engine.describe import BUILDING, EMPTY_PILE_TAKES, describe
-from ...engine.rules import find_variant
+from ...engine.variants import find_variant
 from ..drawing.board import SCREEN
 from ..options import AsJson, Cells, command, complete_variant
 from ..terminal import bold, say, say_json, table

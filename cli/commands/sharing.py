@@ -11,7 +11,7 @@ import typer
 
 from ... import replays
 from ...engine import CardlogError, InputError
-from ...engine.errors import plural
+from ...engine.wording import plural
 from ...events import DamagedGameError
 from ...replays import Exported, Imported, Library, Position, ReadOptions
 from ...replays.exports import WHOLE_GAMES, choose_format, save

@@ -7,7 +7,7 @@ import typer
 
 from ... import replays
 from ...engine import VARIANTS, InputError
-from ...engine.errors import plural
+from ...engine.wording import plural
 from ...replays import Library, Summary
 from ...replays.refs import parse_ref
 from ..drawing.position import game_title, status_word

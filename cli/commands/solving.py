@@ -6,7 +6,7 @@ from typing import Annotated
 import typer
 
 from ...engine import Board, Move, Status, play, write_move
-from ...engine.errors import plural
+from ...engine.wording import plural
 from ...replays import Library, Position, ReadOptions, Verdict, analysis
 from ...replays.analysis import HINT_SECONDS, SOLVE_SECONDS, Analysis
 from ...replays.game import writable_store

@@ -10,8 +10,8 @@ from typing import Annotated
 import typer
 
 from ...engine import InputError
-from ...engine.errors import plural, quote
-from ...engine.rules import find_variant
+from ...engine.variants import find_variant
+from ...engine.wording import plural, quote
 from ...replays import Verdict
 from ...replays.surveying import SURVEY_SECONDS, win_rate
 from ...replays.surveying import survey as run_survey

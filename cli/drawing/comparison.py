@@ -4,8 +4,8 @@ from collections.abc import Sequence
 from itertools import islice
 
 from ...engine import Board, Place
-from ...engine.errors import plural
 from ...engine.places import HOME
+from ...engine.wording import plural
 from ...replays import Diff, Position
 from ..terminal import bold, dim, plain
 from .board import SCREEN, Mark, draw_board, face, faces, side_by_side

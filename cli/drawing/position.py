@@ -6,7 +6,7 @@ from collections.abc import Iterable
 import typer
 
 from ...engine import VARIANTS, Move, Status
-from ...engine.errors import plural
+from ...engine.wording import plural
 from ...events import Started
 from ...replays import Position
 from ..terminal import bold, dim, plain

@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 
 import typer
 
-from ...engine.errors import plural
+from ...engine.wording import plural
 from ...replays import Line
 from ..terminal import bold, dim, glyph, plain
 from .position import status_word

@@ -8,7 +8,7 @@ from textual.message import Message
 from textual.widget import Widget
 
 from ...engine import CardlogError, Move, Status, write_move
-from ...engine.errors import plural
+from ...engine.wording import plural
 from ...replays import Position, Verdict, analyze, hint
 from .words import describe
 

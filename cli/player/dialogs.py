@@ -12,7 +12,7 @@ from textual.screen import ModalScreen
 from textual.widgets import Input, OptionList, Static
 
 from ...engine import VARIANTS, CardlogError, Status
-from ...engine.errors import plural
+from ...engine.wording import plural
 from ...replays import Library, Line, Position
 from .keys import GROUPS
 from .words import complaint, one_line

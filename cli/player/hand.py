@@ -12,7 +12,7 @@ from ...engine import (
     decide,
     legal_moves,
 )
-from ...engine.legality import run_length
+from ...engine.legality import check_pick_up, run_length
 from ...engine.notation import ByPlace
 from ...engine.places import CELLS, HOME
 from .words import face, reason
@@ -67,10 +67,6 @@ class Hand:
 
 def pick_up(board: Board, source: Place, count: int | None = None) -> Hand:
     """Raises `RefusedError` if there is nothing to take there."""
-    ruling = decide(board, ByPlace(source, HOME))
-    cards = board.cards_at(source)
-    if isinstance(ruling, Refusal) and (source is HOME or not cards):
-        raise RefusedError(ruling.message)
-    if count and count > run_length(board, cards):
-        raise RefusedError(f"{face(cards[-count])} is buried: the cards on it are not its run")
+    if refusal := check_pick_up(board, source, count or 1):
+        raise RefusedError(reason(refusal))
     return Hand(board, source, count, tuple(m for m in legal_moves(board) if m.source is source))

@@ -11,7 +11,7 @@ from textual.screen import Screen
 from textual.widgets import Input
 
 from ...engine import CardlogError, Move, Place, RefusedError, Status
-from ...engine.errors import plural
+from ...engine.wording import plural
 from ...replays import Library, Line, Position
 from . import keys, words
 from .advice import Advice, Adviser, Question, good_move, where_lost

@@ -3,7 +3,7 @@
 from contextlib import suppress
 
 from ...engine import CardlogError, Move, RefusedError, Status
-from ...engine.errors import plural
+from ...engine.wording import plural
 from ...replays import Game, Position
 from ...replays.decisions import split_moves
 from ...replays.game import writable_store

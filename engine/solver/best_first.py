@@ -9,7 +9,7 @@ from heapq import heappop, heappush
 
 from ..board import Board, Move
 from .budget import Budget, OutOfBudgetError
-from .packed import ALL_HOME, FROM_CELL, ONE, STEP_BITS, TO_CELLS, TO_HOME, Position, Table
+from .packed import ALL_HOME, FROM_CELL, ONE, STEP_BITS, TO_CELLS, TO_HOME, PackedBoard, PileTable
 from .steps import steps
 from .weights import Weights
 
@@ -28,7 +28,7 @@ class Search:
 
     def __init__(self, board: Board, weights: Weights, avoid: Iterable[Board] = ()) -> None:
         self._board = board
-        self._table = table = Table(board.rules, weights)
+        self._table = table = PileTable(board.rules, weights)
         root = table.pack(board)
         self._avoid = {table.pack(other) for other in avoid} - {root}
         self._nodes = {root: 0}
@@ -131,7 +131,7 @@ class Search:
                     costs[node], self._links[node] = cost, link
         return None
 
-    def _goes_back(self, position: Position, step: int) -> bool:
+    def _goes_back(self, position: PackedBoard, step: int) -> bool:
         """Whether a step, or the first of its lifts, ends on a board to avoid."""
         first = step % ONE | ONE if step & 31 == TO_CELLS else step
         return any(self._table.after(position, each) in self._avoid for each in {first, step})

@@ -20,7 +20,7 @@ _INDEX = {card: index for index, card in enumerate(DECK)}
 _LOOSE = (0, len(DECK))
 
 
-def suits(rules: Rules) -> bool:
+def is_exact(rules: Rules) -> bool:
     """Whether this search is exact under these rules."""
     return (
         rules.decks == 1 and rules.build is Build.NEVER and rules.empty_pile is EmptyPile.FROM_CELL
@@ -44,7 +44,7 @@ def search(board: Board, spend: Callable[[], None]) -> list[Move] | None:
 
 
 def can_win_deal(rules: Rules, number: int) -> bool:
-    """Whether a numbered deal can be won. It builds no board, which would cost more than this."""
+    """Whether a deal with every card in the piles can be won. Making its board would cost more."""
     spots = [_LOOSE] * len(DECK)
     piles = rules.piles
     for dealt, card in enumerate(shuffle(number, 1)):

@@ -10,7 +10,7 @@ from ..rules import Build, Rules
 from .weights import Weights
 
 # Piles by number, sorted; the cards in cells, sorted; four bits for each foundation's height.
-Position = tuple[tuple[int, ...], bytes, int]
+PackedBoard = tuple[tuple[int, ...], bytes, int]
 
 # A step is `count << 10 | source << 5 | target`. Piles are 0 to 9, in the position's order,
 # and cells follow as sources. Several cards `TO_CELLS` are lifted one by one.
@@ -28,7 +28,7 @@ def code(card: Card) -> int:
 LOWER = [(1 << card) - (1 << (card & 48)) for card in range(64)]
 
 
-class Table:
+class PileTable:
     """One search's rules and scores, and every pile it has met; pile 0 is the empty one."""
 
     def __init__(self, rules: Rules, weights: Weights) -> None:
@@ -58,7 +58,7 @@ class Table:
         self._numbers: dict[tuple[Card, ...], int] = {}
         self._wants: dict[int, tuple[int, int]] = {}
 
-    def pack(self, board: Board) -> Position:
+    def pack(self, board: Board) -> PackedBoard:
         piles = sorted(map(self._number, board.piles))
         cells = sorted(code(card) for card in board.cells if card)
         # One deck is played as two, with the higher foundations full.
@@ -119,7 +119,7 @@ class Table:
         self._wants[home] = wanted, safe
         return wanted, safe
 
-    def after(self, position: Position, step: int) -> Position:
+    def after(self, position: PackedBoard, step: int) -> PackedBoard:
         """The position after a step, with every safe card then sent home."""
         piles, cells, home = list(position[0]), position[1], position[2]
         top, below = self.top, self.below

@@ -6,12 +6,12 @@ several lifts at once are short cuts. This is the search's inner loop, hence one
 
 from ..cards import KING
 from ..rules import EmptyPile
-from .packed import FROM_CELL, LOWER, ONE, TO_CELLS, TO_HOME, Position, Table
+from .packed import FROM_CELL, LOWER, ONE, TO_CELLS, TO_HOME, PackedBoard, PileTable
 
 _ANY, _KINGS = EmptyPile.ANY, EmptyPile.KINGS
 
 
-def steps(table: Table, position: Position, last: int = -1) -> list[tuple[int, int]]:
+def steps(table: PileTable, position: PackedBoard, last: int = -1) -> list[tuple[int, int]]:
     """Pairs of score and step. `last` is the pile that the step before left behind."""
     piles, cells, home = position
     top, below, cost, held, load = table.top, table.below, table.cost, table.held, table.load

@@ -6,7 +6,7 @@ from ..board import Board, Move, apply_moves
 from ..deals import deal
 from ..moves import Status, safe_moves, status
 from ..requests import play
-from ..rules import find_variant
+from ..variants import Variant, find_variant
 from . import digging
 from .best_first import Search
 from .budget import Budget, OutOfBudgetError, Solution, Verdict
@@ -32,7 +32,7 @@ def search(
     opening = safe_moves(board)
     start, rest = apply_moves(board, opening), None
     try:
-        if digging.suits(board.rules):
+        if digging.is_exact(board.rules):
             rest = digging.search(start, budget.spend)
         elif (finder := Search(start, weights, avoid)).find_win(budget):
             if shorten:
@@ -48,10 +48,12 @@ def search(
     return Solution(Verdict.WINNABLE, moves, budget.spent)
 
 
-def judge_deal(variant: str, number: int, cells: int | None, budget: Budget) -> Verdict:
+def judge_deal(variant: str | Variant, number: int, cells: int | None, budget: Budget) -> Verdict:
     """A numbered deal's verdict."""
-    rules = find_variant(variant).with_cells(cells)
-    if digging.suits(rules) and not digging.can_win_deal(rules, number):
+    row = find_variant(variant)
+    rules = row.with_cells(cells)
+    all_in_piles = not row.dealt_cells
+    if all_in_piles and digging.is_exact(rules) and not digging.can_win_deal(rules, number):
         return Verdict.UNWINNABLE
     return search(deal(variant, number, cells), budget).verdict
 

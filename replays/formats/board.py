@@ -9,8 +9,8 @@ import attrs
 
 from ...engine import Board, InputError, Suit, Variant
 from ...engine.cards import RANKS
-from ...engine.errors import plural
-from ...engine.rules import find_variant
+from ...engine.variants import find_variant
+from ...engine.wording import plural
 from ..position import Position
 from ..report import Check, Fault, Report
 from . import rows as by_row

@@ -8,9 +8,9 @@ from itertools import takewhile
 import attrs
 
 from ...engine import Board, Rule, Status
-from ...engine.errors import plural, quote
 from ...engine.notation import ByPlace
 from ...engine.places import CELLS, HOME, PILES
+from ...engine.wording import plural, quote
 from ..report import Check, Fault, Report
 from . import pictures, run_lengths
 from .base import Format, ReadOptions, RecordError, Row, malformed

@@ -7,7 +7,7 @@ import attrs
 
 from ...engine import Board, Card, Suit
 from ...engine.cards import RANKS, find_card
-from ...engine.errors import quote
+from ...engine.wording import quote
 from .base import Row, malformed
 from .words import WORD
 

@@ -8,10 +8,10 @@ import attrs
 
 from ...engine import VARIANTS, Board, InputError, Variant, deal
 from ...engine.board import check_board
-from ...engine.errors import plural
 from ...engine.notation import ByPlace, Request
 from ...engine.places import CELLS, HOME
-from ...engine.rules import find_variant
+from ...engine.variants import find_variant
+from ...engine.wording import plural
 from ...events import Started
 from ..report import Check, Fault
 from ..verify import check_start

@@ -5,9 +5,9 @@ from collections.abc import Sequence
 from itertools import zip_longest
 
 from ...engine import Board, Card, Place
-from ...engine.errors import quote
 from ...engine.notation import ByPlace
 from ...engine.places import CELLS, HOME, PILES
+from ...engine.wording import quote
 from .base import Row, malformed
 from .layout import SLOT, Layout, card_at, foundations_in
 from .rows import columns

@@ -5,11 +5,11 @@ from collections.abc import Callable, Iterable
 import attrs
 
 from ...engine import AmbiguousMoveError, Move, Place, Refusal, Status, UnreadableMoveError, status
-from ...engine.board import Scratch
-from ...engine.errors import plural
-from ...engine.legality import judge
+from ...engine.board import ScratchBoard
+from ...engine.legality import is_won, judge
 from ...engine.notation import ByCard, ByPlace, Request, parse_move
 from ...engine.requests import decide
+from ...engine.wording import plural
 from ...events import Event, Moved, Noted
 from ...events.limits import MAX_EVENTS
 from ...events.tree import ROOT
@@ -40,19 +40,19 @@ class Referee:
 
     @property
     def won(self) -> bool:
-        return not any(self.board.piles) and not any(self.board.cells)
+        return is_won(self.board)
 
     def play(self, requests: Iterable[str | Request]) -> None:
         """Play written moves. Raises `RecordError` at the first that cannot be played."""
-        scratch = Scratch(self.board)
-        board, record, apply = scratch.view(), self.moves.append, scratch.apply
+        scratch = ScratchBoard(self.board)
+        record, apply = self.moves.append, scratch.apply
         try:
             for written in requests:
                 request = parse_move(written) if isinstance(written, str) else written
                 if isinstance(request, ByPlace):
-                    move = judge(board, request.source, request.target, request.count)
+                    move = judge(scratch, request.source, request.target, request.count)
                 else:
-                    move = decide(board, request)
+                    move = decide(scratch.freeze(), request)
                 if isinstance(move, Refusal):
                     self.board = scratch.freeze()
                     raise self.fault(Fault(move.rule, move.message, marked=self._marked(request)))

@@ -6,7 +6,7 @@ import attrs
 
 from ...engine import Board, Move, decide
 from ...engine.board import apply_moves
-from ...engine.legality import run_length
+from ...engine.legality import is_won, run_length
 from ...engine.notation import ByPlace
 from .readings import is_open
 
@@ -48,7 +48,7 @@ def search(board: Board, requests: Sequence[ByPlace]) -> Found:
             board, index = apply_moves(board, (move,)), index + 1
         if index > reached:
             reached, best = index, chosen
-        if index == len(requests) and not any(board.piles) and not any(board.cells):
+        if index == len(requests) and is_won(board):
             best, stack = chosen, []
     counted = list(requests)
     while best:

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from json import JSONDecodeError
 
 from ...engine import Card
-from ...engine.errors import quote
+from ...engine.wording import quote
 from ...events import strict_json
 from ...events.errors import BadEventError
 from ..report import Report

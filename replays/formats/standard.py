@@ -8,8 +8,8 @@ import attrs
 
 from ...engine import VARIANTS, RefusedError, decide
 from ...engine.board import apply_moves
-from ...engine.errors import plural, quote
 from ...engine.notation import ByPlace
+from ...engine.wording import plural, quote
 from ...events.limits import check_text
 from ..position import Position
 from ..report import Check, Fault, Report

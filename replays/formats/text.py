@@ -7,8 +7,8 @@ from difflib import get_close_matches
 import attrs
 
 from ...engine import VARIANTS, Status, write_move
-from ...engine.errors import near_miss, quote
-from ...engine.rules import find_variant
+from ...engine.variants import find_variant
+from ...engine.wording import near_miss, quote
 from ...events.limits import MAX_EVENTS, check_text
 from ..position import Position
 from ..report import Report

@@ -6,8 +6,8 @@ from collections.abc import Sequence
 
 from ...engine import UnreadableMoveError
 from ...engine.cards import find_card
-from ...engine.errors import quote
 from ...engine.notation import Request, parse_move
+from ...engine.wording import quote
 from ...events.limits import MAX_EVENTS
 from ..report import Check, Fault
 from .base import RecordError, Row, malformed

@@ -23,7 +23,7 @@ from cardlog.engine import (
     write_move,
 )
 from cardlog.engine.board import check_board
-from cardlog.engine.rules import find_variant
+from cardlog.engine.variants import find_variant
 from support import layout
 
 BAKER, DOUBLET = "bakers-two-deck", "doublet-cell"

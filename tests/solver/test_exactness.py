@@ -24,7 +24,7 @@ from cardlog.engine import (
 from cardlog.engine.board import apply_moves, check_board
 from cardlog.engine.solver import Budget, Verdict, digging, search
 from cardlog.engine.solver.best_first import Search
-from cardlog.engine.solver.packed import Table
+from cardlog.engine.solver.packed import PileTable
 from cardlog.engine.solver.steps import steps
 from cardlog.engine.solver.weights import Weights
 from support import WINS, boards, layout
@@ -98,7 +98,7 @@ def endings(draw):
 @given(boards() | endings())
 def test_steps_are_legal_and_include_every_single_move(board):
     board = settled(board)
-    table = Table(board.rules, Weights())
+    table = PileTable(board.rules, Weights())
     position, reached = table.pack(board), set()
     for _, step in steps(table, position):
         after = play(board, *table.unpack(board, [step]))

@@ -1,0 +1,23 @@
+"""Small helpers for the sentences of messages."""
+
+from collections.abc import Iterable
+
+
+def near_miss(word: str, known: Iterable[str]) -> str | None:
+    """A "Did you mean" hint, if something known is close to `word`."""
+    from difflib import get_close_matches
+
+    by_lower = {name.lower(): name for name in known}
+    word = word.lower()
+    close = get_close_matches(word, by_lower, n=1) or [n for n in by_lower if n.startswith(word)]
+    return f"Did you mean {by_lower[close[0]]}?" if close and word else None
+
+
+def quote(text: str, limit: int = 40) -> str:
+    """Users' text as a message shows it: in quotes, escaped, and never very long."""
+    return repr(text if len(text) <= limit else text[:limit] + "...")
+
+
+def plural(count: int, noun: str) -> str:
+    """`1 card`, `2 cards`."""
+    return f"{count:,} {noun}{'' if count == 1 else 's'}"
