@@ -12,7 +12,7 @@ from pathlib import Path
 
 from cardlog.engine import deal
 from cardlog.replays import ReadOptions, audit
-from cardlog.replays.formats import board
+from cardlog.replays.formats.parsing.board_text import board_lines
 
 GAMES = {
     "freecell": "",
@@ -27,7 +27,7 @@ MOST_STATES = 200_000
 def solution(variant: str, number: int, style: str) -> str:
     """What fc-solve prints for a deal."""
     flags = f"-l lg -mi {MOST_STATES} {GAMES[variant]} {style}".split()
-    layout = "\n".join(board.lines(deal(variant, number))) + "\n"
+    layout = "\n".join(board_lines(deal(variant, number))) + "\n"
     run = subprocess.run(["fc-solve", *flags], input=layout, capture_output=True, text=True)
     return run.stdout
 

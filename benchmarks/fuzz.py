@@ -21,8 +21,9 @@ from hypothesis import strategies as st
 
 from cardlog.engine import VARIANTS, RefusedError
 from cardlog.replays import ReadOptions, audit, read_game
-from cardlog.replays.exports import export
-from cardlog.replays.reading import FORMATS, READINGS
+from cardlog.replays.formats import formats
+from cardlog.replays.formats.parsing.left_out_moves import READINGS
+from cardlog.replays.transfer.exports import export
 
 PATIENCE = 20
 WINS = Path(__file__).parent.parent / "tests" / "cases" / "wins.jsonl"
@@ -103,7 +104,7 @@ OPTIONS = st.sampled_from([ReadOptions(), ReadOptions(deal=3)]) | st.builds(
     variant=st.none() | st.sampled_from(list(VARIANTS)),
     cells=st.none() | st.integers(7, 12),
     deal=st.none() | st.integers(1, 3),
-    format=st.none() | st.sampled_from(list(FORMATS)),
+    format=st.none() | st.sampled_from(list(formats())),
     reading=st.none() | st.sampled_from(list(READINGS)),
 )
 

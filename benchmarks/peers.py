@@ -24,7 +24,7 @@ from common import (
 )
 
 from cardlog.replays import Library, audit, export, importing
-from cardlog.replays.imports import BATCH_GAMES
+from cardlog.replays.transfer.imports import BATCH_GAMES
 
 ROUNDS = 3
 SINGLY = 50
@@ -171,14 +171,14 @@ def main(folder: Path) -> None:
     print_table(
         [
             ["Work", "cardlog", "Peer", "Ratio", "Target", "Met"],
-            row("Rebuild boards", middle["rebuild"], "events/s", 8),
-            row("Import text records", middle["text"], "moves/s", 2),
-            row("Import .cardlog files", middle["log"], "moves/s", 2),
-            row("One durable move", middle["single"], "moves/s", 1.2),
-            row("Size on disk", sizes, "bytes/move", 0.6),
-            row("Audit text records", middle["audit"], "moves/s", 3),
-            row("`cardlog show`", (show, base), "ms", 1.3),
-            row("`cardlog move`", (move, base), "ms", 1.3),
+            row("Rebuild boards", middle["rebuild"], "events/s", 6),
+            row("Import text records", middle["text"], "moves/s", 1.5),
+            row("Import .cardlog files", middle["log"], "moves/s", 1.5),
+            row("One durable move", middle["single"], "moves/s", 1),
+            row("Size on disk", sizes, "bytes/move", 0.5),
+            row("Audit text records", middle["audit"], "moves/s", 5),
+            row("`cardlog show`", (show, base), "ms", 1.1),
+            row("`cardlog move`", (move, base), "ms", 1.1),
         ]
     )
 

@@ -16,8 +16,8 @@ from statistics import median
 
 from cardlog.engine import Board, deal, play
 from cardlog.replays import Verdict, hint, solve
-from cardlog.replays.surveying import survey
-from cardlog.replays.winnable import listed_deals
+from cardlog.replays.solving.pick_deal import listed_deals
+from cardlog.replays.solving.survey import survey
 
 KNOWN = json.loads((Path(__file__).parents[1] / "tests/cases/verdicts.json").read_text())
 SECONDS = 5

@@ -1,85 +1,51 @@
-"""The table of commands, and running one of them."""
+"""Gathering the commands, and running one of them."""
 
 import io
 import os
 import sys
 from collections.abc import Iterable, Sequence
-from importlib import import_module
-from typing import Annotated, Any
+from typing import Annotated
 
 import typer
-from typer.core import TyperArgument, TyperCommand, TyperGroup
 
-from .options import AsJson, Database
+from ..engine import CardlogError
+from .command_classes import PlainCommand, PlainGroup, ReadsFiles
+from .commands import (
+    auditing,
+    comparing,
+    lines,
+    log,
+    playing,
+    replay,
+    rules,
+    sharing,
+    shelf,
+    solving,
+    survey,
+    tour,
+    viewing,
+)
+from .options import AsJson, Database, explain
 from .terminal import complain, say
 
-# Help section -> command -> "module.function" in `commands`.
+# The sections of the help, each with the modules whose commands it lists.
 SECTIONS = {
-    "Start here": {"demo": "tour.demo", "examples": "tour.examples", "rules": "rules.rules"},
-    "Play": {
-        "new": "playing.new",
-        "move": "playing.move",
-        "undo": "playing.undo",
-        "redo": "playing.redo",
-        "play": "playing.play",
-    },
-    "Look": {
-        "show": "viewing.show",
-        "moves": "viewing.moves",
-        "replay": "replay.replay",
-        "log": "log.log",
-    },
-    "Branch and compare": {
-        "branch": "lines.branch",
-        "switch": "lines.switch",
-        "note": "lines.note",
-        "graft": "lines.graft",
-        "tree": "lines.tree",
-        "diff": "comparing.diff",
-    },
-    "Audit and share": {
-        "audit": "auditing.audit",
-        "export": "sharing.export",
-        "import": "sharing.import_",
-    },
-    "Solve": {
-        "hint": "solving.hint",
-        "solve": "solving.solve",
-        "analyze": "solving.analyze",
-        "survey": "survey.survey",
-    },
-    "Keep order": {
-        "list": "shelf.list_",
-        "stats": "shelf.stats",
-        "rename": "shelf.rename",
-        "hide": "shelf.hide",
-        "unhide": "shelf.unhide",
-        "reindex": "shelf.reindex",
-    },
+    "Start here": (tour, rules),
+    "Play": (playing,),
+    "Look": (viewing, replay, log),
+    "Branch and compare": (lines, comparing),
+    "Audit and share": (auditing, sharing),
+    "Solve": (solving, survey),
+    "Keep order": (shelf,),
 }
-COMMANDS = [name for section in SECTIONS.values() for name in section]
+COMMANDS = {
+    command.name or command.callback.__name__: (section, command)
+    for section, modules in SECTIONS.items()
+    for module in modules
+    for command in module.app.registered_commands
+}
 
 _CLOSED_PIPE = 141
-
-
-def _drop_type_names(parameters: Iterable[Any]) -> None:
-    """Typer shows Python's type names, which make a flag look as if it took a value."""
-    for parameter in parameters:
-        parameter.metavar = parameter.metavar or str(parameter.name).upper()
-        if isinstance(parameter, TyperArgument) or parameter.is_flag:
-            vars(parameter)["display_type_rich"] = lambda *_, **__: ""
-
-
-class _Command(TyperCommand):
-    def format_help(self, ctx: Any, formatter: Any) -> None:
-        _drop_type_names(self.get_params(ctx))
-        super().format_help(ctx, formatter)
-
-
-class _Group(TyperGroup):
-    def format_help(self, ctx: Any, formatter: Any) -> None:
-        _drop_type_names(self.get_params(ctx))
-        super().format_help(ctx, formatter)
 
 
 def _print_version(asked: bool) -> None:
@@ -114,17 +80,16 @@ def build(names: Iterable[str] = COMMANDS) -> typer.Typer:
     """The Typer application, with these commands."""
     app = typer.Typer(
         name="cardlog",
-        cls=_Group,
+        cls=PlainGroup,
         no_args_is_help=True,
         pretty_exceptions_enable=False,
         context_settings={"help_option_names": ["-h", "--help"]},
     )
     app.callback()(_root)
-    for title, section in SECTIONS.items():
-        for name in filter(set(names).__contains__, section):
-            module, function = section[name].split(".")
-            command = getattr(import_module(f".commands.{module}", __package__), function)
-            app.command(name, cls=_Command, rich_help_panel=title)(command)
+    for name in names:
+        section, command = COMMANDS[name]
+        kind = ReadsFiles if command.cls is ReadsFiles else PlainCommand
+        app.command(name, cls=kind, rich_help_panel=section)(command.callback)
     return app
 
 
@@ -149,11 +114,15 @@ def run(arguments: Sequence[str]) -> int:
 
 
 def invoke(arguments: Sequence[str]) -> int:
-    """Hand a command line to Typer. Only the command it names is loaded, to start quickly."""
+    """Hand a command line to Typer. Only the command it names is built, to start quickly."""
     words = list(arguments)
     first = words[2:3] if words[:1] == ["--db"] else words[:1]
     try:
-        build(first if set(first) & set(COMMANDS) else COMMANDS)(words, prog_name="cardlog")
+        build(first if set(first) & set(COMMANDS) else COMMANDS)(
+            words, prog_name="cardlog", obj=invoke
+        )
+    except CardlogError as error:
+        return explain(error)
     except SystemExit as ended:
         # Typer turns a closed pipe into status 1, which here means that the rules said no.
         if isinstance(ended.__context__, BrokenPipeError):

@@ -3,7 +3,7 @@
 from typing import Any
 
 from ..engine import Board, Move
-from ..events.codec import foundations_by_suit
+from ..events.storage.codec import foundations_by_suit
 from ..replays import Position
 
 

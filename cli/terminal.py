@@ -11,6 +11,8 @@ from typing import Any, TextIO
 
 import typer
 
+from .flags import with_flags
+
 _CONTROL = re.compile("[\x00-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069\ud800-\udfff]")
 _STYLE = re.compile("\x1b\\[[0-9;]*m")
 
@@ -63,13 +65,6 @@ def visible_width(text: str) -> int:
     return sum(0 if combining(char) else 1 + (east_asian_width(char) in "WF") for char in bare)
 
 
-def table(rows: list[list[str]]) -> list[str]:
-    """Aligned columns, the first row being their heading."""
-    widths = [max(map(visible_width, column)) for column in zip(*rows, strict=True)]
-    lines = ["  ".join(map(pad, row, widths)).rstrip() for row in rows]
-    return [dim(lines[0]), *lines[1:]]
-
-
 def _write(stream: TextIO, lines: tuple[str, ...]) -> None:
     text = "\n".join(lines) + "\n"
     stream.write(text if wants_colour(stream) else _STYLE.sub("", text))
@@ -92,7 +87,7 @@ def remark(*lines: str) -> None:
 
 def _tell(label: str, text: str) -> None:
     """On a terminal, break lines between words; a script gets each message on one line."""
-    lines = [plain(text)]
+    lines = [plain(with_flags(text))]
     if is_terminal(sys.stderr):
         indent, width = " " * (visible_width(label) + 1), shutil.get_terminal_size().columns
         filled = textwrap.fill(lines[0], max(20, width - len(indent)), break_on_hyphens=False)

@@ -1,71 +1,116 @@
-"""The tree that a game's moves form. A node is the `seq` of the event that first reached it."""
+"""The tree that a game's moves form. A node is a position: the `seq` that first reached it.
+
+A tree never changes: growing it gives a new one, which shares nearly all of the old.
+"""
+
+from __future__ import annotations
 
 from bisect import bisect_right
 from collections.abc import Iterator
-from operator import itemgetter
-from typing import NamedTuple
+from operator import attrgetter
 
 import attrs
+from rpds import HashTrieMap
+
+from ..engine import Board, Move
+from ..engine.board import apply_moves
+from .types import Moved
 
 ROOT = 1
+# No stretch crosses a multiple of this, so no board is more moves than this from a kept one.
+BLOCK = 128
+
+_FIRST = attrgetter("first")
 
 
-class Stretch(NamedTuple):
-    """Nodes `first` to `last`, each following the one before; `first` follows `parent`.
+@attrs.frozen
+class Stretch:
+    """Moves that follow each other both in the log and on the table; the first reaches `first`.
 
-    `depth` is that of `first`. `level` counts the stretches above this one, and `jump` is a node
-    in one of them, spaced as in a skew-binary list so that any climb takes few steps.
+    They start from the node `parent`, which is `depth` moves deep and shows `board`. `level`
+    counts the stretches above, and `jump` is a node in one of them, spaced as in a skew-binary
+    list so that any climb takes few steps.
     """
 
     first: int
-    last: int
+    moves: tuple[Moved, ...]
     parent: int
     depth: int
+    board: Board
     level: int = 0
     jump: int = ROOT
 
-
-_FIRST = itemgetter(0)
+    @property
+    def last(self) -> int:
+        return self.first + len(self.moves) - 1
 
 
 @attrs.frozen
 class Tree:
-    """Kept as stretches, so that a long line costs no more to hold or climb than a short one."""
+    """Kept as stretches, so that a long line costs little to hold or to climb."""
 
-    stretches: list[Stretch] = attrs.Factory(lambda: [Stretch(ROOT, ROOT, 0, 0)])
-    _offshoots: dict[int, tuple[int, ...]] = attrs.Factory(dict)
+    _blocks: HashTrieMap[int, tuple[Stretch, ...]]
+    # The first node of each stretch that starts from a node.
+    _offshoots: HashTrieMap[int, tuple[int, ...]] = attrs.Factory(HashTrieMap)
+    # For a move that was played more than once, the latest event to play it.
+    _replays: HashTrieMap[int, Moved] = attrs.Factory(HashTrieMap)
 
-    def copy(self) -> "Tree":
-        return Tree(self.stretches.copy(), self._offshoots.copy())
+    @staticmethod
+    def of(board: Board) -> Tree:
+        """The tree of a game with no moves yet."""
+        return Tree(HashTrieMap({0: (Stretch(ROOT + 1, (), ROOT, 0, board),)}))
 
-    def grow(self, parent: int, first: int, last: int) -> None:
-        """Hang new nodes from `parent`. Only the reducer calls this, on its own copy."""
-        newest = self.stretches[-1]
-        if parent == newest.last == first - 1:
-            self.stretches[-1] = Stretch(newest.first, last, *newest[2:])
+    def grow(self, parent: int, board: Board, first: int, moves: tuple[Moved, ...]) -> Tree:
+        """With new nodes from `first` on, all in one block, under `parent`, which shows `board`."""
+        block, offshoots = self._blocks.get(first // BLOCK, ()), self._offshoots
+        if block and parent == block[-1].last == first - 1:
+            block = (*block[:-1], attrs.evolve(block[-1], moves=block[-1].moves + moves))
         else:
             above = self.stretch(parent)
             far = self.stretch(above.jump)
             even = above.level - far.level == far.level - self.stretch(far.jump).level
-            depth, jump = self.depth(parent) + 1, far.jump if even else parent
-            self.stretches.append(Stretch(first, last, parent, depth, above.level + 1, jump))
-            self._offshoots[parent] = (*self._offshoots.get(parent, ()), first)
+            depth, jump = self.depth(parent), far.jump if even else parent
+            block = (*block, Stretch(first, moves, parent, depth, board, above.level + 1, jump))
+            offshoots = offshoots.insert(parent, (*offshoots.get(parent, ()), first))
+        return Tree(self._blocks.insert(first // BLOCK, block), offshoots, self._replays)
+
+    def replay(self, node: int, moved: Moved) -> Tree:
+        """With a node reached again, perhaps by hand where it was automatic before."""
+        return Tree(self._blocks, self._offshoots, self._replays.insert(node, moved))
 
     def stretch(self, node: int) -> Stretch:
-        return self.stretches[bisect_right(self.stretches, node, key=_FIRST) - 1]
+        block = self._blocks[node // BLOCK]
+        return block[max(bisect_right(block, node, key=_FIRST) - 1, 0)]
 
     def __contains__(self, node: int) -> bool:
-        return ROOT <= node <= self.stretch(node).last
+        block = self._blocks.get(node // BLOCK, ())
+        return node == ROOT or any(each.first <= node <= each.last for each in block)
+
+    def nodes(self) -> Iterator[int]:
+        """Every node but the root, each after its parent."""
+        for number in sorted(self._blocks):
+            for stretch in self._blocks[number]:
+                yield from range(stretch.first, stretch.last + 1)
 
     @property
     def size(self) -> int:
         """How many moves the tree holds."""
-        return sum(stretch.last - stretch.first + 1 for stretch in self.stretches) - 1
+        return sum(len(stretch.moves) for block in self._blocks.values() for stretch in block)
 
     def depth(self, node: int) -> int:
         """How many moves lead to the node."""
         stretch = self.stretch(node)
-        return stretch.depth + node - stretch.first
+        return stretch.depth + node - stretch.first + 1
+
+    def board(self, node: int) -> Board:
+        stretch = self.stretch(node)
+        moves = stretch.moves[: node - stretch.first + 1]
+        return apply_moves(stretch.board, [moved.move for moved in moves])
+
+    def moved(self, node: int) -> Moved:
+        """The move that leads to a node other than the root, as it was last played."""
+        stretch = self.stretch(node)
+        return self._replays.get(node) or stretch.moves[node - stretch.first]
 
     def parent(self, node: int) -> int:
         stretch = self.stretch(node)
@@ -75,23 +120,17 @@ class Tree:
         offshoots = self._offshoots.get(node, ())
         return (node + 1, *offshoots) if node < self.stretch(node).last else offshoots
 
+    def child(self, node: int, move: Move) -> int | None:
+        """Where this move leads from `node`, if it has been played there before."""
+        return next((to for to in self.children(node) if self.moved(to).move == move), None)
+
     def ancestor(self, node: int, depth: int) -> int:
         """The node after `depth` moves on the way to `node`."""
         stretch = self.stretch(node)
-        while stretch.depth > depth:
+        while stretch.level and stretch.depth >= depth:
             far = self.stretch(stretch.jump)
-            stretch = far if far.depth > depth else self.stretch(stretch.parent)
-        return stretch.first + depth - stretch.depth
-
-    def fork(self, left: int, right: int) -> int:
-        """The last node that the ways to both share."""
-        one, other = self.stretch(left), self.stretch(right)
-        while one is not other:
-            if one.first > other.first:
-                left, one = one.parent, self.stretch(one.parent)
-            else:
-                right, other = other.parent, self.stretch(other.parent)
-        return min(left, right)
+            stretch = far if far.depth >= depth else self.stretch(stretch.parent)
+        return stretch.first + depth - stretch.depth - 1
 
     def leads_to(self, node: int, tip: int) -> bool:
         """Whether `node` is a node, and is `tip` or on the way to it."""
@@ -99,15 +138,20 @@ class Tree:
             return False
         return self.ancestor(tip, depth) == node
 
-    def spans(self, node: int, after: int = ROOT) -> Iterator[range]:
+    def path(self, node: int, after: int = ROOT) -> list[int]:
         """The nodes that lead from its ancestor `after` (left out) to `node`, in order."""
         spans = []
         while node > after:
             stretch = self.stretch(node)
             spans.append(range(max(stretch.first, after + 1), node + 1))
             node = stretch.parent
-        return reversed(spans)
+        return [step for span in reversed(spans) for step in span]
 
-    def path(self, node: int, after: int = ROOT) -> list[int]:
-        """`spans` as one list."""
-        return [step for span in self.spans(node, after) for step in span]
+    def moves(self, node: int) -> list[Move]:
+        """The moves from the deal to a node."""
+        parts = []
+        while node > ROOT:
+            stretch = self.stretch(node)
+            parts.append(stretch.moves[: node - stretch.first + 1])
+            node = stretch.parent
+        return [moved.move for part in reversed(parts) for moved in part]

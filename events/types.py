@@ -1,4 +1,7 @@
-"""The events. A position is named by the `seq` of the event that first reached it."""
+"""The events. Each says what happened, and none is ever changed.
+
+A position is named by its node: the `seq` of the event that first reached it.
+"""
 
 import attrs
 

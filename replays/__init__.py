@@ -3,42 +3,37 @@
 from importlib import import_module
 from typing import TYPE_CHECKING
 
-from ..events.shelf import Summary
-from .game import Game, Played
+from ..events.storage.catalog import Summary
+from .bundled import bundled_games
+from .findings import Check, Fault
+from .game import Game, Played, Position
 from .library import Library
-from .position import Position
+from .lines.diff import Diff, diff
+from .lines.outline import Line
+from .playback import Frame, Logged, read_log, replay
+from .read_options import ReadOptions
 
 if TYPE_CHECKING:
     from ..engine.solver import Solution, Verdict
-    from .analysis import Analysis, Hint, analyze, hint, solve
-    from .auditing import audit
-    from .bundled import bundled_games
-    from .comparison import Diff, diff
-    from .exports import Exported, export, export_all, salvage
-    from .formats.base import ReadOptions
-    from .imports import Imported, import_games, importing
-    from .outline import Line
-    from .playback import Frame, Logged, read_log, replay
-    from .reading import read_board, read_game
-    from .report import Check, Fault, Report
-    from .surveying import survey, win_rate
-    from .tallies import Stats, stats
+    from .auditing.report import Report
+    from .records import read_board, read_game
+    from .solving.analysis import Analysis, Hint, analyze, hint, solve
+    from .solving.survey import survey, win_rate
+    from .totals import Stats, stats
+    from .transfer.audits import audit
+    from .transfer.exports import Exported, export, export_all, salvage
+    from .transfer.imports import Imported, import_games, importing
 
 # Loaded on first use, so that showing a board does not wait for the solver and the importers.
 _LAZY = {
-    "analysis": ("Analysis", "Hint", "Solution", "Verdict", "analyze", "hint", "solve"),
-    "auditing": ("audit",),
-    "bundled": ("bundled_games",),
-    "comparison": ("Diff", "diff"),
-    "exports": ("Exported", "export", "export_all", "salvage"),
-    "formats.base": ("ReadOptions",),
-    "imports": ("Imported", "import_games", "importing"),
-    "outline": ("Line",),
-    "playback": ("Frame", "Logged", "read_log", "replay"),
-    "reading": ("read_board", "read_game"),
-    "report": ("Check", "Fault", "Report"),
-    "surveying": ("survey", "win_rate"),
-    "tallies": ("Stats", "stats"),
+    "auditing.report": ("Report",),
+    "records": ("read_board", "read_game"),
+    "solving.analysis": ("Analysis", "Hint", "Solution", "Verdict", "analyze", "hint", "solve"),
+    "solving.survey": ("survey", "win_rate"),
+    "totals": ("Stats", "stats"),
+    "transfer.audits": ("audit",),
+    "transfer.exports": ("Exported", "export", "export_all", "salvage"),
+    "transfer.imports": ("Imported", "import_games", "importing"),
 }
 
 __all__ = [

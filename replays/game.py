@@ -1,33 +1,47 @@
-"""A game: looking through its history, and adding to it."""
+"""A game: looking through its history, and sending it commands."""
 
-import time
-from collections.abc import Callable, Iterable, Iterator, Sequence
-from typing import TYPE_CHECKING
+from collections.abc import Iterable
 
 import attrs
 
 from ..engine import Board, InputError, Move
-from ..engine.wording import quote
-from ..events import Event, Forked, Moved, Started
-from ..events.boards import travel
-from ..events.chain import UNKNOWN_TIME, Entry, Head, content_id, genesis, seal, seal_encoded
-from ..events.codec import encode
-from ..events.history import History, fold
-from ..events.limits import check_name
-from ..events.store import State, Store, evolve
-from ..events.types import Named
-from . import decisions
-from .naming import default_game_name, free_game_name, free_line_name
-from .position import Position, Route, node_of
+from ..events import (
+    AddLine,
+    AddNote,
+    Branch,
+    Branched,
+    Command,
+    Event,
+    Forked,
+    Moved,
+    PlayMoves,
+    Redo,
+    RenameLine,
+    Started,
+    State,
+    Switch,
+    Undo,
+)
+from ..events.commands import Graft
+from ..events.storage.file_log import FileLog
+from ..events.storage.repository import StoredLog
+from .findings import Findings
+from .lines.graft import Stop, default_start, follow
+from .lines.outline import Line, outline
+from .lines.position import LinePosition, Route
 
-if TYPE_CHECKING:
-    from .graft import Stop
-    from .outline import Line
-    from .report import Report
 
+@attrs.frozen(eq=False)
+class Position(LinePosition):
+    """The board after `at` moves of a line. It never changes, whatever the game does later."""
 
-def now() -> int:
-    return int(time.time())
+    game: "Game"
+
+    @property
+    def ref(self) -> str:
+        """The REF that names this position."""
+        source = self.game.report.source if self.game.report else self.game.name
+        return f"{source}:{self.line}@{self.at}"
 
 
 @attrs.frozen
@@ -42,7 +56,7 @@ class Played:
     count: int
     redone: int = 0
     kept: str | None = None
-    stop: "Stop | None" = None
+    stop: Stop | None = None
 
 
 class Game:
@@ -53,60 +67,56 @@ class Game:
 
     id: str
     name: str
-    report: "Report | None"
+    report: Findings | None
 
-    def __init__(
-        self, game: str, name: str, state: State, head: Head, source: Store | Sequence[Entry]
-    ) -> None:
-        self.id, self.name = game, name
-        self.report = None
-        self._state, self._head, self._source = state, head, source
+    def __init__(self, log: StoredLog | FileLog) -> None:
+        self.id, self.name, self.report = log.id, log.name, None
+        self._log = log
 
     def __repr__(self) -> str:
         return f"<Game {self.name}>"
 
     @property
+    def events(self) -> tuple[Event, ...]:
+        """Every event, in order: the one at index 0 has `seq` 1."""
+        return self._log.events
+
+    @property
+    def state(self) -> State:
+        """What the events add up to."""
+        return self._log.state
+
+    @property
     def start(self) -> Started:
         """The first event: the variant, the deal number and the opening board."""
-        return self._state.history.start
+        return self.state.start
 
     @property
     def board(self) -> Board:
         """The board where the player stands."""
-        return self._state.board
-
-    @property
-    def events(self) -> tuple[Event, ...]:
-        """Every event, in order: the one at index 0 has `seq` 1."""
-        return self._state.history.events
+        return self.state.board
 
     @property
     def stored(self) -> bool:
         """Whether the game is in a database, rather than read from a file."""
-        return isinstance(self._source, Store)
+        return isinstance(self._log, StoredLog)
 
     def position(self, line: str | None = None, at: int | None = None) -> Position:
         """The position after `at` moves of a line; by default, where the current line stands."""
-        history, board = self._state
-        line = history.line if line is None else line
-        node = decisions.find_line(history, line).cursor
-        if node != history.cursor:
-            board = travel(history, board, history.cursor, node)
-        position = Position(self, history.tree.depth(node), board, Route(history, line), node)
+        state = self.state
+        route = Route(state, state.line if line is None else line)
+        node = state.lines[route.line].cursor
+        board = state.board if node == state.cursor else state.tree.board(node)
+        position = Position(state.tree.depth(node), board, node, route, self)
         return position if at is None else position.seek(at)
 
-    def lines(self) -> "list[Line]":
+    def lines(self) -> list[Line]:
         """Every line, oldest first, with where it forks, its result and its notes."""
-        from .outline import outline
-
-        return outline(self._state.history)
+        return outline(self.state)
 
     def refresh(self) -> bool:
         """Take in what other writers have added, and say whether there was anything."""
-        before = self._head
-        if isinstance(self._source, Store):
-            self._state, self._head = self._source.catch_up(self.id, self._state, before)
-        return self._head != before
+        return isinstance(self._log, StoredLog) and self._log.catch_up()
 
     def move(
         self, *moves: str | Move, auto: bool = False, at: Position | int | None = None
@@ -115,51 +125,59 @@ class Game:
 
         They are played where the player stands, or else from `at`. Here as in other calls, that
         is a position or a move number of the current line. One text may hold several moves.
+
+        >>> game = Library(":memory:").new("freecell", 1, name="first")
+        >>> game.move("1a", "1b").position.ref
+        'first:main@2'
+        >>> game.move("2b", at=1).kept
+        'main-2'
         """
-        each = decisions.split_moves(moves)
-        return self._play(lambda board: decisions.judge_moves(board, each, auto), self._at(at))
+        return self._play(PlayMoves(moves, auto), self._position(at))
 
     def graft(self, source: Position, start: int | None = None) -> Played:
         """Play here, for as long as they work, the moves from `@start` up to `source`.
 
         By default they begin after the one move where the lines part, which is the one changed.
         """
-        from .graft import default_start, follow
-
-        stop = None
-
-        def moves(board: Board) -> list[Moved]:
-            nonlocal stop
-            first = default_start(self.position(), source) if start is None else start
-            if first >= source.at:
-                raise InputError(
-                    f"{source.ref} has no moves after @{first} to graft",
-                    "Name another line, or say after which move to begin with --from.",
-                )
-            played, stop = follow(board, source.steps(first))
-            return played
-
-        played = self._play(moves, None)
-        return attrs.evolve(played, stop=stop)
+        stored_log(self).catch_up()
+        here = self.position()
+        start = default_start(here, source) if start is None else start
+        if start >= source.at:
+            raise InputError(
+                f"{source.ref} has no moves after @{start} to graft",
+                "Name another line, or say after which move to begin with `start=`.",
+            )
+        moves, stop = follow(here.board, source.steps(start))
+        return attrs.evolve(self._play(Graft(tuple(moves)), here), stop=stop)
 
     def undo(self, count: int = 1) -> Position:
-        """Take back moves, each with the automatic moves that it set off. Nothing is lost."""
-        self._change(lambda history: decisions.undo(history, count))
+        """Take back moves, each with the automatic moves that it set off. Nothing is lost.
+
+        >>> game = Library(":memory:").new("freecell", 1)
+        >>> game.move("1a 1b").position.at, game.undo(2).at, game.redo().at
+        (2, 0, 1)
+        """
+        stored_log(self).handle(Undo(count))
         return self.position()
 
     def redo(self, count: int = 1) -> Position:
         """Go forward again along the current line."""
-        self._change(lambda history: decisions.redo(history, count))
+        stored_log(self).handle(Redo(count))
         return self.position()
 
     def branch(self, name: str, at: Position | int | None = None) -> Position:
-        """Start a line at a position (by default, here) and stand on it."""
-        self._change(lambda history: decisions.branch(history, name, self._node(at)), select=True)
+        """Start a line at a position (by default, here) and stand on it.
+
+        >>> game = Library(":memory:").new("freecell", 1, name="first")
+        >>> game.branch("idea").ref
+        'first:idea@0'
+        """
+        stored_log(self).handle(Branch(name, self._node(at)), select=True)
         return self.position()
 
     def switch(self, to: Position) -> Position:
         """Stand at another position, and make this the game last played."""
-        self._change(lambda history: decisions.switch(history, to.line, self._node(to)), True)
+        stored_log(self).handle(Switch(to.line, self._node(to)), select=True)
         return self.position()
 
     def add_line(
@@ -169,130 +187,61 @@ class Game:
 
         A name that is taken gets a suffix.
         """
-        requests, start = decisions.split_moves(moves), self._at(at)
-
-        def decide(history: History) -> list[Event]:
-            nonlocal name
-            name = free_line_name(name, history.lines)
-            played = decisions.judge_moves(start.board if start else self.board, requests)
-            return decisions.add_line(history, name, self._node(start), played)
-
-        self._change(decide)
-        return name
+        _, events = stored_log(self).handle(AddLine(name, tuple(moves), self._node(at)))
+        return next(event.line for event in events if isinstance(event, Branched))
 
     def note(self, text: str, at: Position | int | None = None) -> None:
         """Attach a comment to a position (by default, here), on every line through it."""
-        self._change(lambda history: decisions.note(history, self._node(at), text))
+        stored_log(self).handle(AddNote(text, self._node(at)))
 
     def rename_line(self, line: str, name: str) -> None:
         """Give a line another name."""
-        self._change(lambda history: decisions.rename_line(history, line, name))
+        stored_log(self).handle(RenameLine(line, name))
 
     def rename(self, name: str) -> None:
         """Give the game another name in this database."""
-        store = writable_store(self)
-        with store.connection.transaction():
-            check_game_name(store, name, self.id)
-            if not store.shelf.by_name(name):
-                store.shelf.record(now(), Named(self.id, name))
-        self.name = name
+        log = stored_log(self)
+        log.repository.name_game(self.id, name)
+        self.name = log.name = name
 
-    def _at(self, at: Position | int | None) -> Position | None:
-        return self.position(at=at) if isinstance(at, int) else at
-
-    def _node(self, at: Position | int | None) -> int:
-        position = self._at(at)
-        if position is None:
-            return self._state.history.cursor
-        # A file may hold a diverged copy with the same id, whose nodes mean something else.
-        if position.game.id != self.id or not position.game.stored:
-            raise InputError(f"{position.ref} is not a position of {self.name}")
-        return node_of(position)
-
-    def _play(self, judge: Callable[[Board], list[Moved]], at: Position | None) -> Played:
-        moves: list[Moved] = []
-        old_tip = redone = 0
-
-        def decide(history: History) -> list[Event]:
-            nonlocal moves, old_tip, redone
-            there = decisions.switch(history, at.line, self._node(at)) if at else []
-            history, board = evolve(self._state, there) if there else self._state
-            moves, old_tip = judge(board), history.lines[history.line].tip
-            events, redone = decisions.play(history, moves)
-            return there + events
-
-        events = self._change(decide, select=True)
-        history, kept = self._state.history, None
-        for event in events:
-            if isinstance(event, Forked):
-                holders = (
-                    n for n, to in history.lines.items() if history.tree.leads_to(old_tip, to.tip)
-                )
-                kept = event.kept or next(holders)
-        return Played(self.position(), len(moves), redone, kept)
-
-    def _change(
-        self, decide: Callable[[History], list[Event]], select: bool = False
-    ) -> list[Event]:
-        """Read, decide and append, under one lock."""
-        store, time = writable_store(self), now()
-        with store.connection.transaction():
+    def _position(self, at: Position | int | None) -> Position | None:
+        if isinstance(at, int):
             self.refresh()
-            state, head = self._state, self._head
-            if events := decide(state.history):
-                state, entries = evolve(state, events), seal(head, events, time)
-                store.append(self.id, entries, state)
-                head = entries[-1].head
-            if select:
-                store.shelf.select(time, self.id)
-        self._state, self._head = state, head
-        return events
+            return self.position(at=at)
+        # A file may hold a diverged copy with the same id, whose nodes mean something else.
+        if at and self.stored and (at.game.id != self.id or not at.game.stored):
+            raise InputError(f"{at.ref} is not a position of {self.name}")
+        return at
+
+    def _node(self, at: Position | int | None) -> int | None:
+        position = self._position(at)
+        return position.node if position else None
+
+    def _play(self, command: Command, at: Position | None) -> Played:
+        there = [Switch(at.line, at.node)] if at else []
+        before, events = stored_log(self).handle(*there, command, select=True)
+        assert before
+        position = self.position()
+        count = position.at - (at or before).at
+        old_tip = before.lines[position.line].tip
+        for index, event in enumerate(events):
+            if isinstance(event, Forked):
+                new = sum(isinstance(later, Moved) for later in events[index:])
+                kept = event.kept or self.state.line_through(old_tip)
+                return Played(position, count, count - new, kept)
+        return Played(position, count, min(count, before.tree.depth(old_tip) - position.at + count))
 
 
-def writable_store(game: Game) -> Store:
-    """Where a game's changes go. Raises `InputError` for one that was read from a file."""
-    if not isinstance(game._source, Store):
+def log_of(game: Game) -> StoredLog | FileLog:
+    """The log behind a game. It is no part of the public interface."""
+    return game._log
+
+
+def stored_log(game: Game) -> StoredLog:
+    """Where a game's commands go. Raises `InputError` for one that was read from a file."""
+    if not isinstance(game._log, StoredLog):
         raise InputError(
             "this game is read from a file, so it cannot be changed",
             "Store it first, with `cardlog import`.",
         )
-    return game._source
-
-
-def check_game_name(store: Store, name: str, game: str) -> None:
-    """Raise `InputError` unless `game` may be called this."""
-    check_name(name)
-    holder = store.shelf.by_name(name)
-    if holder and holder.game != game:
-        free = free_game_name(name, game, store.shelf.by_name)
-        raise InputError(
-            f"there is already a game {quote(name)}", f"Choose another name, such as {free}."
-        )
-
-
-def state_of(game: Game) -> State:
-    """The game's history and board, for the other modules of this layer."""
-    return game._state
-
-
-def head_of(game: Game) -> Head:
-    return game._head
-
-
-def entries_of(game: Game) -> Iterator[Entry]:
-    """The game's events in their envelopes."""
-    if not isinstance(game._source, Store):
-        return iter(game._source)
-    return game._source.entries(game.id, game.name, game._head)
-
-
-def from_events(events: Sequence[Event], board: Board) -> Game:
-    """A game for a record with no id, whose judged events end on `board`.
-
-    Its id comes from its content and its times are unknown, so every import of it is alike.
-    """
-    encoded, history = list(map(encode, events)), fold(events)
-    game = content_id(encoded)
-    entries = seal_encoded(genesis(game), encoded, UNKNOWN_TIME)
-    name = default_game_name(history.start)
-    return Game(game, name, State(history, board), entries[-1].head, entries)
+    return game._log

@@ -5,28 +5,25 @@ import re
 from collections.abc import Iterator
 from contextlib import suppress
 from pathlib import Path
-from typing import TYPE_CHECKING, Self, cast
+from typing import Self
 
-from ..engine import Board, Build, CardlogError, InputError, Rules, Status
+from ..engine import Board, CardlogError, InputError, Status, Variant
 from ..engine import deal as deal_board
 from ..engine.variants import find_variant
 from ..engine.wording import near_miss, quote
-from ..events import DatabaseError, Started
-from ..events.chain import genesis, new_id, seal
-from ..events.codec import decode, encode
-from ..events.connection import TIMEOUT, Connection
+from ..events import DatabaseError, Start, decide
 from ..events.errors import BadEventError
-from ..events.limits import UNUSABLE_IN_NAME
-from ..events.shelf import DAMAGED, Summary
-from ..events.store import Store, evolve
-from ..events.types import Hidden, Named
-from .game import Game, check_game_name, now, state_of
-from .naming import default_game_name, free_game_name
-from .position import Position
+from ..events.names import UNUSABLE_IN_NAME, default_game_name
+from ..events.storage.catalog import DAMAGED, Summary
+from ..events.storage.codec import decode, encode
+from ..events.storage.connection import TIMEOUT, Connection
+from ..events.storage.hash_chain import new_id
+from ..events.storage.repository import Repository, now
+from ..events.types import Hidden
+from .game import Game, Position
+from .read_options import ReadOptions
 from .refs import as_file, parse_ref
-
-if TYPE_CHECKING:
-    from .formats.base import ReadOptions
+from .solving.pick_deal import pick_deal, wants_winnable
 
 _MATCHES_LISTED = 5
 
@@ -51,7 +48,7 @@ def _make_data_folder(folder: Path) -> None:
             folder.mkdir(parents=True, exist_ok=True)
     except OSError as error:
         raise DatabaseError(
-            f"cannot use {folder}: {error.strerror}", "Choose a file with --db."
+            f"cannot use {folder}: {error.strerror}", "Choose a file with `path=`."
         ) from None
 
 
@@ -69,7 +66,7 @@ class Library:
     ) -> None:
         self.path = Path(os.path.expanduser(path or default_path()))  # noqa: PTH111
         self._readonly, self._timeout = readonly, timeout
-        self._opened: Store | None = None
+        self._opened: Repository | None = None
 
     def __enter__(self) -> Self:
         return self
@@ -96,18 +93,19 @@ class Library:
         """Start a game from a numbered deal, a board, or else a random deal.
 
         A random deal is one that can be won if `winnable`, which is Doublet Cell's default.
+
+        >>> library = Library(":memory:")
+        >>> library.new("bakers-two-deck", deal=1)
+        <Game bakers-two-deck-1>
+        >>> [(summary.name, summary.moves) for summary in library.games()]
+        [('bakers-two-deck-1', 0)]
         """
-        start = _as_stored(_opening(variant, deal, board, cells, winnable))
-        game, time, store = new_id(), now(), store_of(self, create=True)
-        state, entries = evolve(None, [start]), seal(genesis(game), [start], time)
-        with store.connection.transaction():
+        start = _start(find_variant(variant), deal, board, cells, winnable)
+        game, repository = new_id(), repository_of(self, create=True)
+        with repository.connection.transaction():
             if name is None:
-                name = free_game_name(default_game_name(start), game, store.shelf.by_name)
-            check_game_name(store, name, game)
-            store.shelf.record(time, Named(game, name))
-            store.append(game, entries, state)
-            store.shelf.select(time, game)
-        return Game(game, name, state, entries[-1].head, store)
+                name = repository.free_name(game, default_game_name(start.variant, start.deal))
+            return Game(repository.add(game, name, start, select=True))
 
     def game(self, name: str | None = None) -> Game:
         """The game with this name or id prefix; by default, the game last played."""
@@ -115,16 +113,22 @@ class Library:
 
     def last_played(self) -> str | None:
         """The id of the game last played, if there is one."""
-        return store_of(self).shelf.last_played()
+        return repository_of(self).catalog.last_played()
 
     def resolve(
-        self, ref: str | Path | None = None, options: "ReadOptions | None" = None
+        self, ref: str | Path | None = None, options: ReadOptions | None = None
     ) -> Position:
-        """The position that a REF names, in a stored game or a file. Stores nothing."""
+        """The position that a REF names, in a stored game or a file. Stores nothing.
+
+        >>> library = Library(":memory:")
+        >>> _ = library.new("freecell", 1, name="first").move("1a 1b")
+        >>> library.resolve("first:main@1").notation
+        '1a'
+        """
         # A Path is always a file, even if a game has its name.
         parts = parse_ref(str(ref.absolute()) if isinstance(ref, Path) else ref or "")
         if file := file_meant(self, parts.game):
-            from .reading import read_game
+            from .records import read_game
 
             return parts.locate(read_game(*file, options=options))
         return parts.locate(self.game(parts.game))
@@ -139,7 +143,7 @@ class Library:
             raise InputError(f"there is no status {quote(status)}", f"Use {', '.join(statuses)}.")
         return (
             game
-            for game in store_of(self).shelf.summaries()
+            for game in repository_of(self).catalog.summaries()
             if variant in (None, game.variant)
             and (status is None or status.lower() == game.status)
             and (hidden or not game.hidden)
@@ -147,25 +151,23 @@ class Library:
 
     def hide(self, name: str | None = None, hidden: bool = True) -> Summary:
         """Leave a game out of `games`, or with `hidden=False` bring it back."""
-        game, store = find(self, name), store_of(self)
+        game, repository = find(self, name), repository_of(self)
         if game.hidden != hidden:
-            with store.connection.transaction():
-                store.shelf.record(now(), Hidden(game.game, bool(hidden)))
-        return store.shelf.by_id(game.game) or game
+            with repository.connection.transaction():
+                repository.catalog.record(now(), Hidden(game.game, bool(hidden)))
+        return repository.catalog.by_id(game.game) or game
 
     def reindex(self) -> None:
-        """Rebuild the cache of names and summaries from the events."""
-        store = store_of(self)
-        with store.connection.transaction(write=not store.connection.readonly):
-            store.shelf.rebuild()
+        """Rebuild the catalog of names and summaries from the events."""
+        repository_of(self).catalog.rebuild()
 
 
-def store_of(library: Library, create: bool = False) -> Store:
-    """The library's store, for the other modules of this layer."""
-    path, store = library.path, library._opened
+def repository_of(library: Library, create: bool = False) -> Repository:
+    """The library's repository, which is no part of the public interface."""
+    path, repository = library.path, library._opened
     # A missing file reads as empty, until it is wanted or someone else has made it.
-    if store and not (store.connection.missing and (create or os.path.lexists(path))):
-        return store
+    if repository and not (repository.connection.missing and (create or os.path.lexists(path))):
+        return repository
     if create and not library._readonly:
         _make_data_folder(path.parent)
     library.close()
@@ -176,7 +178,7 @@ def store_of(library: Library, create: bool = False) -> Store:
         timeout=library._timeout,
     )
     try:
-        library._opened = Store(connection)
+        library._opened = Repository(connection)
     except BaseException:
         connection.close()
         raise
@@ -184,19 +186,18 @@ def store_of(library: Library, create: bool = False) -> Store:
 
 
 def load(library: Library, summary: Summary) -> Game:
-    store = store_of(library)
-    return Game(summary.game, summary.name, *store.load(summary), store)
+    return Game(repository_of(library).load(summary))
 
 
 def every_game(library: Library) -> Iterator[Summary]:
     """For a backup or an audit, which must not pass for complete on a mistyped path."""
-    store = store_of(library)
-    if store.connection.missing:
+    repository = repository_of(library)
+    if repository.connection.missing:
         raise DatabaseError(
             f"there is no database at {library.path}, or it is empty", "Check the path."
         )
-    store.shelf.check()
-    return store.shelf.summaries()
+    repository.catalog.check()
+    return iter(repository.catalog.summaries())
 
 
 def file_meant(library: Library, text: str) -> tuple[str, int | None] | None:
@@ -205,24 +206,24 @@ def file_meant(library: Library, text: str) -> tuple[str, int | None] | None:
     if file and not UNUSABLE_IN_NAME.search(text) and text != "-":
         # A file can be read even when the database cannot.
         with suppress(DatabaseError):
-            return None if store_of(library).shelf.by_name(text) else file
+            return None if repository_of(library).catalog.by_name(text) else file
     return file
 
 
 def find(library: Library, name: str | None) -> Summary:
     """The summary of the game with this name or id prefix, or of the game last played."""
-    shelf = store_of(library).shelf
+    catalog = repository_of(library).catalog
     if not name:
-        if summary := shelf.by_id(shelf.last_played() or ""):
+        if summary := catalog.by_id(catalog.last_played() or ""):
             return summary
         raise InputError(
             f"no game has been played yet in {library.path}",
             "Name one, or start one with `cardlog new bakers-two-deck`.",
         )
-    if not UNUSABLE_IN_NAME.search(name) and (summary := shelf.by_name(name)):
+    if not UNUSABLE_IN_NAME.search(name) and (summary := catalog.by_name(name)):
         return summary
     is_id = re.fullmatch("[0-9a-f]+", name.lower())
-    matches = shelf.by_prefix(name.lower(), _MATCHES_LISTED + 1) if is_id else []
+    matches = catalog.by_prefix(name.lower(), _MATCHES_LISTED + 1) if is_id else []
     if len(matches) == 1:
         return matches[0]
     if matches:
@@ -235,7 +236,7 @@ def find(library: Library, name: str | None) -> Summary:
         raise InputError(
             f"{name} is a file, not a stored game", "Import it first, with `cardlog import`."
         )
-    guess = _part_of_a_ref(library, name) or near_miss(name, (g.name for g in shelf.summaries()))
+    guess = _part_of_a_ref(library, name) or near_miss(name, (g.name for g in catalog.summaries()))
     raise InputError(
         f"there is no game or file {quote(name, 200)}", guess or "`cardlog list` shows the games."
     )
@@ -244,39 +245,28 @@ def find(library: Library, name: str | None) -> Summary:
 def _part_of_a_ref(library: Library, word: str) -> str | None:
     """A hint for a line's name or a move number that lacks its mark."""
     with suppress(CardlogError):
-        if word in state_of(library.game()).history.lines:
+        if word in library.game().state.lines:
             return f"For the line of that name, write :{word}"
     return f"For the position after that move, write @{word}" if word.isdecimal() else None
 
 
-def wants_winnable(rules: Rules, winnable: bool | None) -> bool:
-    """Unless told, only where piles are never built: almost no blind deal can be won there."""
-    return rules.build is Build.NEVER if winnable is None else winnable
-
-
-def _as_stored(start: Started) -> Started:
-    """Through the codec and back, so that nothing is stored that could not be read."""
+def _start(
+    variant: Variant,
+    deal: int | None,
+    board: Board | None,
+    cells: int | None,
+    winnable: bool | None,
+) -> Start:
+    if board is None:
+        if deal is None:
+            deal = pick_deal(variant.name, cells, winnable=wants_winnable(variant.rules, winnable))
+        board = deal_board(variant, deal, cells)
+    elif cells not in (None, board.rules.cells):
+        raise InputError(f"the board has {board.rules.cells} cells, not {cells}")
+    start = Start(variant.name, deal, board)
+    # Tried out first, so that a refusal makes no file and nothing unreadable is stored.
     try:
-        return cast(Started, decode(*encode(start)))
+        decode(*encode(*decide(None, start)))
     except BadEventError as error:
         raise InputError(error.message, "Give whole numbers for the deal and the cells.") from None
-
-
-def _opening(
-    variant: str, deal: int | None, board: Board | None, cells: int | None, winnable: bool | None
-) -> Started:
-    row = find_variant(variant)
-    if board is not None:
-        from .verify import check_start
-
-        if cells not in (None, board.rules.cells):
-            raise InputError(f"the board has {board.rules.cells} cells, not {cells}")
-        start = Started(row.name, deal, board)
-        if fault := check_start(start):
-            raise InputError(fault.message, fault.hint)
-        return start
-    if deal is None:
-        from .winnable import pick_deal
-
-        deal = pick_deal(row.name, cells, winnable=wants_winnable(row.rules, winnable))
-    return Started(row.name, deal, deal_board(row.name, deal, cells))
+    return start

@@ -4,11 +4,10 @@ from collections.abc import Iterator
 
 import attrs
 
-from ..engine import Board, Move, expand
+from ..engine import Board, Move, expand, write_move
 from ..engine.board import apply_moves, take_back
 from ..events import Branched, Event, Moved, Noted, Redone, Switched, Undone
-from .game import Game, entries_of, state_of
-from .position import Position
+from .game import Game, Position, log_of
 
 
 @attrs.frozen
@@ -28,7 +27,12 @@ class Frame:
 def replay(
     position: Position, start: int = 0, stop: int | None = None, *, expand_runs: bool = False
 ) -> Iterator[Frame]:
-    """A frame for each position from `start` to `stop` (this one, by default), either way."""
+    """A frame for each position from `start` to `stop` (this one, by default), either way.
+
+    >>> end = Library(":memory:").new("freecell", 1).move("1a 1b").position
+    >>> [frame.position.notation for frame in replay(end)]
+    [None, '1a', '1b']
+    """
     stop = position.at if stop is None else stop
     return _frames(position.steps(start, stop), min(start, stop), start > stop, expand_runs)
 
@@ -52,6 +56,7 @@ class Logged:
     """An event with its envelope. `time` is in Unix seconds, or None if it is not known.
 
     `at` is the move number that the event concerns: a note's, or else where it leaves the player.
+    A move has its `notation`.
     """
 
     seq: int
@@ -59,15 +64,18 @@ class Logged:
     hash: str
     at: int
     event: Event
+    notation: str | None = None
 
 
 def read_log(game: Game) -> Iterator[Logged]:
     """The game's events, oldest first."""
-    depth, at = state_of(game).history.tree.depth, 0
-    for entry, event in zip(entries_of(game), game.events, strict=True):
+    tree, board, at = game.state.tree, game.start.board, 0
+    for entry, event in zip(log_of(game).entries(), game.events, strict=True):
+        notation = None
         if isinstance(event, Moved):
-            at += 1
+            notation = write_move(board, event.move)
+            board, at = apply_moves(board, (event.move,)), at + 1
         elif isinstance(event, Undone | Redone | Switched | Branched):
-            at = depth(event.to)
-        about = depth(event.on) if isinstance(event, Noted) else at
-        yield Logged(entry.seq, entry.time or None, entry.hash.hex(), about, event)
+            board, at = tree.board(event.to), tree.depth(event.to)
+        about = tree.depth(event.on) if isinstance(event, Noted) else at
+        yield Logged(entry.seq, entry.time or None, entry.hash.hex(), about, event, notation)

@@ -7,14 +7,13 @@ import attrs
 
 from ..engine import InputError
 from ..engine.wording import quote
-from .game import Game
-from .position import Position
+from .game import Game, Position
 
 STDIN = "-"
 
 
 @attrs.frozen
-class Ref:
+class RefParts:
     """A REF taken apart. Each part is empty or None if it was left out."""
 
     game: str
@@ -35,7 +34,7 @@ class Ref:
         return position.seek(int(self.at))
 
 
-def parse_ref(text: str) -> Ref:
+def parse_ref(text: str) -> RefParts:
     """A path may itself hold `:` or `@`, so a part is cut off only if the whole is no file."""
     at = line = None
     if "@" in text and not as_file(text):
@@ -46,7 +45,7 @@ def parse_ref(text: str) -> Ref:
         head, _, tail = text.rpartition(":")
         if "/" not in tail:
             text, line = head, tail
-    return Ref(text, line, at)
+    return RefParts(text, line, at)
 
 
 def as_file(text: str) -> tuple[str, int | None] | None:

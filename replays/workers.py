@@ -33,7 +33,7 @@ def in_order(work: Callable[[Task], Result], tasks: Iterable[Task], jobs: int) -
             yield running.popleft().result()
     except BrokenProcessPool:
         raise CardlogError(
-            "a worker process was killed", "It may have run out of memory; try fewer --jobs."
+            "a worker process was killed", "It may have run out of memory; try fewer `jobs=`."
         ) from None
     finally:
         if running:

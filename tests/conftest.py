@@ -49,7 +49,9 @@ def cli(monkeypatch, capsys, tmp_path):
     """Runs a command line in this process, in an empty folder, with the clock and ids fixed."""
     ids = (sha256(str(number).encode()).hexdigest()[:16] for number in count())
     monkeypatch.setattr("cardlog.replays.library.new_id", lambda: next(ids))
-    monkeypatch.setattr("cardlog.replays.game.time", SimpleNamespace(time=lambda: 1_800_000_000))
+    monkeypatch.setattr(
+        "cardlog.events.storage.repository.time", SimpleNamespace(time=lambda: 1_800_000_000)
+    )
     monkeypatch.chdir(tmp_path)
 
     def run(line, stdin=b""):

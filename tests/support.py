@@ -15,7 +15,8 @@ from hypothesis import strategies as st
 from cardlog import cli, engine, events, replays
 from cardlog.cli.app import build
 from cardlog.engine import VARIANTS, Board, Card, InputError, RefusedError, deal, legal_moves, play
-from cardlog.events.codec import encode
+from cardlog.events.storage.codec import encode
+from cardlog.events.storage.file_log import FileLog
 
 TESTS = Path(__file__).parent
 ROOT = TESTS.parent
@@ -89,6 +90,15 @@ class Ran:
 def command_line():
     """Each command, as Typer sees it, by name."""
     return typer.main.get_command(build()).commands
+
+
+def game_of(happenings):
+    """A read-only game of these events, unjudged."""
+    return replays.Game(FileLog.of(happenings))
+
+
+def page_of(position):
+    return replays.export(position, "html")
 
 
 def session(cli, *lines):

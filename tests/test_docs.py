@@ -1,7 +1,10 @@
 """The manual's examples run, and it leaves out nothing that is public."""
 
 import doctest
+import functools
+import importlib
 import json
+import pkgutil
 import re
 
 import jsonschema
@@ -11,8 +14,8 @@ from hypothesis import given
 from cardlog.cli.app import COMMANDS
 from cardlog.engine import Rule
 from cardlog.events import Event
-from cardlog.events.codec import decode
 from cardlog.events.errors import BadEventError
+from cardlog.events.storage.codec import decode
 from cardlog.events.types import TAGS
 from cardlog.replays import Check, Library, export
 from support import PACKAGES, ROOT, TESTS, command_line, steps, wander
@@ -53,6 +56,34 @@ def test_examples(cli, tmp_path, page):
             )
             assert not report, "".join(report)
             names = example.globs
+
+
+def test_the_examples_in_docstrings():
+    names = {name: getattr(package, name) for package in PACKAGES for name in package.__all__}
+    runner, report = doctest.DocTestRunner(), []
+    for package in PACKAGES[:3]:
+        for found in pkgutil.walk_packages(package.__path__, f"{package.__name__}."):
+            module = importlib.import_module(found.name)
+            for test in doctest.DocTestFinder().find(module, globs=names | vars(module)):
+                test.globs["reduce"] = functools.reduce
+                runner.run(test, out=report.append)
+    assert not report, "".join(report)
+    assert runner.tries > 30
+
+
+def test_the_code_that_the_manual_quotes_is_the_real_code():
+    quoted = re.findall(r"^```python\n# (\S+)\n(.*?)^```$", manual("architecture.md"), re.M | re.S)
+    assert len(quoted) >= 4
+    for file, text in quoted:
+        source = iter(map(str.strip, (ROOT / file).read_text().splitlines()))
+        for line in map(str.strip, text.splitlines()):
+            assert line == "..." or line in source, f"{file} lacks {line}"
+
+
+def test_the_library_names_no_flag():
+    layers = (ROOT / layer for layer in ("engine", "events", "replays"))
+    sources = [file for layer in layers for file in layer.rglob("*.py")]
+    assert [file.name for file in sources if re.search(r"(?<![-!])--[a-z]", file.read_text())] == []
 
 
 @pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)

@@ -11,11 +11,12 @@ from hashlib import sha256
 
 import pytest
 
+from cardlog.events import State
 from cardlog.events.types import TAGS
 from cardlog.replays import Library, audit, export, import_games, read_game, read_log
-from cardlog.replays.comparison import Change, Elsewhere, Meeting
-from cardlog.replays.graft import Stop
-from cardlog.replays.surveying import Surveyed
+from cardlog.replays.lines.diff import Change, Elsewhere, Meeting
+from cardlog.replays.lines.graft import Stop
+from cardlog.replays.solving.survey import Surveyed
 from support import PACKAGES, TESTS, command_line, rows
 
 FIXTURES = TESTS / "fixtures"
@@ -24,6 +25,7 @@ FILES = {
     "format-1.db": "30059cb453d3fd13950ef9c1b21baff352e8d3e9dc86da70907e79f51ddf2c7b",
     "format-1.html": "f48f63e8a31cf1c7aa1bbe174bcbf20c84f0e4f9e5d23662d36394ba6cc56c93",
 }
+PUBLIC_IN_STATE = {"start", "board", "line", "at", "seq"}
 HEADS = {
     "every event": "9c5447fa932b3811190fe2b9b5591289515d656b4500b961bf7dd3ea37c55403",
     "mid-game é": "9560058070ea48b84358ae94cca5a7893f4b0b06b31379ec6c3179e9996fa599",
@@ -101,9 +103,10 @@ def describe(name, thing):
         yield from (f"{name}.{field}" for field in inspect.get_annotations(thing))
     else:
         yield name + (signature(thing) if thing is Library else "")
-        fields = inspect.get_annotations(thing)
-        for member in dict.fromkeys([*fields, *sorted(vars(thing))]):
-            if not member.startswith("_"):
+        ours = [kind for kind in reversed(thing.__mro__) if kind.__module__.startswith("cardlog")]
+        fields = [field for kind in ours for field in inspect.get_annotations(kind)]
+        for member in dict.fromkeys([*fields, *sorted(key for kind in ours for key in vars(kind))]):
+            if not member.startswith("_") and (thing is not State or member in PUBLIC_IN_STATE):
                 yield from describe(f"{name}.{member}", getattr(thing, member, None))
 
 

@@ -8,20 +8,24 @@ import typer
 from ... import replays
 from ...engine import InputError
 from ...engine.wording import plural
-from ...replays import Library, ReadOptions, Report
+from ...replays.findings import Fault, Findings
+from ..command_classes import ReadsFiles, read_options
 from ..drawing.board import draw_board, top_marks
 from ..drawing.position import game_title, status_word
-from ..options import AsJson, command, how_read
+from ..flags import with_flags
+from ..options import AsJson, Database, how_read, open_library
 from ..progress import Progress
 from ..terminal import bold, dim, plain, remark, say, say_json
+
+app = typer.Typer()
+
 
 _EXIT_STATUS = {"legal": 0, "illegal": 1, "tampered": 1, "unreadable": 2}
 
 
-@command()
+@app.command(cls=ReadsFiles)
 def audit(
-    library: Library,
-    options: ReadOptions | None,
+    context: typer.Context,
     targets: Annotated[
         list[str] | None,
         typer.Argument(metavar="TARGET", help="Files, folders, stored games, or - for stdin."),
@@ -31,11 +35,13 @@ def audit(
         int, typer.Option("--jobs", "-j", metavar="N", help="How many processes to use.")
     ] = 1,
     as_json: AsJson = False,
+    db: Database = None,
 ) -> None:
     """Check every move of every game, and say where a record goes wrong.
 
     Example: cardlog audit from-a-friend.cardlog
     """
+    library = open_library(context, db)
     if bool(targets) == everything:
         raise InputError(
             "--all takes no targets" if everything else "there is nothing to audit",
@@ -44,7 +50,9 @@ def audit(
     verdicts: Counter[str] = Counter()
     wins = 0
     with Progress() as progress:
-        for report in replays.audit(*targets or (), library=library, options=options, jobs=jobs):
+        for report in replays.audit(
+            *targets or (), library=library, options=read_options(context), jobs=jobs
+        ):
             progress.clear()
             if as_json:
                 say_json(report_json(report))
@@ -64,20 +72,26 @@ def _summary(verdicts: Counter[str], wins: int) -> str:
     return f"Audited {plural(verdicts.total(), 'game')}: {counts}."
 
 
-def report_json(report: Report) -> dict[str, Any]:
+def report_json(report: Findings) -> dict[str, Any]:
     names = "source verdict variant cells deal start status moves lines undos warnings"
     fields = {name: getattr(report, name) for name in f"{names} format reading assumed".split()}
-    fault, parts = report.fault, ("move", "line", "column", "rule", "message", "hint")
-    return fields | {"fault": {name: getattr(fault, name) for name in parts} if fault else None}
+    fields["warnings"] = list(map(with_flags, report.warnings))
+    return fields | {"fault": report.fault and _fault_json(report.fault)}
 
 
-def _draw(report: Report) -> list[str]:
+def _fault_json(fault: Fault) -> dict[str, Any]:
+    fields = {name: getattr(fault, name) for name in ("move", "line", "column", "rule")}
+    hint = fault.hint and with_flags(fault.hint)
+    return fields | {"message": with_flags(fault.message), "hint": hint}
+
+
+def _draw(report: Findings) -> list[str]:
     fault = report.fault
     verdict = typer.style(report.verdict, fg="red" if fault else "green", bold=True)
     if fault:
         outcome = f" at {fault.where}" if fault.where else ""
-        details = [f"{plain(fault.message)} {dim(f'[{fault.rule}]')}"]
-        details += [plain(fault.hint)] if fault.hint else []
+        details = [f"{plain(with_flags(fault.message))} {dim(f'[{fault.rule}]')}"]
+        details += [plain(with_flags(fault.hint))] if fault.hint else []
     else:
         counts = [plural(report.moves, "move"), plural(report.undos, "undo")]
         counts += [plural(report.lines, "line")] if report.lines > 1 else []
@@ -86,7 +100,8 @@ def _draw(report: Report) -> list[str]:
         stored = report.format == "database"
         title = game_title(report.variant, report.deal, report.cells)
         details.append(dim(title if stored else f"{title}, {plain(how_read(report))}"))
-    details += [f"{typer.style('warning:', fg='yellow')} {plain(text)}" for text in report.warnings]
+    warning = typer.style("warning:", fg="yellow")
+    details += [f"{warning} {plain(with_flags(text))}" for text in report.warnings]
     lines = [f"{bold(plain(report.source))}: {verdict}{outcome}", *(f"  {d}" for d in details)]
     if fault and fault.board:
         marks = {mark for at in fault.marked for mark in top_marks(fault.board, *at)}

@@ -6,31 +6,35 @@ import attrs
 import typer
 
 from ... import replays
-from ...replays import Library, ReadOptions
 from ..as_json import move_json
+from ..command_classes import ReadsFiles
 from ..drawing.comparison import draw_diff
-from ..options import AsJson, command, complete_ref, locate
+from ..options import AsJson, Database, complete_ref, locate, open_library
 from ..terminal import say, say_json
+
+app = typer.Typer()
+
 
 Side = Annotated[
     str, typer.Argument(help="A position, line, game or file.", autocompletion=complete_ref)
 ]
 
 
-@command()
+@app.command(cls=ReadsFiles)
 def diff(
-    library: Library,
-    options: ReadOptions | None,
+    context: typer.Context,
     left: Side,
     right: Side,
     full: Annotated[bool, typer.Option("--full", help="Do not cut long lists short.")] = False,
     as_json: AsJson = False,
+    db: Database = None,
 ) -> None:
     """Compare two lines or positions.
 
     Example: cardlog diff :main :idea
     """
-    sides = locate(library, left, options), locate(library, right, options)
+    library = open_library(context, db)
+    sides = locate(context, library, left), locate(context, library, right)
     found = replays.diff(*sides)
     if not as_json:
         say(*draw_diff(*sides, found, full))

@@ -7,13 +7,25 @@ import typer
 
 from ...engine import IllegalMoveError, InputError
 from ...engine.wording import plural
-from ...replays import Library, Position, ReadOptions
+from ...replays import Library, Position
 from ...replays.refs import parse_ref
+from ..command_classes import ReadsFiles
 from ..drawing.position import start_title
 from ..drawing.tree import draw_tree
-from ..options import AsJson, GameArgument, GameOption, command, complete_ref, locate, move_number
+from ..options import (
+    AsJson,
+    Database,
+    GameArgument,
+    GameOption,
+    complete_ref,
+    locate,
+    move_number,
+    open_library,
+)
 from ..printing import print_played, print_position
 from ..terminal import bold, plain, say, say_json
+
+app = typer.Typer()
 
 
 def _resolve(library: Library, ref: str | None, game: str | None) -> Position:
@@ -23,9 +35,9 @@ def _resolve(library: Library, ref: str | None, game: str | None) -> Position:
     return library.resolve((game or "") + (ref or ""))
 
 
-@command(writes=True)
+@app.command()
 def branch(
-    library: Library,
+    context: typer.Context,
     name: Annotated[str, typer.Argument(help="What to call the line.")],
     start: Annotated[
         str | None,
@@ -35,37 +47,41 @@ def branch(
     ] = None,
     game: GameOption = None,
     as_json: AsJson = False,
+    db: Database = None,
 ) -> None:
     """Start a line, and stand on it.
 
     Example: cardlog branch idea --from @40
     """
+    library = open_library(context, db, writes=True)
     at = _resolve(library, start, game)
     position = at.game.branch(name, at if start else None)
     print_position(position, as_json, f"Started line {plain(name)} at @{position.at}.")
 
 
-@command(writes=True)
+@app.command()
 def switch(
-    library: Library,
+    context: typer.Context,
     ref: Annotated[
         str,
         typer.Argument(help="A game, :LINE, @N, or all three.", autocompletion=complete_ref),
     ],
     game: GameOption = None,
     as_json: AsJson = False,
+    db: Database = None,
 ) -> None:
     """Stand on another game, line or move.
 
     Example: cardlog switch :main@end
     """
+    library = open_library(context, db, writes=True)
     to = _resolve(library, ref, game)
     print_position(to.game.switch(to), as_json)
 
 
-@command(writes=True)
+@app.command()
 def note(
-    library: Library,
+    context: typer.Context,
     text: Annotated[str, typer.Argument(help="The comment, in quotes.")],
     at: Annotated[
         str | None,
@@ -73,11 +89,13 @@ def note(
     ] = None,
     game: GameOption = None,
     as_json: AsJson = False,
+    db: Database = None,
 ) -> None:
     """Attach a comment to a position.
 
     Example: cardlog note "the queen is free now" --at @12
     """
+    library = open_library(context, db, writes=True)
     on = _resolve(library, at, game)
     on.game.note(text, on)
     if as_json:
@@ -86,10 +104,9 @@ def note(
         say(f"Noted at {plain(on.ref)}.")
 
 
-@command(writes=True)
+@app.command(cls=ReadsFiles)
 def graft(
-    library: Library,
-    options: ReadOptions | None,
+    context: typer.Context,
     source: Annotated[
         str,
         typer.Argument(
@@ -109,13 +126,15 @@ def graft(
     ] = None,
     game: GameOption = None,
     as_json: AsJson = False,
+    db: Database = None,
 ) -> None:
     """Play the rest of another line here, following the cards, for as long as it works.
 
     Example: cardlog graft :main-2
     """
+    library = open_library(context, db, writes=True)
     onto = library.game(game)
-    rest = locate(library, onto.name + source if source.startswith((":", "@")) else source, options)
+    rest = locate(context, library, onto.name + source if source.startswith((":", "@")) else source)
     whole = parse_ref(source).at is None
     played = onto.graft(rest.seek(rest.length) if whole else rest, start)
     stop = played.stop
@@ -130,18 +149,16 @@ def graft(
         )
 
 
-@command()
+@app.command(cls=ReadsFiles)
 def tree(
-    library: Library,
-    options: ReadOptions | None,
-    game: GameArgument = None,
-    as_json: AsJson = False,
+    context: typer.Context, game: GameArgument = None, as_json: AsJson = False, db: Database = None
 ) -> None:
     """Draw a game's lines, with their notes and where you stand.
 
     Example: cardlog tree first
     """
-    found = locate(library, game, options).game
+    library = open_library(context, db)
+    found = locate(context, library, game).game
     if not as_json:
         say(f"{bold(plain(found.name))}  {start_title(found.start)}", "", *draw_tree(found.lines()))
         return

@@ -3,29 +3,32 @@
 import time
 from typing import Any, assert_never
 
+import typer
+
 from ... import events
-from ...events.codec import event_fields
+from ...events.storage.codec import event_fields
 from ...events.types import TAGS
-from ...replays import Library, Logged, ReadOptions, read_log
+from ...replays import Logged, read_log
 from ..as_json import move_json
+from ..command_classes import ReadsFiles
 from ..drawing.board import faces
 from ..drawing.position import start_title
-from ..options import AsJson, GameArgument, command, locate
+from ..options import AsJson, Database, GameArgument, locate, open_library
 from ..terminal import dim, plain, say, say_json
 
+app = typer.Typer()
 
-@command()
+
+@app.command(cls=ReadsFiles)
 def log(
-    library: Library,
-    options: ReadOptions | None,
-    game: GameArgument = None,
-    as_json: AsJson = False,
+    context: typer.Context, game: GameArgument = None, as_json: AsJson = False, db: Database = None
 ) -> None:
     """List a game's events, oldest first.
 
     Example: cardlog log first
     """
-    found = locate(library, game, options).game
+    library = open_library(context, db)
+    found = locate(context, library, game).game
     width = len(str(len(found.events)))
     for logged in read_log(found):
         tag = TAGS[type(logged.event)]
@@ -54,7 +57,7 @@ def _in_words(logged: Logged) -> str:
             )
         case events.Moved(move, auto):
             flag = dim(" (automatic)") if auto else ""
-            return f"{at}. {move.source}-{move.target}  {faces(move.cards)}{flag}"
+            return f"{at}. {logged.notation}  {faces(move.cards)}{flag}"
         case events.Undone() | events.Redone():
             return f"to @{at}"
         case events.Forked(kept):

@@ -2,27 +2,37 @@
 
 import sys
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated
+from typing import Annotated
 
 import typer
 
+from ... import replays
 from ...engine import InputError
 from ...engine.variants import find_variant
-from ...replays import Library
-from ...replays.library import wants_winnable
-from ..options import AsJson, Cells, GameOption, Ref, VariantArgument, command, locate
+from ...replays.solving.pick_deal import cannot_be_won, wants_winnable
+from ..command_classes import ReadsFiles
+from ..options import (
+    AsJson,
+    Cells,
+    Database,
+    GameOption,
+    RefArgument,
+    VariantArgument,
+    locate,
+    open_library,
+)
 from ..printing import print_played, print_position
 from ..terminal import remark, warn
 
-if TYPE_CHECKING:
-    from ...replays import ReadOptions
+app = typer.Typer()
+
 
 Count = Annotated[int, typer.Option("--count", "-n", metavar="N", help="How many moves.")]
 
 
-@command(writes=True)
+@app.command()
 def new(
-    library: Library,
+    context: typer.Context,
     variant: VariantArgument,
     deal: Annotated[int | None, typer.Option(metavar="N", help="A deal number.")] = None,
     board: Annotated[
@@ -38,36 +48,31 @@ def new(
         ),
     ] = None,
     as_json: AsJson = False,
+    db: Database = None,
 ) -> None:
     """Start a game.
 
     Example: cardlog new bakers-two-deck --deal 1 --name first
     """
+    library = open_library(context, db, writes=True)
     if sum((deal is not None, board is not None, bool(winnable))) > 1:
         raise InputError(
             "--deal, --board and --winnable each choose the cards", "Give only one of them."
         )
-    opening = None
-    if board is not None:
-        from ...replays import read_board
-
-        opening = read_board(board, find_variant(variant).name, cells)
+    opening = replays.read_board(board, find_variant(variant).name, cells) if board else None
     game = library.new(variant, deal, board=opening, cells=cells, name=name, winnable=winnable)
     picked = deal is None and board is None and wants_winnable(game.board.rules, winnable)
     said = [f"Deal {game.start.deal} was picked because it can be won."] if picked else []
     print_position(game.position(), as_json, *said)
     if said and as_json:
         remark(*said)
-    if deal is not None:
-        from ...replays.winnable import cannot_be_won
-
-        if cannot_be_won(variant, deal, cells):
-            warn(f"deal {deal} cannot be won; for one that can, use --winnable instead of --deal")
+    if deal is not None and cannot_be_won(variant, deal, cells):
+        warn(f"deal {deal} cannot be won; for one that can, use --winnable instead of --deal")
 
 
-@command(writes=True)
+@app.command()
 def move(
-    library: Library,
+    context: typer.Context,
     moves: Annotated[
         list[str] | None,
         typer.Argument(metavar="MOVE", help="Such as 3a, 10h, 26v2, 5H:home or 7C:8C."),
@@ -75,46 +80,59 @@ def move(
     game: GameOption = None,
     auto: Annotated[bool, typer.Option("--auto", help="Then send safe cards home.")] = False,
     as_json: AsJson = False,
+    db: Database = None,
 ) -> None:
     """Play moves: all of them, or none.
 
     Example: cardlog move 6h 4h 6a --auto
     """
+    library = open_library(context, db, writes=True)
     if not moves and not auto:
         raise InputError("no move was given", "Try `cardlog move 1a`, or see `cardlog moves`.")
     played = library.game(game).move(*moves or (), auto=auto)
     print_played(played, as_json, *([] if played.count else ["No card is safe to send home."]))
 
 
-@command(writes=True)
+@app.command()
 def undo(
-    library: Library, count: Count = 1, game: GameOption = None, as_json: AsJson = False
+    context: typer.Context,
+    count: Count = 1,
+    game: GameOption = None,
+    as_json: AsJson = False,
+    db: Database = None,
 ) -> None:
     """Take back a move, with the automatic moves it set off. Nothing is lost.
 
     Example: cardlog undo -n 3
     """
+    library = open_library(context, db, writes=True)
     print_position(library.game(game).undo(count), as_json)
 
 
-@command(writes=True)
+@app.command()
 def redo(
-    library: Library, count: Count = 1, game: GameOption = None, as_json: AsJson = False
+    context: typer.Context,
+    count: Count = 1,
+    game: GameOption = None,
+    as_json: AsJson = False,
+    db: Database = None,
 ) -> None:
     """Play an undone move again.
 
     Example: cardlog redo -n 3
     """
+    library = open_library(context, db, writes=True)
     print_position(library.game(game).redo(count), as_json)
 
 
-@command(writes=True)
-def play(library: Library, options: "ReadOptions | None", ref: Ref = None) -> None:
+@app.command(cls=ReadsFiles)
+def play(context: typer.Context, ref: RefArgument = None, db: Database = None) -> None:
     """Open the full-screen player. A file opens read-only.
 
     Example: cardlog play first@40
     """
-    position = locate(library, ref, options) if ref or library.last_played() else None
+    library = open_library(context, db, writes=True)
+    position = locate(context, library, ref) if ref or library.last_played() else None
     if not (sys.stdin.isatty() and sys.stdout.isatty()):
         raise InputError(
             "the player needs a terminal", "In a pipe or a script, use `cardlog move` or `replay`."

@@ -9,22 +9,25 @@ import typer
 
 from ... import replays
 from ...engine import InputError, status
-from ...replays import Frame, Library, ReadOptions
+from ...replays import Frame
 from ..as_json import board_json, move_json, position_json
+from ..command_classes import ReadsFiles
 from ..drawing.board import draw_board, landed
 from ..drawing.position import draw_notes, heading, last_move, move_in_words
-from ..options import AsJson, Ref, command, locate, move_number
+from ..options import AsJson, Database, RefArgument, locate, move_number, open_library
 from ..terminal import dim, is_terminal, say, say_json, wants_colour
+
+app = typer.Typer()
+
 
 _SECONDS_A_FRAME = 0.5
 _SLOWEST = 0.01
 
 
-@command()
+@app.command(cls=ReadsFiles)
 def replay(
-    library: Library,
-    options: ReadOptions | None,
-    ref: Ref = None,
+    context: typer.Context,
+    ref: RefArgument = None,
     start: Annotated[
         int,
         typer.Option(
@@ -44,14 +47,16 @@ def replay(
     ] = 1,
     speed: Annotated[float, typer.Option(metavar="X", help="1 is two moves a second.")] = 1,
     as_json: AsJson = False,
+    db: Database = None,
 ) -> None:
     """Play a line back: animated on a terminal, frame after frame in a pipe.
 
     Example: cardlog replay first --from 40 --to 60 --speed 2
     """
+    library = open_library(context, db)
     if not speed >= _SLOWEST:
         raise InputError(f"cannot replay at speed {speed:g}", f"Give {_SLOWEST} or more.")
-    position = locate(library, ref, options)
+    position = locate(context, library, ref)
     stop = position.at if stop is None else stop
     if reverse:
         start, stop = max(start, stop), min(start, stop)

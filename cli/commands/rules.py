@@ -10,11 +10,14 @@ from ...engine import VARIANTS, Variant
 from ...engine.describe import BUILDING, EMPTY_PILE_TAKES, describe
 from ...engine.variants import find_variant
 from ..drawing.board import SCREEN
-from ..options import AsJson, Cells, command, complete_variant
-from ..terminal import bold, say, say_json, table
+from ..drawing.table import draw_table
+from ..options import AsJson, Cells, complete_variant
+from ..terminal import bold, say, say_json
+
+app = typer.Typer()
 
 
-@command()
+@app.command()
 def rules(
     variant: Annotated[
         str | None, typer.Argument(help="Default: list them all.", autocompletion=complete_variant)
@@ -32,7 +35,7 @@ def rules(
             say_json(fields)
     elif variant is None:
         heads = ["variant", "decks", "piles", "cells", "build down", "an empty pile takes"]
-        say(*table([heads, *(_row(row, cells) for row in chosen)]))
+        say(*draw_table(heads, [_row(row, cells) for row in chosen], right=heads[1:4]))
     else:
         paragraphs = describe(chosen[0], cells)
         filled = (textwrap.fill(f"- {text}", SCREEN, subsequent_indent="  ") for text in paragraphs)
@@ -41,7 +44,7 @@ def rules(
 
 def _row(variant: Variant, cells: int | None) -> list[str]:
     values = variant.with_cells(cells)
-    counts = (f"{count:>5}" for count in (values.decks, values.piles, values.cells))
+    counts = map(str, (values.decks, values.piles, values.cells))
     return [variant.name, *counts, BUILDING[values.build], EMPTY_PILE_TAKES[values.empty_pile]]
 
 

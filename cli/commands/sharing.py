@@ -13,21 +13,23 @@ from ... import replays
 from ...engine import CardlogError, InputError
 from ...engine.wording import plural
 from ...events import DamagedGameError
-from ...replays import Exported, Imported, Library, Position, ReadOptions
-from ...replays.exports import WHOLE_GAMES, choose_format, save
-from ...replays.formats.board import options_to_read_back
+from ...replays import Library, Position
 from ...replays.refs import STDIN, parse_ref
+from ...replays.transfer.saving import save
+from ..command_classes import ReadsFiles, read_options
 from ..drawing.position import game_title, status_word
-from ..options import AsJson, Ref, command, explain, locate, mention_reading
+from ..flags import with_flags
+from ..options import AsJson, Database, RefArgument, explain, locate, mention_reading, open_library
 from ..progress import Progress
 from ..terminal import bold, complain, plain, remark, say, say_json, warn
 
+app = typer.Typer()
 
-@command()
+
+@app.command(cls=ReadsFiles)
 def export(
-    library: Library,
-    options: ReadOptions | None,
-    ref: Ref = None,
+    context: typer.Context,
+    ref: RefArgument = None,
     output: Annotated[
         Path | None,
         typer.Option("--output", "-o", metavar="FILE", help="Default: standard output."),
@@ -36,7 +38,7 @@ def export(
         str | None,
         typer.Option(
             metavar="NAME",
-            help="log, text, html, board or standard. Default: by FILE's extension, else log.",
+            help="One of {writers}. Default: by FILE's extension, else log.",
         ),
     ] = None,
     everything: Annotated[bool, typer.Option("--all", help="Write every stored game.")] = False,
@@ -45,11 +47,16 @@ def export(
         bool, typer.Option("--salvage", help="Of a damaged game, write the sound part.")
     ] = False,
     as_json: AsJson = False,
+    db: Database = None,
 ) -> None:
     """Write a game to a file: its whole log, one line, one board, or a web page.
 
     Example: cardlog export first -o first.cardlog
     """
+    library = open_library(context, db)
+    from ...replays.formats import writers
+    from ...replays.transfer.exports import choose_format
+
     output = None if str(output) == STDIN else output
     format = choose_format(format, output)
     if everything and ref:
@@ -63,13 +70,13 @@ def export(
         parts = replays.export_all(library, format, salvage=salvage)
         texts: Iterable[str] = _every_game(parts, output, statuses)
     else:
-        position = _one_game(library, ref, options, salvage)
+        position = _one_game(context, library, ref, salvage)
         texts = [replays.export(position, format)]
-        if format not in WHOLE_GAMES:
+        if not writers()[format].whole_game:
             short = f" (of {position.length})" if position.at < position.length else ""
             what = position.ref + short
-        if format == "board" and (needed := options_to_read_back(position)):
-            warn(f"a board does not name its rules; read this one with {needed}")
+        for caveat in writers()[format].caveats(position):
+            warn(caveat)
         statuses[0] += 1
     if output is None:
         _print(texts, format, as_json)
@@ -83,11 +90,9 @@ def export(
     raise typer.Exit(max(statuses, default=0))
 
 
-def _one_game(
-    library: Library, ref: str | None, options: ReadOptions | None, salvage: bool
-) -> Position:
+def _one_game(context: typer.Context, library: Library, ref: str | None, salvage: bool) -> Position:
     try:
-        return locate(library, ref, options)
+        return locate(context, library, ref)
     except DamagedGameError as error:
         if not salvage:
             raise
@@ -102,7 +107,7 @@ def _warn_of_salvage(error: CardlogError) -> None:
 
 
 def _every_game(
-    parts: Iterable[Exported], output: Path | None, statuses: Counter[int]
+    parts: Iterable["replays.Exported"], output: Path | None, statuses: Counter[int]
 ) -> Iterator[str]:
     """Each game's text. One that cannot be written is explained, and counts its exit status."""
     with Progress() as progress:
@@ -134,24 +139,27 @@ def _print(texts: Iterable[str], format: str, as_json: bool) -> None:
             sys.stdout.buffer.write(text.encode())
 
 
-@command(writes=True)
+@app.command("import", cls=ReadsFiles)
 def import_(
-    library: Library,
-    options: ReadOptions | None,
+    context: typer.Context,
     files: Annotated[
         list[str], typer.Argument(metavar="FILE", help="Files, folders, or - for stdin.")
     ],
     name: Annotated[str | None, typer.Option(help="What to call a single new game.")] = None,
     as_json: AsJson = False,
+    db: Database = None,
 ) -> None:
     """Audit games and store them. A copy of a game you have extends it, or merges with it.
 
     Example: cardlog import from-a-friend.cardlog
     """
+    library = open_library(context, db, writes=True)
     outcomes: Counter[str] = Counter()
     status = 0
     with Progress() as progress:
-        for imported in replays.importing(library, *files, name=name, options=options):
+        for imported in replays.importing(
+            library, *files, name=name, options=read_options(context)
+        ):
             progress.clear()
             if imported.error:
                 status = max(status, explain(imported.error))
@@ -175,18 +183,18 @@ def _summary(outcomes: Counter[str]) -> str:
     return f"Read {plural(outcomes.total(), 'game')}: {counts}."
 
 
-def _imported_json(imported: Imported) -> dict[str, object]:
+def _imported_json(imported: "replays.Imported") -> dict[str, object]:
     report = imported.report
     return (
         {"source": report.source, "outcome": imported.outcome}
         | {"game": imported.game, "name": imported.name}
         | {"variant": report.variant, "deal": report.deal, "format": report.format}
         | {"moves": imported.moves, "lines": imported.lines, "notes": imported.notes}
-        | {"error": imported.error.message if imported.error else None}
+        | {"error": with_flags(imported.error.message) if imported.error else None}
     )
 
 
-def _in_words(imported: Imported) -> str:
+def _in_words(imported: "replays.Imported") -> str:
     name, report = bold(plain(imported.name or "")), imported.report
     if imported.outcome == "unchanged":
         return f"{name} is unchanged: it already has everything in {plain(report.source)}."

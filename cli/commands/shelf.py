@@ -11,26 +11,32 @@ from ...engine.wording import plural
 from ...replays import Library, Summary
 from ...replays.refs import parse_ref
 from ..drawing.position import game_title, status_word
-from ..options import AsJson, GameArgument, command, complete_ref, complete_variant
-from ..terminal import dim, plain, remark, say, say_json, table
+from ..drawing.table import draw_table
+from ..options import AsJson, Database, GameArgument, complete_ref, complete_variant, open_library
+from ..terminal import dim, plain, remark, say, say_json
+
+app = typer.Typer()
+
 
 VariantFilter = Annotated[
     str | None, typer.Option(help="Only this variant.", autocompletion=complete_variant)
 ]
 
 
-@command()
+@app.command("list")
 def list_(
-    library: Library,
+    context: typer.Context,
     variant: VariantFilter = None,
     status: Annotated[str | None, typer.Option(help="Only playing, won or lost games.")] = None,
     hidden: Annotated[bool, typer.Option("--all", help="Include hidden games.")] = False,
     as_json: AsJson = False,
+    db: Database = None,
 ) -> None:
     """List the games, oldest first; * marks the one last played.
 
     Example: cardlog list --variant doublet-cell --status won
     """
+    library = open_library(context, db)
     games = library.games(variant, status, hidden=hidden)
     if as_json:
         for game in games:
@@ -38,7 +44,7 @@ def list_(
         return
     last = library.last_played()
     if rows := [_row(game, game.game == last) for game in games]:
-        say(*table([["  name", "id", "game", "moves", "status"], *rows]))
+        say(*draw_table(["  name", "id", "game", "moves", "status"], rows, right=["moves"]))
     else:
         _say_none(library, filtered=bool(variant or status))
 
@@ -48,7 +54,7 @@ def _row(game: Summary, last: bool) -> list[str]:
         f"{'*' if last else ' '} {plain(game.name)}",
         plain(game.game[:8]),
         game_title(game.variant, game.deal, game.cells),
-        f"{game.moves:>5}",
+        str(game.moves),
         status_word(plain(game.status)) + (dim(" (hidden)") if game.hidden else ""),
     ]
 
@@ -58,12 +64,18 @@ def _say_none(library: Library, filtered: bool) -> None:
     remark(plain(f"No {'such ' if filtered else ''}games in {library.path}.{advice}"))
 
 
-@command()
-def stats(library: Library, variant: VariantFilter = None, as_json: AsJson = False) -> None:
+@app.command()
+def stats(
+    context: typer.Context,
+    variant: VariantFilter = None,
+    as_json: AsJson = False,
+    db: Database = None,
+) -> None:
     """Count games, wins, streaks, moves and undos for each variant.
 
     Example: cardlog stats --variant bakers-two-deck
     """
+    library = open_library(context, db)
     totals = replays.stats(library.games(variant))
     if as_json:
         for total in totals:
@@ -71,21 +83,17 @@ def stats(library: Library, variant: VariantFilter = None, as_json: AsJson = Fal
     elif totals:
         heads = ["games", "wins", "losses", "streak", "best streak", "moves", "undos"]
         rows = [
-            [VARIANTS[total.variant].title]
-            + [
-                f"{n:>{len(head)},}"
-                for head, n in zip(heads, attrs.astuple(total)[1:], strict=True)
-            ]
+            [VARIANTS[total.variant].title, *(f"{count:,}" for count in attrs.astuple(total)[1:])]
             for total in totals
         ]
-        say(*table([["variant", *heads], *rows]))
+        say(*draw_table(["variant", *heads], rows, right=heads))
     else:
         _say_none(library, filtered=bool(variant))
 
 
-@command(writes=True)
+@app.command()
 def rename(
-    library: Library,
+    context: typer.Context,
     old: Annotated[
         str,
         typer.Argument(
@@ -94,11 +102,13 @@ def rename(
     ],
     name: Annotated[str, typer.Argument(help="Its new name.")],
     as_json: AsJson = False,
+    db: Database = None,
 ) -> None:
     """Rename a game or a line.
 
     Example: cardlog rename :main-2 first-try
     """
+    library = open_library(context, db, writes=True)
     ref = parse_ref(old)
     if ref.at is not None:
         raise InputError("a position has no name", "Give it a line with `cardlog branch`.")
@@ -115,21 +125,27 @@ def rename(
         say(plain(said))
 
 
-@command(writes=True)
-def hide(library: Library, game: GameArgument = None, as_json: AsJson = False) -> None:
+@app.command()
+def hide(
+    context: typer.Context, game: GameArgument = None, as_json: AsJson = False, db: Database = None
+) -> None:
     """Leave a game out of `list` and `stats`. Nothing is deleted.
 
     Example: cardlog hide first
     """
+    library = open_library(context, db, writes=True)
     _say_hidden(library.hide(game), as_json)
 
 
-@command(writes=True)
-def unhide(library: Library, game: GameArgument = None, as_json: AsJson = False) -> None:
+@app.command()
+def unhide(
+    context: typer.Context, game: GameArgument = None, as_json: AsJson = False, db: Database = None
+) -> None:
     """Bring a hidden game back.
 
     Example: cardlog unhide first
     """
+    library = open_library(context, db, writes=True)
     _say_hidden(library.hide(game, hidden=False), as_json)
 
 
@@ -142,12 +158,13 @@ def _say_hidden(game: Summary, as_json: bool) -> None:
         say(f"{plain(game.name)} is listed.")
 
 
-@command(writes=True)
-def reindex(library: Library, as_json: AsJson = False) -> None:
-    """Rebuild the cached list of games from the events.
+@app.command()
+def reindex(context: typer.Context, as_json: AsJson = False, db: Database = None) -> None:
+    """Rebuild the list of games from the events.
 
     Example: cardlog reindex
     """
+    library = open_library(context, db, writes=True)
     library.reindex()
     count = sum(1 for _ in library.games(hidden=True))
     if as_json:

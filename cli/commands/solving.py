@@ -5,16 +5,21 @@ from typing import Annotated
 
 import typer
 
+from ... import replays
 from ...engine import Board, Move, Status, play, write_move
 from ...engine.wording import plural
-from ...replays import Library, Position, ReadOptions, Verdict, analysis
-from ...replays.analysis import HINT_SECONDS, SOLVE_SECONDS, Analysis
-from ...replays.game import writable_store
+from ...replays import Library, Position
+from ...replays.game import stored_log
+from ...replays.solving.time_limits import HINT_SECONDS, SOLVE_SECONDS
 from ..as_json import move_json
+from ..command_classes import ReadsFiles
 from ..drawing.board import draw_board, top_marks
 from ..drawing.position import heading, move_in_words, wrapped
-from ..options import AsJson, Ref, command, locate
+from ..options import AsJson, Database, RefArgument, locate, open_library
 from ..terminal import bold, plain, say, say_json, warn
+
+app = typer.Typer()
+
 
 Seconds = Annotated[float, typer.Option(metavar="S", help="Give up after this long.")]
 
@@ -22,64 +27,66 @@ _WON = "The game is won."
 _MORE_TIME = "A larger --seconds may settle it."
 
 
-@command()
+@app.command(cls=ReadsFiles)
 def hint(
-    library: Library,
-    options: ReadOptions | None,
-    ref: Ref = None,
+    context: typer.Context,
+    ref: RefArgument = None,
     seconds: Seconds = HINT_SECONDS,
     as_json: AsJson = False,
+    db: Database = None,
 ) -> None:
     """Suggest a move that keeps the game winnable.
 
     Example: cardlog hint
     """
-    position = locate(library, ref, options)
-    found = analysis.hint(position.board, seconds, played=position.moves)
+    library = open_library(context, db)
+    position = locate(context, library, ref)
+    found = replays.hint(position.board, seconds, played=position.moves)
     move = found.move
     written = write_move(position.board, move) if move else None
     if as_json:
         fields = {"move": move and move_json(move), "notation": written}
         say_json({"verdict": found.verdict, **fields, "moves_left": found.moves_left})
-    elif found.verdict is Verdict.UNWINNABLE:
+    elif found.verdict is replays.Verdict.UNWINNABLE:
         say(*_cannot_be_won(position))
     elif move and written:
         why = f"This is a guess: the solver found no win yet. {_MORE_TIME}"
         if found.moves_left:
             why = f"It starts a win in {plural(found.moves_left, 'move')}."
         say(f"{bold(written)}  {move_in_words(move)}", why)
-    elif found.verdict is Verdict.WINNABLE:
+    elif found.verdict is replays.Verdict.WINNABLE:
         say(_WON)
     else:
         say(f"The solver found no win yet, and no new move to try. {_MORE_TIME}")
 
 
-@command()
+@app.command(cls=ReadsFiles)
 def solve(
-    library: Library,
-    options: ReadOptions | None,
-    ref: Ref = None,
+    context: typer.Context,
+    ref: RefArgument = None,
     seconds: Seconds = SOLVE_SECONDS,
     positions: Annotated[
         int | None, typer.Option(metavar="N", help="Give up after this many positions.")
     ] = None,
     save: Annotated[bool, typer.Option("--save", help="Keep the win as a line.")] = False,
     as_json: AsJson = False,
+    db: Database = None,
 ) -> None:
     """Find a win from a position, or prove that there is none.
 
     Example: cardlog solve @0 --save
     """
-    position = _locate(library, ref, options, save)
-    found = analysis.solve(position.board, seconds, positions=positions)
+    library = open_library(context, db)
+    position = _locate(context, library, ref, save)
+    found = replays.solve(position.board, seconds, positions=positions)
     saved = _save(library, position, "solution", found.moves) if save else None
     searched = plural(found.positions, "position")
     if as_json:
         fields = {"moves": list(map(move_json, found.moves)), "positions": found.positions}
         say_json({"verdict": found.verdict, **fields, "saved": saved})
-    elif found.verdict is Verdict.UNWINNABLE:
+    elif found.verdict is replays.Verdict.UNWINNABLE:
         say(*_cannot_be_won(position))
-    elif found.verdict is Verdict.UNKNOWN:
+    elif found.verdict is replays.Verdict.UNKNOWN:
         more = "A larger --positions may settle it." if found.positions == positions else _MORE_TIME
         say(f"{bold('Unknown')}: no win and no proof after {searched}.", more)
     elif found.moves:
@@ -89,21 +96,22 @@ def solve(
         say(_WON)
 
 
-@command()
+@app.command(cls=ReadsFiles)
 def analyze(
-    library: Library,
-    options: ReadOptions | None,
-    ref: Ref = None,
+    context: typer.Context,
+    ref: RefArgument = None,
     seconds: Seconds = SOLVE_SECONDS,
     save: Annotated[bool, typer.Option("--save", help="Keep the rescue as a line.")] = False,
     as_json: AsJson = False,
+    db: Database = None,
 ) -> None:
     """Find the move that lost a game, and a win from just before it.
 
     Example: cardlog analyze --save
     """
-    position = _locate(library, ref, options, save)
-    found = analysis.analyze(position.game.start.board, position.moves, seconds)
+    library = open_library(context, db)
+    position = _locate(context, library, ref, save)
+    found = replays.analyze(position.game.start.board, position.moves, seconds)
     won = position.seek(found.last_winnable or 0)
     saved = _save(library, won, "rescue", found.rescue) if save else None
     if as_json:
@@ -120,7 +128,7 @@ def analyze(
     say(*_conclusion(position, found))
 
 
-def _conclusion(position: Position, found: Analysis) -> list[str]:
+def _conclusion(position: Position, found: "replays.Analysis") -> list[str]:
     won, lost = found.last_winnable, found.first_unwinnable
     if position.status is Status.WON:
         return [_WON]
@@ -158,10 +166,10 @@ def _written(board: Board, moves: Sequence[Move]) -> list[str]:
     return wrapped(words, "  ")
 
 
-def _locate(library: Library, ref: str | None, options: ReadOptions | None, save: bool) -> Position:
-    position = locate(library, ref, options)
+def _locate(context: typer.Context, library: Library, ref: str | None, save: bool) -> Position:
+    position = locate(context, library, ref)
     if save:
-        writable_store(position.game)
+        stored_log(position.game)
     return position
 
 

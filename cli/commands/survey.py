@@ -5,27 +5,29 @@ import re
 import time
 from collections import Counter, defaultdict
 from pathlib import Path
-from typing import Annotated
+from typing import Annotated, Literal
 
 import typer
 
+from ... import replays
 from ...engine import InputError
 from ...engine.variants import find_variant
 from ...engine.wording import plural, quote
-from ...replays import Verdict
-from ...replays.surveying import SURVEY_SECONDS, win_rate
-from ...replays.surveying import survey as run_survey
+from ...replays.solving.time_limits import SURVEY_SECONDS
 from ..drawing.position import game_title
-from ..options import AsJson, Cells, VariantArgument, command
+from ..options import AsJson, Cells, VariantArgument
 from ..progress import Progress
 from ..terminal import bold, dim, remark, say, say_json
+
+app = typer.Typer()
+
 
 _NUMBER = r"\s*([0-9]{1,20}|[0-9]{1,3}(?:[,_][0-9]{3}){1,6})\s*"
 _RANGE = re.compile(f"{_NUMBER}(?:(?:[-\u2010-\u2014]|\\.\\.){_NUMBER})?")
 _NAMED = 6
 
 
-@command()
+@app.command()
 def survey(
     variant: VariantArgument,
     deals: Annotated[str, typer.Option(metavar="A-B", help="The deals, such as 1-1000.")],
@@ -38,7 +40,8 @@ def survey(
         float, typer.Option(metavar="S", help="The time for each deal.")
     ] = SURVEY_SECONDS,
     only: Annotated[
-        Verdict | None, typer.Option(help="List just the deals with this verdict, one a line.")
+        Literal["winnable", "unwinnable", "unknown"] | None,
+        typer.Option(help="List just the deals with this verdict, one a line."),
     ] = None,
     resume: Annotated[
         Path | None,
@@ -54,17 +57,17 @@ def survey(
     Example: cardlog survey doublet-cell --deals 1-10000
     """
     first, last = _read_range(deals)
-    results = run_survey(
+    results = replays.survey(
         variant, first, last, cells, seconds=seconds, jobs=jobs, scheduler=scheduler, resume=resume
     )
     title = game_title(find_variant(variant).name, None, cells)
-    counts: Counter[Verdict] = Counter()
-    named: defaultdict[Verdict, list[int]] = defaultdict(list)
+    counts: Counter[replays.Verdict] = Counter()
+    named: defaultdict[replays.Verdict, list[int]] = defaultdict(list)
     began = time.monotonic()
     try:
         with Progress() as progress:
             for done, (number, verdict) in enumerate(results, 1):
-                if verdict is only or (as_json and only is None):
+                if verdict == only or (as_json and only is None):
                     progress.clear()
                     if as_json:
                         say_json({"deal": number, "verdict": verdict})
@@ -73,7 +76,7 @@ def survey(
                 counts[verdict] += 1
                 if counts[verdict] <= _NAMED:
                     named[verdict].append(number)
-                wins, spent = counts[Verdict.WINNABLE], time.monotonic() - began
+                wins, spent = counts[replays.Verdict.WINNABLE], time.monotonic() - began
                 progress.update(f"{done:,} of {last - first + 1:,}: {wins:,} won, {spent:.0f} s")
     except KeyboardInterrupt:
         rest = f"--deals {first + counts.total()}-{last}"
@@ -94,22 +97,25 @@ def _read_range(text: str) -> tuple[int, int]:
 
 
 def _summary(
-    title: str, first: int, counts: Counter[Verdict], named: dict[Verdict, list[int]]
+    title: str,
+    first: int,
+    counts: Counter["replays.Verdict"],
+    named: dict["replays.Verdict", list[int]],
 ) -> list[str]:
     total = counts.total()
     if not total:
         return []
     lines = [f"{bold(title)}, deals {first}-{first + total - 1}"]
-    for verdict in Verdict:
+    for verdict in replays.Verdict:
         more = " ..." if counts[verdict] > _NAMED else ""
         numbers = " ".join(map(str, named.get(verdict, ()))) + more
         row = f"  {verdict:<10}  {counts[verdict]:>{len(f'{total:,}')},}"
         lines.append(f"{row}  {dim(f'({numbers})')}" if numbers else row)
     # As many decimals as the sample can tell apart.
     places = min(4, max(1, math.ceil(math.log10(total)) - 2))
-    low, high = win_rate(counts)
-    rate = counts[Verdict.WINNABLE] / total
-    least = "at least " if counts[Verdict.UNKNOWN] else ""
+    low, high = replays.win_rate(counts)
+    rate = counts[replays.Verdict.WINNABLE] / total
+    least = "at least " if counts[replays.Verdict.UNKNOWN] else ""
     lines.append(
         f"Win rate: {least}{rate:.{places}%} of {plural(total, 'deal')}"
         f" (95% interval {low:.{places}%} to {high:.{places}%})."

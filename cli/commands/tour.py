@@ -11,11 +11,13 @@ import typer
 
 from ...engine import InputError
 from ...replays import bundled_games
-from ...replays.exports import save
-from ..app import invoke
+from ...replays.transfer.saving import save
 from ..drawing.position import wrapped
-from ..options import AsJson, command
+from ..options import AsJson
 from ..terminal import bold, is_terminal, plain, say, say_json
+
+app = typer.Typer()
+
 
 _PAUSE = 1.5
 
@@ -46,12 +48,13 @@ _TOUR = (
 )
 
 
-@command()
-def demo(as_json: AsJson = False) -> None:
+@app.command()
+def demo(context: typer.Context, as_json: AsJson = False) -> None:
     """Take a short tour of the bundled games. Your own database is left alone.
 
     Example: cardlog demo
     """
+    invoke = context.obj  # runs a command line
     watched = is_terminal(sys.stdout) and not as_json
     files = {path.name: str(path) for path in bundled_games().values()}
     with TemporaryDirectory(prefix="cardlog-demo-") as folder:
@@ -73,7 +76,7 @@ def demo(as_json: AsJson = False) -> None:
                     time.sleep(_PAUSE)
 
 
-@command()
+@app.command()
 def examples(
     folder: Annotated[
         Path | None, typer.Argument(help="Copy them here. Default: only say where they are.")

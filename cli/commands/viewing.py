@@ -1,40 +1,42 @@
 """Looking at one position."""
 
-from typing import TYPE_CHECKING
+import typer
 
 from ...engine import legal_moves, write_move
-from ...replays import Library
 from ..as_json import move_json
+from ..command_classes import ReadsFiles
 from ..drawing.board import faces
 from ..drawing.position import heading
-from ..options import AsJson, Ref, command, locate
+from ..drawing.table import draw_table
+from ..options import AsJson, Database, RefArgument, locate, open_library
 from ..printing import print_position
-from ..terminal import say, say_json, table
+from ..terminal import say, say_json
 
-if TYPE_CHECKING:
-    from ...replays import ReadOptions
+app = typer.Typer()
 
 
-@command()
+@app.command(cls=ReadsFiles)
 def show(
-    library: Library, options: "ReadOptions | None", ref: Ref = None, as_json: AsJson = False
+    context: typer.Context, ref: RefArgument = None, as_json: AsJson = False, db: Database = None
 ) -> None:
     """Draw a position.
 
     Example: cardlog show first:main@40
     """
-    print_position(locate(library, ref, options), as_json)
+    library = open_library(context, db)
+    print_position(locate(context, library, ref), as_json)
 
 
-@command()
+@app.command(cls=ReadsFiles)
 def moves(
-    library: Library, options: "ReadOptions | None", ref: Ref = None, as_json: AsJson = False
+    context: typer.Context, ref: RefArgument = None, as_json: AsJson = False, db: Database = None
 ) -> None:
     """List the legal moves in a position.
 
     Example: cardlog moves @12
     """
-    position = locate(library, ref, options)
+    library = open_library(context, db)
+    position = locate(context, library, ref)
     ways: dict[tuple[str, str], list[str]] = {}
     for move in legal_moves(position.board):
         written = write_move(position.board, move)
@@ -43,5 +45,5 @@ def moves(
         ways.setdefault((move.source.label, faces(move.cards)), []).append(written)
     if not as_json:
         rows = [[*key, " ".join(written)] for key, written in ways.items()]
-        listing = table([["from", "cards", "moves"], *rows]) if rows else ["No move is legal."]
+        listing = draw_table(["from", "cards", "moves"], rows) if rows else ["No move is legal."]
         say(heading(position), "", *listing)

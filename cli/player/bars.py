@@ -76,18 +76,18 @@ class Prompt(Input):
     def __init__(self, instead_of: Widget) -> None:
         super().__init__(compact=True)
         self._other = instead_of
-        self.obey: Callable[[str], str] | None = None
+        self.accept: Callable[[str], str] | None = None
 
-    def open(self, invitation: str, obey: Callable[[str], str]) -> None:
+    def open(self, invitation: str, accept: Callable[[str], str]) -> None:
         """What was typed here and refused is offered again."""
         if invitation != self.placeholder:
             self.placeholder, self.value = invitation, ""
-        self.obey, self.display, self._other.display = obey, True, False
+        self.accept, self.display, self._other.display = accept, True, False
         self.screen.set_focus(self)
 
     def close(self) -> None:
-        if self.obey:
-            self.obey, self.display, self._other.display = None, False, True
+        if self.accept:
+            self.accept, self.display, self._other.display = None, False, True
             self.screen.set_focus(None)
 
 

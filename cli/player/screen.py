@@ -7,21 +7,23 @@ from typing import ClassVar
 from textual.app import ComposeResult
 from textual.binding import BindingType
 from textual.containers import Horizontal, Vertical
+from textual.message import Message
 from textual.screen import Screen
 from textual.widgets import Input
 
 from ...engine import CardlogError, Move, Place, RefusedError, Status
 from ...engine.wording import plural
+from ...events.decide import split_moves
 from ...replays import Library, Line, Position
+from ...replays.session import Session, same_position
+from ...replays.solving.advice import Advice, Adviser, Answer, Question, good_move, where_lost
 from . import keys, words
-from .advice import Advice, Adviser, Question, good_move, where_lost
 from .bars import Buttons, MessageBar, Prompt, TitleBar
 from .dialogs import Help, Lines, NewGame
 from .hand import Hand, pick_up
-from .panel import MoveList
+from .move_list import MoveList
 from .picture import Scene, Spot
 from .playback import Playback
-from .seat import Seat, same
 from .table import Table
 
 POLL_SECONDS = 0.3
@@ -32,16 +34,25 @@ class GameScreen(Screen[None]):
     BINDINGS: ClassVar[list[BindingType]] = keys.BINDINGS
     HORIZONTAL_BREAKPOINTS = [(0, "narrow"), (80, "usual"), (116, "wide")]  # noqa: RUF012
 
+    class Answered(Message):
+        def __init__(self, answer: Answer) -> None:
+            super().__init__()
+            self.answer = answer
+
     def __init__(self, library: Library, position: Position) -> None:
         super().__init__()
-        self._library, self.seat = library, Seat(position)
+        self._library, self.session = library, Session(position)
         self._hand: Hand | None = None
         self._advice: Advice | None = None
-        self._adviser, self._playback = Adviser(self), Playback(self, self._advance)
+        self._adviser = Adviser(
+            in_thread=lambda search: self.run_worker(search, thread=True),
+            deliver=lambda answer: self.post_message(self.Answered(answer)),
+        )
+        self._playback = Playback(self, self._advance)
         self._trouble: str | None = None
-        self._shown, self._lines = position, self.seat.lines
+        self._shown, self._lines = position, self.session.lines
         self._title, self._message = TitleBar(), MessageBar()
-        self._table, self._moves = Table(self._scene()), MoveList(position, self.seat.lines)
+        self._table, self._moves = Table(self._scene()), MoveList(position, self.session.lines)
         self._controls = Buttons(keys.controls(False), id="controls")
         self._prompt = Prompt(self._message)
 
@@ -79,8 +90,8 @@ class GameScreen(Screen[None]):
         self._draw()
 
     def _draw(self) -> None:
-        position, lines = self.seat.position, self.seat.lines
-        moved = not same(position, self._shown)
+        position, lines = self.session.position, self.session.lines
+        moved = not same_position(position, self._shown)
         rewritten = lines is not self._lines or position.line != self._shown.line
         self._shown, self._lines = position, lines
         if moved:
@@ -93,7 +104,7 @@ class GameScreen(Screen[None]):
         states = (
             "thinking…" if self._adviser.question else "",
             f"▶ {self._playback.speed}/s" if self._playback.running else "",
-            "" if self.seat.auto else "manual",
+            "" if self.session.auto else "manual",
         )
         self._title.show(position, states)
         self._table.show(self._scene())
@@ -101,7 +112,7 @@ class GameScreen(Screen[None]):
         self._controls.show(keys.controls(self._playback.running))
 
     def _scene(self) -> Scene:
-        position, hand = self.seat.position, self._hand
+        position, hand = self.session.position, self._hand
         board, last = position.board, position.move
         if hand:
             return Scene(board, last, hand.source, hand.cards, hand.targets)
@@ -112,19 +123,23 @@ class GameScreen(Screen[None]):
 
     def _suggestion(self) -> Move | None:
         advice = self._advice
-        return advice.move if advice and same(advice.position, self.seat.position) else None
+        return (
+            advice.move
+            if advice and same_position(advice.position, self.session.position)
+            else None
+        )
 
     def _greet(self) -> None:
-        how = "Click a card or press its pile's number" if self.seat.game.stored else "Read-only"
+        how = "Click a card or press its pile's number" if self.session.game.stored else "Read-only"
         self._message.say(f"{how}. ← → step, Space plays back.")
 
     def _arrive(self) -> None:
-        self._message.say(words.arrival(self.seat.position), brief=True)
+        self._message.say(words.arrival(self.session.position), brief=True)
 
     def poll(self) -> None:
         """Show what other terminals have done."""
         try:
-            changed, self._trouble = self.seat.catch_up(), None
+            changed, self._trouble = self.session.catch_up(), None
         except CardlogError as error:
             if error.message != self._trouble:
                 self._trouble = error.message
@@ -176,12 +191,12 @@ class GameScreen(Screen[None]):
 
     def action_auto(self) -> None:
         with self._request():
-            self.seat.auto = not self.seat.auto
-            fate = "go home by themselves" if self.seat.auto else "stay until you move them"
+            self.session.auto = not self.session.auto
+            fate = "go home by themselves" if self.session.auto else "stay until you move them"
             self._message.say(f"Safe cards {fate}.")
 
     def _touch(self, spot: Spot, double: bool) -> None:
-        hand, board = self._hand, self.seat.position.board
+        hand, board = self._hand, self.session.position.board
         if hand and spot.place is not hand.source:
             self._play(hand.move_to(spot.place))
         elif spot.folded:
@@ -191,7 +206,7 @@ class GameScreen(Screen[None]):
         elif hand and spot.count in (None, len(hand.cards)):
             self._put_down()
         else:
-            self.seat.check_writable()
+            self.session.check_writable()
             self._hold(pick_up(board, spot.place, spot.count))
 
     def _hold(self, hand: Hand) -> None:
@@ -203,24 +218,24 @@ class GameScreen(Screen[None]):
         self._arrive()
 
     def _play(self, move: Move) -> None:
-        self._message.say(self.seat.play(move))
+        self._message.say(words.played_in_words(self.session.play(move), 1))
 
     # Looking around
 
     def action_step(self, change: int) -> None:
         with self._request():
-            self.seat.seek(self.seat.position.at + change)
+            self.session.seek(self.session.position.at + change)
             self._put_down()
 
     def action_start(self) -> None:
-        self.action_step(-self.seat.position.at)
+        self.action_step(-self.session.position.at)
 
     def action_end(self) -> None:
-        self.action_step(self.seat.position.length)
+        self.action_step(self.session.position.length)
 
     def on_move_list_chosen(self, event: MoveList.Chosen) -> None:
         with self._request():
-            self.seat.visit(event.line, event.at)
+            self.session.visit(event.line, event.at)
             self._put_down()
 
     def action_lines(self) -> None:
@@ -229,15 +244,15 @@ class GameScreen(Screen[None]):
                 self.post_message(MoveList.Chosen(line.name, line.at))
 
         with self._request():
-            self.app.push_screen(Lines(self.seat.lines, self.seat.position.line), chosen)
+            self.app.push_screen(Lines(self.session.lines, self.session.position.line), chosen)
 
     def action_playback(self) -> None:
-        playing, position = self._playback.running, self.seat.position
+        playing, position = self._playback.running, self.session.position
         with self._request():
             if not position.length:
                 raise RefusedError("nothing to play back: no move has been made")
             if not playing:
-                self.seat.seek(0 if position.at == position.length else position.at)
+                self.session.seek(0 if position.at == position.length else position.at)
                 self._put_down()
                 self._playback.start()
 
@@ -249,8 +264,8 @@ class GameScreen(Screen[None]):
             self._draw()
 
     def _advance(self) -> None:
-        self.seat.seek(self.seat.position.at + 1)
-        if self.seat.position.at == self.seat.position.length:
+        self.session.seek(self.session.position.at + 1)
+        if self.session.position.at == self.session.position.length:
             self._playback.stop()
         self._arrive()
         self._draw()
@@ -259,21 +274,22 @@ class GameScreen(Screen[None]):
 
     def action_undo(self) -> None:
         with self._request():
-            self._message.say(self.seat.undo())
+            self._message.say(f"Took back {plural(self.session.undo(), 'move')}.")
 
     def action_redo(self) -> None:
         with self._request():
-            self._message.say(self.seat.redo(), brief=True)
+            self.session.redo()
+            self._arrive()
 
     def action_new(self) -> None:
         def dealt(position: Position | None) -> None:
             if position:
                 with self._request():
-                    self.seat.open(position)
+                    self.session.open(position)
                     self._greet()
 
         with self._request():
-            self.app.push_screen(NewGame(self._library, self.seat.game.start.variant), dealt)
+            self.app.push_screen(NewGame(self._library, self.session.game.start.variant), dealt)
 
     def action_help(self) -> None:
         with self._request():
@@ -285,28 +301,39 @@ class GameScreen(Screen[None]):
     # Typing
 
     def action_type(self) -> None:
-        seen = self.seat.position
+        seen = self.session.position
         with self._request():
             self._prompt.open(
                 "Moves such as 3a 26v2 5H:home, or @12 to go there",
-                lambda text: self.seat.obey(text, seen),
+                lambda text: self._typed_moves(text, seen),
             )
 
     def action_note(self) -> None:
-        at = self.seat.position
+        at = self.session.position
         with self._request():
-            self.seat.check_writable()
+            self.session.check_writable()
             about = f"move {at.at}" if at.at else "the deal"
-            self._prompt.open(f"A note on {about}", lambda text: self.seat.note(text, at))
+            self._prompt.open(f"A note on {about}", lambda text: self._typed_note(text, at))
+
+    def _typed_moves(self, text: str, seen: Position) -> str:
+        if text.startswith("@"):
+            self.session.go_to(text[1:])
+            return words.arrival(self.session.position)
+        moves = list(split_moves([text]))
+        return words.played_in_words(self.session.play(*moves, seen=seen), len(moves))
+
+    def _typed_note(self, text: str, at: Position) -> str:
+        self.session.note(text, at)
+        return f"Noted on move {at.at}." if at.at else "Noted on the deal."
 
     def check_action(self, action: str, parameters: tuple[object, ...]) -> bool:
-        return not self._prompt.obey or action == "cancel"
+        return not self._prompt.accept or action == "cancel"
 
     def on_input_submitted(self, event: Input.Submitted) -> None:
-        obey = self._prompt.obey
+        accept = self._prompt.accept
         with self._request():
-            if obey and event.value.strip():
-                self._message.say(obey(event.value.strip()))
+            if accept and event.value.strip():
+                self._message.say(accept(event.value.strip()))
             self._prompt.clear()
 
     # The solver
@@ -321,25 +348,27 @@ class GameScreen(Screen[None]):
         with self._request():
             if not self._advice or not self._advice.rescue:
                 raise RefusedError("there is no win to keep", "Press w to look for one.")
-            self._message.say(self.seat.keep("rescue", self._advice.rescue, self._advice.position))
+            self.session.keep("rescue", self._advice.rescue, self._advice.position)
+            self._message.say(f"Kept as line {self.session.position.line}. Space plays it.")
 
-    def on_adviser_answered(self, event: Adviser.Answered) -> None:
-        if event.dropped.is_set():
+    def on_game_screen_answered(self, event: Answered) -> None:
+        outcome = event.answer.outcome
+        if event.answer.dropped.is_set():
             return
-        if self._prompt.obey:
+        if self._prompt.accept:
             # Let the player finish typing.
-            self.set_timer(POLL_SECONDS, lambda: self.on_adviser_answered(event))
+            self.set_timer(POLL_SECONDS, lambda: self.on_game_screen_answered(event))
             return
         self._adviser.drop()
         with self._request():
-            if isinstance(event.answer, CardlogError):
-                raise event.answer
-            self._advice, self._hand = event.answer, None
-            self.seat.seek(event.answer.position.at)
-            self._message.say(event.answer.text, "advice")
+            if isinstance(outcome, CardlogError):
+                raise outcome
+            self._advice, self._hand = outcome, None
+            self.session.seek(outcome.position.at)
+            self._message.say(words.advice_in_words(outcome), "advice")
 
     def _ask(self, question: Question, waiting: str) -> None:
         with self._request():
             self._hand = None
-            self._adviser.ask(question, self.seat.position)
+            self._adviser.ask(question, self.session.position)
             self._message.say(f"{waiting} Esc stops.")

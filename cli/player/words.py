@@ -1,10 +1,24 @@
-"""Cards and moves as the screen spells them."""
+"""Cards, moves and advice as the screen spells them."""
 
 import re
 
-from ...engine import VARIANTS, Card, CardlogError, IllegalMoveError, Move, Place, Refusal, Suit
+from ...engine import (
+    VARIANTS,
+    Card,
+    CardlogError,
+    IllegalMoveError,
+    Move,
+    Place,
+    Refusal,
+    Status,
+    Suit,
+    write_move,
+)
 from ...engine.places import HOME
-from ...replays import Game, Position
+from ...engine.wording import plural
+from ...replays import Analysis, Game, Hint, Played, Position, Verdict
+from ...replays.solving.advice import Advice
+from ..flags import with_flags
 from ..terminal import plain
 
 _CARD = re.compile(r"\b[A2-9TJQK][CDHS]\b")
@@ -57,7 +71,7 @@ def complaint(error: CardlogError) -> str:
     if isinstance(error, IllegalMoveError):
         why = reason(error.refusal)
         return f"{error.message.removesuffix(error.refusal.message)}{why}."
-    return f"{error.message}. {error.hint or ''}".strip()
+    return with_flags(f"{error.message}. {error.hint or ''}".strip())
 
 
 def title(game: Game) -> str:
@@ -69,3 +83,57 @@ def title(game: Game) -> str:
 def one_line(text: str) -> str:
     """Users' text, safe to draw in one row."""
     return plain(" ".join(text.split()))
+
+
+def played_in_words(played: Played, asked: int) -> str:
+    """What came of playing this many moves."""
+    extra = played.count - asked
+    last = played.position.seek(played.position.at - extra)
+    text = f"{last.at}. {describe(last.move)}" if last.move else ""
+    if extra:
+        text += f"; {plural(extra, 'safe card')} went home"
+    if played.kept:
+        text += f". The old moves are kept as line {played.kept}"
+    if played.position.status is Status.LOST:
+        text += ". No move is left: u undoes, and w finds where it was lost"
+    return f"{text}."
+
+
+def advice_in_words(advice: Advice) -> str:
+    if isinstance(advice.found, Hint):
+        return _hint_in_words(advice.asked, advice.found)
+    return _analysis_in_words(advice.asked, advice.found)
+
+
+def _hint_in_words(position: Position, found: Hint) -> str:
+    if position.status is Status.WON:
+        return "The game is won."
+    if found.verdict is Verdict.UNWINNABLE:
+        return "This cannot be won any more. Press w to see where it was lost."
+    if not found.move:
+        return "The solver found neither a win nor a move to suggest in time."
+    why = f"wins in {found.moves_left}" if found.moves_left else "is a guess"
+    move = f"{describe(found.move)} ({write_move(position.board, found.move)})"
+    return f"{move} {why}. Enter plays it."
+
+
+def _analysis_in_words(position: Position, found: Analysis) -> str:
+    if position.status is Status.WON:
+        return "Nowhere: the game is won."
+    won, lost = found.last_winnable, found.first_unwinnable
+    if won is None:
+        if lost is None:
+            return "The solver could not tell in time."
+        if lost == 0:
+            return "Nowhere: this deal could never be won."
+        return f"It was lost by move {lost}, and perhaps from the deal."
+    way = f"a win in {plural(len(found.rescue), 'move')}"
+    if won == position.at:
+        text = f"Not lost: there is {way} from here."
+    elif found.losing_move:
+        text = f"Move {lost} ({position.seek(won + 1).notation}) lost it. Here there was {way}."
+    elif lost is None:
+        text = f"Undecided after move {won}. Here there was {way}."
+    else:
+        text = f"Lost between moves {won + 1} and {lost}. Here there was {way}."
+    return text + (" y keeps it as a line." if position.game.stored else "")

@@ -7,8 +7,8 @@ from pathlib import Path
 from playwright.sync_api import sync_playwright
 
 from cardlog.engine import legal_moves
+from cardlog.replays import export
 from cardlog.replays.library import Library
-from cardlog.replays.page import write
 
 MOVE = 30
 
@@ -24,7 +24,7 @@ def page_text():
         game.note("The first empty pile. Now a longer run can move.", here)
         played = here.seek(MOVE + 1).move
         game.add_line("what-if", [next(m for m in legal_moves(here.board) if m != played)], here)
-        return write(here)
+        return export(here, "html")
 
 
 def main():

@@ -11,16 +11,18 @@ from ...engine import Board, Rule, Status
 from ...engine.notation import ByPlace
 from ...engine.places import CELLS, HOME, PILES
 from ...engine.wording import plural, quote
-from ..report import Check, Fault, Report
-from . import pictures, run_lengths
-from .base import Format, ReadOptions, RecordError, Row, malformed
-from .board import is_board_line
-from .headers import known_key
-from .layout import FOUNDATIONS, FREECELLS, SLOT, Layout
-from .opening import Said, open_game
-from .readings import is_open
-from .referee import Referee
-from .words import DECORATION, Script, as_move, holds_moves, skip_title
+from ..auditing.referee import Referee
+from ..auditing.report import RecordError, Report
+from ..findings import Check, Fault
+from ..read_options import ReadOptions
+from .parsing import pictures, run_lengths
+from .parsing.board_text import is_board_line
+from .parsing.headers import known_key
+from .parsing.interface import FileLine, Format, malformed
+from .parsing.left_out_moves import is_open
+from .parsing.opening import Declared, open_game
+from .parsing.words import DECORATION, WrittenMoves, as_move, holds_moves, skip_title
+from .parsing.written_board import FOUNDATIONS, FREECELLS, SLOT, WrittenBoard
 
 _BANNER = re.compile(r"\s*(?:-=){4,}-?\s*$")
 _SEPARATOR = re.compile(r"\s*={10,}\s*$")
@@ -43,22 +45,24 @@ class _Step:
 
     line: int
     move: ByPlace | Fault | None = None
-    board: Sequence[Row] = ()
+    board: Sequence[FileLine] = ()
 
 
 @attrs.define
 class _Solution:
     steps: list[_Step] = attrs.Factory(list)
-    tokens: Script = attrs.Factory(Script)
+    tokens: WrittenMoves = attrs.Factory(WrittenMoves)
     solved: int | None = None
     assumed: list[str] = attrs.Factory(list)
 
 
 def _move(text: str) -> ByPlace | Fault:
-    said = " ".join(text.lower().split())
-    if said.startswith("move:") and isinstance(token := as_move(said[5:]), ByPlace):
+    sentence_text = " ".join(text.lower().split())
+    if sentence_text.startswith("move:") and isinstance(
+        token := as_move(sentence_text[5:]), ByPlace
+    ):
         return token
-    sentence = _SENTENCE.fullmatch(said)
+    sentence = _SENTENCE.fullmatch(sentence_text)
     if not sentence:
         return Fault(Check.UNREADABLE_MOVE, f"cannot read {quote(text.strip(), 70)} as a move")
     ends = []
@@ -75,13 +79,13 @@ def _is_content(text: str) -> bool:
     return any(mark(text[:200]) for mark in marks)
 
 
-def _parse(rows: Sequence[Row]) -> _Solution:
+def _parse(rows: Sequence[FileLine]) -> _Solution:
     banner = next((n for n, (_, text) in enumerate(rows) if _BANNER.match(text)), None)
     content = (n for n, (_, text) in enumerate(rows) if _is_content(text) or holds_moves(text))
     first = next(content, 0) if banner is None else banner
     solution = _Solution(assumed=skip_title(rows[:first]))
     steps = solution.steps
-    board: list[Row] | None = None
+    board: list[FileLine] | None = None
     for row in rows[first:]:
         line, text = row
         if not text.strip():
@@ -120,7 +124,7 @@ def _parse(rows: Sequence[Row]) -> _Solution:
     return solution
 
 
-def _first_board(steps: Sequence[_Step]) -> Layout:
+def _first_board(steps: Sequence[_Step]) -> WrittenBoard:
     layout = pictures.read_board(steps[0].board)
     # If no trailing blanks were lost, every line of cells is as wide as the cells are many.
     printed = [text for step in steps for _, text in step.board[:2] if FREECELLS.match(text)]
@@ -203,11 +207,11 @@ def _play_singly(referee: Referee, requests: Sequence[ByPlace]) -> None:
         referee.play((attrs.evolve(request, count=1) if alone else request,))
 
 
-def read(rows: Sequence[Row], options: ReadOptions) -> Report:
+def read(rows: Sequence[FileLine], options: ReadOptions) -> Report:
     solution = _parse(rows)
-    steps, tokens, said = solution.steps, solution.tokens, Said(assumed=solution.assumed)
+    steps, tokens, declared = solution.steps, solution.tokens, Declared(assumed=solution.assumed)
     if steps and steps[0].move is None:
-        said.layout = _first_board(steps)
+        declared.layout = _first_board(steps)
         steps = steps[1:]
     written = [step.move if isinstance(step.move, ByPlace) else None for step in steps]
     written += [move if isinstance(move, ByPlace) else None for move in map(as_move, tokens.words)]
@@ -215,7 +219,7 @@ def read(rows: Sequence[Row], options: ReadOptions) -> Report:
     def locate(index: int) -> tuple[int, int | None]:
         return (steps[index].line, None) if steps else tokens.locate(index)
 
-    referee = Referee(open_game(said, options, written), locate)
+    referee = Referee(open_game(declared, options, written), locate)
     try:
         if any(step.board for step in steps):
             last_line = next(line for line, text in reversed(rows) if text.strip())
@@ -270,4 +274,6 @@ def _starts_game() -> Callable[[str], bool]:
     return starts
 
 
-FORMAT = Format(name="fc-solve", recognises=_recognises, starts_game=_starts_game, read=read)
+FORMATS = (
+    Format(name="fc-solve", order=30, recognises=_recognises, starts_game=_starts_game, read=read),
+)

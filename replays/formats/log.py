@@ -1,62 +1,22 @@
-"""The `.cardlog` file: for each game a header line, then a line for each event."""
+"""The `.cardlog` file: the whole logs of one game or of many."""
 
 import re
-from binascii import unhexlify
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
-from hashlib import sha256
 from itertools import dropwhile
 
-import attrs
-
-from ...engine import InputError
-from ...events import strict_json
-from ...events.chain import ID_LENGTH, Entry, make_entry
 from ...events.errors import BadEventError
-from ...events.limits import MAX_EVENTS, check_name
-from ..game import Game, entries_of, head_of
-from ..report import Check, Fault, Report
-from ..verify import verify
-from .base import Format, ReadOptions, Row
-from .headers import known_key
+from ...events.storage import strict_json
+from .parsing.headers import known_key
+from .parsing.interface import FileLine, Format, Writer
+from .parsing.log_lines import read_log_lines, write_log
 
-VERSION = 1
-
-_HEADER = {"cardlog": int, "game": str, "name": str, "events": int, "seal": str}
-_ENVELOPE = {"seq": int, "time": int, "type": str, "body": dict, "hash": str}
-_HASH = "[0-9a-f]{64}"
-_LAST_TIME = 253_402_300_799  # the end of the year 9999
-# A move exactly as `write` spells it, which is nearly every line and needs no JSON parser.
-_PLAIN_MOVE = re.compile(
-    r'\{"seq":([1-9][0-9]{0,6}),"time":(0|[1-9][0-9]{0,10}),"type":"moved",'
-    r'"body":(\{(?:"auto":true,)?"cards":\["\w\w"(?:,"\w\w")*\],"from":"\w+","to":"\w+"\}),'
-    rf'"hash":"({_HASH})"\}}',
-    re.ASCII,
-)
 _HEADER_KEY = re.compile(r'\s*\{.*(?<!\\)"cardlog"\s*:')
 _EVENT_KEY = re.compile(r'\s*\{.*"seq"\s*:')
 _BODY_KEY = re.compile(r'"body"\s*:\s*\{')
 
 
-def _seal(head: bytes, game: str, name: str, events: int) -> str:
-    """Ties the header to the end of the chain, so that neither can change alone."""
-    return sha256(head + f"{VERSION} {game} {events} {name}".encode()).hexdigest()
-
-
-def write(game: Game) -> Iterator[str]:
-    """The game's lines, each with its newline. The same game always gives the same ones."""
-    head = head_of(game)
-    yield (
-        f'{{"cardlog":{VERSION},"game":"{game.id}","name":{strict_json.dumps(game.name)},'
-        f'"events":{head.seq},"seal":"{_seal(head.hash, game.id, game.name, head.seq)}"}}\n'
-    )
-    for seq, time, tag, body, digest in entries_of(game):
-        yield (
-            f'{{"seq":{seq},"time":{time},"type":"{tag}","body":{body},"hash":"{digest.hex()}"}}\n'
-        )
-
-
-def with_more(text: str) -> str:
+def _with_more(text: str) -> str:
     """A game's lines, marked as followed by another game, so that a cut between them shows."""
     return text.replace("}\n", ',"more":true}\n', 1)
 
@@ -67,86 +27,7 @@ def _promises_more(lines: Sequence[str]) -> bool:
     return False
 
 
-def _check_fields(found: dict[str, object], wanted: dict[str, type], what: str) -> None:
-    if {key: type(value) for key, value in found.items()} != wanted:
-        raise BadEventError(
-            f"{what} needs exactly the fields {', '.join(wanted)}, each of its type"
-        )
-
-
-def _entries(rows: Sequence[Row]) -> Iterator[Entry]:
-    for _, text in rows:
-        if plain := _PLAIN_MOVE.fullmatch(text):
-            seq, time, body, digest = plain.groups()
-            yield make_entry((int(seq), int(time), "moved", body, unhexlify(digest)))
-        else:
-            yield _entry(text)
-
-
-def _entry(text: str) -> Entry:
-    found = strict_json.loads(text)
-    _check_fields(found, _ENVELOPE, "an event")
-    if not 0 <= found["time"] <= _LAST_TIME:
-        raise BadEventError("the event's time is out of range")
-    # A hash of the wrong shape is just one more hash that does not match.
-    hashed = unhexlify(found["hash"]) if re.fullmatch(_HASH, found["hash"]) else b""
-    body = strict_json.dumps(found["body"])
-    return Entry(found["seq"], found["time"], found["type"], body, hashed)
-
-
-def _header(text: str) -> tuple[str, str, int, str] | Fault:
-    try:
-        found = strict_json.loads(text)
-        if "seq" in found:
-            return Fault(Check.BROKEN_CHAIN, "an event stands where the game's header should")
-        version = found.get("cardlog")
-        if type(version) is int and version != VERSION:
-            return Fault(
-                Check.UNSUPPORTED_FORMAT,
-                f"this log is in format {version}; this cardlog reads format {VERSION}",
-                hint="A newer cardlog may be able to read it.",
-            )
-        if found.get("more") is True:
-            del found["more"]
-        _check_fields(found, _HEADER, "a header")
-        if not re.fullmatch(f"[0-9a-f]{{{ID_LENGTH}}}", found["game"]):
-            raise BadEventError(f"a game's id is {ID_LENGTH} hexadecimal digits")
-        check_name(found["name"])
-    except (BadEventError, InputError) as error:
-        hint = "A .cardlog has one JSON object on each line. Export it again, and do not edit it."
-        return Fault(Check.MALFORMED, error.message, hint=hint)
-    if found["events"] > MAX_EVENTS:
-        return Fault(Check.TOO_LARGE, f"a game holds at most {MAX_EVENTS:,} events")
-    return found["game"], found["name"], found["events"], found["seal"]
-
-
-def _read(rows: Sequence[Row], options: ReadOptions) -> Report:
-    (first, text), *rest = [row for row in rows if row[1].strip(" \t`")] or [(1, "")]
-    header = _header(text)
-    if isinstance(header, Fault):
-        broken = header.rule is Check.BROKEN_CHAIN
-        fault = attrs.evolve(header, line=first)
-        return Report(verdict="tampered" if broken else "unreadable", fault=fault)
-    game, name, promised, seal = header
-    last_line = rest[-1][0] if rest else first
-    if rest and len(rest) <= promised and not rest[-1][1].rstrip().endswith('"}'):
-        try:
-            _entry(rest[-1][1])
-        except BadEventError:
-            rest.pop()  # half a line is where the file was cut
-
-    def ending(sound: list[Entry]) -> Fault | None:
-        if len(sound) < promised:
-            message = f"the log is cut off: it has {len(sound):,} of its {promised:,} events"
-            return Fault(Check.CUT_OFF, message, line=last_line, hint="Ask for the whole file.")
-        if not sound or seal != _seal(sound[-1].hash, game, name, promised):
-            return Fault(Check.BROKEN_CHAIN, "the header does not match the events", line=first)
-        return None
-
-    return verify(game, name, _entries(rest), ending=ending, line_of=lambda seq: rest[seq - 1][0])
-
-
-def _split(rows: Iterator[Row]) -> Iterator[Row | None]:
+def _split(rows: Iterator[FileLine]) -> Iterator[FileLine | None]:
     """Each header starts a game. A title above the first is no part of it."""
     for row in dropwhile(lambda row: "{" not in row[1], rows):
         if '"cardlog"' in row[1] and _HEADER_KEY.match(row[1]):
@@ -165,6 +46,21 @@ def _recognises(head: Sequence[str]) -> bool:
     return reflowed or bool(_HEADER_KEY.match(first.lstrip("[")) or _EVENT_KEY.match(first))
 
 
-FORMAT = Format(
-    name="log", recognises=_recognises, split=_split, read=_read, promises_more=_promises_more
+FORMATS = (
+    Format(
+        name="log",
+        order=10,
+        sealed=True,
+        recognises=_recognises,
+        split=_split,
+        read=lambda rows, options: read_log_lines(rows),
+        promises_more=_promises_more,
+        writer=Writer(
+            write=lambda position: "".join(write_log(position.game)),
+            order=10,
+            extensions=(".cardlog",),
+            whole_game=True,
+            followed=_with_more,
+        ),
+    ),
 )

@@ -6,24 +6,25 @@ from contextlib import suppress
 import attrs
 
 from ...engine import Status
-from ..report import Report
-from . import fc_solve, standard, text
-from .base import MAX_TEXT_BYTES, Format, ReadOptions, RecordError, Row
-from .words import holds_moves
+from ..auditing.report import RecordError, Report
+from ..read_options import ReadOptions
+from . import formats
+from .parsing.interface import MAX_TEXT_BYTES, FileLine, Format
+from .parsing.words import holds_moves
 
 
-def _read_as(kind: Format, rows: Sequence[Row], options: ReadOptions) -> Report:
-    return attrs.evolve(kind.read(rows, options), format=kind.name)
+def _read_as(name: str, rows: Sequence[FileLine], options: ReadOptions) -> Report:
+    return attrs.evolve(formats()[name].read(rows, options), format=name)
 
 
-def _read(rows: Sequence[Row], options: ReadOptions) -> Report:
+def _read(rows: Sequence[FileLine], options: ReadOptions) -> Report:
     if options.reading:
-        return _read_as(standard.FORMAT, rows, options)
-    reports = [_read_as(text.FORMAT, rows, options)]
-    for kind in (fc_solve.FORMAT, standard.FORMAT):
+        return _read_as("standard", rows, options)
+    reports = [_read_as("text", rows, options)]
+    for name in ("fc-solve", "standard"):
         if reports[-1].fault or reports[-1].status is not Status.WON:
             with suppress(RecordError):
-                reports.append(_read_as(kind, rows, options))
+                reports.append(_read_as(name, rows, options))
     return max(reports, key=_merit)
 
 
@@ -34,9 +35,12 @@ def _merit(report: Report) -> tuple[int, int]:
     return 1, report.status is Status.WON
 
 
-FORMAT = Format(
-    name="moves",
-    recognises=lambda head: any(map(holds_moves, head)),
-    read=_read,
-    max_bytes=MAX_TEXT_BYTES,
+FORMATS = (
+    Format(
+        name="moves",
+        order=80,
+        recognises=lambda head: any(map(holds_moves, head)),
+        read=_read,
+        max_bytes=MAX_TEXT_BYTES,
+    ),
 )

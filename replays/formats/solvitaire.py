@@ -5,22 +5,23 @@ from json import JSONDecodeError
 
 from ...engine import Card
 from ...engine.wording import quote
-from ...events import strict_json
 from ...events.errors import BadEventError
-from ..report import Report
-from .base import Format, ReadOptions, Row, malformed
-from .board import MAX_BOARD_BYTES
-from .layout import Layout, card_at
-from .opening import Said, open_game
-from .referee import Referee
-from .unsupported import STOCK_GAME, unsupported
-from .words import DECORATION, skip_title
+from ...events.storage import strict_json
+from ..auditing.referee import Referee
+from ..auditing.report import Report
+from ..read_options import ReadOptions
+from .parsing.board_text import MAX_BOARD_BYTES
+from .parsing.interface import FileLine, Format, malformed
+from .parsing.opening import Declared, open_game
+from .parsing.unsupported import STOCK_GAME, unsupported
+from .parsing.words import DECORATION, skip_title
+from .parsing.written_board import WrittenBoard, card_at
 
 _PILES = "tableau piles"
 _SHAPE = 'Write {"tableau piles": [["AH", "10D", ...], ...]}, buried card first.'
 
 
-def _read(rows: Sequence[Row], options: ReadOptions) -> Report:
+def _read(rows: Sequence[FileLine], options: ReadOptions) -> Report:
     first = next((n for n, (_, text) in enumerate(rows) if text.lstrip().startswith("{")), 0)
     body, line = [row for row in rows[first:] if not DECORATION.match(row[1])], rows[first][0]
 
@@ -49,7 +50,7 @@ def _read(rows: Sequence[Row], options: ReadOptions) -> Report:
     for key, value in found.items():
         if value and key not in (_PILES, "cells", "foundations"):
             raise malformed(f"none of cardlog's games has a {quote(key)}", line, hint=_SHAPE)
-    layout = Layout(line, assumed=skip_title(rows[:first]))
+    layout = WrittenBoard(line, assumed=skip_title(rows[:first]))
     piles = listed(found.get(_PILES), _PILES)
     layout.piles = [tuple(map(card, listed(pile, _PILES))) for pile in piles]
     cells = listed(found.get("cells", []), "cells")
@@ -62,11 +63,15 @@ def _read(rows: Sequence[Row], options: ReadOptions) -> Report:
             if cards not in ([top], [Card.of(rank + 1, top.suit) for rank in range(top.rank)]):
                 raise malformed(f"the foundation under {top} is not in order", line)
             layout.home.append((top.suit, top.rank))
-    return Referee(open_game(Said(layout=layout), options)).report()
+    return Referee(open_game(Declared(layout=layout), options)).report()
 
 
 def _recognises(head: Sequence[str]) -> bool:
     return any(f'"{_PILES}"' in text for text in head)
 
 
-FORMAT = Format(name="solvitaire", recognises=_recognises, read=_read, max_bytes=MAX_BOARD_BYTES)
+FORMATS = (
+    Format(
+        name="solvitaire", order=50, recognises=_recognises, read=_read, max_bytes=MAX_BOARD_BYTES
+    ),
+)

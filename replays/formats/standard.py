@@ -11,23 +11,31 @@ from ...engine.board import apply_moves
 from ...engine.notation import ByPlace
 from ...engine.wording import plural, quote
 from ...events.limits import check_text
-from ..position import Position
-from ..report import Check, Fault, Report
-from .base import (
+from ..auditing.referee import Opening, Referee
+from ..auditing.report import RecordError, Report
+from ..findings import Check, Fault
+from ..game import Position
+from ..read_options import ReadOptions
+from .parsing.interface import (
     MAX_TEXT_BYTES,
+    FileLine,
     Format,
-    ReadOptions,
-    RecordError,
-    Row,
+    Writer,
     after_the_first,
     malformed,
+    with_blank_line,
 )
-from .opening import Opening, Said, at_line, open_game
-from .readings import EVERY_MOVE, READINGS, USUAL, Reading
-from .referee import Referee
-from .words import Script, as_move, holds_cards, holds_moves, skip_title, surely_cards
-
-HEADER = re.compile(r"\s*(?:(?:freecell|game|deal)\s*){0,2}#\s?([0-9]+(?:,[0-9]{3})*)(?!\w)", re.I)
+from .parsing.left_out_moves import EVERY_MOVE, READINGS, USUAL, Reading
+from .parsing.opening import Declared, at_line, open_game
+from .parsing.words import (
+    DEAL_TITLE,
+    WrittenMoves,
+    as_move,
+    holds_cards,
+    holds_moves,
+    skip_title,
+    surely_cards,
+)
 
 _NUMBERS = "zero one two three four five six seven eight nine ten eleven twelve"
 _COUNTS = {"no": 0, "single": 1} | {word: count for count, word in enumerate(_NUMBERS.split())}
@@ -48,13 +56,13 @@ _PER_LINE = 10
 
 @attrs.frozen
 class _Header:
-    said: Said
+    declared: Declared
     remarks: tuple[str, ...] = ()
     reading: Reading | None = None
 
 
 def _header(line: int, text: str) -> _Header:
-    match = HEADER.match(text)
+    match = DEAL_TITLE.match(text)
     assert match
     if len(text) > _LONGEST_HEADER:
         raise malformed(f"a header has at most {_LONGEST_HEADER:,} characters", line)
@@ -66,24 +74,24 @@ def _header(line: int, text: str) -> _Header:
         raise malformed(f"cannot tell the deal from {quote(text.strip())}", line, hint=hint)
     for spelling, usual in _RESPELLINGS:
         rest = spelling.sub(usual, rest)
-    said = Said(deal=int(match[1].replace(",", "")), line=line)
+    declared = Declared(deal=int(match[1].replace(",", "")), line=line)
     for found in list(_CELLS.finditer(rest))[::-1]:
         word = found[1].lower()
         count = int(word) if word.isdecimal() else _COUNTS.get(word)
         if count is None and found[0].lower().endswith("cell"):
             continue  # the game's name
-        if count is None or said.cells not in (None, count):
+        if count is None or declared.cells not in (None, count):
             hint = "Give the number of cells once, as in (2 freecells)."
             raise malformed(f"cannot tell the cells from {quote(found[0])}", line, hint=hint)
-        said.cells, rest = count, rest[: found.start()] + rest[found.end() :]
+        declared.cells, rest = count, rest[: found.start()] + rest[found.end() :]
     remarks = [(found[1] or found[2] or "").strip(_PADDING) for found in _REMARK.finditer(rest)]
-    said.player = " ".join(_REMARK.sub("", rest).split()).strip(_PADDING) or None
-    words = (said.player or "").split()
+    declared.player = " ".join(_REMARK.sub("", rest).split()).strip(_PADDING) or None
+    words = (declared.player or "").split()
     # A name such as Ed spells a move too, but has no digit.
     if words and all(map(as_move, words[-2:])) and not "".join(words[-2:]).isalpha():
         raise malformed("there are moves on the header's line", line, hint="Start them below it.")
     kept = tuple(remark for remark in remarks if remark not in ("", _ALL_WRITTEN))
-    return _Header(said, kept, EVERY_MOVE if _ALL_WRITTEN in remarks else None)
+    return _Header(declared, kept, EVERY_MOVE if _ALL_WRITTEN in remarks else None)
 
 
 @attrs.frozen
@@ -94,7 +102,9 @@ class _Attempt:
     spare: int
 
 
-def _attempt(opening: Opening, script: Script, reading: Reading, notes: Sequence[str]) -> _Attempt:
+def _attempt(
+    opening: Opening, script: WrittenMoves, reading: Reading, notes: Sequence[str]
+) -> _Attempt:
     referee = Referee(opening, script.locate)
     for note in notes:
         referee.note(note)
@@ -112,7 +122,7 @@ def _attempt(opening: Opening, script: Script, reading: Reading, notes: Sequence
     return _Attempt(reading, referee, None, 0)
 
 
-def _unreadable_after(script: Script, start: int) -> RecordError | None:
+def _unreadable_after(script: WrittenMoves, start: int) -> RecordError | None:
     index = next((n for n in range(start, len(script.words)) if not as_move(script.words[n])), None)
     if index is None:
         return None
@@ -122,7 +132,7 @@ def _unreadable_after(script: Script, start: int) -> RecordError | None:
 
 
 def _best(
-    opening: Opening, script: Script, readings: Sequence[Reading], notes: Sequence[str]
+    opening: Opening, script: WrittenMoves, readings: Sequence[Reading], notes: Sequence[str]
 ) -> _Attempt:
     """The first reading that wins, else the first that is legal, else the first."""
     attempts = []
@@ -142,20 +152,20 @@ def _best(
     return min(attempts, key=rank)
 
 
-def read(rows: Sequence[Row], options: ReadOptions) -> Report:
-    first = next((n for n, (_, text) in enumerate(rows) if HEADER.match(text)), None)
-    header = _Header(Said()) if first is None else _header(*rows[first])
-    said, script = header.said, Script()
-    said.assumed = skip_title(rows[: first or 0])
+def read(rows: Sequence[FileLine], options: ReadOptions) -> Report:
+    first = next((n for n, (_, text) in enumerate(rows) if DEAL_TITLE.match(text)), None)
+    header = _Header(Declared()) if first is None else _header(*rows[first])
+    declared, script = header.declared, WrittenMoves()
+    declared.assumed = skip_title(rows[: first or 0])
     for line, text in rows[0 if first is None else first + 1 :]:
         script.add(line, text)
     chosen = READINGS[options.reading] if options.reading else header.reading
     readings = (chosen,) if chosen else USUAL
-    attempt = _best(open_game(said, options), script, readings, header.remarks)
+    attempt = _best(open_game(declared, options), script, readings, header.remarks)
     if attempt.error:
         # Here a ninth pile or a fifth cell is more likely a slip than a sign of another game.
         with suppress(RecordError):
-            opening = open_game(said, options, map(as_move, script.words))
+            opening = open_game(declared, options, map(as_move, script.words))
             if opening != attempt.referee.opening:
                 other = _best(opening, script, readings, header.remarks)
                 attempt = other if other.referee.won else attempt
@@ -163,7 +173,7 @@ def read(rows: Sequence[Row], options: ReadOptions) -> Report:
     if not chosen:
         referee.assumed.append(attempt.reading.meaning)
     if header.reading not in (None, chosen):
-        referee.warnings.append(f"the header's {quote(_ALL_WRITTEN)} gave way to --reading")
+        referee.warnings.append(f"the header's {quote(_ALL_WRITTEN)} gave way to `reading=`")
     if attempt.spare and not attempt.error:
         spare = plural(attempt.spare, "move")
         referee.warnings.append(f"won after written move {referee.written}, with {spare} to spare")
@@ -200,7 +210,7 @@ def write(position: Position) -> str:
 def _cannot(why: str) -> RefusedError:
     return RefusedError(
         f"this game cannot be written in standard notation: {why}",
-        "Use --format text, which can hold any game.",
+        "Use `format=text`, which can hold any game.",
     )
 
 
@@ -215,7 +225,7 @@ def _write_header(position: Position) -> str:
         text = " ".join(filter(None, parts))
         with suppress(RecordError):
             found = _header(1, text)
-            if text.isprintable() and (found.said.player, found.remarks) == (player, remarks):
+            if text.isprintable() and (found.declared.player, found.remarks) == (player, remarks):
                 return text
     return " ".join([f"#{start.deal}", *count])
 
@@ -236,17 +246,21 @@ def _spell(position: Position, reading: Reading) -> list[str] | int:
 
 def _recognises(head: Sequence[str]) -> bool:
     # `#617` may also be the title of a board.
-    first = next((n for n, text in enumerate(head) if HEADER.match(text)), None)
+    first = next((n for n, text in enumerate(head) if DEAL_TITLE.match(text)), None)
     if first is None:
         return False
     below = next((text for text in head[first + 1 :] if text.strip()), "")
     return (holds_moves(below) and not holds_cards(below)) or not any(map(surely_cards, head))
 
 
-FORMAT = Format(
-    name="standard",
-    recognises=_recognises,
-    starts_game=after_the_first(HEADER.match),
-    read=read,
-    max_bytes=MAX_TEXT_BYTES,
+FORMATS = (
+    Format(
+        name="standard",
+        order=60,
+        writer=Writer(write=write, order=50, extensions=(".sol",), followed=with_blank_line),
+        recognises=_recognises,
+        starts_game=after_the_first(DEAL_TITLE.match),
+        read=read,
+        max_bytes=MAX_TEXT_BYTES,
+    ),
 )

@@ -10,24 +10,25 @@ from ...engine import VARIANTS, Status, write_move
 from ...engine.variants import find_variant
 from ...engine.wording import near_miss, quote
 from ...events.limits import MAX_EVENTS, check_text
-from ..position import Position
-from ..report import Report
-from . import board, notes
-from .base import MAX_TEXT_BYTES, Format, ReadOptions, RecordError, Row, malformed
-from .headers import KEYS, header, known_key, split
-from .layout import PILE, Layout
-from .opening import Said, at_line, open_game
-from .referee import Referee
-from .standard import HEADER
-from .words import (
-    Script,
+from ..auditing.referee import Referee
+from ..auditing.report import RecordError, Report, too_many_events
+from ..game import Position
+from ..read_options import ReadOptions
+from .parsing import notes
+from .parsing.board_text import board_lines, is_board_line, parse_board
+from .parsing.headers import KEYS, header, known_key, split
+from .parsing.interface import MAX_TEXT_BYTES, FileLine, Format, Writer, malformed, with_blank_line
+from .parsing.opening import Declared, at_line, open_game
+from .parsing.words import (
+    DEAL_TITLE,
+    WrittenMoves,
     as_move,
     holds_cards,
     holds_moves,
     skip_title,
     surely_cards,
-    too_many_events,
 )
+from .parsing.written_board import PILE, WrittenBoard
 
 _WIDTH = 78
 _MOST_WARNINGS = 10
@@ -53,7 +54,7 @@ def write(position: Position) -> str:
         if value is not None
     ]
     if start.deal is None:
-        lines += board.lines(start.board)
+        lines += board_lines(start.board)
     body: list[str] = []
     for word in _words(position):
         if body and len(body[-1]) + len(word) < _WIDTH:
@@ -74,8 +75,8 @@ def _words(position: Position) -> Iterator[str]:
 
 @attrs.define
 class _Record:
-    said: Said = attrs.Factory(Said)
-    script: Script = attrs.Factory(Script)
+    declared: Declared = attrs.Factory(Declared)
+    script: WrittenMoves = attrs.Factory(WrittenMoves)
     # Each note, after how many moves it stands.
     notes: list[tuple[int, str]] = attrs.Factory(list)
     result: tuple[Status, int] | None = None
@@ -83,7 +84,7 @@ class _Record:
     warnings: list[str] = attrs.Factory(list)
 
     def take_header(self, line: int, key: str, value: str) -> None:
-        said, value = self.said, notes.read_header(value)
+        declared, value = self.declared, notes.read_header(value)
         if key in self.keys:
             hint = "Give it once; leave a blank line between records."
             raise malformed(f"the header {key.title()}: is given twice", line, hint=hint)
@@ -94,14 +95,14 @@ class _Record:
                 return
             self.keys.add(key)
             if key in ("player", "date"):
-                setattr(said, key, value or None)
+                setattr(declared, key, value or None)
             elif key == "variant":
-                said.variant = find_variant(value)
+                declared.variant = find_variant(value)
             elif key == "deal":
-                said.deal, said.line = _number(key, value, line), line
+                declared.deal, declared.line = _number(key, value, line), line
             elif key == "cells":
-                said.cells = _number(key, value, line)
-                VARIANTS["freecell"].with_cells(said.cells)
+                declared.cells = _number(key, value, line)
+                VARIANTS["freecell"].with_cells(declared.cells)
             elif value.lower() in set(Status):
                 self.result = Status(value.lower()), line
             else:
@@ -114,7 +115,7 @@ class _Record:
         self.notes.append((0, f"{key.title()}: {value}".strip()))
         self.warn(f"the unknown header {name} on line {line} was kept as a note")
 
-    def take_moves(self, row: Row, rest: Iterator[Row]) -> None:
+    def take_moves(self, row: FileLine, rest: Iterator[FileLine]) -> None:
         """Take a line's moves and notes, and from `rest` any lines that a note runs on to."""
         (line, text), start = row, 0
         while (brace := text.find("{", start)) >= 0:
@@ -159,9 +160,9 @@ def _refuse_misspelt(line: int, key: str) -> None:
         raise malformed(f"there is no header {quote(key.title() + ':')}", line, hint=hint)
 
 
-def _title_length(rows: Sequence[Row]) -> int:
+def _title_length(rows: Sequence[FileLine]) -> int:
     for length, (_, text) in enumerate(rows):
-        if known_key(text) or board.is_board_line(text):
+        if known_key(text) or is_board_line(text):
             return length
         if "{" in text and notes.ends_in_note(text):
             break
@@ -170,7 +171,7 @@ def _title_length(rows: Sequence[Row]) -> int:
     return max((n for n, (_, text) in enumerate(rows[:moves]) if not text.strip()), default=0)
 
 
-def _check_title(rows: Sequence[Row]) -> list[str]:
+def _check_title(rows: Sequence[FileLine]) -> list[str]:
     """A mistyped header must not pass for a title."""
     for line, text in rows:
         if found := header(text):
@@ -181,7 +182,7 @@ def _check_title(rows: Sequence[Row]) -> list[str]:
     return skip_title(rows)
 
 
-def _bare_board(rows: Sequence[Row], said: Said, options: ReadOptions) -> Layout:
+def _bare_board(rows: Sequence[FileLine], declared: Declared, options: ReadOptions) -> WrittenBoard:
     """A board without its colons, which is clear only if no moves follow: `2C 4H` is both."""
     body = [row for row in rows if not header(row[1])]
     for line, text in body:
@@ -189,12 +190,12 @@ def _bare_board(rows: Sequence[Row], said: Said, options: ReadOptions) -> Layout
             hint = "In a text record, start each pile of a board with a colon."
             raise malformed("moves follow a board that is not marked as one", line, hint=hint)
     named = find_variant(options.variant) if options.variant else None
-    return board.parse(body, said.variant or named)
+    return parse_board(body, declared.variant or named)
 
 
-def _parse(rows: Sequence[Row], options: ReadOptions) -> _Record:
-    record, layout, first = _Record(), Layout(), _title_length(rows)
-    record.said.assumed = _check_title(rows[:first])
+def _parse(rows: Sequence[FileLine], options: ReadOptions) -> _Record:
+    record, layout, first = _Record(), WrittenBoard(), _title_length(rows)
+    record.declared.assumed = _check_title(rows[:first])
     rest, script = iter(rows[first:]), record.script
     for row in rest:
         line, text = row
@@ -206,20 +207,22 @@ def _parse(rows: Sequence[Row], options: ReadOptions) -> _Record:
         elif not text.strip() or layout.take(row):
             continue
         elif not layout.piles and surely_cards(text.partition("{")[0]):
-            layout = _bare_board(rows[first:], record.said, options)
+            layout = _bare_board(rows[first:], record.declared, options)
             for line, text in rest:
                 if found := header(text):
                     record.take_header(line, *found)
         else:
             record.take_moves(row, rest)
-    record.said.layout = layout if layout.line else None
+    record.declared.layout = layout if layout.line else None
     return record
 
 
-def read(rows: Sequence[Row], options: ReadOptions) -> Report:
+def read(rows: Sequence[FileLine], options: ReadOptions) -> Report:
     record = _parse(rows, options)
     words = record.script.words
-    referee = Referee(open_game(record.said, options, map(as_move, words)), record.script.locate)
+    referee = Referee(
+        open_game(record.declared, options, map(as_move, words)), record.script.locate
+    )
     referee.warnings += record.warnings
     try:
         for at, note in record.notes:
@@ -239,11 +242,19 @@ def _recognises(head: Sequence[str]) -> bool:
         return True
     last_pile = max((n for n, text in enumerate(head) if PILE.match(text)), default=None)
     if last_pile is None:
-        return bool(keys) and not any(surely_cards(text) or HEADER.match(text) for text in head)
+        return bool(keys) and not any(surely_cards(text) or DEAL_TITLE.match(text) for text in head)
     below = head[last_pile + 1 :]
     return bool(keys) or any(holds_moves(text) and not surely_cards(text) for text in below)
 
 
-FORMAT = Format(
-    name="text", recognises=_recognises, split=split, read=read, max_bytes=MAX_TEXT_BYTES
+FORMATS = (
+    Format(
+        name="text",
+        order=40,
+        recognises=_recognises,
+        split=split,
+        read=read,
+        writer=Writer(write=write, order=20, extensions=(".txt",), followed=with_blank_line),
+        max_bytes=MAX_TEXT_BYTES,
+    ),
 )

@@ -2,12 +2,12 @@
 
 import re
 from base64 import b64encode
+from collections.abc import Iterable
 from hashlib import sha256
 from html import escape
 from importlib.resources import files
 
-from ..formats import log
-from ..position import Position
+from ..game import Position
 from . import blocks, view
 
 __all__ = ["write"]
@@ -21,8 +21,8 @@ def _source(*names: str) -> str:
     return "\n".join(files(__name__).joinpath(name).read_text("utf-8") for name in names)
 
 
-def write(position: Position) -> str:
-    """A web page that replays the whole game, and opens on the line of `position`.
+def write(position: Position, log: Iterable[str]) -> str:
+    """A web page that carries the game's `log` and replays it, and opens on the line of `position`.
 
     It opens at the deal if `position` is the end of its line. The same game and position always
     give the same text.
@@ -31,7 +31,7 @@ def write(position: Position) -> str:
     parts = {
         "title": escape(game.name),
         "script_hash": b64encode(sha256(script.encode()).digest()).decode(),
-        "log": blocks.embed(log.write(game)),
+        "log": blocks.embed(log),
         "view": blocks.embed(view.spell(view.describe(game))),
         "line": str([line.name for line in game.lines()].index(position.line)),
         "at": str(position.at if position.at < position.length else 0),

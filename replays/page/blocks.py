@@ -3,8 +3,6 @@
 import re
 from collections.abc import Iterable, Iterator, Sequence
 
-from ..formats.base import Row
-
 # The elements' ids. Exported pages hold them, so they never change.
 LOG = "cardlog-log"
 VIEW = "cardlog-view"
@@ -29,11 +27,11 @@ def embed(lines: Iterable[str]) -> str:
     )
 
 
-def find(rows: Sequence[Row], name: str) -> list[list[Row]]:
+def find(rows: Sequence[tuple[int, str]], name: str) -> list[list[tuple[int, str]]]:
     """The lines of each script element with this id, with their numbers in the file."""
     # Browsers that save a page respell its tags, and move them to other lines.
     opening = re.compile(rf"""<script\b[^<>]*\sid=["']?{name}["']?(\s[^<>]*)?>""", re.IGNORECASE)
-    blocks: list[list[Row]] = []
+    blocks: list[list[tuple[int, str]]] = []
     inside = False
     for number, text in rows:
         if not inside and name in text and (tag := opening.search(text)):
@@ -46,7 +44,7 @@ def find(rows: Sequence[Row], name: str) -> list[list[Row]]:
     return [list(_rejoin(block)) for block in blocks]
 
 
-def _rejoin(rows: list[Row]) -> Iterator[Row]:
+def _rejoin(rows: list[tuple[int, str]]) -> Iterator[tuple[int, str]]:
     pieces: list[str] = []
     for number, text in rows:
         cut = text.endswith("\\") and number != rows[-1][0]

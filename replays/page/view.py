@@ -6,10 +6,9 @@ from typing import Any
 from ...engine import VARIANTS, Board, Card, Move, Place, Suit, status, write_move
 from ...engine.board import apply_moves
 from ...engine.deals import is_fresh
-from ...events import strict_json
-from ...events.history import History
-from ...events.tree import ROOT
-from ..game import Game, state_of
+from ...events.storage import strict_json
+from ...events.tree import ROOT, Tree
+from ..game import Game
 
 # An audit compares a page's view with `describe` if this number is the same. So raise it with
 # any change to what `describe` gives, or honest pages that are already out would fail.
@@ -21,9 +20,8 @@ def describe(game: Game) -> dict[str, Any]:
 
     Each step is listed once, however many lines share it, and after the step that it follows.
     """
-    history = state_of(game).history
-    start = history.start
-    steps, index = _steps(history)
+    state, start = game.state, game.start
+    steps, index = _steps(state.tree)
     return {
         "version": VERSION,
         "name": game.name,
@@ -35,9 +33,11 @@ def describe(game: Game) -> dict[str, Any]:
         "midGame": start.deal is None and not is_fresh(start.variant, start.board),
         "slots": list(_slots(start.board)),
         "steps": steps,
-        "lines": [[name, index[line.tip]] for name, line in history.lines.items()],
+        "lines": [[name, index[line.tip]] for name, line in state.oldest_first.items()],
         "notes": [
-            [index[node], text] for node in sorted(history.notes) for text in history.notes[node]
+            [index[node], text]
+            for node, texts in sorted(state.notes_by_node.items())
+            for text in texts
         ],
     }
 
@@ -84,26 +84,19 @@ def _carrying(board: Board, move: Move) -> list[object]:
     return [*ends, " ".join(move.cards), write_move(board, move)]
 
 
-def _steps(history: History) -> tuple[list[list[object]], dict[int, int]]:
+def _steps(tree: Tree) -> tuple[list[list[object]], dict[int, int]]:
     """The steps, and the index of each node's.
 
     A step is: cards home, cells free, status; then, but for the deal, the step before, the two
     slots, the cards, the notation, and 1 if the move was automatic.
     """
-    stretches = history.tree.stretches
-    forks = {stretch.parent for stretch in stretches}
-    boards = {ROOT: history.start.board}
-    steps, index = [_standing(history.start.board)], {ROOT: 0}
-    for stretch in stretches:
-        before = stretch.parent or ROOT
-        board = boards[before]
-        for node in range(max(stretch.first, ROOT + 1), stretch.last + 1):
-            moved = history.moved(node)
-            carrying = _carrying(board, moved.move)
-            board = apply_moves(board, (moved.move,))
-            index[node] = len(steps)
-            steps.append([*_standing(board), index[before], *carrying, int(moved.auto)])
-            if node in forks:
-                boards[node] = board
-            before = node
+    board, last = tree.board(ROOT), ROOT
+    steps, index = [_standing(board)], {ROOT: 0}
+    for node in tree.nodes():
+        before, moved = tree.parent(node), tree.moved(node)
+        board = board if before == last else tree.board(before)
+        carrying = _carrying(board, moved.move)
+        board, last = apply_moves(board, (moved.move,)), node
+        index[node] = len(steps)
+        steps.append([*_standing(board), index[before], *carrying, int(moved.auto)])
     return steps, index

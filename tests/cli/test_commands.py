@@ -1,5 +1,7 @@
 """What the commands print, and how they end."""
 
+import re
+
 import pytest
 
 from cardlog.replays import bundled_games
@@ -272,3 +274,11 @@ def test_a_list_of_deals_is_not_taken_for_one_number(cli):
     assert cli("survey doublet-cell --deals 2,217 --json").json == [
         {"deal": 2217, "verdict": "winnable"}
     ]
+
+
+def test_the_log_spells_moves_as_the_other_commands_do(cli):
+    moves = win("bakers-two-deck")[1]
+    cli(f"new bakers-two-deck --deal {win('bakers-two-deck')[0]}")
+    cli(f"move {' '.join(moves)}")
+    shown = re.findall(r"^(\d+\. \S+)", cli("replay").out, re.M)
+    assert re.findall(r"moved +(\d+\. \S+)", cli("log").out) == shown

@@ -8,11 +8,14 @@ from cardlog import events
 from cardlog.engine import Card, Move, Place, deal
 from cardlog.engine.cards import DECK
 from cardlog.engine.places import PLACES
-from cardlog.events.codec import decode, encode, event_fields
 from cardlog.events.errors import BadEventError, UnknownEventError
-from cardlog.events.strict_json import dumps
+from cardlog.events.storage.codec import decode, decode_shelf, encode, event_fields
+from cardlog.events.storage.hash_chain import genesis, seal, unseal
+from cardlog.events.storage.quick_unseal import quick_unseal
+from cardlog.events.storage.strict_json import dumps
 from cardlog.events.types import TAGS, Hidden, Named, Selected
-from support import boards
+from cardlog.replays import Library
+from support import boards, steps, wander
 
 text, number = st.text(), st.integers(1, 2**33)
 place = st.sampled_from(list(PLACES.values()))
@@ -37,7 +40,7 @@ FIELDS = {
 @given(data=st.data())
 def test_events_survive(kind, data):
     event = kind(*map(data.draw, FIELDS[kind]))
-    assert decode(*encode(event)) == event
+    assert (decode if issubclass(kind, events.Event) else decode_shelf)(*encode(event)) == event
     assert encode(event)[1] == dumps(event_fields(event))
 
 
@@ -85,3 +88,20 @@ def test_malformed_bodies_are_refused(tag, body, why):
 def test_an_unknown_type_is_refused_by_name():
     with pytest.raises(UnknownEventError, match="'shuffled'"):
         decode("shuffled", "{}")
+
+
+def test_an_event_of_the_shelf_is_refused_in_a_game():
+    with pytest.raises(BadEventError, match="does not belong"):
+        decode(*encode(Selected("x")))
+
+
+@given(steps, st.integers(0, 10_000))
+def test_the_quick_unsealing_agrees_with_the_plain(script, spot):
+    with Library(":memory:") as library:
+        wander(game := library.new("freecell", 1), script)
+    head = genesis(game.id)
+    entries = seal(head, game.events, 7)
+    text, end = "\n".join(f"7 {entry.type} {entry.body}" for entry in entries), entries[-1].head
+    assert quick_unseal(head, text, end) == tuple(event for _, event in unseal(head, entries))
+    spot %= len(text)
+    assert quick_unseal(head, f"{text[:spot]}~{text[spot + 1 :]}", end) is None

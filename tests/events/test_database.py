@@ -1,15 +1,15 @@
 """The database keeps every acknowledged move, or says clearly why it cannot be used."""
 
 import sqlite3
-from contextlib import closing
+from contextlib import closing, suppress
 
 import pytest
 
 from cardlog.engine import RefusedError
 from cardlog.events import DamagedGameError, DatabaseError
-from cardlog.events.chain import link
+from cardlog.events.storage.hash_chain import link
 from cardlog.replays import Library, audit, export, export_all, read_game, salvage
-from cardlog.replays.library import store_of
+from cardlog.replays.library import repository_of
 from support import rows, tamper
 
 
@@ -21,7 +21,7 @@ def game(library):
 
 
 def test_the_log_is_durable(game, library):
-    connection = store_of(library).connection
+    connection = repository_of(library).connection
     assert connection.row("PRAGMA journal_mode") == ("wal",)
     assert connection.row("PRAGMA synchronous") == (2,)
 
@@ -135,7 +135,7 @@ def test_a_locked_database(game, library):
     ],
 )
 def test_a_failed_write_changes_nothing(game, library, pragma, undo, why):
-    before, connection = rows(library.path), store_of(library).connection
+    before, connection = rows(library.path), repository_of(library).connection
     connection.row(f"PRAGMA {pragma}")
     with pytest.raises(DatabaseError, match=why):
         game.note("x" * 50_000)
@@ -190,14 +190,14 @@ def test_a_torn_page_spares_the_other_games(library, monkeypatch):
 
 
 def test_an_event_from_a_newer_cardlog_is_refused_by_name(game, library):
-    digest = link(store_of(library).log.head(game.id).hash, 0, "dealt", "{}")
+    digest = link(repository_of(library).log.head(game.id).hash, 0, "dealt", "{}")
     tamper(library.path, "INSERT INTO events VALUES (?, 5, 0, 'dealt', '{}', ?)", game.id, digest)
     with pytest.raises(DatabaseError, match="'dealt' is unknown"):
         library.game("one")
 
 
 def test_a_game_has_a_limit(game, monkeypatch):
-    monkeypatch.setattr("cardlog.events.log.MAX_EVENTS", 5)
+    monkeypatch.setattr("cardlog.events.storage.log.MAX_EVENTS", 5)
     game.move("3d")
     with pytest.raises(RefusedError, match="at most 5 events"):
         game.undo()
@@ -235,3 +235,22 @@ def test_a_write_protected_database_is_read_and_left_without_side_files(game, li
     with pytest.raises(DatabaseError, match="read-only"):
         library.game().move("3d")
     assert (library.game().position().at, len(list(library.path.parent.iterdir()))) == (3, 1)
+
+
+def test_the_catalog_is_right_after_every_commit(game, library):
+    for change in (lambda: game.move("3d"), game.undo, game.redo, lambda: game.move("3h")):
+        with suppress(RefusedError):
+            change()
+        with closing(sqlite3.connect(library.path)) as db:
+            row = db.execute("SELECT moves, events FROM games").fetchone()
+        assert row == (game.position().at, len(game.events))
+
+
+def test_a_list_is_of_one_moment_whatever_is_written_meanwhile(game, library):
+    second = library.new("freecell", 2)
+    with Library(library.path, readonly=True) as reader:
+        listing = reader.games()
+        first = next(listing)
+        game.undo()
+        second.move("1a")
+        assert [first.moves, *(summary.moves for summary in listing)] == [3, 0]

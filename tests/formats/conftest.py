@@ -4,8 +4,8 @@ import subprocess
 
 import pytest
 
-from cardlog.replays.formats.base import ReadOptions
-from cardlog.replays.reading import read, records
+from cardlog.replays.read_options import ReadOptions
+from cardlog.replays.records import audit_record, find_records
 
 
 @pytest.fixture
@@ -24,7 +24,7 @@ def audit_all(save):
 
     def audit_all(content, **given):
         options = ReadOptions(**given)
-        return [read(record, options) for record in records(save(content), options)]
+        return [audit_record(record, options) for record in find_records(save(content), options)]
 
     return audit_all
 

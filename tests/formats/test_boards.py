@@ -5,8 +5,8 @@ import pytest
 from hypothesis import given
 
 from cardlog.engine import VARIANTS, InputError, deal, play
-from cardlog.replays.formats.board import lines
-from cardlog.replays.reading import read_board
+from cardlog.replays.formats.parsing.board_text import board_lines
+from cardlog.replays.records import read_board
 from support import boards, win
 
 FRESH = deal("freecell", 617)
@@ -22,7 +22,7 @@ def first_with(wanted):
 
 
 def by_pile(board):
-    return "\n".join(lines(board)) + "\n"
+    return "\n".join(board_lines(board)) + "\n"
 
 
 def bare(board):
@@ -34,7 +34,7 @@ def by_row(board, gap="  ", between=" "):
 
 
 def top(board):
-    return "\n".join(lines(board)[:2]) + "\n"
+    return "\n".join(board_lines(board)[:2]) + "\n"
 
 
 WAYS = {
@@ -164,7 +164,10 @@ def test_a_file_of_boards(audit_all):
     [
         (by_pile(FRESH), "seahaven", "8 piles where 10"),
         (
-            "FC: " + lines(deal("eight-off", 1))[1][10:-4] + "\n" + bare(deal("eight-off", 1)),
+            "FC: "
+            + board_lines(deal("eight-off", 1))[1][10:-4]
+            + "\n"
+            + bare(deal("eight-off", 1)),
             "freecell",
             "uses 7 cells",
         ),

@@ -4,7 +4,8 @@ from functools import cache
 import pytest
 
 from cardlog.engine import deal, play
-from cardlog.replays.formats import board, run_lengths
+from cardlog.replays.formats.parsing import run_lengths
+from cardlog.replays.formats.parsing.board_text import board_lines
 from support import win
 
 FLAGS = {
@@ -23,7 +24,7 @@ DEALS = [("freecell", 8), ("freecell", 40), ("bakers-two-deck", 3), ("bakers-two
 def solve(fc_solve):
     @cache
     def solve(style, variant="freecell", number=8, cells=None):
-        layout = "\n".join(board.lines(deal(variant, number, cells))) + "\n"
+        layout = "\n".join(board_lines(deal(variant, number, cells))) + "\n"
         preset = "" if variant in ("eight-off", "seahaven") else "-l lg"
         return fc_solve(layout, f"{preset} {FLAGS[variant]} {style}")
 
@@ -124,8 +125,8 @@ def test_faults(audit, content, verdict, rule, where):
 
 
 def test_moves_alone_need_a_deal_or_a_board(audit, solve, save):
-    assert "--deal N or --board" in audit(solve("-m")).fault.hint
-    start = save("\n".join(board.lines(deal("freecell", 8))), "board.txt")
+    assert "`deal=N` or `board=" in audit(solve("-m")).fault.hint
+    start = save("\n".join(board_lines(deal("freecell", 8))), "board.txt")
     assert audit(solve("-m"), board=start).status == "won"
 
 
@@ -146,6 +147,6 @@ def test_many_solutions_in_one_file(audit_all, solve):
 def test_fc_solve_takes_a_board_from_the_middle_of_a_game(audit, fc_solve, variant):
     number, moves = win(variant)
     middle = play(deal(variant, number), *moves[:-25])
-    report = audit(fc_solve("\n".join(board.lines(middle)) + "\n", f"{FLAGS[variant]} -p -t -sam"))
+    report = audit(fc_solve("\n".join(board_lines(middle)) + "\n", f"{FLAGS[variant]} -p -t -sam"))
     assert (report.fault, report.status, report.start) == (None, "won", "mid-game")
     assert report.game().start.board == middle

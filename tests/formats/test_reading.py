@@ -10,9 +10,11 @@ import pytest
 
 from cardlog.engine import InputError, RefusedError, deal
 from cardlog.events.limits import MAX_EVENTS, MAX_LINE
-from cardlog.replays.formats import board, log
-from cardlog.replays.formats.base import ReadOptions
-from cardlog.replays.reading import FORMATS, check_options, read, read_game, records
+from cardlog.replays.formats import formats
+from cardlog.replays.formats.parsing.board_text import board_lines
+from cardlog.replays.formats.parsing.log_lines import write_log
+from cardlog.replays.read_options import ReadOptions
+from cardlog.replays.records import audit_record, check_options, find_records, read_game
 from support import win
 
 GAME = "Variant: freecell\nDeal: 1\n\n1a 2b\n"
@@ -49,19 +51,22 @@ def test_other_files_are_refused_by_name(audit, content, named):
     ("name", "why"), [("none", "no such"), (".", "folder"), ("x" * 999, "long")]
 )
 def test_a_file_that_cannot_be_opened(tmp_path, name, why):
-    (record,) = records(tmp_path / name, PLAIN)
-    assert why in read(record, PLAIN).fault.message
+    (record,) = find_records(tmp_path / name, PLAIN)
+    assert why in audit_record(record, PLAIN).fault.message
 
 
 def test_standard_input(monkeypatch):
     monkeypatch.setattr(sys, "stdin", io.TextIOWrapper(io.BytesIO((GAME * 2).encode("utf-16"))))
-    assert [read(record, PLAIN).source for record in records("-", PLAIN)] == ["-#1", "-#2"]
+    assert [audit_record(record, PLAIN).source for record in find_records("-", PLAIN)] == [
+        "-#1",
+        "-#2",
+    ]
 
 
 @pytest.mark.skipif(not Path("/dev/fd").is_dir(), reason="needs /dev/fd")
 def test_a_board_from_a_pipe_serves_every_game(audit_all):
     out, into = os.pipe()
-    os.write(into, "\n".join(board.lines(deal("freecell", 1))).encode())
+    os.write(into, "\n".join(board_lines(deal("freecell", 1))).encode())
     os.close(into)
     reports = audit_all("Variant: freecell\n1a\n" * 2, board=Path(f"/dev/fd/{out}"))
     os.close(out)
@@ -69,20 +74,20 @@ def test_a_board_from_a_pipe_serves_every_game(audit_all):
 
 
 def test_records_can_go_to_another_process(save):
-    (record,) = records(save(GAME), PLAIN)
-    assert read(pickle.loads(pickle.dumps(record)), PLAIN).moves == 2
+    (record,) = find_records(save(GAME), PLAIN)
+    assert audit_record(pickle.loads(pickle.dumps(record)), PLAIN).moves == 2
 
 
 def test_a_log_is_cut_only_at_real_line_ends(audit, audit_all):
     game = audit(GAME + "{a\u2028b\x85c <kpat-game}").game()
-    reports = audit_all("\n" + "".join(log.write(game)) * 2)
+    reports = audit_all("\n" + "".join(write_log(game)) * 2)
     assert [(r.format, r.game().events) for r in reports] == [("log", game.events)] * 2
 
 
 def test_memory_does_not_grow_with_the_games(save):
     path = save((GAME + "3c " * 300 + "\n") * 3000)
     tracemalloc.start()
-    count = sum(1 for _ in records(path, PLAIN))
+    count = sum(1 for _ in find_records(path, PLAIN))
     peak = tracemalloc.get_traced_memory()[1]
     tracemalloc.stop()
     assert count == 3000
@@ -121,7 +126,7 @@ def test_the_format_can_be_forced(audit):
     assert audit("6a 6b", deal=1, format="standard").moves == 5
 
 
-@pytest.mark.parametrize("forced", FORMATS)
+@pytest.mark.parametrize("forced", formats())
 @pytest.mark.parametrize("content", ["-=-", "```\n```\n", "  =====\n\n"])
 def test_a_forced_format_refuses_a_file_of_mere_decoration(audit, forced, content):
     assert audit(content, format=forced).verdict == "unreadable"
@@ -130,8 +135,8 @@ def test_a_forced_format_refuses_a_file_of_mere_decoration(audit, forced, conten
 def test_an_option_that_the_file_contradicts_is_warned_of(audit, save):
     report = audit(GAME + "\n", variant="seahaven", deal=2)
     assert (report.variant, report.deal) == ("freecell", 1)
-    assert [warning.split()[0] for warning in report.warnings] == ["--variant", "--deal"]
-    other = save("\n".join(board.lines(deal("freecell", 2))), "board.txt")
+    assert [warning.split()[0] for warning in report.warnings] == ["`variant=seahaven`", "`deal=2`"]
+    other = save("\n".join(board_lines(deal("freecell", 2))), "board.txt")
     assert "--board" in audit(GAME, board=other).warnings[0]
     assert "--cells" in audit("Cells: 4\n" + GAME, cells=5).warnings[0]
     assert audit(GAME, variant="FreeCell", deal=1, cells=4).warnings == ()
@@ -206,13 +211,13 @@ def test_an_unclear_header_is_refused(audit, header):
 
 @pytest.mark.parametrize(("title", "number"), [("Game #617", 617), ("#618", None), ("#0", None)])
 def test_a_title_numbers_a_board_only_if_it_is_true(audit, title, number):
-    report = audit("\n".join([title, *board.lines(deal("freecell", 617))]))
+    report = audit("\n".join([title, *board_lines(deal("freecell", 617))]))
     assert (report.verdict, report.deal) == ("legal", number)
 
 
 def test_trimmed_fc_solve_output_still_shows_its_extra_cells(audit, fc_solve):
     printed = fc_solve(
-        "\n".join(board.lines(deal("freecell", 3))[2:]) + "\n", "--freecells-num 6 -p -t -sam"
+        "\n".join(board_lines(deal("freecell", 3))[2:]) + "\n", "--freecells-num 6 -p -t -sam"
     )
     report = audit("\n".join(map(str.rstrip, printed.splitlines())), variant="freecell")
     assert (report.verdict, report.status, report.cells) == ("legal", "won", 6)

@@ -3,8 +3,8 @@
 import pytest
 
 from cardlog.engine import deal
-from cardlog.replays.formats.base import ReadOptions
-from cardlog.replays.reading import read, records
+from cardlog.replays.read_options import ReadOptions
+from cardlog.replays.records import audit_record, find_records
 from support import ROOT
 
 SAMPLES = ROOT.parent / "shared" / "samples"
@@ -40,8 +40,8 @@ FAULTY = [
 
 def sample(name, **given):
     options = ReadOptions(**given)
-    (record,) = records(SAMPLES / name, options)
-    return read(record, options)
+    (record,) = find_records(SAMPLES / name, options)
+    return audit_record(record, options)
 
 
 @pytest.mark.parametrize(("name", "options", "moves", "cells"), WON)

@@ -4,8 +4,9 @@ import pytest
 
 from cardlog.engine import RefusedError, deal, decide
 from cardlog.engine.notation import parse_move
-from cardlog.replays.formats import board, standard
-from cardlog.replays.formats.readings import READINGS
+from cardlog.replays.formats import standard
+from cardlog.replays.formats.parsing.board_text import board_lines
+from cardlog.replays.formats.parsing.left_out_moves import READINGS
 from support import WINS, layout
 
 FREECELL_WINS = [row for row in WINS if row["variant"] == "freecell"]
@@ -84,7 +85,7 @@ def test_every_move_written_is_tried_next(audit):
 
 def test_moves_to_spare_are_warned_of(audit, save):
     nearly = layout("freecell", "KS|||||||", C=(13,), D=(13,), H=(13,), S=(12,))
-    start = save("\n".join(board.lines(nearly)), "board.txt")
+    start = save("\n".join(board_lines(nearly)), "board.txt")
     report = audit("1a ah", board=start, format="standard")
     assert (report.status, report.moves) == ("won", 2)
     assert "1 move to spare" in report.warnings[-1]
@@ -128,7 +129,7 @@ def test_what_is_written_reads_back(audit, row):
     ("record", "why"),
     [
         ("Variant: seahaven\nDeal: 1", "Seahaven"),
-        ("\n".join(board.lines(deal("freecell", 1))), "number"),
+        ("\n".join(board_lines(deal("freecell", 1))), "number"),
     ],
 )
 def test_what_cannot_be_written(audit, record, why):

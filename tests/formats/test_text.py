@@ -4,9 +4,10 @@ from hypothesis import strategies as st
 
 from cardlog.engine import VARIANTS, deal, play
 from cardlog.events import Noted, Started
-from cardlog.replays.formats import board, log, text
-from cardlog.replays.game import from_events
-from support import win
+from cardlog.replays.formats import text
+from cardlog.replays.formats.parsing.board_text import board_lines
+from cardlog.replays.formats.parsing.log_lines import write_log
+from support import game_of, win
 
 CLEAN = "Variant: Baker's Two-Deck\nDeal: 1\nPlayer: Zoë\n\n6h 4h 1h\n6a 6b {a queen} 86\n"
 HEAD = "Variant: freecell\nDeal: 1\n"
@@ -69,7 +70,7 @@ def test_a_win_reads_back(audit, variant):
 
 def test_a_game_from_a_mid_game_board_reads_back(audit):
     start = play(deal("freecell", 1, 6), "1a", "2f")
-    record = "\n".join(["Variant: freecell", "Cells: 6", *board.lines(start), "ab"])
+    record = "\n".join(["Variant: freecell", "Cells: 6", *board_lines(start), "ab"])
     report = audit(record)
     assert (report.start, report.game().board) == ("mid-game", play(start, "ab"))
     assert audit(text.write(report.game().position())).game().events == report.game().events
@@ -85,7 +86,7 @@ TRICKY = st.lists(
 @given(note=TRICKY, player=TRICKY)
 def test_any_text_survives(audit_all, note, player):
     start = Started("freecell", 1, deal("freecell", 1), player)
-    game = from_events([start, Noted(1, note), Noted(1, note + "!")], start.board)
+    game = game_of([start, Noted(1, note), Noted(1, note + "!")])
     reports = audit_all(text.write(game.position()) * 2)
     assert [report.game().events for report in reports] == [game.events] * 2
 
@@ -106,13 +107,13 @@ def test_any_text_survives(audit_all, note, player):
 )
 def test_a_note_or_a_name_may_quote_another_format(audit, quoted):
     start = Started("freecell", 1, deal("freecell", 1), quoted)
-    game = from_events([start, Noted(1, quoted)], start.board)
+    game = game_of([start, Noted(1, quoted)])
     assert audit(text.write(game.position())).game().events == game.events
 
 
 def test_a_header_above_a_log_is_only_its_title(audit):
     game = audit(HEAD + "1a").game()
-    report = audit(HEAD + "".join(log.write(game)))
+    report = audit(HEAD + "".join(write_log(game)))
     assert (report.format, report.game().events) == ("log", game.events)
 
 
@@ -136,7 +137,7 @@ def test_a_header_above_a_log_is_only_its_title(audit):
         ("Variant: freecell\nDeal: 0", "unreadable", "malformed", "line 2"),
         ("1a 2b\n" + HEAD, "unreadable", "malformed", "line 1"),
         ("Variant: freecell\n1a", "unreadable", "no-deal", ""),
-        (HEAD + "\n".join(board.lines(deal("freecell", 2))), "illegal", "false-deal", "line 2"),
+        (HEAD + "\n".join(board_lines(deal("freecell", 2))), "illegal", "false-deal", "line 2"),
     ],
 )
 def test_faults(audit, record, verdict, rule, where):

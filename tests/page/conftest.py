@@ -4,8 +4,7 @@ import shutil
 import pytest
 
 from cardlog.replays.library import Library
-from cardlog.replays.page import write
-from support import win
+from support import page_of, win
 
 MARKUP = (
     "</script><!-- <script>document.title='ran'</script> <img src=x onerror=alert(1)>\n"
@@ -79,7 +78,7 @@ def watch(browser, tmp_path):
 
     def watch(position, fragment="", **options):
         file = tmp_path / f"game-{len(pages)}.html"
-        file.write_bytes((position if isinstance(position, str) else write(position)).encode())
+        file.write_bytes((position if isinstance(position, str) else page_of(position)).encode())
         page = browser.new_page(**{"reduced_motion": "reduce", **options})
         pages.append(page)
         page.set_default_timeout(15_000)

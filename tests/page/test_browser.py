@@ -5,10 +5,9 @@ from urllib.parse import quote
 import pytest
 
 from cardlog.engine import Card, Suit, deal, play
-from cardlog.replays.formats.base import ReadOptions
-from cardlog.replays.formats.page import FORMAT
-from cardlog.replays.page import write
-from support import win
+from cardlog.replays.formats import formats
+from cardlog.replays.read_options import ReadOptions
+from support import page_of, win
 
 # The board as it is drawn: for each slot, the cards that lie in its column, lowest layer first.
 DRAWN = """() => {
@@ -174,7 +173,7 @@ def test_a_screen_reader_gets_the_board_and_the_move(watch, branched):
 
 def test_markup_shows_as_typed_even_once_saved_with_crlf(watch, marked_up):
     position = marked_up.position()
-    page = watch(write(position).replace("\n", "\r\n"), "#@1")
+    page = watch(page_of(position).replace("\n", "\r\n"), "#@1")
     saved = page.content().replace("<html", "\n<!-- saved from url=(0014)about:internet -->\n<html")
     for shown in (page, watch(saved, "#@1")):
         assert texts(shown, ".note") == [*position.notes, *position.notes]
@@ -185,7 +184,7 @@ def test_markup_shows_as_typed_even_once_saved_with_crlf(watch, marked_up):
         assert texts(shown, "#lines option")[1].startswith(position.line)
         assert shown.locator("img, b[onclick]").count() == 0
         assert_shows(shown, position)
-    report = FORMAT.read(list(enumerate(saved.split("\n"), 1)), ReadOptions())
+    report = formats()["html"].read(list(enumerate(saved.split("\n"), 1)), ReadOptions())
     assert (report.game().events, report.warnings) == (marked_up.events, ())
 
 

@@ -9,16 +9,16 @@ import pytest
 from cardlog.engine import deal
 from cardlog.events import Started
 from cardlog.events.limits import MAX_LINE, MAX_TEXT
-from cardlog.replays.formats import log
-from cardlog.replays.formats.base import ReadOptions
-from cardlog.replays.formats.page import FORMAT
-from cardlog.replays.game import from_events
-from cardlog.replays.page import view, write
-from cardlog.replays.report import Check
+from cardlog.replays.findings import Check
+from cardlog.replays.formats import formats
+from cardlog.replays.formats.parsing.log_lines import write_log
+from cardlog.replays.page import view
+from cardlog.replays.read_options import ReadOptions
+from support import game_of, page_of
 
 
 def read(text):
-    return FORMAT.read(list(enumerate(text.split("\n"), 1)), ReadOptions())
+    return formats()["html"].read(list(enumerate(text.split("\n"), 1)), ReadOptions())
 
 
 def line_of(text, part):
@@ -27,23 +27,23 @@ def line_of(text, part):
 
 def test_a_whole_two_deck_game_is_small_and_always_the_same(won):
     game = won("bakers-two-deck")
-    text = write(game.position())
+    text = page_of(game.position())
     assert len(text.encode()) < 150_000
-    assert write(read(text).game().position()) == text
+    assert page_of(read(text).game().position()) == text
 
 
 def test_the_page_gives_its_log_back(branched, marked_up):
     for game in (branched, marked_up):
-        text = write(game.position())
+        text = page_of(game.position())
         report = read(text)
-        assert FORMAT.recognises(text.split("\n")[:5])
+        assert formats()["html"].recognises(text.split("\n")[:5])
         assert (report.verdict, report.warnings) == ("legal", ())
-        assert list(log.write(report.game())) == list(log.write(game))
+        assert list(write_log(report.game())) == list(write_log(game))
 
 
 def test_text_in_a_game_cannot_start_another_page(marked_up):
-    rows = write(marked_up.position()).splitlines()
-    assert sum(map(FORMAT.starts_game(), rows * 2)) == 1
+    rows = page_of(marked_up.position()).splitlines()
+    assert sum(map(formats()["html"].starts_game(), rows * 2)) == 1
 
 
 def test_styles_and_scripts_are_ascii():
@@ -55,8 +55,8 @@ def test_styles_and_scripts_are_ascii():
 @pytest.mark.parametrize("character", ["<", "🂡", "\\", "\x01"])
 def test_the_longest_texts_make_no_line_too_long(character):
     board, longest = deal("freecell", 1), character * MAX_TEXT
-    game = from_events([Started("freecell", 1, board, longest, longest)], board)
-    text = write(game.position())
+    game = game_of([Started("freecell", 1, board, longest, longest)])
+    text = page_of(game.position())
     assert max(map(len, text.encode().split(b"\n"))) < MAX_LINE
     report = read(text)
     assert (report.game().start, report.warnings) == (game.start, ())
@@ -64,21 +64,21 @@ def test_the_longest_texts_make_no_line_too_long(character):
 
 def test_lines_share_their_moves(won):
     game = won("bakers-two-deck")
-    alone, fork = len(write(game.position())), game.position(at=200)
+    alone, fork = len(page_of(game.position())), game.position(at=200)
     for number in range(100):
         game.add_line(f"try-{number}", [], fork)
-    assert len(write(game.position())) - alone < 100 * 400
+    assert len(page_of(game.position())) - alone < 100 * 400
 
 
 def test_an_edited_log_is_tampered_at_its_line_in_the_page(branched):
-    text = write(branched.position()).replace("a queen shows", "a king shows")
+    text = page_of(branched.position()).replace("a queen shows", "a king shows")
     report = read(text)
     assert (report.verdict, report.fault.rule) == ("tampered", Check.BROKEN_CHAIN)
     assert report.fault.line == line_of(text, "a king shows")
 
 
 def test_a_page_cut_off_in_its_log_says_so(branched):
-    text = write(branched.position())
+    text = page_of(branched.position())
     assert read(text[: text.index("a queen shows")]).fault.rule == Check.CUT_OFF
 
 
@@ -87,7 +87,7 @@ def test_a_page_cut_off_in_its_log_says_so(branched):
     [('"playing"', '"won"'), ('[5,"a queen shows"]', '[5,"easy"]'), ('"deal":1\n', '"deal":2\n')],
 )
 def test_a_page_that_shows_other_than_its_log_is_tampered(branched, old, new):
-    text = write(branched.position())
+    text = page_of(branched.position())
     report = read(text.replace(old, new, 1))
     assert (report.verdict, report.fault.rule) == ("tampered", Check.FALSE_BOARD)
     assert report.fault.line == line_of(text, 'id="cardlog-view"')
@@ -95,7 +95,7 @@ def test_a_page_that_shows_other_than_its_log_is_tampered(branched, old, new):
 
 @pytest.mark.parametrize("new", ['{"version":999', '{"version"'])
 def test_a_view_that_cannot_be_compared_leaves_the_log_readable(branched, new):
-    report = read(write(branched.position()).replace(f'{{"version":{view.VERSION}', new))
+    report = read(page_of(branched.position()).replace(f'{{"version":{view.VERSION}', new))
     assert report.game().events == branched.events
     assert "only the page's log was checked" in report.warnings[0]
 
@@ -110,5 +110,5 @@ def test_the_view_changes_only_with_its_version(branched, won):
 def test_other_pages_are_unreadable(branched):
     report = read("<!DOCTYPE html>\n<p>My best game: 1a 2b</p>")
     assert (report.verdict, report.fault.rule) == ("unreadable", Check.UNSUPPORTED_FORMAT)
-    twice = write(branched.position()).replace('id="cardlog-view"', 'id="cardlog-log"')
+    twice = page_of(branched.position()).replace('id="cardlog-view"', 'id="cardlog-log"')
     assert "more than one log" in read(twice).fault.message

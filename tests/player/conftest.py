@@ -19,7 +19,7 @@ class Terminal:
 
     @property
     def position(self):
-        return self.app.screen.seat.position
+        return self.app.screen.session.position
 
     @property
     def rows(self):

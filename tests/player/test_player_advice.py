@@ -4,10 +4,11 @@ from threading import Event
 
 import pytest
 
-from cardlog.cli.player import advice
+from cardlog.cli.player.words import advice_in_words
 from cardlog.engine import Status, legal_moves, play
 from cardlog.replays import Analysis, Verdict, solve
-from cardlog.replays.analysis import Hint
+from cardlog.replays.solving import advice
+from cardlog.replays.solving.analysis import Hint
 from support import win
 
 
@@ -99,5 +100,5 @@ def test_the_screen_answers_while_the_solver_thinks_and_a_stale_search_stops(
 def test_an_analysis_claims_only_what_was_proven(game, monkeypatch, won, lost, said):
     monkeypatch.setattr(advice, "analyze", lambda *_, **__: Analysis(won, lost))
     found = advice.where_lost(game.move("6h", "4h", "1h").position, bool)
-    assert found.text.startswith(said)
+    assert advice_in_words(found).startswith(said)
     assert found.blunder is None

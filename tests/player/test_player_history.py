@@ -6,11 +6,10 @@ import pytest
 
 from cardlog.cli.player import run
 from cardlog.cli.player.app import Player
-from cardlog.cli.player.score import Row, Score
+from cardlog.cli.player.move_rows import MoveRow, MoveRows
 from cardlog.events import Branched
 from cardlog.replays import Position
-from cardlog.replays.game import from_events
-from support import win
+from support import game_of, win
 
 OPENING = win("bakers-two-deck")[1][:30]
 
@@ -92,7 +91,7 @@ def test_names_and_notes_stay_text(sit, library, snapshot):
 
 
 def test_a_file_opens_read_only(sit, game, played):
-    @sit(from_events(game.events, game.board).position())
+    @sit(game_of(game.events).position())
     async def _(terminal):
         assert "read-only" in terminal.rows[0]
         for keys in ("1", "u", "r", "j", ["/", "1", "9", "enter"]):
@@ -134,7 +133,7 @@ def test_run_opens_the_position_named_without_appending(library, played, monkeyp
 
     async def glance(pilot):
         await pilot.pause()
-        shown.append(pilot.app.screen.seat.position.ref)
+        shown.append(pilot.app.screen.session.position.ref)
         pilot.app.exit()
 
     monkeypatch.setattr(Player, "run", partialmethod(Player.run, headless=True, auto_pilot=glance))
@@ -164,7 +163,7 @@ def test_a_thousand_lines(sit, library):
     events = [library.new("bakers-two-deck", 1).start]
     events += [Branched(f"idea-{number}", 1) for number in range(1, 1000)]
 
-    @sit(from_events(events, events[0].board).position("main"))
+    @sit(game_of(events).position("main"))
     async def _(terminal):
         assert "╰ idea-19" in terminal.text
         await terminal.press("t")
@@ -180,16 +179,16 @@ def test_a_line_lists_its_own_forks_and_the_notes_it_passes(game, played):
     game.add_line("twig", ["3b"], game.position("side", 3))
     game.add_line("late", ["2a"], played.seek(3))
     lines = {line.name: line for line in game.lines()}
-    score = Score(game.lines(), "twig", 20)
+    score = MoveRows(game.lines(), "twig", 20)
 
     assert [score.row(y) for y in range(score.height)] == [
-        Row(0),
-        Row(1),
-        Row(1, note="shared"),
-        Row(2),
-        Row(2, fork=lines["main"]),
-        Row(3),
-        Row(3, fork=lines["side"]),
-        Row(4),
+        MoveRow(0),
+        MoveRow(1),
+        MoveRow(1, note="shared"),
+        MoveRow(2),
+        MoveRow(2, fork=lines["main"]),
+        MoveRow(3),
+        MoveRow(3, fork=lines["side"]),
+        MoveRow(4),
     ]
     assert [score.y_of(at) for at in range(5)] == [0, 1, 3, 5, 7]

@@ -76,7 +76,9 @@ def test_the_losing_move_of_a_bundled_game_is_found(cli, tmp_path, name):
     ],
 )
 def test_what_is_not_proven_is_not_claimed(cli, lost, monkeypatch, won, first_lost, words):
-    monkeypatch.setattr("cardlog.replays.analysis.analyze", lambda *_: Analysis(won, first_lost))
+    monkeypatch.setattr(
+        "cardlog.replays.solving.analysis.analyze", lambda *_: Analysis(won, first_lost)
+    )
     assert words in cli("analyze").out
 
 
@@ -102,7 +104,7 @@ def test_an_interrupted_survey_says_how_to_go_on(cli, monkeypatch):
         yield 1, Verdict.WINNABLE
         raise KeyboardInterrupt
 
-    monkeypatch.setattr("cardlog.cli.commands.survey.run_survey", interrupted)
+    monkeypatch.setattr("cardlog.replays.solving.survey.survey", interrupted)
     ran = cli("survey freecell --deals 1-9")
     assert ran.status == 130
     assert "--deals 2-9" in ran.err

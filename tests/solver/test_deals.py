@@ -8,8 +8,9 @@ import pytest
 
 from cardlog.engine import VARIANTS, InputError, RefusedError, Status, deal, play, status
 from cardlog.engine.solver import Budget, judge_deal, search
-from cardlog.replays import Verdict, solve, winnable
-from cardlog.replays.winnable import cannot_be_won, listed_deals, pick_deal
+from cardlog.replays import Verdict, solve
+from cardlog.replays.solving import pick_deal as winnable
+from cardlog.replays.solving.pick_deal import cannot_be_won, listed_deals, pick_deal
 from support import TESTS
 
 KNOWN = json.loads((TESTS / "cases" / "verdicts.json").read_text())
@@ -68,7 +69,7 @@ def test_picking_checks_the_variant_and_cells():
 def test_blind_and_listed_picks_do_not_load_the_solver():
     program = """
 import sys
-from cardlog.replays.winnable import pick_deal
+from cardlog.replays.solving.pick_deal import pick_deal
 pick_deal("freecell", winnable=False), pick_deal("doublet-cell", winnable=True)
 sys.exit("cardlog.engine.solver" in sys.modules)
 """

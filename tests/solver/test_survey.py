@@ -6,8 +6,9 @@ from collections import Counter
 import pytest
 
 from cardlog.engine import CardlogError, InputError
-from cardlog.replays import Verdict, surveying
-from cardlog.replays.surveying import survey, win_rate
+from cardlog.replays import Verdict
+from cardlog.replays.solving import survey as surveying
+from cardlog.replays.solving.survey import survey, win_rate
 
 
 def alone(first=1, last=4500, **options):

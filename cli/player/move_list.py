@@ -1,0 +1,131 @@
+"""The move list. It draws only the rows in view."""
+
+from collections.abc import Sequence
+from typing import ClassVar
+
+from rich.segment import Segment
+from rich.text import Text
+from textual import events
+from textual.cache import LRUCache
+from textual.geometry import Region, Size
+from textual.message import Message
+from textual.scroll_view import ScrollView
+from textual.strip import Strip
+
+from ...engine import Status
+from ...replays import Line, Position
+from .move_rows import MoveRow, MoveRows
+from .words import one_line, pip, rank
+
+Parts = list[tuple[str, str]]
+
+_NOTE_INDENT = " │ "
+_CONTEXT = 3
+
+
+class MoveList(ScrollView, can_focus=False):
+    COMPONENT_CLASSES: ClassVar[set[str]] = {
+        f"moves--{part}" for part in ("move", "faint", "red", "note", "fork", "blunder", "current")
+    }
+
+    class Chosen(Message):
+        def __init__(self, line: str, at: int) -> None:
+            super().__init__()
+            self.line, self.at = line, at
+
+    def __init__(self, position: Position, lines: Sequence[Line]) -> None:
+        super().__init__()
+        self._position, self._lines = position, lines
+        self._blunder: int | None = None
+        self._moves: LRUCache[int, Parts] = LRUCache(512)
+        self._list()
+
+    def show(self, position: Position, lines: Sequence[Line], blunder: int | None) -> None:
+        relist = lines is not self._lines or position.line != self._position.line
+        if not relist and position is self._position and blunder == self._blunder:
+            return
+        self._position, self._lines, self._blunder = position, lines, blunder
+        if relist:
+            self._list()
+        self._follow()
+        self.refresh()
+
+    def render_lines(self, crop: Region) -> list[Strip]:
+        # Textual can miss out the first Resize, so the size is checked at each drawing instead.
+        if self._fitted != self.size:
+            self._list()
+            self._follow()
+        return super().render_lines(crop)
+
+    def on_click(self, event: events.Click) -> None:
+        y = event.y + self.scroll_offset.y
+        if event.widget is not self or y >= self._rows.height:
+            return
+        at, _, fork = self._rows.row(y)
+        if fork:
+            self.post_message(self.Chosen(fork.name, min(at + 1, fork.length)))
+        else:
+            self.post_message(self.Chosen(self._position.line, at))
+
+    def render_line(self, y: int) -> Strip:
+        y, base = y + self.scroll_offset.y, self.rich_style
+        if y >= self._rows.height:
+            return Strip.blank(self.size.width, base)
+        row = self._rows.row(y)
+        parts, current = self._parts(row), None
+        if row == MoveRow(self._position.at):
+            parts = [("▸", "move"), *parts[1:]]
+            current = self.get_component_rich_style("moves--current")
+        segments = [
+            Segment(text, current or self.get_component_rich_style(f"moves--{kind}"))
+            for text, kind in parts
+        ]
+        return Strip(segments).adjust_cell_length(self.size.width, current or base)
+
+    def _list(self) -> None:
+        self._fitted = self.size
+        room = max(8, self._fitted.width - len(_NOTE_INDENT) - 1)
+        self._rows = MoveRows(self._lines, self._position.line, room)
+        # Rows are drawn in order, so each is one step from the last that was read.
+        self._reader = self._position
+        self._moves.clear()
+        self.virtual_size = Size(0, self._rows.height)
+
+    def _follow(self) -> None:
+        """Scroll just enough to show the current move among its neighbours."""
+        y, height = self._rows.y_of(self._position.at), self.size.height
+        margin = min(_CONTEXT, height // 3)
+        top = min(max(self.scroll_offset.y, y + margin + 1 - height), y - margin)
+        self.scroll_to(y=max(0, top), animate=False, immediate=True, force=True)
+
+    def _parts(self, row: MoveRow) -> Parts:
+        if row.note is not None:
+            return [(_NOTE_INDENT, "faint"), (row.note, "note")]
+        if row.fork:
+            result = "" if row.fork.status is Status.PLAYING else f" {row.fork.status}"
+            name = Text(one_line(row.fork.name))
+            name.truncate(max(1, self._fitted.width - 4 - len(result)), overflow="ellipsis")
+            return [(" ╰ ", "faint"), (name.plain, "fork"), (result, "faint")]
+        if row.at not in self._moves:
+            self._moves[row.at] = self._move(row.at)
+        parts = self._moves[row.at]
+        return [*parts[:-1], (" ??", "blunder")] if row.at == self._blunder else parts
+
+    def _move(self, at: int) -> Parts:
+        if abs(self._position.at - at) < abs(self._reader.at - at):
+            self._reader = self._position
+        position = self._reader = self._reader.seek(at)
+        digits = max(3, len(str(position.length)))
+        number = [(" ", "move"), (f"{at or '':>{digits}} ", "faint")]
+        if not (move := position.move):
+            return [*number, ("the deal", "faint")]
+        card, ink = move.cards[0], "faint" if position.auto else "move"
+        label = rank(card) + pip(card.suit, self.app.no_color)
+        more = "auto" if position.auto else f"+{move.count - 1}" if move.count > 1 else ""
+        roomy = self._fitted.width > digits + 18
+        return [
+            *number,
+            (f"{label:>3} ", "red" if card.red else ink),
+            (f"{position.notation}", ink),
+            (f"{more:>{11 - len(position.notation or '')}}" if roomy else "", "faint"),
+        ]

@@ -1,0 +1,128 @@
+"""The commands: what can be asked of a game. `decide` grants or refuses each.
+
+Like events, they name a position by its node. Left out, it is where the player stands.
+"""
+
+import attrs
+
+from ..engine import Board, Move
+from .state import State
+from .types import Event, Moved
+
+
+@attrs.frozen
+class Start:
+    """Begin a game on this board, which `variant` and `deal` must describe truly."""
+
+    variant: str
+    deal: int | None
+    board: Board
+
+
+@attrs.frozen
+class PlayMove:
+    """Play a move. With `auto`, safe cards then go home."""
+
+    move: str | Move
+    auto: bool = False
+
+
+@attrs.frozen
+class PlayMoves:
+    """Play several moves, or none if any is illegal. With `auto`, safe cards then go home."""
+
+    moves: tuple[str | Move, ...]
+    auto: bool = False
+
+
+@attrs.frozen
+class Graft:
+    """Play moves taken from another line. Those that were automatic there stay so."""
+
+    moves: tuple[Moved, ...]
+
+
+@attrs.frozen
+class Undo:
+    """Take back moves, each with the automatic moves that it set off."""
+
+    count: int = 1
+
+
+@attrs.frozen
+class Redo:
+    """Play undone moves again, each with the automatic moves that it set off."""
+
+    count: int = 1
+
+
+@attrs.frozen
+class Branch:
+    """Start a line at a position, and stand on it."""
+
+    name: str
+    node: int | None = None
+
+
+@attrs.frozen
+class Switch:
+    """Stand at a position of a line; by default, where that line was left."""
+
+    line: str
+    node: int | None = None
+
+
+@attrs.frozen
+class AddLine:
+    """Keep moves from a position as a new line, without going there. A taken name gets a suffix."""
+
+    name: str
+    moves: tuple[str | Move, ...]
+    node: int | None = None
+
+
+@attrs.frozen
+class RenameLine:
+    """Give a line another name."""
+
+    line: str
+    name: str
+
+
+@attrs.frozen
+class AddNote:
+    """Attach a comment to a position."""
+
+    text: str
+    node: int | None = None
+
+
+@attrs.frozen
+class Extend:
+    """Take the events that follow ours in an audited copy; all of them, if the game is new here."""
+
+    events: tuple[Event, ...]
+
+
+@attrs.frozen
+class Merge:
+    """Add what only an audited copy has, after it and ours have gone different ways."""
+
+    copy: State
+
+
+Command = (
+    Start
+    | PlayMove
+    | PlayMoves
+    | Graft
+    | Undo
+    | Redo
+    | Branch
+    | Switch
+    | AddLine
+    | RenameLine
+    | AddNote
+    | Extend
+    | Merge
+)

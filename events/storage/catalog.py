@@ -1,0 +1,193 @@
+"""The catalog: a projection with a row for each game, so that lists need fold none.
+
+A game's name, whether it is hidden, and which game was last played belong to one database. They
+are events too, on the shelf: a chain of their own that is never exported.
+"""
+
+from collections.abc import Iterator
+from contextlib import suppress
+from typing import Any, assert_never
+
+import attrs
+from sqlite_utils import Database
+
+from ...engine import status
+from ..errors import BadEventError, CorruptPageError, DatabaseError, UnknownEventError
+from ..fold import fold
+from ..state import State
+from ..types import Hidden, Named, Selected, ShelfEvent
+from .codec import decode_shelf
+from .hash_chain import genesis, link, seal
+from .log import SHELF, EventLog
+
+DAMAGED = "damaged"
+
+
+@attrs.frozen
+class Summary:
+    """A game as a list shows it. `status` and `moves` are those of where the player stands."""
+
+    game: str
+    name: str
+    variant: str | None
+    deal: int | None
+    cells: int | None
+    status: str
+    moves: int
+    lines: int
+    undos: int
+    events: int
+    hidden: bool = attrs.field(converter=bool)
+
+
+def summary_of(state: State) -> dict[str, Any]:
+    """The columns that follow from a game's own events."""
+    return {
+        "variant": state.start.variant,
+        "deal": state.start.deal,
+        "cells": state.board.rules.cells,
+        "status": status(state.board).value,
+        "moves": state.at,
+        "lines": len(state.lines),
+        "undos": state.undos,
+        "events": state.seq,
+    }
+
+
+_TEXTS = ("game", "name", "variant", "status")
+_COLUMNS = {name: str if name in _TEXTS else int for name in attrs.fields_dict(Summary)}
+# The row of a game that has not been folded yet, or does not fold.
+_DEFAULTS = {"status": DAMAGED, "moves": 0, "lines": 0, "undos": 0, "events": 0, "hidden": 0}
+# Cast, so that an edited row is wrong rather than of the wrong type.
+_SELECT = ", ".join(
+    f"CAST({name} AS {'TEXT' if name in _TEXTS else 'INTEGER'}) AS {name}" for name in _COLUMNS
+)
+
+
+class Catalog:
+    """Looks games up. Change it only inside the transaction that appends the events."""
+
+    def __init__(self, log: EventLog) -> None:
+        self._log, self._connection = log, log.connection
+        with self._connection.explained():
+            self._games = self._connection.db.table("games")
+            if self._is_lost():
+                self.rebuild(unless_done=True)
+
+    def by_id(self, game: str) -> Summary | None:
+        return next(iter(self._where("game = ?", game)), None)
+
+    def by_name(self, name: str) -> Summary | None:
+        return next(iter(self._where("name = ?", name)), None)
+
+    def by_prefix(self, prefix: str, most: int) -> list[Summary]:
+        return self._where("game >= ? AND game < ?", prefix, prefix + "g", order="game", most=most)
+
+    def summaries(self) -> list[Summary]:
+        """Every game, oldest first. One query reads them, so all are of the same moment."""
+        return self._where("1")
+
+    def last_played(self) -> str | None:
+        with self._connection.explained():
+            row = self._games.db.execute(
+                "SELECT game FROM games WHERE selected > 0 ORDER BY selected DESC LIMIT 1"
+            ).fetchone()
+        return row[0] if row else None
+
+    def _where(
+        self, where: str, *values: object, order: str = "rowid", most: int | None = None
+    ) -> list[Summary]:
+        with self._connection.explained():
+            return [
+                Summary(**row)
+                for row in self._games.rows_where(where, values, order, _SELECT, most)
+            ]
+
+    def summarise(self, game: str, state: State) -> None:
+        """Bring a game's row up to date."""
+        summary = summary_of(state)
+        # Not `Table.update`, which reads the schema each time and would double the cost of a move.
+        self._games.db.execute(
+            f"UPDATE games SET {' = ?, '.join(summary)} = ? WHERE game = ?",
+            [*summary.values(), game],
+        )
+
+    def select(self, time: int, game: str) -> None:
+        """Make a game the one last played."""
+        if self.last_played() != game:
+            self.record(time, Selected(game))
+
+    def record(self, time: int, event: ShelfEvent) -> None:
+        """Append to the shelf, and keep the rows in step."""
+        [entry] = seal(self._log.head(SHELF), [event], time)
+        self._log.append(SHELF, [entry])
+        self._games.upsert(_shelved(entry.seq, event), pk="game")
+
+    def check(self) -> None:
+        """Rebuild if a game has no row. Costs a little for each game there is."""
+        listed = {summary.game for summary in self.summaries()}
+        # A torn page is reported when its game is read.
+        with suppress(CorruptPageError):
+            if any(game not in listed and not self.by_id(game) for game in self._log.games()):
+                self.rebuild()
+
+    def rebuild(self, unless_done: bool = False) -> None:
+        """Make every row again from the events. A reader keeps them in memory."""
+        connection = self._connection
+        with connection.transaction(write=not connection.readonly):
+            # Another writer may have got here first.
+            if unless_done and not self._is_lost():
+                return
+            games = (Database(memory=True) if connection.readonly else connection.db).table("games")
+            games.drop(ignore=True)
+            games.create(_COLUMNS | {"selected": int}, pk="game", defaults=_DEFAULTS)
+            games.create_index(["name"])
+            games.create_index(["selected"])
+            games.insert_all(self._rows())
+            self._games = games
+
+    def _is_lost(self) -> bool:
+        """Whether the table is gone or emptied, or has another release's shape."""
+        if self._games.columns_dict != _COLUMNS | {"selected": int}:
+            return True
+        has_rows = any(self._games.rows_where(select="rowid", limit=1))
+        return not has_rows and bool(self._connection.row("SELECT 1 FROM events LIMIT 1"))
+
+    def _rows(self) -> Iterator[dict[str, Any]]:
+        shelved: dict[str, dict[str, Any]] = {}
+        for seq, event in self._shelf():
+            shelved.setdefault(event.game, {}).update(_shelved(seq, event))
+        for game in dict.fromkeys([*shelved, *self._log.games()]):
+            row = dict.fromkeys([*_COLUMNS, "selected"]) | _DEFAULTS | {"game": game, "name": game}
+            with suppress(BadEventError, CorruptPageError):
+                state = fold(self._log.read(game, genesis(game))[0])
+                # SQLite cannot hold every number that a false label may give.
+                if abs(state.start.deal or 0) < 2**63:
+                    row |= summary_of(state)
+            yield row | shelved.get(game, {})
+
+    def _shelf(self) -> Iterator[tuple[int, ShelfEvent]]:
+        previous = genesis(SHELF).hash
+        for entry in self._log.entries(SHELF):
+            # Shelf events do not depend on each other: a damaged one costs only what it said.
+            if entry.hash == link(previous, entry.time, entry.type, entry.body):
+                try:
+                    yield entry.seq, decode_shelf(entry.type, entry.body)
+                except UnknownEventError as error:
+                    raise DatabaseError(f"on the shelf, {error.message}", error.hint) from None
+                except BadEventError:
+                    pass
+            previous = entry.hash or b""
+
+
+def _shelved(seq: int, event: ShelfEvent) -> dict[str, Any]:
+    """The columns that an event of the shelf sets."""
+    match event:
+        case Named(game, name):
+            return {"game": game, "name": name}
+        case Selected(game):
+            return {"game": game, "selected": seq}
+        case Hidden(game, hidden):
+            return {"game": game, "hidden": hidden}
+        case _:
+            assert_never(event)

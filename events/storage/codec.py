@@ -1,0 +1,202 @@
+"""Events to and from their stored form, by cattrs: a type tag, and a body of canonical JSON."""
+
+from collections.abc import Callable, Mapping
+from functools import cache, lru_cache
+from types import UnionType
+from typing import Any, cast, get_args, get_origin
+
+import attrs
+import cattrs
+from cattrs.errors import ForbiddenExtraKeysError
+from cattrs.gen import make_dict_structure_fn, make_dict_unstructure_fn, override
+
+from ...engine import Board, Build, Card, EmptyPile, InputError, Move, Place, Suit
+from ...engine.cards import DECK
+from ...engine.places import PLACES
+from ...engine.wording import quote
+from ..errors import BadEventError, UnknownEventError
+from ..limits import check_text
+from ..types import TAGS, Event, Moved, ShelfEvent
+from . import strict_json
+
+Hook = Callable[[Any, Any], Any]
+
+_MOVES_CACHED = 1 << 15
+_LONGEST_MOVE = 128
+
+_TYPES = {tag: kind for kind, tag in TAGS.items()}
+_CARDS: dict[str, Card] = {card: card for card in DECK}
+_SUITS = [suit.letter for suit in Suit]
+
+
+def _refuse(value: object, wanted: str) -> ValueError:
+    return ValueError(f"{strict_json.dumps(value)[:40]} is not {wanted}")
+
+
+def _exactly(kind: type, wanted: str) -> Hook:
+    def hook(value: object, _: object) -> object:
+        if type(value) is not kind:
+            raise _refuse(value, wanted)
+        if isinstance(value, str):
+            check_text(value)
+        return value
+
+    return hook
+
+
+def _one_of(choices: Mapping[str, object], wanted: str) -> Hook:
+    def hook(value: object, _: object) -> object:
+        if not isinstance(value, str) or value not in choices:
+            raise _refuse(value, wanted)
+        return choices[value]
+
+    return hook
+
+
+def _is_tuple(kind: Any) -> bool:
+    return get_origin(kind) is tuple
+
+
+def _list_of(kind: Any) -> Hook:
+    item_kind = get_args(kind)[0]
+    item = _reader(item_kind)
+
+    def hook(values: object, _: object) -> tuple[object, ...]:
+        if not isinstance(values, list):
+            raise _refuse(values, "a list")
+        if item_kind is Card:
+            # Nearly all that is decoded is cards. If one is wrong, its own hook says how.
+            try:
+                return tuple(map(_CARDS.__getitem__, values))
+            except (KeyError, TypeError):
+                pass
+        return tuple([item(value, item_kind) for value in values])
+
+    return hook
+
+
+def _read_foundations(value: object, _: object) -> tuple[tuple[int, ...], ...]:
+    if not isinstance(value, dict) or sorted(value) != _SUITS:
+        raise _refuse(value, "an object with the keys C, D, H and S")
+    heights = _reader(tuple[int, ...])
+    return tuple([heights(value[suit], None) for suit in _SUITS])
+
+
+def foundations_by_suit(foundations: tuple[tuple[int, ...], ...]) -> dict[str, list[int]]:
+    """Foundation heights as JSON spells them: `{"C": [3, 0], ...}`."""
+    return dict(zip(_SUITS, map(list, foundations), strict=True))
+
+
+_FIELDS: dict[type, dict[str, Any]] = {
+    Move: {"source": override(rename="from"), "target": override(rename="to")},
+    Board: {
+        "foundations": override(struct_hook=_read_foundations, unstruct_hook=foundations_by_suit)
+    },
+}
+
+
+@cache
+def _converter() -> cattrs.Converter:
+    # Defaults are left out, so a field added later changes no stored body.
+    converter = cattrs.Converter(
+        forbid_extra_keys=True, detailed_validation=False, omit_if_default=True
+    )
+    # Left to itself, cattrs would read "false" as True and "12" as (1, 2).
+    for kind, hook in (
+        (int, _exactly(int, "a whole number")),
+        (bool, _exactly(bool, "true or false")),
+        (str, _exactly(str, "a string")),
+        (Card, _one_of(_CARDS, "a card")),
+        (Place, _one_of(PLACES, "a place")),
+        (Build, _one_of({way.value: way for way in Build}, "a way of building")),
+        (EmptyPile, _one_of({way.value: way for way in EmptyPile}, "a rule for empty piles")),
+    ):
+        converter.register_structure_hook(kind, hook)
+    converter.register_structure_hook_factory(_is_tuple, _list_of)
+    converter.register_structure_hook_factory(
+        _FIELDS.__contains__, lambda kind: make_dict_structure_fn(kind, converter, **_FIELDS[kind])
+    )
+    converter.register_unstructure_hook_factory(
+        _FIELDS.__contains__,
+        lambda kind: make_dict_unstructure_fn(kind, converter, **_FIELDS[kind]),
+    )
+    _flatten_moves(converter)
+    return converter
+
+
+def _flatten_moves(converter: cattrs.Converter) -> None:
+    """A move's fields stand in the body of `moved` itself, to keep the commonest row short."""
+    read, write = converter.get_structure_hook(Moved), converter.get_unstructure_hook(Moved)
+    own = [name for name in attrs.fields_dict(Moved) if name != "move"]
+
+    def nested(body: dict[str, Any], kind: type) -> Any:
+        fields = {name: body.pop(name) for name in own if name in body}
+        return read(fields | {"move": body}, kind)
+
+    def flat(event: Moved) -> Any:
+        fields = write(event)
+        return fields.pop("move") | fields
+
+    converter.register_structure_hook(Moved, nested)
+    converter.register_unstructure_hook(Moved, flat)
+
+
+_reader: Callable[[Any], Hook] = cache(lambda kind: _converter().get_structure_hook(kind))
+
+
+def event_fields(event: Event | ShelfEvent) -> dict[str, Any]:
+    """The event's body as JSON values."""
+    fields: dict[str, Any] = _converter().unstructure(event)
+    return fields
+
+
+def encode(event: Event | ShelfEvent) -> tuple[str, str]:
+    """The event's type tag and body."""
+    return (_encode_cached if isinstance(event, Moved) else _encode)(event)
+
+
+def decode(tag: str, body: str) -> Event:
+    """A game's event from its tag and body. Raises `BadEventError`; never guesses or skips."""
+    return (_decode_cached if len(body) <= _LONGEST_MOVE else _decode)(tag, body)
+
+
+def decode_shelf(tag: str, body: str) -> ShelfEvent:
+    """The same for an event of the shelf."""
+    return cast(ShelfEvent, _structure(tag, body, ShelfEvent))
+
+
+def _encode(event: Event | ShelfEvent) -> tuple[str, str]:
+    return TAGS[type(event)], strict_json.dumps(event_fields(event))
+
+
+def _decode(tag: str, body: str) -> Event:
+    return cast(Event, _structure(tag, body, Event))
+
+
+def _structure(tag: str, body: str, allowed: UnionType) -> object:
+    kind = _TYPES.get(tag)
+    if kind is None:
+        raise UnknownEventError(
+            f"the event type {quote(tag)} is unknown", "A newer cardlog may be able to read it."
+        )
+    if not issubclass(kind, allowed):
+        raise BadEventError(f"a {tag} event does not belong in this chain")
+    fields = strict_json.loads(body)
+    try:
+        event = _reader(kind)(fields, kind)
+    except KeyError as error:
+        reason = f"the field {error} is missing"
+    except ForbiddenExtraKeysError as error:
+        reason = f"the field {quote(min(error.extra_fields))} is unknown"
+    except (TypeError, AttributeError, RecursionError):
+        reason = "a field that must be an object is not"
+    except (ValueError, InputError) as error:
+        reason = str(error)
+    else:
+        return event
+    raise BadEventError(f"a {tag} event is malformed: {reason}")
+
+
+# The same few thousand moves recur in every game, and events are frozen, so they can be shared.
+_encode_cached = lru_cache(_MOVES_CACHED)(_encode)
+_decode_cached = lru_cache(_MOVES_CACHED)(_decode)

@@ -1,0 +1,43 @@
+"""One game's log as a file holds it: whole, and never changed."""
+
+from collections.abc import Iterator, Sequence
+
+import attrs
+
+from ..fold import fold
+from ..names import default_game_name
+from ..state import State
+from ..types import Event
+from .codec import encode
+from .hash_chain import UNKNOWN_TIME, Entry, Head, content_id, genesis, seal_encoded
+
+
+@attrs.frozen
+class FileLog:
+    """What a reader makes of a file, and what an import takes in."""
+
+    id: str
+    name: str
+    events: tuple[Event, ...]
+    state: State
+    _entries: Sequence[Entry]
+
+    @staticmethod
+    def of(events: Sequence[Event]) -> "FileLog":
+        """The log of a record that has no id, from its judged events.
+
+        Its id comes from its content and its times are unknown, so every import of it is alike.
+        """
+        encoded, state = list(map(encode, events)), fold(events)
+        game = content_id(encoded)
+        entries = seal_encoded(genesis(game), encoded, UNKNOWN_TIME)
+        name = default_game_name(state.start.variant, state.start.deal)
+        return FileLog(game, name, tuple(events), state, entries)
+
+    @property
+    def head(self) -> Head:
+        return self._entries[-1].head
+
+    def entries(self) -> Iterator[Entry]:
+        """The events in their envelopes."""
+        return iter(self._entries)

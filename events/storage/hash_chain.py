@@ -1,0 +1,88 @@
+"""The SHA-256 chain that links each game's events."""
+
+import secrets
+from collections.abc import Callable, Iterable, Iterator
+from functools import partial
+from hashlib import sha256
+from typing import NamedTuple
+
+from ..errors import BadEventError, BrokenChainError
+from ..types import Event, ShelfEvent
+from .codec import decode, encode
+
+UNKNOWN_TIME = 0
+ID_LENGTH = 16
+
+
+class Head(NamedTuple):
+    """Where a chain ends."""
+
+    seq: int
+    hash: bytes
+
+
+class Entry(NamedTuple):
+    """An event in its envelope, as a row of the table or a line of a file holds it."""
+
+    seq: int
+    time: int
+    type: str
+    body: str
+    hash: bytes
+
+    @property
+    def head(self) -> Head:
+        return Head(self.seq, self.hash)
+
+
+# `Entry(*fields)` in half the time, for the loops that make one for every move.
+make_entry: Callable[[tuple[int, int, str, str, bytes]], Entry] = partial(tuple.__new__, Entry)
+
+
+def new_id() -> str:
+    return secrets.token_hex(ID_LENGTH // 2)
+
+
+def content_id(encoded: Iterable[tuple[str, str]]) -> str:
+    """The id of a record that has none, from its events' tags and bodies."""
+    return sha256("\n".join(map(" ".join, encoded)).encode()).hexdigest()[:ID_LENGTH]
+
+
+def genesis(game: str) -> Head:
+    """The head of a chain with no events. It ties every later hash to the game's id."""
+    return Head(0, sha256(game.encode()).digest())
+
+
+def link(previous: bytes, time: int, tag: str, body: str) -> bytes:
+    """An event's hash."""
+    return sha256(previous + f"{time} {tag} {body}".encode()).digest()
+
+
+def seal(head: Head, events: Iterable[Event | ShelfEvent], time: int) -> list[Entry]:
+    """Envelopes for events that follow `head`."""
+    return seal_encoded(head, map(encode, events), time)
+
+
+def seal_encoded(head: Head, encoded: Iterable[tuple[str, str]], time: int) -> list[Entry]:
+    entries, digest = [], head.hash
+    for seq, (tag, body) in enumerate(encoded, head.seq + 1):
+        digest = link(digest, time, tag, body)
+        entries.append(make_entry((seq, time, tag, body, digest)))
+    return entries
+
+
+def unseal(head: Head, entries: Iterable[Entry]) -> Iterator[tuple[Entry, Event]]:
+    """Check and decode a game's entries in turn. Raises `BadEventError` at the first unsound."""
+    seq, digest = head
+    for entry in entries:
+        found, time, tag, body, stored = entry
+        seq, digest = seq + 1, link(digest, time, tag, body)
+        if found != seq:
+            raise BrokenChainError(f"event {found} stands where {seq} should", seq=seq)
+        if stored != digest:
+            raise BrokenChainError(f"event {seq} does not match its hash", seq=seq)
+        try:
+            event = decode(tag, body)
+        except BadEventError as error:
+            raise type(error)(f"event {seq}: {error.message}", error.hint, seq) from None
+        yield entry, event

@@ -1,0 +1,89 @@
+"""The append-only `events` table: one chain for each game, and one for the shelf."""
+
+from collections.abc import Iterator, Sequence
+
+from ...engine import RefusedError
+from ..limits import MAX_EVENTS
+from ..types import Event
+from .connection import Connection
+from .hash_chain import Entry, Head, genesis, make_entry, unseal
+from .quick_unseal import quick_unseal
+
+SHELF = "shelf"
+
+
+class EventLog:
+    """Reads chains and appends to them. Append inside `connection.transaction()`."""
+
+    def __init__(self, connection: Connection) -> None:
+        self.connection = connection
+
+    def append(self, game: str, entries: Sequence[Entry]) -> None:
+        if entries and entries[-1].seq > MAX_EVENTS and game != SHELF:
+            raise RefusedError(
+                f"a game holds at most {MAX_EVENTS:,} events",
+                "To play on, export the position as a board and start a new game from it.",
+            )
+        # FAIL spares SQLite a journal for each row; the caller's transaction rolls back anyway.
+        self.connection.db.conn.executemany(
+            "INSERT OR FAIL INTO events VALUES (?, ?, ?, ?, ?, ?)",
+            # Python binds a bytearray directly, but looks for an adapter for each bytes.
+            [(game, seq, at, tag, body, bytearray(end)) for seq, at, tag, body, end in entries],
+        )
+
+    def head(self, game: str) -> Head:
+        row = self.connection.row(
+            "SELECT CAST(seq AS INTEGER), CAST(hash AS BLOB) FROM events"
+            " WHERE game = ? ORDER BY seq DESC LIMIT 1",
+            game,
+        )
+        return Head(*row) if row else genesis(game)
+
+    def hash_at(self, game: str, seq: int) -> bytes | None:
+        row = self.connection.row(
+            "SELECT CAST(hash AS BLOB) FROM events WHERE game = ? AND seq = ?", game, seq
+        )
+        return row[0] if row else None
+
+    def games(self) -> Iterator[str]:
+        """The id of every game that has events."""
+        # As bytes, so that a row whose id is no longer text is passed over.
+        following = (
+            "SELECT CAST(min(game) AS BLOB) FROM events WHERE game > CAST(? AS TEXT) AND game < x''"
+        )
+        game = b""
+        while game := self.connection.row(following, game)[0]:
+            if game.isalnum() and game.decode() != SHELF:
+                yield game.decode()
+
+    def entries(self, game: str, after: int = 0) -> Iterator[Entry]:
+        """A chain's rows as they are, unchecked."""
+        # As bytes, so that a row which is no longer text fails its hash rather than the query.
+        for seq, time, tag, body, digest in self.connection.rows(
+            "SELECT seq, CAST(time AS INTEGER), CAST(type AS BLOB), CAST(body AS BLOB),"
+            " CAST(hash AS BLOB) FROM events WHERE game = ? AND seq > ? ORDER BY seq",
+            game,
+            after,
+        ):
+            yield make_entry((seq, time, _text(tag), _text(body), digest))
+
+    def read(self, game: str, head: Head) -> tuple[tuple[Event, ...], Head]:
+        """A game's events after `head`, checked against the chain, and the new head."""
+        end = self.head(game)
+        if end == head:
+            return (), head
+        [text] = self.connection.row(
+            "SELECT CAST(group_concat(time || ' ' || type || ' ' || body, char(10)) AS BLOB)"
+            " FROM events WHERE game = ? AND seq > ? AND seq <= ?",
+            game,
+            head.seq,
+            end.seq,
+        )
+        if events := quick_unseal(head, _text(text), end):
+            return events, end
+        checked = list(unseal(head, self.entries(game, head.seq)))
+        return tuple(event for _, event in checked), checked[-1][0].head if checked else head
+
+
+def _text(stored: bytes | None) -> str:
+    return (stored or b"").decode(errors="replace")

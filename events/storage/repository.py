@@ -1,0 +1,142 @@
+"""Games in a database. `StoredLog.handle` is the one way in which any of them changes."""
+
+import time
+from collections.abc import Iterator, Sequence
+from itertools import islice
+
+from ...engine import InputError
+from ...engine.wording import quote
+from ..commands import Command
+from ..decide import decide
+from ..errors import BadEventError, CorruptPageError, DamagedGameError, UnknownEventError
+from ..fold import fold
+from ..names import check_name, free_game_name
+from ..state import State
+from ..types import Event, Named
+from .catalog import Catalog, Summary
+from .connection import Connection
+from .hash_chain import Entry, genesis, link, seal
+from .log import EventLog
+
+
+def now() -> int:
+    return int(time.time())
+
+
+class Repository:
+    """A database's events, and the catalog that is projected from them."""
+
+    def __init__(self, connection: Connection) -> None:
+        self.connection = connection
+        self.log = EventLog(connection)
+        self.catalog = Catalog(self.log)
+
+    def load(self, summary: Summary) -> "StoredLog":
+        """Rebuild a game from its first event, checking the chain on the way."""
+        game = StoredLog(self, summary.game, summary.name)
+        game.catch_up(at_least=max(summary.events, 1))
+        return game
+
+    def add(
+        self, game: str, name: str, command: Command, select: bool, sealed: Sequence[Entry] = ()
+    ) -> "StoredLog":
+        """Put a game on the shelf, and handle the command that begins it."""
+        log = StoredLog(self, game, name)
+        with self.connection.transaction():
+            self.name_game(game, name)
+            log.handle(command, select=select, sealed=sealed)
+        return log
+
+    def name_game(self, game: str, name: str) -> None:
+        """Raises `InputError`, having written nothing, unless the game may be called this."""
+        check_name(name)
+        with self.connection.transaction():
+            holder = self.catalog.by_name(name)
+            if holder is None:
+                self.catalog.record(now(), Named(game, name))
+            elif holder.game != game:
+                raise InputError(
+                    f"there is already a game {quote(name)}",
+                    f"Choose another name, such as {self.free_name(game, name)}.",
+                )
+
+    def free_name(self, game: str, name: str) -> str:
+        """`name` if no game has it, else with a suffix."""
+        return free_game_name(name, game, self.catalog.by_name)
+
+
+class StoredLog:
+    """One game's log in a database, and the state that it had when last read."""
+
+    def __init__(self, repository: Repository, game: str, name: str) -> None:
+        self.repository, self.id, self.name = repository, game, name
+        self.head = genesis(game)
+        self.events: tuple[Event, ...] = ()
+        self._state: State | None = None
+
+    @property
+    def state(self) -> State:
+        assert self._state, "a game is loaded or started before it is handed out"
+        return self._state
+
+    def handle(
+        self, *commands: Command, select: bool = False, sealed: Sequence[Entry] = ()
+    ) -> tuple[State | None, tuple[Event, ...]]:
+        """Carry out commands, all or none. Returns the state that they met, and their events.
+
+        `select` makes this the game last played. Events that come from a copy keep the times
+        and hashes with which they were `sealed` there.
+        """
+        repository, when = self.repository, now()
+        with repository.connection.transaction():  # takes the write lock
+            self.catch_up()
+            before = state = self._state
+            events: tuple[Event, ...] = ()
+            for command in commands:
+                decided = decide(state, command)
+                state, events = fold(decided, state), events + decided
+            entries = sealed or seal(self.head, events, when)
+            if state and entries:
+                repository.log.append(self.id, entries)
+                repository.catalog.summarise(self.id, state)
+            if select:
+                repository.catalog.select(when, self.id)
+        # Only now that it is committed.
+        self._state, self.events = state, self.events + events
+        self.head = entries[-1].head if entries else self.head
+        return before, events
+
+    def catch_up(self, at_least: int = 0) -> bool:
+        """Fold in what others have appended, and say whether there was anything."""
+        try:
+            events, head = self.repository.log.read(self.id, self.head)
+            if head.seq < at_least:
+                raise BadEventError(f"its events after {head.seq} are gone")
+            if events:
+                self._state = fold(events, self._state)
+                self.events, self.head = self.events + events, head
+        except BadEventError as error:
+            raise self._damaged(error) from None
+        except CorruptPageError:
+            raise self._damaged(BadEventError("part of the file is unreadable")) from None
+        return bool(events)
+
+    def entries(self) -> Iterator[Entry]:
+        """The events in their envelopes.
+
+        The last hash vouches for every event, so the others are worked out rather than read.
+        """
+        digest, head = genesis(self.id).hash, self.head
+        for seq, row in enumerate(islice(self.repository.log.entries(self.id), head.seq), 1):
+            digest = link(digest, row.time, row.type, row.body)
+            yield Entry(seq, row.time, row.type, row.body, digest)
+        if digest != head.hash:
+            raise self._damaged(BadEventError("its events do not match their hashes"))
+
+    def _damaged(self, error: BadEventError) -> DamagedGameError:
+        if isinstance(error, UnknownEventError):
+            return DamagedGameError(f"game {self.name} cannot be read: {error.message}", error.hint)
+        return DamagedGameError(
+            f"game {self.name} is damaged: {error.message}",
+            f"Other games are not affected. `salvage({self.name})` saves the sound part.",
+        )

@@ -1,0 +1,1 @@
+"""Judging a record again: its moves, its labels and its hash chain."""

@@ -1,0 +1,79 @@
+"""The report of an audit: its findings, and the game that it found."""
+
+from collections.abc import Callable
+
+import attrs
+
+from ...engine import Board, CardlogError, InputError, RefusedError, status
+from ...engine.deals import is_fresh
+from ...engine.variants import VARIANTS
+from ...engine.wording import plural
+from ...events import Started
+from ...events.limits import MAX_EVENTS
+from ...events.storage.file_log import FileLog
+from ..findings import AuditVerdict, Check, Fault, Findings
+from ..game import Game
+
+
+class RecordError(Exception):
+    """A fault on its way out of a reader."""
+
+    def __init__(self, fault: Fault) -> None:
+        super().__init__(fault.message)
+        self.fault = fault
+
+    @property
+    def verdict(self) -> AuditVerdict:
+        rule = self.fault.rule
+        untrue = (Check.FALSE_DEAL, Check.FALSE_BOARD, Check.FALSE_RESULT)
+        return "unreadable" if isinstance(rule, Check) and rule not in untrue else "illegal"
+
+
+def too_many_events(line: int | None = None) -> RecordError:
+    message = f"a game holds at most {MAX_EVENTS:,} events"
+    return RecordError(Fault(Check.TOO_LARGE, message, line=line))
+
+
+@attrs.frozen(kw_only=True)
+class Report(Findings):
+    """The audit of one game, from which the game itself can be had."""
+
+    _make: Callable[[], FileLog] | None = attrs.field(default=None, repr=False, eq=False)
+
+    def game(self) -> Game:
+        """The game that was audited. Raises the fault, if there is one."""
+        if self.fault:
+            raise self._error(self.fault)
+        if self._make is None:
+            raise InputError(f"{self.source} was audited in another process", "Use jobs=1.")
+        return Game(self._make())
+
+    def _error(self, fault: Fault) -> CardlogError:
+        kind = InputError if self.verdict == "unreadable" else RefusedError
+        where = ", ".join(filter(None, (self.source, fault.where)))
+        more = "`cardlog audit` shows the board there." if fault.board else None
+        assumed = [f"Assumed: {'; '.join(self.assumed)}."] if self.assumed else []
+        hint = " ".join(filter(None, (*assumed, fault.hint or more)))
+        return kind(f"{where}: {fault.message} [{fault.rule}]", hint or None)
+
+
+def report_on(start: Started, board: Board, moves: int, verdict: AuditVerdict) -> Report:
+    """A report on a game whose start is sound and whose legal moves end on `board`."""
+    cells, usual = start.board.rules.cells, VARIANTS[start.variant].rules.cells
+    fresh = start.deal is not None or is_fresh(start.variant, start.board)
+    warnings = []
+    if not fresh:
+        home = plural(start.board.cards_home, "card")
+        warnings.append(f"the game began mid-way, with {home} already home")
+    if cells != usual:
+        warnings.append(f"played with {plural(cells, 'cell')} instead of the usual {usual}")
+    return Report(
+        verdict=verdict,
+        variant=start.variant,
+        cells=cells,
+        deal=start.deal,
+        start="numbered" if start.deal else "custom" if fresh else "mid-game",
+        status=status(board),
+        moves=moves,
+        warnings=tuple(warnings),
+    )

@@ -1,0 +1,1 @@
+"""What the formats share. None of them imports another."""

@@ -1,0 +1,88 @@
+"""The interface through which every file format is read and written."""
+
+from collections.abc import Callable, Iterable, Iterator, Sequence
+
+import attrs
+
+from ...auditing.report import RecordError, Report
+from ...findings import Check, Fault
+from ...game import Position
+from ...read_options import ReadOptions
+
+# A file's line: its number, counted from 1, and its text without the line ending.
+FileLine = tuple[int, str]
+
+# The most that one game may take up. A log of MAX_EVENTS moves is about 190 MB.
+MAX_GAME_BYTES = 256_000_000
+MAX_TEXT_BYTES = 32_000_000
+
+
+def malformed(
+    message: str, line: int | None = None, column: int | None = None, hint: str | None = None
+) -> RecordError:
+    return RecordError(Fault(Check.MALFORMED, message, line=line, column=column, hint=hint))
+
+
+@attrs.frozen(kw_only=True)
+class Writer:
+    """How a format is written. A file with one of the `extensions` gets it by default.
+
+    `write` is given a position. It writes the line up to there, or else the `whole_game`. If a
+    file can hold several games, `followed` makes one game's text ready for another after it.
+    `caveats` says what a reader of the file will not learn from it. Lists go by `order`.
+    """
+
+    write: Callable[[Position], str]
+    order: int = 100
+    extensions: tuple[str, ...] = ()
+    whole_game: bool = False
+    followed: Callable[[str], str] | None = None
+    caveats: Callable[[Position], Iterable[str]] = lambda position: ()
+
+
+@attrs.frozen(kw_only=True)
+class Format:
+    """A kind of file. Formats are tried in the `order` given, lowest first.
+
+    `recognises` looks at a file's first lines. `starts_game` is made afresh for each file, and
+    then asked of each line in turn whether a new game begins there; a format that must look
+    ahead gives `split` instead, which passes the rows on with None between games. `read` audits
+    one game's lines; what is wrong with them is a fault in its report, or a `RecordError`.
+    `promises_more` says whether a game's lines announce another game after them.
+
+    A `sealed` format carries a hashed log: it has its own board, and its notes may quote anything.
+    """
+
+    name: str
+    order: int
+    read: Callable[[Sequence[FileLine], ReadOptions], Report]
+    recognises: Callable[[Sequence[str]], bool] = lambda head: False
+    writer: Writer | None = None
+    starts_game: Callable[[], Callable[[str], bool]] = lambda: lambda text: False
+    split: Callable[[Iterator[FileLine]], Iterator[FileLine | None]] | None = None
+    promises_more: Callable[[Sequence[str]], bool] = lambda lines: False
+    sealed: bool = False
+    max_bytes: int = MAX_GAME_BYTES
+
+
+def with_blank_line(text: str) -> str:
+    """A `followed` for formats that part their games so."""
+    return f"{text}\n"
+
+
+def after_the_first(opens: Callable[[str], object]) -> Callable[[], Callable[[str], bool]]:
+    """A `starts_game` that leaves a title with the game below it."""
+
+    def make() -> Callable[[str], bool]:
+        seen = 0
+
+        def starts(text: str) -> bool:
+            nonlocal seen
+            if not opens(text):
+                return False
+            seen += 1
+            return seen > 1
+
+        return starts
+
+    return make

@@ -1,0 +1,1 @@
+"""Reading a game's lines: stepping along them, outlining, comparing and grafting them."""

@@ -1,0 +1,77 @@
+"""A game's lines, arranged by where each leaves another."""
+
+from bisect import bisect_left
+from collections import defaultdict
+
+import attrs
+
+from ...engine import Status, status
+from ...events import State
+from ...events.tree import ROOT, Tree
+
+
+@attrs.frozen
+class Line:
+    """A line of play. It shares its first `forks_at` moves with the older line `parent`.
+
+    It stands `at` a move and ends after `length`, with `status`. `notes` pairs move numbers with
+    texts, and leaves out those on the moves that it shares.
+    """
+
+    name: str
+    parent: str | None
+    forks_at: int
+    length: int
+    at: int
+    status: Status
+    current: bool
+    notes: tuple[tuple[int, str], ...]
+
+
+class _Claims:
+    """Which line reached each node first, kept as runs of nodes."""
+
+    def __init__(self, tree: Tree, first_line: str) -> None:
+        self._tree = tree
+        self._runs: defaultdict[int, list[tuple[int, str]]] = defaultdict(list)
+        self._runs[tree.stretch(ROOT).first].append((ROOT, first_line))
+
+    def claim(self, node: int, line: str) -> int:
+        """Give `line` the unclaimed nodes up to `node`, and return the last one already claimed."""
+        while True:
+            stretch = self._tree.stretch(node)
+            runs = self._runs[stretch.first]
+            reached = runs[-1][0] if runs else 0
+            if node > reached:
+                runs.append((node, line))
+            if reached:
+                return min(node, reached)
+            node = stretch.parent
+
+    def owner(self, node: int) -> str:
+        runs = self._runs[self._tree.stretch(node).first]
+        return runs[bisect_left(runs, (node, ""))][1]
+
+
+def outline(state: State) -> list[Line]:
+    """Every line, oldest first."""
+    tree, lines = state.tree, state.oldest_first
+    first = next(iter(lines))
+    claims = _Claims(tree, first)
+    forks = {name: claims.claim(line.tip, name) for name, line in lines.items()}
+    notes: defaultdict[str, list[tuple[int, str]]] = defaultdict(list)
+    for node, texts in sorted(state.notes_by_node.items()):
+        notes[claims.owner(node)] += [(tree.depth(node), text) for text in texts]
+    return [
+        Line(
+            name=name,
+            parent=None if name == first else claims.owner(forks[name]),
+            forks_at=tree.depth(forks[name]),
+            length=tree.depth(line.tip),
+            at=tree.depth(line.cursor),
+            status=status(tree.board(line.tip)),
+            current=name == state.line,
+            notes=tuple(notes[name]),
+        )
+        for name, line in lines.items()
+    ]

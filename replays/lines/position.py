@@ -1,0 +1,103 @@
+"""A position on a line, and stepping from it."""
+
+from collections.abc import Iterator
+from functools import cached_property
+from typing import Self
+
+import attrs
+
+from ...engine import Board, InputError, Move, Status, status, write_move
+from ...engine.board import apply_moves, take_back
+from ...engine.wording import plural
+from ...events import State
+from ...events.tree import ROOT
+
+
+class Route:
+    """One line of a game's state. Its positions share it, so the way is worked out once."""
+
+    def __init__(self, state: State, line: str) -> None:
+        self.state, self.tree, self.line = state, state.tree, line
+        self.tip = state.find_line(line).tip
+
+    @cached_property
+    def nodes(self) -> list[int]:
+        return [ROOT, *self.tree.path(self.tip)]
+
+
+@attrs.frozen(eq=False)
+class LinePosition:
+    """The board after `at` moves of a line. Events and commands call it by its `node`."""
+
+    at: int
+    board: Board = attrs.field(repr=False)
+    node: int = attrs.field(repr=False)
+    _route: Route = attrs.field(repr=False)
+
+    @property
+    def line(self) -> str:
+        return self._route.line
+
+    @property
+    def length(self) -> int:
+        """How many moves the whole line has."""
+        return self._route.tree.depth(self._route.tip)
+
+    @property
+    def status(self) -> Status:
+        return status(self.board)
+
+    @property
+    def move(self) -> Move | None:
+        """The move that led here; None at the deal."""
+        return self._route.tree.moved(self.node).move if self.at else None
+
+    @property
+    def auto(self) -> bool:
+        """Whether that move was an automatic one."""
+        return self.at > 0 and self._route.tree.moved(self.node).auto
+
+    @property
+    def notation(self) -> str | None:
+        """That move as it is written."""
+        move = self.move
+        return write_move(take_back(self.board, move), move) if move else None
+
+    @property
+    def moves(self) -> list[Move]:
+        """Every move from the deal to here."""
+        return self._route.tree.moves(self.node)
+
+    @property
+    def notes(self) -> tuple[str, ...]:
+        return self._route.state.notes_by_node.get(self.node, ())
+
+    def seek(self, at: int) -> Self:
+        """The position after `at` moves of this line. It costs the same at any depth.
+
+        >>> Library(":memory:").new("freecell", 1).move("1a 1b").position.seek(1).notation
+        '1a'
+        """
+        tree, nodes = self._route.tree, self._route.nodes
+        if not 0 <= at < len(nodes):
+            raise InputError(
+                f"there is no position @{at}: line {self.line} has {plural(self.length, 'move')}",
+                f"Choose from @0 to @{self.length}.",
+            )
+        if at == self.at + 1:
+            board = apply_moves(self.board, (tree.moved(nodes[at]).move,))
+        elif at == self.at - 1:
+            board = take_back(self.board, tree.moved(self.node).move)
+        else:
+            board = tree.board(nodes[at])
+        return attrs.evolve(self, at=at, board=board, node=nodes[at])
+
+    def steps(self, start: int = 0, stop: int | None = None) -> Iterator[Self]:
+        """Each position from `start` to `stop` (here, by default), backwards if need be."""
+        last = self if stop is None else self.seek(stop)
+        return self.seek(start)._walk(last.at)
+
+    def _walk(self, stop: int) -> Iterator[Self]:
+        yield (position := self)
+        while position.at != stop:
+            yield (position := position.seek(position.at + (1 if stop > self.at else -1)))

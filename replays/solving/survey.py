@@ -1,0 +1,147 @@
+"""Verdicts over a range of deals, on this machine's cores or on a Dask cluster."""
+
+import math
+import os
+from collections import Counter, deque
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import ExitStack
+from functools import partial
+from importlib import import_module
+from pathlib import Path
+from typing import Any, NamedTuple
+
+from ...engine import CardlogError, InputError, deal
+from ...engine.solver import Budget, Verdict, digging, judge_deal
+from ...engine.variants import find_variant
+from ...engine.wording import quote
+from ..workers import in_order
+from .survey_journal import Journal
+from .time_limits import SURVEY_SECONDS, check_seconds, deadline
+
+_CLUSTER_WAIT = 10
+
+Work = Callable[[range], list[Verdict]]
+
+
+class Surveyed(NamedTuple):
+    """One deal's verdict."""
+
+    deal: int
+    verdict: Verdict
+
+
+def survey(
+    variant: str,
+    first: int,
+    last: int,
+    cells: int | None = None,
+    *,
+    seconds: float = SURVEY_SECONDS,
+    jobs: int | None = None,
+    scheduler: str | None = None,
+    resume: str | os.PathLike[str] | None = None,
+) -> Iterator[Surveyed]:
+    """The verdicts of deals `first` to `last`, in order, with `seconds` for each.
+
+    The work goes to `jobs` processes (by default one a core), or to the Dask `scheduler` at this
+    address. Verdicts are kept in the file `resume`, and those already there are not sought again.
+    """
+    row = find_variant(variant)
+    rules = deal(variant, first, cells).rules
+    deal(variant, last, cells)
+    if first > last:
+        raise InputError(f"the deals {first}-{last} run backwards", f"Write {last}-{first}.")
+    check_seconds(seconds)
+    if jobs is not None and jobs < 1:
+        raise InputError(f"cannot work with {jobs} jobs", "Give 1 or more.")
+    if jobs is not None and scheduler is not None:
+        raise InputError("a cluster has its own number of workers", "Leave out `jobs=`.")
+    work = partial(_judge, row.name, cells, seconds)
+    # A batch is worth about a tenth of a second, to outweigh sending it to a worker.
+    size = 2000 if digging.is_exact(rules) else 2
+    settings = f"{row.name} cells={rules.cells} seconds={seconds:g} first={first}"
+
+    def results() -> Iterator[Surveyed]:
+        with ExitStack() as stack:
+            journal = stack.enter_context(Journal(Path(resume), settings)) if resume else None
+            known = journal.verdicts if journal else []
+            yield from map(Surveyed, range(first, last + 1), known)
+            number = first + len(known)
+            starts = range(number, last + 1, size)
+            batches = (range(start, min(start + size, last + 1)) for start in starts)
+            workers = min(jobs or _cores(), len(starts))
+            if scheduler is not None and starts:
+                done = _on_cluster(work, batches, scheduler)
+            else:
+                done = in_order(work, batches, workers) if workers > 1 else map(work, batches)
+            for verdicts in done:
+                if journal:
+                    journal.add(number - first, verdicts)
+                yield from map(Surveyed, range(number, last + 1), verdicts)
+                number += len(verdicts)
+
+    return results()
+
+
+def win_rate(counts: Counter[Verdict]) -> tuple[float, float]:
+    """Wilson's 95% interval for the share of deals that can be won.
+
+    Unknown deals count as lost for its lower end, and as won for its upper end.
+    """
+    total, z = counts.total(), 1.96
+
+    def lowest(hits: int) -> float:
+        spread = z * math.sqrt(hits * (total - hits) / total + z * z / 4)
+        return max(0.0, (hits + z * z / 2 - spread) / (total + z * z))
+
+    return lowest(counts[Verdict.WINNABLE]), 1 - lowest(counts[Verdict.UNWINNABLE])
+
+
+def _judge(variant: str, cells: int | None, seconds: float, deals: range) -> list[Verdict]:
+    return [judge_deal(variant, n, cells, Budget(stop=deadline(seconds))) for n in deals]
+
+
+def _cores() -> int:
+    return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
+
+
+def _on_cluster(work: Work, batches: Iterable[range], address: str) -> Iterator[list[Verdict]]:
+    """`map` on Dask, with only a few batches for each worker taken ahead of the results."""
+    running: deque[Any] = deque()
+    with _connect(address) as client:
+        try:
+            client.wait_for_workers(1, timeout=_CLUSTER_WAIT)
+            ahead = 0
+            for index, batch in enumerate(batches):
+                if index % 100 == 0:
+                    ahead = 8 * max(1, sum(client.nthreads().values()))
+                running.append(client.submit(work, batch, pure=False))
+                while len(running) >= ahead:
+                    yield running.popleft().result()
+            while running:
+                yield running.popleft().result()
+        # Dask's errors share no base class, and a worker's own come back as they are.
+        except Exception as error:
+            raise CardlogError(
+                f"the cluster at {quote(address)} failed: {error or type(error).__name__}",
+                "Check that it has workers, each with this version of cardlog.",
+            ) from None
+
+
+def _connect(address: str) -> Any:
+    try:
+        distributed = import_module("distributed")
+    except ImportError:
+        raise InputError(
+            "a scheduler needs Dask, which is not installed",
+            "Install cardlog with its extra: pip install 'cardlog[dask]'.",
+        ) from None
+    try:
+        # Given no address, Dask would start a cluster of its own.
+        distributed.comm.get_address_host_port(address)
+        return distributed.Client(address, timeout=_CLUSTER_WAIT, set_as_default=False)
+    except (OSError, ValueError, TypeError):
+        raise InputError(
+            f"cannot reach a Dask scheduler at {quote(address)}",
+            "Give the address that `dask scheduler` prints, such as tcp://HOST:8786.",
+        ) from None

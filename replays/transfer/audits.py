@@ -1,0 +1,68 @@
+"""Auditing many games, as a stream, on one core or several."""
+
+from collections.abc import Iterable, Iterator
+from functools import partial
+from pathlib import Path
+
+import attrs
+
+from ...engine import InputError
+from .. import records
+from ..auditing.report import Report
+from ..library import Library
+from ..read_options import ReadOptions
+from ..workers import in_order
+from .targets import StoredRows, Target, anywhere, audit_target, in_library
+
+# Enough lines to be worth sending to another process, and few enough to keep memory flat.
+_BATCH_LINES = 2000
+_BATCH_GAMES = 50
+
+
+def audit(
+    *targets: str | Path,
+    library: Library | None = None,
+    options: ReadOptions | None = None,
+    jobs: int = 1,
+) -> Iterator[Report]:
+    """A report on each game in these files and folders, in order. Changes nothing.
+
+    With a `library`, a target may be a stored game, and no target at all means every one.
+    A bad game gives a report with a fault, and does not stop the others.
+
+    >>> [report] = audit(bundled_games()["doublet-cell-win"])
+    >>> report.verdict, str(report.status), report.moves
+    ('legal', 'won', 85)
+    """
+    options = options or ReadOptions()
+    records.check_options(options)
+    if jobs < 1:
+        raise InputError(f"cannot run {jobs} jobs", "Give a number from 1 up.")
+    if library and not targets:
+        found = in_library(library)
+    else:
+        found = (one for target in targets for one in anywhere(library, target, options))
+    if jobs == 1:
+        return (audit_target(source, options) for source in found)
+    batches = in_order(partial(_audit_all, options=options), _batches(found), jobs)
+    return (report for batch in batches for report in batch)
+
+
+def _batches(found: Iterable[Target]) -> Iterator[list[Target]]:
+    batch: list[Target] = []
+    lines = 0
+    for source in found:
+        batch.append(source)
+        if isinstance(source, StoredRows):
+            lines += len(source.entries)
+        elif isinstance(source, records.Record):
+            lines += len(source.rows)
+        if lines >= _BATCH_LINES or len(batch) >= _BATCH_GAMES:
+            yield batch
+            batch, lines = [], 0
+    if batch:
+        yield batch
+
+
+def _audit_all(batch: list[Target], options: ReadOptions) -> list[Report]:
+    return [attrs.evolve(audit_target(source, options), make=None) for source in batch]

@@ -1,0 +1,166 @@
+"""Taking audited games into a library: as new games, as longer copies, or by merging."""
+
+from collections.abc import Iterator
+from contextlib import ExitStack
+from itertools import chain, islice
+from pathlib import Path
+from typing import Literal
+
+import attrs
+
+from ...engine import CardlogError, InputError, RefusedError
+from ...events import DamagedGameError, State
+from ...events.commands import Extend, Merge
+from ...events.names import check_name
+from ...events.storage.catalog import Summary
+from ...events.storage.repository import Repository
+from .. import records
+from ..auditing.report import Report
+from ..game import Game, log_of
+from ..library import Library, repository_of
+from ..read_options import ReadOptions
+from . import targets
+
+BATCH_GAMES = 20
+_BATCH_EVENTS = 10_000
+
+Outcome = Literal["added", "extended", "merged", "unchanged", "refused"]
+
+
+@attrs.frozen
+class Imported:
+    """What became of one game: its id and name here and what was new, or else the `error`."""
+
+    report: Report
+    outcome: Outcome
+    game: str | None = None
+    name: str | None = None
+    moves: int = 0
+    lines: tuple[str, ...] = ()
+    notes: int = 0
+    error: CardlogError | None = None
+
+
+def import_games(
+    library: Library,
+    *paths: str | Path,
+    name: str | None = None,
+    options: ReadOptions | None = None,
+) -> list[Imported]:
+    """Audit the games in these files and folders, and store each whole or not at all.
+
+    A bad game is refused, and does not stop the others. A single game becomes the one last
+    played, and may be given a `name`. `importing` does the same as a stream.
+
+    >>> library, file = Library(":memory:"), bundled_games()["doublet-cell-win"]
+    >>> [imported.outcome for imported in import_games(library, file, file)]
+    ['added', 'unchanged']
+    """
+    return list(importing(library, *paths, name=name, options=options))
+
+
+def importing(
+    library: Library,
+    *paths: str | Path,
+    name: str | None = None,
+    options: ReadOptions | None = None,
+) -> Iterator[Imported]:
+    """`import_games` in constant memory: a few games are stored at a time, and then reported."""
+    options = options or ReadOptions()
+    records.check_options(options)
+    found = (source for path in paths for source in targets.in_files(path, options))
+    first = list(islice(found, 2))
+    if name is not None:
+        check_name(name)
+        if len(first) > 1:
+            raise InputError(
+                "`name=` needs a single game", "Pick one with FILE#1, or leave it out."
+            )
+    reports = (targets.audit_target(source, options) for source in chain(first, found))
+    for batch in _batches(reports):
+        yield from _store_all(library, batch, name, select=len(first) == 1)
+
+
+def _batches(reports: Iterator[Report]) -> Iterator[list[tuple[Report, Game | CardlogError]]]:
+    """Games made ready outside the lock, several to a commit, since each waits for the disk."""
+    batch: list[tuple[Report, Game | CardlogError]] = []
+    events = 0
+    for report in reports:
+        try:
+            game = report.game()
+            events += len(game.events)
+            batch.append((report, game))
+        except CardlogError as error:
+            batch.append((report, error))
+        if len(batch) == BATCH_GAMES or events >= _BATCH_EVENTS:
+            yield batch
+            batch, events = [], 0
+    if batch:
+        yield batch
+
+
+def _store_all(
+    library: Library,
+    batch: list[tuple[Report, Game | CardlogError]],
+    name: str | None,
+    select: bool,
+) -> list[Imported]:
+    done = []
+    with ExitStack() as stack:
+        for report, game in batch:
+            try:
+                if isinstance(game, CardlogError):
+                    raise game
+                # Only now, so that refused games alone make no database.
+                repository = repository_of(library, create=True)
+                stack.enter_context(repository.connection.transaction())
+                done.append(_store(repository, game, report, name, select))
+            except (InputError, RefusedError, DamagedGameError) as error:
+                done.append(Imported(report, "refused", error=error))
+    return done
+
+
+def _store(
+    repository: Repository, theirs: Game, report: Report, name: str | None, select: bool
+) -> Imported:
+    """Whatever refuses a game does so before its first write, which lets games share a commit."""
+    summary = repository.catalog.by_id(theirs.id)
+    if not summary and repository.log.head(theirs.id).seq:
+        repository.catalog.check()
+        summary = repository.catalog.by_id(theirs.id)
+    if summary:
+        return _update(repository, summary, theirs, report, select)
+    name = name or repository.free_name(theirs.id, theirs.name)
+    repository.add(theirs.id, name, Extend(theirs.events), select, list(log_of(theirs).entries()))
+    return _news(report, "added", theirs.id, name, None, theirs.state)
+
+
+def _update(
+    repository: Repository, summary: Summary, theirs: Game, report: Report, select: bool
+) -> Imported:
+    ours, copy = repository.load(summary), list(log_of(theirs).entries())
+    before, known = ours.state, ours.head.seq
+    outcome: Outcome = "unchanged"
+    if len(copy) > known and copy[known - 1].head == ours.head:
+        outcome = "extended"
+        ours.handle(Extend(theirs.events[known:]), select=select, sealed=copy[known:])
+    elif repository.log.hash_at(theirs.id, len(copy)) == copy[-1].hash:
+        ours.handle(select=select)
+    elif theirs.start.board != before.start.board:
+        raise RefusedError(
+            f"{report.source} has the id of {summary.name}, but other cards or rules",
+            "To keep both, export it as text and import that.",
+        )
+    elif ours.handle(Merge(theirs.state), select=select)[1]:
+        outcome = "merged"
+    return _news(report, outcome, theirs.id, summary.name, before, ours.state)
+
+
+def _news(
+    report: Report, outcome: Outcome, game: str, name: str, old: State | None, new: State
+) -> Imported:
+    old_moves, old_notes = (old.tree.size, len(old.notes)) if old else (0, 0)
+    lines = tuple(line for line in new.oldest_first if not old or line not in old.lines)
+    return Imported(
+        report, outcome, game, name, new.tree.size - old_moves, lines, len(new.notes) - old_notes
+    )

@@ -1,0 +1,157 @@
+"""Given these events, when this command, then these events or this refusal."""
+
+from functools import reduce
+from typing import get_args
+
+import attrs
+import pytest
+
+from cardlog import engine
+from cardlog.engine import IllegalMoveError, InputError, RefusedError, UnreadableMoveError, deal
+from cardlog.events import (
+    AddLine,
+    AddNote,
+    Branch,
+    Branched,
+    Command,
+    Forked,
+    Moved,
+    Noted,
+    PlayMove,
+    PlayMoves,
+    Redo,
+    Redone,
+    Renamed,
+    RenameLine,
+    Start,
+    Started,
+    Switch,
+    Switched,
+    Undo,
+    Undone,
+    decide,
+    evolve,
+)
+from cardlog.events.commands import Extend, Graft, Merge
+
+BOARD = deal("bakers-two-deck", 1)
+STARTED = Started("bakers-two-deck", 1, BOARD)
+
+
+def moved(text, after="", auto=False):
+    return Moved(engine.decide(engine.play(BOARD, *after.split()), text), auto)
+
+
+def state_after(*events):
+    return reduce(evolve, events, None)
+
+
+# Three aces lie free at the deal.
+A, B, OTHER = moved("2a"), moved("3b", "2a"), moved("5a")
+ACES = [moved(text, auto=True) for text in ("1h", "4h", "6h")]
+
+
+@attrs.frozen
+class Refused:
+    error: type
+    saying: str
+
+
+STORIES = {
+    "a game starts": ([], Start("bakers-two-deck", 1, BOARD), [STARTED]),
+    "but not under a false deal": (
+        [],
+        Start("bakers-two-deck", 2, BOARD),
+        Refused(InputError, "not those of"),
+    ),
+    "nor twice": ([STARTED], Start("bakers-two-deck", 1, BOARD), Refused(RefusedError, "already")),
+    "nothing is played before it": ([], PlayMove("2a"), Refused(RefusedError, "not started")),
+    "a move is played": ([STARTED], PlayMove("2a"), [A]),
+    "also as a value": ([STARTED], PlayMove(A.move), [A]),
+    "safe cards follow it": ([STARTED], PlayMove("2a", auto=True), [A, *ACES]),
+    "an illegal one is refused": (
+        [STARTED, A],
+        PlayMove("3a"),
+        Refused(IllegalMoveError, "already holds"),
+    ),
+    "and so is nonsense": ([STARTED], PlayMove("zz"), Refused(UnreadableMoveError, "cannot read")),
+    "the undone move again is a redo": ([STARTED, A, Undone(1)], PlayMove("2a"), [Redone(2)]),
+    "another move forks first": (
+        [STARTED, A, Undone(1)],
+        PlayMove("5a"),
+        [Forked("main-2"), OTHER],
+    ),
+    "keeping nothing twice": (
+        [STARTED, A, Branched("mark", 2), Switched("main", 1)],
+        PlayMove("5a"),
+        [Forked(None), OTHER],
+    ),
+    "several moves are played": ([STARTED], PlayMoves(("2a", "3b")), [A, B]),
+    "or none of them": ([STARTED], PlayMoves(("2a", "3a")), Refused(IllegalMoveError, "3a")),
+    "a graft keeps moves automatic": ([STARTED], Graft((A, ACES[0])), [A, ACES[0]]),
+    "and is judged": ([STARTED, OTHER], Graft((A,)), Refused(IllegalMoveError, "already holds")),
+    "undo goes back": ([STARTED, A, B], Undo(), [Undone(2)]),
+    "over automatic moves": ([STARTED, A, *ACES], Undo(), [Undone(1)]),
+    "but not past the deal": ([STARTED, A], Undo(2), Refused(RefusedError, "cannot undo 2")),
+    "nor from it": ([STARTED], Undo(), Refused(RefusedError, "nothing to undo")),
+    "nor by no moves": ([STARTED, A], Undo(0), Refused(InputError, "cannot undo 0")),
+    "redo goes forward": ([STARTED, A, B, Undone(1)], Redo(2), [Redone(3)]),
+    "with automatic moves": ([STARTED, A, *ACES, Undone(1)], Redo(), [Redone(5)]),
+    "but not past the tip": ([STARTED, A], Redo(), Refused(RefusedError, "nothing to redo")),
+    "a line branches here": ([STARTED, A], Branch("idea"), [Branched("idea", 2)]),
+    "or earlier": ([STARTED, A], Branch("idea", 1), [Branched("idea", 1)]),
+    "under a free name": ([STARTED], Branch("main"), Refused(InputError, "already a line")),
+    "at a real position": ([STARTED], Branch("idea", 9), Refused(InputError, "no position")),
+    "switching goes to where a line was left": (
+        [STARTED, A, Branched("idea", 1)],
+        Switch("main"),
+        [Switched("main", 2)],
+    ),
+    "does nothing if that is here": ([STARTED, A], Switch("main", 2), []),
+    "needs a line": ([STARTED], Switch("mian"), Refused(InputError, "no line")),
+    "that passes the position": (
+        [STARTED, A, Branched("idea", 1)],
+        Switch("idea", 2),
+        Refused(RefusedError, "no longer passes"),
+    ),
+    "a line is added aside": (
+        [STARTED, A],
+        AddLine("main", ("5a",), 1),
+        [Branched("main-2", 1), OTHER, Switched("main", 2)],
+    ),
+    "if it is legal": ([STARTED, A], AddLine("win", ("5a",)), Refused(IllegalMoveError, "5a")),
+    "a line is renamed": ([STARTED], RenameLine("main", "best"), [Renamed("main", "best")]),
+    "not to its own name": ([STARTED], RenameLine("main", "main"), []),
+    "nor to an unusable one": (
+        [STARTED],
+        RenameLine("main", "a:b"),
+        Refused(InputError, "cannot be a name"),
+    ),
+    "a note is added": ([STARTED, A], AddNote("hm"), [Noted(2, "hm")]),
+    "once": ([STARTED, Noted(1, "hm")], AddNote("hm"), []),
+    "unless it is blank": ([STARTED], AddNote(" "), Refused(InputError, "empty")),
+    "a copy begins a game": ([], Extend((STARTED, A)), [STARTED, A]),
+    "or carries one on": ([STARTED, A], Extend((B,)), [B]),
+    "a diverged copy is merged": (
+        [STARTED, A],
+        Merge(state_after(STARTED, OTHER)),
+        [Branched("main-2", 1), OTHER, Switched("main", 2)],
+    ),
+    "unless it has nothing new": ([STARTED, A, B], Merge(state_after(STARTED, A)), []),
+}
+
+
+@pytest.mark.parametrize(("given", "when", "then"), STORIES.values(), ids=STORIES)
+def test_story(given, when, then):
+    state = state_after(*given)
+    if isinstance(then, Refused):
+        with pytest.raises(then.error, match=then.saying):
+            decide(state, when)
+    else:
+        assert decide(state, when) == tuple(then)
+        assert state_after(*given, *then).seq == len(given) + len(then)
+    assert state == state_after(*given)
+
+
+def test_every_command_has_a_story():
+    assert {type(when) for _, when, _ in STORIES.values()} == set(get_args(Command))
