@@ -15,7 +15,7 @@ from .notation import write_move
 from .places import Place
 from .refusals import IllegalMoveError, Refusal, Rule
 from .requests import decide, play
-from .rules import Build, EmptyPile, Rules
+from .rules import Build, EmptyPile, Rules, Runs
 from .variants import VARIANTS, Variant
 
 __all__ = [
@@ -34,6 +34,7 @@ __all__ = [
     "RefusedError",
     "Rule",
     "Rules",
+    "Runs",
     "Status",
     "Suit",
     "UnreadableMoveError",

@@ -95,8 +95,11 @@ class ScratchBoard:
             source, target, cards = move.source, move.target, move.cards
             if source.is_pile:
                 piles[source.slot] = piles[source.slot][: -len(cards)]
-            else:
+            elif source.is_cell:
                 cells[source.slot] = None
+            else:
+                card = cards[0]
+                foundations[card.suit] = _restack(foundations[card.suit], card.rank, card.rank - 1)
             if target.is_pile:
                 piles[target.slot] += cards
             elif target.is_cell:
@@ -121,16 +124,7 @@ def apply_moves(board: Board, moves: Iterable[Move]) -> Board:
 
 def take_back(board: Board, move: Move) -> Board:
     """The board before `move`, which must be the move that led to `board`."""
-    if move.target is not HOME:
-        return apply_moves(board, (Move(move.target, move.source, move.cards),))
-    piles, cells, card = list(board.piles), list(board.cells), move.cards[0]
-    if move.source.is_pile:
-        piles[move.source.slot] += move.cards
-    else:
-        cells[move.source.slot] = card
-    foundations = list(board.foundations)
-    foundations[card.suit] = _restack(foundations[card.suit], card.rank, card.rank - 1)
-    return Board(board.rules, tuple(piles), tuple(cells), tuple(foundations))
+    return apply_moves(board, (Move(move.target, move.source, move.cards),))
 
 
 def _restack(heights: tuple[int, ...], old: int, new: int) -> tuple[int, ...]:

@@ -1,8 +1,12 @@
 """Numbered deals, by Microsoft's shuffle."""
 
+import attrs
+
 from .board import Board
 from .cards import DECK, Card, Suit
 from .errors import InputError
+from .house_rules import HouseRules, with_house_rules
+from .rules import Rules
 from .variants import Variant, find_variant
 
 MAX_DEAL = 2**33 - 1
@@ -24,17 +28,27 @@ def shuffle(number: int, decks: int) -> list[Card]:
     return dealt
 
 
-def deal(variant: str | Variant, number: int, cells: int | None = None) -> Board:
-    """The opening position of a numbered deal; `cells` overrides the variant's number.
+def deal(
+    variant: str | Variant,
+    number: int,
+    cells: int | None = None,
+    *,
+    house_rules: HouseRules | None = None,
+) -> Board:
+    """The opening position of a numbered deal; `cells` and `house_rules` change the rules.
 
     >>> deal("freecell", 1).piles[0]
     ('JD', 'KD', '2S', '4C', '3S', '6D', '6S')
     """
     row = find_variant(variant)
-    rules = row.with_cells(cells)
+    return lay_out(row, with_house_rules(row, cells, house_rules), number)
+
+
+def lay_out(variant: Variant, rules: Rules, number: int) -> Board:
+    """A numbered deal of a variant, under rules that have the cells which its deal fills."""
     cards = shuffle(number, rules.decks)
     held: list[Card | None] = [None] * rules.cells
-    for slot in reversed(row.dealt_cells):
+    for slot in reversed(variant.dealt_cells):
         held[slot] = cards.pop()
     piles = tuple(tuple(cards[slot :: rules.piles]) for slot in range(rules.piles))
     return Board(rules, piles, tuple(held), ((0,) * rules.decks,) * len(Suit))
@@ -42,7 +56,10 @@ def deal(variant: str | Variant, number: int, cells: int | None = None) -> Board
 
 def is_fresh(variant: str, board: Board) -> bool:
     """Whether the board has the shape of a deal that no move has touched."""
-    model = deal(variant, 1, board.rules.cells)
+    row = find_variant(variant)
+    model = lay_out(
+        row, attrs.evolve(row.with_cells(board.rules.cells), piles=board.rules.piles), 1
+    )
     return (
         board.cards_home == 0
         and list(map(len, board.piles)) == list(map(len, model.piles))

@@ -22,7 +22,7 @@ class UnreadableMoveError(InputError):
 
 
 class AmbiguousMoveError(InputError):
-    """Twin cards give the move more than one meaning; the hint lists them."""
+    """Twin cards, or several cards at home, give the move more than one meaning; see the hint."""
 
 
 class RefusedError(CardlogError):

@@ -1,11 +1,21 @@
 """The rules of moving: the one place that says whether cards may go from here to there."""
 
 from .board import AnyBoard, Board, Move
-from .cards import KING, Card
+from .cards import KING, Card, Suit
+from .errors import AmbiguousMoveError
 from .places import HOME, PILES, Place
 from .refusals import Refusal, Rule
-from .rules import Build, EmptyPile
+from .rules import Build, EmptyPile, Runs
 from .wording import plural
+
+BUILD_ORDER = {
+    Build.SAME_SUIT: "in the same suit",
+    Build.ALTERNATE_COLOURS: "in alternate colours",
+    Build.ANY_SUIT: "in any suit",
+}
+
+_FREE = Runs.FREE  # looking a member up on its enum is slow
+_ONE_FROM_HOME = Refusal(Rule.ONE_CARD, "only one card at a time comes back from home")
 
 
 def judge(
@@ -14,13 +24,18 @@ def judge(
     """The move from `source` to `target`, or why there is none.
 
     With no `count`, the ranks decide a run's length; an empty pile gets the longest legal run.
+    From home, it is the one card that fits: raises `AmbiguousMoveError` if several do.
     """
+    if source is HOME:
+        return _only_fit_from_home(board, target, count)
     cards = _moving_cards(board, source, target, count)
     return cards if isinstance(cards, Refusal) else Move(source, target, cards)
 
 
 def check_move(board: AnyBoard, move: Move) -> Refusal | None:
     """Why a recorded move could not have been made here, if there is a reason."""
+    if move.source is HOME:
+        return _check_from_home(board, move.cards, move.target)
     cards = _moving_cards(board, move.source, move.target, len(move.cards))
     if isinstance(cards, Refusal):
         return cards
@@ -35,8 +50,6 @@ def check_move(board: AnyBoard, move: Move) -> Refusal | None:
 def _moving_cards(
     board: AnyBoard, source: Place, target: Place, count: int | None
 ) -> tuple[Card, ...] | Refusal:
-    if source is HOME:
-        return Refusal(Rule.FROM_HOME, "nothing comes back from the foundations")
     if source.slot >= len(board.piles if source.is_pile else board.cells):
         return _no_such_place(board, source)
     if target is not HOME and target.slot >= len(board.piles if target.is_pile else board.cells):
@@ -63,6 +76,63 @@ def _moving_cards(
     return cards[-length:] if isinstance(length, int) else length
 
 
+def home_tops(board: AnyBoard) -> list[Card]:
+    """The top cards of the foundations; twins are listed once."""
+    tops = (Card.of(top, suit) for suit in Suit for top in board.foundations[suit] if top)
+    return list(dict.fromkeys(tops))
+
+
+def _check_leaving_home(board: AnyBoard) -> Refusal | None:
+    """Why no card at all can come back from home."""
+    if not board.rules.from_home:
+        return Refusal(Rule.FROM_HOME, "nothing comes back from the foundations")
+    if is_won(board):
+        return Refusal(Rule.FROM_HOME, "nothing comes back once the game is won")
+    if not any(map(any, board.foundations)):
+        return Refusal(Rule.EMPTY_SOURCE, "no card is home")
+    return None
+
+
+def _check_from_home(board: AnyBoard, cards: tuple[Card, ...], target: Place) -> Refusal | None:
+    if refusal := _check_leaving_home(board):
+        return refusal
+    if target is HOME:
+        return Refusal(Rule.SAME_PLACE, "the move starts and ends at home")
+    if target.slot >= len(board.piles if target.is_pile else board.cells):
+        return _no_such_place(board, target)
+    if len(cards) != 1:
+        return _ONE_FROM_HOME
+    if cards[0].rank not in board.foundations[cards[0].suit]:
+        return Refusal(Rule.WRONG_CARDS, f"{cards[0]} is not on top of a foundation")
+    if target.is_cell:
+        length = _into_cell(board, HOME, target)
+    elif pile := board.piles[target.slot]:
+        length = _onto_card(board, cards, pile[-1], target, 1)
+    else:
+        length = _onto_empty_pile(board, HOME, cards, target, 1)
+    return length if isinstance(length, Refusal) else None
+
+
+def _only_fit_from_home(board: AnyBoard, target: Place, count: int | None) -> Move | Refusal:
+    if refusal := _check_leaving_home(board):
+        return refusal
+    if count not in (None, 1):
+        return _ONE_FROM_HOME
+    rulings = {card: _check_from_home(board, (card,), target) for card in home_tops(board)}
+    fits = [card for card, refusal in rulings.items() if refusal is None]
+    if len(fits) > 1:
+        raise AmbiguousMoveError(
+            f"h{target} is ambiguous: {len(fits)} cards could come back to {target.label}",
+            f"Choose one of {', '.join(f'h{card}:{target}' for card in fits)}.",
+        )
+    if fits:
+        return Move(HOME, target, (fits[0],))
+    refusals = [refusal for refusal in rulings.values() if refusal]
+    if len(set(refusals)) == 1:
+        return refusals[0]
+    return Refusal(refusals[0].rule, f"no foundation's top card can go to {target.label}")
+
+
 def is_won(board: AnyBoard) -> bool:
     """Whether every card is home."""
     return not any(board.piles) and not any(board.cells)
@@ -70,8 +140,10 @@ def is_won(board: AnyBoard) -> bool:
 
 def check_pick_up(board: Board, source: Place, count: int = 1) -> Refusal | None:
     """Why a player could not take this many cards in hand, wherever they were meant to go."""
+    if source is HOME:
+        return _check_leaving_home(board) or (_ONE_FROM_HOME if count > 1 else None)
     ruling, cards = judge(board, source, HOME), board.cards_at(source)
-    if isinstance(ruling, Refusal) and (source is HOME or not cards):
+    if isinstance(ruling, Refusal) and not cards:
         return ruling
     if count > run_length(board, cards):
         buried = cards[-min(count, len(cards))]
@@ -100,6 +172,11 @@ def spare_piles(board: AnyBoard, target: Place) -> list[Place]:
 
 
 def run_limit(board: AnyBoard, target: Place) -> int:
+    """The longest run that may move to `target`."""
+    return KING if board.rules.runs is _FREE else carry_limit(board, target)
+
+
+def carry_limit(board: AnyBoard, target: Place) -> int:
     """The longest run that single moves could carry to `target`."""
     spare = len(spare_piles(board, target)) if () in board.piles else 0
     return (board.cells.count(None) + 1) << spare
@@ -151,7 +228,7 @@ def _no_fit(board: AnyBoard, cards: tuple[Card, ...], top: Card, length: int) ->
         )
     if 0 < length <= len(cards) and rules.builds_on(cards[-length], top):
         return _not_a_run(cards[-length:])
-    order = "in the same suit" if rules.build is Build.SAME_SUIT else "in alternate colours"
+    order = BUILD_ORDER[rules.build]
     card = cards[-length] if 0 < length <= run_length(board, cards) else cards[-1]
     return Refusal(Rule.BUILD_ORDER, f"{card} cannot go on {top}: piles build down {order}")
 
@@ -160,7 +237,9 @@ def _onto_empty_pile(
     board: AnyBoard, source: Place, cards: tuple[Card, ...], target: Place, count: int | None
 ) -> int | Refusal:
     takes = board.rules.empty_pile
-    if takes is EmptyPile.FROM_CELL and source.is_pile:
+    if takes is EmptyPile.NONE:
+        return Refusal(Rule.NO_REFILL, "in this game an empty pile stays empty")
+    if takes is EmptyPile.FROM_CELL and not source.is_cell:
         return Refusal(Rule.FROM_CELL_ONLY, "an empty pile takes a card from a cell only")
     run = run_length(board, cards)
     if count is None:

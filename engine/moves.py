@@ -5,7 +5,16 @@ from enum import StrEnum
 
 from .board import Board, Move, apply_moves
 from .cards import DECK, Card, Suit
-from .legality import goes_home, is_won, judge, run_length, spare_piles
+from .legality import (
+    carry_limit,
+    check_move,
+    goes_home,
+    home_tops,
+    is_won,
+    judge,
+    run_length,
+    spare_piles,
+)
 from .places import HOME, Place
 from .rules import Build
 
@@ -33,6 +42,9 @@ def legal_moves(board: Board) -> Iterator[Move]:
                 move = judge(board, source, target, count)
                 if isinstance(move, Move):
                     yield move
+    if board.rules.from_home:
+        back = (Move(HOME, target, (card,)) for card in home_tops(board) for target in places)
+        yield from (move for move in back if check_move(board, move) is None)
 
 
 def status(board: Board) -> Status:
@@ -64,11 +76,18 @@ def is_safe(board: Board, card: Card) -> bool:
     # the next lower one, or its twin might be the one that needs the foundation.
     if not goes_home(board, card) or board.foundations[card.suit][-1] < card.rank - 1:
         return False
-    if board.rules.build is not Build.ALTERNATE_COLOURS or card.rank <= 2:
+    build = board.rules.build
+    if build is Build.SAME_SUIT or build is Build.NEVER or card.rank <= 2:
         return True
-    return all(
-        board.foundations[suit][-1] >= card.rank - 1 for suit in Suit if suit.red != card.red
-    )
+    for suit in Suit:
+        height = board.foundations[suit][-1]
+        if build is Build.ANY_SUIT or suit.red != card.red:
+            if height < card.rank - 1:
+                return False
+        # A card of the other colour could come back onto this one, to hold one of this suit.
+        elif board.rules.from_home and height < card.rank - 2:
+            return False
+    return True
 
 
 def safe_moves(board: Board) -> list[Move]:
@@ -88,7 +107,12 @@ def _safe_now(board: Board) -> Iterator[Move]:
 
 
 def expand(board: Board, move: Move) -> list[Move]:
-    """A legal move as single moves, each of them legal; a single move is its own expansion."""
+    """A legal move as single moves, each of them legal.
+
+    A single move is its own expansion, and so is a free run with no room to be carried.
+    """
+    if move.count > carry_limit(board, move.target):
+        return [move]
     spare = spare_piles(board, move.target)
     return list(_carry(move.cards, move.source, move.target, board.empty_cells, spare))
 

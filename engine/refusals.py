@@ -25,6 +25,7 @@ class Rule(StrEnum):
     RUN_TOO_LONG = "run-too-long"
     KINGS_ONLY = "kings-only"
     FROM_CELL_ONLY = "from-cell-only"
+    NO_REFILL = "no-refill"
     CARD_NOT_FREE = "card-not-free"
     NO_EMPTY_PILE = "no-empty-pile"
     WRONG_CARDS = "wrong-cards"

@@ -5,7 +5,7 @@ from .cards import Card
 from .errors import AmbiguousMoveError
 from .legality import check_move, judge, run_length
 from .notation import ByCard, ByPlace, Request, parse_move, write_move
-from .places import Place
+from .places import HOME, Place
 from .refusals import IllegalMoveError, Refusal, Rule
 
 
@@ -41,16 +41,24 @@ def play(board: Board, *moves: str | Move) -> Board:
 
 def outcomes(board: Board, request: ByCard) -> list[Move | Refusal]:
     """The ruling on each thing that a request by card could mean; never empty."""
-    sources = _sources(board, request.card)
-    if not sources:
-        return [_not_free(board, request.card)]
+    card = request.card
+    sources = [] if request.from_home else _sources(board, card)
+    comes_back = request.from_home or (
+        board.rules.from_home and card.rank in board.foundations[card.suit]
+    )
+    if not sources and not comes_back:
+        return [_not_free(board, card)]
     if request.target == "cell":
         # A twin that is in a cell already is not the one meant.
         sources = [found for found in sources if found[0].is_pile] or sources
     targets = _targets(board, request)
     if isinstance(targets, Refusal):
         return [targets]
-    return [judge(board, source, target, count) for source, count in sources for target in targets]
+    rulings = [judge(board, source, to, count) for source, count in sources for to in targets]
+    # A twin in play comes first, so that allowing moves from home changes no move's meaning.
+    if comes_back and not any(isinstance(ruling, Move) for ruling in rulings):
+        rulings += [decide(board, Move(HOME, target, (card,))) for target in targets]
+    return rulings
 
 
 def _by_card(board: Board, request: ByCard) -> Move | Refusal:
@@ -95,4 +103,6 @@ def _not_free(board: Board, card: Card) -> Refusal:
     buried = [place.label for place in board.places if card in board.cards_at(place)]
     if buried:
         return Refusal(Rule.CARD_NOT_FREE, f"{card} is buried in {' and '.join(buried)}")
+    if board.rules.from_home:
+        return Refusal(Rule.CARD_NOT_FREE, f"{card} is buried in its foundation")
     return Refusal(Rule.FROM_HOME, f"{card} is home, and nothing comes back from the foundations")

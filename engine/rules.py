@@ -14,6 +14,7 @@ class Build(StrEnum):
 
     SAME_SUIT = "same-suit"
     ALTERNATE_COLOURS = "alternate-colours"
+    ANY_SUIT = "any-suit"
     NEVER = "never"
 
 
@@ -23,6 +24,14 @@ class EmptyPile(StrEnum):
     ANY = "any"
     KINGS = "kings"
     FROM_CELL = "from-cell"
+    NONE = "none"
+
+
+class Runs(StrEnum):
+    """Whether a run needs the room to be carried card by card."""
+
+    LIMITED = "limited"
+    FREE = "free"
 
 
 @attrs.frozen
@@ -35,6 +44,8 @@ class Rules:
     build: Build
     empty_pile: EmptyPile
     cell_to_cell: bool
+    from_home: bool = False
+    runs: Runs = Runs.LIMITED
 
     def __attrs_post_init__(self) -> None:
         for name, count, least, most in (
@@ -53,7 +64,9 @@ class Rules:
             return False
         if self.build is _SAME_SUIT:
             return card.suit is below.suit
-        return self.build is _ALTERNATE_COLOURS and card.red != below.red
+        if self.build is _ALTERNATE_COLOURS:
+            return card.red != below.red
+        return self.build is Build.ANY_SUIT
 
 
 # Looking a member up on its enum is slow, and `builds_on` runs for most moves.

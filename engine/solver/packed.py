@@ -3,7 +3,7 @@
 from collections.abc import Iterable
 
 from ..board import Board, Move, apply_moves
-from ..cards import DECK, KING, Card
+from ..cards import DECK, KING, Card, Suit
 from ..moves import safe_moves
 from ..places import CELLS, HOME, PILES
 from ..rules import Build, Rules
@@ -13,8 +13,8 @@ from .weights import Weights
 PackedBoard = tuple[tuple[int, ...], bytes, int]
 
 # A step is `count << 10 | source << 5 | target`. Piles are 0 to 9, in the position's order,
-# and cells follow as sources. Several cards `TO_CELLS` are lifted one by one.
-FROM_CELL, TO_CELLS, TO_HOME = 10, 30, 31
+# and cells follow as sources, then foundations. Several cards `TO_CELLS` are lifted one by one.
+FROM_CELL, FROM_HOME, TO_CELLS, TO_HOME = 10, 22, 30, 31
 STEP_BITS = 14
 ONE = 1 << 10
 ALL_HOME = 0xDDDDDDDD
@@ -112,19 +112,29 @@ class PileTable:
         wanted = safe = 0
         for suit, height in enumerate(lower):
             wanted |= (2 << height | 2 << (home >> 8 * suit + 4 & 15)) << 16 * suit
-            other_colour = (lower[0], lower[3]) if suit in (1, 2) else (lower[1], lower[2])
-            alternate = self.rules.build is Build.ALTERNATE_COLOURS
-            if not alternate or height < 2 or min(other_colour) >= height:
+            if height < 2 or height <= self._safe_height(lower, suit):
                 safe |= 2 << height << 16 * suit
         self._wants[home] = wanted, safe
         return wanted, safe
+
+    def _safe_height(self, lower: list[int], suit: int) -> int:
+        """The highest that a suit's foundation can be for its next card to be safe."""
+        if self.rules.build is Build.ANY_SUIT:
+            return min(lower)
+        if self.rules.build is not Build.ALTERNATE_COLOURS:
+            return KING
+        other_colour = min(lower[suit ^ 1], lower[suit ^ 2])
+        return min(other_colour, lower[suit ^ 3] + 1) if self.rules.from_home else other_colour
 
     def after(self, position: PackedBoard, step: int) -> PackedBoard:
         """The position after a step, with every safe card then sent home."""
         piles, cells, home = list(position[0]), position[1], position[2]
         top, below = self.top, self.below
         count, source, target = step >> 10, step >> 5 & 31, step & 31
-        if source >= FROM_CELL:
+        if source >= FROM_HOME:
+            moved, check = bytes((home_top(home, source),)), True
+            home -= 1 << 4 * (source - FROM_HOME)
+        elif source >= FROM_CELL:
             source -= FROM_CELL
             moved, cells = cells[source : source + 1], cells[:source] + cells[source + 1 :]
             check = False
@@ -170,6 +180,10 @@ class PileTable:
         count, source, target = step >> 10, step >> 5 & 31, step & 31
         numbers = list(map(self._number, board.piles))
         slots = sorted(range(len(numbers)), key=numbers.__getitem__)
+        if source >= FROM_HOME:
+            back = home_top(self.pack(board)[2], source)
+            place = board.empty_cells[0] if target == TO_CELLS else PILES[slots[target]]
+            return [Move(HOME, place, (Card.of(back & 15, Suit(back >> 4)),))]
         if source >= FROM_CELL:
             card = sorted(filter(None, board.cells), key=code)[source - FROM_CELL]
             place = CELLS[board.cells.index(card)]
@@ -180,6 +194,12 @@ class PileTable:
             parked = zip(reversed(cards), board.empty_cells, strict=False)
             return [Move(place, cell, (card,)) for card, cell in parked]
         return [Move(place, HOME if target == TO_HOME else PILES[slots[target]], cards)]
+
+
+def home_top(home: int, source: int) -> int:
+    """The top card of the foundation that is a step's source."""
+    foundation = source - FROM_HOME
+    return foundation >> 1 << 4 | home >> 4 * foundation & 15
 
 
 def _send_home(home: int, card: int) -> int:

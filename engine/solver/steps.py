@@ -4,11 +4,23 @@ Every legal move of a single card is among them, up to the order of piles and ce
 several lifts at once are short cuts. This is the search's inner loop, hence one long function.
 """
 
-from ..cards import KING
-from ..rules import EmptyPile
-from .packed import FROM_CELL, LOWER, ONE, TO_CELLS, TO_HOME, PackedBoard, PileTable
+from collections.abc import Iterator
 
-_ANY, _KINGS = EmptyPile.ANY, EmptyPile.KINGS
+from ..cards import KING
+from ..rules import EmptyPile, Runs
+from .packed import (
+    FROM_CELL,
+    FROM_HOME,
+    LOWER,
+    ONE,
+    TO_CELLS,
+    TO_HOME,
+    PackedBoard,
+    PileTable,
+    home_top,
+)
+
+_ANY, _KINGS, _NONE, _FREE = EmptyPile.ANY, EmptyPile.KINGS, EmptyPile.NONE, Runs.FREE
 
 
 def steps(table: PileTable, position: PackedBoard, last: int = -1) -> list[tuple[int, int]]:
@@ -60,10 +72,22 @@ def steps(table: PileTable, position: PackedBoard, last: int = -1) -> list[tuple
             found.append((base + tight[room + 1] - weights.home, step | TO_HOME))
         if movers >> card & 1:
             build(card, 1, base + tight[room + 1], step)
-        if empty and (takes is not _KINGS or card & 15 == KING):
+        if empty and takes is not _NONE and (takes is not _KINGS or card & 15 == KING):
             found.append((base + weights.pile + weights.card + tight[room + 1 - opens], step))
 
-    longest = (free + 1) << spare
+    if table.rules.from_home:
+        for source in _foundations(home, table.rules.decks):
+            card = home_top(home, source)
+            step, base = ONE | source << 5, score + weights.home + weights.idle
+            build(card, 1, base + tight[room], step)
+            if free:
+                found.append((base + cell_cost[card] + tight[room - 1], step | TO_CELLS))
+            if empty and (opens or (takes is _KINGS and card & 15 == KING)):
+                found.append((base + weights.pile + weights.card + tight[room - opens], step))
+
+    # A free run is no short cut, so each part of it has to be tried.
+    any_run = table.rules.runs is _FREE
+    longest = KING if any_run else (free + 1) << spare
     longest_to_empty = longest >> 1 if opens else longest
     for source in filled:
         pile = rest = piles[source]
@@ -110,9 +134,19 @@ def steps(table: PileTable, position: PackedBoard, last: int = -1) -> list[tuple
             if (
                 empty
                 and rest
-                and (count == 1 or (count == run and count <= longest_to_empty))
+                and (count == 1 or any_run or (count == run and count <= longest_to_empty))
                 and (opens or (takes is _KINGS and card & 15 == KING))
             ):
                 added = weights.pile + count * weights.card
                 found.append((base + added + tight[left - opens], step))
     return found
+
+
+def _foundations(home: int, decks: int) -> Iterator[int]:
+    """The sources that have a card to give back; of two equal foundations, the lower."""
+    for suit in range(4):
+        lower, higher = home >> 8 * suit & 15, home >> 8 * suit + 4 & 15
+        if lower:
+            yield FROM_HOME + 2 * suit
+        if decks == 2 and higher > lower:
+            yield FROM_HOME + 2 * suit + 1

@@ -3,7 +3,8 @@
 from collections.abc import Iterable
 
 from ..board import Board, Move, apply_moves
-from ..deals import deal
+from ..deals import lay_out
+from ..house_rules import HouseRules, with_house_rules
 from ..moves import Status, safe_moves, status
 from ..requests import play
 from ..variants import Variant, find_variant
@@ -48,14 +49,21 @@ def search(
     return Solution(Verdict.WINNABLE, moves, budget.spent)
 
 
-def judge_deal(variant: str | Variant, number: int, cells: int | None, budget: Budget) -> Verdict:
+def judge_deal(
+    variant: str | Variant,
+    number: int,
+    cells: int | None,
+    budget: Budget,
+    *,
+    house_rules: HouseRules | None = None,
+) -> Verdict:
     """A numbered deal's verdict."""
     row = find_variant(variant)
-    rules = row.with_cells(cells)
+    rules = with_house_rules(row, cells, house_rules)
     all_in_piles = not row.dealt_cells
     if all_in_piles and digging.is_exact(rules) and not digging.can_win_deal(rules, number):
         return Verdict.UNWINNABLE
-    return search(deal(variant, number, cells), budget).verdict
+    return search(lay_out(row, rules, number), budget).verdict
 
 
 def guess(board: Board, avoid: Iterable[Board] = ()) -> Move | None:

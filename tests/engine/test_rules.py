@@ -2,12 +2,14 @@
 
 import pickle
 
+import attrs
 import pytest
 
 from cardlog.engine import (
     VARIANTS,
     AmbiguousMoveError,
     Card,
+    EmptyPile,
     IllegalMoveError,
     InputError,
     Move,
@@ -28,6 +30,7 @@ from support import layout
 
 BAKER, DOUBLET = "bakers-two-deck", "doublet-cell"
 LONG_RUN = "9S 8S 7S 6S 5S"
+NO_REFILL = attrs.evolve(layout(BAKER, " | KS").rules, empty_pile=EmptyPile.NONE)
 
 ALLOWED = [
     (layout(BAKER, "8S | 7S"), "21", "7S"),
@@ -92,6 +95,7 @@ REFUSED = [
     (layout(BAKER, "8S 2C | 7S"), "7S:8S", "card-not-free"),
     (layout(BAKER, "8S"), "8S:empty", "no-empty-pile"),
     (layout(BAKER, "8S"), Move(Place("1"), Place("a"), (Card("7S"),)), "wrong-cards"),
+    (attrs.evolve(layout(BAKER, " | KS"), rules=NO_REFILL), "21", "no-refill"),
 ]
 
 

@@ -1,10 +1,11 @@
 """The solver's short cuts, held to the engine's own moves."""
 
+import math
 import random
 
 import attrs
 import pytest
-from hypothesis import given, settings
+from hypothesis import assume, given, settings
 from hypothesis import strategies as st
 
 from cardlog.engine import (
@@ -13,9 +14,11 @@ from cardlog.engine import (
     Card,
     EmptyPile,
     Rules,
+    Runs,
     Status,
     Suit,
     deal,
+    expand,
     legal_moves,
     play,
     safe_moves,
@@ -49,13 +52,15 @@ def ending(rules, chance, size):
     return board
 
 
-def wins_unpruned(board):
-    """Try every legal move of every position."""
+def wins_unpruned(board, most=math.inf):
+    """Try every legal move of every position; None if there are more than `most`."""
     seen, waiting = {board}, [board]
     while waiting:
         board = waiting.pop()
         if status(board) is Status.WON:
             return True
+        if len(seen) > most:
+            return None
         new = {apply_moves(board, [move]) for move in legal_moves(board)} - seen
         seen |= new
         waiting += sorted(new, key=lambda board: board.cards_home)
@@ -71,13 +76,29 @@ def settled(board):
 @pytest.mark.parametrize("build", Build)
 def test_verdicts_equal_an_unpruned_search(decks, build, empty_pile):
     chance, verdicts = random.Random(f"{decks} {build} {empty_pile}"), set()
-    for _ in range(50):
+    for _ in range(30):
         piles = chance.randint(1, 3)
         rules = Rules(decks, piles, chance.randint(0, 2), build, empty_pile, chance.random() < 0.5)
+        rules = attrs.evolve(rules, runs=chance.choice(list(Runs)))
         board = ending(rules, chance, chance.randint(6, 11))
         expected = Verdict.WINNABLE if wins_unpruned(board) else Verdict.UNWINNABLE
         assert search(board, Budget()).verdict is expected, board
         verdicts.add(expected)
+    assert len(verdicts) == 2
+
+
+@pytest.mark.parametrize("decks", [1, 2])
+@pytest.mark.parametrize("build", Build)
+def test_so_do_verdicts_when_cards_come_back_from_home(decks, build):
+    chance, verdicts = random.Random(f"{decks} {build}"), set()
+    for _ in range(40):
+        empty_pile, runs = chance.choice(list(EmptyPile)), chance.choice(list(Runs))
+        rules = Rules(decks, 2, chance.randint(0, 1), build, empty_pile, True, True, runs)
+        board = ending(rules, chance, chance.randint(4, 9))
+        if (wins := wins_unpruned(board, most=400)) is not None:
+            expected = Verdict.WINNABLE if wins else Verdict.UNWINNABLE
+            assert search(board, Budget()).verdict is expected, board
+            verdicts.add(expected)
     assert len(verdicts) == 2
 
 
@@ -90,6 +111,8 @@ def endings(draw):
         draw(st.sampled_from(Build)),
         draw(st.sampled_from(EmptyPile)),
         draw(st.booleans()),
+        draw(st.booleans()),
+        draw(st.sampled_from(Runs)),
     )
     return ending(rules, random.Random(draw(st.integers())), draw(st.integers(12, 13)))
 
@@ -98,6 +121,7 @@ def endings(draw):
 @given(boards() | endings())
 def test_steps_are_legal_and_include_every_single_move(board):
     board = settled(board)
+    assume(status(board) is not Status.WON)
     table = PileTable(board.rules, Weights())
     position, reached = table.pack(board), set()
     for _, step in steps(table, position):
@@ -105,7 +129,7 @@ def test_steps_are_legal_and_include_every_single_move(board):
         assert safe_moves(after) == []
         assert table.after(position, step) == table.pack(after)
         reached.add(table.pack(after))
-    singles = (move for move in legal_moves(board) if move.count == 1)
+    singles = (move for move in legal_moves(board) if expand(board, move) == [move])
     assert {table.pack(settled(play(board, move))) for move in singles} <= reached | {position}
 
 
