@@ -6,6 +6,7 @@ from typing import Annotated, Any
 import typer
 from typer.core import TyperArgument, TyperCommand, TyperGroup
 
+from ..engine.house_rules import parse_house_rules
 from ..replays import ReadOptions
 
 
@@ -65,6 +66,10 @@ def _read_options(
             "--reading", "NAME", "For standard notation: horne, every-move, raymond or longest-run."
         ),
     ] = None,
+    read_house_rules: Annotated[
+        list[str] | None,
+        _option("--rule", "KEY=VALUE", "A house rule, if the file gives none. Repeat it for more."),
+    ] = None,
 ) -> None:
     """Never run: it declares an option for each field of `ReadOptions`."""
 
@@ -83,6 +88,7 @@ class ReadsFiles(PlainCommand):
     def invoke(self, ctx: Any) -> Any:
         names = [name for name in ctx.params if name.startswith("read_")]
         given = {name.removeprefix("read_"): ctx.params.pop(name) for name in names}
+        given["house_rules"] = parse_house_rules(given["house_rules"] or ()) or None
         if any(value is not None for value in given.values()):
             ctx.meta[__name__] = ReadOptions(**given)
         return super().invoke(ctx)

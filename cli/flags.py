@@ -6,6 +6,7 @@ _FLAGS = {
     "path": "--db",
     "overwrite": "--force",
     "start": "--from",
+    "house_rules": "--rule",
     **{name: f"--{name}" for name in ("board", "cells", "deal", "format", "jobs", "name")},
     **{name: f"--{name}" for name in ("reading", "variant")},
 }

@@ -23,7 +23,7 @@ from .commands import (
     Switch,
     Undo,
 )
-from .labels import check_start
+from .labels import check_start, labelled
 from .limits import check_text
 from .merge import merge
 from .names import check_name, free_line_name
@@ -37,7 +37,6 @@ from .types import (
     Noted,
     Redone,
     Renamed,
-    Started,
     Switched,
     Undone,
 )
@@ -92,7 +91,7 @@ def decide(state: State | None, command: Command) -> tuple[Event, ...]:
 def _begin(command: Command) -> tuple[Event, ...]:
     match command:
         case Start(variant, deal, board):
-            check_start(started := Started(variant, deal, board))
+            check_start(started := labelled(variant, deal, board))
             return (started,)
         case Extend(events):
             return events

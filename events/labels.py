@@ -1,7 +1,14 @@
-"""Holding a game's labels, its variant and its deal number, against its opening board."""
+"""Holding a game's labels, its variant, house rules and deal, against its opening board."""
 
-from ..engine import VARIANTS, InputError, deal
+from ..engine import VARIANTS, Board, InputError
 from ..engine.board import check_board
+from ..engine.deals import lay_out
+from ..engine.house_rules import (
+    house_rules_of,
+    parse_house_rules,
+    with_house_rules,
+    write_house_rules,
+)
 from ..engine.wording import quote
 from .types import Started
 
@@ -14,18 +21,33 @@ class FalseDealError(InputError):
     """The board's cards are not those of the deal named."""
 
 
+def labelled(
+    variant: str, deal: int | None, board: Board, player: str | None = None, date: str | None = None
+) -> Started:
+    """The first event of a game, naming whatever house rules its board has."""
+    row = VARIANTS.get(variant)
+    changed = write_house_rules(house_rules_of(row, board.rules)) if row else None
+    return Started(variant, deal, board, player, date, changed or None)
+
+
+def house_rules(start: Started) -> dict[str, str | int]:
+    """The rule values, other than cells, that a game says it has changed."""
+    named = parse_house_rules([start.house_rules or ""])
+    return {key: int(word) if word.isdecimal() else word for key, word in named.items()}
+
+
 def check_start(start: Started) -> None:
     """Raise one of the errors above for a false label, or `InputError` for a wrong deck."""
     variant, rules = VARIANTS.get(start.variant), start.board.rules
     if variant is None:
         raise FalseVariantError(f"there is no variant {quote(start.variant)}")
     try:
-        if variant.with_cells(rules.cells) != rules:
+        if with_house_rules(variant, rules.cells, house_rules(start)) != rules:
             raise InputError(f"the recorded rules are not those of {variant.title}")
     except InputError as error:
         raise FalseVariantError(error.message) from None
     try:
-        if start.deal is not None and deal(variant, start.deal, rules.cells) != start.board:
+        if start.deal is not None and lay_out(variant, rules, start.deal) != start.board:
             raise InputError(f"the cards are not those of {variant.title} deal {start.deal}")
     except InputError as error:
         check_board(start.board)

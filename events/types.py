@@ -10,13 +10,17 @@ from ..engine import Board, Move
 
 @attrs.frozen
 class Started:
-    """A game's first event. The board is the truth; `variant` and `deal` are labels."""
+    """A game's first event. The board is the truth; `variant`, `deal` and `house_rules` are labels.
+
+    House rules are spelt as in `empty-pile=kings, from-home=yes`.
+    """
 
     variant: str
     deal: int | None
     board: Board
     player: str | None = None
     date: str | None = None
+    house_rules: str | None = None
 
 
 @attrs.frozen

@@ -6,6 +6,7 @@ from typing import Literal
 import attrs
 
 from ..engine import Board, Place, Rule, Status
+from ..engine.house_rules import HouseRules
 
 AuditVerdict = Literal["legal", "illegal", "tampered", "unreadable"]
 
@@ -77,3 +78,4 @@ class Findings:
     undos: int = 0
     warnings: tuple[str, ...] = ()
     fault: Fault | None = None
+    house_rules: HouseRules = attrs.field(factory=dict, hash=False)

@@ -4,6 +4,7 @@ from pathlib import Path
 
 import attrs
 
+from ..engine.house_rules import HouseRules
 from ..events import Started
 
 
@@ -17,6 +18,7 @@ class ReadOptions:
     board: Path | None = None
     format: str | None = None
     reading: str | None = None
+    house_rules: HouseRules | None = None
     # What the file `board` holds, filled in before a format is asked to read.
     _start: Started | None = attrs.field(default=None, repr=False)
 

@@ -74,7 +74,10 @@ def _summary(verdicts: Counter[str], wins: int) -> str:
 
 def report_json(report: Findings) -> dict[str, Any]:
     names = "source verdict variant cells deal start status moves lines undos warnings"
-    fields = {name: getattr(report, name) for name in f"{names} format reading assumed".split()}
+    fields = {
+        name: getattr(report, name)
+        for name in f"{names} format reading assumed house_rules".split()
+    }
     fields["warnings"] = list(map(with_flags, report.warnings))
     return fields | {"fault": report.fault and _fault_json(report.fault)}
 

@@ -10,7 +10,7 @@ import cattrs
 from cattrs.errors import ForbiddenExtraKeysError
 from cattrs.gen import make_dict_structure_fn, make_dict_unstructure_fn, override
 
-from ...engine import Board, Build, Card, EmptyPile, InputError, Move, Place, Suit
+from ...engine import Board, Build, Card, EmptyPile, InputError, Move, Place, Runs, Suit
 from ...engine.cards import DECK
 from ...engine.places import PLACES
 from ...engine.wording import quote
@@ -109,6 +109,7 @@ def _converter() -> cattrs.Converter:
         (Card, _one_of(_CARDS, "a card")),
         (Place, _one_of(PLACES, "a place")),
         (Build, _one_of({way.value: way for way in Build}, "a way of building")),
+        (Runs, _one_of({way.value: way for way in Runs}, "a rule for runs")),
         (EmptyPile, _one_of({way.value: way for way in EmptyPile}, "a rule for empty piles")),
     ):
         converter.register_structure_hook(kind, hook)

@@ -9,6 +9,7 @@ from ...engine.deals import is_fresh
 from ...engine.variants import VARIANTS
 from ...engine.wording import plural
 from ...events import Started
+from ...events.labels import house_rules
 from ...events.limits import MAX_EVENTS
 from ...events.storage.file_log import FileLog
 from ..findings import AuditVerdict, Check, Fault, Findings
@@ -67,7 +68,10 @@ def report_on(start: Started, board: Board, moves: int, verdict: AuditVerdict) -
         warnings.append(f"the game began mid-way, with {home} already home")
     if cells != usual:
         warnings.append(f"played with {plural(cells, 'cell')} instead of the usual {usual}")
+    if start.house_rules:
+        warnings.append(f"played under house rules: {start.house_rules}")
     return Report(
+        house_rules=house_rules(start),
         verdict=verdict,
         variant=start.variant,
         cells=cells,
