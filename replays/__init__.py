@@ -8,7 +8,6 @@ from .bundled import bundled_games
 from .findings import Check, Fault
 from .game import Game, Played, Position
 from .library import Library
-from .lines.diff import Diff, diff
 from .lines.outline import Line
 from .playback import Frame, Logged, read_log, replay
 from .read_options import ReadOptions
@@ -16,6 +15,7 @@ from .read_options import ReadOptions
 if TYPE_CHECKING:
     from ..engine.solver import Solution, Verdict
     from .auditing.report import Report
+    from .lines.diff import Diff, diff
     from .records import read_board, read_game
     from .solving.analysis import Analysis, Hint, analyze, hint, solve
     from .solving.survey import survey, win_rate
@@ -27,6 +27,7 @@ if TYPE_CHECKING:
 # Loaded on first use, so that showing a board does not wait for the solver and the importers.
 _LAZY = {
     "auditing.report": ("Report",),
+    "lines.diff": ("Diff", "diff"),
     "records": ("read_board", "read_game"),
     "solving.analysis": ("Analysis", "Hint", "Solution", "Verdict", "analyze", "hint", "solve"),
     "solving.survey": ("survey", "win_rate"),

@@ -8,7 +8,6 @@ import typer
 from ... import replays
 from ..as_json import move_json
 from ..command_classes import ReadsFiles
-from ..drawing.comparison import draw_diff
 from ..options import AsJson, Database, complete_ref, locate, open_library
 from ..terminal import say, say_json
 
@@ -33,6 +32,8 @@ def diff(
 
     Example: cardlog diff :main :idea
     """
+    from ..drawing.comparison import draw_diff
+
     library = open_library(context, db)
     sides = locate(context, library, left), locate(context, library, right)
     found = replays.diff(*sides)

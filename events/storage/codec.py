@@ -21,8 +21,8 @@ from . import strict_json
 
 Hook = Callable[[Any, Any], Any]
 
-_MOVES_CACHED = 1 << 15
-_LONGEST_MOVE = 128
+MOVES_CACHED = 1 << 15
+LONGEST_MOVE = 128
 
 _TYPES = {tag: kind for kind, tag in TAGS.items()}
 _CARDS: dict[str, Card] = {card: card for card in DECK}
@@ -158,7 +158,7 @@ def encode(event: Event | ShelfEvent) -> tuple[str, str]:
 
 def decode(tag: str, body: str) -> Event:
     """A game's event from its tag and body. Raises `BadEventError`; never guesses or skips."""
-    return (_decode_cached if len(body) <= _LONGEST_MOVE else _decode)(tag, body)
+    return (_decode_cached if len(body) <= LONGEST_MOVE else decode_afresh)(tag, body)
 
 
 def decode_shelf(tag: str, body: str) -> ShelfEvent:
@@ -170,7 +170,8 @@ def _encode(event: Event | ShelfEvent) -> tuple[str, str]:
     return TAGS[type(event)], strict_json.dumps(event_fields(event))
 
 
-def _decode(tag: str, body: str) -> Event:
+def decode_afresh(tag: str, body: str) -> Event:
+    """`decode`, without its cache."""
     return cast(Event, _structure(tag, body, Event))
 
 
@@ -199,5 +200,5 @@ def _structure(tag: str, body: str, allowed: UnionType) -> object:
 
 
 # The same few thousand moves recur in every game, and events are frozen, so they can be shared.
-_encode_cached = lru_cache(_MOVES_CACHED)(_encode)
-_decode_cached = lru_cache(_MOVES_CACHED)(_decode)
+_encode_cached = lru_cache(MOVES_CACHED)(_encode)
+_decode_cached = lru_cache(MOVES_CACHED)(decode_afresh)

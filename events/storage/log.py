@@ -79,7 +79,7 @@ class EventLog:
             head.seq,
             end.seq,
         )
-        if events := quick_unseal(head, _text(text), end):
+        if events := quick_unseal(head, text or b"", end):
             return events, end
         checked = list(unseal(head, self.entries(game, head.seq)))
         return tuple(event for _, event in checked), checked[-1][0].head if checked else head

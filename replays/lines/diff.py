@@ -9,7 +9,7 @@ from ...engine import Board, Card, Move, Place
 from ...engine.board import locate_cards, unordered
 from ...engine.cards import DECK
 from ...engine.places import PLACES
-from .position import LinePosition
+from .position import LinePosition, shared_moves
 
 
 @attrs.frozen
@@ -77,12 +77,6 @@ def diff(left: LinePosition, right: LinePosition) -> Diff:
         _elsewhere(left.board, right.board),
         _meeting(left, right, common) if same_deal else None,
     )
-
-
-def shared_moves(left: Sequence[Move], right: Sequence[Move]) -> int:
-    """How many moves two lines begin with in common."""
-    parted = (at for at, (one, other) in enumerate(zip(left, right, strict=False)) if one != other)
-    return next(parted, min(len(left), len(right)))
 
 
 def _elsewhere(left: Board, right: Board) -> tuple[Elsewhere, ...]:

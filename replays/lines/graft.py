@@ -10,8 +10,7 @@ from ...engine.board import apply_moves
 from ...engine.notation import ByCard
 from ...engine.requests import outcomes
 from ...events import Moved
-from .diff import shared_moves
-from .position import LinePosition
+from .position import LinePosition, shared_moves
 
 
 @attrs.frozen

@@ -1,6 +1,6 @@
 """A position on a line, and stepping from it."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from functools import cached_property
 from typing import Self
 
@@ -101,3 +101,11 @@ class LinePosition:
         yield (position := self)
         while position.at != stop:
             yield (position := position.seek(position.at + (1 if stop > self.at else -1)))
+
+
+def shared_moves(left: Sequence[Move], right: Sequence[Move]) -> int:
+    """How many moves two lines begin with in common."""
+    parted = (at for at, (one, other) in enumerate(zip(left, right, strict=False)) if one != other)
+    return next(parted, min(len(left), len(right)))
+
+
