@@ -2,7 +2,10 @@
 
 from typing import Any
 
+import attrs
+
 from ..engine import Board, Move
+from ..events.labels import house_rules
 from ..events.storage.codec import foundations_by_suit
 from ..replays import Position
 
@@ -21,6 +24,7 @@ def board_json(board: Board) -> dict[str, Any]:
 
 def position_json(position: Position) -> dict[str, Any]:
     game, move = position.game, position.move
+    played = {"auto": position.auto, "by": position.by, "help": position.help}
     return {
         "game": game.id,
         "name": game.name,
@@ -30,6 +34,9 @@ def position_json(position: Position) -> dict[str, Any]:
         "at": position.at,
         "status": position.status,
         **board_json(position.board),
-        "move": move_json(move) | {"auto": position.auto} if move else None,
+        "move": move_json(move) | played if move else None,
         "notes": position.notes,
+        "comments": list(map(attrs.asdict, position.comments)),
+        "player": game.start.player,
+        "house_rules": house_rules(game.start),
     }

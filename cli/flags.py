@@ -7,7 +7,7 @@ _FLAGS = {
     "overwrite": "--force",
     "start": "--from",
     "house_rules": "--rule",
-    **{name: f"--{name}" for name in ("board", "cells", "deal", "format", "jobs", "name")},
+    **{name: f"--{name}" for name in ("board", "cells", "deal", "format", "into", "jobs", "name")},
     **{name: f"--{name}" for name in ("reading", "variant")},
 }
 _ARGUMENT = re.compile(rf"`({'|'.join(_FLAGS)})=([^`]*)`")

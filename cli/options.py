@@ -84,6 +84,13 @@ Cells = Annotated[
     int | None, typer.Option(metavar="N", help="The number of cells, 0 to 12, if not the usual.")
 ]
 
+HouseRuleOptions = Annotated[
+    list[str] | None,
+    typer.Option(
+        "--rule", metavar="KEY=VALUE", help="A house rule, such as empty-pile=kings. Repeatable."
+    ),
+]
+
 
 def open_library(context: typer.Context, db: Path | None, *, writes: bool = False) -> Library:
     """The library, open until the command ends."""

@@ -17,11 +17,20 @@ class Start:
     variant: str
     deal: int | None
     board: Board
+    player: str | None = None
+
+
+@attrs.frozen
+class By:
+    """Carry out a command as this player, rather than as whoever wrote last."""
+
+    player: str | None
+    command: "Command"
 
 
 @attrs.frozen
 class PlayMove:
-    """Play a move. With `auto`, safe cards then go home."""
+    """Play a move: short for `PlayMoves` with one."""
 
     move: str | Move
     auto: bool = False
@@ -79,6 +88,7 @@ class AddLine:
     name: str
     moves: tuple[str | Move, ...]
     node: int | None = None
+    solver: bool = False
 
 
 @attrs.frozen
@@ -91,10 +101,39 @@ class RenameLine:
 
 @attrs.frozen
 class AddNote:
-    """Attach a comment to a position."""
+    """Attach a comment to a position. `time` is when it was written, in Unix seconds."""
 
     text: str
     node: int | None = None
+    time: int | None = None
+
+
+@attrs.frozen
+class EditNote:
+    """Change the text of one of your own notes."""
+
+    id: str
+    text: str
+
+
+@attrs.frozen
+class DeleteNote:
+    """Withdraw one of your own notes."""
+
+    id: str
+
+
+@attrs.frozen
+class TakeHint:
+    """Be shown a move, which is then marked if you play it there."""
+
+    move: Move
+    node: int | None = None
+
+
+@attrs.frozen
+class Resign:
+    """Give the game up. Playing on to a win still makes it won."""
 
 
 @attrs.frozen
@@ -106,13 +145,20 @@ class Extend:
 
 @attrs.frozen
 class Merge:
-    """Add what only an audited copy has, after it and ours have gone different ways."""
+    """Add what only an audited copy has, after it and ours have gone different ways.
+
+    A record has no identities, so its line is matched `by_name`. To `follow` the copy is to end
+    up standing where it stands.
+    """
 
     copy: State
+    by_name: bool = False
+    follow: bool = False
 
 
 Command = (
     Start
+    | By
     | PlayMove
     | PlayMoves
     | Graft
@@ -123,6 +169,10 @@ Command = (
     | AddLine
     | RenameLine
     | AddNote
+    | EditNote
+    | DeleteNote
+    | TakeHint
+    | Resign
     | Extend
     | Merge
 )

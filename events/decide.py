@@ -1,17 +1,18 @@
 """`decide`: from a state and a command to the events that carry it out, or a refusal."""
 
-from collections.abc import Iterable, Iterator, Sequence
 from typing import assert_never
 
-from .. import engine
-from ..engine import Board, CardlogError, IllegalMoveError, InputError, Move, Refusal, RefusedError
-from ..engine.board import apply_moves
-from ..engine.wording import plural, quote
+from ..engine import InputError, RefusedError
+from ..engine.wording import quote
+from . import turns
 from .commands import (
     AddLine,
     AddNote,
     Branch,
+    By,
     Command,
+    DeleteNote,
+    EditNote,
     Extend,
     Graft,
     Merge,
@@ -19,24 +20,31 @@ from .commands import (
     PlayMoves,
     Redo,
     RenameLine,
+    Resign,
     Start,
     Switch,
+    TakeHint,
     Undo,
 )
+from .evolve import evolve
 from .labels import check_start, labelled
 from .limits import check_text
 from .merge import merge
 from .names import check_name, free_line_name
-from .state import State
-from .tree import ROOT
+from .playing import events_for_moves, judge, mark_help, new_id
+from .state import NoteState, State
+from .tree import Author
 from .types import (
     Branched,
+    Deleted,
+    Edited,
     Event,
-    Forked,
-    Moved,
+    Hinted,
     Noted,
     Redone,
     Renamed,
+    Resigned,
+    Signed,
     Switched,
     Undone,
 )
@@ -57,31 +65,45 @@ def decide(state: State | None, command: Command) -> tuple[Event, ...]:
 
     match command:
         case PlayMove(move, auto):
-            return _play(state, _judge(state.board, [move], auto))
+            return events_for_moves(state, judge(state.board, [move], auto))
         case PlayMoves(moves, auto):
-            return _play(state, _judge(state.board, moves, auto))
+            return events_for_moves(state, judge(state.board, moves, auto))
         case Graft(moves):
-            _judge(state.board, [moved.move for moved in moves])
-            return _play(state, moves)
+            judge(state.board, [moved.move for moved in moves])
+            return events_for_moves(state, moves)
         case Undo(count):
-            return (Undone(_go(state, "undo", count, _turns_back(state))),)
+            return (Undone(turns.back(state, count)),)
         case Redo(count):
-            return (Redone(_go(state, "redo", count, _turns_ahead(state))),)
+            return (Redone(turns.ahead(state, count)),)
         case Branch(name, node):
-            return (Branched(_free(state, name), _node(state, node)),)
+            return (_branch(state, name, _node(state, node)),)
         case Switch(line, node):
             return _switch(state, line, node)
-        case AddLine(name, moves, node):
-            return _add_line(state, name, moves, _node(state, node))
+        case AddLine():
+            return _add_line(state, command)
         case RenameLine(line, name):
             state.find_line(line)
             return () if name == line else (Renamed(line, _free(state, name)),)
-        case AddNote(text, node):
-            return _note(state, text, _node(state, node))
+        case AddNote(text, node, time):
+            return _add_note(state, text, _node(state, node), time)
+        case EditNote(id, text):
+            note = _own_note(state, id)
+            edited = Edited(note.on, note.id, _note_text(text), note.version + 1)
+            return () if text == note.text else (edited,)
+        case DeleteNote(id):
+            note = _own_note(state, id)
+            return (Deleted(note.on, note.id),)
+        case TakeHint(move, node):
+            judge(state.board_at(node := _node(state, node)), [move])
+            return () if (state.writer.name, node, move) in state.hints else (Hinted(node, move),)
+        case Resign():
+            return _resign(state)
+        case By(player, inner):
+            return _as_player(state, player, inner)
         case Extend(events):
             return events
-        case Merge(copy):
-            return merge(state, copy)
+        case Merge():
+            return merge(state, command)
         case Start():
             raise RefusedError("the game has started already")
         case _:
@@ -90,8 +112,8 @@ def decide(state: State | None, command: Command) -> tuple[Event, ...]:
 
 def _begin(command: Command) -> tuple[Event, ...]:
     match command:
-        case Start(variant, deal, board):
-            check_start(started := labelled(variant, deal, board))
+        case Start(variant, deal, board, player):
+            check_start(started := labelled(variant, deal, board, player))
             return (started,)
         case Extend(events):
             return events
@@ -99,94 +121,12 @@ def _begin(command: Command) -> tuple[Event, ...]:
             raise RefusedError("the game has not started")
 
 
-def _judge(board: Board, asked: Iterable[str | Move], auto: bool = False) -> list[Moved]:
-    """Ask the engine about each move in turn, and raise at the first that it refuses."""
-    requests, played = list(split_moves(asked)), []
-    for number, request in enumerate(requests, 1):
-        try:
-            move = engine.decide(board, request)
-            if isinstance(move, Refusal):
-                written = request if isinstance(request, str) else request.source + request.target
-                raise IllegalMoveError(move, written.strip(), "`cardlog moves` lists legal moves.")
-        except CardlogError as error:
-            if len(requests) > 1:
-                where = f"That is move {number} of the {len(requests)} given; none was played."
-                error.hint = f"{where} {error.hint}"
-            raise
-        played.append(Moved(move))
-        board = apply_moves(board, (move,))
-    for move in engine.safe_moves(board) if auto else ():
-        # Asked for by themselves, safe moves are a turn of their own for undo to take back.
-        played.append(Moved(move, auto=bool(played)))
-    return played
-
-
-def split_moves(moves: Iterable[str | Move]) -> Iterator[str | Move]:
-    """`6h, 4h 1a` as three moves. Text with none in it stays, to be refused as unreadable."""
-    for move in moves:
-        words = move.replace(",", " ").split() if isinstance(move, str) else []
-        yield from words if words else (move,)
-
-
-def _play(state: State, moves: Sequence[Moved]) -> tuple[Event, ...]:
-    """Moves that repeat the line are a redo. If the next one leaves it, the line forks first."""
-    tree, node, repeated, alike = state.tree, state.cursor, 0, True
-    for moved in moves if node != state.tip else ():
-        child = tree.child(node, moved.move)
-        if child is None or not tree.leads_to(child, state.tip):
-            break
-        node, repeated = child, repeated + 1
-        alike &= tree.moved(child).auto == moved.auto
-    # What was automatic last time may be by hand now, and undo must go by the latest.
-    events: list[Event] = [Redone(node)] if repeated and alike else [*moves[:repeated]]
-    if node != state.tip and repeated < len(moves):
-        tips = [line.tip for line in state.lines.values()]
-        held = tree.children(state.tip) or tips.count(state.tip) > 1
-        events.append(Forked(None if held else free_line_name(state.line, state.lines)))
-    return (*events, *moves[repeated:])
-
-
-def _turns_back(state: State) -> Iterator[int]:
-    """Where each undo in a row would land. A turn is a move with the automatic ones after it."""
-    node = state.cursor
-    while node != ROOT:
-        auto, node = state.tree.moved(node).auto, state.tree.parent(node)
-        if node == ROOT or not auto:
-            yield node
-
-
-def _turns_ahead(state: State) -> Iterator[int]:
-    """Where each redo in a row would land."""
-    ahead = state.tree.path(state.tip, state.cursor)
-    for number, node in enumerate(ahead, 1):
-        if node == state.tip or not state.tree.moved(ahead[number]).auto:
-            yield node
-
-
-def _go(state: State, verb: str, count: int, turns: Iterator[int]) -> int:
-    """The node that is `count` turns away."""
-    possible = 0
-    for possible, node in enumerate(turns, 1):
-        if possible == count:
-            return node
-    if not possible:
-        where = "the deal" if verb == "undo" else f"the tip of line {state.line}"
-        raise RefusedError(f"nothing to {verb}: this is {where}", _what_is_possible(state))
-    if count < 1:
-        raise InputError(f"cannot {verb} {count} moves", "Give a number from 1 up.")
-    raise RefusedError(
-        f"cannot {verb} {count:,} moves", f"You can {verb} {plural(possible, 'move')} at most."
-    )
-
-
-def _what_is_possible(state: State) -> str:
-    options = {
-        "make a move": True,
-        "undo": state.cursor != ROOT,
-        "redo": state.cursor != state.tip,
-        "switch to another line": len(state.lines) > 1,
-    }
-    return f"You can {', or '.join(option for option, possible in options.items() if possible)}."
+def _as_player(state: State, player: str | None, command: Command) -> tuple[Event, ...]:
+    """One event says who is writing, and only when that changes."""
+    if state.writer == Author(player):
+        return decide(state, command)
+    events = decide(evolve(state, Signed(player)), command)
+    return events and (Signed(player), *events)
 
 
 def _switch(state: State, name: str, node: int | None) -> tuple[Event, ...]:
@@ -200,17 +140,46 @@ def _switch(state: State, name: str, node: int | None) -> tuple[Event, ...]:
     return () if (name, node) == (state.line, state.cursor) else (Switched(name, node),)
 
 
-def _add_line(state: State, name: str, moves: Iterable[str | Move], node: int) -> tuple[Event, ...]:
-    played = _judge(state.tree.board(node), moves)
-    name = _free(state, free_line_name(name, state.lines))
-    return Branched(name, node), *played, Switched(state.line, state.cursor)
+def _branch(state: State, name: str, node: int) -> Branched:
+    return Branched(_free(state, name), node, new_id(state, node, name))
 
 
-def _note(state: State, text: str, node: int) -> tuple[Event, ...]:
+def _add_line(state: State, command: AddLine) -> tuple[Event, ...]:
+    node, writer = _node(state, command.node), state.writer
+    moves, back = judge(state.board_at(node), command.moves), Switched(state.line, state.cursor)
+    branched = _branch(state, free_line_name(command.name, state.lines), node)
+    if command.solver:
+        return Signed(writer.name, solver=True), branched, *moves, Signed(writer.name), back
+    return branched, *mark_help(state, node, moves), back
+
+
+def _add_note(state: State, text: str, node: int, time: int | None) -> tuple[Event, ...]:
+    there = state.notes_by_node.get(node, ())
+    if any((note.by, note.text) == (state.writer.name, text) for note in there):
+        return ()
+    return (Noted(node, _note_text(text), new_id(state, node, text, time), time),)
+
+
+def _note_text(text: str) -> str:
     check_text(text)
     if not text.strip():
         raise InputError("the note is empty", "Give its text in quotes.")
-    return () if text in state.notes_by_node.get(node, ()) else (Noted(node, text),)
+    return text
+
+
+def _own_note(state: State, id: str) -> NoteState:
+    note = state.find_note(id)
+    if note.by != state.writer.name:
+        whose = "an anonymous player" if note.by is None else quote(note.by)
+        raise RefusedError(f"note {note.id} is by {whose}", "Answer it with a note of your own.")
+    return note
+
+
+def _resign(state: State) -> tuple[Event, ...]:
+    tally = state.results.tally(state.writer.name)
+    if tally.won:
+        raise RefusedError("you have won this game, so there is nothing to resign")
+    return () if tally.resigned else (Resigned(),)
 
 
 def _node(state: State, node: int | None) -> int:

@@ -2,10 +2,12 @@
 
 from collections.abc import Sequence
 from itertools import groupby
+from operator import attrgetter
 from typing import cast
 
 from attrs import evolve as replace
 
+from ..engine.legality import is_won
 from .errors import BadEventError
 from .evolve import board_after, evolve
 from .state import State
@@ -20,8 +22,9 @@ def fold(events: Sequence[Event], state: State | None = None) -> State:
         while done < len(run):
             seq = state.seq + 1 if state else 1
             try:
-                if state and kind is Moved and done < len(run) - 1 and _at_a_leaf(state):
-                    state = _grow(state, cast(tuple[Moved], run[done : done + BLOCK - seq % BLOCK]))
+                ahead = cast(tuple[Moved], run[done : done + BLOCK - seq % BLOCK])
+                if state and kind is Moved and done and _only_grows(state, ahead):
+                    state = _grow(state, ahead)
                 else:
                     state = evolve(state, run[done])
             except BadEventError as error:
@@ -34,17 +37,29 @@ def fold(events: Sequence[Event], state: State | None = None) -> State:
     return state
 
 
-def _at_a_leaf(state: State) -> bool:
-    return not state.tree.children(state.cursor)
+def _only_grows(state: State, moves: tuple[Moved, ...]) -> bool:
+    """Whether moves that follow one by the same writer are all new, and unaided.
+
+    Only the last can then be a win, unless cards may come back from home.
+    """
+    return not (
+        state.tree.children(state.cursor)
+        or state.board.rules.from_home
+        or any(map(attrgetter("help"), moves))
+    )
 
 
 def _grow(state: State, moves: tuple[Moved, ...]) -> State:
-    """From a leaf every move reaches a new node, so the states in between can be skipped."""
-    line, last = state.lines[state.line], state.seq + len(moves)
+    line, last, writer = state.lines[state.line], state.seq + len(moves), state.writer
+    board = board_after(state.board, [moved.move for moved in moves])
+    results = state.results
     return replace(
         state,
         seq=last,
-        board=board_after(state.board, [moved.move for moved in moves]),
-        tree=state.tree.grow(line.cursor, state.board, state.seq + 1, moves),
-        lines=state.lines.insert(state.line, replace(line, tip=last, cursor=last)),
+        board=board,
+        tree=state.tree.grow(line.cursor, state.board, state.seq + 1, moves, writer),
+        lines=state.lines.insert(state.line, line._replace(tip=last, cursor=last)),
+        results=results
+        if writer.solver
+        else results.after_reaching(writer.name, last, is_won(board)),
     )

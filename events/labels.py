@@ -2,7 +2,7 @@
 
 from ..engine import VARIANTS, Board, InputError
 from ..engine.board import check_board
-from ..engine.deals import lay_out
+from ..engine.deals import is_fresh, lay_out
 from ..engine.house_rules import (
     house_rules_of,
     parse_house_rules,
@@ -32,7 +32,11 @@ def labelled(
 
 def house_rules(start: Started) -> dict[str, str | int]:
     """The rule values, other than cells, that a game says it has changed."""
-    named = parse_house_rules([start.house_rules or ""])
+    return read_house_rules(start.house_rules)
+
+
+def read_house_rules(label: str | None) -> dict[str, str | int]:
+    named = parse_house_rules([label]) if label else {}
     return {key: int(word) if word.isdecimal() else word for key, word in named.items()}
 
 
@@ -55,3 +59,9 @@ def check_start(start: Started) -> None:
     # A true deal's deck needs no counting.
     if start.deal is None:
         check_board(start.board)
+
+
+def began_midway(start: Started) -> bool:
+    """Whether the opening board is not a fresh deal."""
+    known = start.variant in VARIANTS
+    return start.deal is None and known and not is_fresh(start.variant, start.board)

@@ -1,16 +1,15 @@
-"""Names for lines and games: which are allowed, and the automatic ones."""
+"""Names for lines, games and players: which are allowed, and the automatic ones."""
 
 import re
-from collections.abc import Callable, Container
+from collections.abc import Callable, Container, Mapping
 from itertools import count
 
 from ..engine import InputError
 from ..engine.wording import quote
-from .limits import MAX_NAME
+from .limits import MAX_NAME, check_text
 
 # Spelt out rather than `isprintable`, whose answer changes with Python's Unicode tables.
 UNUSABLE_IN_NAME = re.compile("[:@#/\x00-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069\ud800-\udfff]")
-_NUMBERED = re.compile(r"(.+)-(?:[2-9]|[1-9][0-9]+)")
 
 
 def check_name(name: str) -> None:
@@ -33,17 +32,29 @@ def check_name(name: str) -> None:
     )
 
 
-def stem(name: str) -> str | None:
-    """The name from which this one would have been made automatically: `main` for `main-2`."""
-    found = _NUMBERED.fullmatch(name)
-    return found[1] if found else None
-
-
 def free_line_name(name: str, taken: Container[str]) -> str:
     """`name` if it is free, else the first of `name-2`, `name-3`, ... that is."""
     if name not in taken:
         return name
     return next(new for n in count(2) if (new := _suffixed(name, n)) not in taken)
+
+
+def name_by_author(label: str, author: str | None, owners: Mapping[str, str | None]) -> str:
+    """`label` if it is free; `label (author)` if it is someone else's; and else with a suffix."""
+    if label in owners and author is not None and owners[label] != author:
+        tag = f" ({UNUSABLE_IN_NAME.sub('_', author)[: MAX_NAME // 2]})"
+        label = label.removesuffix(tag)[: MAX_NAME - len(tag)] + tag
+    return free_line_name(label, owners)
+
+
+def check_player(name: str) -> None:
+    """Raise `InputError` unless a player can be called this."""
+    check_text(name)
+    if not name.strip() or len(name) > MAX_NAME or "\n" in name:
+        raise InputError(
+            f"{quote(name)} cannot be a player's name",
+            f"Give 1 to {MAX_NAME} characters on one line.",
+        )
 
 
 def default_game_name(variant: str, deal: int | None) -> str:

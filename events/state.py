@@ -6,33 +6,57 @@ from collections import defaultdict
 from collections.abc import Mapping
 from functools import cached_property
 from types import MappingProxyType
+from typing import NamedTuple
 
 import attrs
 from rpds import HashTrieMap, HashTrieSet
 
-from ..engine import Board, InputError
+from ..engine import Board, InputError, Move
 from ..engine.wording import near_miss, quote
-from .tree import ROOT, Tree
-from .types import Noted, Started
+from .results import NO_RESULTS, Results
+from .tree import Author, Tree
+from .types import Started
 
 MAIN = "main"
 _LINES_LISTED = 10
 
 
-@attrs.frozen
-class LineState:
-    """A line ends at the node `tip`, and stands at `cursor`.
+class LineState(NamedTuple):
+    """A line ends at the node `tip`, and stands at `cursor`. The event `born` made it.
 
-    The event `born` made it, which was a `Branched` or else a fork or the start.
+    `id` and `owner` are the same in every copy of the game. So is `label`, its name after
+    `version` renames, though a copy in which that is taken calls the line something else.
     """
 
     tip: int
     cursor: int
     born: int
-    branched: bool = False
+    id: str
+    owner: Author
+    label: str
+    version: int = 0
 
 
-_AT_THE_START = HashTrieMap({MAIN: LineState(ROOT, ROOT, born=1)})
+class Naming(NamedTuple):
+    """A rename as it travels: that of whichever line with this `id` passes the node `on`."""
+
+    id: str
+    on: int
+    version: int
+    label: str
+
+
+class NoteState(NamedTuple):
+    """A note on the node `on`, after `version` edits, the last at `seq` number `changed`."""
+
+    on: int
+    id: str
+    text: str
+    by: str | None
+    time: int | None
+    born: int
+    changed: int
+    version: int = 0
 
 
 @attrs.frozen
@@ -45,13 +69,24 @@ class State:
     start: Started
     board: Board
     tree: Tree
-    seq: int = 1
-    line: str = MAIN
     # Every leaf of the tree is some line's tip.
-    lines: HashTrieMap[str, LineState] = _AT_THE_START
-    former_names: HashTrieSet[str] = attrs.Factory(HashTrieSet)
-    notes: HashTrieMap[int, Noted] = attrs.Factory(HashTrieMap)
-    undos: int = 0
+    lines: HashTrieMap[str, LineState]
+    line: str = MAIN
+    seq: int = 1
+    signed: Author | None = None
+    # By node and id. A deleted note is None, so that no copy can bring it back.
+    notes: HashTrieMap[tuple[int, str], NoteState | None] = attrs.Factory(HashTrieMap)
+    # Each rename, with its `seq`; and the id and tip of each line that a fork let go.
+    namings: HashTrieMap[Naming, int] = attrs.Factory(HashTrieMap)
+    dropped: HashTrieSet[tuple[str, int]] = attrs.Factory(HashTrieSet)
+    # Who was shown which move at which node.
+    hints: HashTrieSet[tuple[str | None, int, Move]] = attrs.Factory(HashTrieSet)
+    results: Results = NO_RESULTS
+
+    @property
+    def writer(self) -> Author:
+        """Whose the next event is. Format 1 signs nothing: there the line tells the solver."""
+        return self.signed or Author(self.start.player, self.lines[self.line].owner.solver)
 
     @property
     def cursor(self) -> int:
@@ -74,12 +109,17 @@ class State:
         return dict(sorted(self.lines.items(), key=lambda named: named[1].born))
 
     @cached_property
-    def notes_by_node(self) -> Mapping[int, tuple[str, ...]]:
+    def notes_by_node(self) -> Mapping[int, tuple[NoteState, ...]]:
         """Each position's notes, oldest first."""
-        texts: defaultdict[int, list[str]] = defaultdict(list)
-        for _, note in sorted(self.notes.items()):
-            texts[note.on].append(note.text)
-        return MappingProxyType({node: tuple(found) for node, found in texts.items()})
+        found: defaultdict[int, list[NoteState]] = defaultdict(list)
+        for note in sorted(
+            filter(None, self.notes.values()), key=lambda note: (note.time or 0, note.born)
+        ):
+            found[note.on].append(note)
+        return MappingProxyType({node: tuple(notes) for node, notes in sorted(found.items())})
+
+    def board_at(self, node: int) -> Board:
+        return self.board if node == self.cursor else self.tree.board(node)
 
     def find_line(self, name: str) -> LineState:
         """Raises `InputError`, with the names that there are, if there is no such line."""
@@ -96,3 +136,24 @@ class State:
         """The oldest line that passes a node."""
         lines = self.oldest_first.items()
         return next(name for name, line in lines if self.tree.leads_to(node, line.tip))
+
+    def is_held(self, node: int) -> bool:
+        """Whether some line passes a node."""
+        ends_there = (line.tip == node for line in self.lines.values())
+        return bool(self.tree.children(node)) or any(ends_there)
+
+    def find_note(self, id: str) -> NoteState:
+        """The note whose id is this, or starts with it. Raises `InputError` unless there is one."""
+        start = id.strip().lower()
+        found = [
+            note for note in self.notes.values() if note and start and note.id.startswith(start)
+        ]
+        if len({note.id for note in found}) != 1:
+            problem = "more than one note's id starts with" if found else "there is no note"
+            raise InputError(f"{problem} {quote(id)}", "`cardlog tree` shows each note's id.")
+        return min(found)
+
+    @property
+    def owners(self) -> dict[str, str | None]:
+        """Whose each line is, by its name."""
+        return {name: line.owner.name for name, line in self.lines.items()}

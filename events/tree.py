@@ -8,6 +8,7 @@ from __future__ import annotations
 from bisect import bisect_right
 from collections.abc import Iterator
 from operator import attrgetter
+from typing import NamedTuple
 
 import attrs
 from rpds import HashTrieMap
@@ -23,9 +24,15 @@ BLOCK = 128
 _FIRST = attrgetter("first")
 
 
-@attrs.frozen
-class Stretch:
-    """Moves that follow each other both in the log and on the table; the first reaches `first`.
+class Author(NamedTuple):
+    """Who wrote something: a person, who may be anonymous, or the `solver` for that person."""
+
+    name: str | None
+    solver: bool = False
+
+
+class Stretch(NamedTuple):
+    """One author's moves, in a row in the log and on the table; the first reaches `first`.
 
     They start from the node `parent`, which is `depth` moves deep and shows `board`. `level`
     counts the stretches above, and `jump` is a node in one of them, spaced as in a skew-binary
@@ -37,6 +44,7 @@ class Stretch:
     parent: int
     depth: int
     board: Board
+    author: Author
     level: int = 0
     jump: int = ROOT
 
@@ -52,31 +60,39 @@ class Tree:
     _blocks: HashTrieMap[int, tuple[Stretch, ...]]
     # The first node of each stretch that starts from a node.
     _offshoots: HashTrieMap[int, tuple[int, ...]] = attrs.Factory(HashTrieMap)
-    # For a move that was played more than once, the latest event to play it.
-    _replays: HashTrieMap[int, Moved] = attrs.Factory(HashTrieMap)
+    # For a move that was played more than once, how each author played it, the latest last.
+    _replays: HashTrieMap[int, tuple[tuple[Author, Moved], ...]] = attrs.Factory(HashTrieMap)
 
     @staticmethod
-    def of(board: Board) -> Tree:
+    def of(board: Board, author: Author) -> Tree:
         """The tree of a game with no moves yet."""
-        return Tree(HashTrieMap({0: (Stretch(ROOT + 1, (), ROOT, 0, board),)}))
+        return Tree(HashTrieMap({0: (Stretch(ROOT + 1, (), ROOT, 0, board, author),)}))
 
-    def grow(self, parent: int, board: Board, first: int, moves: tuple[Moved, ...]) -> Tree:
+    def grow(
+        self, parent: int, board: Board, first: int, moves: tuple[Moved, ...], author: Author
+    ) -> Tree:
         """With new nodes from `first` on, all in one block, under `parent`, which shows `board`."""
         block, offshoots = self._blocks.get(first // BLOCK, ()), self._offshoots
         if block and parent == block[-1].last == first - 1:
-            block = (*block[:-1], attrs.evolve(block[-1], moves=block[-1].moves + moves))
+            block = (*block[:-1], block[-1]._replace(moves=block[-1].moves + moves))
         else:
             above = self.stretch(parent)
             far = self.stretch(above.jump)
             even = above.level - far.level == far.level - self.stretch(far.jump).level
             depth, jump = self.depth(parent), far.jump if even else parent
-            block = (*block, Stretch(first, moves, parent, depth, board, above.level + 1, jump))
+            new = Stretch(first, moves, parent, depth, board, author, above.level + 1, jump)
+            block = (*block, new)
             offshoots = offshoots.insert(parent, (*offshoots.get(parent, ()), first))
         return Tree(self._blocks.insert(first // BLOCK, block), offshoots, self._replays)
 
-    def replay(self, node: int, moved: Moved) -> Tree:
-        """With a node reached again, perhaps by hand where it was automatic before."""
-        return Tree(self._blocks, self._offshoots, self._replays.insert(node, moved))
+    def replay(self, node: int, moved: Moved, author: Author) -> Tree:
+        """With a node reached again: by another author, or by hand where it was automatic."""
+        plays = self.plays(node)
+        earlier = plays.pop(author, moved)
+        # Help that was once taken stays taken.
+        plays[author] = attrs.evolve(moved, help=moved.help or earlier.help)
+        replays = self._replays.insert(node, tuple(plays.items()))
+        return Tree(self._blocks, self._offshoots, replays)
 
     def stretch(self, node: int) -> Stretch:
         block = self._blocks[node // BLOCK]
@@ -107,10 +123,23 @@ class Tree:
         moves = stretch.moves[: node - stretch.first + 1]
         return apply_moves(stretch.board, [moved.move for moved in moves])
 
-    def moved(self, node: int) -> Moved:
-        """The move that leads to a node other than the root, as it was last played."""
+    def plays(self, node: int) -> dict[Author, Moved]:
+        """How each of its authors played the move to a node other than the root."""
         stretch = self.stretch(node)
-        return self._replays.get(node) or stretch.moves[node - stretch.first]
+        first = stretch.author, stretch.moves[node - stretch.first]
+        return dict(self._replays.get(node) or [first])
+
+    def play(self, node: int, owner: Author | None = None) -> tuple[Author, Moved]:
+        """One of the `plays`: the owner's, or else the latest by a person, or else the solver's."""
+        plays = reversed(self.plays(node).items())
+        return min(plays, key=lambda play: (play[0] != owner, play[0].solver))
+
+    def moved(self, node: int) -> Moved:
+        """The move that leads to a node other than the root, as a person last played it."""
+        if node in self._replays:
+            return self.play(node)[1]
+        stretch = self.stretch(node)
+        return stretch.moves[node - stretch.first]
 
     def parent(self, node: int) -> int:
         stretch = self.stretch(node)

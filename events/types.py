@@ -3,9 +3,13 @@
 A position is named by its node: the `seq` of the event that first reached it.
 """
 
+from typing import Literal
+
 import attrs
 
 from ..engine import Board, Move
+
+Help = Literal["hint", "solver"]
 
 
 @attrs.frozen
@@ -24,11 +28,34 @@ class Started:
 
 
 @attrs.frozen
+class Signed:
+    """From here on, `by` is writing; or the `solver` is, for them. None is anonymous.
+
+    Until the first of these, the writer is the player who started the game.
+    """
+
+    by: str | None
+    solver: bool = False
+
+
+@attrs.frozen
 class Moved:
-    """A move at the tip of the current line, or before it the line's next move again."""
+    """A move at the tip of the current line, or before it the line's next move again.
+
+    `help` says that a person took it from a hint, or from a line of the solver's.
+    """
 
     move: Move
     auto: bool = False
+    help: Help | None = None
+
+
+@attrs.frozen
+class Hinted:
+    """The writer was shown this move at a position."""
+
+    on: int
+    move: Move
 
 
 @attrs.frozen
@@ -49,18 +76,37 @@ class Redone:
 class Forked:
     """The current line now ends where it stands. The line `kept` takes over its old tip.
 
-    `kept` is None when another line already holds those moves.
+    `kept` is None when another line already holds those moves. An identity goes with its moves,
+    so the line that was cut has the new `id`.
     """
 
     kept: str | None
+    id: str | None = attrs.field(default=None, eq=False)
 
 
 @attrs.frozen
 class Branched:
-    """A new line ends at a position, and is the current line."""
+    """A new line of the writer's ends at a position, and is the current line.
+
+    `label` is what its author called it, if that name was taken here.
+    """
 
     line: str
     to: int
+    id: str | None = attrs.field(default=None, eq=False)
+    label: str | None = attrs.field(default=None, eq=False)
+
+
+@attrs.frozen
+class Dropped:
+    """Another copy let the line `id` go at position `to`, as other lines held its moves.
+
+    If it was still a `line` here, that is removed.
+    """
+
+    id: str
+    to: int
+    line: str | None = None
 
 
 @attrs.frozen
@@ -73,18 +119,50 @@ class Switched:
 
 @attrs.frozen
 class Renamed:
-    """A line has a new name."""
+    """A line has a new name.
+
+    If that happened in another copy, it was the line's rename number `version`, to `label`, when
+    the line ended at position `on`. Version 0 is a name for this copy alone.
+    """
 
     line: str
     name: str
+    label: str | None = None
+    on: int | None = None
+    version: int | None = None
 
 
 @attrs.frozen
 class Noted:
-    """A position has a comment."""
+    """A position has a comment of the writer's, first written at `time`."""
 
     on: int
     text: str
+    id: str | None = attrs.field(default=None, eq=False)
+    time: int | None = attrs.field(default=None, eq=False)
+
+
+@attrs.frozen
+class Edited:
+    """A note has other text. Its edits are counted by `version`."""
+
+    on: int
+    id: str
+    text: str
+    version: int
+
+
+@attrs.frozen
+class Deleted:
+    """A note is withdrawn, for good."""
+
+    on: int
+    id: str
+
+
+@attrs.frozen
+class Resigned:
+    """The writer gave the game up."""
 
 
 @attrs.frozen
@@ -110,21 +188,72 @@ class Hidden:
     hidden: bool
 
 
-Event = Started | Moved | Undone | Redone | Forked | Branched | Switched | Renamed | Noted
-ShelfEvent = Named | Selected | Hidden
+@attrs.frozen
+class Received:
+    """On the shelf: a game's events after `seq` number `after`, up to `to`, came by an import."""
+
+    game: str
+    after: int
+    to: int
+
+
+@attrs.frozen
+class Introduced:
+    """In a chain of its own: who plays in this database from now on."""
+
+    player: str | None
+
+
+Event = (
+    Started
+    | Signed
+    | Moved
+    | Hinted
+    | Undone
+    | Redone
+    | Forked
+    | Branched
+    | Dropped
+    | Switched
+    | Renamed
+    | Noted
+    | Edited
+    | Deleted
+    | Resigned
+)
+ShelfEvent = Named | Selected | Hidden | Received
+AnyEvent = Event | ShelfEvent | Introduced
 
 # These words are stored in every log, so they never change.
-TAGS: dict[type[Event | ShelfEvent], str] = {
+TAGS: dict[type[AnyEvent], str] = {
     Started: "started",
+    Signed: "signed",
     Moved: "moved",
+    Hinted: "hinted",
     Undone: "undone",
     Redone: "redone",
     Forked: "forked",
     Branched: "branched",
+    Dropped: "dropped",
     Switched: "switched",
     Renamed: "renamed",
     Noted: "noted",
+    Edited: "edited",
+    Deleted: "deleted",
+    Resigned: "resigned",
     Named: "named",
     Selected: "selected",
     Hidden: "hidden",
+    Received: "received",
+    Introduced: "introduced",
 }
+
+
+def fits_format_1(event: Event) -> bool:
+    """Whether the first format could say this. A log of only such events is written in it."""
+    match event:
+        case Moved(help=None) | Undone() | Redone() | Switched() | Renamed(version=None):
+            return True
+        case Started(house_rules=None) | Forked(id=None) | Branched(id=None) | Noted(id=None):
+            return True
+    return False

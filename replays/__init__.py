@@ -3,11 +3,12 @@
 from importlib import import_module
 from typing import TYPE_CHECKING
 
-from ..events.storage.catalog import Summary
+from ..events.storage.summary import Summary
 from .bundled import bundled_games
 from .findings import Check, Fault
 from .game import Game, Played, Position
 from .library import Library
+from .lines.notes import Note
 from .lines.outline import Line
 from .playback import Frame, Logged, read_log, replay
 from .read_options import ReadOptions
@@ -23,11 +24,13 @@ if TYPE_CHECKING:
     from .transfer.audits import audit
     from .transfer.exports import Exported, export, export_all, salvage
     from .transfer.imports import Imported, import_games, importing
+    from .transfer.news import News
 
 # Loaded on first use, so that showing a board does not wait for the solver and the importers.
 _LAZY = {
     "auditing.report": ("Report",),
     "lines.diff": ("Diff", "diff"),
+    "transfer.news": ("News",),
     "records": ("read_board", "read_game"),
     "solving.analysis": ("Analysis", "Hint", "Solution", "Verdict", "analyze", "hint", "solve"),
     "solving.survey": ("survey", "win_rate"),
@@ -50,6 +53,8 @@ __all__ = [
     "Library",
     "Line",
     "Logged",
+    "News",
+    "Note",
     "Played",
     "Position",
     "ReadOptions",

@@ -79,3 +79,7 @@ class Findings:
     warnings: tuple[str, ...] = ()
     fault: Fault | None = None
     house_rules: HouseRules = attrs.field(factory=dict, hash=False)
+    player: str | None = None
+    result: Status | None = None
+    takebacks: int = 0
+    hints: int = 0

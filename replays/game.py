@@ -4,27 +4,32 @@ from collections.abc import Iterable
 
 import attrs
 
-from ..engine import Board, InputError, Move
+from ..engine import Board, InputError, Move, Status
 from ..events import (
     AddLine,
     AddNote,
     Branch,
     Branched,
+    By,
     Command,
+    DeleteNote,
+    EditNote,
     Event,
     Forked,
     Moved,
     PlayMoves,
     Redo,
     RenameLine,
+    Resign,
     Started,
     State,
     Switch,
+    TakeHint,
     Undo,
 )
 from ..events.commands import Graft
 from ..events.storage.file_log import FileLog
-from ..events.storage.repository import StoredLog
+from ..events.storage.repository import StoredLog, now
 from .findings import Findings
 from .lines.graft import Stop, default_start, follow
 from .lines.outline import Line, outline
@@ -101,18 +106,32 @@ class Game:
         """Whether the game is in a database, rather than read from a file."""
         return isinstance(self._log, StoredLog)
 
+    @property
+    def player(self) -> str | None:
+        """Who signs the changes made through this object; None is anonymous."""
+        return self._log.repository.player if isinstance(self._log, StoredLog) else None
+
+    @property
+    def result(self) -> Status:
+        """Won if a person has won, on any line. It does not depend on where the player stands."""
+        total = self.state.results.total
+        return total.result(self.state.board_at(total.tip))
+
     def position(self, line: str | None = None, at: int | None = None) -> Position:
         """The position after `at` moves of a line; by default, where the current line stands."""
         state = self.state
         route = Route(state, state.line if line is None else line)
         node = state.lines[route.line].cursor
-        board = state.board if node == state.cursor else state.tree.board(node)
-        position = Position(state.tree.depth(node), board, node, route, self)
+        position = Position(state.tree.depth(node), state.board_at(node), node, route, self)
         return position if at is None else position.seek(at)
 
     def lines(self) -> list[Line]:
         """Every line, oldest first, with where it forks, its result and its notes."""
-        return outline(self.state)
+        log = self._log
+        arrived = (
+            log.repository.catalog.arrived(self.id) if isinstance(log, StoredLog) else range(0)
+        )
+        return outline(self.state, arrived)
 
     def refresh(self) -> bool:
         """Take in what other writers have added, and say whether there was anything."""
@@ -132,7 +151,7 @@ class Game:
         >>> game.move("2b", at=1).kept
         'main-2'
         """
-        return self._play(PlayMoves(moves, auto), self._position(at))
+        return self._send_moves(PlayMoves(moves, auto), self._position(at))
 
     def graft(self, source: Position, start: int | None = None) -> Played:
         """Play here, for as long as they work, the moves from `@start` up to `source`.
@@ -148,7 +167,7 @@ class Game:
                 "Name another line, or say after which move to begin with `start=`.",
             )
         moves, stop = follow(here.board, source.steps(start))
-        return attrs.evolve(self._play(Graft(tuple(moves)), here), stop=stop)
+        return attrs.evolve(self._send_moves(Graft(tuple(moves)), here), stop=stop)
 
     def undo(self, count: int = 1) -> Position:
         """Take back moves, each with the automatic moves that it set off. Nothing is lost.
@@ -157,12 +176,12 @@ class Game:
         >>> game.move("1a 1b").position.at, game.undo(2).at, game.redo().at
         (2, 0, 1)
         """
-        stored_log(self).handle(Undo(count))
+        self._send(Undo(count))
         return self.position()
 
     def redo(self, count: int = 1) -> Position:
         """Go forward again along the current line."""
-        stored_log(self).handle(Redo(count))
+        self._send(Redo(count))
         return self.position()
 
     def branch(self, name: str, at: Position | int | None = None) -> Position:
@@ -172,31 +191,63 @@ class Game:
         >>> game.branch("idea").ref
         'first:idea@0'
         """
-        stored_log(self).handle(Branch(name, self._node(at)), select=True)
+        self._send(Branch(name, self._node(at)), select=True)
         return self.position()
 
     def switch(self, to: Position) -> Position:
         """Stand at another position, and make this the game last played."""
-        stored_log(self).handle(Switch(to.line, self._node(to)), select=True)
+        self._send(Switch(to.line, self._node(to)), select=True)
         return self.position()
 
     def add_line(
-        self, name: str, moves: Iterable[str | Move], at: Position | int | None = None
+        self,
+        name: str,
+        moves: Iterable[str | Move],
+        at: Position | int | None = None,
+        *,
+        solver: bool = False,
     ) -> str:
         """Keep moves from a position as a new line, without going there, and return its name.
 
-        A name that is taken gets a suffix.
+        A name that is taken gets a suffix. A `solver`'s line wins nothing for anyone.
         """
-        _, events = stored_log(self).handle(AddLine(name, tuple(moves), self._node(at)))
+        _, events = self._send(AddLine(name, tuple(moves), self._node(at), solver))
         return next(event.line for event in events if isinstance(event, Branched))
 
-    def note(self, text: str, at: Position | int | None = None) -> None:
-        """Attach a comment to a position (by default, here), on every line through it."""
-        stored_log(self).handle(AddNote(text, self._node(at)))
+    def note(self, text: str, at: Position | int | None = None) -> str:
+        """Attach a comment to a position (by default, here), on every line through it.
+
+        Returns the note's id.
+
+        >>> game = Library(":memory:", player="north").new("freecell", 1)
+        >>> game.edit_note(game.note("a hrad deal"), "a hard deal")
+        >>> [(note.by, note.text) for note in game.position().comments]
+        [('north', 'a hard deal')]
+        """
+        node = self._node(at)
+        self._send(AddNote(text, node, now()))
+        there = self.state.notes_by_node[node or self.state.cursor]
+        return next(note.id for note in there if (note.by, note.text) == (self.player, text))
+
+    def edit_note(self, id: str, text: str) -> None:
+        """Change the text of one of your own notes."""
+        self._send(EditNote(id, text))
+
+    def delete_note(self, id: str) -> None:
+        """Withdraw one of your own notes. The log still has what it said."""
+        self._send(DeleteNote(id))
+
+    def take_hint(self, move: Move, at: Position | int | None = None) -> None:
+        """Record that you were shown a move, so that it is marked if you play it there."""
+        self._send(TakeHint(move, self._node(at)))
+
+    def resign(self) -> None:
+        """Give the game up. Playing on to a win still makes it won."""
+        self._send(Resign())
 
     def rename_line(self, line: str, name: str) -> None:
         """Give a line another name."""
-        stored_log(self).handle(RenameLine(line, name))
+        self._send(RenameLine(line, name))
 
     def rename(self, name: str) -> None:
         """Give the game another name in this database."""
@@ -217,19 +268,28 @@ class Game:
         position = self._position(at)
         return position.node if position else None
 
-    def _play(self, command: Command, at: Position | None) -> Played:
-        there = [Switch(at.line, at.node)] if at else []
-        before, events = stored_log(self).handle(*there, command, select=True)
+    def _send(
+        self, *commands: Command, select: bool = False
+    ) -> tuple[State | None, tuple[Event, ...]]:
+        """Have the stored log handle commands, in the player's name."""
+        log = stored_log(self)
+        return log.handle(*[By(log.repository.player, each) for each in commands], select=select)
+
+    def _send_moves(self, command: Command, at: Position | None) -> Played:
+        switch_first = [Switch(at.line, at.node)] if at else []
+        before, events = self._send(*switch_first, command, select=True)
         assert before
         position = self.position()
         count = position.at - (at or before).at
-        old_tip = before.lines[position.line].tip
+        # A player who leaves another's line for a new one has nothing to redo.
+        old = before.lines.get(position.line)
+        redone = min(count, before.tree.depth(old.tip) - position.at + count) if old else 0
         for index, event in enumerate(events):
-            if isinstance(event, Forked):
+            if old and isinstance(event, Forked):
                 new = sum(isinstance(later, Moved) for later in events[index:])
-                kept = event.kept or self.state.line_through(old_tip)
+                kept = event.kept or self.state.line_through(old.tip)
                 return Played(position, count, count - new, kept)
-        return Played(position, count, min(count, before.tree.depth(old_tip) - position.at + count))
+        return Played(position, count, redone)
 
 
 def log_of(game: Game) -> StoredLog | FileLog:

@@ -7,18 +7,22 @@ from contextlib import suppress
 from pathlib import Path
 from typing import Self
 
+import attrs
+
 from ..engine import Board, CardlogError, InputError, Status, Variant
 from ..engine import deal as deal_board
+from ..engine.house_rules import HouseRules, with_house_rules, write_house_rules
 from ..engine.variants import find_variant
 from ..engine.wording import near_miss, quote
 from ..events import DatabaseError, Start, decide
 from ..events.errors import BadEventError
-from ..events.names import UNUSABLE_IN_NAME, default_game_name
-from ..events.storage.catalog import DAMAGED, Summary
+from ..events.names import UNUSABLE_IN_NAME, check_player, default_game_name
+from ..events.storage.catalog import DAMAGED
 from ..events.storage.codec import decode, encode
 from ..events.storage.connection import TIMEOUT, Connection
 from ..events.storage.hash_chain import new_id
 from ..events.storage.repository import Repository, now
+from ..events.storage.summary import Summary
 from ..events.types import Hidden
 from .game import Game, Position
 from .read_options import ReadOptions
@@ -57,16 +61,23 @@ class Library:
 
     The file is opened when first needed, and made only when a game is first stored. A writer
     waits up to `timeout` seconds for its turn. Use a library from one thread.
+    Changes are signed by `player`, or else `CARDLOG_PLAYER`, or else the name given to `whoami`.
     """
 
     path: Path
 
     def __init__(
-        self, path: str | Path | None = None, *, readonly: bool = False, timeout: float = TIMEOUT
+        self,
+        path: str | Path | None = None,
+        *,
+        readonly: bool = False,
+        timeout: float = TIMEOUT,
+        player: str | None = None,
     ) -> None:
         self.path = Path(os.path.expanduser(path or default_path()))  # noqa: PTH111
         self._readonly, self._timeout = readonly, timeout
         self._opened: Repository | None = None
+        self._player = _tidy_name(player or os.environ.get("CARDLOG_PLAYER"))
 
     def __enter__(self) -> Self:
         return self
@@ -80,6 +91,16 @@ class Library:
             self._opened.connection.close()
             self._opened = None
 
+    @property
+    def player(self) -> str | None:
+        """Who signs the changes made through this library; None is anonymous."""
+        return self._player or repository_of(self).player
+
+    def whoami(self, name: str | None) -> None:
+        """Say who plays in this database from now on; None is anonymous."""
+        name = _tidy_name(name)
+        repository_of(self, create=True).introduce(name)
+
     def new(
         self,
         variant: str,
@@ -89,6 +110,7 @@ class Library:
         cells: int | None = None,
         name: str | None = None,
         winnable: bool | None = None,
+        house_rules: HouseRules | None = None,
     ) -> Game:
         """Start a game from a numbered deal, a board, or else a random deal.
 
@@ -100,12 +122,14 @@ class Library:
         >>> [(summary.name, summary.moves) for summary in library.games()]
         [('bakers-two-deck-1', 0)]
         """
-        start = _start(find_variant(variant), deal, board, cells, winnable)
+        start = _start(find_variant(variant), deal, board, cells, house_rules, winnable)
         game, repository = new_id(), repository_of(self, create=True)
         with repository.connection.transaction():
             if name is None:
                 name = repository.free_name(game, default_game_name(start.variant, start.deal))
-            return Game(repository.add(game, name, start, select=True))
+            return Game(
+                repository.add(game, name, attrs.evolve(start, player=self.player), select=True)
+            )
 
     def game(self, name: str | None = None) -> Game:
         """The game with this name or id prefix; by default, the game last played."""
@@ -134,16 +158,25 @@ class Library:
         return parts.locate(self.game(parts.game))
 
     def games(
-        self, variant: str | None = None, status: str | None = None, *, hidden: bool = False
+        self,
+        variant: str | None = None,
+        status: str | None = None,
+        *,
+        hidden: bool = False,
+        player: str | None = None,
     ) -> Iterator[Summary]:
-        """A summary of each game, oldest first, without folding any. `hidden` includes those."""
+        """A summary of each game, oldest first, without folding any. `hidden` includes those.
+
+        With a `player`, only the games that they have a part in, each summing up that part.
+        """
         variant = variant if variant is None else find_variant(variant).name
         statuses = (*Status, DAMAGED)
         if status is not None and status.lower() not in statuses:
             raise InputError(f"there is no status {quote(status)}", f"Use {', '.join(statuses)}.")
+        catalog = repository_of(self).catalog
         return (
             game
-            for game in repository_of(self).catalog.summaries()
+            for game in (catalog.summaries() if player is None else catalog.summaries_for(player))
             if variant in (None, game.variant)
             and (status is None or status.lower() == game.status)
             and (hidden or not game.hidden)
@@ -178,7 +211,7 @@ def repository_of(library: Library, create: bool = False) -> Repository:
         timeout=library._timeout,
     )
     try:
-        library._opened = Repository(connection)
+        library._opened = Repository(connection, library._player)
     except BaseException:
         connection.close()
         raise
@@ -250,19 +283,30 @@ def _part_of_a_ref(library: Library, word: str) -> str | None:
     return f"For the position after that move, write @{word}" if word.isdecimal() else None
 
 
+def _tidy_name(player: str | None) -> str | None:
+    if not player:
+        return None
+    check_player(player)
+    return player.strip()
+
+
 def _start(
     variant: Variant,
     deal: int | None,
     board: Board | None,
     cells: int | None,
+    house_rules: HouseRules | None,
     winnable: bool | None,
 ) -> Start:
     if board is None:
         if deal is None:
-            deal = pick_deal(variant.name, cells, winnable=wants_winnable(variant.rules, winnable))
-        board = deal_board(variant, deal, cells)
+            winnable = wants_winnable(with_house_rules(variant, cells, house_rules), winnable)
+            deal = pick_deal(variant.name, cells, winnable=winnable, house_rules=house_rules)
+        board = deal_board(variant, deal, cells, house_rules=house_rules)
     elif cells not in (None, board.rules.cells):
         raise InputError(f"the board has {board.rules.cells} cells, not {cells}")
+    elif house_rules and with_house_rules(variant, board.rules.cells, house_rules) != board.rules:
+        raise InputError(f"the board is not under the rules {write_house_rules(house_rules)}")
     start = Start(variant.name, deal, board)
     # Tried out first, so that a refusal makes no file and nothing unreadable is stored.
     try:

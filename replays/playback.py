@@ -6,7 +6,8 @@ import attrs
 
 from ..engine import Board, Move, expand, write_move
 from ..engine.board import apply_moves, take_back
-from ..events import Branched, Event, Moved, Noted, Redone, Switched, Undone
+from ..events import Event, Moved, State, evolve
+from ..events.types import Help
 from .game import Game, Position, log_of
 
 
@@ -55,8 +56,8 @@ def _frames(steps: Iterator[Position], first: int, back: bool, singly: bool) -> 
 class Logged:
     """An event with its envelope. `time` is in Unix seconds, or None if it is not known.
 
-    `at` is the move number that the event concerns: a note's, or else where it leaves the player.
-    A move has its `notation`.
+    `at` is the move number that the event concerns, or else where it leaves the player.
+    It is `by` whoever was writing. A move has its `notation`, and any `help`.
     """
 
     seq: int
@@ -65,17 +66,20 @@ class Logged:
     at: int
     event: Event
     notation: str | None = None
+    by: str | None = None
+    help: Help | None = None
 
 
 def read_log(game: Game) -> Iterator[Logged]:
     """The game's events, oldest first."""
-    tree, board, at = game.state.tree, game.start.board, 0
+    state: State | None = None
     for entry, event in zip(log_of(game).entries(), game.events, strict=True):
-        notation = None
-        if isinstance(event, Moved):
-            notation = write_move(board, event.move)
-            board, at = apply_moves(board, (event.move,)), at + 1
-        elif isinstance(event, Undone | Redone | Switched | Branched):
-            board, at = tree.board(event.to), tree.depth(event.to)
-        about = tree.depth(event.on) if isinstance(event, Noted) else at
-        yield Logged(entry.seq, entry.time or None, entry.hash.hex(), about, event, notation)
+        before, state = state, evolve(state, event)
+        writer, notation = state.writer, None
+        help: Help | None = None
+        if before and isinstance(event, Moved):
+            notation = write_move(before.board, event.move)
+            help = "solver" if writer.solver else event.help
+        at = state.tree.depth(getattr(event, "on", None) or state.cursor)
+        time, digest = entry.time or None, entry.hash.hex()
+        yield Logged(entry.seq, time, digest, at, event, notation, writer.name, help)

@@ -11,6 +11,7 @@ from pathlib import Path
 import attrs
 
 from ..engine import Board, InputError, deal
+from ..engine.house_rules import HouseRules
 from ..engine.variants import find_variant
 from ..engine.wording import near_miss, plural, quote
 from ..events import Started
@@ -204,8 +205,12 @@ def _cached_start(path: Path, variant: str | None, cells: int | None, version: o
     return _read_start(path, variant, cells)
 
 
-def _read_start(path: str | Path, variant: str | None, cells: int | None) -> Started:
-    game = read_game(path, options=ReadOptions(variant=variant, cells=cells))
+def _read_start(
+    path: str | Path, variant: str | None, cells: int | None, house_rules: HouseRules | None = None
+) -> Started:
+    game = read_game(
+        path, options=ReadOptions(variant=variant, cells=cells, house_rules=house_rules or None)
+    )
     start, moves = game.start, game.position().length
     if moves:
         raise InputError(
@@ -219,9 +224,14 @@ def _read_start(path: str | Path, variant: str | None, cells: int | None) -> Sta
     return start
 
 
-def read_board(path: str | Path, variant: str | None = None, cells: int | None = None) -> Board:
+def read_board(
+    path: str | Path,
+    variant: str | None = None,
+    cells: int | None = None,
+    house_rules: HouseRules | None = None,
+) -> Board:
     """The one board in a file. Raises `InputError` if it is not a board of this variant."""
-    return _read_start(path, variant, cells).board
+    return _read_start(path, variant, cells, house_rules).board
 
 
 def read_game(

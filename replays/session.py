@@ -3,6 +3,7 @@
 from contextlib import suppress
 
 from ..engine import CardlogError, Move, RefusedError
+from ..events import Hinted, Signed
 from .game import Game, Played, Position, stored_log
 from .refs import RefParts
 
@@ -85,9 +86,23 @@ class Session:
         self.game.note(text, at)
         self.open(self._found_again())
 
+    def take_hint(self, move: Move, at: Position) -> None:
+        """Record that a move was shown, unless the game cannot be written to."""
+        with suppress(CardlogError):
+            self.game.take_hint(move, at)
+        # Nothing to see has changed, unless another writer got in first.
+        if isinstance(self.game.events[-1], Hinted) and all(
+            isinstance(event, Signed) for event in self.game.events[self._seq : -1]
+        ):
+            self._seq = self.game.state.seq
+
+    def resign(self) -> None:
+        self.game.resign()
+        self.open(self._found_again())
+
     def keep(self, name: str, moves: tuple[Move, ...], at: Position) -> None:
-        """Store moves as a line, and look at where it starts."""
-        self.open(self.game.position(self.game.add_line(name, moves, at), at.at))
+        """Store the solver's moves as a line, and look at where it starts."""
+        self.open(self.game.position(self.game.add_line(name, moves, at, solver=True), at.at))
 
     def _check_current(self, seen: Position) -> None:
         self.check_writable()

@@ -31,7 +31,7 @@ def _own_world(monkeypatch, tmp_path):
     monkeypatch.setenv("CARDLOG_DB", str(tmp_path / "cardlog.db"))
     for name, value in {"TERM": "xterm", "COLUMNS": "80", "LC_ALL": "C.UTF-8", "TZ": "UTC"}.items():
         monkeypatch.setenv(name, value)
-    for name in ("NO_COLOR", "FORCE_COLOR", "PY_COLORS", "GITHUB_ACTIONS"):
+    for name in ("CARDLOG_PLAYER", "NO_COLOR", "FORCE_COLOR", "PY_COLORS", "GITHUB_ACTIONS"):
         monkeypatch.delenv(name, raising=False)
     monkeypatch.setattr(locale, "getencoding", lambda: "UTF-8")
     time.tzset()

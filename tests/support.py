@@ -3,10 +3,12 @@
 import json
 import sqlite3
 import sys
+from collections import Counter
 from contextlib import closing, suppress
 from functools import cache
 from hashlib import sha256
 from pathlib import Path
+from tempfile import TemporaryDirectory
 
 import attrs
 import typer
@@ -131,6 +133,32 @@ def forge(happenings, game="0123456789abcdef"):
     seal = sha256(digest + f"1 {game} {len(lines)} forged".encode()).hexdigest()
     header = {"cardlog": 1, "game": game, "name": "forged", "events": len(lines), "seal": seal}
     return "".join(json.dumps(line, separators=(",", ":")) + "\n" for line in (header, *lines))
+
+
+def send(game, library, format="log"):
+    """Export a game or a position, and import it elsewhere."""
+    with TemporaryDirectory() as folder:
+        file = Path(folder, "sent")
+        file.write_bytes(replays.export(game, format).encode())
+        [imported] = replays.import_games(library, file)
+    return imported
+
+
+def contents(game):
+    """What all copies of a game must agree on: its lines, and its notes."""
+
+    def spelt(line, at):
+        return " ".join(move.source + move.target for move in game.position(line.name, at).moves)
+
+    lines = game.lines()
+    return (
+        Counter((line.by, line.solver, spelt(line, line.length)) for line in lines),
+        Counter(
+            (note.by, note.time, spelt(line, note.at), note.text)
+            for line in lines
+            for note in line.comments
+        ),
+    )
 
 
 def paths(game):

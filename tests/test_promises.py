@@ -7,25 +7,44 @@ import enum
 import inspect
 import re
 import shutil
+import subprocess
+import sys
 from hashlib import sha256
+from itertools import count
 
 import pytest
 
 from cardlog.events import State
-from cardlog.events.types import TAGS
 from cardlog.replays import Library, audit, export, import_games, read_game, read_log
 from cardlog.replays.lines.diff import Change, Elsewhere, Meeting
 from cardlog.replays.lines.graft import Stop
 from cardlog.replays.solving.survey import Surveyed
-from support import PACKAGES, TESTS, command_line, rows
+from support import PACKAGES, TESTS, command_line, contents, rows, send
 
 FIXTURES = TESTS / "fixtures"
 FILES = {
+    # Two copies of a game, each after release 1 had merged the other into it.
+    "format-1-ours.cardlog": "e95f29bf95736a1f79f5b1d66314e1ffb77feb4f1b1ee56d4057561ccc36a257",
+    "format-1-theirs.cardlog": "a61d9bde88d7cb1dc180d925b7d4a0730d75c673ffe99eda72670dacf6bec9eb",
     "format-1.cardlog": "96943ba5207f4ee3e02cd9720a707d9e1a582972518c00c67a92e845489dc689",
     "format-1.db": "30059cb453d3fd13950ef9c1b21baff352e8d3e9dc86da70907e79f51ddf2c7b",
     "format-1.html": "f48f63e8a31cf1c7aa1bbe174bcbf20c84f0e4f9e5d23662d36394ba6cc56c93",
 }
 PUBLIC_IN_STATE = {"start", "board", "line", "at", "seq"}
+FORMAT_1_TAGS = {
+    "started",
+    "moved",
+    "undone",
+    "redone",
+    "forked",
+    "branched",
+    "switched",
+    "renamed",
+    "noted",
+    "named",
+    "selected",
+    "hidden",
+}
 HEADS = {
     "every event": "9c5447fa932b3811190fe2b9b5591289515d656b4500b961bf7dd3ea37c55403",
     "mid-game é": "9560058070ea48b84358ae94cca5a7893f4b0b06b31379ec6c3179e9996fa599",
@@ -45,7 +64,7 @@ def test_the_fixtures_are_untouched():
 
 @pytest.mark.parametrize("readonly", [True, False])
 def test_a_format_1_database_opens_whole(frozen, readonly):
-    assert {row[3] for row in rows(frozen)} >= set(list(TAGS.values())[:12])
+    assert {row[3] for row in rows(frozen)} >= FORMAT_1_TAGS
     with Library(frozen, readonly=readonly) as library:
         for _ in range(2):
             listed = [(one.name, one.hidden, one.moves) for one in library.games(hidden=True)]
@@ -134,3 +153,86 @@ def test_the_commands_and_their_options(transcript):
     commands = sorted(command_line().items())
     lines = [f"{name} {words(one)}\n" for name, command in commands for one in command.params]
     assert "".join(lines) == transcript
+
+
+def test_a_format_1_database_is_changed_by_a_writer_only(frozen):
+    before = frozen.read_bytes()
+    with Library(frozen, readonly=True) as library:
+        assert [(one.result, one.player) for one in library.games()] == [("playing", None)]
+        assert (library.player, library.game().lines()[0].by) == (None, None)
+    assert frozen.read_bytes() == before
+    events = rows(frozen)
+    with Library(frozen, player="north") as library:
+        library.game().note("mine")
+    assert set(events) < set(rows(frozen))
+    assert frozen.read_bytes()[60:64] == (2).to_bytes(4)  # the user_version, which release 1 checks
+
+
+KILLED_MIGRATION = """
+import os, sqlite3, sys
+from cardlog.replays import Library
+
+def connect(*arguments, real=sqlite3.connect, left=[int(sys.argv[2])], **settings):
+    def count(statement):
+        left[0] -= not statement.lstrip("- ").lower().startswith(("select", "pragma table"))
+        if not left[0]:
+            os._exit(9)
+    connection = real(*arguments, **settings)
+    connection.set_trace_callback(count)
+    return connection
+
+sqlite3.connect = connect
+Library(sys.argv[1]).last_played()
+"""
+
+
+def test_a_migration_that_is_killed_at_any_point_loses_nothing(tmp_path):
+    for statements in count(1, 3):
+        copy = shutil.copy(FIXTURES / "format-1.db", tmp_path / f"{statements}.db")
+        ran = subprocess.run([sys.executable, "-c", KILLED_MIGRATION, copy, str(statements)])
+        with Library(copy) as library:
+            assert {name: list(read_log(library.game(name)))[-1].hash for name in HEADS} == HEADS
+            assert [one.hidden for one in library.games(hidden=True)] == [False, True]
+        if ran.returncode != 9:
+            break
+    assert (ran.returncode, statements > 10) == (0, True)
+
+
+def test_a_log_is_written_in_the_oldest_format_that_can_say_it(library):
+    game = library.new("freecell", 1)
+    game.move("1a")
+    assert export(game).startswith('{"cardlog":1,')
+    game.resign()
+    assert export(game).startswith('{"cardlog":2,')
+
+
+def test_a_format_1_page_is_still_held_to_its_log(tmp_path):
+    page = (FIXTURES / "format-1.html").read_text()
+    (tmp_path / "false.html").write_text(page.replace('["main-2",', '["best",'))
+    reports = list(audit(FIXTURES / "format-1.html", tmp_path / "false.html"))
+    assert [(one.verdict, one.warnings) for one in reports] == [("legal", ()), ("tampered", ())]
+
+
+def test_copies_that_release_1_merged_merge_without_doubling(tmp_path):
+    files = [FIXTURES / f"format-1-{side}.cardlog" for side in ("ours", "theirs")]
+    with Library(":memory:", player="north") as one, Library(":memory:") as other:
+        for library, order in ((one, files), (other, files[::-1])):
+            import_games(library, order[0])
+            import_games(library, order[1])
+        one.game().move("2c")
+        for sender, receiver in ((one, other), (other, one)):
+            send(sender.game(), receiver)
+        assert contents(one.game()) == contents(other.game())
+        lines = [(line.by, line.solver, line.length) for line in one.game().lines()]
+        assert sorted(length for by, solver, length in lines if not (by or solver)) == [
+            1,
+            2,
+            2,
+            2,
+            3,
+        ]
+        assert [(by, solver) for by, solver, _ in lines if by or solver] == [
+            (None, True),
+            ("north", False),
+        ]
+        assert (one.game().result, len(contents(one.game())[1])) == ("playing", 2)

@@ -3,6 +3,7 @@
 from collections import Counter
 from typing import Annotated, Any
 
+import attrs
 import typer
 
 from ... import replays
@@ -11,7 +12,7 @@ from ...engine.wording import plural
 from ...replays.findings import Fault, Findings
 from ..command_classes import ReadsFiles, read_options
 from ..drawing.board import draw_board, top_marks
-from ..drawing.position import game_title, status_word
+from ..drawing.position import credit, game_title, status_word
 from ..flags import with_flags
 from ..options import AsJson, Database, how_read, open_library
 from ..progress import Progress
@@ -59,7 +60,7 @@ def audit(
             else:
                 say(*_draw(report))
             verdicts[report.verdict] += 1
-            wins += report.verdict == "legal" and report.status == "won"
+            wins += report.verdict == "legal" and report.result == "won"
             progress.update(_summary(verdicts, wins))
     if verdicts.total() != 1:
         (remark if as_json else say)(bold(_summary(verdicts, wins)))
@@ -73,11 +74,7 @@ def _summary(verdicts: Counter[str], wins: int) -> str:
 
 
 def report_json(report: Findings) -> dict[str, Any]:
-    names = "source verdict variant cells deal start status moves lines undos warnings"
-    fields = {
-        name: getattr(report, name)
-        for name in f"{names} format reading assumed house_rules".split()
-    }
+    fields = {field.name: getattr(report, field.name) for field in attrs.fields(Findings)}
     fields["warnings"] = list(map(with_flags, report.warnings))
     return fields | {"fault": report.fault and _fault_json(report.fault)}
 
@@ -96,12 +93,19 @@ def _draw(report: Findings) -> list[str]:
         details = [f"{plain(with_flags(fault.message))} {dim(f'[{fault.rule}]')}"]
         details += [plain(with_flags(fault.hint))] if fault.hint else []
     else:
-        counts = [plural(report.moves, "move"), plural(report.undos, "undo")]
+        counts = [plural(report.moves, "move"), plural(report.takebacks, "take-back")]
+        counts += [plural(report.hints, "hint")] if report.hints else []
         counts += [plural(report.lines, "line")] if report.lines > 1 else []
-        outcome, details = f", {status_word(report.status or '')}, {', '.join(counts)}", []
+        outcome = f", {status_word(report.result or '')}, {', '.join(counts)}"
+        details = (
+            []
+            if report.status == report.result
+            else [f"it stands at a position that is {report.status}"]
+        )
     if report.variant:
         stored = report.format == "database"
-        title = game_title(report.variant, report.deal, report.cells)
+        title = game_title(report.variant, report.deal, report.cells, report.house_rules)
+        title += credit(report.player)
         details.append(dim(title if stored else f"{title}, {plain(how_read(report))}"))
     warning = typer.style("warning:", fg="yellow")
     details += [f"{warning} {plain(with_flags(text))}" for text in report.warnings]

@@ -82,26 +82,46 @@ def switch(
 @app.command()
 def note(
     context: typer.Context,
-    text: Annotated[str, typer.Argument(help="The comment, in quotes.")],
+    text: Annotated[str | None, typer.Argument(help="The comment, in quotes.")] = None,
     at: Annotated[
         str | None,
         typer.Option(metavar="REF", help="Default: where you stand.", autocompletion=complete_ref),
     ] = None,
     game: GameOption = None,
+    edit: Annotated[
+        str | None, typer.Option(metavar="ID", help="Give this note the text instead. See `tree`.")
+    ] = None,
+    delete: Annotated[str | None, typer.Option(metavar="ID", help="Withdraw this note.")] = None,
     as_json: AsJson = False,
     db: Database = None,
 ) -> None:
-    """Attach a comment to a position.
+    """Attach a comment to a position, or change one of your own.
 
     Example: cardlog note "the queen is free now" --at @12
     """
     library = open_library(context, db, writes=True)
+    if (text is None) == (delete is None) or sum(one is not None for one in (at, edit, delete)) > 1:
+        raise InputError(
+            "cannot tell which note is meant" if text or delete else "the note has no text",
+            "Write `note TEXT [--at REF]`, `note --edit ID TEXT` or `note --delete ID`.",
+        )
     on = _resolve(library, at, game)
-    on.game.note(text, on)
-    if as_json:
-        say_json({"game": on.game.id, "line": on.line, "at": on.at, "text": text})
+    if text is not None and edit is None:
+        id, said = on.game.note(text, on), f"Noted at {on.ref}."
     else:
-        say(f"Noted at {plain(on.ref)}.")
+        old = on.game.state.find_note(edit or delete or "")
+        if text is None:
+            on.game.delete_note(old.id)
+        else:
+            on.game.edit_note(old.id, text)
+        state = on.game.state
+        on = on.game.position(state.line_through(old.on), state.tree.depth(old.on))
+        id, said = old.id, f"{'Deleted' if text is None else 'Changed'} the note at {on.ref}."
+    if as_json:
+        fields = {"game": on.game.id, "line": on.line, "at": on.at, "text": text}
+        say_json(fields | {"id": id, "by": on.game.player})
+    else:
+        say(plain(said))
 
 
 @app.command(cls=ReadsFiles)
@@ -164,5 +184,5 @@ def tree(
         return
     for line in found.lines():
         fields = attrs.asdict(line)
-        fields["notes"] = [{"at": at, "text": text} for at, text in line.notes]
+        fields["notes"] = fields.pop("comments")
         say_json({"game": found.id, "line": fields.pop("name")} | fields)

@@ -12,7 +12,7 @@ from ...replays import Logged, read_log
 from ..as_json import move_json
 from ..command_classes import ReadsFiles
 from ..drawing.board import faces
-from ..drawing.position import start_title
+from ..drawing.position import credit, move_in_words, start_title
 from ..options import AsJson, Database, GameArgument, locate, open_library
 from ..terminal import dim, plain, say, say_json
 
@@ -44,8 +44,10 @@ def _fields(logged: Logged) -> dict[str, Any]:
     event = logged.event
     fields = event_fields(event)
     if isinstance(event, events.Moved):
-        fields = move_json(event.move) | {"auto": event.auto}
-    return fields | {"at": logged.at, "time": logged.time, "hash": logged.hash}
+        fields = move_json(event.move) | {"auto": event.auto, "help": logged.help}
+    elif isinstance(event, events.Noted):
+        fields["written"] = event.time
+    return fields | {"by": logged.by, "at": logged.at, "time": logged.time, "hash": logged.hash}
 
 
 def _in_words(logged: Logged) -> str:
@@ -56,19 +58,29 @@ def _in_words(logged: Logged) -> str:
                 [start_title(event), *map(plain, filter(None, (event.player, event.date)))]
             )
         case events.Moved(move, auto):
-            flag = dim(" (automatic)") if auto else ""
-            return f"{at}. {logged.notation}  {faces(move.cards)}{flag}"
+            how = (dim(" (automatic)") if auto else "") + credit(logged.by, logged.help)
+            return f"{at}. {logged.notation}  {faces(move.cards)}{how}"
         case events.Undone() | events.Redone():
             return f"to @{at}"
         case events.Forked(kept):
             return f"at @{at}" + (f", keeping the old line as {plain(kept)}" if kept else "")
         case events.Branched(line):
-            return f"{plain(line)} from @{at}"
+            return f"{plain(line)} from @{at}{credit(logged.by)}"
         case events.Switched(line):
             return f"to :{plain(line)}@{at}"
         case events.Renamed(line, name):
             return f"line {plain(line)} to {plain(name)}"
-        case events.Noted(_, text):
-            return f"@{at} {{{plain(text)}}}"
+        case events.Noted(_, text) | events.Edited(_, _, text):
+            return f"@{at} {{{plain(text)}}}{credit(logged.by)}"
+        case events.Deleted(_, id):
+            return f"@{at} note {plain(id)}"
+        case events.Signed(by, solver):
+            return ("the solver, for " if solver else "") + plain(by or "an anonymous player")
+        case events.Hinted(_, move):
+            return f"@{at} {move_in_words(move)}"
+        case events.Dropped(_, _, line):
+            return f"{f'line {plain(line)}' if line else 'a line'}, whose moves others hold"
+        case events.Resigned():
+            return f"at @{at}{credit(logged.by)}"
         case _:
             assert_never(event)

@@ -8,6 +8,7 @@ import typer
 
 from ... import replays
 from ...engine import InputError
+from ...engine.house_rules import parse_house_rules
 from ...engine.variants import find_variant
 from ...replays.solving.pick_deal import cannot_be_won, wants_winnable
 from ..command_classes import ReadsFiles
@@ -16,13 +17,14 @@ from ..options import (
     Cells,
     Database,
     GameOption,
+    HouseRuleOptions,
     RefArgument,
     VariantArgument,
     locate,
     open_library,
 )
 from ..printing import print_played, print_position
-from ..terminal import remark, warn
+from ..terminal import plain, remark, say, say_json, warn
 
 app = typer.Typer()
 
@@ -39,6 +41,7 @@ def new(
         Path | None, typer.Option(metavar="FILE", help="A board to start from, even mid-game.")
     ] = None,
     cells: Cells = None,
+    rule: HouseRuleOptions = None,
     name: Annotated[str | None, typer.Option(help="What to call the game.")] = None,
     winnable: Annotated[
         bool | None,
@@ -59,14 +62,23 @@ def new(
         raise InputError(
             "--deal, --board and --winnable each choose the cards", "Give only one of them."
         )
-    opening = replays.read_board(board, find_variant(variant).name, cells) if board else None
-    game = library.new(variant, deal, board=opening, cells=cells, name=name, winnable=winnable)
+    house_rules, short_name = parse_house_rules(rule or ()), find_variant(variant).name
+    opening = replays.read_board(board, short_name, cells, house_rules) if board else None
+    game = library.new(
+        variant,
+        deal,
+        board=opening,
+        cells=cells,
+        name=name,
+        winnable=winnable,
+        house_rules=house_rules,
+    )
     picked = deal is None and board is None and wants_winnable(game.board.rules, winnable)
     said = [f"Deal {game.start.deal} was picked because it can be won."] if picked else []
     print_position(game.position(), as_json, *said)
     if said and as_json:
         remark(*said)
-    if deal is not None and cannot_be_won(variant, deal, cells):
+    if deal is not None and cannot_be_won(variant, deal, cells, house_rules):
         warn(f"deal {deal} cannot be won; for one that can, use --winnable instead of --deal")
 
 
@@ -123,6 +135,22 @@ def redo(
     """
     library = open_library(context, db, writes=True)
     print_position(library.game(game).redo(count), as_json)
+
+
+@app.command()
+def resign(
+    context: typer.Context, game: GameOption = None, as_json: AsJson = False, db: Database = None
+) -> None:
+    """Give a game up. If you play on and win, it is still a win.
+
+    Example: cardlog resign
+    """
+    found = open_library(context, db, writes=True).game(game)
+    found.resign()
+    if as_json:
+        say_json({"game": found.id, "name": found.name, "by": found.player, "result": found.result})
+    else:
+        say(f"You resigned {plain(found.name)}. Playing on to a win would still make it won.")
 
 
 @app.command(cls=ReadsFiles)

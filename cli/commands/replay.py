@@ -93,7 +93,7 @@ def _draw(frame: Frame) -> list[str]:
 
 
 def _notes(frame: Frame) -> list[str]:
-    return draw_notes(frame.position.notes) if frame.part == frame.parts else []
+    return draw_notes(frame.position.comments) if frame.part == frame.parts else []
 
 
 def _animate(frames: Iterable[Frame], pause: float) -> None:

@@ -8,10 +8,12 @@ import typer
 
 from ...engine import VARIANTS, Variant
 from ...engine.describe import BUILDING, EMPTY_PILE_TAKES, describe
+from ...engine.house_rules import HouseRules, parse_house_rules, with_house_rules
 from ...engine.variants import find_variant
 from ..drawing.board import SCREEN
+from ..drawing.position import game_title
 from ..drawing.table import draw_table
-from ..options import AsJson, Cells, complete_variant
+from ..options import AsJson, Cells, HouseRuleOptions, complete_variant
 from ..terminal import bold, say, say_json
 
 app = typer.Typer()
@@ -23,6 +25,7 @@ def rules(
         str | None, typer.Argument(help="Default: list them all.", autocompletion=complete_variant)
     ] = None,
     cells: Cells = None,
+    rule: HouseRuleOptions = None,
     as_json: AsJson = False,
 ) -> None:
     """List the variants, or explain one.
@@ -30,28 +33,29 @@ def rules(
     Example: cardlog rules doublet-cell
     """
     chosen = list(VARIANTS.values()) if variant is None else [find_variant(variant)]
+    changed = parse_house_rules(rule or ())
     if as_json:
-        for fields in [_variant_json(row, cells) for row in chosen]:
+        for fields in [_variant_json(row, cells, changed) for row in chosen]:
             say_json(fields)
     elif variant is None:
         heads = ["variant", "decks", "piles", "cells", "build down", "an empty pile takes"]
-        say(*draw_table(heads, [_row(row, cells) for row in chosen], right=heads[1:4]))
+        say(*draw_table(heads, [_row(row, cells, changed) for row in chosen], right=heads[1:4]))
     else:
-        paragraphs = describe(chosen[0], cells)
+        paragraphs = describe(chosen[0], cells, changed)
         filled = (textwrap.fill(f"- {text}", SCREEN, subsequent_indent="  ") for text in paragraphs)
-        say(bold(chosen[0].title), "", *filled)
+        say(bold(game_title(chosen[0].name, None, None, changed)), "", *filled)
 
 
-def _row(variant: Variant, cells: int | None) -> list[str]:
-    values = variant.with_cells(cells)
+def _row(variant: Variant, cells: int | None, changed: HouseRules) -> list[str]:
+    values = with_house_rules(variant, cells, changed)
     counts = map(str, (values.decks, values.piles, values.cells))
     return [variant.name, *counts, BUILDING[values.build], EMPTY_PILE_TAKES[values.empty_pile]]
 
 
-def _variant_json(variant: Variant, cells: int | None) -> dict[str, Any]:
+def _variant_json(variant: Variant, cells: int | None, changed: HouseRules) -> dict[str, Any]:
     return {
         "variant": variant.name,
         "title": variant.title,
-        **attrs.asdict(variant.with_cells(cells)),
-        "text": describe(variant, cells),
+        **attrs.asdict(with_house_rules(variant, cells, changed)),
+        "text": describe(variant, cells, changed),
     }

@@ -7,6 +7,7 @@ from collections.abc import Iterable, Iterator
 from pathlib import Path
 from typing import Annotated
 
+import attrs
 import typer
 
 from ... import replays
@@ -17,9 +18,18 @@ from ...replays import Library, Position
 from ...replays.refs import STDIN, parse_ref
 from ...replays.transfer.saving import save
 from ..command_classes import ReadsFiles, read_options
-from ..drawing.position import game_title, status_word
+from ..drawing.news import draw_import
 from ..flags import with_flags
-from ..options import AsJson, Database, RefArgument, explain, locate, mention_reading, open_library
+from ..options import (
+    AsJson,
+    Database,
+    RefArgument,
+    complete_ref,
+    explain,
+    locate,
+    mention_reading,
+    open_library,
+)
 from ..progress import Progress
 from ..terminal import bold, complain, plain, remark, say, say_json, warn
 
@@ -46,6 +56,10 @@ def export(
     salvage: Annotated[
         bool, typer.Option("--salvage", help="Of a damaged game, write the sound part.")
     ] = False,
+    reply: Annotated[
+        bool,
+        typer.Option("--reply", help="Write one line and your notes on it, short enough to paste."),
+    ] = False,
     as_json: AsJson = False,
     db: Database = None,
 ) -> None:
@@ -58,7 +72,9 @@ def export(
     from ...replays.transfer.exports import choose_format
 
     output = None if str(output) == STDIN else output
-    format = choose_format(format, output)
+    if reply and format not in (None, "reply"):
+        raise InputError("--reply is a format of its own", "Leave out --format.")
+    format = choose_format("reply" if reply else format, output)
     if everything and ref:
         raise InputError("--all takes no REF", "Give one or the other.")
     database = os.path.realpath(library.path)
@@ -71,6 +87,7 @@ def export(
         texts: Iterable[str] = _every_game(parts, output, statuses)
     else:
         position = _one_game(context, library, ref, salvage)
+        position = position.seek(position.length) if format == "reply" else position
         texts = [replays.export(position, format)]
         if not writers()[format].whole_game:
             short = f" (of {position.length})" if position.at < position.length else ""
@@ -146,6 +163,14 @@ def import_(
         list[str], typer.Argument(metavar="FILE", help="Files, folders, or - for stdin.")
     ],
     name: Annotated[str | None, typer.Option(help="What to call a single new game.")] = None,
+    into: Annotated[
+        str | None,
+        typer.Option(
+            metavar="GAME",
+            help="Merge into this game, whose cards and rules it must have.",
+            autocompletion=complete_ref,
+        ),
+    ] = None,
     as_json: AsJson = False,
     db: Database = None,
 ) -> None:
@@ -158,7 +183,7 @@ def import_(
     status = 0
     with Progress() as progress:
         for imported in replays.importing(
-            library, *files, name=name, options=read_options(context)
+            library, *files, name=name, into=into, options=read_options(context)
         ):
             progress.clear()
             if imported.error:
@@ -168,7 +193,7 @@ def import_(
             if as_json:
                 say_json(_imported_json(imported))
             elif not imported.error:
-                say(_in_words(imported))
+                say(*draw_import(imported))
             if name and imported.name not in (name, None):
                 warn(f"this game is already here as {imported.name}; `cardlog rename` renames it")
             outcomes[imported.outcome] += 1
@@ -190,19 +215,7 @@ def _imported_json(imported: "replays.Imported") -> dict[str, object]:
         | {"game": imported.game, "name": imported.name}
         | {"variant": report.variant, "deal": report.deal, "format": report.format}
         | {"moves": imported.moves, "lines": imported.lines, "notes": imported.notes}
+        | {"player": report.player, "news": list(map(attrs.asdict, imported.news))}
+        | {"renamed": imported.renamed, "withdrawn": imported.withdrawn}
         | {"error": with_flags(imported.error.message) if imported.error else None}
     )
-
-
-def _in_words(imported: "replays.Imported") -> str:
-    name, report = bold(plain(imported.name or "")), imported.report
-    if imported.outcome == "unchanged":
-        return f"{name} is unchanged: it already has everything in {plain(report.source)}."
-    news = [plural(imported.moves, "move")] if imported.moves or imported.outcome == "added" else []
-    news += [plural(imported.notes, "note")] if imported.notes else []
-    if imported.outcome == "added":
-        title = game_title(report.variant, report.deal, report.cells)
-        return f"Added {name}: {title}, {status_word(report.status or '')}, {', '.join(news)}."
-    news += [f"line {plain(line)}" for line in imported.lines[:3]]
-    news += [plural(len(imported.lines) - 3, "more line")] if imported.lines[3:] else []
-    return f"{imported.outcome.capitalize()} {name}. New: {', '.join(news) or 'its position'}."

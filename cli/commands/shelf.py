@@ -6,14 +6,16 @@ import attrs
 import typer
 
 from ... import replays
-from ...engine import VARIANTS, InputError
+from ...engine import InputError
+from ...engine.house_rules import parse_house_rules
 from ...engine.wording import plural
+from ...events.limits import MAX_NAME
 from ...replays import Library, Summary
 from ...replays.refs import parse_ref
 from ..drawing.position import game_title, status_word
 from ..drawing.table import draw_table
 from ..options import AsJson, Database, GameArgument, complete_ref, complete_variant, open_library
-from ..terminal import dim, plain, remark, say, say_json
+from ..terminal import dim, plain, remark, say, say_json, warn
 
 app = typer.Typer()
 
@@ -21,14 +23,18 @@ app = typer.Typer()
 VariantFilter = Annotated[
     str | None, typer.Option(help="Only this variant.", autocompletion=complete_variant)
 ]
+PlayerFilter = Annotated[str | None, typer.Option(metavar="NAME", help="Only this player's lines.")]
 
 
 @app.command("list")
 def list_(
     context: typer.Context,
     variant: VariantFilter = None,
-    status: Annotated[str | None, typer.Option(help="Only playing, won or lost games.")] = None,
+    status: Annotated[
+        str | None, typer.Option(help="Only games that stand playing, won or lost.")
+    ] = None,
     hidden: Annotated[bool, typer.Option("--all", help="Include hidden games.")] = False,
+    player: PlayerFilter = None,
     as_json: AsJson = False,
     db: Database = None,
 ) -> None:
@@ -37,25 +43,27 @@ def list_(
     Example: cardlog list --variant doublet-cell --status won
     """
     library = open_library(context, db)
-    games = library.games(variant, status, hidden=hidden)
+    games = library.games(variant, status, hidden=hidden, player=player)
     if as_json:
         for game in games:
             say_json(attrs.asdict(game, recurse=False))
         return
     last = library.last_played()
     if rows := [_row(game, game.game == last) for game in games]:
-        say(*draw_table(["  name", "id", "game", "moves", "status"], rows, right=["moves"]))
+        heads = ["  name", "id", "game", "moves", "result", "player" * any(row[-1] for row in rows)]
+        say(*draw_table(heads, rows, right=["moves"]))
     else:
-        _say_none(library, filtered=bool(variant or status))
+        _say_none(library, filtered=bool(variant or status or player))
 
 
 def _row(game: Summary, last: bool) -> list[str]:
     return [
         f"{'*' if last else ' '} {plain(game.name)}",
         plain(game.game[:8]),
-        game_title(game.variant, game.deal, game.cells),
+        game_title(game.variant, game.deal, game.cells, game.house_rules),
         str(game.moves),
-        status_word(plain(game.status)) + (dim(" (hidden)") if game.hidden else ""),
+        status_word(plain(game.result)) + (dim(" (hidden)") if game.hidden else ""),
+        plain((game.player or "")[:MAX_NAME]),
     ]
 
 
@@ -68,27 +76,59 @@ def _say_none(library: Library, filtered: bool) -> None:
 def stats(
     context: typer.Context,
     variant: VariantFilter = None,
+    player: PlayerFilter = None,
+    cells: Annotated[int | None, typer.Option(metavar="N", help="Only games with N cells.")] = None,
+    rule: Annotated[
+        list[str] | None, typer.Option(metavar="KEY=VALUE", help="Only games with this house rule.")
+    ] = None,
     as_json: AsJson = False,
     db: Database = None,
 ) -> None:
-    """Count games, wins, streaks, moves and undos for each variant.
+    """Count games, wins, streaks, take-backs and hints for each variant.
 
     Example: cardlog stats --variant bakers-two-deck
     """
     library = open_library(context, db)
-    totals = replays.stats(library.games(variant))
+    games, house_rules = library.games(variant, player=player), parse_house_rules(rule or ())
+    totals = replays.stats(games, cells=cells, house_rules=house_rules)
     if as_json:
         for total in totals:
             say_json(attrs.asdict(total))
     elif totals:
-        heads = ["games", "wins", "losses", "streak", "best streak", "moves", "undos"]
-        rows = [
-            [VARIANTS[total.variant].title, *(f"{count:,}" for count in attrs.astuple(total)[1:])]
-            for total in totals
-        ]
-        say(*draw_table(["variant", *heads], rows, right=heads))
+        heads = ["games", "wins", "losses", "streak", "best", "moves", "take-backs", "hints"]
+        say(*draw_table(["variant", *heads], [_stats_row(one, cells) for one in totals], heads))
     else:
-        _say_none(library, filtered=bool(variant))
+        _say_none(library, filtered=bool(variant or player or rule) or cells is not None)
+
+
+def _stats_row(total: "replays.Stats", cells: int | None) -> list[str]:
+    counts = (total.games, total.wins, total.losses, total.streak, total.best_streak, total.moves)
+    title = game_title(total.variant, None, cells, total.house_rules)
+    return [title, *(f"{count:,}" for count in (*counts, total.takebacks, total.hints))]
+
+
+@app.command()
+def whoami(
+    context: typer.Context,
+    name: Annotated[str | None, typer.Argument(help='Your name; "" to be anonymous.')] = None,
+    as_json: AsJson = False,
+    db: Database = None,
+) -> None:
+    """Say who plays in this database, or ask. The name signs your moves and notes.
+
+    Example: cardlog whoami north
+    """
+    library = open_library(context, db, writes=name is not None)
+    if name is not None:
+        library.whoami(name)
+        if library.player != (name.strip() or None):
+            warn("CARDLOG_PLAYER is set, and overrides that name")
+    if as_json:
+        say_json({"player": library.player})
+    elif library.player is None:
+        say("You are anonymous. `cardlog whoami NAME` signs your moves and notes.")
+    else:
+        say(plain(library.player))
 
 
 @app.command()

@@ -6,8 +6,9 @@ from typing import Annotated
 import typer
 
 from ... import replays
-from ...engine import Board, Move, Status, play, write_move
+from ...engine import Board, Move, RefusedError, Status, play, write_move
 from ...engine.wording import plural
+from ...events import DatabaseError
 from ...replays import Library, Position
 from ...replays.game import stored_log
 from ...replays.solving.time_limits import HINT_SECONDS, SOLVE_SECONDS
@@ -23,6 +24,7 @@ app = typer.Typer()
 
 Seconds = Annotated[float, typer.Option(metavar="S", help="Give up after this long.")]
 
+_HINT_WAIT = 2.0
 _WON = "The game is won."
 _MORE_TIME = "A larger --seconds may settle it."
 
@@ -35,7 +37,7 @@ def hint(
     as_json: AsJson = False,
     db: Database = None,
 ) -> None:
-    """Suggest a move that keeps the game winnable.
+    """Suggest a move that keeps the game winnable. If you play it, it is marked as a hint.
 
     Example: cardlog hint
     """
@@ -43,6 +45,8 @@ def hint(
     position = locate(context, library, ref)
     found = replays.hint(position.board, seconds, played=position.moves)
     move = found.move
+    if move and position.game.stored:
+        _record_hint(library, position, move)
     written = write_move(position.board, move) if move else None
     if as_json:
         fields = {"move": move and move_json(move), "notation": written}
@@ -179,7 +183,15 @@ def _save(library: Library, at: Position, name: str, moves: Sequence[Move]) -> s
         return None
     # Opened for writing only now, so that solving works on a database that is read-only.
     with Library(library.path) as writable:
-        return writable.game(at.game.name).add_line(name, moves, at)
+        return writable.game(at.game.name).add_line(name, moves, at, solver=True)
+
+
+def _record_hint(library: Library, at: Position, move: Move) -> None:
+    try:
+        with Library(library.path, timeout=_HINT_WAIT) as writable:
+            writable.game(at.game.name).take_hint(move, at)
+    except (DatabaseError, RefusedError) as error:
+        warn(f"the hint is not recorded: {error.message}")
 
 
 def _saved(position: Position, line: str | None) -> list[str]:

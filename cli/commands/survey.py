@@ -11,11 +11,12 @@ import typer
 
 from ... import replays
 from ...engine import InputError
+from ...engine.house_rules import parse_house_rules
 from ...engine.variants import find_variant
 from ...engine.wording import plural, quote
 from ...replays.solving.time_limits import SURVEY_SECONDS
 from ..drawing.position import game_title
-from ..options import AsJson, Cells, VariantArgument
+from ..options import AsJson, Cells, HouseRuleOptions, VariantArgument
 from ..progress import Progress
 from ..terminal import bold, dim, remark, say, say_json
 
@@ -32,6 +33,7 @@ def survey(
     variant: VariantArgument,
     deals: Annotated[str, typer.Option(metavar="A-B", help="The deals, such as 1-1000.")],
     cells: Cells = None,
+    rule: HouseRuleOptions = None,
     jobs: Annotated[
         int | None,
         typer.Option("--jobs", "-j", metavar="N", help="How many processes. Default: one a core."),
@@ -57,10 +59,19 @@ def survey(
     Example: cardlog survey doublet-cell --deals 1-10000
     """
     first, last = _read_range(deals)
+    house_rules = parse_house_rules(rule or ())
     results = replays.survey(
-        variant, first, last, cells, seconds=seconds, jobs=jobs, scheduler=scheduler, resume=resume
+        variant,
+        first,
+        last,
+        cells,
+        seconds=seconds,
+        jobs=jobs,
+        scheduler=scheduler,
+        resume=resume,
+        house_rules=house_rules,
     )
-    title = game_title(find_variant(variant).name, None, cells)
+    title = game_title(find_variant(variant).name, None, cells, house_rules)
     counts: Counter[replays.Verdict] = Counter()
     named: defaultdict[replays.Verdict, list[int]] = defaultdict(list)
     began = time.monotonic()

@@ -6,9 +6,11 @@ from collections.abc import Iterable
 import typer
 
 from ...engine import VARIANTS, Move, Status
+from ...engine.house_rules import HouseRules, write_house_rules
 from ...engine.wording import plural
 from ...events import Started
-from ...replays import Position
+from ...events.labels import house_rules
+from ...replays import Note, Position
 from ..terminal import bold, dim, plain
 from .board import SCREEN, draw_board, faces, landed
 
@@ -19,7 +21,9 @@ def status_word(status: str) -> str:
     return typer.style(str(status), fg="green" if status == Status.WON else "red", bold=True)
 
 
-def game_title(variant: str | None, deal: int | None, cells: int | None) -> str:
+def game_title(
+    variant: str | None, deal: int | None, cells: int | None, changed: HouseRules
+) -> str:
     """Such as `FreeCell deal 7 with 1 cell`."""
     row = VARIANTS.get(variant or "")
     title = row.title if row else plain(variant or "unknown rules")
@@ -27,11 +31,11 @@ def game_title(variant: str | None, deal: int | None, cells: int | None) -> str:
         title += f" deal {deal}"
     if row and cells is not None and cells != row.rules.cells:
         title += f" with {plural(cells, 'cell')}"
-    return title
+    return f"{title} ({write_house_rules(changed)})" if changed else title
 
 
 def start_title(start: Started) -> str:
-    return game_title(start.variant, start.deal, start.board.rules.cells)
+    return game_title(start.variant, start.deal, start.board.rules.cells, house_rules(start))
 
 
 def move_in_words(move: Move) -> str:
@@ -47,11 +51,16 @@ def wrapped(words: Iterable[str], indent: str = "") -> list[str]:
     )
 
 
-def draw_notes(notes: Iterable[str]) -> list[str]:
+def credit(by: str | None, help: str | None = None) -> str:
+    """Such as ` by north (hint)`; empty for an anonymous player with no help."""
+    return (f" by {plain(by)}" if by is not None else "") + (f" ({help})" if help else "")
+
+
+def draw_notes(notes: Iterable[Note]) -> list[str]:
     return [
         typer.style(line, italic=True)
         for note in notes
-        for part in f"{{{note}}}".splitlines()
+        for part in f"{{{note.text}}}{credit(note.by)}".splitlines()
         for line in wrapped([plain(part)])
     ]
 
@@ -66,11 +75,13 @@ def last_move(position: Position) -> list[str]:
     move = position.move
     if move is None:
         return []
-    auto = dim(" (automatic)") if position.auto else ""
-    return [f"{position.at}. {bold(position.notation or '')}  {move_in_words(move)}{auto}"]
+    how = (" (automatic)" if position.auto else "") + credit(position.by, position.help)
+    return [
+        f"{position.at}. {bold(position.notation or '')}  {move_in_words(move)}{how and dim(how)}"
+    ]
 
 
 def draw_position(position: Position) -> list[str]:
     board = draw_board(position.board, landed(position.board, position.move))
-    below = last_move(position) + draw_notes(position.notes)
+    below = last_move(position) + draw_notes(position.comments)
     return [heading(position), "", *board, *([""] if below else []), *below]

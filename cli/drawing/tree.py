@@ -8,7 +8,7 @@ import typer
 from ...engine.wording import plural
 from ...replays import Line
 from ..terminal import bold, dim, glyph, plain
-from .position import status_word
+from .position import credit, status_word
 
 # Deeper lines are drawn at this depth, and name their parent instead.
 _DEEPEST = 8
@@ -25,9 +25,10 @@ def draw_tree(lines: Sequence[Line]) -> Iterator[str]:
         line, lead, indent, depth = waiting.pop()
         yield dim(lead) + _describe(line, name_parent=depth > _DEEPEST)
         below = children[line.name]
-        for at, text in line.notes:
-            note = typer.style(f"{{{plain(text)}}}", italic=True)
-            yield f"{dim(indent + (bar if below else '   '))}@{at} {note}"
+        for note in line.comments:
+            text = typer.style(f"{{{plain(note.text)}}}", italic=True) + credit(note.by)
+            about = f"@{note.at} {text}  {dim(plain(note.id))}{_mark(note.new)}"
+            yield dim(indent + (bar if below else "   ")) + about
         for child in reversed(below):
             last = child is below[-1]
             further = "" if depth >= _DEEPEST else "   " if last else bar
@@ -38,5 +39,12 @@ def _describe(line: Line, name_parent: bool) -> str:
     parts = [plural(line.length, "move"), status_word(line.status)]
     if line.parent is not None:
         parts.insert(0, f"from {plain(line.parent) if name_parent else ''}@{line.forks_at}")
+    if line.solver or line.by is not None:
+        parts.append("by the solver" if line.solver else credit(line.by).lstrip())
     here = f"  {glyph('◀', '<-')} you are at @{line.at}" if line.current else ""
-    return f"{bold(plain(line.name))}  {', '.join(parts)}{here and typer.style(here, fg='cyan')}"
+    marks = _mark(line.new) + (here and typer.style(here, fg="cyan"))
+    return f"{bold(plain(line.name))}  {', '.join(parts)}{marks}"
+
+
+def _mark(new: bool) -> str:
+    return typer.style("  new", fg="yellow", bold=True) if new else ""

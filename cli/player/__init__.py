@@ -14,7 +14,7 @@ def run(library: Library, position: Position | None) -> None:
     # An empty NO_COLOR asks for nothing, but Textual would accept it.
     if os.environ.get("NO_COLOR") == "":
         del os.environ["NO_COLOR"]
-    with Library(library.path, timeout=LOCK_SECONDS) as impatient:
+    with Library(library.path, timeout=LOCK_SECONDS, player=library.player) as impatient:
         if str(library.path) != ":memory:":
             library = impatient
             if position and position.game.stored:

@@ -12,10 +12,11 @@ from textual.screen import ModalScreen
 from textual.widgets import Input, OptionList, Static
 
 from ...engine import VARIANTS, CardlogError, Status
+from ...engine.house_rules import parse_house_rules
 from ...engine.wording import plural
 from ...replays import Library, Line, Position
 from .keys import GROUPS
-from .words import complaint, one_line
+from .words import author, complaint, one_line
 
 T = TypeVar("T")
 
@@ -69,6 +70,7 @@ class NewGame(Dialog[Position]):
                 restrict="[0-9]{0,12}",
                 compact=True,
             )
+            yield Input(placeholder="Tab, then house rules: empty-pile=kings", compact=True)
             yield Static(classes="refusal")
 
     def action_choose(self, change: int) -> None:
@@ -80,10 +82,12 @@ class NewGame(Dialog[Position]):
     def on_option_list_option_selected(self, event: OptionList.OptionSelected) -> None:
         if not self.is_active:
             return
-        number = self.query_one(Input).value
+        number, rules = (field.value for field in self.query(Input))
         try:
             game = self._library.new(
-                self._names[event.option_index], int(number) if number else None
+                self._names[event.option_index],
+                int(number) if number else None,
+                house_rules=parse_house_rules([rules]),
             )
         except CardlogError as error:
             self.query_one(".refusal", Static).update(Text(one_line(complaint(error))))
@@ -121,7 +125,9 @@ def _line_row(line: Line) -> Text:
     name.truncate(18, overflow="ellipsis", pad=True)
     result = "" if line.status is Status.PLAYING else line.status
     fork = f"from {one_line(line.parent)}@{line.forks_at}" if line.parent else ""
-    return Text.assemble(name, f" {plural(line.length, 'move'):>11}  {result:<4}  {fork}")
+    return Text.assemble(
+        name, f" {plural(line.length, 'move'):>11}  {result:<4}  {(fork + author(line)).lstrip()}"
+    )
 
 
 class Help(Dialog[None]):

@@ -41,6 +41,7 @@ GROUPS = {
         Key("u", "undo", {"u,backspace": "undo"}, "undo"),
         Key("r", "redo", {"r": "redo"}, "redo"),
         Key("j", "jot a note", {"j": "note"}, "note"),
+        Key("R", "resign", {"R": "resign"}),
         Key("N", "new game", {"N,ctrl+n": "new"}, "new"),
     ),
     "Ask": (

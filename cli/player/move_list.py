@@ -121,7 +121,8 @@ class MoveList(ScrollView, can_focus=False):
             return [*number, ("the deal", "faint")]
         card, ink = move.cards[0], "faint" if position.auto else "move"
         label = rank(card) + pip(card.suit, self.app.no_color)
-        more = "auto" if position.auto else f"+{move.count - 1}" if move.count > 1 else ""
+        more = f"+{move.count - 1}" if move.count > 1 else ""
+        more = "auto" if position.auto else position.help or more
         roomy = self._fitted.width > digits + 18
         return [
             *number,

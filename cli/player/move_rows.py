@@ -11,6 +11,7 @@ from rich.cells import chop_cells
 
 from ...replays import Line
 from ..terminal import plain
+from .words import signed
 
 
 class MoveRow(NamedTuple):
@@ -29,9 +30,10 @@ class MoveRows:
         shared = dict(_ancestry(by_name, name))
         below: defaultdict[int, list[MoveRow]] = defaultdict(list)
         for owner, last in shared.items():
-            for at, text in by_name[owner].notes:
-                if at <= last:
-                    below[at] += [MoveRow(at, note=part) for part in _wrap(text, width)]
+            for note in by_name[owner].comments:
+                if note.at <= last:
+                    parts = _wrap(signed(note), width)
+                    below[note.at] += [MoveRow(note.at, note=part) for part in parts]
         for line in lines:
             leaves = line.name in shared or line.forks_at <= shared.get(line.parent or "", -1)
             if leaves and line.name != name:

@@ -19,12 +19,14 @@ from .words import pip, rank
 class Spot:
     """A place, and how many cards lie from the one pointed at to its top; None off the cards.
 
-    `folded` are the cards that a pile too tall for the table has no room to show.
+    `folded` are the cards that a pile too tall for the table has no room to show. At home,
+    `card` is the one pointed at.
     """
 
     place: Place
     count: int | None = None
     folded: tuple[Card, ...] = ()
+    card: Card | None = None
 
 
 @attrs.frozen
@@ -115,13 +117,15 @@ class Picture:
                 area, card, tone = next(areas), height and Card.of(height, suit), Tone.PLAIN
                 if going and (going.suit, going.rank) == (suit, height + 1):
                     tone, going = Tone.LIT, None
+                elif scene.source is HOME and (card,) == scene.held:
+                    tone = Tone.HELD
                 elif card == came:
                     tone, came = Tone.MOVED, None
                 if card:
                     self._card(card, area, tone)
                 else:
                     self._empty(area, tone is Tone.LIT, pip(suit, not self._colour))
-                self.spots.append((area, Spot(HOME)))
+                self.spots.append((area, Spot(HOME, card=card or None)))
 
     def _pile(self, place: Place, area: Region) -> None:
         cards, step = self._scene.board.piles[place.slot], self._layout.step

@@ -13,7 +13,7 @@ from textual.widgets import Input
 
 from ...engine import CardlogError, Move, Place, RefusedError, Status
 from ...engine.wording import plural
-from ...events.decide import split_moves
+from ...events.playing import split_moves
 from ...replays import Library, Line, Position
 from ...replays.session import Session, same_position
 from ...replays.solving.advice import Advice, Adviser, Answer, Question, good_move, where_lost
@@ -207,7 +207,7 @@ class GameScreen(Screen[None]):
             self._put_down()
         else:
             self.session.check_writable()
-            self._hold(pick_up(board, spot.place, spot.count))
+            self._hold(pick_up(board, spot.place, spot.count, spot.card))
 
     def _hold(self, hand: Hand) -> None:
         self._hand = hand
@@ -280,6 +280,11 @@ class GameScreen(Screen[None]):
         with self._request():
             self.session.redo()
             self._arrive()
+
+    def action_resign(self) -> None:
+        with self._request():
+            self.session.resign()
+            self._message.say("You resigned. Playing on to a win would still make it won.")
 
     def action_new(self) -> None:
         def dealt(position: Position | None) -> None:
@@ -364,6 +369,8 @@ class GameScreen(Screen[None]):
             if isinstance(outcome, CardlogError):
                 raise outcome
             self._advice, self._hand = outcome, None
+            if outcome.move:
+                self.session.take_hint(outcome.move, outcome.position)
             self.session.seek(outcome.position.at)
             self._message.say(words.advice_in_words(outcome), "advice")
 

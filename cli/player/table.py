@@ -59,6 +59,6 @@ class Table(Widget):
 
     def _drag_to(self, spot: Spot | None) -> None:
         start = self._pressed
-        if start and start.count and spot and spot.place is not start.place:
+        if start and (start.count or start.card) and spot and spot.place is not start.place:
             self._pressed = None
             self.post_message(self.Dragged(start))

@@ -16,8 +16,9 @@ from ...engine import (
 )
 from ...engine.places import HOME
 from ...engine.wording import plural
-from ...replays import Analysis, Game, Hint, Played, Position, Verdict
+from ...replays import Analysis, Game, Hint, Line, Note, Played, Position, Verdict
 from ...replays.solving.advice import Advice
+from ..drawing.position import credit
 from ..flags import with_flags
 from ..terminal import plain
 
@@ -59,7 +60,17 @@ def arrival(position: Position) -> str:
     """How a position came about, and what has been noted on it."""
     move = position.move
     text = f"{position.at}. {describe(move)}" if move else "The deal"
-    return " ✎ ".join((text + (", by itself" if position.auto else ""), *position.notes))
+    text += ", by itself" if position.auto else credit(position.by, position.help)
+    return " ✎ ".join((text, *map(signed, position.comments)))
+
+
+def signed(note: Note) -> str:
+    return note.text if note.by is None else f"{one_line(note.by)}: {note.text}"
+
+
+def author(line: Line) -> str:
+    """Such as ` by north`; empty for an anonymous player's line."""
+    return " by the solver" if line.solver else credit(line.by)
 
 
 def reason(refusal: Refusal) -> str:
@@ -77,7 +88,8 @@ def complaint(error: CardlogError) -> str:
 def title(game: Game) -> str:
     start = game.start
     variant = VARIANTS[start.variant].title if start.variant in VARIANTS else start.variant
-    return one_line(f"{variant} #{start.deal}" if start.deal else variant)
+    rules = f" ({start.house_rules})" if start.house_rules else ""
+    return one_line((f"{variant} #{start.deal}" if start.deal else variant) + rules)
 
 
 def one_line(text: str) -> str:

@@ -11,53 +11,24 @@ from typing import Any, assert_never
 import attrs
 from sqlite_utils import Database
 
-from ...engine import status
 from ..errors import BadEventError, CorruptPageError, DatabaseError, UnknownEventError
 from ..fold import fold
 from ..state import State
-from ..types import Hidden, Named, Selected, ShelfEvent
+from ..types import Hidden, Named, Received, Selected, ShelfEvent
 from .codec import decode_shelf
 from .hash_chain import genesis, link, seal
 from .log import SHELF, EventLog
+from .summary import Summary, for_player, opening_columns, progress_columns
 
 DAMAGED = "damaged"
 
 
-@attrs.frozen
-class Summary:
-    """A game as a list shows it. `status` and `moves` are those of where the player stands."""
-
-    game: str
-    name: str
-    variant: str | None
-    deal: int | None
-    cells: int | None
-    status: str
-    moves: int
-    lines: int
-    undos: int
-    events: int
-    hidden: bool = attrs.field(converter=bool)
-
-
-def summary_of(state: State) -> dict[str, Any]:
-    """The columns that follow from a game's own events."""
-    return {
-        "variant": state.start.variant,
-        "deal": state.start.deal,
-        "cells": state.board.rules.cells,
-        "status": status(state.board).value,
-        "moves": state.at,
-        "lines": len(state.lines),
-        "undos": state.undos,
-        "events": state.seq,
-    }
-
-
-_TEXTS = ("game", "name", "variant", "status")
+_TEXTS = ("game", "name", "variant", "status", "player", "result", "house_rules")
 _COLUMNS = {name: str if name in _TEXTS else int for name in attrs.fields_dict(Summary)}
 # The row of a game that has not been folded yet, or does not fold.
-_DEFAULTS = {"status": DAMAGED, "moves": 0, "lines": 0, "undos": 0, "events": 0, "hidden": 0}
+_COUNTS = ("moves", "lines", "undos", "events", "hidden", "takebacks", "hints", "mid_game")
+_DEFAULTS = {"status": DAMAGED, "result": DAMAGED} | dict.fromkeys(_COUNTS, 0)
+_TABLE = _COLUMNS | {"selected": int, "people": str, "arrived_after": int, "arrived_to": int}
 # Cast, so that an edited row is wrong rather than of the wrong type.
 _SELECT = ", ".join(
     f"CAST({name} AS {'TEXT' if name in _TEXTS else 'INTEGER'}) AS {name}" for name in _COLUMNS
@@ -87,6 +58,21 @@ class Catalog:
         """Every game, oldest first. One query reads them, so all are of the same moment."""
         return self._where("1")
 
+    def summaries_for(self, player: str) -> list[Summary]:
+        """The same, of one person's part in each game that they have a part in."""
+        with self._connection.explained():
+            rows = list(self._games.rows_where(select=f"{_SELECT}, people", order_by="rowid"))
+        parts = ((row.pop("people"), Summary(**row)) for row in rows)
+        return [part for people, whole in parts if (part := for_player(whole, people, player))]
+
+    def arrived(self, game: str) -> range:
+        """The `seq` numbers of what the latest import added to a game."""
+        with self._connection.explained():
+            select = "CAST(arrived_after AS INTEGER) AS after, CAST(arrived_to AS INTEGER) AS last"
+            for row in self._games.rows_where("game = ? AND arrived_to", [game], select=select):
+                return range((row["after"] or 0) + 1, row["last"] + 1)
+        return range(0)
+
     def last_played(self) -> str | None:
         with self._connection.explained():
             row = self._games.db.execute(
@@ -103,9 +89,9 @@ class Catalog:
                 for row in self._games.rows_where(where, values, order, _SELECT, most)
             ]
 
-    def summarise(self, game: str, state: State) -> None:
+    def summarise(self, game: str, state: State, is_new: bool) -> None:
         """Bring a game's row up to date."""
-        summary = summary_of(state)
+        summary = progress_columns(state) | (opening_columns(state) if is_new else {})
         # Not `Table.update`, which reads the schema each time and would double the cost of a move.
         self._games.db.execute(
             f"UPDATE games SET {' = ?, '.join(summary)} = ? WHERE game = ?",
@@ -140,7 +126,7 @@ class Catalog:
                 return
             games = (Database(memory=True) if connection.readonly else connection.db).table("games")
             games.drop(ignore=True)
-            games.create(_COLUMNS | {"selected": int}, pk="game", defaults=_DEFAULTS)
+            games.create(_TABLE, pk="game", defaults=_DEFAULTS)
             games.create_index(["name"])
             games.create_index(["selected"])
             games.insert_all(self._rows())
@@ -148,7 +134,7 @@ class Catalog:
 
     def _is_lost(self) -> bool:
         """Whether the table is gone or emptied, or has another release's shape."""
-        if self._games.columns_dict != _COLUMNS | {"selected": int}:
+        if self._games.columns_dict != _TABLE:
             return True
         has_rows = any(self._games.rows_where(select="rowid", limit=1))
         return not has_rows and bool(self._connection.row("SELECT 1 FROM events LIMIT 1"))
@@ -158,12 +144,12 @@ class Catalog:
         for seq, event in self._shelf():
             shelved.setdefault(event.game, {}).update(_shelved(seq, event))
         for game in dict.fromkeys([*shelved, *self._log.games()]):
-            row = dict.fromkeys([*_COLUMNS, "selected"]) | _DEFAULTS | {"game": game, "name": game}
+            row = dict.fromkeys(_TABLE) | _DEFAULTS | {"game": game, "name": game}
             with suppress(BadEventError, CorruptPageError):
                 state = fold(self._log.read(game, genesis(game))[0])
                 # SQLite cannot hold every number that a false label may give.
                 if abs(state.start.deal or 0) < 2**63:
-                    row |= summary_of(state)
+                    row |= opening_columns(state) | progress_columns(state)
             yield row | shelved.get(game, {})
 
     def _shelf(self) -> Iterator[tuple[int, ShelfEvent]]:
@@ -189,5 +175,7 @@ def _shelved(seq: int, event: ShelfEvent) -> dict[str, Any]:
             return {"game": game, "selected": seq}
         case Hidden(game, hidden):
             return {"game": game, "hidden": hidden}
+        case Received(game, after, to):
+            return {"game": game, "arrived_after": after, "arrived_to": to}
         case _:
             assert_never(event)

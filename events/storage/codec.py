@@ -16,7 +16,7 @@ from ...engine.places import PLACES
 from ...engine.wording import quote
 from ..errors import BadEventError, UnknownEventError
 from ..limits import check_text
-from ..types import TAGS, Event, Moved, ShelfEvent
+from ..types import TAGS, AnyEvent, Event, Help, Introduced, Moved, Noted, ShelfEvent
 from . import strict_json
 
 Hook = Callable[[Any, Any], Any]
@@ -113,6 +113,9 @@ def _converter() -> cattrs.Converter:
         (EmptyPile, _one_of({way.value: way for way in EmptyPile}, "a rule for empty piles")),
     ):
         converter.register_structure_hook(kind, hook)
+    converter.register_structure_hook_func(
+        lambda kind: kind == Help, _one_of({way: way for way in get_args(Help)}, "a kind of help")
+    )
     converter.register_structure_hook_factory(_is_tuple, _list_of)
     converter.register_structure_hook_factory(
         _FIELDS.__contains__, lambda kind: make_dict_structure_fn(kind, converter, **_FIELDS[kind])
@@ -145,13 +148,13 @@ def _flatten_moves(converter: cattrs.Converter) -> None:
 _reader: Callable[[Any], Hook] = cache(lambda kind: _converter().get_structure_hook(kind))
 
 
-def event_fields(event: Event | ShelfEvent) -> dict[str, Any]:
+def event_fields(event: AnyEvent) -> dict[str, Any]:
     """The event's body as JSON values."""
     fields: dict[str, Any] = _converter().unstructure(event)
     return fields
 
 
-def encode(event: Event | ShelfEvent) -> tuple[str, str]:
+def encode(event: AnyEvent) -> tuple[str, str]:
     """The event's type tag and body."""
     return (_encode_cached if isinstance(event, Moved) else _encode)(event)
 
@@ -161,12 +164,23 @@ def decode(tag: str, body: str) -> Event:
     return (_decode_cached if len(body) <= LONGEST_MOVE else decode_afresh)(tag, body)
 
 
+def decode_introduction(tag: str, body: str) -> Introduced:
+    """The same for the event that says who plays."""
+    return cast(Introduced, _structure(tag, body, Introduced))
+
+
+def dated(event: Event, time: int) -> Event:
+    """Format 1 gave a note no time but its envelope's."""
+    undated = isinstance(event, Noted) and event.id is None and event.time is None
+    return attrs.evolve(cast(Noted, event), time=time) if undated and time else event
+
+
 def decode_shelf(tag: str, body: str) -> ShelfEvent:
     """The same for an event of the shelf."""
     return cast(ShelfEvent, _structure(tag, body, ShelfEvent))
 
 
-def _encode(event: Event | ShelfEvent) -> tuple[str, str]:
+def _encode(event: AnyEvent) -> tuple[str, str]:
     return TAGS[type(event)], strict_json.dumps(event_fields(event))
 
 
@@ -175,7 +189,7 @@ def decode_afresh(tag: str, body: str) -> Event:
     return cast(Event, _structure(tag, body, Event))
 
 
-def _structure(tag: str, body: str, allowed: UnionType) -> object:
+def _structure(tag: str, body: str, allowed: UnionType | type) -> object:
     kind = _TYPES.get(tag)
     if kind is None:
         raise UnknownEventError(

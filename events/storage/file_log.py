@@ -21,6 +21,8 @@ class FileLog:
     events: tuple[Event, ...]
     state: State
     _entries: Sequence[Entry]
+    # Whether its lines and notes have the identities that other copies know them by.
+    identified: bool = True
 
     @staticmethod
     def of(events: Sequence[Event]) -> "FileLog":

@@ -7,8 +7,8 @@ from hashlib import sha256
 from typing import NamedTuple
 
 from ..errors import BadEventError, BrokenChainError
-from ..types import Event, ShelfEvent
-from .codec import decode, encode
+from ..types import AnyEvent, Event
+from .codec import dated, decode, encode
 
 UNKNOWN_TIME = 0
 ID_LENGTH = 16
@@ -58,7 +58,7 @@ def link(previous: bytes, time: int, tag: str, body: str) -> bytes:
     return sha256(previous + f"{time} {tag} {body}".encode()).digest()
 
 
-def seal(head: Head, events: Iterable[Event | ShelfEvent], time: int) -> list[Entry]:
+def seal(head: Head, events: Iterable[AnyEvent], time: int) -> list[Entry]:
     """Envelopes for events that follow `head`."""
     return seal_encoded(head, map(encode, events), time)
 
@@ -85,4 +85,4 @@ def unseal(head: Head, entries: Iterable[Entry]) -> Iterator[tuple[Entry, Event]
             event = decode(tag, body)
         except BadEventError as error:
             raise type(error)(f"event {seq}: {error.message}", error.hint, seq) from None
-        yield entry, event
+        yield entry, dated(event, time)

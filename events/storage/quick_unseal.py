@@ -4,7 +4,7 @@ from hashlib import sha256
 
 from ..errors import BadEventError
 from ..types import Event
-from .codec import LONGEST_MOVE, MOVES_CACHED, decode_afresh
+from .codec import LONGEST_MOVE, MOVES_CACHED, dated, decode_afresh
 from .hash_chain import Head
 
 
@@ -19,9 +19,12 @@ def quick_unseal(head: Head, text: bytes, end: Head) -> tuple[Event, ...] | None
     if Head(head.seq + len(rows), digest) != end:
         return None
     try:
-        return tuple([_DECODED[row.partition(b" ")[2]] for row in rows])
-    except (BadEventError, UnicodeDecodeError):
+        events = [_DECODED[row.partition(b" ")[2]] for row in rows]
+        if b" noted " in text:
+            return tuple(map(dated, events, (int(row.partition(b" ")[0]) for row in rows)))
+    except (BadEventError, ValueError):
         return None
+    return tuple(events)
 
 
 class _Decoded(dict[bytes, Event]):

@@ -2,6 +2,7 @@
 
 import time
 from collections.abc import Iterator, Sequence
+from functools import cached_property
 from itertools import islice
 
 from ...engine import InputError
@@ -13,10 +14,12 @@ from ..fold import fold
 from ..names import check_name, free_game_name
 from ..state import State
 from ..types import Event, Named
-from .catalog import Catalog, Summary
+from .catalog import Catalog
 from .connection import Connection
 from .hash_chain import Entry, genesis, link, seal
 from .log import EventLog
+from .player import store_player, stored_player
+from .summary import Summary
 
 
 def now() -> int:
@@ -26,10 +29,24 @@ def now() -> int:
 class Repository:
     """A database's events, and the catalog that is projected from them."""
 
-    def __init__(self, connection: Connection) -> None:
-        self.connection = connection
+    def __init__(self, connection: Connection, player: str | None = None) -> None:
+        self.connection, self._player = connection, player
         self.log = EventLog(connection)
         self.catalog = Catalog(self.log)
+
+    @property
+    def player(self) -> str | None:
+        """Who is playing: the one that was named on opening, or else the database's own."""
+        return self._player or self._stored_player
+
+    @cached_property
+    def _stored_player(self) -> str | None:
+        return stored_player(self.log)
+
+    def introduce(self, player: str | None) -> None:
+        """Say who plays in this database from now on."""
+        store_player(self.log, now(), player)
+        self._stored_player = player
 
     def load(self, summary: Summary) -> "StoredLog":
         """Rebuild a game from its first event, checking the chain on the way."""
@@ -98,7 +115,7 @@ class StoredLog:
             entries = sealed or seal(self.head, events, when)
             if state and entries:
                 repository.log.append(self.id, entries)
-                repository.catalog.summarise(self.id, state)
+                repository.catalog.summarise(self.id, state, is_new=before is None)
             if select:
                 repository.catalog.select(when, self.id)
         # Only now that it is committed.

@@ -3,7 +3,7 @@
 from sqlite_utils import Database, Migrations
 
 APPLICATION_ID = 0x434C4F47  # "CLOG"
-FORMAT_VERSION = 1
+FORMAT_VERSION = 2
 
 migrations = Migrations("cardlog")
 
@@ -35,3 +35,9 @@ BEGIN SELECT RAISE(FAIL, 'events are append-only: seq must be the next one'); EN
     )
     db.execute(f"PRAGMA application_id = {APPLICATION_ID}")
     db.execute("PRAGMA user_version = 1")
+
+
+@migrations(name="2-people")
+def _admit_people(db: Database) -> None:
+    """No row changes. The number keeps release 1 away from events that it cannot read."""
+    db.execute("PRAGMA user_version = 2")

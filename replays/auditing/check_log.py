@@ -15,7 +15,7 @@ from ...events.labels import FalseDealError, FalseVariantError, check_start
 from ...events.storage.file_log import FileLog
 from ...events.storage.hash_chain import Entry, genesis, unseal
 from ..findings import AuditVerdict, Check, Fault
-from .report import Report, report_on
+from .report import Report, report_on, with_history
 
 _FALSE_LABELS = {FalseVariantError: Check.FALSE_VARIANT, FalseDealError: Check.FALSE_DEAL}
 
@@ -84,13 +84,8 @@ def check_log(
 
     fault = None if salvage else fault
     log = FileLog(game, name, tuple(events), state, sound)
-    return attrs.evolve(
-        report_on(state.start, state.board, state.at, verdict if fault else "legal"),
-        lines=len(state.lines),
-        undos=state.undos,
-        fault=fault,
-        make=lambda: log,
-    )
+    report = report_on(state.start, state.board, state.at, verdict if fault else "legal")
+    return attrs.evolve(with_history(report, state), fault=fault, make=lambda: log)
 
 
 def _judge(events: Sequence[Event]) -> State | None:

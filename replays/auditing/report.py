@@ -4,12 +4,11 @@ from collections.abc import Callable
 
 import attrs
 
-from ...engine import Board, CardlogError, InputError, RefusedError, status
-from ...engine.deals import is_fresh
+from ...engine import Board, CardlogError, InputError, RefusedError, Status, status
 from ...engine.variants import VARIANTS
 from ...engine.wording import plural
-from ...events import Started
-from ...events.labels import house_rules
+from ...events import Started, State
+from ...events.labels import began_midway, house_rules
 from ...events.limits import MAX_EVENTS
 from ...events.storage.file_log import FileLog
 from ..findings import AuditVerdict, Check, Fault, Findings
@@ -61,7 +60,7 @@ class Report(Findings):
 def report_on(start: Started, board: Board, moves: int, verdict: AuditVerdict) -> Report:
     """A report on a game whose start is sound and whose legal moves end on `board`."""
     cells, usual = start.board.rules.cells, VARIANTS[start.variant].rules.cells
-    fresh = start.deal is not None or is_fresh(start.variant, start.board)
+    fresh, here = not began_midway(start), status(board)
     warnings = []
     if not fresh:
         home = plural(start.board.cards_home, "card")
@@ -77,7 +76,22 @@ def report_on(start: Started, board: Board, moves: int, verdict: AuditVerdict) -
         cells=cells,
         deal=start.deal,
         start="numbered" if start.deal else "custom" if fresh else "mid-game",
-        status=status(board),
+        status=here,
+        result=Status.PLAYING if here is Status.WON and not moves else here,
+        player=start.player,
         moves=moves,
         warnings=tuple(warnings),
+    )
+
+
+def with_history(report: Report, state: State) -> Report:
+    """A report on a game that may have more than one line, or more than one player."""
+    total = state.results.total
+    return attrs.evolve(
+        report,
+        lines=len(state.lines),
+        result=total.result(state.board_at(total.tip)),
+        undos=total.undos,
+        takebacks=total.takebacks,
+        hints=total.hints,
     )

@@ -46,10 +46,10 @@ def _check_view(report: Report, views: list[list[FileLine]]) -> Report:
         shown = [strict_json.loads("\n".join(text for _, text in rows)) for rows in views]
     except BadEventError:
         shown = []
-    if not shown or any(each.get("version") != view.VERSION for each in shown):
+    if not shown or any(each.get("version") not in range(1, view.VERSION + 1) for each in shown):
         warning = "only the page's log was checked: its display is damaged or another release's"
         return attrs.evolve(report, warnings=(*report.warnings, warning))
-    if shown == [view.describe(report.game())]:
+    if shown == [view.describe(report.game(), shown[0]["version"])]:
         return report
     fault = Fault(
         Check.FALSE_BOARD,

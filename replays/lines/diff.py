@@ -1,7 +1,6 @@
 """Comparing two positions, and the lines that lead to them."""
 
 from collections import Counter, defaultdict
-from collections.abc import Sequence
 
 import attrs
 

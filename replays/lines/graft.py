@@ -38,7 +38,7 @@ def follow(board: Board, steps: Iterator[LinePosition]) -> tuple[list[Moved], St
         move = _counterpart(board, before.board, after.move)
         if isinstance(move, Refusal):
             return played, Stop(after.at, after.notation, move)
-        played.append(Moved(move, after.auto and bool(played)))
+        played.append(Moved(move, after.auto and bool(played), after.help))
         board = apply_moves(board, (move,))
     return played, None
 

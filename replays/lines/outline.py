@@ -8,6 +8,7 @@ import attrs
 from ...engine import Status, status
 from ...events import State
 from ...events.tree import ROOT, Tree
+from .notes import Note, public_note
 
 
 @attrs.frozen
@@ -15,7 +16,9 @@ class Line:
     """A line of play. It shares its first `forks_at` moves with the older line `parent`.
 
     It stands `at` a move and ends after `length`, with `status`. `notes` pairs move numbers with
-    texts, and leaves out those on the moves that it shares.
+    texts, and leaves out those on the moves that it shares; `comments` gives the same in full.
+    It is `by` a person, or the `solver` made it for them. It is `new` if the latest import brought
+    it or carried it on.
     """
 
     name: str
@@ -26,6 +29,10 @@ class Line:
     status: Status
     current: bool
     notes: tuple[tuple[int, str], ...]
+    comments: tuple[Note, ...] = ()
+    by: str | None = None
+    solver: bool = False
+    new: bool = False
 
 
 class _Claims:
@@ -48,30 +55,34 @@ class _Claims:
                 return min(node, reached)
             node = stretch.parent
 
-    def owner(self, node: int) -> str:
+    def claimant(self, node: int) -> str:
         runs = self._runs[self._tree.stretch(node).first]
         return runs[bisect_left(runs, (node, ""))][1]
 
 
-def outline(state: State) -> list[Line]:
-    """Every line, oldest first."""
+def outline(state: State, arrived: range) -> list[Line]:
+    """Every line, oldest first. The events that `arrived` are those of the latest import."""
     tree, lines = state.tree, state.oldest_first
     first = next(iter(lines))
     claims = _Claims(tree, first)
     forks = {name: claims.claim(line.tip, name) for name, line in lines.items()}
-    notes: defaultdict[str, list[tuple[int, str]]] = defaultdict(list)
-    for node, texts in sorted(state.notes_by_node.items()):
-        notes[claims.owner(node)] += [(tree.depth(node), text) for text in texts]
+    notes: defaultdict[str, list[Note]] = defaultdict(list)
+    for node, there in state.notes_by_node.items():
+        notes[claims.claimant(node)] += [public_note(state, note, arrived) for note in there]
     return [
         Line(
             name=name,
-            parent=None if name == first else claims.owner(forks[name]),
+            parent=None if name == first else claims.claimant(forks[name]),
             forks_at=tree.depth(forks[name]),
             length=tree.depth(line.tip),
             at=tree.depth(line.cursor),
             status=status(tree.board(line.tip)),
             current=name == state.line,
-            notes=tuple(notes[name]),
+            notes=tuple((note.at, note.text) for note in notes[name]),
+            comments=tuple(notes[name]),
+            by=line.owner.name,
+            solver=line.owner.solver,
+            new=line.born in arrived or line.tip in arrived,
         )
         for name, line in lines.items()
     ]

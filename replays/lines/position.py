@@ -9,8 +9,10 @@ import attrs
 from ...engine import Board, InputError, Move, Status, status, write_move
 from ...engine.board import apply_moves, take_back
 from ...engine.wording import plural
-from ...events import State
-from ...events.tree import ROOT
+from ...events import Moved, State
+from ...events.tree import ROOT, Author
+from ...events.types import Help
+from .notes import Note, public_note
 
 
 class Route:
@@ -70,7 +72,32 @@ class LinePosition:
 
     @property
     def notes(self) -> tuple[str, ...]:
-        return self._route.state.notes_by_node.get(self.node, ())
+        """The texts of the `comments`."""
+        return tuple(note.text for note in self._route.state.notes_by_node.get(self.node, ()))
+
+    @property
+    def comments(self) -> tuple[Note, ...]:
+        """The notes on this position, oldest first, with their authors."""
+        state = self._route.state
+        return tuple(public_note(state, note) for note in state.notes_by_node.get(self.node, ()))
+
+    @property
+    def by(self) -> str | None:
+        """Who played the move that led here, or had the solver play it."""
+        return self._play()[0].name if self.at else None
+
+    @property
+    def help(self) -> Help | None:
+        """Whether that move came from a hint, or from the solver."""
+        if not self.at:
+            return None
+        author, moved = self._play()
+        return "solver" if author.solver else moved.help
+
+    def _play(self) -> tuple[Author, Moved]:
+        owner = self._route.state.lines[self.line].owner
+        # A solver's line begins with the moves of whoever asked it.
+        return self._route.tree.play(self.node, None if owner.solver else owner)
 
     def seek(self, at: int) -> Self:
         """The position after `at` moves of this line. It costs the same at any depth.
@@ -107,5 +134,3 @@ def shared_moves(left: Sequence[Move], right: Sequence[Move]) -> int:
     """How many moves two lines begin with in common."""
     parted = (at for at, (one, other) in enumerate(zip(left, right, strict=False)) if one != other)
     return next(parted, min(len(left), len(right)))
-
-

@@ -30,9 +30,18 @@ for (const [home, free, status, before, from, to, cards, notation, auto] of game
   }
   steps.push(step);
 }
-for (const [index, text] of game.notes) steps[index].notes.push(text);
+game.plays.forEach(([first, player, help], run) => {
+  const alike = steps.slice(first, game.plays[run + 1]?.[0]);
+  for (const step of alike) Object.assign(step, { by: game.names[player], help });
+});
+game.notes.forEach(([index, text], note) => {
+  steps[index].notes.push({ text, by: game.noteAuthors[note] });
+});
 
-const lines = game.lines.map(([name, tip]) => ({ name, tip: steps[tip] }));
+const lines = game.lines.map(([name, tip], line) => {
+  const [by, solver] = game.owners[line];
+  return { name, tip: steps[tip], by: solver ? "the solver" : by };
+});
 // A step belongs to the oldest line through it.
 for (const line of lines) {
   for (let step = line.tip; step && !step.line; step = step.parent) step.line = line;

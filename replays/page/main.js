@@ -20,7 +20,8 @@ function show(line, at, glide = GLIDE) {
   table.show(step, glide);
   chart.show(here.path, here.at);
   byId("caption").replaceChildren(...moveSentence(step));
-  byId("notes").replaceChildren(...step.notes.flatMap((text) => [make("p", "note", text), "\n"]));
+  const notes = step.notes.flatMap((note) => [make("p", "note", ...noteWords(note)), "\n"]);
+  byId("notes").replaceChildren(...notes);
   byId("hint").hidden = here.at > 0 || last === 0 || step.notes.length > 0;
   byId("now").scrollTop = 0;
   byId("count").textContent = `${here.at} / ${last}`;
@@ -78,7 +79,7 @@ function advance() {
   show(here.line, here.at + 1, Math.min(GLIDE * 1.3, beat * 1.2));
   link();
   if (!next) return;
-  const letters = here.path[here.at].notes.join("").length;
+  const letters = here.path[here.at].notes.reduce((sum, note) => sum + note.text.length, 0);
   const reading = letters && Math.min(1 + letters / 15, 8) * beat;
   setPlaying(setTimeout(advance, (next.auto ? beat / 2 : beat) + reading));
 }
@@ -228,17 +229,19 @@ function introduce() {
   const about = facts.filter(Boolean).flatMap((fact) => [" \u00b7\n", make("bdi", "", fact)]);
   byId("name").textContent = game.name;
   byId("about").replaceChildren(...about.slice(1));
-  // Either would make a win look like more than it is.
+  // Any of these would make a win look like more than it is.
   const warnings = [
     game.midGame && `The game began mid-way, with ${plural(steps[0].home, "card")} home.`,
     cells.length !== game.usualCells &&
       `Played with ${plural(cells.length, "cell")}, not the usual ${game.usualCells}.`,
+    game.houseRules && `Played under house rules: ${game.houseRules}.`,
   ];
   byId("warnings").textContent = warnings.filter(Boolean).join(" ");
   byId("chooser").hidden = lines.length < 2;
   byId("lines").replaceChildren();
-  for (const { name, tip } of lines) {
-    const text = `${name} \u00b7 ${plural(tip.at, "move")}, ${ENDINGS[tip.status]}`;
+  for (const { name, tip, by } of lines) {
+    const ending = `${plural(tip.at, "move")}, ${ENDINGS[tip.status]}`;
+    const text = [name, by && `by ${by}`, ending].filter(Boolean).join(" \u00b7 ");
     byId("lines").append(make("option", "", text), "\n");
   }
   // A page that was saved from the browser comes back as it was left.

@@ -9,6 +9,17 @@ function moveLabel(step) {
   return [cardChip(step.cards[0]), ...more, to];
 }
 
+/** A note, after its author's name. */
+function noteWords({ text, by }) {
+  return by === null ? [text] : [make("b", "", make("bdi", "", by), ": "), text];
+}
+
+/** Who played a move, and with what help. */
+function credit({ by, help }) {
+  const name = by === null ? [] : [" by ", make("bdi", "", by)];
+  return help ? [...name, help === "hint" ? " (hint)" : " (solver)"] : name;
+}
+
 /** A move in full, for the caption. */
 function moveSentence(step) {
   if (!step.parent) return [make("b", "", game.deal ? "The deal" : "The start")];
@@ -22,6 +33,7 @@ function moveSentence(step) {
     ...chips,
     ` ${way}${step.auto ? ", automatically" : ""} `,
     make("code", "", step.notation),
+    ...credit(step),
     make("span", "unseen", step.status === "playing" ? "" : ` The game is ${step.status}.`),
   ];
 }
@@ -61,7 +73,7 @@ class MoveList {
     const end = Math.min(first + LISTED, path.length);
     const items = document.createDocumentFragment();
     // The newline keeps lines short in a page that is saved from the browser.
-    const add = (className, content) => items.append(make("li", className, content), "\n");
+    const add = (className, ...content) => items.append(make("li", className, ...content), "\n");
     this.line = line;
     this.buttons = new Map();
     if (first) add("wide", this.button(line, first - 1, "Earlier moves"));
@@ -70,7 +82,7 @@ class MoveList {
         ? this.button(line, step.at, make("span", "number", `${step.at} `), ...moveLabel(step))
         : this.button(line, 0, ...moveSentence(step));
       add(step.parent ? `move${step.auto ? " auto" : ""}` : "wide", move);
-      for (const text of step.notes) add("wide note", text);
+      for (const note of step.notes) add("wide note", ...noteWords(note));
       const forks = step.children
         .filter((child) => child !== path[step.at + 1])
         .map((child) => {

@@ -1,45 +1,67 @@
 """All that the page shows, worked out here so that the page needs no rules."""
 
 from collections.abc import Iterator
+from itertools import groupby
 from typing import Any
 
 from ...engine import VARIANTS, Board, Card, Move, Place, Suit, status, write_move
 from ...engine.board import apply_moves
-from ...engine.deals import is_fresh
+from ...events import Moved
+from ...events.labels import began_midway
 from ...events.storage import strict_json
-from ...events.tree import ROOT, Tree
+from ...events.tree import ROOT, Author, Tree
 from ..game import Game
 
-# An audit compares a page's view with `describe` if this number is the same. So raise it with
-# any change to what `describe` gives, or honest pages that are already out would fail.
-VERSION = 1
+# An audit compares a page's view with what `describe` gives for the page's version. So raise this
+# with any change to that, or honest pages that are already out would fail.
+VERSION = 2
 
 
-def describe(game: Game) -> dict[str, Any]:
+def describe(game: Game, version: int = VERSION) -> dict[str, Any]:
     """The game as slots that hold cards, and steps that carry cards from slot to slot.
 
     Each step is listed once, however many lines share it, and after the step that it follows.
     """
     state, start = game.state, game.start
     steps, index = _steps(state.tree)
-    return {
-        "version": VERSION,
+    notes = [note for there in state.notes_by_node.values() for note in there]
+    if version == 1:
+        notes.sort(key=lambda note: (note.on, note.born))
+    view = {
+        "version": version,
         "name": game.name,
         "variant": VARIANTS[start.variant].title,
         "deal": start.deal,
         "player": start.player,
         "date": start.date,
         "usualCells": VARIANTS[start.variant].rules.cells,
-        "midGame": start.deal is None and not is_fresh(start.variant, start.board),
+        "midGame": began_midway(start),
         "slots": list(_slots(start.board)),
         "steps": steps,
         "lines": [[name, index[line.tip]] for name, line in state.oldest_first.items()],
-        "notes": [
-            [index[node], text]
-            for node, texts in sorted(state.notes_by_node.items())
-            for text in texts
-        ],
+        "notes": [[index[note.on], note.text] for note in notes],
     }
+    if version == 1:
+        return view
+    plays = [state.tree.play(node) for node in state.tree.nodes()]
+    names = list(dict.fromkeys([start.player, *(author.name for author, _ in plays)]))
+    return view | {
+        "houseRules": start.house_rules,
+        "names": names,
+        # For each run of steps alike: its first, the index of its player's name, and any help.
+        "plays": [
+            [next(steps_alike)[0], *credit]
+            for credit, steps_alike in groupby(
+                enumerate(plays, 1), key=lambda step: _credit(names, *step[1])
+            )
+        ],
+        "owners": [list(line.owner) for line in state.oldest_first.values()],
+        "noteAuthors": [note.by for note in notes],
+    }
+
+
+def _credit(names: list[str | None], author: Author, moved: Moved) -> tuple[int, str | None]:
+    return names.index(author.name), "solver" if author.solver else moved.help
 
 
 def spell(view: dict[str, Any]) -> Iterator[str]:
@@ -64,14 +86,15 @@ def _slots(board: Board) -> Iterator[list[object]]:
             yield ["home", suit.letter, [Card.of(rank + 1, suit) for rank in range(height)]]
 
 
-def _slot(board: Board, place: Place, card: Card) -> int:
+def _slot(board: Board, place: Place, card: Card, leaves: bool) -> int:
     """The index in `_slots` of the place that `card` leaves or goes to."""
     if place.is_pile:
         return place.slot
     if place.is_cell:
         return len(board.piles) + place.slot
-    # The first foundation that takes the card, which keeps the higher one first.
-    foundation = board.foundations[card.suit].index(card.rank - 1)
+    # The first foundation that takes the card, or the last that has it: the higher stays first.
+    heights = board.foundations[card.suit]
+    foundation = sum(top >= card.rank for top in heights) - leaves
     return len(board.places) + card.suit * board.rules.decks + foundation
 
 
@@ -80,7 +103,8 @@ def _standing(board: Board) -> list[object]:
 
 
 def _carrying(board: Board, move: Move) -> list[object]:
-    ends = (_slot(board, place, move.cards[0]) for place in (move.source, move.target))
+    card = move.cards[0]
+    ends = _slot(board, move.source, card, True), _slot(board, move.target, card, False)
     return [*ends, " ".join(move.cards), write_move(board, move)]
 
 

@@ -5,6 +5,7 @@ from functools import cache
 from pathlib import Path
 
 from ...engine import Build, RefusedError, Rules, Variant
+from ...engine.house_rules import HouseRules, with_house_rules
 from ...engine.variants import VARIANTS, find_variant
 from ...engine.wording import plural
 from .time_limits import deadline
@@ -22,13 +23,15 @@ def wants_winnable(rules: Rules, winnable: bool | None) -> bool:
     return rules.build is Build.NEVER if winnable is None else winnable
 
 
-def pick_deal(variant: str, cells: int | None = None, *, winnable: bool) -> int:
+def pick_deal(
+    variant: str, cells: int | None = None, *, winnable: bool, house_rules: HouseRules | None = None
+) -> int:
     """A random deal number up to a million; if `winnable`, one that is proven so.
 
     Raises `RefusedError` if ten seconds of searching turn up none.
     """
     row = find_variant(variant)
-    rules = row.with_cells(cells)
+    rules = with_house_rules(row, cells, house_rules)
     if not winnable:
         return random.randint(1, LAST_PICKED)
     if _is_listed(row, rules):
@@ -39,7 +42,8 @@ def pick_deal(variant: str, cells: int | None = None, *, winnable: bool) -> int:
     over, tried = deadline(SEARCH_SECONDS), 0
     while not over():
         number, tried = random.randint(1, LAST_PICKED), tried + 1
-        if judge_deal(row.name, number, cells, Budget(_QUICK_POSITIONS, over)) is Verdict.WINNABLE:
+        budget = Budget(_QUICK_POSITIONS, over)
+        if judge_deal(row, number, cells, budget, house_rules=house_rules) is Verdict.WINNABLE:
             return number
     raise RefusedError(
         f"found no deal of {row.title} with {plural(rules.cells, 'cell')} that can be won,"
@@ -48,12 +52,15 @@ def pick_deal(variant: str, cells: int | None = None, *, winnable: bool) -> int:
     )
 
 
-def cannot_be_won(variant: str, number: int, cells: int | None = None) -> bool:
+def cannot_be_won(
+    variant: str, number: int, cells: int | None = None, house_rules: HouseRules | None = None
+) -> bool:
     """Whether a short search proves this deal lost. False does not mean that it can be won."""
     from ...engine.solver import Budget, Verdict, judge_deal
 
     positions = _PROOF_POSITIONS if find_variant(variant).rules.decks == 1 else _QUICK_POSITIONS
-    return judge_deal(variant, number, cells, Budget(positions)) is Verdict.UNWINNABLE
+    verdict = judge_deal(variant, number, cells, Budget(positions), house_rules=house_rules)
+    return verdict is Verdict.UNWINNABLE
 
 
 @cache

@@ -11,6 +11,7 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 from ...engine import CardlogError, InputError, deal
+from ...engine.house_rules import HouseRules, house_rules_of, write_house_rules
 from ...engine.solver import Budget, Verdict, digging, judge_deal
 from ...engine.variants import find_variant
 from ...engine.wording import quote
@@ -40,6 +41,7 @@ def survey(
     jobs: int | None = None,
     scheduler: str | None = None,
     resume: str | os.PathLike[str] | None = None,
+    house_rules: HouseRules | None = None,
 ) -> Iterator[Surveyed]:
     """The verdicts of deals `first` to `last`, in order, with `seconds` for each.
 
@@ -47,7 +49,7 @@ def survey(
     address. Verdicts are kept in the file `resume`, and those already there are not sought again.
     """
     row = find_variant(variant)
-    rules = deal(variant, first, cells).rules
+    rules = deal(variant, first, cells, house_rules=house_rules).rules
     deal(variant, last, cells)
     if first > last:
         raise InputError(f"the deals {first}-{last} run backwards", f"Write {last}-{first}.")
@@ -56,10 +58,12 @@ def survey(
         raise InputError(f"cannot work with {jobs} jobs", "Give 1 or more.")
     if jobs is not None and scheduler is not None:
         raise InputError("a cluster has its own number of workers", "Leave out `jobs=`.")
-    work = partial(_judge, row.name, cells, seconds)
+    changed = house_rules_of(row, rules)
+    work = partial(_judge, row.name, cells, changed, seconds)
     # A batch is worth about a tenth of a second, to outweigh sending it to a worker.
     size = 2000 if digging.is_exact(rules) else 2
     settings = f"{row.name} cells={rules.cells} seconds={seconds:g} first={first}"
+    settings = f"{settings} {write_house_rules(changed)}".rstrip()
 
     def results() -> Iterator[Surveyed]:
         with ExitStack() as stack:
@@ -97,8 +101,13 @@ def win_rate(counts: Counter[Verdict]) -> tuple[float, float]:
     return lowest(counts[Verdict.WINNABLE]), 1 - lowest(counts[Verdict.UNWINNABLE])
 
 
-def _judge(variant: str, cells: int | None, seconds: float, deals: range) -> list[Verdict]:
-    return [judge_deal(variant, n, cells, Budget(stop=deadline(seconds))) for n in deals]
+def _judge(
+    variant: str, cells: int | None, changed: HouseRules, seconds: float, deals: range
+) -> list[Verdict]:
+    return [
+        judge_deal(variant, n, cells, Budget(stop=deadline(seconds)), house_rules=changed)
+        for n in deals
+    ]
 
 
 def _cores() -> int:

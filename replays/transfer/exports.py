@@ -8,7 +8,7 @@ import attrs
 from ...engine import CardlogError, InputError, RefusedError
 from ...engine.wording import near_miss, quote
 from ...events import DamagedGameError
-from ...events.storage.catalog import Summary
+from ...events.storage.summary import Summary
 from ..formats import writers
 from ..game import Game, Position
 from ..library import Library, every_game, find, load

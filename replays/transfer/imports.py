@@ -12,14 +12,18 @@ from ...engine import CardlogError, InputError, RefusedError
 from ...events import DamagedGameError, State
 from ...events.commands import Extend, Merge
 from ...events.names import check_name
-from ...events.storage.catalog import Summary
-from ...events.storage.repository import Repository
+from ...events.storage.file_log import FileLog
+from ...events.storage.repository import Repository, now
+from ...events.storage.summary import Summary
+from ...events.types import Received
 from .. import records
 from ..auditing.report import Report
+from ..formats import formats
 from ..game import Game, log_of
-from ..library import Library, repository_of
+from ..library import Library, find, repository_of
 from ..read_options import ReadOptions
 from . import targets
+from .news import News, count_withdrawn, find_news, find_renames
 
 BATCH_GAMES = 20
 _BATCH_EVENTS = 10_000
@@ -29,7 +33,11 @@ Outcome = Literal["added", "extended", "merged", "unchanged", "refused"]
 
 @attrs.frozen
 class Imported:
-    """What became of one game: its id and name here and what was new, or else the `error`."""
+    """What became of one game: its id and name here and what was new, or else the `error`.
+
+    `moves`, `lines` and `notes` sum up the `news`. Lines may also have been `renamed`, and notes
+    `withdrawn`.
+    """
 
     report: Report
     outcome: Outcome
@@ -39,6 +47,9 @@ class Imported:
     lines: tuple[str, ...] = ()
     notes: int = 0
     error: CardlogError | None = None
+    news: tuple[News, ...] = ()
+    renamed: tuple[tuple[str, str], ...] = ()
+    withdrawn: int = 0
 
 
 def import_games(
@@ -46,17 +57,19 @@ def import_games(
     *paths: str | Path,
     name: str | None = None,
     options: ReadOptions | None = None,
+    into: str | None = None,
 ) -> list[Imported]:
     """Audit the games in these files and folders, and store each whole or not at all.
 
     A bad game is refused, and does not stop the others. A single game becomes the one last
-    played, and may be given a `name`. `importing` does the same as a stream.
+    played, and may be given a `name`. With `into`, each is merged into the stored game of that
+    name, which must have the same cards and rules. `importing` does the same as a stream.
 
     >>> library, file = Library(":memory:"), bundled_games()["doublet-cell-win"]
     >>> [imported.outcome for imported in import_games(library, file, file)]
     ['added', 'unchanged']
     """
-    return list(importing(library, *paths, name=name, options=options))
+    return list(importing(library, *paths, name=name, options=options, into=into))
 
 
 def importing(
@@ -64,10 +77,14 @@ def importing(
     *paths: str | Path,
     name: str | None = None,
     options: ReadOptions | None = None,
+    into: str | None = None,
 ) -> Iterator[Imported]:
     """`import_games` in constant memory: a few games are stored at a time, and then reported."""
     options = options or ReadOptions()
     records.check_options(options)
+    if into is not None and name is not None:
+        raise InputError("`into=` and `name=` both name the game", "Give only one of them.")
+    target = None if into is None else find(library, into).game
     found = (source for path in paths for source in targets.in_files(path, options))
     first = list(islice(found, 2))
     if name is not None:
@@ -78,7 +95,7 @@ def importing(
             )
     reports = (targets.audit_target(source, options) for source in chain(first, found))
     for batch in _batches(reports):
-        yield from _store_all(library, batch, name, select=len(first) == 1)
+        yield from _store_all(library, batch, name, target, select=len(first) == 1)
 
 
 def _batches(reports: Iterator[Report]) -> Iterator[list[tuple[Report, Game | CardlogError]]]:
@@ -103,6 +120,7 @@ def _store_all(
     library: Library,
     batch: list[tuple[Report, Game | CardlogError]],
     name: str | None,
+    into: str | None,
     select: bool,
 ) -> list[Imported]:
     done = []
@@ -114,17 +132,22 @@ def _store_all(
                 # Only now, so that refused games alone make no database.
                 repository = repository_of(library, create=True)
                 stack.enter_context(repository.connection.transaction())
-                done.append(_store(repository, game, report, name, select))
+                done.append(_store(repository, game, report, name, into, select))
             except (InputError, RefusedError, DamagedGameError) as error:
                 done.append(Imported(report, "refused", error=error))
     return done
 
 
 def _store(
-    repository: Repository, theirs: Game, report: Report, name: str | None, select: bool
+    repository: Repository,
+    theirs: Game,
+    report: Report,
+    name: str | None,
+    into: str | None,
+    select: bool,
 ) -> Imported:
     """Whatever refuses a game does so before its first write, which lets games share a commit."""
-    summary = repository.catalog.by_id(theirs.id)
+    summary = repository.catalog.by_id(into or theirs.id)
     if not summary and repository.log.head(theirs.id).seq:
         repository.catalog.check()
         summary = repository.catalog.by_id(theirs.id)
@@ -132,35 +155,58 @@ def _store(
         return _update(repository, summary, theirs, report, select)
     name = name or repository.free_name(theirs.id, theirs.name)
     repository.add(theirs.id, name, Extend(theirs.events), select, list(log_of(theirs).entries()))
-    return _news(report, "added", theirs.id, name, None, theirs.state)
+    return _imported(report, "added", theirs.id, name, None, theirs.state)
 
 
 def _update(
     repository: Repository, summary: Summary, theirs: Game, report: Report, select: bool
 ) -> Imported:
-    ours, copy = repository.load(summary), list(log_of(theirs).entries())
-    before, known = ours.state, ours.head.seq
+    ours, log = repository.load(summary), log_of(theirs)
+    assert isinstance(log, FileLog)
+    before, known, copy = ours.state, ours.head.seq, list(log.entries())
     outcome: Outcome = "unchanged"
     if len(copy) > known and copy[known - 1].head == ours.head:
         outcome = "extended"
         ours.handle(Extend(theirs.events[known:]), select=select, sealed=copy[known:])
-    elif repository.log.hash_at(theirs.id, len(copy)) == copy[-1].hash:
+    elif repository.log.hash_at(ours.id, len(copy)) == copy[-1].hash:
         ours.handle(select=select)
     elif theirs.start.board != before.start.board:
-        raise RefusedError(
+        raise _other_cards(report, summary, same_id=theirs.id == ours.id)
+    else:
+        is_record = theirs.id != ours.id and not formats()[report.format or "log"].sealed
+        merge = Merge(theirs.state, by_name=is_record or not log.identified)
+        outcome = "merged" if ours.handle(merge, select=select)[1] else outcome
+    imported = _imported(report, outcome, ours.id, summary.name, before, ours.state)
+    if imported.news:
+        repository.catalog.record(now(), Received(ours.id, known, ours.head.seq))
+    return imported
+
+
+def _other_cards(report: Report, summary: Summary, same_id: bool) -> RefusedError:
+    if same_id:
+        return RefusedError(
             f"{report.source} has the id of {summary.name}, but other cards or rules",
             "To keep both, export it as text and import that.",
         )
-    elif ours.handle(Merge(theirs.state), select=select)[1]:
-        outcome = "merged"
-    return _news(report, outcome, theirs.id, summary.name, before, ours.state)
+    return RefusedError(
+        f"{report.source} has other cards or rules than {summary.name}",
+        "Import it without `into=`, as a game of its own.",
+    )
 
 
-def _news(
+def _imported(
     report: Report, outcome: Outcome, game: str, name: str, old: State | None, new: State
 ) -> Imported:
-    old_moves, old_notes = (old.tree.size, len(old.notes)) if old else (0, 0)
-    lines = tuple(line for line in new.oldest_first if not old or line not in old.lines)
+    news = tuple(find_news(old, new))
     return Imported(
-        report, outcome, game, name, new.tree.size - old_moves, lines, len(new.notes) - old_notes
+        report,
+        outcome,
+        game,
+        name,
+        moves=new.tree.size - (old.tree.size if old else 0),
+        lines=tuple(each.line for each in news if each.kind == "line"),
+        notes=sum(each.kind == "note" for each in news),
+        news=news,
+        renamed=tuple(find_renames(old, new)),
+        withdrawn=count_withdrawn(old, new),
     )

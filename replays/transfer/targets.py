@@ -10,8 +10,8 @@ import attrs
 from ...engine import InputError
 from ...events.errors import CorruptPageError
 from ...events.limits import MAX_EVENTS
-from ...events.storage.catalog import Summary
 from ...events.storage.hash_chain import Entry
+from ...events.storage.summary import Summary
 from .. import records
 from ..auditing.check_log import check_log
 from ..auditing.report import Report

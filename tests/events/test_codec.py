@@ -9,27 +9,42 @@ from cardlog.engine import Card, Move, Place, deal
 from cardlog.engine.cards import DECK
 from cardlog.engine.places import PLACES
 from cardlog.events.errors import BadEventError, UnknownEventError
-from cardlog.events.storage.codec import decode, decode_shelf, encode, event_fields
+from cardlog.events.storage.codec import (
+    decode,
+    decode_introduction,
+    decode_shelf,
+    encode,
+    event_fields,
+)
 from cardlog.events.storage.hash_chain import genesis, seal, unseal
 from cardlog.events.storage.quick_unseal import quick_unseal
 from cardlog.events.storage.strict_json import dumps
-from cardlog.events.types import TAGS, Hidden, Named, Selected
+from cardlog.events.types import TAGS, Hidden, Introduced, Named, Received, Selected
 from cardlog.replays import Library
 from support import boards, steps, wander
 
 text, number = st.text(), st.integers(1, 2**33)
+maybe = st.none() | text
 place = st.sampled_from(list(PLACES.values()))
 move = st.builds(Move, place, place, st.lists(st.sampled_from(DECK), max_size=13).map(tuple))
 FIELDS = {
-    events.Started: (text, st.none() | number, boards(), st.none() | text, st.none() | text),
-    events.Moved: (move, st.booleans()),
+    events.Started: (text, st.none() | number, boards(), maybe, maybe, maybe),
+    events.Signed: (maybe, st.booleans()),
+    events.Moved: (move, st.booleans(), st.sampled_from([None, "hint", "solver"])),
+    events.Hinted: (number, move),
+    events.Dropped: (text, number, maybe),
+    events.Edited: (number, text, text, number),
+    events.Deleted: (number, text),
+    events.Resigned: (),
+    Received: (text, number, number),
+    Introduced: (maybe,),
     events.Undone: (number,),
     events.Redone: (number,),
-    events.Forked: (st.none() | text,),
-    events.Branched: (text, number),
+    events.Forked: (maybe, maybe),
+    events.Branched: (text, number, maybe, maybe),
     events.Switched: (text, number),
-    events.Renamed: (text, text),
-    events.Noted: (number, text),
+    events.Renamed: (text, text, maybe, st.none() | number, st.none() | number),
+    events.Noted: (number, text, maybe, st.none() | number),
     Named: (text, text),
     Selected: (text,),
     Hidden: (text, st.booleans()),
@@ -40,7 +55,9 @@ FIELDS = {
 @given(data=st.data())
 def test_events_survive(kind, data):
     event = kind(*map(data.draw, FIELDS[kind]))
-    assert (decode if issubclass(kind, events.Event) else decode_shelf)(*encode(event)) == event
+    read = decode_introduction if kind is Introduced else decode_shelf
+    read = decode if issubclass(kind, events.Event) else read
+    assert repr(read(*encode(event))) == repr(event)
     assert encode(event)[1] == dumps(event_fields(event))
 
 
@@ -61,6 +78,7 @@ START = encode(events.Started("freecell", 1, deal("freecell", 1)))[1]
         ("moved", '{"cards":["AS"],"from":1,"to":"h"}', "not a place"),
         ("moved", '{"cards":["AS"],"from":"1","to":"h","x":1}', "'x' is unknown"),
         ("moved", '{"cards":["AS"],"from":"1"}', "'to' is missing"),
+        ("moved", '{"cards":["AS"],"from":"1","help":"luck","to":"h"}', "not a kind of help"),
         ("undone", '{"to":3.9}', "not a whole number"),
         ("undone", '{"to":"3"}', "not a whole number"),
         ("undone", '{"to":true}', "not a whole number"),
@@ -102,6 +120,8 @@ def test_the_quick_unsealing_agrees_with_the_plain(script, spot):
     head = genesis(game.id)
     entries = seal(head, game.events, 7)
     text, end = "\n".join(f"7 {entry.type} {entry.body}" for entry in entries), entries[-1].head
-    assert quick_unseal(head, text.encode(), end) == tuple(event for _, event in unseal(head, entries))
+    assert quick_unseal(head, text.encode(), end) == tuple(
+        event for _, event in unseal(head, entries)
+    )
     spot %= len(text)
     assert quick_unseal(head, f"{text[:spot]}~{text[spot + 1 :]}".encode(), end) is None

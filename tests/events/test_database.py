@@ -83,7 +83,7 @@ def foreign(path):
 def newer(path):
     with Library(path) as library:
         library.new("freecell", 1)
-    tamper(path, "PRAGMA user_version = 2")
+    tamper(path, "PRAGMA user_version = 3")
 
 
 def truncated(path, length=8192):
@@ -97,7 +97,7 @@ def truncated(path, length=8192):
     [
         (lambda path: path.write_text("Dear diary, " * 50), "not a cardlog database"),
         (foreign, "not a cardlog database"),
-        (newer, "format 2, from a newer cardlog"),
+        (newer, "format 3, from a newer cardlog"),
         (lambda path: path.write_text("x"), "not a cardlog database"),
         (lambda path: truncated(path, -1), "damaged or cut short"),
         (truncated, "damaged or cut short"),

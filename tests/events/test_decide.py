@@ -13,8 +13,14 @@ from cardlog.events import (
     AddNote,
     Branch,
     Branched,
+    By,
     Command,
+    Deleted,
+    DeleteNote,
+    Edited,
+    EditNote,
     Forked,
+    Hinted,
     Moved,
     Noted,
     PlayMove,
@@ -23,10 +29,14 @@ from cardlog.events import (
     Redone,
     Renamed,
     RenameLine,
+    Resign,
+    Resigned,
+    Signed,
     Start,
     Started,
     Switch,
     Switched,
+    TakeHint,
     Undo,
     Undone,
     decide,
@@ -48,6 +58,7 @@ def state_after(*events):
 
 # Three aces lie free at the deal.
 A, B, OTHER = moved("2a"), moved("3b", "2a"), moved("5a")
+NOTED = Noted(1, "hm", "12ab")
 ACES = [moved(text, auto=True) for text in ("1h", "4h", "6h")]
 
 
@@ -130,6 +141,52 @@ STORIES = {
     "a note is added": ([STARTED, A], AddNote("hm"), [Noted(2, "hm")]),
     "once": ([STARTED, Noted(1, "hm")], AddNote("hm"), []),
     "unless it is blank": ([STARTED], AddNote(" "), Refused(InputError, "empty")),
+    "or another's has the same words": (
+        [STARTED, Noted(1, "hm"), Signed("south")],
+        AddNote("hm"),
+        [Noted(1, "hm")],
+    ),
+    "your own note is edited": (
+        [STARTED, NOTED],
+        EditNote("12ab", "ha"),
+        [Edited(1, "12ab", "ha", 1)],
+    ),
+    "but not another's": (
+        [STARTED, NOTED, Signed("south")],
+        EditNote("12ab", "ha"),
+        Refused(RefusedError, "anonymous"),
+    ),
+    "a note is deleted": ([STARTED, NOTED], DeleteNote("12"), [Deleted(1, "12ab")]),
+    "for good": (
+        [STARTED, NOTED, Deleted(1, "12ab")],
+        DeleteNote("12ab"),
+        Refused(InputError, "no note"),
+    ),
+    "a hint is recorded": ([STARTED], TakeHint(A.move), [Hinted(1, A.move)]),
+    "at a position that exists": (
+        [STARTED],
+        TakeHint(B.move, 9),
+        Refused(InputError, "no position"),
+    ),
+    "and marks that move": (
+        [STARTED, Hinted(1, A.move)],
+        PlayMove("2a"),
+        [Moved(A.move, help="hint")],
+    ),
+    "the solver signs its line": (
+        [STARTED],
+        AddLine("win", ("2a",), solver=True),
+        [Signed(None, True), Branched("win", 1), A, Signed(None), Switched("main", 1)],
+    ),
+    "a game is resigned": ([STARTED], Resign(), [Resigned()]),
+    "only once": ([STARTED, Resigned()], Resign(), []),
+    "another player signs first": ([STARTED], By("south", Resign()), [Signed("south"), Resigned()]),
+    "unless nothing comes of it": ([STARTED], By("south", Switch("main")), []),
+    "and moves on a line of their own": (
+        [STARTED, A],
+        By("south", PlayMove("3b")),
+        [Signed("south"), Branched("main (south)", 2), B],
+    ),
     "a copy begins a game": ([], Extend((STARTED, A)), [STARTED, A]),
     "or carries one on": ([STARTED, A], Extend((B,)), [B]),
     "a diverged copy is merged": (

@@ -10,7 +10,10 @@ from hypothesis import strategies as st
 from cardlog.engine import deal, decide, play
 from cardlog.events import (
     Branched,
+    Dropped,
+    Edited,
     Forked,
+    Hinted,
     Moved,
     Noted,
     Redone,
@@ -22,7 +25,7 @@ from cardlog.events import (
 )
 from cardlog.events.errors import BadEventError
 from cardlog.events.fold import fold
-from cardlog.events.tree import BLOCK, Tree
+from cardlog.events.tree import BLOCK, Author, Tree
 from cardlog.replays import Library
 from support import steps, wander
 
@@ -54,10 +57,10 @@ def test_an_earlier_state_can_go_another_way():
 
 
 def test_climbing_a_tree_of_many_stretches():
-    tree, chance, parents = Tree.of(BOARD), random.Random(1), {}
+    tree, chance, parents = Tree.of(BOARD, Author(None)), random.Random(1), {}
     for node in range(3, 600, 2):
         parents[node] = max(1, node - 2 * chance.choice([1] * 9 + [3]))
-        tree = tree.grow(parents[node], BOARD, node, (A,))
+        tree = tree.grow(parents[node], BOARD, node, (A,), Author(None))
     for tip in parents:
         way = [1, *tree.path(tip)]
         assert all(parents[node] == before for before, node in pairwise(way))
@@ -88,6 +91,10 @@ def test_the_same_move_on_another_line_is_the_same_node():
         [START, A, Branched("b", 1), B, Switched("main", 4)],
         [START, Renamed("other", "b")],
         [START, Noted(2, "on itself")],
+        [START, Hinted(2, A.move)],
+        [START, Edited(1, "none", "text", 1)],
+        [START, A, Dropped("=main", 2, "main")],
+        [START, A, Branched("b", 1), Dropped("=main", 2, "main")],
     ],
 )
 def test_senseless_events_are_refused_by_seq(events):

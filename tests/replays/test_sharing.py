@@ -1,8 +1,6 @@
 """Export, import and merge."""
 
 from contextlib import ExitStack
-from pathlib import Path
-from tempfile import TemporaryDirectory
 
 import pytest
 from hypothesis import given
@@ -19,15 +17,7 @@ from cardlog.replays import (
     importing,
 )
 from cardlog.replays.library import repository_of
-from support import forge, notes, paths, rows, steps, tamper, wander
-
-
-def send(game, library):
-    with TemporaryDirectory() as folder:
-        file = Path(folder, "game.cardlog")
-        file.write_bytes(export(game).encode())
-        [imported] = import_games(library, file)
-    return imported
+from support import forge, notes, paths, rows, send, steps, tamper, wander
 
 
 @pytest.fixture
@@ -61,10 +51,7 @@ def test_merging_in_either_order_gives_the_same_moves_and_settles(shared, mine, 
             assert (paths(library.game()), notes(library.game())) == everything
             assert [send(copy, library).outcome for copy in copies] == ["unchanged"] * 2
             if outcomes[1] == "merged":
-                lines = {line.name: line for line in library.game().lines()}
-                for old in copies[0].lines():
-                    assert (lines[old.name].at, lines[old.name].length) == (old.at, old.length)
-                assert library.game().position().ref == copies[0].position().ref
+                assert library.game().position().moves == copies[0].position().moves
         for _ in range(2):
             outcomes = [send(you.game(), me).outcome, send(me.game(), you).outcome]
         assert outcomes == ["unchanged"] * 2
@@ -143,7 +130,7 @@ def test_swapping_diverged_copies_after_every_move_adds_no_more_lines(library, f
     lines = [
         [(line.name, line.length) for line in side.game().lines()] for side in (library, friend)
     ]
-    assert lines == [[("main", 0), ("main-2", 4)], [("main", 4)]]
+    assert lines == [[("main", 4)], [("main", 4)]]
 
 
 def test_a_numbered_name_that_a_person_chose_arrives(library, friend):

@@ -13,13 +13,14 @@ from ....events.limits import MAX_EVENTS
 from ....events.names import check_name
 from ....events.storage import strict_json
 from ....events.storage.hash_chain import ID_LENGTH, Entry, make_entry
+from ....events.types import fits_format_1
 from ...auditing.check_log import check_log
 from ...auditing.report import Report
 from ...findings import Check, Fault
 from ...game import Game, log_of
 from .interface import FileLine
 
-VERSION = 1
+VERSIONS = (1, 2)
 
 _HEADER = {"cardlog": int, "game": str, "name": str, "events": int, "seal": str}
 _ENVELOPE = {"seq": int, "time": int, "type": str, "body": dict, "hash": str}
@@ -34,17 +35,20 @@ _PLAIN_MOVE = re.compile(
 )
 
 
-def _seal(head: bytes, game: str, name: str, events: int) -> str:
+def _seal(head: bytes, version: int, game: str, name: str, events: int) -> str:
     """Ties the header to the end of the chain, so that neither can change alone."""
-    return sha256(head + f"{VERSION} {game} {events} {name}".encode()).hexdigest()
+    return sha256(head + f"{version} {game} {events} {name}".encode()).hexdigest()
 
 
 def write_log(game: Game) -> Iterator[str]:
     """The game's lines, each with its newline. The same game always gives the same ones."""
     head = log_of(game).head
+    # The oldest format that can say it, so that as many as possible can read it.
+    version = 1 if all(map(fits_format_1, game.events)) else 2
+    seal = _seal(head.hash, version, game.id, game.name, head.seq)
     yield (
-        f'{{"cardlog":{VERSION},"game":"{game.id}","name":{strict_json.dumps(game.name)},'
-        f'"events":{head.seq},"seal":"{_seal(head.hash, game.id, game.name, head.seq)}"}}\n'
+        f'{{"cardlog":{version},"game":"{game.id}","name":{strict_json.dumps(game.name)},'
+        f'"events":{head.seq},"seal":"{seal}"}}\n'
     )
     for seq, time, tag, body, digest in log_of(game).entries():
         yield (
@@ -79,16 +83,16 @@ def _entry(text: str) -> Entry:
     return Entry(found["seq"], found["time"], found["type"], body, hashed)
 
 
-def _header(text: str) -> tuple[str, str, int, str] | Fault:
+def _header(text: str) -> tuple[int, str, str, int, str] | Fault:
     try:
         found = strict_json.loads(text)
         if "seq" in found:
             return Fault(Check.BROKEN_CHAIN, "an event stands where the game's header should")
         version = found.get("cardlog")
-        if type(version) is int and version != VERSION:
+        if type(version) is int and version not in VERSIONS:
             return Fault(
                 Check.UNSUPPORTED_FORMAT,
-                f"this log is in format {version}; this cardlog reads format {VERSION}",
+                f"this log is in format {version}; this cardlog reads up to {VERSIONS[-1]}",
                 hint="A newer cardlog may be able to read it.",
             )
         if found.get("more") is True:
@@ -102,7 +106,7 @@ def _header(text: str) -> tuple[str, str, int, str] | Fault:
         return Fault(Check.MALFORMED, error.message, hint=hint)
     if found["events"] > MAX_EVENTS:
         return Fault(Check.TOO_LARGE, f"a game holds at most {MAX_EVENTS:,} events")
-    return found["game"], found["name"], found["events"], found["seal"]
+    return found["cardlog"], found["game"], found["name"], found["events"], found["seal"]
 
 
 def read_log_lines(rows: Sequence[FileLine]) -> Report:
@@ -112,7 +116,7 @@ def read_log_lines(rows: Sequence[FileLine]) -> Report:
         broken = header.rule is Check.BROKEN_CHAIN
         fault = attrs.evolve(header, line=first)
         return Report(verdict="tampered" if broken else "unreadable", fault=fault)
-    game, name, promised, seal = header
+    version, game, name, promised, seal = header
     last_line = rest[-1][0] if rest else first
     if rest and len(rest) <= promised and not rest[-1][1].rstrip().endswith('"}'):
         try:
@@ -124,7 +128,7 @@ def read_log_lines(rows: Sequence[FileLine]) -> Report:
         if len(sound) < promised:
             message = f"the log is cut off: it has {len(sound):,} of its {promised:,} events"
             return Fault(Check.CUT_OFF, message, line=last_line, hint="Ask for the whole file.")
-        if not sound or seal != _seal(sound[-1].hash, game, name, promised):
+        if not sound or seal != _seal(sound[-1].hash, version, game, name, promised):
             return Fault(Check.BROKEN_CHAIN, "the header does not match the events", line=first)
         return None
 

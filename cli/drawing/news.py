@@ -1,0 +1,41 @@
+"""What an import brought, from whom and where."""
+
+from ... import replays
+from ...engine.wording import plural
+from ..terminal import bold, plain
+from .position import credit, game_title, status_word
+
+_LISTED = 20
+_NOTE_SHOWN = 200
+
+
+def draw_import(imported: "replays.Imported") -> list[str]:
+    name, report = bold(plain(imported.name or "")), imported.report
+    if imported.outcome == "unchanged":
+        return [f"{name} is unchanged: it already has everything in {plain(report.source)}."]
+    if imported.outcome == "added":
+        title = game_title(report.variant, report.deal, report.cells, report.house_rules)
+        counts = [status_word(report.result or ""), plural(imported.moves, "move")]
+        counts += [plural(imported.notes, "note")] if imported.notes else []
+        counts += [plural(len(imported.lines), "line")] if imported.lines[1:] else []
+        return [f"Added {name}: {title}{credit(report.player)}, {', '.join(counts)}."]
+    rows = [_describe(news) for news in imported.news]
+    rows += [plain(f"line {old} is now {new}") for old, new in imported.renamed]
+    rows += [f"{plural(imported.withdrawn, 'note')} withdrawn"] if imported.withdrawn else []
+    if rows[_LISTED:]:
+        rows[_LISTED:] = [f"and {len(rows) - _LISTED:,} more, which `cardlog tree` marks"]
+    top = f"{imported.outcome.capitalize()} {name}"
+    if not rows:
+        return [f"{top}: no line or note is new."]
+    return [f"{top}:", *(f"  {row}" for row in rows)]
+
+
+def _describe(news: "replays.News") -> str:
+    where = plain(f":{news.line}@{news.at}")
+    if news.text is not None:
+        cut = "..." * (len(news.text) > _NOTE_SHOWN)
+        return f"a note{credit(news.by)} at {where} {{{plain(news.text[:_NOTE_SHOWN])}{cut}}}"
+    if news.kind == "moves":
+        return f"{plural(news.moves, 'more move')}{credit(news.by)} after {where}"
+    moves = plural(news.moves, "move")
+    return f"line {bold(plain(news.line))}{credit(news.by)}: {moves} from @{news.at}"

@@ -1,0 +1,215 @@
+"""Copies of a game that have all heard from each other agree."""
+
+import itertools
+import random
+from contextlib import ExitStack, suppress
+from types import SimpleNamespace
+
+import pytest
+
+from cardlog.engine import InputError, RefusedError, legal_moves
+from cardlog.replays import Library, audit
+from support import contents, paths, send
+
+ACTIONS = (
+    ["move"] * 8
+    + ["undo", "log", "reply"] * 3
+    + ["switch", "note"] * 2
+    + ["redo", "branch", "rename", "edit", "delete", "hint", "solver", "resign"]
+)
+
+
+@pytest.fixture
+def club(monkeypatch):
+    """Makes a library for each name, all with a copy of the first one's game."""
+    clock = itertools.count(1_800_000_000)
+    monkeypatch.setattr(
+        "cardlog.events.storage.repository.time", SimpleNamespace(time=clock.__next__)
+    )
+    with ExitStack() as stack:
+
+        def found(*names):
+            copies = [stack.enter_context(Library(":memory:", player=name)) for name in names]
+            game = copies[0].new("freecell", 1)
+            for copy in copies[1:]:
+                send(game, copy)
+            return copies
+
+        yield found
+
+
+def names(library):
+    return [line.name for line in library.game().lines()]
+
+
+def act(chance, copy, other, written):
+    """Do something at random. `written` follows what each note should come to."""
+    game = copy.game()
+    # Few choices, so that copies often play the same moves.
+    moves, line = list(legal_moves(game.board))[:9:3], chance.choice(game.lines())
+    notes = [note for each in game.lines() for note in each.comments if note.by == copy.player]
+    match chance.choice(ACTIONS):
+        case "move" if moves:
+            game.move(chance.choice(moves), auto=chance.random() < 0.2)
+        case "undo":
+            game.undo(chance.randint(1, 2))
+        case "redo":
+            game.redo()
+        case "switch":
+            game.switch(game.position(line.name, chance.randint(0, line.length)))
+        case "branch":
+            game.branch(chance.choice(["idea", "try", "try-2"]))
+        case "rename":
+            game.rename_line(line.name, chance.choice(["idea", "best", "main"]))
+        case "note":
+            written[game.note(f"note {chance.random()}")] = True
+        case "edit" if notes:
+            game.edit_note(chance.choice(notes).id, f"edit {chance.random()}")
+        case "delete" if notes:
+            game.delete_note(id := chance.choice(notes).id)
+            written[id] = False
+        case "hint" if moves:
+            game.take_hint(moves[0])
+        case "solver" if moves:
+            game.add_line("solution", moves[-1:], solver=True)
+        case "resign":
+            game.resign()
+        case "log":
+            assert send(game, other).error is None
+        case "reply":
+            assert send(game.position(line.name), other, "reply").error is None
+
+
+@pytest.mark.parametrize("seed", range(40))
+def test_random_exchanges_settle(club, seed):
+    chance, written = random.Random(seed), {}
+    copies = club(*chance.choices([None, None, "north", "south", "east"], k=chance.randint(2, 5)))
+    for _ in range(70):
+        with suppress(InputError, RefusedError):
+            act(chance, *chance.sample(copies, 2), written)
+    played = set().union(*(paths(copy.game()) for copy in copies))
+    made = {line.id for copy in copies for line in copy.game().state.lines.values()}
+
+    # The least that lets all hear from all: one gathers, and then tells the others.
+    hub, *others = chance.sample(copies, len(copies))
+    for sender, receiver in [*((each, hub) for each in others), *((hub, each) for each in others)]:
+        send(sender.game(), receiver)
+
+    game = hub.game()
+    for copy in others:
+        assert contents(copy.game()) == contents(game)
+    assert paths(game) == played
+    ids = [note.id for line in game.lines() for note in line.comments]
+    assert sorted(ids) == sorted(id for id, kept in written.items() if kept)
+    strands = [(line.id, line.tip) for line in game.state.lines.values()]
+    assert {id for id, _ in strands} | {id for id, _ in game.state.dropped} >= made
+    for (id, tip), (other_id, other_tip) in itertools.permutations(strands, 2):
+        assert id != other_id or not game.state.tree.leads_to(tip, other_tip)
+    for sender, receiver in itertools.permutations(copies, 2):
+        assert send(sender.game(), receiver).outcome == "unchanged"
+    for line in game.lines():
+        assert send(game.position(line.name), others[0], "reply").outcome == "unchanged"
+    assert [(one.verdict, one.warnings) for one in audit(library=hub)] == [("legal", ())]
+
+
+@pytest.mark.parametrize("players", [(None,) * 3, ("P", "Q", "R")])
+def test_three_copies_make_three_lines(club, players):
+    p, q, r = club(*players)
+    for copy, move in ((p, "1a"), (q, "2a"), (r, "3a")):
+        copy.game().move(move)
+    for _ in range(5):
+        p.game().move("ab")
+        send(p.game(), q)
+        send(q.game(), r)
+        p.game().move("ba")
+        send(p.game(), r)
+    assert sorted(line.length for line in r.game().lines()) == [1, 1, 11]
+
+
+def test_a_clash_is_shown_by_the_author_and_a_rename_travels(club):
+    north, south = club("north", "south")
+    for round in ("a", "b", "c"):
+        for copy, pile in ((north, "1"), (south, "2")):
+            if round == "a":
+                copy.game().branch("idea")
+            copy.game().move(pile + round)
+        send(south.game(), north)
+        send(north.game(), south)
+    assert (names(north), names(south)) == (
+        ["main", "idea", "idea (south)"],
+        ["main", "idea", "idea (north)"],
+    )
+    south.game().rename_line("idea", "plan")
+    imported = send(south.game(), north)
+    assert (imported.renamed, imported.news) == ((("idea (south)", "plan"),), ())
+
+
+def test_names_that_look_automatic_arrive(club):
+    mine, yours = club(None, None)
+    mine.game().note("diverged")
+    yours.game().branch("try")
+    yours.game().branch("try-2")
+    assert send(yours.game(), mine).lines == ("try", "try-2")
+
+
+def test_a_named_fork_is_named_alike_in_both_copies(club):
+    north, south = club("north", "south")
+    north.game().move("1a")
+    south.game().note("diverged")
+    send(north.game(), south)
+    north.game().move("2a", at=0)
+    send(north.game(), south)
+    assert [south.game().position(name, 1).notation for name in ("main", "main-2")] == ["2a", "1a"]
+
+
+def test_a_line_that_a_fork_let_go_does_not_come_back(club):
+    mine, yours = club(None, None)
+    mine.game().move("1a")
+    mine.game().branch("mark")
+    send(mine.game(), yours)
+    yours.game().note("diverged")
+    mine.game().move("2a", at=mine.game().position("main", 0))
+    send(yours.game(), mine)
+    send(mine.game(), yours)
+    assert sorted(names(mine)) == sorted(names(yours)) == ["main", "mark"]
+
+
+def test_notes_keep_their_author_and_time_and_their_changes_travel(club):
+    north, south = club("north", "south")
+    north.game().note("Fine")
+    typo, gone = south.game().note("Fnie"), south.game().note("Never mind")
+    send(south.game(), north)
+    south.game().edit_note(typo, "Fine")
+    south.game().delete_note(gone)
+    imported = send(south.game(), north)
+    assert ([(news.by, news.text) for news in imported.news], imported.withdrawn) == (
+        [("south", "Fine")],
+        1,
+    )
+    mine, yours = north.game().position().comments
+    assert (mine.by, yours) == ("north", south.game().position().comments[0])
+    with pytest.raises(RefusedError, match="is by 'south'"):
+        north.game().edit_note(typo, "Not fine")
+
+
+def test_an_import_says_what_arrived_and_the_tree_marks_it(club):
+    north, south = club("north", "south")
+    north.game().move("1a")
+    send(north.game(), south)
+    south.game().move("2b")
+    south.game().note("Try this")
+    news = send(south.game(), north).news
+    assert [(one.kind, one.by, one.line, one.at, one.text) for one in news] == [
+        ("line", "south", "main (south)", 1, None),
+        ("note", "south", "main (south)", 2, "Try this"),
+    ]
+    north.reindex()
+    assert [(line.new, [note.new for note in line.comments]) for line in north.game().lines()] == [
+        (False, []),
+        (True, [True]),
+    ]
+    north.game().note("Thanks")
+    south.game().move("3c")
+    [more] = send(south.game(), north).news
+    assert (more.kind, more.at, more.moves) == ("moves", 2, 1)
+    assert not any(note.new for line in north.game().lines() for note in line.comments)

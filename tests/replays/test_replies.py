@@ -1,0 +1,106 @@
+"""A reply is short, and means the same however a chat wraps it."""
+
+import textwrap
+
+import pytest
+
+from cardlog.replays import Library, audit, bundled_games, export, import_games, read_game
+from support import contents, send
+
+NOTE = "Is 6a too early?\n\nA well-known  trap: see {this}, Details: none."
+
+
+@pytest.fixture
+def south(library):
+    library.whoami("north")
+    library.new("bakers-two-deck", 1, name="first").move("6h")
+    with Library(":memory:", player="south (UK)") as other:
+        send(library.game(), other)
+        other.game().branch("a long idea")
+        other.game().move("2a", auto=True)
+        other.game().note(NOTE)
+        yield other
+
+
+def paste(library, text, tmp_path):
+    (tmp_path / "pasted").write_text(text)
+    [imported] = import_games(library, tmp_path / "pasted")
+    return imported
+
+
+def test_the_bundled_win_is_under_1200_characters(library):
+    import_games(library, bundled_games()["bakers-two-deck-win"])
+    assert library.game().position().at == 237
+    assert len(export(library.game(), "reply")) < 1200
+
+
+WRAPPINGS = {
+    "each line": lambda text, width: "\n".join(
+        textwrap.fill(row, width) for row in text.split("\n")
+    ),
+    "all together": textwrap.fill,
+    "mid-word": lambda text, width: "\r\n".join(
+        text[at : at + width] for at in range(0, len(text), width)
+    ),
+}
+
+
+@pytest.mark.parametrize("wrap", WRAPPINGS.values(), ids=WRAPPINGS)
+def test_any_wrapping_gives_the_same_game(south, tmp_path, wrap):
+    reply = export(south.game(), "reply")
+    seen = set()
+    for width in [*range(1, 81), 200, 5000]:
+        (tmp_path / "pasted").write_text(f"Here you go!\n\n{wrap(reply, width)}")
+        seen.add(export(read_game(tmp_path / "pasted")))
+    assert len(seen) == 1
+    assert read_game(tmp_path / "pasted").position().comments == south.game().position().comments
+
+
+def test_a_reply_merges_into_its_game_and_the_log_then_adds_nothing(south, library):
+    imported = send(south.game(), library, "reply")
+    assert (imported.outcome, imported.report.player, imported.lines) == (
+        "merged",
+        "south (UK)",
+        ("a long idea",),
+    )
+    assert contents(library.game()) == contents(south.game())
+    assert [step.auto for step in library.game().position("a long idea").steps(2)] == [
+        False,
+        True,
+        True,
+    ]
+    assert send(south.game(), library).outcome == "unchanged"
+
+
+def test_a_reply_starts_a_game_that_is_unknown(south, library):
+    with Library(":memory:") as third:
+        assert send(south.game(), third, "reply").game == south.game().id
+        assert [step.by for step in third.game().position().steps(1, 2)] == ["north", "south (UK)"]
+        send(library.game(), third)
+        assert contents(third.game()) == contents(south.game())
+
+
+def test_a_reply_holds_only_your_own_notes(south, library):
+    send(south.game(), library)
+    library.game().note("No")
+    reply = export(library.game(), "reply")
+    assert ("{No}" in reply, "early" in reply, "Player: north" in reply) == (True, False, True)
+
+
+def test_a_reply_can_be_typed_or_carried_on_by_hand(south, library, tmp_path):
+    typed = f"game: {south.game().id}\nLine: mine\n"
+    typed += "Variant: Baker's Two-Deck\nDeal: 1\nPlayer: east\n\n1a {hm}"
+    outcomes = [paste(library, typed + more, tmp_path).outcome for more in ("", "", " 1b")]
+    assert outcomes == ["merged", "unchanged", "merged"]
+    send(south.game(), library)
+    paste(library, export(south.game(), "reply") + "3b\n", tmp_path)
+    lines = [(line.name, line.by, line.length, len(line.notes)) for line in library.game().lines()]
+    assert lines[1:] == [("mine", "east", 2, 1), ("a long idea", "south (UK)", 5, 1)]
+
+
+def test_a_changed_reply_says_so_and_is_still_judged(south, tmp_path):
+    reply = export(south.game(), "reply")
+    for old, new, verdict in (("early", "late", "legal"), ("\n6h 2a", "\n6h 2h", "illegal")):
+        (tmp_path / "changed").write_text(reply.replace(old, new))
+        [report] = audit(tmp_path / "changed")
+        assert (report.verdict, "was changed" in report.warnings[0]) == (verdict, True)
