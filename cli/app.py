@@ -3,6 +3,7 @@
 import io
 import os
 import sys
+import warnings
 from collections.abc import Iterable, Sequence
 from typing import Annotated
 
@@ -12,6 +13,7 @@ from ..engine import CardlogError
 from .command_classes import PlainCommand, PlainGroup, ReadsFiles
 from .commands import (
     auditing,
+    backup,
     comparing,
     lines,
     log,
@@ -26,7 +28,7 @@ from .commands import (
     viewing,
 )
 from .options import AsJson, Database, explain
-from .terminal import complain, say
+from .terminal import complain, say, warn
 
 # The sections of the help, each with the modules whose commands it lists.
 SECTIONS = {
@@ -36,7 +38,7 @@ SECTIONS = {
     "Branch and compare": (lines, comparing),
     "Audit and share": (auditing, sharing),
     "Solve": (solving, survey),
-    "Keep order": (shelf,),
+    "Keep order": (shelf, backup),
 }
 COMMANDS = {
     command.name or command.callback.__name__: (section, command)
@@ -118,9 +120,11 @@ def invoke(arguments: Sequence[str]) -> int:
     words = list(arguments)
     first = words[2:3] if words[:1] == ["--db"] else words[:1]
     try:
-        build(first if set(first) & set(COMMANDS) else COMMANDS)(
-            words, prog_name="cardlog", obj=invoke
-        )
+        with warnings.catch_warnings():
+            warnings.showwarning = lambda message, *where, **more: warn(str(message))
+            build(first if set(first) & set(COMMANDS) else COMMANDS)(
+                words, prog_name="cardlog", obj=invoke
+            )
     except CardlogError as error:
         return explain(error)
     except SystemExit as ended:

@@ -21,6 +21,7 @@ if TYPE_CHECKING:
     from .solving.survey import survey, win_rate
     from .totals import Stats, stats
     from .transfer.audits import audit
+    from .transfer.backups import backup
     from .transfer.exports import Exported, export, export_all, salvage
     from .transfer.imports import Imported, import_games, importing
 
@@ -32,6 +33,7 @@ _LAZY = {
     "solving.survey": ("survey", "win_rate"),
     "totals": ("Stats", "stats"),
     "transfer.audits": ("audit",),
+    "transfer.backups": ("backup",),
     "transfer.exports": ("Exported", "export", "export_all", "salvage"),
     "transfer.imports": ("Imported", "import_games", "importing"),
 }
@@ -59,6 +61,7 @@ __all__ = [
     "Verdict",
     "analyze",
     "audit",
+    "backup",
     "bundled_games",
     "diff",
     "export",

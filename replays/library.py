@@ -158,11 +158,11 @@ class Library:
         return repository.catalog.by_id(game.game) or game
 
     def reindex(self) -> None:
-        """Rebuild the catalog of names and summaries from the events."""
-        repository_of(self).catalog.rebuild()
+        """Rebuild the catalog of names and summaries from the events, even if it is damaged."""
+        repository_of(self).catalog.reindex()
 
 
-def repository_of(library: Library, create: bool = False) -> Repository:
+def repository_of(library: Library, create: bool = False, cut_short: bool = False) -> Repository:
     """The library's repository, which is no part of the public interface."""
     path, repository = library.path, library._opened
     # A missing file reads as empty, until it is wanted or someone else has made it.
@@ -170,13 +170,18 @@ def repository_of(library: Library, create: bool = False) -> Repository:
         return repository
     if create and not library._readonly:
         _make_data_folder(path.parent)
-    library.close()
     connection = Connection(
         None if str(path) == ":memory:" else path,
         readonly=library._readonly,
         create=create,
         timeout=library._timeout,
+        cut_short=cut_short,
     )
+    if repository and connection.missing:
+        # The file is still empty, and callers may be holding the repository that they have.
+        connection.close()
+        return repository
+    library.close()
     try:
         library._opened = Repository(connection)
     except BaseException:
@@ -189,13 +194,16 @@ def load(library: Library, summary: Summary) -> Game:
     return Game(repository_of(library).load(summary))
 
 
-def every_game(library: Library) -> Iterator[Summary]:
+def existing(library: Library) -> Repository:
     """For a backup or an audit, which must not pass for complete on a mistyped path."""
     repository = repository_of(library)
-    if repository.connection.missing:
-        raise DatabaseError(
-            f"there is no database at {library.path}, or it is empty", "Check the path."
-        )
+    if repository.connection.missing and not os.path.lexists(library.path):
+        raise DatabaseError(f"there is no database at {library.path}", "Check the path.")
+    return repository
+
+
+def every_game(library: Library) -> Iterator[Summary]:
+    repository = existing(library)
     repository.catalog.check()
     return iter(repository.catalog.summaries())
 
@@ -236,7 +244,7 @@ def find(library: Library, name: str | None) -> Summary:
         raise InputError(
             f"{name} is a file, not a stored game", "Import it first, with `cardlog import`."
         )
-    guess = _part_of_a_ref(library, name) or near_miss(name, (g.name for g in catalog.summaries()))
+    guess = _part_of_a_ref(library, name) or near_miss(name, catalog.names())
     raise InputError(
         f"there is no game or file {quote(name, 200)}", guess or "`cardlog list` shows the games."
     )
@@ -247,7 +255,7 @@ def _part_of_a_ref(library: Library, word: str) -> str | None:
     with suppress(CardlogError):
         if word in library.game().state.lines:
             return f"For the line of that name, write :{word}"
-    return f"For the position after that move, write @{word}" if word.isdecimal() else None
+    return f"For the position after that move, write :@{word}" if word.isdecimal() else None
 
 
 def _start(

@@ -1,6 +1,5 @@
 """Sending games out, and taking them in."""
 
-import os
 import sys
 from collections import Counter
 from collections.abc import Iterable, Iterator
@@ -15,6 +14,7 @@ from ...engine.wording import plural
 from ...events import DamagedGameError
 from ...replays import Library, Position
 from ...replays.refs import STDIN, parse_ref
+from ...replays.transfer.backups import spare_the_database
 from ...replays.transfer.saving import save
 from ..command_classes import ReadsFiles, read_options
 from ..drawing.position import game_title, status_word
@@ -61,9 +61,8 @@ def export(
     format = choose_format(format, output)
     if everything and ref:
         raise InputError("--all takes no REF", "Give one or the other.")
-    database = os.path.realpath(library.path)
-    if output and os.path.realpath(output) in (database, f"{database}-wal", f"{database}-shm"):
-        raise InputError(f"{output} is the database itself", "Choose another file.")
+    if output:
+        spare_the_database(library, output)
     statuses: Counter[int] = Counter()
     what = None
     if everything:
@@ -103,7 +102,7 @@ def _one_game(context: typer.Context, library: Library, ref: str | None, salvage
 
 
 def _warn_of_salvage(error: CardlogError) -> None:
-    warn(f"{error.message}; writing only what comes before that")
+    warn(f"{error.message}; writing only the sound part")
 
 
 def _every_game(

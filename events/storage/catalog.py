@@ -4,12 +4,12 @@ A game's name, whether it is hidden, and which game was last played belong to on
 are events too, on the shelf: a chain of their own that is never exported.
 """
 
+from collections import deque
 from collections.abc import Iterator
 from contextlib import suppress
 from typing import Any, assert_never
 
 import attrs
-from sqlite_utils import Database
 
 from ...engine import status
 from ..errors import BadEventError, CorruptPageError, DatabaseError, UnknownEventError
@@ -69,10 +69,15 @@ class Catalog:
 
     def __init__(self, log: EventLog) -> None:
         self._log, self._connection = log, log.connection
-        with self._connection.explained():
-            self._games = self._connection.db.table("games")
-            if self._is_lost():
-                self.rebuild(unless_done=True)
+        try:
+            with self._connection.explained():
+                self._games = self._connection.db.table("games")
+                if self._is_lost():
+                    self.rebuild(unless_done=True)
+                else:
+                    self._walk()
+        except CorruptPageError:
+            self._mend()
 
     def by_id(self, game: str) -> Summary | None:
         return next(iter(self._where("game = ?", game)), None)
@@ -86,6 +91,9 @@ class Catalog:
     def summaries(self) -> list[Summary]:
         """Every game, oldest first. One query reads them, so all are of the same moment."""
         return self._where("1")
+
+    def names(self) -> list[str]:
+        return [summary.name for summary in self._where("1")]
 
     def last_played(self) -> str | None:
         with self._connection.explained():
@@ -131,14 +139,26 @@ class Catalog:
             if any(game not in listed and not self.by_id(game) for game in self._log.games()):
                 self.rebuild()
 
+    def reindex(self) -> None:
+        """Rebuild, and mend any damage to the file that is not in its events."""
+        # Raises if the shelf is torn, as the rows may then be all that is left of some names.
+        deque(self._log.entries(SHELF), 0)
+        if self._connection.is_damaged():
+            self._connection.mend()
+        self.rebuild()
+
+    def _mend(self) -> None:
+        self._connection.mend()
+        self.rebuild(unless_done=True)
+
     def rebuild(self, unless_done: bool = False) -> None:
-        """Make every row again from the events. A reader keeps them in memory."""
+        """Make every row again from the events."""
         connection = self._connection
-        with connection.transaction(write=not connection.readonly):
+        with connection.transaction_despite_damage():
             # Another writer may have got here first.
             if unless_done and not self._is_lost():
                 return
-            games = (Database(memory=True) if connection.readonly else connection.db).table("games")
+            games = connection.db.table("games")
             games.drop(ignore=True)
             games.create(_COLUMNS | {"selected": int}, pk="game", defaults=_DEFAULTS)
             games.create_index(["name"])
@@ -153,22 +173,37 @@ class Catalog:
         has_rows = any(self._games.rows_where(select="rowid", limit=1))
         return not has_rows and bool(self._connection.row("SELECT 1 FROM events LIMIT 1"))
 
+    def _walk(self) -> None:
+        """Visit every page of the table and its indexes, as damage would stop a write midway."""
+        for key in ("rowid", "game", "name", "selected"):
+            self._connection.row(f"SELECT 1 FROM games ORDER BY {key} LIMIT 1 OFFSET {2**62}")
+
     def _rows(self) -> Iterator[dict[str, Any]]:
         shelved: dict[str, dict[str, Any]] = {}
-        for seq, event in self._shelf():
-            shelved.setdefault(event.game, {}).update(_shelved(seq, event))
+        self._read_shelf(shelved)
         for game in dict.fromkeys([*shelved, *self._log.games()]):
-            row = dict.fromkeys([*_COLUMNS, "selected"]) | _DEFAULTS | {"game": game, "name": game}
-            with suppress(BadEventError, CorruptPageError):
-                state = fold(self._log.read(game, genesis(game))[0])
-                # SQLite cannot hold every number that a false label may give.
-                if abs(state.start.deal or 0) < 2**63:
-                    row |= summary_of(state)
-            yield row | shelved.get(game, {})
+            yield self._row(game) | shelved.get(game, {})
 
-    def _shelf(self) -> Iterator[tuple[int, ShelfEvent]]:
+    def _row(self, game: str) -> dict[str, Any]:
+        row = dict.fromkeys([*_COLUMNS, "selected"]) | _DEFAULTS | {"game": game, "name": game}
+        with suppress(BadEventError, CorruptPageError):
+            state = fold(self._log.read(game, genesis(game))[0])
+            # SQLite cannot hold every number that a false label may give.
+            if abs(state.start.deal or 0) < 2**63:
+                row |= summary_of(state)
+        return row
+
+    def _read_shelf(self, shelved: dict[str, dict[str, Any]], after: int = 0) -> int:
+        """Add to each game's columns what the shelf sets, and say how far it was read."""
+        for seq, event in self._shelf(after):
+            shelved.setdefault(event.game, {}).update(_shelved(seq, event))
+            after = seq if isinstance(seq, int) else after
+        return after
+
+    def _shelf(self, after: int = 0) -> Iterator[tuple[int, ShelfEvent]]:
         previous = genesis(SHELF).hash
-        for entry in self._log.entries(SHELF):
+        # From one already read, which gives the hash that the next is linked to.
+        for entry in self._log.surviving(SHELF, max(after - 1, 0)):
             # Shelf events do not depend on each other: a damaged one costs only what it said.
             if entry.hash == link(previous, entry.time, entry.type, entry.body):
                 try:

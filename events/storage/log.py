@@ -1,12 +1,15 @@
 """The append-only `events` table: one chain for each game, and one for the shelf."""
 
 from collections.abc import Iterator, Sequence
+from functools import cached_property
 
 from ...engine import RefusedError
+from ..errors import CorruptPageError
 from ..limits import MAX_EVENTS
 from ..types import Event
 from .connection import Connection
 from .hash_chain import Entry, Head, genesis, make_entry, unseal
+from .loose_pages import LoosePages
 from .quick_unseal import quick_unseal
 
 SHELF = "shelf"
@@ -52,9 +55,13 @@ class EventLog:
             "SELECT CAST(min(game) AS BLOB) FROM events WHERE game > CAST(? AS TEXT) AND game < x''"
         )
         game = b""
-        while game := self.connection.row(following, game)[0]:
-            if game.isalnum() and game.decode() != SHELF:
-                yield game.decode()
+        try:
+            while found := self.connection.row(following, game)[0]:
+                if _is_game(game := found):
+                    yield game.decode()
+        except CorruptPageError:
+            later = (one for one in map(str.encode, self._loose.chains()) if one > game)
+            yield from map(bytes.decode, filter(_is_game, later))
 
     def entries(self, game: str, after: int = 0) -> Iterator[Entry]:
         """A chain's rows as they are, unchecked."""
@@ -66,6 +73,19 @@ class EventLog:
             after,
         ):
             yield make_entry((seq, time, _text(tag), _text(body), digest))
+
+    def surviving(self, game: str, after: int = 0) -> Iterator[Entry]:
+        """As `entries`, but going on past damaged pages, which leave gaps."""
+        try:
+            for entry in self.entries(game, after):
+                yield entry
+                after = entry.seq if isinstance(entry.seq, int) else after
+        except CorruptPageError:
+            yield from self._loose.entries(game, after)
+
+    @cached_property
+    def _loose(self) -> LoosePages:
+        return LoosePages(self.connection.page_image())
 
     def read(self, game: str, head: Head) -> tuple[tuple[Event, ...], Head]:
         """A game's events after `head`, checked against the chain, and the new head."""
@@ -83,6 +103,10 @@ class EventLog:
             return events, end
         checked = list(unseal(head, self.entries(game, head.seq)))
         return tuple(event for _, event in checked), checked[-1][0].head if checked else head
+
+
+def _is_game(chain: bytes) -> bool:
+    return chain.isalnum() and chain.decode() != SHELF
 
 
 def _text(stored: bytes | None) -> str:

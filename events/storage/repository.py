@@ -17,6 +17,7 @@ from .catalog import Catalog, Summary
 from .connection import Connection
 from .hash_chain import Entry, genesis, link, seal
 from .log import EventLog
+from .readers_catalog import ReadersCatalog
 
 
 def now() -> int:
@@ -29,7 +30,7 @@ class Repository:
     def __init__(self, connection: Connection) -> None:
         self.connection = connection
         self.log = EventLog(connection)
-        self.catalog = Catalog(self.log)
+        self.catalog = (ReadersCatalog if connection.readonly else Catalog)(self.log)
 
     def load(self, summary: Summary) -> "StoredLog":
         """Rebuild a game from its first event, checking the chain on the way."""

@@ -9,7 +9,9 @@ import attrs
 from ...engine import InputError
 from .. import records
 from ..auditing.report import Report
-from ..library import Library
+from ..findings import Check
+from ..formats import formats
+from ..library import Library, repository_of
 from ..read_options import ReadOptions
 from ..workers import in_order
 from .targets import StoredRows, Target, anywhere, audit_target, in_library
@@ -28,7 +30,8 @@ def audit(
     """A report on each game in these files and folders, in order. Changes nothing.
 
     With a `library`, a target may be a stored game, and no target at all means every one.
-    A bad game gives a report with a fault, and does not stop the others.
+    A bad game gives a report with a fault, and does not stop the others. After every stored
+    game, damage to the file that none of them has shown raises `DatabaseError`.
 
     >>> [report] = audit(bundled_games()["doublet-cell-win"])
     >>> report.verdict, str(report.status), report.moves
@@ -39,13 +42,38 @@ def audit(
     if jobs < 1:
         raise InputError(f"cannot run {jobs} jobs", "Give a number from 1 up.")
     if library and not targets:
-        found = in_library(library)
-    else:
-        found = (one for target in targets for one in anywhere(library, target, options))
+        return _then_the_file(library, _reports(in_library(library), options, jobs))
+    found = (one for target in targets for one in anywhere(library, target, options))
+    return _reports(found, options, jobs)
+
+
+def _then_the_file(library: Library, reports: Iterator[Report]) -> Iterator[Report]:
+    shown = False
+    for report in reports:
+        shown = shown or bool(report.fault and report.fault.rule is Check.CUT_OFF)
+        yield report
+    if not shown:
+        repository_of(library).connection.check()
+
+
+def _reports(found: Iterable[Target], options: ReadOptions, jobs: int) -> Iterator[Report]:
     if jobs == 1:
         return (audit_target(source, options) for source in found)
-    batches = in_order(partial(_audit_all, options=options), _batches(found), jobs)
+    if options.board:
+        # A worker could not read the board again if it came down a pipe.
+        found = (_unless_sealed(source, options) for source in found)
+        handed = attrs.evolve(options, board=None, start=records._given_start(options))
+    else:
+        handed = options
+    batches = in_order(partial(_audit_all, options=handed), _batches(found), jobs)
     return (report for batch in batches for report in batch)
+
+
+def _unless_sealed(source: Target, options: ReadOptions) -> Target:
+    """A record with a board of its own is audited here, to warn that `board=` was not used."""
+    if isinstance(source, records.Record) and source.format and formats()[source.format].sealed:
+        return _audit_all([source], options)[0]
+    return source
 
 
 def _batches(found: Iterable[Target]) -> Iterator[list[Target]]:

@@ -8,10 +8,11 @@ import attrs
 from ...engine import CardlogError, InputError, RefusedError
 from ...engine.wording import near_miss, quote
 from ...events import DamagedGameError
+from ...events.errors import CorruptPageError
 from ...events.storage.catalog import Summary
 from ..formats import writers
 from ..game import Game, Position
-from ..library import Library, every_game, find, load
+from ..library import Library, every_game, find, load, repository_of
 from ..read_options import ReadOptions
 from . import targets
 
@@ -69,9 +70,21 @@ def export_all(
             f"a file in format {format} holds only one game",
             f"For all games, use one of {', '.join(many)}.",
         )
-    return _joined(
-        (_exported(library, one, format, salvage) for one in every_game(library)), followed
-    )
+    try:
+        games = every_game(library)
+    except CorruptPageError:
+        if not salvage:
+            raise
+        return _joined(_from_cut_file(library.path, format), followed)
+    return _joined((_exported(library, one, format, salvage) for one in games), followed)
+
+
+def _from_cut_file(path: Path, format: str) -> Iterator[Exported]:
+    """SQLite will not open a file that is cut short in the usual way."""
+    with Library(path, readonly=True) as library:
+        repository_of(library, cut_short=True)
+        for summary in every_game(library):
+            yield _exported(library, summary, format, salvaging=True)
 
 
 def _exported(library: Library, summary: Summary, format: str, salvaging: bool) -> Exported:
@@ -81,7 +94,11 @@ def _exported(library: Library, summary: Summary, format: str, salvaging: bool) 
         except DamagedGameError as error:
             if not salvaging:
                 raise
-            return Exported(summary.name, export(salvage(library, summary.name), format), error)
+            game = salvage(library, summary.game)
+            of = f" of {summary.events:,}" if summary.events else ""
+            message = f"{error.message} (sound events: {len(game.events):,}{of})"
+            error = DamagedGameError(message, error.hint)
+            return Exported(summary.name, export(game, format), error)
     except (DamagedGameError, RefusedError) as error:
         return Exported(summary.name, error=error)
 

@@ -9,10 +9,12 @@ from typing import Literal
 import attrs
 
 from ...engine import CardlogError, InputError, RefusedError
-from ...events import DamagedGameError, State
+from ...engine.wording import plural
+from ...events import DamagedGameError, DatabaseError, State
 from ...events.commands import Extend, Merge
 from ...events.names import check_name
 from ...events.storage.catalog import Summary
+from ...events.storage.connection import UNCHANGED
 from ...events.storage.repository import Repository
 from .. import records
 from ..auditing.report import Report
@@ -77,8 +79,20 @@ def importing(
                 "`name=` needs a single game", "Pick one with FILE#1, or leave it out."
             )
     reports = (targets.audit_target(source, options) for source in chain(first, found))
+    kept = 0
     for batch in _batches(reports):
-        yield from _store_all(library, batch, name, select=len(first) == 1)
+        try:
+            done = _store_all(library, batch, name, select=len(first) == 1)
+        except DatabaseError as error:
+            if kept:
+                advice = (error.hint or "").removeprefix(UNCHANGED).strip()
+                error.hint = (
+                    f"The import stopped after storing {plural(kept, 'game')}. {advice}"
+                    " Importing again adds the rest."
+                )
+            raise
+        kept += sum(one.outcome not in ("refused", "unchanged") for one in done)
+        yield from done
 
 
 def _batches(reports: Iterator[Report]) -> Iterator[list[tuple[Report, Game | CardlogError]]]:

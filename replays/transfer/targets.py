@@ -84,10 +84,15 @@ def in_library(library: Library) -> Iterator[Target]:
 
 def stored(library: Library, summary: Summary) -> StoredRows:
     entries: list[Entry] = []
+    log = repository_of(library).log
     try:
-        for entry in islice(repository_of(library).log.entries(summary.game), MAX_EVENTS):
+        for entry in islice(log.entries(summary.game), MAX_EVENTS):
             entries.append(entry)
     except CorruptPageError:
+        for entry in log.surviving(summary.game, len(entries)):
+            if entry.seq != len(entries) + 1:
+                break
+            entries.append(entry)
         return StoredRows(summary, entries, torn=True)
     return StoredRows(summary, entries, torn=False)
 
@@ -101,9 +106,12 @@ def audit_target(source: Target, options: ReadOptions, salvage: bool = False) ->
     summary = source.summary
 
     def ending(sound: list[Entry]) -> Fault | None:
-        if source.torn or len(sound) < summary.events:
-            return Fault(Check.CUT_OFF, f"the events after {len(sound):,} are gone or unreadable")
-        return None
+        message = f"the events after {len(sound):,} are gone or unreadable"
+        if source.torn and len(sound) == summary.events > 0:
+            message = "its events are whole, but lie behind a damaged page"
+        elif not source.torn and len(sound) >= summary.events:
+            return None
+        return Fault(Check.CUT_OFF, message, hint=f"`salvage({summary.name})` saves what is sound.")
 
     report = check_log(summary.game, summary.name, source.entries, ending=ending, salvage=salvage)
     warnings = report.warnings

@@ -1,0 +1,205 @@
+"""The database is one file: whole once nothing uses it, and safe to back up and to restore."""
+
+import os
+import shutil
+import sqlite3
+import stat
+import subprocess
+import sys
+from contextlib import closing
+from pathlib import Path
+
+import pytest
+
+from cardlog.engine import InputError
+from cardlog.events import DatabaseError
+from cardlog.events.storage import connection as connecting
+from cardlog.replays import Library, audit, backup, read_log
+from cardlog.replays.library import repository_of
+from support import CARDLOG, rows
+
+
+def files(folder):
+    return sorted(file.name for file in folder.iterdir())
+
+
+def moves_in_a_copy(path):
+    """What someone has who copies the `.db` alone."""
+    with Library(shutil.copy(path, path.with_name("copy.db")), readonly=True) as copy:
+        return [report.moves for report in audit(library=copy)]
+
+
+def play_and_die(moves):
+    code = f"""
+import os
+from cardlog.replays import Library
+game = Library().game()
+for move in {moves!r}:
+    game.move(move)
+os._exit(0)
+"""
+    subprocess.run([sys.executable, "-c", code], check=True)
+
+
+@pytest.fixture
+def path(library):
+    library.new("freecell", 1, name="old").move("1a", *["ab", "ba"] * 200)
+    library.close()
+    return library.path
+
+
+@pytest.mark.parametrize("ending", ["read", "close"])
+def test_a_reader_that_ends_last_leaves_the_file_whole(path, cli, ending):
+    with subprocess.Popen([*CARDLOG, "replay", "old"], stdout=subprocess.PIPE) as slow:
+        slow.stdout.readline()
+        assert [cli(line).status for line in ("new freecell --deal 2", "move 1a")] == [0, 0]
+        getattr(slow.stdout, ending)()
+    assert (files(path.parent), moves_in_a_copy(path)) == ([path.name], [401, 1])
+
+
+@pytest.mark.parametrize("line", ["list", "show", "show typo", "audit --all", "move 1a"])
+def test_any_command_makes_the_file_whole_after_a_kill(path, cli, line):
+    play_and_die(["ab", "ba"] * 50)
+    assert len(files(path.parent)) == 3
+    cli(line)
+    assert (files(path.parent), moves_in_a_copy(path)) == ([path.name], [501])
+
+
+def test_a_half_read_query_does_not_keep_the_file_open(path, library):
+    game = library.game()
+    game.move("ab")
+    reading = iter(read_log(game))
+    next(reading)
+    library.close()
+    assert files(path.parent) == [path.name]
+
+
+def test_two_that_close_at_the_same_moment_leave_the_file_whole(path, library, monkeypatch):
+    library.game().move("ab")
+    # This one is open as the library closes, and never empties the WAL itself.
+    other = sqlite3.connect(f"{path.as_uri()}?mode=ro", uri=True)
+    other.execute("SELECT count(*) FROM events").fetchall()
+    monkeypatch.setattr(connecting.time, "sleep", lambda seconds: other.close())
+    library.close()
+    assert files(path.parent) == [path.name]
+
+
+def test_a_reader_cannot_write(path):
+    with Library(path, readonly=True) as reader, pytest.raises(DatabaseError, match="read-only"):
+        repository_of(reader).connection.row("DELETE FROM games")
+
+
+def test_checkpoints_hold_the_write_lock_and_keep_the_wal_short(path, library, monkeypatch):
+    locked, connect = [], sqlite3.connect
+
+    def watch(sql):
+        if "wal_checkpoint" in sql:
+            with closing(connect(path, timeout=0)) as rival:
+                try:
+                    rival.execute("BEGIN IMMEDIATE")
+                    locked.append(False)
+                except sqlite3.OperationalError:
+                    locked.append(True)
+
+    def watched(*arguments, **options):
+        sqlite = connect(*arguments, **options)
+        sqlite.set_trace_callback(watch)
+        return sqlite
+
+    monkeypatch.setattr(sqlite3, "connect", watched)
+    monkeypatch.setattr(connecting, "_WAL_LIMIT", 100_000)
+    game = library.game()
+    for move in ["ab", "ba"] * 50:
+        game.move(move)
+    assert set(locked) == {True}
+    assert Path(f"{path}-wal").stat().st_size < 200_000
+    assert repository_of(library).connection.row("PRAGMA wal_autocheckpoint") == (0,)
+
+
+@pytest.mark.parametrize("readonly", [True, False])
+def test_whoever_may_checkpoint_syncs_fully(path, readonly):
+    with Library(path, readonly=readonly) as library:
+        row = repository_of(library).connection.row
+        assert (row("PRAGMA fullfsync"), row("PRAGMA synchronous")) == ((1,), (2,))
+
+
+def test_too_old_an_sqlite_is_named(cli, monkeypatch):
+    monkeypatch.setattr(sqlite3, "sqlite_version_info", (3, 22, 0))
+    ran = cli("list")
+    assert (ran.status, "needs 3.24" in ran.err) == (3, True)
+
+
+@pytest.mark.parametrize("first", ["list", "new freecell --deal 9"])
+@pytest.mark.parametrize(("how", "age"), [("backup", 0), ("backup", 30), ("copy", 30)])
+def test_a_backup_copied_over_a_database_with_a_stale_wal(path, library, cli, how, age, first):
+    good = path.with_name("good.db")
+    backup(library, good) if how == "backup" else shutil.copy(path, good)
+    for deal in range(age):
+        library.new("freecell", deal + 1).move("1a")
+    library.close()
+    play_and_die(["ab", "ba"] * 50)
+    shutil.copy2(good, path)
+    ran = cli(first)
+    assert (ran.status, "set aside as cardlog.db-wal.stale" in ran.err) == (0, True)
+    assert moves_in_a_copy(path) == [401] + [0] * (first != "list")
+
+
+def test_a_database_keeps_its_own_wal_when_both_are_moved(path, tmp_path):
+    play_and_die(["ab", "ba"] * 50)
+    (folder := tmp_path / "elsewhere").mkdir()
+    for name in (f"{path.name}-wal", path.name):
+        shutil.copy(tmp_path / name, folder)
+    with Library(folder / path.name, readonly=True) as moved:
+        assert moved.game().position().at == 501
+
+
+def test_a_backup_holds_all_that_is_committed_while_another_writes(path, library, cli):
+    library.new("freecell", 2, name="secret").move("1a")
+    library.hide("secret")
+    committed = rows(path)
+    with repository_of(library).connection.transaction():
+        library.game("secret").move("1b")
+        assert cli("backup b.db --json").json == [{"file": "b.db", "games": 2}]
+    assert rows(path.with_name("b.db")) == committed
+    assert [game["hidden"] for game in cli("list --all --json --db b.db").json] == [False, True]
+    assert [cli(f"{line} --db b.db").status for line in ("audit --all", "move 1b")] == [0, 0]
+    library.close()
+    assert files(path.parent) == ["b.db", path.name]
+
+
+@pytest.mark.parametrize(
+    ("line", "status", "why"),
+    [
+        ("backup taken", 2, "--force"),
+        ("backup cardlog.db --force", 2, "the database itself"),
+        ("backup cardlog.db-wal --force", 2, "the database itself"),
+        ("backup .", 2, "is a folder"),
+        ("backup -", 2, "cannot be printed"),
+        ("backup /dev/null --force", 2, "not a file"),
+        ("backup no/b.db", 2, "cannot write"),
+        ("backup b.db --db typo.db", 3, "no database"),
+    ],
+)
+def test_a_backup_that_is_refused_leaves_nothing(path, cli, line, status, why):
+    path.with_name("taken").write_text("mine")
+    ran = cli(line)
+    assert (ran.status, why in ran.err) == (status, True)
+    assert files(path.parent) == [path.name, "taken"]
+
+
+def test_a_backup_does_not_replace_a_database_in_use(path, library):
+    with Library(path.with_name("other.db")) as other:
+        other.new("freecell", 5)
+        with pytest.raises(InputError, match="in use"):
+            backup(library, other.path, overwrite=True)
+    assert backup(library, other.path, overwrite=True) == 1
+
+
+@pytest.mark.parametrize("line", ["export -o out", "backup out"])
+def test_the_file_is_synced_and_then_its_folder(path, cli, monkeypatch, line):
+    synced, out = [], path.with_name("out")
+    monkeypatch.setattr(
+        os, "fsync", lambda fd: synced.append((stat.S_ISDIR(os.fstat(fd).st_mode), out.exists()))
+    )
+    cli(line)
+    assert synced == [(False, False), (True, True)]
