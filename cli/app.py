@@ -28,6 +28,7 @@ from .commands import (
     viewing,
 )
 from .options import AsJson, Database, explain
+from .shells import is_closed_pipe
 from .terminal import complain, say, warn
 
 # The sections of the help, each with the modules whose commands it lists.
@@ -108,7 +109,7 @@ def run(arguments: Sequence[str]) -> int:
     except OSError as error:
         # Python would otherwise fail again, loudly, flushing on the way out.
         os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
-        if isinstance(error, BrokenPipeError):
+        if is_closed_pipe(error):
             return _CLOSED_PIPE
         complain(f"cannot write {error.filename or 'the output'}: {error.strerror or error}")
         return 2
@@ -129,7 +130,7 @@ def invoke(arguments: Sequence[str]) -> int:
         return explain(error)
     except SystemExit as ended:
         # Typer turns a closed pipe into status 1, which here means that the rules said no.
-        if isinstance(ended.__context__, BrokenPipeError):
+        if is_closed_pipe(ended.__context__):
             return _CLOSED_PIPE
         return int(ended.code or 0)
     return 0

@@ -36,9 +36,9 @@ def complete_ref(context: typer.Context, incomplete: str) -> list[str]:
 
 
 def move_number(text: str) -> int:
-    """`40`, or as a REF writes it, `@40`."""
+    """`40`, or as a REF writes it, `@40` or `:@40`."""
     try:
-        return int(str(text).removeprefix("@"))
+        return int(str(text).removeprefix(":@").removeprefix("@"))
     except ValueError:
         raise typer.BadParameter("give a move number, such as 40.") from None
 
@@ -57,7 +57,7 @@ RefArgument = Annotated[
     str | None,
     typer.Argument(
         metavar="REF",
-        help="A position: GAME, GAME:LINE@N, :LINE, @N or a file. Default: where you stand.",
+        help="A position: GAME, GAME:LINE@N, :LINE, :@N or a file. Default: where you stand.",
         autocompletion=complete_ref,
     ),
 ]

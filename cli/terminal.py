@@ -13,6 +13,9 @@ import typer
 
 from .flags import with_flags
 
+SCREEN = 80
+_NARROWEST = 20
+
 _CONTROL = re.compile("[\x00-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069\ud800-\udfff]")
 _STYLE = re.compile("\x1b\\[[0-9;]*m")
 
@@ -63,6 +66,29 @@ def visible_width(text: str) -> int:
     from unicodedata import combining, east_asian_width
 
     return sum(0 if combining(char) else 1 + (east_asian_width(char) in "WF") for char in bare)
+
+
+def screen_width() -> int:
+    """The columns to draw in: `SCREEN`, or fewer if the terminal or `COLUMNS` has fewer."""
+    return max(_NARROWEST, min(SCREEN, shutil.get_terminal_size().columns))
+
+
+def fitted(text: str) -> str:
+    """Styled text, broken between words if the screen is narrow."""
+    width = screen_width()
+    if width == SCREEN:
+        return text
+    lines: list[str] = []
+    for gap, word in re.findall("( *)([^ ]+)", text):
+        if lines and visible_width(lines[-1] + gap + word) <= width:
+            lines[-1] += gap + word
+            continue
+        lines.append("")
+        for piece in re.findall(f"{_STYLE.pattern}|.", word):
+            if visible_width(lines[-1] + piece) > width:
+                lines.append("")
+            lines[-1] += piece
+    return "\n".join(lines)
 
 
 def _write(stream: TextIO, lines: tuple[str, ...]) -> None:

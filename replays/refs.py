@@ -11,6 +11,9 @@ from .game import Game, Position
 
 STDIN = "-"
 
+# The start of a Windows path, whose colon does not mark a line.
+_DRIVE = re.compile(r"(\\\\[?.]\\)?[A-Za-z]:\\")
+
 
 @attrs.frozen
 class RefParts:
@@ -35,16 +38,20 @@ class RefParts:
 
 
 def parse_ref(text: str) -> RefParts:
-    """A path may itself hold `:` or `@`, so a part is cut off only if the whole is no file."""
+    """A path may itself hold `:` or `@`, so a part is cut off only if the whole is no file.
+
+    `:@5` is `@5` in a form that PowerShell does not swallow.
+    """
     at = line = None
     if "@" in text and not as_file(text):
         head, _, tail = text.rpartition("@")
-        if "/" not in tail:
+        if "/" not in tail and "\\" not in tail:
             text, at = head, tail
-    if ":" in text and not as_file(text):
+    drive = _DRIVE.match(text)
+    if ":" in text[drive.end() if drive else 0 :] and not as_file(text):
         head, _, tail = text.rpartition(":")
         if "/" not in tail:
-            text, line = head, tail
+            text, line = head, tail if tail or at is None else None
     return RefParts(text, line, at)
 
 

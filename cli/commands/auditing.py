@@ -15,6 +15,7 @@ from ..drawing.position import game_title, status_word
 from ..flags import with_flags
 from ..options import AsJson, Database, how_read, open_library
 from ..progress import Progress
+from ..shells import with_wildcards
 from ..terminal import bold, dim, plain, remark, say, say_json
 
 app = typer.Typer()
@@ -49,9 +50,10 @@ def audit(
         )
     verdicts: Counter[str] = Counter()
     wins = 0
+    targets = with_wildcards(targets or ())
     with Progress() as progress:
         for report in replays.audit(
-            *targets or (), library=library, options=read_options(context), jobs=jobs
+            *targets, library=library, options=read_options(context), jobs=jobs
         ):
             progress.clear()
             if as_json:

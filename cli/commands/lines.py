@@ -31,7 +31,7 @@ app = typer.Typer()
 def _resolve(library: Library, ref: str | None, game: str | None) -> Position:
     """A REF that leaves out its game is one of `game`, if that is given."""
     if game and ref and not ref.startswith(("@", ":")):
-        raise InputError(f"both {ref} and --game name a game", "With --game, write :LINE or @N.")
+        raise InputError(f"both {ref} and --game name a game", "With --game, write :LINE or :@N.")
     return library.resolve((game or "") + (ref or ""))
 
 
@@ -51,7 +51,7 @@ def branch(
 ) -> None:
     """Start a line, and stand on it.
 
-    Example: cardlog branch idea --from @40
+    Example: cardlog branch idea --from :@40
     """
     library = open_library(context, db, writes=True)
     at = _resolve(library, start, game)
@@ -64,7 +64,7 @@ def switch(
     context: typer.Context,
     ref: Annotated[
         str,
-        typer.Argument(help="A game, :LINE, @N, or all three.", autocompletion=complete_ref),
+        typer.Argument(help="GAME, :LINE, :@N, or GAME:LINE@N.", autocompletion=complete_ref),
     ],
     game: GameOption = None,
     as_json: AsJson = False,
@@ -93,7 +93,7 @@ def note(
 ) -> None:
     """Attach a comment to a position.
 
-    Example: cardlog note "the queen is free now" --at @12
+    Example: cardlog note "the queen is free now" --at :@12
     """
     library = open_library(context, db, writes=True)
     on = _resolve(library, at, game)
@@ -111,7 +111,7 @@ def graft(
         str,
         typer.Argument(
             metavar="REF",
-            help="The line to take moves from: to its end, or up to an @N.",
+            help="The line to take moves from: to its end, or up to :LINE@N.",
             autocompletion=complete_ref,
         ),
     ],
@@ -121,7 +121,7 @@ def graft(
             "--from",
             metavar="N",
             parser=move_number,
-            help="Take its moves after @N. Default: after the move that you changed.",
+            help="Take its moves after move N. Default: after the move that you changed.",
         ),
     ] = None,
     game: GameOption = None,

@@ -9,10 +9,9 @@ import typer
 from ...engine import VARIANTS, Variant
 from ...engine.describe import BUILDING, EMPTY_PILE_TAKES, describe
 from ...engine.variants import find_variant
-from ..drawing.board import SCREEN
 from ..drawing.table import draw_table
 from ..options import AsJson, Cells, complete_variant
-from ..terminal import bold, say, say_json
+from ..terminal import bold, say, say_json, screen_width
 
 app = typer.Typer()
 
@@ -38,7 +37,10 @@ def rules(
         say(*draw_table(heads, [_row(row, cells) for row in chosen], right=heads[1:4]))
     else:
         paragraphs = describe(chosen[0], cells)
-        filled = (textwrap.fill(f"- {text}", SCREEN, subsequent_indent="  ") for text in paragraphs)
+        filled = (
+            textwrap.fill(f"- {text}", screen_width(), subsequent_indent="  ")
+            for text in paragraphs
+        )
         say(bold(chosen[0].title), "", *filled)
 
 

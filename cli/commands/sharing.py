@@ -21,6 +21,7 @@ from ..drawing.position import game_title, status_word
 from ..flags import with_flags
 from ..options import AsJson, Database, RefArgument, explain, locate, mention_reading, open_library
 from ..progress import Progress
+from ..shells import with_wildcards
 from ..terminal import bold, complain, plain, remark, say, say_json, warn
 
 app = typer.Typer()
@@ -157,7 +158,7 @@ def import_(
     status = 0
     with Progress() as progress:
         for imported in replays.importing(
-            library, *files, name=name, options=read_options(context)
+            library, *with_wildcards(files), name=name, options=read_options(context)
         ):
             progress.clear()
             if imported.error:

@@ -74,7 +74,7 @@ def solve(
 ) -> None:
     """Find a win from a position, or prove that there is none.
 
-    Example: cardlog solve @0 --save
+    Example: cardlog solve :@0 --save
     """
     library = open_library(context, db)
     position = _locate(context, library, ref, save)

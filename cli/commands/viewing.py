@@ -33,7 +33,7 @@ def moves(
 ) -> None:
     """List the legal moves in a position.
 
-    Example: cardlog moves @12
+    Example: cardlog moves :@12
     """
     library = open_library(context, db)
     position = locate(context, library, ref)

@@ -8,9 +8,7 @@ import typer
 
 from ...engine import Board, Card, Move, Place, Suit
 from ...engine.places import HOME
-from ..terminal import dim, has_unicode, pad, visible_width
-
-SCREEN = 80
+from ..terminal import dim, has_unicode, pad, screen_width, visible_width
 
 # A card to mark: its place and its index there. At home the index counts foundations.
 Mark = tuple[Place, int]
@@ -84,7 +82,12 @@ class _Painter:
     def row(self, slots: Iterable[str]) -> str:
         return (" " if self.narrow else "").join(slots).rstrip(" ")
 
-    def places(self, board: Board, places: Sequence[Place]) -> list[str]:
+    def places(self, board: Board, places: Sequence[Place], across: int) -> list[str]:
+        """Cells or piles, in as many blocks as it takes to have no more than `across` in each."""
+        blocks = (places[first : first + across] for first in range(0, len(places), across))
+        return [row for block in blocks for row in self._block(board, block)]
+
+    def _block(self, board: Board, places: Sequence[Place]) -> list[str]:
         columns = [board.cards_at(place) for place in places]
         rows = [self.row(map(self.label, places))]
         for index, cards in enumerate(list(zip_longest(*columns)) or [[None] * len(places)]):
@@ -93,35 +96,34 @@ class _Painter:
             rows.append(self.row(self.slot((place, index), card, empty) for place, card in pairs))
         return rows
 
-    def home(self, board: Board) -> list[str]:
+    def home(self, board: Board, across: int) -> list[str]:
         tops = [(suit, top) for suit in Suit for top in board.foundations[suit]]
-        slots = (
+        slots = [
             self.slot(
                 (HOME, index),
                 Card.of(top, suit) if top else None,
                 self.dot + (suit.symbol if self.unicode else suit.letter),
             )
             for index, (suit, top) in enumerate(tops)
-        )
-        return [dim("home" if self.narrow else "  home"), self.row(slots)]
+        ]
+        rows = (self.row(slots[first : first + across]) for first in range(0, len(slots), across))
+        return [dim("home" if self.narrow else "  home"), *rows]
 
 
 def draw_board(board: Board, marks: Collection[Mark] = (), narrow: bool = False) -> list[str]:
     """Cells and home above the piles. A narrow board leaves room for another beside it."""
+    width = screen_width()
+    narrow = narrow or 5 * len(board.piles) > width
     painter = _Painter(marks, narrow)
     piles, cells = board.places[: len(board.piles)], board.places[len(board.piles) :]
-    across = len(piles) if narrow else SCREEN
-    top = [
-        row
-        for first in range(0, len(cells), across)
-        for row in painter.places(board, cells[first : first + across])
-    ]
-    home = painter.home(board)
-    if cells and not narrow and 5 * (len(cells) + 4 * board.rules.decks) <= SCREEN:
+    across = (width + 1) // 4 if narrow else width // 5
+    top = painter.places(board, cells, min(across, len(piles)) if narrow else across)
+    home = painter.home(board, across)
+    if cells and not narrow and 5 * (len(cells) + 4 * board.rules.decks) <= width:
         top = side_by_side(top, home, 5 * len(cells))
     else:
         top += home
-    return [*top, "", *painter.places(board, piles)]
+    return [*top, "", *painter.places(board, piles, across)]
 
 
 def side_by_side(left: Sequence[str], right: Sequence[str], width: int) -> list[str]:

@@ -7,8 +7,8 @@ from ...engine import Board, Place
 from ...engine.places import HOME
 from ...engine.wording import plural
 from ...replays import Diff, Position
-from ..terminal import bold, dim, plain
-from .board import SCREEN, Mark, draw_board, face, faces, side_by_side
+from ..terminal import SCREEN, bold, dim, plain, screen_width
+from .board import Mark, draw_board, face, faces, side_by_side
 from .position import start_title, status_word, wrapped
 
 _COLUMN = SCREEN // 2 + 1
@@ -42,6 +42,8 @@ def draw_diff(left: Position, right: Position, found: Diff, full: bool) -> list[
 
 
 def _columns(left: Sequence[str], right: Sequence[str]) -> list[str]:
+    if screen_width() < SCREEN:
+        return [*left, *([""] if len(left) > 1 else []), *right]
     return side_by_side([f"{line}  " for line in left], right, _COLUMN)
 
 

@@ -9,8 +9,8 @@ from ...engine import VARIANTS, Move, Status
 from ...engine.wording import plural
 from ...events import Started
 from ...replays import Position
-from ..terminal import bold, dim, plain
-from .board import SCREEN, draw_board, faces, landed
+from ..terminal import bold, dim, fitted, plain, screen_width
+from .board import draw_board, faces, landed
 
 
 def status_word(status: str) -> str:
@@ -41,15 +41,15 @@ def move_in_words(move: Move) -> str:
 
 def wrapped(words: Iterable[str], indent: str = "") -> list[str]:
     """Plain words, such as moves, filled into lines."""
-    text = " ".join(words)
+    text, width = " ".join(words), screen_width()
     return textwrap.wrap(
-        text, SCREEN, initial_indent=indent, subsequent_indent=indent, break_on_hyphens=False
+        text, width, initial_indent=indent, subsequent_indent=indent, break_on_hyphens=False
     )
 
 
 def draw_notes(notes: Iterable[str]) -> list[str]:
     return [
-        typer.style(line, italic=True)
+        typer.style(fitted(line), italic=True)
         for note in notes
         for part in f"{{{note}}}".splitlines()
         for line in wrapped([plain(part)])
@@ -59,7 +59,7 @@ def draw_notes(notes: Iterable[str]) -> list[str]:
 def heading(position: Position) -> str:
     of = f" of {position.length}" if position.at != position.length else ""
     where = bold(plain(position.ref)) + dim(of)
-    return f"{where}  {start_title(position.game.start)}, {status_word(position.status)}"
+    return fitted(f"{where}  {start_title(position.game.start)}, {status_word(position.status)}")
 
 
 def last_move(position: Position) -> list[str]:
@@ -67,7 +67,7 @@ def last_move(position: Position) -> list[str]:
     if move is None:
         return []
     auto = dim(" (automatic)") if position.auto else ""
-    return [f"{position.at}. {bold(position.notation or '')}  {move_in_words(move)}{auto}"]
+    return [fitted(f"{position.at}. {bold(position.notation or '')}  {move_in_words(move)}{auto}")]
 
 
 def draw_position(position: Position) -> list[str]:

@@ -134,7 +134,8 @@ def _connect(address: str) -> Any:
     except ImportError:
         raise InputError(
             "a scheduler needs Dask, which is not installed",
-            "Install cardlog with its extra: pip install 'cardlog[dask]'.",
+            'In your clone of cardlog, run `pipx install ".[dask]"` or'
+            ' `uv tool install ".[dask]"` after uninstalling it, or `pip install ".[dask]"`.',
         ) from None
     try:
         # Given no address, Dask would start a cluster of its own.

@@ -3,6 +3,7 @@
 import re
 from binascii import unhexlify
 from collections.abc import Iterator, Sequence
+from contextlib import suppress
 from hashlib import sha256
 
 import attrs
@@ -32,6 +33,8 @@ _PLAIN_MOVE = re.compile(
     rf'"hash":"({_HASH})"\}}',
     re.ASCII,
 )
+# What a Windows console may take UTF-8 to be.
+_CODE_PAGES = (437, 850, 852, 857, 866, 932, 936, 949, 950, 1250, 1251, 1252)
 
 
 def _seal(head: bytes, game: str, name: str, events: int) -> str:
@@ -106,6 +109,34 @@ def _header(text: str) -> tuple[str, str, int, str] | Fault:
 
 
 def read_log_lines(rows: Sequence[FileLine]) -> Report:
+    report = _read(rows)
+    fault = report.fault
+    if not fault or fault.rule not in (Check.BROKEN_CHAIN, Check.MALFORMED):
+        return report
+    row = next((row for row in rows if row[0] == fault.line), None)
+    if row is None or row[1].isascii():
+        return report
+    again = "Export it again, naming the file to write instead of redirecting the output."
+    if _was_garbled(row, rows):
+        cause = "the log was re-encoded, as PowerShell's `>` does"
+        fault = attrs.evolve(fault, message=f"{fault.message}: {cause}", hint=again)
+    else:
+        cause = f"If it was saved with PowerShell's `>`, that re-encoded it. {again}"
+        fault = attrs.evolve(fault, hint=fault.hint or cause)
+    return attrs.evolve(report, fault=fault)
+
+
+def _was_garbled(faulty: FileLine, rows: Sequence[FileLine]) -> bool:
+    """Whether undoing some code page makes the whole log sound."""
+    for page in _CODE_PAGES:
+        with suppress(UnicodeError):
+            faulty[1].encode(f"cp{page}").decode()  # most pages fail here, and cheaply
+            if not _read([(n, text.encode(f"cp{page}").decode()) for n, text in rows]).fault:
+                return True
+    return False
+
+
+def _read(rows: Sequence[FileLine]) -> Report:
     (first, text), *rest = [row for row in rows if row[1].strip(" \t`")] or [(1, "")]
     header = _header(text)
     if isinstance(header, Fault):
