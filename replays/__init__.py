@@ -22,6 +22,7 @@ if TYPE_CHECKING:
     from .solving.survey import survey, win_rate
     from .totals import Stats, stats
     from .transfer.audits import audit
+    from .transfer.backups import backup
     from .transfer.exports import Exported, export, export_all, salvage
     from .transfer.imports import Imported, import_games, importing
     from .transfer.news import News
@@ -36,6 +37,7 @@ _LAZY = {
     "solving.survey": ("survey", "win_rate"),
     "totals": ("Stats", "stats"),
     "transfer.audits": ("audit",),
+    "transfer.backups": ("backup",),
     "transfer.exports": ("Exported", "export", "export_all", "salvage"),
     "transfer.imports": ("Imported", "import_games", "importing"),
 }
@@ -65,6 +67,7 @@ __all__ = [
     "Verdict",
     "analyze",
     "audit",
+    "backup",
     "bundled_games",
     "diff",
     "export",

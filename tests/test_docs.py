@@ -12,13 +12,13 @@ import pytest
 from hypothesis import given
 
 from cardlog.cli.app import COMMANDS
-from cardlog.engine import Rule
-from cardlog.events import Event
+from cardlog.engine import Rule, deal, legal_moves
+from cardlog.events import Event, types
 from cardlog.events.errors import BadEventError
 from cardlog.events.storage.codec import decode
 from cardlog.events.types import TAGS
 from cardlog.replays import Check, Library, export
-from support import PACKAGES, ROOT, TESTS, command_line, steps, wander
+from support import PACKAGES, ROOT, command_line, forge, steps, wander
 
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
 BLOCK = re.compile(r"^```(\w+)(?: name=(\S+))?\n(.*?)^```$", re.M | re.S)
@@ -138,11 +138,31 @@ def edits(body):
             yield from (body | {key: inner} for inner in edits(value))
 
 
+BOARD = deal("freecell", 1, house_rules={"from-home": "yes", "runs": "free"})
+MOVE = next(legal_moves(BOARD))
+ONE_OF_EACH = [
+    types.Started("freecell", 1, BOARD, "north", "today", "from-home=yes, runs=free"),
+    types.Signed("south", solver=True),
+    types.Moved(MOVE, auto=True, help="hint"),
+    types.Hinted(1, MOVE),
+    types.Undone(1),
+    types.Redone(2),
+    types.Forked("main-2", "0a1b2c3d"),
+    types.Branched("idea (south)", 1, "0a1b2c3d", "idea"),
+    types.Dropped("0a1b2c3d", 2, "idea"),
+    types.Switched("main", 1),
+    types.Renamed("main", "best (south)", "best", 2, 1),
+    types.Noted(1, "hm", "0a1b2c3d", 1_800_000_000),
+    types.Edited(1, "0a1b2c3d", "ha", 1),
+    types.Deleted(1, "0a1b2c3d"),
+    types.Resigned(),
+]
+
+
 def test_the_schema_and_the_codec_accept_the_same_bodies():
     jsonschema.Draft202012Validator.check_schema(SCHEMA)
     validator = jsonschema.Draft202012Validator(SCHEMA)
-    lines = map(json.loads, (TESTS / "fixtures" / "format-1.cardlog").read_bytes().splitlines())
-    events = [line for line in lines if "type" in line]
+    events = [json.loads(line) for line in forge(ONE_OF_EACH).splitlines()[1:]]
     tags = {TAGS[kind] for kind in Event.__args__}
     assert {event["type"] for event in events} == tags
     assert set(SCHEMA["$defs"]["event"]["properties"]["type"]["enum"]) == tags

@@ -10,11 +10,10 @@ from ...engine import VARIANTS, Variant
 from ...engine.describe import BUILDING, EMPTY_PILE_TAKES, describe
 from ...engine.house_rules import HouseRules, parse_house_rules, with_house_rules
 from ...engine.variants import find_variant
-from ..drawing.board import SCREEN
 from ..drawing.position import game_title
 from ..drawing.table import draw_table
 from ..options import AsJson, Cells, HouseRuleOptions, complete_variant
-from ..terminal import bold, say, say_json
+from ..terminal import bold, say, say_json, screen_width
 
 app = typer.Typer()
 
@@ -42,7 +41,10 @@ def rules(
         say(*draw_table(heads, [_row(row, cells, changed) for row in chosen], right=heads[1:4]))
     else:
         paragraphs = describe(chosen[0], cells, changed)
-        filled = (textwrap.fill(f"- {text}", SCREEN, subsequent_indent="  ") for text in paragraphs)
+        filled = (
+            textwrap.fill(f"- {text}", screen_width(), subsequent_indent="  ")
+            for text in paragraphs
+        )
         say(bold(game_title(chosen[0].name, None, None, changed)), "", *filled)
 
 

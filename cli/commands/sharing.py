@@ -1,6 +1,5 @@
 """Sending games out, and taking them in."""
 
-import os
 import sys
 from collections import Counter
 from collections.abc import Iterable, Iterator
@@ -16,6 +15,7 @@ from ...engine.wording import plural
 from ...events import DamagedGameError
 from ...replays import Library, Position
 from ...replays.refs import STDIN, parse_ref
+from ...replays.transfer.backups import spare_the_database
 from ...replays.transfer.saving import save
 from ..command_classes import ReadsFiles, read_options
 from ..drawing.news import draw_import
@@ -31,6 +31,7 @@ from ..options import (
     open_library,
 )
 from ..progress import Progress
+from ..shells import with_wildcards
 from ..terminal import bold, complain, plain, remark, say, say_json, warn
 
 app = typer.Typer()
@@ -77,9 +78,8 @@ def export(
     format = choose_format("reply" if reply else format, output)
     if everything and ref:
         raise InputError("--all takes no REF", "Give one or the other.")
-    database = os.path.realpath(library.path)
-    if output and os.path.realpath(output) in (database, f"{database}-wal", f"{database}-shm"):
-        raise InputError(f"{output} is the database itself", "Choose another file.")
+    if output:
+        spare_the_database(library, output)
     statuses: Counter[int] = Counter()
     what = None
     if everything:
@@ -120,7 +120,7 @@ def _one_game(context: typer.Context, library: Library, ref: str | None, salvage
 
 
 def _warn_of_salvage(error: CardlogError) -> None:
-    warn(f"{error.message}; writing only what comes before that")
+    warn(f"{error.message}; writing only the sound part")
 
 
 def _every_game(
@@ -183,7 +183,7 @@ def import_(
     status = 0
     with Progress() as progress:
         for imported in replays.importing(
-            library, *files, name=name, into=into, options=read_options(context)
+            library, *with_wildcards(files), name=name, into=into, options=read_options(context)
         ):
             progress.clear()
             if imported.error:

@@ -11,8 +11,8 @@ from ...engine.wording import plural
 from ...events import Started
 from ...events.labels import house_rules
 from ...replays import Note, Position
-from ..terminal import bold, dim, plain
-from .board import SCREEN, draw_board, faces, landed
+from ..terminal import bold, dim, fitted, plain, screen_width
+from .board import draw_board, faces, landed
 
 
 def status_word(status: str) -> str:
@@ -45,9 +45,9 @@ def move_in_words(move: Move) -> str:
 
 def wrapped(words: Iterable[str], indent: str = "") -> list[str]:
     """Plain words, such as moves, filled into lines."""
-    text = " ".join(words)
+    text, width = " ".join(words), screen_width()
     return textwrap.wrap(
-        text, SCREEN, initial_indent=indent, subsequent_indent=indent, break_on_hyphens=False
+        text, width, initial_indent=indent, subsequent_indent=indent, break_on_hyphens=False
     )
 
 
@@ -58,7 +58,7 @@ def credit(by: str | None, help: str | None = None) -> str:
 
 def draw_notes(notes: Iterable[Note]) -> list[str]:
     return [
-        typer.style(line, italic=True)
+        typer.style(fitted(line), italic=True)
         for note in notes
         for part in f"{{{note.text}}}{credit(note.by)}".splitlines()
         for line in wrapped([plain(part)])
@@ -68,7 +68,7 @@ def draw_notes(notes: Iterable[Note]) -> list[str]:
 def heading(position: Position) -> str:
     of = f" of {position.length}" if position.at != position.length else ""
     where = bold(plain(position.ref)) + dim(of)
-    return f"{where}  {start_title(position.game.start)}, {status_word(position.status)}"
+    return fitted(f"{where}  {start_title(position.game.start)}, {status_word(position.status)}")
 
 
 def last_move(position: Position) -> list[str]:
@@ -76,9 +76,8 @@ def last_move(position: Position) -> list[str]:
     if move is None:
         return []
     how = (" (automatic)" if position.auto else "") + credit(position.by, position.help)
-    return [
-        f"{position.at}. {bold(position.notation or '')}  {move_in_words(move)}{how and dim(how)}"
-    ]
+    words = move_in_words(move) + (how and dim(how))
+    return [fitted(f"{position.at}. {bold(position.notation or '')}  {words}")]
 
 
 def draw_position(position: Position) -> list[str]:

@@ -4,12 +4,12 @@ A game's name, whether it is hidden, and which game was last played belong to on
 are events too, on the shelf: a chain of their own that is never exported.
 """
 
+from collections import deque
 from collections.abc import Iterator
 from contextlib import suppress
 from typing import Any, assert_never
 
 import attrs
-from sqlite_utils import Database
 
 from ..errors import BadEventError, CorruptPageError, DatabaseError, UnknownEventError
 from ..fold import fold
@@ -40,10 +40,15 @@ class Catalog:
 
     def __init__(self, log: EventLog) -> None:
         self._log, self._connection = log, log.connection
-        with self._connection.explained():
-            self._games = self._connection.db.table("games")
-            if self._is_lost():
-                self.rebuild(unless_done=True)
+        try:
+            with self._connection.explained():
+                self._games = self._connection.db.table("games")
+                if self._is_lost():
+                    self.rebuild(unless_done=True)
+                else:
+                    self._walk()
+        except CorruptPageError:
+            self._mend()
 
     def by_id(self, game: str) -> Summary | None:
         return next(iter(self._where("game = ?", game)), None)
@@ -62,8 +67,7 @@ class Catalog:
         """The same, of one person's part in each game that they have a part in."""
         with self._connection.explained():
             rows = list(self._games.rows_where(select=f"{_SELECT}, people", order_by="rowid"))
-        parts = ((row.pop("people"), Summary(**row)) for row in rows)
-        return [part for people, whole in parts if (part := for_player(whole, people, player))]
+        return [part for row in rows if (part := for_player(row, player))]
 
     def arrived(self, game: str) -> range:
         """The `seq` numbers of what the latest import added to a game."""
@@ -72,6 +76,9 @@ class Catalog:
             for row in self._games.rows_where("game = ? AND arrived_to", [game], select=select):
                 return range((row["after"] or 0) + 1, row["last"] + 1)
         return range(0)
+
+    def names(self) -> list[str]:
+        return [summary.name for summary in self._where("1")]
 
     def last_played(self) -> str | None:
         with self._connection.explained():
@@ -117,14 +124,26 @@ class Catalog:
             if any(game not in listed and not self.by_id(game) for game in self._log.games()):
                 self.rebuild()
 
+    def reindex(self) -> None:
+        """Rebuild, and mend any damage to the file that is not in its events."""
+        # Raises if the shelf is torn, as the rows may then be all that is left of some names.
+        deque(self._log.entries(SHELF), 0)
+        if self._connection.is_damaged():
+            self._connection.mend()
+        self.rebuild()
+
+    def _mend(self) -> None:
+        self._connection.mend()
+        self.rebuild(unless_done=True)
+
     def rebuild(self, unless_done: bool = False) -> None:
-        """Make every row again from the events. A reader keeps them in memory."""
+        """Make every row again from the events."""
         connection = self._connection
-        with connection.transaction(write=not connection.readonly):
+        with connection.transaction_despite_damage():
             # Another writer may have got here first.
             if unless_done and not self._is_lost():
                 return
-            games = (Database(memory=True) if connection.readonly else connection.db).table("games")
+            games = connection.db.table("games")
             games.drop(ignore=True)
             games.create(_TABLE, pk="game", defaults=_DEFAULTS)
             games.create_index(["name"])
@@ -139,22 +158,37 @@ class Catalog:
         has_rows = any(self._games.rows_where(select="rowid", limit=1))
         return not has_rows and bool(self._connection.row("SELECT 1 FROM events LIMIT 1"))
 
+    def _walk(self) -> None:
+        """Visit every page of the table and its indexes, as damage would stop a write midway."""
+        for key in ("rowid", "game", "name", "selected"):
+            self._connection.row(f"SELECT 1 FROM games ORDER BY {key} LIMIT 1 OFFSET {2**62}")
+
     def _rows(self) -> Iterator[dict[str, Any]]:
         shelved: dict[str, dict[str, Any]] = {}
-        for seq, event in self._shelf():
-            shelved.setdefault(event.game, {}).update(_shelved(seq, event))
+        self._read_shelf(shelved)
         for game in dict.fromkeys([*shelved, *self._log.games()]):
-            row = dict.fromkeys(_TABLE) | _DEFAULTS | {"game": game, "name": game}
-            with suppress(BadEventError, CorruptPageError):
-                state = fold(self._log.read(game, genesis(game))[0])
-                # SQLite cannot hold every number that a false label may give.
-                if abs(state.start.deal or 0) < 2**63:
-                    row |= opening_columns(state) | progress_columns(state)
-            yield row | shelved.get(game, {})
+            yield self._row(game) | shelved.get(game, {})
 
-    def _shelf(self) -> Iterator[tuple[int, ShelfEvent]]:
+    def _row(self, game: str) -> dict[str, Any]:
+        row = dict.fromkeys(_TABLE) | _DEFAULTS | {"game": game, "name": game}
+        with suppress(BadEventError, CorruptPageError):
+            state = fold(self._log.read(game, genesis(game))[0])
+            # SQLite cannot hold every number that a false label may give.
+            if abs(state.start.deal or 0) < 2**63:
+                row |= opening_columns(state) | progress_columns(state)
+        return row
+
+    def _read_shelf(self, shelved: dict[str, dict[str, Any]], after: int = 0) -> int:
+        """Add to each game's columns what the shelf sets, and say how far it was read."""
+        for seq, event in self._shelf(after):
+            shelved.setdefault(event.game, {}).update(_shelved(seq, event))
+            after = seq if isinstance(seq, int) else after
+        return after
+
+    def _shelf(self, after: int = 0) -> Iterator[tuple[int, ShelfEvent]]:
         previous = genesis(SHELF).hash
-        for entry in self._log.entries(SHELF):
+        # From one already read, which gives the hash that the next is linked to.
+        for entry in self._log.surviving(SHELF, max(after - 1, 0)):
             # Shelf events do not depend on each other: a damaged one costs only what it said.
             if entry.hash == link(previous, entry.time, entry.type, entry.body):
                 try:

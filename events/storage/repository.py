@@ -19,6 +19,7 @@ from .connection import Connection
 from .hash_chain import Entry, genesis, link, seal
 from .log import EventLog
 from .player import store_player, stored_player
+from .readers_catalog import ReadersCatalog
 from .summary import Summary
 
 
@@ -32,7 +33,7 @@ class Repository:
     def __init__(self, connection: Connection, player: str | None = None) -> None:
         self.connection, self._player = connection, player
         self.log = EventLog(connection)
-        self.catalog = Catalog(self.log)
+        self.catalog = (ReadersCatalog if connection.readonly else Catalog)(self.log)
 
     @property
     def player(self) -> str | None:

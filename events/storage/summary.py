@@ -90,9 +90,13 @@ def _part(state: State, name: str | None, owners: list[Author]) -> dict[str, Any
     return tally_columns(state, tally) | own
 
 
-def for_player(summary: Summary, people: str | None, player: str) -> Summary | None:
+def from_row(row: dict[str, Any]) -> Summary:
+    return Summary(**{name: row[name] for name in attrs.fields_dict(Summary)})
+
+
+def for_player(row: dict[str, Any], player: str) -> Summary | None:
     """The summary of one person's part in a game, if they have one."""
     with suppress(ValueError, TypeError):  # an edited row
-        parts = dict(json.loads(people)) if people else {summary.player: {}}
-        return attrs.evolve(summary, **parts[player]) if player in parts else None
+        parts = dict(json.loads(row["people"])) if row["people"] else {row["player"]: {}}
+        return from_row(row | parts[player]) if player in parts else None
     return None

@@ -23,10 +23,10 @@ def test_a_hint_is_shown_and_enter_plays_it(sit, doublet):
         await terminal.press("i")
         await terminal.until(lambda: "Enter plays it" in terminal.message)
         assert "▼" in terminal.text
-        assert len(doublet.events) == 1
+        assert doublet.position().at == 0
         await terminal.press("enter")
 
-    assert doublet.position().at > 0
+    assert doublet.position(at=1).help == "hint"
     assert solve(doublet.board).verdict is Verdict.WINNABLE
 
 
@@ -51,7 +51,7 @@ def test_where_it_was_lost_is_marked_and_the_win_can_be_kept(sit, doublet):
         await terminal.press("y", "end")
         assert (terminal.position.line, terminal.position.status) == ("rescue", Status.WON)
 
-    assert doublet.position().ref == lost.ref
+    assert (doublet.position().ref, doublet.lines()[-1].solver) == (lost.ref, True)
 
 
 def test_the_screen_answers_while_the_solver_thinks_and_a_stale_search_stops(

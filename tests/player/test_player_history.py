@@ -192,3 +192,34 @@ def test_a_line_lists_its_own_forks_and_the_notes_it_passes(game, played):
         MoveRow(4),
     ]
     assert [score.y_of(at) for at in range(5)] == [0, 1, 3, 5, 7]
+
+
+def test_authors_show_and_a_game_can_be_resigned(sit, library):
+    library.whoami("north")
+    game = library.new("freecell", 1)
+    game.move("1a")
+    game.note("hm")
+
+    @sit(game.position(), (120, 24))
+    async def _(terminal):
+        await terminal.press("left", "right")
+        assert terminal.message == "1. 6♠ from pile 1 to cell a by north ✎ north: hm"
+        assert "│ north: hm" in terminal.text
+        await terminal.press("R", "t")
+        assert "by north" in terminal.text
+
+    assert game.result == "lost"
+
+
+def test_house_rules_are_chosen_and_a_card_comes_back_from_home(sit, library):
+    @sit(None)
+    async def _(terminal):
+        await terminal.press("1", "tab")
+        await terminal.type("from-home=yes")
+        await terminal.until(lambda: "(from-home=yes)" in terminal.rows[0])
+        await terminal.press("s", "6", "h", "4", "h")
+        home = terminal.app.screen.query_one("Table")
+        [area] = [area for area, spot in home.picture.spots if spot.card == "AD"]
+        await terminal.click(area.offset + home.region.offset, terminal.point("a"))
+
+    assert (library.game().board.cells[0], library.game().board.cards_home) == ("AD", 1)

@@ -55,7 +55,7 @@ BREAKS = {
 }
 
 
-@pytest.mark.parametrize("rule", sorted(set(Rule) - {Rule.WRONG_CARDS}))
+@pytest.mark.parametrize("rule", sorted(set(Rule) - {Rule.WRONG_CARDS, Rule.NO_REFILL}))
 def test_a_record_fails_with_each_rule_at_the_right_move(check, rule):
     variant, number, moves = BREAKS[rule]
     [report] = check(record(variant, number, moves))
@@ -110,7 +110,7 @@ def test_recomputed_hashes_do_not_help(check, events, verdict, rule, move):
         (record("freecell", 1, "1a 1z"), "unreadable", "unreadable-move", 2),
         (record("bakers-two-deck", 1, "6h JS:cell"), "unreadable", "ambiguous-move", 2),
         (
-            forge([START]).replace('"cardlog":1', '"cardlog":2'),
+            forge([START]).replace('"cardlog":1', '"cardlog":3'),
             "unreadable",
             "unsupported-format",
             None,
@@ -203,3 +203,19 @@ def test_a_log_may_be_pasted_in_a_code_fence_but_not_laid_out_anew(check, log):
     for indent in (None, 2):
         [report] = check(json.dumps(list(map(json.loads, log)), indent=indent))
         assert (report.verdict, report.format) == ("unreadable", "log")
+
+
+def test_house_rules_are_judged_by_and_warned_of(check, library):
+    number, moves = win("seahaven")
+    game = library.new("seahaven", number, house_rules={"empty-pile": "none"})
+    game.move(*moves[:26])
+    [report] = check(export(game))
+    assert (report.house_rules, report.warnings) == (
+        {"empty-pile": "none"},
+        ("played under house rules: empty-pile=none",),
+    )
+    source = next(place for place in game.board.places if game.board.cards_at(place))
+    refill = moved(source, game.board.empty_piles[0], game.board.cards_at(source)[-1])
+    assert check(forge([*game.events, refill]))[0].fault.rule == Rule.NO_REFILL
+    unlabelled = attrs.evolve(game.start, house_rules=None)
+    assert check(forge([unlabelled]))[0].fault.rule == "false-variant"

@@ -1,0 +1,118 @@
+"""Two named players, their results, and house rules, as the command line shows them."""
+
+import pytest
+
+from support import session, win
+
+SOUTH = "--db south.db"
+HOSTILE = "<b>[red]\x1b[2J'; DROP TABLE games; -- a:b@c/d#"
+
+
+def test_two_players(cli, transcript):
+    text = session(
+        cli,
+        "whoami",
+        "whoami north",
+        "new doublet-cell --deal 2217 --name ours --json",
+        "move 5h 4h 8a --json",
+        "note 'Is 8a too erly?'",
+        "export -o ours.cardlog",
+        f"whoami south {SOUTH}",
+        f"import ours.cardlog {SOUTH}",
+        f"move 1h {SOUTH} --json",
+        f"note 'Yes' --at @3 {SOUTH}",
+        f"rename ':main (south)' idea {SOUTH}",
+        f"export --reply -o reply.txt {SOUTH}",
+    )
+    own = cli("tree --json").json[0]["notes"][0]["id"]
+    text = "\n".join(row for row in text.split("\n") if not row.startswith("{"))
+    text += session(
+        cli, f"note --edit {own} 'Is 8a too early?'", "import reply.txt", "import reply.txt"
+    )
+    other = cli("tree --json").json[0]["notes"][1]["id"]
+    lines = ("tree", "show", f"note --delete {other}", "note --delete 0", "note", "resign", "log")
+    more = ("list", "list --player south", "stats --player north", "audit ours")
+    assert text + session(cli, *lines, *more) == transcript
+
+
+def test_the_fields_about_people(cli):
+    for line in ("whoami north", "new doublet-cell --deal 2217", "export -o sent.cardlog"):
+        cli(line)
+    cli(f"move {cli('hint --json').json[0]['notation']}")
+    cli("solve --save")
+    cli("note hm")
+    moved = [(one["by"], one["help"]) for one in cli("log --json").json if one["type"] == "moved"]
+    assert (moved[0], set(moved[1:])) == (("north", "hint"), {("north", "solver")})
+    main, solution = cli("tree --json").json
+    assert [(line["by"], line["solver"]) for line in (main, solution)] == [
+        ("north", False),
+        ("north", True),
+    ]
+    assert main["notes"][0].items() >= {"by": "north", "time": 1_800_000_000, "text": "hm"}.items()
+    cli("switch :solution@end")
+    wanted = {"player": "north", "status": "won", "result": "playing", "takebacks": 0, "hints": 1}
+    for line in ("list --json", "audit --all --json"):
+        assert cli(line).json[0].items() >= wanted.items()
+    cli(f"import sent.cardlog {SOUTH}")
+    cli("export -o sent.cardlog --force")
+    [imported] = cli(f"import sent.cardlog {SOUTH} --json").json
+    news = [(one["kind"], one["by"], one["line"], one["at"]) for one in imported["news"]]
+    assert (imported["player"], news) == (
+        "north",
+        [
+            ("moves", "north", "main", 0),
+            ("line", "north", "solution", 1),
+            ("note", "north", "main", 1),
+        ],
+    )
+
+
+def test_a_name_stays_text_everywhere(cli, library, monkeypatch):
+    library.whoami(HOSTILE)
+    library.new("freecell", 1, name="one")
+    monkeypatch.setenv("CARDLOG_PLAYER", HOSTILE[::-1])
+    for line in ("move 1a", "note hm", "export --reply -o reply"):
+        assert cli(line).status == 0
+    monkeypatch.delenv("CARDLOG_PLAYER")
+    for line in ("whoami", "show", "tree", "log", "list", "audit one", f"import reply {SOUTH}"):
+        ran = cli(line)
+        assert (ran.status, "\x1b" in ran.out, "DROP" in ran.out or "PORD" in ran.out) == (
+            0,
+            False,
+            True,
+        )
+    assert "<b>[red]" not in cli("export --format html").out
+    assert cli(f"tree --json {SOUTH}").json[1]["by"] == HOSTILE[::-1]
+
+
+@pytest.mark.parametrize(
+    "line",
+    ["show", "tree", "list", "stats", "audit --all", "log", "rules freecell --rule from-home=yes"],
+)
+def test_house_rules_show_wherever_the_variant_does(cli, line):
+    cli("new freecell --deal 1 --rule From_Home=yes")
+    assert "(from-home=yes)" in cli(line).out
+
+
+def test_a_game_under_house_rules(cli):
+    number, moves = win("freecell")
+    rules = {"piles": 8, "from-home": "yes"}
+    cli(f"new freecell --deal {number} --rule from-home=yes --rule piles=8")
+    del rules["piles"]  # it is the usual number
+    first = next(at for at, move in enumerate(moves) if move.endswith("h"))
+    [position] = cli(f"move {' '.join(moves[: first + 1])} --json").json
+    back = next(one for one in cli("moves --json").json if one["from"] == "h")
+    assert cli(f"move {back['notation']}").status == 0
+    cli("export -o game.html")
+    found = [position, *cli("list --json").json, *cli("audit game.html --json").json]
+    assert [one["house_rules"] for one in found] == [rules] * 3
+    assert cli("new freecell --rule piles=3").status == 2
+
+
+def test_a_survey_under_house_rules(cli):
+    def verdicts(rule):
+        return [
+            one["verdict"] for one in cli(f"survey freecell --deals 1-2 -j 1 {rule} --json").json
+        ]
+
+    assert (verdicts(""), verdicts("--rule build=never")) == (["winnable"] * 2, ["unwinnable"] * 2)
