@@ -24,7 +24,6 @@ def board_json(board: Board) -> dict[str, Any]:
 
 def position_json(position: Position) -> dict[str, Any]:
     game, move = position.game, position.move
-    played = {"auto": position.auto, "by": position.by, "help": position.help}
     return {
         "game": game.id,
         "name": game.name,
@@ -34,8 +33,10 @@ def position_json(position: Position) -> dict[str, Any]:
         "at": position.at,
         "status": position.status,
         **board_json(position.board),
-        "move": move_json(move) | played if move else None,
+        "move": move_json(move) | {"auto": position.auto} if move else None,
         "notes": position.notes,
+        "by": position.by,
+        "help": position.help,
         "comments": list(map(attrs.asdict, position.comments)),
         "player": game.start.player,
         "house_rules": house_rules(game.start),

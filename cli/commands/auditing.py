@@ -95,15 +95,14 @@ def _draw(report: Findings) -> list[str]:
         details = [f"{plain(with_flags(fault.message))} {dim(f'[{fault.rule}]')}"]
         details += [plain(with_flags(fault.hint))] if fault.hint else []
     else:
-        counts = [plural(report.moves, "move"), plural(report.takebacks, "take-back")]
+        # Where the game stands may be far from where it was won or lost.
+        elsewhere = report.status != report.result
+        counts = [] if elsewhere else [plural(report.moves, "move")]
+        counts += [plural(report.takebacks, "take-back")]
         counts += [plural(report.hints, "hint")] if report.hints else []
         counts += [plural(report.lines, "line")] if report.lines > 1 else []
         outcome = f", {status_word(report.result or '')}, {', '.join(counts)}"
-        details = (
-            []
-            if report.status == report.result
-            else [f"it stands at a position that is {report.status}"]
-        )
+        details = [f"the board at @{report.moves}, where it stands, is {report.status}"] * elsewhere
     if report.variant:
         stored = report.format == "database"
         title = game_title(report.variant, report.deal, report.cells, report.house_rules)

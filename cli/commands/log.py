@@ -68,6 +68,8 @@ def _in_words(logged: Logged) -> str:
             return f"{plain(line)} from @{at}{credit(logged.by)}"
         case events.Switched(line):
             return f"to :{plain(line)}@{at}"
+        case events.Renamed(line, name, label) if line == name:
+            return f"line {plain(line)} to {plain(label or name)}, in another copy"
         case events.Renamed(line, name):
             return f"line {plain(line)} to {plain(name)}"
         case events.Noted(_, text) | events.Edited(_, _, text):

@@ -2,7 +2,7 @@
 
 import pytest
 
-from support import session, win
+from support import session
 
 SOUTH = "--db south.db"
 HOSTILE = "<b>[red]\x1b[2J'; DROP TABLE games; -- a:b@c/d#"
@@ -95,12 +95,9 @@ def test_house_rules_show_wherever_the_variant_does(cli, line):
 
 
 def test_a_game_under_house_rules(cli):
-    number, moves = win("freecell")
-    rules = {"piles": 8, "from-home": "yes"}
-    cli(f"new freecell --deal {number} --rule from-home=yes --rule piles=8")
-    del rules["piles"]  # it is the usual number
-    first = next(at for at, move in enumerate(moves) if move.endswith("h"))
-    [position] = cli(f"move {' '.join(moves[: first + 1])} --json").json
+    rules = {"from-home": "yes"}
+    cli("new bakers-two-deck --deal 1 --rule from-home=yes --rule piles=10")
+    [position] = cli("move 6h --json").json
     back = next(one for one in cli("moves --json").json if one["from"] == "h")
     assert cli(f"move {back['notation']}").status == 0
     cli("export -o game.html")
