@@ -1,6 +1,7 @@
 """The solver's figures: `python benchmarks/solver.py [SECTION ...]`, by default all of them.
 
-Each section runs in one process. `two-deck` needs fc-solve. No deal here was used for tuning.
+Everything runs on one core, and times are CPU times, those of child processes included. `two-deck`
+and `freecell` need fc-solve. No deal here was used for tuning.
 """
 
 import json
@@ -11,38 +12,42 @@ import subprocess
 import sys
 import time
 from collections import Counter
+from functools import partial
 from pathlib import Path
 from statistics import median
+from unittest.mock import patch
 
-from cardlog.engine import Board, deal, play
-from cardlog.replays import Verdict, hint, solve
-from cardlog.replays.surveying import survey
-from cardlog.replays.winnable import listed_deals
+from cardlog.engine import Board, Move, Place, deal, decide, play
+from cardlog.engine.notation import ByPlace
+from cardlog.engine.solver import Budget, Verdict, choose_kernel, judge_deal, search, winnable_deals
+from cardlog.replays import analyze, hint, solve
+from cardlog.replays.surveying import win_rate
 
-KNOWN = json.loads((Path(__file__).parents[1] / "tests/cases/verdicts.json").read_text())
+CASES = Path(__file__).parents[1] / "tests/cases"
+KNOWN = json.loads((CASES / "verdicts.json").read_text())
 SECONDS = 5
 FC_SOLVE = (
     "fc-solve -l lg --decks-num 2 --stacks-num 10 --freecells-num 8"
     " --sequences-are-built-by suit -m -snx"
 )
+RANGE_SOLVER = "freecell-solver-range-parallel-solve"
 
 
 class Watch:
-    """Adds up wall and CPU time, that of child processes too."""
+    """Adds up CPU time, that of child processes too."""
 
     def __init__(self) -> None:
-        self.wall = self.cpu = 0.0
+        self.cpu = 0.0
 
-    def __enter__(self) -> None:
-        self.wall -= time.perf_counter()
+    def __enter__(self) -> "Watch":
         self.cpu -= self._cpu()
+        return self
 
     def __exit__(self, *exception: object) -> None:
-        self.wall += time.perf_counter()
         self.cpu += self._cpu()
 
     def __str__(self) -> str:
-        return f"{self.wall:.2f} s ({self.cpu:.2f} s of CPU)"
+        return f"{self.cpu:.2f} s"
 
     @staticmethod
     def _cpu() -> float:
@@ -50,13 +55,25 @@ class Watch:
         return time.process_time() + children.ru_utime + children.ru_stime
 
 
-def _verdict(variant: str, number: int) -> Verdict:
-    return next(survey(variant, number, number, seconds=SECONDS, jobs=1)).verdict
+def _verdict(variant: str, number: int, cells: int | None = None) -> Verdict:
+    """As in a survey: the deal is made, searched for five seconds, and any win checked."""
+    end = time.monotonic() + SECONDS
+    return judge_deal(variant, number, cells, Budget(stop=lambda: time.monotonic() >= end))
+
+
+def _summary(verdicts: dict[int, Verdict]) -> str:
+    counts = Counter(verdicts.values())
+    low, high = win_rate(counts)
+    return (
+        ", ".join(f"{counts[verdict]:,} {verdict}" for verdict in Verdict)
+        + f"; {counts[Verdict.WINNABLE] / len(verdicts):.2%} ({low:.2%} to {high:.2%})"
+    )
 
 
 def _fc_solve(board: Board, watch: Watch) -> int | None:
-    """The length of fc-solve's win, if it finds one in time."""
+    """The length of fc-solve's win, if it finds one in time. Only its own process is timed."""
     text = "".join(f": {' '.join(pile)}\n" for pile in board.piles)
+    ours = time.process_time()
     try:
         with watch:
             out = subprocess.run(
@@ -64,107 +81,156 @@ def _fc_solve(board: Board, watch: Watch) -> int | None:
             ).stdout
     except subprocess.TimeoutExpired:
         return None
+    finally:
+        watch.cpu -= time.process_time() - ours
     moves, won, _ = out.partition("This game is solveable")
     return len(moves.split()) - 1 if won else None  # the first word is a rule of dashes
 
 
 def two_deck() -> None:
-    searching, solving, theirs = Watch(), Watch(), Watch()
-    lengths, their_lengths, wins = [], [], 0
-    for number in range(1, 301):
-        board = deal("bakers-two-deck", number)
-        if shutil.which("fc-solve") and (length := _fc_solve(board, theirs)):
-            their_lengths.append(length)
-        with searching:
-            wins += _verdict("bakers-two-deck", number) is Verdict.WINNABLE
+    if not shutil.which("fc-solve"):
+        sys.exit("fc-solve is not installed")
+    ours, theirs, solving, idle = Watch(), Watch(), Watch(), Watch()
+    verdicts, lengths, their_lengths, both = {}, [], {}, [0.0, 0.0]
+    won = play(board := deal("bakers-two-deck", 1), *search(board, Budget()).moves[:-1])
+    for number in range(1, 1001):
+        board, before = deal("bakers-two-deck", number), (ours.cpu, theirs.cpu)
+        with ours:
+            verdicts[number] = _verdict("bakers-two-deck", number)
+        if length := _fc_solve(board, theirs):
+            their_lengths[number] = length
+            both = [both[0] + ours.cpu - before[0], both[1] + theirs.cpu - before[1]]
+        _fc_solve(won, idle)  # it refuses this board, so only its start is timed
         with solving:
             if moves := solve(board, SECONDS).moves:
                 lengths.append(len(moves))
-    print(f"Baker's Two-Deck 1-300: {wins} won within {SECONDS} s each; search {searching}")
-    print(f"  solve: median {median(lengths):g} moves, {solving}")
-    print(f"  of which shortening: {solving.cpu - searching.cpu:.2f} s of CPU")
-    if not their_lengths:
-        print("  fc-solve is not installed")
-        return
-    print(f"  fc-solve: {len(their_lengths)} won, median {median(their_lengths):g} moves, {theirs}")
+    missed = [number for number in their_lengths if verdicts[number] is not Verdict.WINNABLE]
+    their_median = median(their_lengths.values())
+    print(f"Baker's Two-Deck 1-1000: {_summary(verdicts)}; {ours}")
+    print(f"  fc-solve: {len(their_lengths)} won, {theirs}, of which starting {idle}")
+    print(f"  won by fc-solve alone: {missed}; time / fc-solve's: {ours.cpu / theirs.cpu:.2f}")
     print(
-        f"  search / fc-solve: {searching.wall / theirs.wall:.1f} by the clock,"
-        f" {searching.cpu / theirs.cpu:.1f} by CPU;"
-        f" lines {1 - median(lengths) / median(their_lengths):.0%} shorter"
+        f"  on the deals that it wins: {both[0]:.2f} s / {both[1]:.2f} s = {both[0] / both[1]:.2f}"
+    )
+    print(
+        f"  solve: median {median(lengths):g} moves against {their_median:g},"
+        f" {1 - median(lengths) / their_median:.1%} shorter; {solving}"
     )
 
 
+def freecell() -> None:
+    if not shutil.which(RANGE_SOLVER):
+        sys.exit("fc-solve is not installed")
+    ours, theirs, verdicts = Watch(), Watch(), {}
+    # They take turns, because a machine's speed drifts.
+    for first in range(1, 32_001, 2000):
+        command = [RANGE_SOLVER, str(first), str(first + 1999), "2000", "-l", "lg"]
+        with theirs:
+            subprocess.run(command, check=True, capture_output=True)
+        with ours:
+            verdicts |= {n: _verdict("freecell", n) for n in range(first, first + 2000)}
+    others = {n: str(verdict) for n, verdict in verdicts.items() if verdict != "winnable"}
+    print(f"FreeCell 1-32000: all won but {others}; {ours}")
+    print(f"  {RANGE_SOLVER}: {theirs}; time / its time: {ours.cpu / theirs.cpu:.2f}")
+
+
+def one_deck() -> None:
+    for variant in ("bakers-game", "seahaven", "eight-off"):
+        with Watch() as watch:
+            verdicts = {number: _verdict(variant, number) for number in range(1, 10_001)}
+        print(f"{variant} 1-10000: {_summary(verdicts)}; {watch}")
+        if known := KNOWN.get(variant):
+            first, last = known["deals"]
+            against = [
+                number
+                for number in set(range(first, last + 1)) - set(known["undecided"])
+                if (verdicts[number] is Verdict.UNWINNABLE) != (number in known["unwinnable"])
+            ]
+            print(f"  against the reference, in {first}-{last}: {against}")
+
+
+def _hasty_games() -> list[tuple[Board, list[Move]]]:
+    games = []
+    for row in map(json.loads, Path(__file__).with_name("hasty.jsonl").read_text().splitlines()):
+        start = board = deal("bakers-two-deck", row["deal"])
+        moves = []
+        for source, target, count in row["moves"]:
+            moves.append(decide(board, ByPlace(Place(source), Place(target), count)))
+            board = play(board, moves[-1])
+        games.append((start, moves))
+    return games
+
+
+def hasty() -> None:
+    games, watches, losing = _hasty_games(), {}, {}
+    for kernel in ("compiled", "python"):
+        forced = patch("cardlog.engine.solver.verdicts.choose_kernel", partial(_force, kernel))
+        with forced, Watch() as watches[kernel]:
+            losing[kernel] = [analyze(start, moves).losing_move for start, moves in games]
+        exact = sum(move is not None for move in losing[kernel])
+        print(f"analyze, {kernel}: {exact} of {len(games)} losing moves exact, {watches[kernel]}")
+    agree = all(theirs in (ours, None) for ours, theirs in zip(*losing.values(), strict=True))
+    ratio = watches["compiled"].cpu / watches["python"].cpu
+    print(f"  they agree: {agree}; compiled / python: {ratio:.3f}")
+
+
+def _force(kernel: str, _asked: object) -> str:
+    return choose_kernel(kernel)
+
+
+def cells() -> None:
+    for count in range(4, 9):
+        with Watch() as watch:
+            verdicts = {n: _verdict("bakers-two-deck", n, count) for n in range(1, 2001)}
+        print(f"Baker's Two-Deck 1-2000, {count} cells: {_summary(verdicts)}; {watch}", flush=True)
+
+
 def doublet() -> None:
-    watch, deals = Watch(), 1_000_000
-    with watch:
-        rows = survey("doublet-cell", 1, deals, jobs=1)
-        open_deals = {number: v for number, v in rows if v is not Verdict.UNWINNABLE}
-    wins = [number for number, verdict in open_deals.items() if verdict is Verdict.WINNABLE]
+    with Watch() as watch:
+        wins = list(winnable_deals("doublet-cell", 1, 1_000_000))
     known = KNOWN["doublet-cell"]
     agrees = [number for number in wins if number <= known["deals"][1]] == known["winnable"]
-    print(f"Doublet Cell 1-{deals}: {len(wins)} winnable, {len(open_deals) - len(wins)} unknown")
-    print(f"  equal to the reference: {agrees}; to the shipped list: {wins == [*listed_deals()]}")
-    print(f"  {watch}, {deals / watch.cpu:,.0f} deals a second of CPU")
-
-
-def bakers_game() -> None:
-    known, watch = KNOWN["bakers-game"], Watch()
-    with watch:
-        verdicts = dict(survey("bakers-game", *known["deals"], seconds=SECONDS, jobs=1))
-    against = [
-        number
-        for number, verdict in verdicts.items()
-        if verdict is not Verdict.UNKNOWN
-        and number not in known["undecided"]
-        and (verdict is Verdict.UNWINNABLE) != (number in known["unwinnable"])
-    ]
-    counts = ", ".join(f"{count} {name}" for name, count in Counter(verdicts.values()).items())
-    print(f"Baker's Game 1-300: {counts}; {len(against)} against the reference; {watch}")
-
-
-def freecell() -> None:
-    for number in (11982, 1941, 98714):
-        watch = Watch()
-        with watch:
-            found = solve(deal("freecell", number))
-        print(f"FreeCell {number}: {found.verdict} after {found.positions:,} positions, {watch}")
+    print(f"Doublet Cell 1-1000000: {len(wins)} winnable, as in the reference: {agrees}; {watch}")
 
 
 def hints() -> None:
     for variant in ("bakers-two-deck", "freecell"):
         for number in (1, 2, 3):
-            board, played, watch = deal(variant, number), [], Watch()
+            board, played = deal(variant, number), []
             first = hint(board).moves_left
-            with watch:
+            with Watch() as watch:
                 while len(played) < 1000 and (move := hint(board, played=played).move):
                     played.append(move)
                     board = play(board, move)
             print(
                 f"Hints, {variant} {number}: {len(played)} followed (the first line had {first}),"
-                f" {board.cards_home} cards home, {watch.cpu / len(played):.2f} s of CPU each"
+                f" {board.cards_home} cards home, {watch.cpu / len(played):.2f} s each"
             )
 
 
 def memory() -> None:
-    watch = Watch()
-    with watch:
-        found = solve(deal("bakers-two-deck", 15, 7), float("inf"))
+    rules = {"build": "alternate-colours", "empty-pile": "none"}
+    with Watch() as watch:
+        found = solve(deal("bakers-two-deck", 15, 7, house_rules=rules), float("inf"))
     peak = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss
     peak *= 1 if sys.platform == "darwin" else 1024
     print(
-        f"No time limit, Baker's Two-Deck 15 with 7 cells: {found.verdict} after"
+        f"A hard deal with no time limit: {found.verdict} after"
         f" {found.positions:,} positions, {watch}, peak {peak / 1e6:.0f} MB"
     )
 
 
 SECTIONS = {
     section.__name__.replace("_", "-"): section
-    for section in (two_deck, doublet, bakers_game, freecell, hints, memory)
+    for section in (two_deck, freecell, one_deck, hasty, cells, doublet, hints, memory)
 }
 
 if __name__ == "__main__":
     if unknown := set(sys.argv[1:]) - set(SECTIONS):
         sys.exit(f"no section {', '.join(unknown)}; choose from {', '.join(SECTIONS)}")
+    if hasattr(os, "sched_setaffinity"):
+        os.sched_setaffinity(0, {max(os.sched_getaffinity(0))})
+    print(f"With the {choose_kernel()} kernel")
     for name in sys.argv[1:] or SECTIONS:
         SECTIONS[name]()
         print(f"  load average {os.getloadavg()[0]:.1f} on {os.cpu_count()} cores", flush=True)

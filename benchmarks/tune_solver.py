@@ -1,62 +1,124 @@
-"""Refine the solver's weights: `python benchmarks/tune_solver.py [ROUNDS]`.
+"""Fit the compiled search's weights: `python benchmarks/tune_solver.py [--write] [SET ...]`.
 
-An evolution strategy, starting from the shipped weights, on Baker's Two-Deck deals that those find
-hard. It counts positions, not time, so a run is repeatable. The result is noisy: before copying it
-to engine/solver/weights.py, compare the two means printed at the end, which are from fresh deals.
+Each set, such as `finding:freecell`, starts from the defaults in engine/solver/scoring.py. An
+evolution strategy moves it by counts of positions and moves, never by time, so a run gives the
+same weights again. They are compared with those in engine/solver/tuned.py, or written there.
 """
 
 import math
 import random
 import sys
-from collections.abc import Iterable
+from collections.abc import Callable
 from itertools import count, islice
+from pathlib import Path
 from statistics import mean
+from typing import NamedTuple
 
-import attrs
+from cardlog.engine import Board, deal
+from cardlog.engine.solver import Budget, compiled, tuned
+from cardlog.engine.solver.budget import OutOfBudgetError
+from cardlog.engine.solver.scoring import Scoring
 
-from cardlog.engine import deal
-from cardlog.engine.solver import Budget, search
-from cardlog.engine.solver.weights import Weights
-
-FIRST_DEAL = 100_001  # far above those that benchmarks/solver.py measures
-HARD, CAP = 1000, 6000
-TRIALS, DEALS_A_TRIAL, SPREAD, PACE = 8, 8, 0.2, 0.7
-
-
-def positions(weights: Iterable[float], number: int, cap: int) -> int:
-    board = deal("bakers-two-deck", number)
-    return search(board, Budget(cap), weights=Weights(*map(round, weights))).positions
+FIRST_DEAL = 1_000_001  # far above those that benchmarks/solver.py measures
+PAIRS, SPREAD, PACE = 8, 0.4, 1.2
+HEAVIEST = 20_000
 
 
-def tune(start: list[float], rounds: int) -> list[float]:
-    chance, weights = random.Random(1), start
-    hard = (number for number in count(FIRST_DEAL) if positions(start, number, HARD) == HARD)
+class Plan(NamedTuple):
+    rounds: int
+    deals: int  # fresh ones for each round
+    positions: int  # for each search
+    cells: tuple[int | None, ...] = (None,)  # fewer cells make hard deals common
 
-    def moved(direction: list[float], distance: float) -> list[float]:
-        return [w * math.exp(distance * d) for w, d in zip(weights, direction, strict=True)]
 
-    def effort(candidate: list[float], deals: list[int]) -> float:
-        return sum(math.log(100 + positions(candidate, number, CAP)) for number in deals)
+PLANS = {
+    "finding:bakers-two-deck": Plan(80, 30, 3000, (8, 7, 6)),
+    "finding:freecell": Plan(80, 100, 1000, (4, 4, 3)),
+    "finding:bakers-game": Plan(40, 60, 1000),
+    "finding:seahaven": Plan(40, 60, 1000),
+    "shortening:bakers-two-deck": Plan(60, 10, 1500),
+    "shortening:freecell": Plan(40, 12, 500),
+    "shortening:bakers-game": Plan(30, 12, 500),
+    "shortening:seahaven": Plan(30, 12, 500),
+}
 
-    for _ in range(rounds):
-        deals = list(islice(hard, DEALS_A_TRIAL))
-        directions = [[chance.gauss() for _ in start] for _ in range(TRIALS)]
+Loss = Callable[[Board, Scoring, int], float]
+
+
+def effort(board: Board, weights: Scoring, positions: int) -> float:
+    """The root lies between the mean, which one deal can decide, and the median."""
+    budget = Budget(positions)
+    try:
+        line = compiled.find_line(board, budget, finding=weights)
+    except OutOfBudgetError:
+        return math.sqrt(2 * positions)
+    # Judging three moves of a win takes about as long as searching one position.
+    return math.sqrt(budget.spent + len(compiled.read_line(line or b"")) / 3)
+
+
+def length(board: Board, weights: Scoring, positions: int) -> float:
+    try:
+        line = compiled.find_line(board, Budget(positions), positions, (), Scoring(), weights)
+    except OutOfBudgetError:
+        return 0
+    return len(compiled.read_line(line or b""))
+
+
+def tune(name: str) -> Scoring:
+    kind, variant = name.split(":")
+    plan, chance = PLANS[name], random.Random(name)
+    loss: Loss = effort if kind == "finding" else length
+    boards = (deal(variant, n, plan.cells[n % len(plan.cells)]) for n in count(FIRST_DEAL))
+    # A weight moves in proportion to its size when it is large, and can cross zero when small.
+    units = [default / 2 for default in Scoring()]
+    point = [math.asinh(2.0)] * len(units)
+
+    def weights(direction: list[float], distance: float) -> Scoring:
+        moved = (x + distance * d for x, d in zip(point, direction, strict=True))
+        values = (round(unit * math.sinh(x)) for unit, x in zip(units, moved, strict=True))
+        return Scoring(*(max(-HEAVIEST, min(value, HEAVIEST)) for value in values))
+
+    def total(candidate: Scoring, batch: list[Board]) -> float:
+        return math.fsum(loss(board, candidate, plan.positions) for board in batch)
+
+    for done in range(plan.rounds):
+        batch = list(islice(boards, plan.deals))
+        directions = [[chance.choice((-1.0, 1.0)) for _ in point] for _ in range(PAIRS)]
         gains = [
-            effort(moved(d, -SPREAD), deals) - effort(moved(d, SPREAD), deals) for d in directions
+            total(weights(d, -SPREAD), batch) - total(weights(d, SPREAD), batch) for d in directions
         ]
         scale = math.sqrt(mean(gain**2 for gain in gains)) or 1
-        step = [
-            mean(gain * d for gain, d in zip(gains, column, strict=True)) / scale
-            for column in zip(*directions, strict=True)
-        ]
-        weights = moved(step, SPREAD * PACE)
-        print(Weights(*map(round, weights)), flush=True)
-    return weights
+        stride = SPREAD * PACE * (1 - done / plan.rounds) / scale
+        for at, column in enumerate(zip(*directions, strict=True)):
+            point[at] += stride * mean(gain * d for gain, d in zip(gains, column, strict=True))
+    return weights(point, 0)
+
+
+def write(sets: dict[str, dict[str, Scoring]]) -> None:
+    text = '"""Written by `python benchmarks/tune_solver.py --write`."""\n\n'
+    text += "from .scoring import Scoring\n\n# fmt: off\n"
+    for kind, variants in sets.items():
+        text += f"{kind.upper()} = {{\n"
+        for variant, weights in variants.items():
+            fields = [f"{field}={value}," for field, value in weights._asdict().items()]
+            rows = (" ".join(fields[at : at + 5]) for at in range(0, len(fields), 5))
+            text += f'    "{variant}": Scoring(\n'
+            text += "".join(f"        {row}\n" for row in rows) + "    ),\n"
+        text += "}\n"
+    Path(tuned.__file__).write_text(text)
 
 
 if __name__ == "__main__":
-    shipped = list(attrs.astuple(Weights()))
-    tuned = tune(shipped, int(sys.argv[1]) if sys.argv[1:] else 100)
-    for label, candidate in (("shipped", shipped), ("tuned", tuned)):
-        spent = mean(positions(candidate, number, 50_000) for number in range(20_001, 20_501))
-        print(f"{label}: {spent:.0f} positions a deal")
+    names = [word for word in sys.argv[1:] if word != "--write"] or list(PLANS)
+    if unknown := set(names) - set(PLANS):
+        sys.exit(f"no set {', '.join(unknown)}; choose from {', '.join(PLANS)}")
+    if not compiled.IS_BUILT:
+        sys.exit("the compiled kernel is not built")
+    shipped = {"finding": dict(tuned.FINDING), "shortening": dict(tuned.SHORTENING)}
+    for name in names:
+        kind, variant = name.split(":")
+        found = tune(name)
+        print(f"{name}: {'as shipped' if found == shipped[kind][variant] else found}", flush=True)
+        shipped[kind][variant] = found
+        if "--write" in sys.argv:
+            write(shipped)

@@ -12,10 +12,15 @@ from .variants import Variant, find_variant
 MAX_DEAL = 2**33 - 1
 
 
-def shuffle(number: int, decks: int) -> list[Card]:
-    """The cards of deal `number`, in the order they are dealt."""
+def check_deal(number: int) -> None:
+    """Raise `InputError` unless a deal has this number."""
     if not 1 <= number <= MAX_DEAL:
         raise InputError(f"there is no deal {number}", f"Deals run from 1 to {MAX_DEAL}.")
+
+
+def shuffle(number: int, decks: int) -> list[Card]:
+    """The cards of deal `number`, in the order they are dealt."""
+    check_deal(number)
     state = number % 2**32
     # The two upper ranges of numbers draw their values differently.
     mask, offset = (0xFFFF, 1) if number >= 2**32 else (0x7FFF, 0x8000 if number >= 2**31 else 0)

@@ -16,13 +16,21 @@ class Verdict(StrEnum):
     UNKNOWN = "unknown"
 
 
+class Kernel(StrEnum):
+    """The two searches. They give the same verdicts, but not the same lines or counts."""
+
+    COMPILED = "compiled"
+    PYTHON = "python"
+
+
 @attrs.frozen
 class Solution:
-    """A verdict, the moves that win if any were found, and how many positions were searched."""
+    """A verdict, the moves of any win, how many positions were searched, and by which kernel."""
 
     verdict: Verdict
     moves: tuple[Move, ...] = ()
     positions: int = 0
+    kernel: Kernel = attrs.field(default=Kernel.PYTHON, eq=False)
 
 
 class OutOfBudgetError(Exception):
@@ -37,6 +45,7 @@ class Budget:
     stop: Callable[[], bool] | None = None
     memory: int = 750_000_000  # bytes, by the search's own estimate
     spent: int = 0
+    kernel: Kernel | str | None = attrs.field(default=None, kw_only=True)  # None: the fastest
 
     def spend(self) -> None:
         """Pay for one more position."""

@@ -29,6 +29,12 @@ def is_exact(rules: Rules) -> bool:
 
 def search(board: Board, spend: Callable[[], None]) -> list[Move] | None:
     """A win, or None if there is none."""
+    order = order_home(board, spend)
+    return None if order is None else dig_out(board, order)
+
+
+def order_home(board: Board, spend: Callable[[], None]) -> list[Card] | None:
+    """An order in which all cards can go home, or None if there is none."""
     spots = [_LOOSE] * len(DECK)
     for slot, pile in enumerate(board.piles):
         for under, card in enumerate(pile):
@@ -40,7 +46,7 @@ def search(board: Board, spend: Callable[[], None]) -> list[Move] | None:
         len(board.empty_cells) + len(board.empty_piles) if board.cells else None,
         spend,
     )
-    return None if order is None else _dig_out(board, [DECK[index] for index in order])
+    return None if order is None else [DECK[index] for index in order]
 
 
 def can_win_deal(rules: Rules, number: int) -> bool:
@@ -97,7 +103,7 @@ def _order_home(
     return visit(room or 0)
 
 
-def _dig_out(board: Board, order: list[Card]) -> list[Move]:
+def dig_out(board: Board, order: list[Card]) -> list[Move]:
     """The moves that send the cards home in this order."""
     moves = []
     for turn, card in enumerate(order):

@@ -24,8 +24,9 @@ from cardlog.engine import (
     safe_moves,
     status,
 )
-from cardlog.engine.board import apply_moves, check_board
-from cardlog.engine.solver import Budget, Verdict, digging, search
+from cardlog.engine.board import apply_moves, check_board, unordered
+from cardlog.engine.dead_ends import is_dead_end
+from cardlog.engine.solver import Budget, Verdict, available_kernels, digging, search
 from cardlog.engine.solver.best_first import Search
 from cardlog.engine.solver.packed import PileTable
 from cardlog.engine.solver.steps import steps
@@ -36,11 +37,12 @@ from support import WINS, boards, layout
 def ending(rules, chance, size):
     """A random position with `size` cards left."""
     heights, cards = [[13] * rules.decks for _ in Suit], []
-    suits = chance.sample(list(Suit), chance.randint(1, 3))
+    suits = chance.sample(list(Suit), chance.randint(-(-size // (13 * rules.decks)), 4))
     while len(cards) < size:
         suit, deck = chance.choice(suits), chance.randrange(rules.decks)
-        cards.append(Card.of(heights[suit][deck], suit))
-        heights[suit][deck] -= 1
+        if heights[suit][deck]:
+            cards.append(Card.of(heights[suit][deck], suit))
+            heights[suit][deck] -= 1
     chance.shuffle(cards)
     cells = tuple(cards.pop() if chance.random() < 0.4 else None for _ in range(rules.cells))
     piles = [[] for _ in range(rules.piles)]
@@ -67,6 +69,11 @@ def wins_unpruned(board, most=math.inf):
     return False
 
 
+def verdicts_of(board, limit=None):
+    """What the kernels say."""
+    return {search(board, Budget(limit, kernel=kernel)).verdict for kernel in available_kernels()}
+
+
 def settled(board):
     return play(board, *safe_moves(board))
 
@@ -82,7 +89,7 @@ def test_verdicts_equal_an_unpruned_search(decks, build, empty_pile):
         rules = attrs.evolve(rules, runs=chance.choice(list(Runs)))
         board = ending(rules, chance, chance.randint(6, 11))
         expected = Verdict.WINNABLE if wins_unpruned(board) else Verdict.UNWINNABLE
-        assert search(board, Budget()).verdict is expected, board
+        assert verdicts_of(board) == {expected}, board
         verdicts.add(expected)
     assert len(verdicts) == 2
 
@@ -97,7 +104,7 @@ def test_so_do_verdicts_when_cards_come_back_from_home(decks, build):
         board = ending(rules, chance, chance.randint(4, 9))
         if (wins := wins_unpruned(board, most=400)) is not None:
             expected = Verdict.WINNABLE if wins else Verdict.UNWINNABLE
-            assert search(board, Budget()).verdict is expected, board
+            assert verdicts_of(board) == {expected}, board
             verdicts.add(expected)
     assert len(verdicts) == 2
 
@@ -136,8 +143,8 @@ def test_steps_are_legal_and_include_every_single_move(board):
 def test_a_card_stays_out_to_hold_the_second_of_the_next_lower():
     home = dict.fromkeys("CDS", (13, 13))
     board = layout("bakers-two-deck", "KH QH JH 9H TH | QH KH JH", "", H=(10, 8), **home)
-    assert search(play(board, "2h"), Budget()).verdict is Verdict.UNWINNABLE
-    assert search(board, Budget()).verdict is Verdict.WINNABLE
+    assert verdicts_of(play(board, "2h")) == {Verdict.UNWINNABLE}
+    assert verdicts_of(board) == {Verdict.WINNABLE}
 
 
 @pytest.mark.parametrize("row", WINS, ids=lambda row: f"{row['variant']}-{row['deal']}")
@@ -145,7 +152,7 @@ def test_no_position_of_a_known_win_is_called_unwinnable(row):
     board = deal(row["variant"], row["deal"])
     for move in row["moves"].split():
         board = play(board, move)
-        assert search(board, Budget(8)).verdict is not Verdict.UNWINNABLE
+        assert Verdict.UNWINNABLE not in verdicts_of(board, 8)
 
 
 @pytest.mark.parametrize("number", [16, 26, 34])
@@ -155,7 +162,7 @@ def test_nor_in_two_decks_with_few_cells(number):
     assert line
     for move in line:
         board = play(board, move)
-        assert search(board, Budget(30)).verdict is not Verdict.UNWINNABLE
+        assert Verdict.UNWINNABLE not in verdicts_of(board, 30)
 
 
 def test_both_searches_agree_on_doublet_cell():
@@ -165,3 +172,60 @@ def test_both_searches_agree_on_doublet_cell():
     for board in map(settled, deals + [ending(each, chance, 13) for each in small * 20]):
         dug = digging.search(board, Budget().spend)
         assert Search(board, Weights()).find_win(Budget()) == (dug is not None)
+
+
+def random_rules(chance, piles, cells):
+    return Rules(
+        chance.randint(1, 2),
+        chance.randint(*piles),
+        chance.randint(*cells),
+        chance.choice(list(Build)),
+        chance.choice(list(EmptyPile)),
+        chance.random() < 0.5,
+        chance.random() < 0.2,
+        chance.choice(list(Runs)),
+    )
+
+
+@pytest.mark.parametrize("seed", range(4))
+def test_the_kernels_agree_on_boards_too_large_to_search_unpruned(seed):
+    chance, verdicts = random.Random(seed), []
+    for _ in range(150):
+        board = ending(random_rules(chance, (2, 6), (0, 4)), chance, chance.randint(14, 34))
+        verdicts += (found := verdicts_of(board, 300) - {Verdict.UNKNOWN})
+        assert len(found) < 2, board
+    assert min(verdicts.count(Verdict.WINNABLE), verdicts.count(Verdict.UNWINNABLE)) > 20
+
+
+def never_goes_home(board):
+    """Try every legal move of every position; None if there are many."""
+    seen, waiting = {unordered(board)}, [board]
+    while waiting and len(seen) < 150:
+        board = waiting.pop()
+        for move in legal_moves(board):
+            if move.target == "h":
+                return False
+            if unordered(after := apply_moves(board, [move])) not in seen:
+                seen.add(unordered(after))
+                waiting.append(after)
+    return None if waiting else True
+
+
+def test_dead_ends_equal_an_unpruned_search():
+    chance, answers = random.Random(1), []
+    for _ in range(1200):
+        rules = attrs.evolve(random_rules(chance, (2, 5), (0, 3)), from_home=False)
+        board = ending(rules, chance, chance.randint(14, 30))
+        if (stuck := never_goes_home(board)) is not None:
+            answers.append(is_dead_end(board))
+            assert answers[-1] == (stuck and status(board) is Status.PLAYING), board
+    assert min(answers.count(True), answers.count(False)) > 100
+
+
+def test_a_dead_end_needs_a_proof():
+    board = layout("freecell", "AS KD KH 9C | AH KS KC 5D", "-")
+    assert is_dead_end(board)
+    assert not is_dead_end(layout("freecell", "|"))
+    shuffling = layout("freecell", "AS KD KH 9C 4S | AH KS KC 5D | AD QS QH 5H", "-")
+    assert is_dead_end(shuffling)
+    assert not is_dead_end(shuffling, positions=1)

@@ -1,0 +1,45 @@
+"""The compiled search's weights. They order the search, and never change a proof."""
+
+from typing import NamedTuple
+
+from ..rules import Build, EmptyPile, Rules
+
+
+class Scoring(NamedTuple):
+    """What a position costs; the lowest is tried first. Tuning starts from the defaults."""
+
+    card: int = 60  # each card that is not home
+    pile: int = 300  # each pile that is not empty
+    pile_rank: int = 10  # each rank by which its buried card is below a king
+    gap: int = 250  # each card that does not build on the one under it
+    gap_relief: int = 10  # less for each gap already in its pile
+    over_ranks: int = 10  # each rank by which such a card is above its pile's lowest
+    over_suit: int = 80  # such a card above a lower one of its suit
+    over_both: int = 30  # and above two or more
+    run_over_suit: int = 50  # each card that builds, but above a lower one of its suit
+    burial: int = 8  # each card above an ace; less above higher cards
+    buries_holder: int = 30  # each gap above a card that it could build on
+    dig: int = 20  # each card above the nearest copy of one that a foundation wants
+    dig_near: int = 20  # each of the first four of those
+    dig_next: int = 10  # each card above one that a foundation wants after that
+    cell: int = 200  # each card in a cell
+    cell_rank: int = 8  # each rank of that card
+    cell_wait: int = 8  # each rank by which it is above its foundation
+    no_room: int = 200  # no empty cell or pile
+    room_1: int = 150  # at most one
+    room_2: int = 100  # at most two
+    room_3: int = 50  # at most three
+    cell_dig: int = 10  # each card, up to four, above the nearest holder for a card in a cell
+    run_dig: int = 10  # the same for the top run of a pile, if it covers anything
+    uneven: int = 10  # each card by which a suit is ahead of the last
+    move: int = 20  # each move made so far, but not those home
+    stall: int = 30  # each position already met that had the same cards left to dig
+
+
+def family(rules: Rules) -> str:
+    """The variant whose weights serve these rules."""
+    if rules.build in (Build.ALTERNATE_COLOURS, Build.ANY_SUIT):
+        return "freecell"
+    if rules.decks == 2:
+        return "bakers-two-deck"
+    return "bakers-game" if rules.empty_pile is EmptyPile.ANY else "seahaven"
