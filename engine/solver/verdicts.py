@@ -145,10 +145,14 @@ def _search_in_python(
 def _accepted(board: Board, moves: list[Move]) -> list[Move]:
     """The moves, once the ordinary rules have seen them win."""
     scratch = ScratchBoard(board)
-    for move in moves:
-        if refusal := check_move(scratch, move):
-            raise AssertionError(f"the solver's line is illegal: {refusal.message}")
-        scratch.apply((move,))
+
+    def judged() -> Iterator[Move]:
+        for move in moves:
+            if refusal := check_move(scratch, move):
+                raise AssertionError(f"the solver's line is illegal: {refusal.message}")
+            yield move
+
+    scratch.apply(judged())
     if not is_won(scratch):
         raise AssertionError("the solver's line does not win")
     return moves

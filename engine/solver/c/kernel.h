@@ -15,7 +15,7 @@ typedef uint64_t Cards;
 #define SUIT(card) ((card) >> 4)
 #define BIT(card) ((Cards)1 << (card))
 
-static inline int first_card(Cards cards) {
+static inline int lowest_bit(Cards cards) {
 #if defined(__GNUC__) || defined(__clang__)
     return __builtin_ctzll(cards);
 #else

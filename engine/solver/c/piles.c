@@ -29,9 +29,11 @@ bool open_table(Table *table, const Rules *rules, const Weights *weights, Budget
     table->budget = budget;
     for (int card = 0; card < 64; card++) {
         if (RANK(card) < 1 || RANK(card) >= KING) continue;
+        Card *listed = table->holder_list[card];
         for (int holder = RANK(card) + 1; holder < 64; holder += 16)
             if (suits_fit(rules->build, card, holder)) {
                 table->holders[card] |= BIT(holder);
+                *listed++ = (Card)holder;
                 table->guests[holder] |= BIT(card);
             }
     }
@@ -41,6 +43,8 @@ bool open_table(Table *table, const Rules *rules, const Weights *weights, Budget
     table->count = 1;
     memset(table->piles, 0, sizeof(Pile));
     memset(table->piles[0].depth, UINT8_MAX, sizeof table->piles[0].depth);
+    for (int suit = 0; rules->empty_pile == TAKES_KINGS && suit < SUITS; suit++)
+        table->piles[0].takes |= BIT(suit << 4 | KING);
     table->piles[0].lowest = KING;
     table->piles[0].load = weights->card;
     return true;
@@ -76,6 +80,7 @@ PileId add_pile(Table *table, PileId below_id, Card card) {
     bool gap = below_id && !(table->holders[card] & BIT(below->top));
     *pile = *below;
     pile->held |= BIT(card);
+    pile->takes = table->guests[card];
     pile->hash = mix(id);
     if (gap) {
         pile->stage = (uint32_t)pile->hash;

@@ -3,24 +3,6 @@
 
 #include "position.h"
 
-uint64_t hash_home(const Position *position) {
-    uint32_t lower, higher;
-    memcpy(&lower, position->lower, SUITS);
-    memcpy(&higher, position->higher, SUITS);
-    /* Each height has a half-byte, in an order that is the same on every machine. */
-    uint32_t both = higher << 4 | lower;
-    const uint8_t *suits = (const uint8_t *)&both;
-    uint64_t value = suits[0] | suits[1] << 8 | suits[2] << 16 | (uint64_t)suits[3] << 24;
-    return mix(~value);
-}
-
-/* The cells are left out here and below: they hold whatever is nowhere else. */
-uint64_t hash_position(const Table *table, const Position *position) {
-    uint64_t hash = hash_home(position);
-    for (int slot = 0; slot < MOST_PILES; slot++) hash += table->piles[position->piles[slot]].hash;
-    return hash;
-}
-
 bool same_position(const Position *one, const Position *other) {
     if (memcmp(one->lower, other->lower, SUITS) || memcmp(one->higher, other->higher, SUITS))
         return false;
@@ -35,13 +17,6 @@ bool same_position(const Position *one, const Position *other) {
     }
     return true;
 }
-
-bool is_won(const Position *position) {
-    const uint8_t *lower = position->lower;
-    return lower[0] + lower[1] + lower[2] + lower[3] == SUITS * KING;
-}
-
-static inline int least(int one, int other) { return one < other ? one : other; }
 
 /* The rule of `is_safe` in moves.py. */
 static inline Cards safe_cards(const Rules *rules, const Position *position) {
@@ -61,7 +36,7 @@ static inline Cards safe_cards(const Rules *rules, const Position *position) {
 }
 
 /* Moves `count` cards, led by `card`, and trusts that they may. */
-static inline void move(Table *table, Position *position, int source, int target, Card card,
+ALWAYS_INLINE void move(Table *table, Position *position, int source, int target, Card card,
                         int count, Trace *trace) {
     Card run[KING];
     int suit = SUIT(card);
@@ -83,6 +58,7 @@ static inline void move(Table *table, Position *position, int source, int target
         Card last = position->cells[slot];
         while (slot && position->cells[slot] != card) slot--;
         position->cells[slot] = last;
+        position->cells[position->in_cells] = 0;
     } else if (position->lower[suit] == RANK(card)) {
         position->lower[suit]--;
     } else {
@@ -106,37 +82,43 @@ static inline Card top(const Table *table, const Position *position, int slot) {
     return table->piles[position->piles[slot]].top;
 }
 
+static inline Cards cards_in_cells(const Position *position) {
+    Cards cards = 0;
+    for (int cell = 0; cell < MOST_CELLS; cell++) cards |= BIT(position->cells[cell]);
+    return cards & ~BIT(0);
+}
+
 void send_safe_cards(Table *table, Position *position, Trace *trace) {
     for (;;) {
-        Cards safe = safe_cards(&table->rules, position);
-        int slot = 0, cell = 0;
-        while (slot < table->rules.piles && !(safe & BIT(top(table, position, slot)))) slot++;
-        if (slot < table->rules.piles) {
+        Cards safe = safe_cards(&table->rules, position), tops = 0;
+        for (int slot = 0; slot < MOST_PILES; slot++) tops |= BIT(top(table, position, slot));
+        int slot = 0;
+        if (safe & tops) {
+            while (!(safe & BIT(top(table, position, slot)))) slot++;
             move(table, position, slot, HOME, top(table, position, slot), 1, trace);
-            continue;
+        } else if (safe & cards_in_cells(position)) {
+            while (!(safe & BIT(position->cells[slot]))) slot++;
+            move(table, position, CELL, HOME, position->cells[slot], 1, trace);
+        } else {
+            return;
         }
-        while (cell < position->in_cells && !(safe & BIT(position->cells[cell]))) cell++;
-        if (cell == position->in_cells) return;
-        move(table, position, CELL, HOME, position->cells[cell], 1, trace);
     }
 }
 
 /* A move from a cell to a pile can be taken back, so making it at once loses nothing and
    spares the search every position that differs only by it. Gives the number of moves. */
 static int settle(Table *table, Position *position, Trace *trace) {
-    Cards kings = table->rules.empty_pile == TAKES_KINGS ? 0x2000200020002000u : 0, waiting = 0;
+    Cards waiting = cards_in_cells(position), slots = 0;
     int before = position->in_cells;
-    for (int cell = 0; cell < before; cell++) waiting |= BIT(position->cells[cell]);
-    for (int slot = 0; waiting && slot < table->rules.piles; slot++)
-        for (;;) {
-            Card holder = top(table, position, slot);
-            Cards fit = waiting & (holder ? table->guests[holder] : kings);
-            if (!fit) break;
-            move(table, position, CELL, slot, (Card)first_card(fit), 1, trace);
-            waiting = 0;
-            for (int cell = 0; cell < position->in_cells; cell++)
-                waiting |= BIT(position->cells[cell]);
+    for (int slot = 0; slot < table->rules.piles; slot++)
+        slots |= (Cards)((waiting & table->piles[position->piles[slot]].takes) != 0) << slot;
+    for (; slots; slots &= slots - 1) {
+        int slot = lowest_bit(slots);
+        for (Cards fit; (fit = waiting & table->piles[position->piles[slot]].takes) != 0;) {
+            move(table, position, CELL, slot, (Card)lowest_bit(fit), 1, trace);
+            waiting = cards_in_cells(position);
         }
+    }
     return before - position->in_cells;
 }
 

@@ -4,10 +4,17 @@
 
 #include "kernel.h"
 
+#if defined(__GNUC__) || defined(__clang__)
+#define ALWAYS_INLINE static inline __attribute__((always_inline))
+#else
+#define ALWAYS_INLINE static inline
+#endif
+
 /* Each different pile is described once, and known by its number. Pile 0 is the empty one. */
 typedef uint16_t PileId;
 typedef struct {
     Cards held;
+    Cards takes; /* the cards that leave a cell for it as soon as they can */
     uint64_t hash;
     uint32_t stage; /* a hash of the pile up to its last gap; building leaves it alone */
     int cost, load; /* its score, and what one more card adds */
@@ -23,6 +30,7 @@ typedef struct {
     Rules rules;
     Weights weights;
     Cards holders[64], guests[64]; /* what each card builds on, and what builds on it */
+    Card holder_list[64][SUITS];   /* the holders again, filled up with 0 */
     Pile *piles;
     size_t count, capacity;
     PileId alone[64];
@@ -34,7 +42,7 @@ typedef struct {
 typedef struct {
     PileId piles[MOST_PILES];
     uint8_t lower[SUITS], higher[SUITS];
-    Card cells[MOST_CELLS];
+    Card cells[MOST_CELLS]; /* the first `in_cells` of them, and then zeros */
     uint8_t in_cells;
 } Position;
 
@@ -77,6 +85,8 @@ static inline PileId stack(Table *table, PileId below, Card card) {
     return pile ? pile : add_pile(table, below, card);
 }
 
+static inline int least(int one, int other) { return one < other ? one : other; }
+
 static inline uint64_t mix(uint64_t value) {
     value = (value ^ value >> 31) * 0x9E3779B97F4A7C15u;
     value = (value ^ value >> 29) * 0xD6E8FEB86659FD93u;
@@ -90,11 +100,27 @@ static inline Cards wanted_cards(const Position *position) {
     return wanted;
 }
 
+static inline uint64_t hash_home(const Position *position) {
+    uint64_t value = 0;
+    for (int suit = 0; suit < SUITS; suit++)
+        value |= (uint64_t)(position->higher[suit] << 4 | position->lower[suit]) << 8 * suit;
+    return mix(~value);
+}
+
+/* The cells are left out here and in `same_position`: they hold whatever is nowhere else. */
+static inline uint64_t hash_position(const Table *table, const Position *position) {
+    uint64_t hash = hash_home(position);
+    for (int slot = 0; slot < MOST_PILES; slot++) hash += table->piles[position->piles[slot]].hash;
+    return hash;
+}
+
+static inline bool is_won(const Position *position) {
+    const uint8_t *lower = position->lower;
+    return lower[0] + lower[1] + lower[2] + lower[3] == SUITS * KING;
+}
+
 /* position.c */
-uint64_t hash_home(const Position *position);
-uint64_t hash_position(const Table *table, const Position *position);
 bool same_position(const Position *one, const Position *other);
-bool is_won(const Position *position);
 void send_safe_cards(Table *table, Position *position, Trace *trace);
 int take_step(Table *table, Position *position, Step step, Trace *trace);
 

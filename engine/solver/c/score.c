@@ -1,6 +1,4 @@
 /* How far from a win a position looks. Scores order the search; they never change a proof. */
-#include <string.h>
-
 #include "position.h"
 
 enum { NEAR = 4 }; /* the depth beyond which a card is out of easy reach */
@@ -27,40 +25,52 @@ void score_pile(const Table *table, const Pile *below, Pile *pile) {
     pile->load = below->load + weights->burial * (KING - rank) / KING;
 }
 
+/* What follows runs for every position met, and is written so that it hardly ever branches. */
+
 static inline int holder_depth(const Table *table, const uint8_t depth[64], Card card) {
-    int nearest = NEAR;
-    for (Cards holders = table->holders[card]; holders; holders &= holders - 1)
-        nearest = depth[first_card(holders)] < nearest ? depth[first_card(holders)] : nearest;
+    const Card *holders = table->holder_list[card];
+    int nearest = least(NEAR, least(depth[holders[0]], depth[holders[1]]));
+    if (table->rules.build == ANY_SUIT)
+        nearest = least(nearest, least(depth[holders[2]], depth[holders[3]]));
     return nearest;
 }
 
 /* What it costs to reach the cards that the foundations want, and those that could hold others. */
 static int score_digging(const Table *table, const Position *position, Cards in_cells) {
     const Weights *weights = &table->weights;
-    Cards wanted = wanted_cards(position), sought = (wanted | wanted << 1) & ~in_cells;
+    const Pile *piles[MOST_PILES];
+    Cards buried = 0;
+    for (int slot = 0; slot < MOST_PILES; slot++) {
+        piles[slot] = &table->piles[position->piles[slot]];
+        buried |= piles[slot]->held;
+    }
+    buried &= ~in_cells;
     uint8_t depth[64];
-    memset(depth, UINT8_MAX, sizeof depth);
-    Cards found = 0;
-    for (int slot = 0; slot < table->rules.piles; slot++) {
-        const Pile *pile = &table->piles[position->piles[slot]];
-        found |= pile->held;
-        for (int card = 0; card < 64; card++)
-            depth[card] = pile->depth[card] < depth[card] ? pile->depth[card] : depth[card];
+    for (int card = 0; card < 64; card++) {
+        uint8_t nearest = UINT8_MAX;
+        for (int slot = 0; slot < MOST_PILES; slot++)
+            nearest = piles[slot]->depth[card] < nearest ? piles[slot]->depth[card] : nearest;
+        depth[card] = nearest;
     }
-    int score = 0;
-    for (Cards cards = found & sought & wanted; cards; cards &= cards - 1) {
-        int above = depth[first_card(cards)];
-        score += weights->dig * above + weights->dig_near * (above < NEAR ? above : NEAR);
+
+    int dig = 0, dig_near = 0, dig_next = 0, cell_dig = 0, run_dig = 0;
+    for (int suit = 0; suit < SUITS; suit++) {
+        int low = 16 * suit + position->lower[suit] + 1;
+        int high = 16 * suit + position->higher[suit] + 1;
+        /* A card that both foundations want, now or next, counts once. */
+        int above_low = depth[low] * (int)(buried >> low & 1);
+        int above_high = depth[high] * (int)(buried >> high & (high != low));
+        dig += above_low + above_high;
+        dig_near += least(above_low, NEAR) + least(above_high, NEAR);
+        dig_next += depth[low + 1] * (int)(buried >> (low + 1) & (high != low + 1));
+        dig_next += depth[high + 1] * (int)(buried >> (high + 1) & (high != low));
     }
-    for (Cards cards = found & sought & ~wanted; cards; cards &= cards - 1)
-        score += weights->dig_next * depth[first_card(cards)];
     for (int cell = 0; cell < position->in_cells; cell++)
-        score += weights->cell_dig * holder_depth(table, depth, position->cells[cell]);
-    for (int slot = 0; slot < table->rules.piles; slot++) {
-        Card leader = table->piles[position->piles[slot]].leader;
-        if (leader) score += weights->run_dig * holder_depth(table, depth, leader);
-    }
-    return score;
+        cell_dig += holder_depth(table, depth, position->cells[cell]);
+    for (int slot = 0; slot < MOST_PILES; slot++)
+        run_dig += (piles[slot]->leader != 0) * holder_depth(table, depth, piles[slot]->leader);
+    return weights->dig * dig + weights->dig_near * dig_near + weights->dig_next * dig_next +
+           weights->cell_dig * cell_dig + weights->run_dig * run_dig;
 }
 
 int score_position(const Table *table, const Position *position) {

@@ -49,13 +49,12 @@ static void enqueue(Search *search, NodeId id, int depth) {
         search->ended = true;
 }
 
-static Node follow(Search *search, NodeId id, Step step) {
-    Node way = *node_at(&search->store, id);
-    int cost = way.cost + take_step(&search->table, &way.position, step, NULL);
-    way.cost = (uint16_t)(cost < HIGHEST_COST ? cost : HIGHEST_COST);
-    way.parent = id;
-    way.step = step;
-    return way;
+static inline void follow(Search *search, NodeId id, Step step, Node *way) {
+    *way = *node_at(&search->store, id);
+    int cost = way->cost + take_step(&search->table, &way->position, step, NULL);
+    way->cost = (uint16_t)least(cost, HIGHEST_COST);
+    way->parent = id;
+    way->step = step;
 }
 
 /* Notes a way to a position, and queues it if it is new or, when shortening, cheaper.
@@ -84,7 +83,8 @@ static NodeId reach(Search *search, const Node *way, uint64_t hash, int depth) {
 /* Passes a saving at a position of the known win on to those after it. */
 static void pass_on(Search *search, NodeId id) {
     while (id && id < search->known_count) {
-        Node way = follow(search, id, search->known[id].step);
+        Node way;
+        follow(search, id, search->known[id].step, &way);
         id = reach(search, &way, hash_position(&search->table, &way.position), 0);
     }
 }
@@ -110,9 +110,10 @@ static void expand(Search *search, NodeId id, int depth) {
         uint64_t hashes[BATCH];
         int ready = 0;
         for (; at < count && ready < BATCH; at++) {
-            steps[at].settles = !search->shortening && !search->avoid;
-            if (search->avoid && goes_back(search, node->position, steps[at])) continue;
-            ways[ready] = follow(search, id, steps[at]);
+            Step step = steps[at];
+            step.settles = !search->shortening && !search->avoid;
+            if (search->avoid && goes_back(search, node->position, step)) continue;
+            follow(search, id, step, &ways[ready]);
             if (ways[ready].cost >= search->bound) continue;
             hashes[ready] = hash_position(&search->table, &ways[ready].position);
             expect(&search->store, hashes[ready++]);
@@ -200,7 +201,7 @@ static void shorten(Search *search, size_t memory) {
     change_weights(&search->table, &search->request->shortening);
     for (size_t at = 0; at < search->known_count && !search->ended; at++) {
         Node way = search->known[at];
-        if (at) way = follow(search, (NodeId)at, way.step);
+        if (at) follow(search, (NodeId)at, way.step, &way);
         way.position = search->known[at].position; /* in the order that the next step counts on */
         reach(search, &way, hash_position(&search->table, &way.position), 0);
     }

@@ -79,7 +79,7 @@ static inline void try_spot(Lister *lister, Mover mover, Spot spot, int spare) {
 static inline void try_holders(Lister *lister, Mover mover) {
     Cards holders = lister->table->holders[mover.card] & lister->holders;
     for (; holders; holders &= holders - 1) {
-        int holder = first_card(holders);
+        int holder = lowest_bit(holders);
         try_spot(lister, mover, lister->spots[holder][0], lister->spare);
         if (lister->twice & BIT(holder))
             try_spot(lister, mover, lister->spots[holder][1], lister->spare);
