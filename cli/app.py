@@ -19,6 +19,7 @@ from .commands import (
     log,
     playing,
     replay,
+    reviewing,
     rules,
     sharing,
     shelf,
@@ -38,7 +39,7 @@ SECTIONS = {
     "Look": (viewing, replay, log),
     "Branch and compare": (lines, comparing),
     "Audit and share": (auditing, sharing),
-    "Solve": (solving, survey),
+    "Solve": (solving, reviewing, survey),
     "Keep order": (shelf, backup),
 }
 COMMANDS = {

@@ -37,6 +37,8 @@ def position_json(position: Position) -> dict[str, Any]:
         "notes": position.notes,
         "by": position.by,
         "help": position.help,
+        "mark": position.mark,
+        "dead_end": position.dead_end,
         "comments": list(map(attrs.asdict, position.comments)),
         "player": game.start.player,
         "house_rules": house_rules(game.start),

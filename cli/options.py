@@ -1,15 +1,17 @@
 """The arguments and options that commands share, and what they do with them."""
 
-from collections.abc import Iterable
-from contextlib import suppress
+import sys
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import Annotated
 
 import typer
 
-from ..engine import VARIANTS, CardlogError, IllegalMoveError, RefusedError
+from ..engine import VARIANTS, CardlogError, IllegalMoveError, InputError, RefusedError
 from ..events import DatabaseError
-from ..replays import Library, Position
+from ..events.storage.connection import TIMEOUT
+from ..replays import Game, Library, Position
 from ..replays.findings import Findings
 from .command_classes import read_options
 from .terminal import complain, dim, plain, remark, warn
@@ -84,6 +86,7 @@ Cells = Annotated[
     int | None, typer.Option(metavar="N", help="The number of cells, 0 to 12, if not the usual.")
 ]
 
+Seconds = Annotated[float, typer.Option(metavar="S", help="Give up after this long.")]
 HouseRuleOptions = Annotated[
     list[str] | None,
     typer.Option(
@@ -95,6 +98,13 @@ HouseRuleOptions = Annotated[
 def open_library(context: typer.Context, db: Path | None, *, writes: bool = False) -> Library:
     """The library, open until the command ends."""
     return context.with_resource(Library(db, readonly=not writes))
+
+
+@contextmanager
+def for_writing(library: Library, at: Position, timeout: float = TIMEOUT) -> Iterator[Game]:
+    """The same game, opened for writing only now, so that looking works where that is barred."""
+    with Library(library.path, timeout=timeout) as writable:
+        yield writable.game(at.game.name)
 
 
 def explain(error: CardlogError) -> int:
@@ -126,3 +136,8 @@ def how_read(report: Findings) -> str:
     """Such as `read as standard; assumed FreeCell`."""
     assumed = f"; assumed {'; '.join(report.assumed)}" if report.assumed else ""
     return f"read as {report.format}{assumed}"
+
+
+def need_terminal(otherwise: str) -> None:
+    if not (sys.stdin.isatty() and sys.stdout.isatty()):
+        raise InputError("the player needs a terminal", otherwise)

@@ -7,7 +7,7 @@ import attrs
 
 from ..engine import Board, Move
 from .state import State
-from .types import Event, Moved
+from .types import Event, Mark, Moved
 
 
 @attrs.frozen
@@ -132,6 +132,16 @@ class TakeHint:
 
 
 @attrs.frozen
+class AddMark:
+    """Keep what a review proved of the moves from `since` up to `node`, and the `better` ones."""
+
+    mark: Mark
+    node: int
+    since: int
+    better: tuple[Move, ...]
+
+
+@attrs.frozen
 class Resign:
     """Give the game up. Playing on to a win still makes it won."""
 
@@ -172,6 +182,7 @@ Command = (
     | EditNote
     | DeleteNote
     | TakeHint
+    | AddMark
     | Resign
     | Extend
     | Merge

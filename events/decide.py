@@ -7,6 +7,7 @@ from ..engine.wording import quote
 from . import turns
 from .commands import (
     AddLine,
+    AddMark,
     AddNote,
     Branch,
     By,
@@ -29,6 +30,7 @@ from .commands import (
 from .evolve import evolve
 from .labels import check_start, labelled
 from .limits import check_text
+from .marks import judge_mark
 from .merge import merge
 from .names import check_name, free_line_name
 from .playing import events_for_moves, judge, mark_help, new_id
@@ -96,6 +98,8 @@ def decide(state: State | None, command: Command) -> tuple[Event, ...]:
         case TakeHint(move, node):
             judge(state.board_at(node := _node(state, node)), [move])
             return () if (state.writer.name, node, move) in state.hints else (Hinted(node, move),)
+        case AddMark():
+            return _add_mark(state, command)
         case Resign():
             return _resign(state)
         case By(player, inner):
@@ -151,6 +155,19 @@ def _add_line(state: State, command: AddLine) -> tuple[Event, ...]:
     if command.solver:
         return Signed(writer.name, solver=True), branched, *moves, Signed(writer.name), back
     return branched, *mark_help(state, node, moves), back
+
+
+def _add_mark(state: State, command: AddMark) -> tuple[Event, ...]:
+    """The mark if it is new, and a line of the solver's for the better moves if they are."""
+    marked = judge_mark(state, command)
+    events: tuple[Event, ...] = () if marked in state.marks else (marked,)
+    node: int | None = command.since
+    for move in command.better:
+        node = node and state.tree.child(node, move)
+    if node:
+        return events
+    name = "rescue" if command.mark == "losing" else f"better {state.tree.depth(command.since) + 1}"
+    return *_add_line(state, AddLine(name, command.better, command.since, solver=True)), *events
 
 
 def _add_note(state: State, text: str, node: int, time: int | None) -> tuple[Event, ...]:

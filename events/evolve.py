@@ -22,6 +22,7 @@ from .types import (
     Event,
     Forked,
     Hinted,
+    Marked,
     Moved,
     Noted,
     Redone,
@@ -86,6 +87,11 @@ def evolve(state: State | None, event: Event) -> State:
             return replace(state, notes=state.notes.insert((on, id), note))
         case Deleted(on, id):
             return replace(state, notes=state.notes.insert((_node(state, on), id), None))
+        case Marked(on, since):
+            _require(
+                since < on and state.tree.leads_to(since, _node(state, on)), "it marks no move"
+            )
+            return replace(state, marks=state.marks.insert(event))
         case Resigned():
             return replace(state, results=state.results.after_resigning(writer))
         case Started():

@@ -4,6 +4,8 @@ A union is the same in any order, so copies that have all heard from each other 
 arrives is said in its author's voice, with the same events as when it was first played.
 """
 
+import attrs
+
 from .commands import Merge
 from .evolve import evolve
 from .identities import make_id
@@ -39,6 +41,7 @@ def merge(ours: State, command: Merge) -> tuple[Event, ...]:
     if credit:
         union.take_plays()
     union.take_notes()
+    union.take_marks()
     union.take_resignations()
     union.stand_again()
     union.drop_lines()
@@ -159,6 +162,12 @@ class _Union:
         """A record does not say whose each note is, so the same words are the same note."""
         there = self.before.notes_by_node.get(node, ())
         return any(note.text == text and by in (None, note.by) for note in there)
+
+    def take_marks(self) -> None:
+        for mark in sorted(self.theirs.marks, key=attrs.astuple):
+            ours = attrs.evolve(mark, on=self.nodes[mark.on], since=self.nodes[mark.since])
+            if ours not in self.state.marks:
+                self._say(ours)
 
     def take_resignations(self) -> None:
         for name, tally in sorted(self.theirs.results.tallies.items(), key=str):

@@ -15,7 +15,7 @@ from ..engine import Board, InputError, Move
 from ..engine.wording import near_miss, quote
 from .results import NO_RESULTS, Results
 from .tree import Author, Tree
-from .types import Started
+from .types import Marked, Started
 
 MAIN = "main"
 _LINES_LISTED = 10
@@ -81,6 +81,7 @@ class State:
     dropped: HashTrieSet[tuple[str, int]] = attrs.Factory(HashTrieSet)
     # Who was shown which move at which node.
     hints: HashTrieSet[tuple[str | None, int, Move]] = attrs.Factory(HashTrieSet)
+    marks: HashTrieSet[Marked] = attrs.Factory(HashTrieSet)
     results: Results = NO_RESULTS
 
     @property

@@ -10,6 +10,7 @@ import attrs
 from ..engine import Board, Move
 
 Help = Literal["hint", "solver"]
+Mark = Literal["losing", "wasted"]
 
 
 @attrs.frozen
@@ -161,6 +162,19 @@ class Deleted:
 
 
 @attrs.frozen
+class Marked:
+    """A review proved the moves from position `since` up to `on` to be losing, or wasted.
+
+    `saved` is how many single moves a better way spares.
+    """
+
+    on: int
+    since: int
+    mark: Mark
+    saved: int = 0
+
+
+@attrs.frozen
 class Resigned:
     """The writer gave the game up."""
 
@@ -219,6 +233,7 @@ Event = (
     | Noted
     | Edited
     | Deleted
+    | Marked
     | Resigned
 )
 ShelfEvent = Named | Selected | Hidden | Received
@@ -240,6 +255,7 @@ TAGS: dict[type[AnyEvent], str] = {
     Noted: "noted",
     Edited: "edited",
     Deleted: "deleted",
+    Marked: "marked",
     Resigned: "resigned",
     Named: "named",
     Selected: "selected",

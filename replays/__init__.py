@@ -17,9 +17,12 @@ if TYPE_CHECKING:
     from ..engine.solver import Solution, Verdict
     from .auditing.report import Report
     from .lines.diff import Diff, diff
+    from .practising import before_losing_move, practice, puzzles
     from .records import read_board, read_game
     from .solving.analysis import Analysis, Hint, analyze, hint, solve
+    from .solving.review import Mistake, Review, review
     from .solving.survey import survey, win_rate
+    from .solving.verdicts import can_be_won, move_verdicts
     from .totals import Stats, stats
     from .transfer.audits import audit
     from .transfer.backups import backup
@@ -32,6 +35,9 @@ _LAZY = {
     "auditing.report": ("Report",),
     "lines.diff": ("Diff", "diff"),
     "transfer.news": ("News",),
+    "practising": ("before_losing_move", "practice", "puzzles"),
+    "solving.review": ("Mistake", "Review", "review"),
+    "solving.verdicts": ("can_be_won", "move_verdicts"),
     "records": ("read_board", "read_game"),
     "solving.analysis": ("Analysis", "Hint", "Solution", "Verdict", "analyze", "hint", "solve"),
     "solving.survey": ("survey", "win_rate"),
@@ -55,12 +61,14 @@ __all__ = [
     "Library",
     "Line",
     "Logged",
+    "Mistake",
     "News",
     "Note",
     "Played",
     "Position",
     "ReadOptions",
     "Report",
+    "Review",
     "Solution",
     "Stats",
     "Summary",
@@ -68,17 +76,23 @@ __all__ = [
     "analyze",
     "audit",
     "backup",
+    "before_losing_move",
     "bundled_games",
+    "can_be_won",
     "diff",
     "export",
     "export_all",
     "hint",
     "import_games",
     "importing",
+    "move_verdicts",
+    "practice",
+    "puzzles",
     "read_board",
     "read_game",
     "read_log",
     "replay",
+    "review",
     "salvage",
     "solve",
     "stats",

@@ -305,3 +305,9 @@ def stored_log(game: Game) -> StoredLog:
             "Store it first, with `cardlog import`.",
         )
     return game._log
+
+
+def send(game: Game, about: Position, *commands: Command) -> None:
+    """Send commands `about` a position, for calls that are not methods of `Game`."""
+    game._position(about)
+    game._send(*commands)

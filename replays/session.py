@@ -6,6 +6,8 @@ from ..engine import CardlogError, Move, RefusedError
 from ..events import Hinted, Signed
 from .game import Game, Played, Position, stored_log
 from .refs import RefParts
+from .solving.analysis import Analysis
+from .solving.review import save_rescue
 
 
 def same_position(one: Position, other: Position) -> bool:
@@ -100,9 +102,10 @@ class Session:
         self.game.resign()
         self.open(self._found_again())
 
-    def keep(self, name: str, moves: tuple[Move, ...], at: Position) -> None:
-        """Store the solver's moves as a line, and look at where it starts."""
-        self.open(self.game.position(self.game.add_line(name, moves, at, solver=True), at.at))
+    def keep_rescue(self, line: Position, analysis: Analysis) -> None:
+        """Store the win that an analysis of this line found, and look at where it starts."""
+        name = save_rescue(self.game, line, analysis)
+        self.open(self.game.position(name, analysis.last_winnable))
 
     def _check_current(self, seen: Position) -> None:
         self.check_writable()

@@ -155,6 +155,7 @@ ONE_OF_EACH = [
     types.Noted(1, "hm", "0a1b2c3d", 1_800_000_000),
     types.Edited(1, "0a1b2c3d", "ha", 1),
     types.Deleted(1, "0a1b2c3d"),
+    types.Marked(3, 1, "wasted", 2),
     types.Resigned(),
 ]
 

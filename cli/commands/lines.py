@@ -185,4 +185,7 @@ def tree(
     for line in found.lines():
         fields = attrs.asdict(line)
         fields["notes"] = fields.pop("comments")
+        fields["marks"] = [
+            dict(zip(("first", "last", "mark"), one, strict=True)) for one in line.marks
+        ]
         say_json({"game": found.id, "line": fields.pop("name")} | fields)

@@ -82,6 +82,8 @@ def _in_words(logged: Logged) -> str:
             return f"@{at} {move_in_words(move)}"
         case events.Dropped(_, _, line):
             return f"{f'line {plain(line)}' if line else 'a line'}, whose moves others hold"
+        case events.Marked(mark=mark):
+            return f"up to @{at} as {mark}"
         case events.Resigned():
             return f"at @{at}{credit(logged.by)}"
         case _:

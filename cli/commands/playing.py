@@ -1,6 +1,5 @@
 """Starting a game, and moving in it."""
 
-import sys
 from pathlib import Path
 from typing import Annotated
 
@@ -21,6 +20,7 @@ from ..options import (
     RefArgument,
     VariantArgument,
     locate,
+    need_terminal,
     open_library,
 )
 from ..printing import print_played, print_position
@@ -161,10 +161,7 @@ def play(context: typer.Context, ref: RefArgument = None, db: Database = None) -
     """
     library = open_library(context, db, writes=True)
     position = locate(context, library, ref) if ref or library.last_played() else None
-    if not (sys.stdin.isatty() and sys.stdout.isatty()):
-        raise InputError(
-            "the player needs a terminal", "In a pipe or a script, use `cardlog move` or `replay`."
-        )
+    need_terminal("In a pipe or a script, use `cardlog move` or `replay`.")
     from ..player import run
 
     run(library, position)

@@ -6,7 +6,7 @@ from typing import Annotated
 import typer
 
 from ... import replays
-from ...engine import Board, Move, RefusedError, Status, play, write_move
+from ...engine import Move, RefusedError, Status, write_move
 from ...engine.wording import plural
 from ...events import DatabaseError
 from ...replays import Library, Position
@@ -15,14 +15,12 @@ from ...replays.solving.time_limits import HINT_SECONDS, SOLVE_SECONDS
 from ..as_json import move_json
 from ..command_classes import ReadsFiles
 from ..drawing.board import draw_board, top_marks
-from ..drawing.position import heading, move_in_words, wrapped
-from ..options import AsJson, Database, RefArgument, locate, open_library
+from ..drawing.position import draw_moves, heading, move_in_words
+from ..options import AsJson, Database, RefArgument, Seconds, for_writing, locate, open_library
 from ..terminal import bold, plain, say, say_json, warn
 
 app = typer.Typer()
 
-
-Seconds = Annotated[float, typer.Option(metavar="S", help="Give up after this long.")]
 
 _HINT_WAIT = 2.0
 _WON = "The game is won."
@@ -83,11 +81,14 @@ def solve(
     library = open_library(context, db)
     position = _locate(context, library, ref, save)
     found = replays.solve(position.board, seconds, positions=positions)
-    saved = _save(library, position, "solution", found.moves) if save else None
+    saved = None
+    if save and _has_moves(found.moves):
+        with for_writing(library, position) as game:
+            saved = game.add_line("solution", found.moves, position, solver=True)
     searched = plural(found.positions, "position")
     if as_json:
         fields = {"moves": list(map(move_json, found.moves)), "positions": found.positions}
-        say_json({"verdict": found.verdict, **fields, "saved": saved})
+        say_json({"verdict": found.verdict, **fields, "saved": saved, "kernel": found.kernel})
     elif found.verdict is replays.Verdict.UNWINNABLE:
         say(*_cannot_be_won(position))
     elif found.verdict is replays.Verdict.UNKNOWN:
@@ -95,7 +96,7 @@ def solve(
         say(f"{bold('Unknown')}: no win and no proof after {searched}.", more)
     elif found.moves:
         say(f"{bold('Winnable')} in {plural(len(found.moves), 'move')}:")
-        say(*_written(position.board, found.moves), *_saved(position, saved))
+        say(*draw_moves(position.board, found.moves), *_saved(position, saved))
     else:
         say(_WON)
 
@@ -105,7 +106,9 @@ def analyze(
     context: typer.Context,
     ref: RefArgument = None,
     seconds: Seconds = SOLVE_SECONDS,
-    save: Annotated[bool, typer.Option("--save", help="Keep the rescue as a line.")] = False,
+    save: Annotated[
+        bool, typer.Option("--save", help="Keep the rescue, and mark the move.")
+    ] = False,
     as_json: AsJson = False,
     db: Database = None,
 ) -> None:
@@ -117,7 +120,12 @@ def analyze(
     position = _locate(context, library, ref, save)
     found = replays.analyze(position.game.start.board, position.moves, seconds)
     won = position.seek(found.last_winnable or 0)
-    saved = _save(library, won, "rescue", found.rescue) if save else None
+    saved = None
+    if save and _has_moves(found.rescue):
+        from ...replays.solving.review import save_rescue
+
+        with for_writing(library, position) as game:
+            saved = save_rescue(game, position, found)
     if as_json:
         names = ("last_winnable", "first_unwinnable", "losing_move")
         fields = {name: getattr(found, name) for name in names}
@@ -128,14 +136,14 @@ def analyze(
         marks = top_marks(won.board, blunder.source, blunder.count) if blunder else set()
         say(heading(won), "", *draw_board(won.board, marks), "")
         say(f"A win from @{won.at}, in {plural(len(found.rescue), 'move')}:")
-        say(*_written(won.board, found.rescue), *_saved(won, saved), "")
+        say(*draw_moves(won.board, found.rescue), *_saved(won, saved), "")
     say(*_conclusion(position, found))
 
 
 def _conclusion(position: Position, found: "replays.Analysis") -> list[str]:
     won, lost = found.last_winnable, found.first_unwinnable
     if position.status is Status.WON:
-        return [_WON]
+        return [f"{_WON} `cardlog review` looks for wasted moves."]
     if won == position.at:
         return [bold("You can still win.")]
     if lost == 0:
@@ -162,14 +170,6 @@ def _cannot_be_won(position: Position) -> list[str]:
     return [verdict, "`cardlog analyze` finds where it was lost."] if position.at else [verdict]
 
 
-def _written(board: Board, moves: Sequence[Move]) -> list[str]:
-    words = []
-    for move in moves:
-        words.append(write_move(board, move))
-        board = play(board, move)
-    return wrapped(words, "  ")
-
-
 def _locate(context: typer.Context, library: Library, ref: str | None, save: bool) -> Position:
     position = locate(context, library, ref)
     if save:
@@ -177,19 +177,16 @@ def _locate(context: typer.Context, library: Library, ref: str | None, save: boo
     return position
 
 
-def _save(library: Library, at: Position, name: str, moves: Sequence[Move]) -> str | None:
+def _has_moves(moves: Sequence[Move]) -> bool:
     if not moves:
         warn("there are no winning moves to save")
-        return None
-    # Opened for writing only now, so that solving works on a database that is read-only.
-    with Library(library.path) as writable:
-        return writable.game(at.game.name).add_line(name, moves, at, solver=True)
+    return bool(moves)
 
 
 def _record_hint(library: Library, at: Position, move: Move) -> None:
     try:
-        with Library(library.path, timeout=_HINT_WAIT) as writable:
-            writable.game(at.game.name).take_hint(move, at)
+        with for_writing(library, at, timeout=_HINT_WAIT) as game:
+            game.take_hint(move, at)
     except (DatabaseError, RefusedError) as error:
         warn(f"the hint is not recorded: {error.message}")
 

@@ -42,8 +42,8 @@ _TOUR = (
         ],
     ),
     (
-        "This game was lost. The solver names the move that lost it.",
-        ["import doublet-cell-loss.txt --name lost", "analyze lost"],
+        "This game was lost. A review names the move that lost it, and the better way.",
+        ["import doublet-cell-loss.txt --name lost", "review lost"],
     ),
 )
 

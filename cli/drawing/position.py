@@ -5,7 +5,7 @@ from collections.abc import Iterable
 
 import typer
 
-from ...engine import VARIANTS, Move, Status
+from ...engine import VARIANTS, Board, Move, Status, play, write_move
 from ...engine.house_rules import HouseRules, write_house_rules
 from ...engine.wording import plural
 from ...events import Started
@@ -19,6 +19,15 @@ def status_word(status: str) -> str:
     if status == Status.PLAYING:
         return str(status)
     return typer.style(str(status), fg="green" if status == Status.WON else "red", bold=True)
+
+
+MARK_SIGNS = {"losing": "??", "wasted": "?!"}
+
+
+def mark_in_words(mark: str | None) -> str:
+    """Such as `  ?? losing`; empty for no mark."""
+    colour = "red" if mark == "losing" else "yellow"
+    return "  " + typer.style(f"{MARK_SIGNS[mark]} {mark}", fg=colour, bold=True) if mark else ""
 
 
 def game_title(
@@ -76,11 +85,22 @@ def last_move(position: Position) -> list[str]:
     if move is None:
         return []
     how = (" (automatic)" if position.auto else "") + credit(position.by, position.help)
-    words = move_in_words(move) + (how and dim(how))
+    words = move_in_words(move) + (how and dim(how)) + mark_in_words(position.mark)
     return [fitted(f"{position.at}. {bold(position.notation or '')}  {words}")]
 
 
 def draw_position(position: Position) -> list[str]:
     board = draw_board(position.board, landed(position.board, position.move))
     below = last_move(position) + draw_notes(position.comments)
+    if position.dead_end:
+        offer = " `cardlog undo` goes back, and `cardlog resign` gives up." * position.game.stored
+        below += map(bold, wrapped([f"Dead end: no card can ever go home again.{offer}"]))
     return [heading(position), "", *board, *([""] if below else []), *below]
+
+
+def draw_moves(board: Board, moves: Iterable[Move], indent: str = "  ") -> list[str]:
+    words = []
+    for move in moves:
+        words.append(write_move(board, move))
+        board = play(board, move)
+    return wrapped(words, indent)

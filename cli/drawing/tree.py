@@ -8,7 +8,7 @@ import typer
 from ...engine.wording import plural
 from ...replays import Line
 from ..terminal import bold, dim, glyph, plain
-from .position import credit, status_word
+from .position import credit, mark_in_words, status_word
 
 # Deeper lines are drawn at this depth, and name their parent instead.
 _DEEPEST = 8
@@ -25,6 +25,9 @@ def draw_tree(lines: Sequence[Line]) -> Iterator[str]:
         line, lead, indent, depth = waiting.pop()
         yield dim(lead) + _describe(line, name_parent=depth > _DEEPEST)
         below = children[line.name]
+        for first, last, mark in line.marks:
+            moves = f"@{first}" if first == last else f"@{first}-{last}"
+            yield dim(indent + (bar if below else "   ")) + moves + mark_in_words(mark)[1:]
         for note in line.comments:
             text = typer.style(f"{{{plain(note.text)}}}", italic=True) + credit(note.by)
             about = f"@{note.at} {text}  {dim(plain(note.id))}{_mark(note.new)}"

@@ -1,13 +1,15 @@
 """The application: its look, and which game is on the screen."""
 
 import os
+from collections.abc import Iterator
 
 from textual.app import App
 from textual.theme import Theme
 
 from ...replays import Library, Position
+from .asking import AskingScreen
 from .dialogs import NewGame
-from .screen import GameScreen
+from .practice import PracticeScreen
 
 THEME = Theme(
     name="cardlog",
@@ -29,10 +31,12 @@ class Player(App[None]):
     ENABLE_COMMAND_PALETTE = False
     ALLOW_SELECT = False
 
-    def __init__(self, library: Library, position: Position | None) -> None:
+    def __init__(
+        self, library: Library, position: Position | None, puzzles: Iterator[Position] | None = None
+    ) -> None:
         # In ANSI mode Textual answers NO_COLOR with the terminal's own colours, not with greys.
         super().__init__(ansi_color="NO_COLOR" in os.environ)
-        self.library, self._opening = library, position
+        self.library, self._opening, self._puzzles = library, position, puzzles
         self.register_theme(THEME)
         self.theme = "ansi-dark" if self.no_color else THEME.name
 
@@ -43,8 +47,10 @@ class Player(App[None]):
             self.push_screen(NewGame(self.library), self._open)
 
     def _open(self, position: Position | None) -> None:
-        if position:
-            self.push_screen(GameScreen(self.library, position))
+        if position and self._puzzles is not None:
+            self.push_screen(PracticeScreen(self.library, position, self._puzzles))
+        elif position:
+            self.push_screen(AskingScreen(self.library, position))
         else:
             self.exit()
 

@@ -47,6 +47,9 @@ GROUPS = {
     "Ask": (
         Key("i", "a hint; Enter plays it", {"i": "hint"}, "hint"),
         Key("w", "where did I lose?", {"w": "where"}, "lost?"),
+        Key("z", "can I still win?", {"z": "winnable"}),
+        Key("v", "verdicts: on or off", {"v": "verdicts"}),
+        Key("p", "in practice, the next", {"p": "next"}),
         Key("y", "keep the win that w found", {"y": "keep"}),
         Key("q", "quit", {"q": "quit"}, "quit"),
     ),

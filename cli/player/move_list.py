@@ -14,6 +14,7 @@ from textual.strip import Strip
 
 from ...engine import Status
 from ...replays import Line, Position
+from ..drawing.position import MARK_SIGNS
 from .move_rows import MoveRow, MoveRows
 from .words import one_line, pip, rank
 
@@ -123,10 +124,12 @@ class MoveList(ScrollView, can_focus=False):
         label = rank(card) + pip(card.suit, self.app.no_color)
         more = f"+{move.count - 1}" if move.count > 1 else ""
         more = "auto" if position.auto else position.help or more
+        more = more.rjust(11 - len(position.notation or ""))
+        sign = MARK_SIGNS.get(position.mark or "")
         roomy = self._fitted.width > digits + 18
         return [
             *number,
             (f"{label:>3} ", "red" if card.red else ink),
             (f"{position.notation}", ink),
-            (f"{more:>{11 - len(position.notation or '')}}" if roomy else "", "faint"),
+            (f" {sign}", "blunder") if sign else (more if roomy else "", "faint"),
         ]

@@ -7,7 +7,6 @@ from typing import ClassVar
 from textual.app import ComposeResult
 from textual.binding import BindingType
 from textual.containers import Horizontal, Vertical
-from textual.message import Message
 from textual.screen import Screen
 from textual.widgets import Input
 
@@ -16,7 +15,7 @@ from ...engine.wording import plural
 from ...events.playing import split_moves
 from ...replays import Library, Line, Position
 from ...replays.session import Session, same_position
-from ...replays.solving.advice import Advice, Adviser, Answer, Question, good_move, where_lost
+from ...replays.solving.advice import Advice
 from . import keys, words
 from .bars import Buttons, MessageBar, Prompt, TitleBar
 from .dialogs import Help, Lines, NewGame
@@ -34,23 +33,14 @@ class GameScreen(Screen[None]):
     BINDINGS: ClassVar[list[BindingType]] = keys.BINDINGS
     HORIZONTAL_BREAKPOINTS = [(0, "narrow"), (80, "usual"), (116, "wide")]  # noqa: RUF012
 
-    class Answered(Message):
-        def __init__(self, answer: Answer) -> None:
-            super().__init__()
-            self.answer = answer
-
     def __init__(self, library: Library, position: Position) -> None:
         super().__init__()
         self._library, self.session = library, Session(position)
         self._hand: Hand | None = None
         self._advice: Advice | None = None
-        self._adviser = Adviser(
-            in_thread=lambda search: self.run_worker(search, thread=True),
-            deliver=lambda answer: self.post_message(self.Answered(answer)),
-        )
         self._playback = Playback(self, self._advance)
         self._trouble: str | None = None
-        self._shown, self._lines = position, self.session.lines
+        self._shown = position
         self._title, self._message = TitleBar(), MessageBar()
         self._table, self._moves = Table(self._scene()), MoveList(position, self.session.lines)
         self._controls = Buttons(keys.controls(False), id="controls")
@@ -72,9 +62,6 @@ class GameScreen(Screen[None]):
         self._draw()
         self.set_interval(POLL_SECONDS, self.poll)
 
-    def on_unmount(self) -> None:
-        self._adviser.drop()
-
     # Showing
 
     @contextmanager
@@ -91,18 +78,12 @@ class GameScreen(Screen[None]):
 
     def _draw(self) -> None:
         position, lines = self.session.position, self.session.lines
-        moved = not same_position(position, self._shown)
-        rewritten = lines is not self._lines or position.line != self._shown.line
-        self._shown, self._lines = position, lines
-        if moved:
+        before, self._shown = self._shown, position
+        if not same_position(position, before):
             self._hand = None
-        if rewritten:
-            self._advice = None
-        # An analysis is of the whole line, so it outlives a look around; a hint does not.
-        if rewritten or (moved and self._adviser.question is good_move):
-            self._adviser.drop()
+        thinking = self._follow(before)
         states = (
-            "thinking…" if self._adviser.question else "",
+            "thinking…" if thinking else "",
             f"▶ {self._playback.speed}/s" if self._playback.running else "",
             "" if self.session.auto else "manual",
         )
@@ -110,6 +91,10 @@ class GameScreen(Screen[None]):
         self._table.show(self._scene())
         self._moves.show(position, lines, self._advice.blunder if self._advice else None)
         self._controls.show(keys.controls(self._playback.running))
+
+    def _follow(self, before: Position) -> bool:
+        """For a screen that asks the solver: keep up with the board, and say if it is thinking."""
+        return False
 
     def _scene(self) -> Scene:
         position, hand = self.session.position, self._hand
@@ -184,7 +169,6 @@ class GameScreen(Screen[None]):
 
     def action_cancel(self) -> None:
         with self._request():
-            self._adviser.drop()
             self._advice = None
             self._prompt.clear()
             self._put_down()
@@ -296,6 +280,12 @@ class GameScreen(Screen[None]):
         with self._request():
             self.app.push_screen(NewGame(self._library, self.session.game.start.variant), dealt)
 
+    def action_next(self) -> None:
+        with self._request():
+            raise RefusedError(
+                "this is no practice", "`cardlog practice` goes through your mistakes."
+            )
+
     def action_help(self) -> None:
         with self._request():
             self.app.push_screen(Help())
@@ -340,42 +330,3 @@ class GameScreen(Screen[None]):
             if accept and event.value.strip():
                 self._message.say(accept(event.value.strip()))
             self._prompt.clear()
-
-    # The solver
-
-    def action_hint(self) -> None:
-        self._ask(good_move, "Looking for a win…")
-
-    def action_where(self) -> None:
-        self._ask(where_lost, "Looking for the last position that could be won…")
-
-    def action_keep(self) -> None:
-        with self._request():
-            if not self._advice or not self._advice.rescue:
-                raise RefusedError("there is no win to keep", "Press w to look for one.")
-            self.session.keep("rescue", self._advice.rescue, self._advice.position)
-            self._message.say(f"Kept as line {self.session.position.line}. Space plays it.")
-
-    def on_game_screen_answered(self, event: Answered) -> None:
-        outcome = event.answer.outcome
-        if event.answer.dropped.is_set():
-            return
-        if self._prompt.accept:
-            # Let the player finish typing.
-            self.set_timer(POLL_SECONDS, lambda: self.on_game_screen_answered(event))
-            return
-        self._adviser.drop()
-        with self._request():
-            if isinstance(outcome, CardlogError):
-                raise outcome
-            self._advice, self._hand = outcome, None
-            if outcome.move:
-                self.session.take_hint(outcome.move, outcome.position)
-            self.session.seek(outcome.position.at)
-            self._message.say(words.advice_in_words(outcome), "advice")
-
-    def _ask(self, question: Question, waiting: str) -> None:
-        with self._request():
-            self._hand = None
-            self._adviser.ask(question, self.session.position)
-            self._message.say(f"{waiting} Esc stops.")

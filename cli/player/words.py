@@ -1,4 +1,4 @@
-"""Cards, moves and advice as the screen spells them."""
+"""Cards and moves as the screen spells them."""
 
 import re
 
@@ -12,13 +12,11 @@ from ...engine import (
     Refusal,
     Status,
     Suit,
-    write_move,
 )
 from ...engine.places import HOME
 from ...engine.wording import plural
-from ...replays import Analysis, Game, Hint, Line, Note, Played, Position, Verdict
-from ...replays.solving.advice import Advice
-from ..drawing.position import credit
+from ...replays import Game, Line, Note, Played, Position
+from ..drawing.position import MARK_SIGNS, credit
 from ..flags import with_flags
 from ..terminal import plain
 
@@ -61,6 +59,7 @@ def arrival(position: Position) -> str:
     move = position.move
     text = f"{position.at}. {describe(move)}" if move else "The deal"
     text += ", by itself" if position.auto else credit(position.by, position.help)
+    text += f" {MARK_SIGNS[position.mark]} {position.mark}" if position.mark else ""
     return " ✎ ".join((text, *map(signed, position.comments)))
 
 
@@ -108,44 +107,6 @@ def played_in_words(played: Played, asked: int) -> str:
         text += f". The old moves are kept as line {played.kept}"
     if played.position.status is Status.LOST:
         text += ". No move is left: u undoes, and w finds where it was lost"
+    elif played.position.dead_end:
+        text += ". Dead end: no card can ever go home again. u undoes, and R resigns"
     return f"{text}."
-
-
-def advice_in_words(advice: Advice) -> str:
-    if isinstance(advice.found, Hint):
-        return _hint_in_words(advice.asked, advice.found)
-    return _analysis_in_words(advice.asked, advice.found)
-
-
-def _hint_in_words(position: Position, found: Hint) -> str:
-    if position.status is Status.WON:
-        return "The game is won."
-    if found.verdict is Verdict.UNWINNABLE:
-        return "This cannot be won any more. Press w to see where it was lost."
-    if not found.move:
-        return "The solver found neither a win nor a move to suggest in time."
-    why = f"wins in {found.moves_left}" if found.moves_left else "is a guess"
-    move = f"{describe(found.move)} ({write_move(position.board, found.move)})"
-    return f"{move} {why}. Enter plays it."
-
-
-def _analysis_in_words(position: Position, found: Analysis) -> str:
-    if position.status is Status.WON:
-        return "Nowhere: the game is won."
-    won, lost = found.last_winnable, found.first_unwinnable
-    if won is None:
-        if lost is None:
-            return "The solver could not tell in time."
-        if lost == 0:
-            return "Nowhere: this deal could never be won."
-        return f"It was lost by move {lost}, and perhaps from the deal."
-    way = f"a win in {plural(len(found.rescue), 'move')}"
-    if won == position.at:
-        text = f"Not lost: there is {way} from here."
-    elif found.losing_move:
-        text = f"Move {lost} ({position.seek(won + 1).notation}) lost it. Here there was {way}."
-    elif lost is None:
-        text = f"Undecided after move {won}. Here there was {way}."
-    else:
-        text = f"Lost between moves {won + 1} and {lost}. Here there was {way}."
-    return text + (" y keeps it as a line." if position.game.stored else "")

@@ -16,7 +16,7 @@ from ...engine.places import PLACES
 from ...engine.wording import quote
 from ..errors import BadEventError, UnknownEventError
 from ..limits import check_text
-from ..types import TAGS, AnyEvent, Event, Help, Introduced, Moved, Noted, ShelfEvent
+from ..types import TAGS, AnyEvent, Event, Help, Introduced, Mark, Moved, Noted, ShelfEvent
 from . import strict_json
 
 Hook = Callable[[Any, Any], Any]
@@ -51,6 +51,10 @@ def _one_of(choices: Mapping[str, object], wanted: str) -> Hook:
         return choices[value]
 
     return hook
+
+
+def _word_of(kind: Any) -> Hook:
+    return _one_of({word: word for word in get_args(kind)}, " or ".join(get_args(kind)))
 
 
 def _is_tuple(kind: Any) -> bool:
@@ -113,9 +117,7 @@ def _converter() -> cattrs.Converter:
         (EmptyPile, _one_of({way.value: way for way in EmptyPile}, "a rule for empty piles")),
     ):
         converter.register_structure_hook(kind, hook)
-    converter.register_structure_hook_func(
-        lambda kind: kind == Help, _one_of({way: way for way in get_args(Help)}, "a kind of help")
-    )
+    converter.register_structure_hook_factory((Help, Mark).__contains__, _word_of)
     converter.register_structure_hook_factory(_is_tuple, _list_of)
     converter.register_structure_hook_factory(
         _FIELDS.__contains__, lambda kind: make_dict_structure_fn(kind, converter, **_FIELDS[kind])

@@ -8,6 +8,7 @@ import attrs
 from ...engine import Status, status
 from ...events import State
 from ...events.tree import ROOT, Tree
+from ...events.types import Mark
 from .notes import Note, public_note
 
 
@@ -18,7 +19,7 @@ class Line:
     It stands `at` a move and ends after `length`, with `status`. `notes` pairs move numbers with
     texts, and leaves out those on the moves that it shares; `comments` gives the same in full.
     It is `by` a person, or the `solver` made it for them. It is `new` if the latest import brought
-    it or carried it on.
+    it or carried it on. `marks` gives the first and last move of each marked stretch, and its mark.
     """
 
     name: str
@@ -33,6 +34,7 @@ class Line:
     by: str | None = None
     solver: bool = False
     new: bool = False
+    marks: tuple[tuple[int, int, Mark], ...] = ()
 
 
 class _Claims:
@@ -69,6 +71,11 @@ def outline(state: State, arrived: range) -> list[Line]:
     notes: defaultdict[str, list[Note]] = defaultdict(list)
     for node, there in state.notes_by_node.items():
         notes[claims.claimant(node)] += [public_note(state, note, arrived) for note in there]
+    marks: defaultdict[str, list[tuple[int, int, Mark]]] = defaultdict(list)
+    for one in state.marks:
+        marks[claims.claimant(one.on)].append(
+            (tree.depth(one.since) + 1, tree.depth(one.on), one.mark)
+        )
     return [
         Line(
             name=name,
@@ -83,6 +90,7 @@ def outline(state: State, arrived: range) -> list[Line]:
             by=line.owner.name,
             solver=line.owner.solver,
             new=line.born in arrived or line.tip in arrived,
+            marks=tuple(sorted(marks[name])),
         )
         for name, line in lines.items()
     ]

@@ -8,10 +8,11 @@ import attrs
 
 from ...engine import Board, InputError, Move, Status, status, write_move
 from ...engine.board import apply_moves, take_back
+from ...engine.dead_ends import is_dead_end
 from ...engine.wording import plural
 from ...events import Moved, State
 from ...events.tree import ROOT, Author
-from ...events.types import Help
+from ...events.types import Help, Mark
 from .notes import Note, public_note
 
 
@@ -25,6 +26,13 @@ class Route:
     @cached_property
     def nodes(self) -> list[int]:
         return [ROOT, *self.tree.path(self.tip)]
+
+    @cached_property
+    def marks(self) -> dict[int, Mark]:
+        """By node. A stretch is marked only on lines that follow it to its end."""
+        tree, marks = self.tree, sorted(self.state.marks, key=lambda one: one.mark == "losing")
+        on_line = (one for one in marks if tree.leads_to(one.on, self.tip))
+        return {node: one.mark for one in on_line for node in tree.path(one.on, one.since)}
 
 
 @attrs.frozen(eq=False)
@@ -93,6 +101,16 @@ class LinePosition:
             return None
         author, moved = self._play()
         return "solver" if author.solver else moved.help
+
+    @property
+    def mark(self) -> Mark | None:
+        """What a saved review says of that move."""
+        return self._route.marks.get(self.node)
+
+    @property
+    def dead_end(self) -> bool:
+        """Whether moves remain, but a short search proves that no card can ever go home again."""
+        return is_dead_end(self.board)
 
     def _play(self) -> tuple[Author, Moved]:
         owner = self._route.state.lines[self.line].owner

@@ -38,6 +38,16 @@ game.notes.forEach(([index, text], note) => {
   steps[index].notes.push({ text, by: game.noteAuthors[note] });
 });
 
+// A wasted stretch is marked only on lines that follow it to its end.
+const marks = game.marks.map(([on, since, mark]) => ({ on: steps[on], since: steps[since], mark }));
+
+/** What a review says of the move to a step, on this path through it. */
+function markOf(step, path) {
+  const covers = ({ on, since }) => path[on.at] === on && since.at < step.at && step.at <= on.at;
+  const over = marks.filter(covers);
+  return over.find(({ mark }) => mark === "losing")?.mark ?? over[0]?.mark;
+}
+
 const lines = game.lines.map(([name, tip], line) => {
   const [by, solver] = game.owners[line];
   return { name, tip: steps[tip], by: solver ? "the solver" : by };

@@ -19,7 +19,8 @@ function show(line, at, glide = GLIDE) {
   const step = here.path[here.at];
   table.show(step, glide);
   chart.show(here.path, here.at);
-  byId("caption").replaceChildren(...moveSentence(step));
+  const mark = markLabel(markOf(step, here.path), true);
+  byId("caption").replaceChildren(...moveSentence(step), ...mark);
   const notes = step.notes.flatMap((note) => [make("p", "note", ...noteWords(note)), "\n"]);
   byId("notes").replaceChildren(...notes);
   byId("hint").hidden = here.at > 0 || last === 0 || step.notes.length > 0;

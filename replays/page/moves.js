@@ -20,6 +20,20 @@ function credit({ by, help }) {
   return help ? [...name, help === "hint" ? " (hint)" : " (solver)"] : name;
 }
 
+const MARKS = {
+  losing: ["??", "This move lost the game."],
+  wasted: ["?!", "There is a shorter way."],
+};
+
+/** A review's mark as a sign, or else in words. */
+function markLabel(mark, inWords) {
+  if (!mark) return [];
+  const [sign, words] = MARKS[mark];
+  const label = make("b", `mark ${mark}`, inWords ? ` ${sign} ${words}` : sign);
+  label.title = words;
+  return [label];
+}
+
 /** A move in full, for the caption. */
 function moveSentence(step) {
   if (!step.parent) return [make("b", "", game.deal ? "The deal" : "The start")];
@@ -81,6 +95,7 @@ class MoveList {
       const move = step.parent
         ? this.button(line, step.at, make("span", "number", `${step.at} `), ...moveLabel(step))
         : this.button(line, 0, ...moveSentence(step));
+      move.append(...markLabel(markOf(step, path), false));
       add(step.parent ? `move${step.auto ? " auto" : ""}` : "wide", move);
       for (const note of step.notes) add("wide note", ...noteWords(note));
       const forks = step.children

@@ -56,6 +56,7 @@ def describe(game: Game, version: int = VERSION) -> dict[str, Any]:
             )
         ],
         "owners": [list(line.owner) for line in state.oldest_first.values()],
+        "marks": sorted([index[one.on], index[one.since], one.mark] for one in state.marks),
         "noteAuthors": [note.by for note in notes],
     }
 

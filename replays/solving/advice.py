@@ -1,29 +1,30 @@
 """Asking the solver about a position while play goes on."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from threading import Event
 
 import attrs
 
 from ...engine import CardlogError, Move
+from ...engine.solver import Verdict
 from ..game import Position
 from .analysis import Analysis, Hint, analyze, hint
 from .time_limits import ShouldStop
+from .verdicts import can_be_won, move_verdicts
 
 
 @attrs.frozen
 class Advice:
     """What was `found` when the solver was `asked`. It is to be shown at `position`.
 
-    There may be a `move` to try there, the number of the `blunder` it avoids, and a whole `rescue`.
+    There may be a `move` to try there, and the number of the `blunder` that it avoids.
     """
 
     asked: Position
-    found: Hint | Analysis
+    found: Hint | Analysis | Verdict | Mapping[Move, Verdict]
     position: Position
     move: Move | None = None
     blunder: int | None = None
-    rescue: tuple[Move, ...] = ()
 
 
 Question = Callable[[Position, ShouldStop], Advice]
@@ -39,7 +40,15 @@ def where_lost(position: Position, stop: ShouldStop) -> Advice:
     if found.last_winnable is None:
         return Advice(position, found, position)
     there, first = position.seek(found.last_winnable), next(iter(found.rescue), None)
-    return Advice(position, found, there, first, found.losing_move, found.rescue)
+    return Advice(position, found, there, first, found.losing_move)
+
+
+def still_winnable(position: Position, stop: ShouldStop) -> Advice:
+    return Advice(position, can_be_won(position.board, stop=stop), position)
+
+
+def winning_moves(position: Position, stop: ShouldStop) -> Advice:
+    return Advice(position, move_verdicts(position.board, stop=stop), position)
 
 
 @attrs.frozen

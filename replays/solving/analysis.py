@@ -10,7 +10,8 @@ from ...engine.board import check_board, take_back, unordered
 from ...engine.legality import check_move
 from ...engine.moves import is_safe
 from ...engine.places import HOME
-from ...engine.solver import Budget, Solution, Verdict
+from ...engine.solver import Solution, Verdict
+from .budgets import budget
 from .time_limits import HINT_SECONDS, SOLVE_SECONDS, ShouldStop, deadline
 
 _DETOUR_POSITIONS = 20_000
@@ -68,7 +69,7 @@ def solve(
         raise InputError(f"cannot search {positions} positions", "Give a number above zero.")
     over = deadline(seconds, stop)
     check_board(board)
-    return solver.search(board, Budget(positions, over), shorten=True)
+    return solver.search(board, budget(positions, over), shorten=True)
 
 
 def hint(
@@ -87,7 +88,7 @@ def hint(
         return Hint(found.verdict)
     moves = found.moves
     if unordered(play(board, moves[0])) in map(unordered, earlier):
-        detour = solver.search(board, Budget(_DETOUR_POSITIONS, over), shorten=True, avoid=earlier)
+        detour = solver.search(board, budget(_DETOUR_POSITIONS, over), shorten=True, avoid=earlier)
         moves = detour.moves or moves
     return Hint(found.verdict, moves[0], len(moves))
 
@@ -124,7 +125,7 @@ def analyze(
     if bounds.won < 0:
         return Analysis(None, lost)
     last = stretches[bounds.won]
-    shorter = solver.search(last.board, Budget(stop=over), shorten=True)
+    shorter = solver.search(last.board, budget(stop=over), shorten=True)
     return Analysis(last.last, lost, shorter.moves or bounds.win)
 
 
@@ -137,16 +138,19 @@ class _Stretch:
     board: Board
 
 
+def is_harmless(before: Board, move: Move, after: Board) -> bool:
+    """Whether a move cannot change the verdict: it is safe, or it can be played backwards."""
+    if move.target is HOME and is_safe(before, move.cards[0]):
+        return True
+    return check_move(after, Move(move.target, move.source, move.cards)) is None
+
+
 def _stretches(board: Board, moves: Sequence[Move]) -> list[_Stretch]:
-    """Cut a line at each move that might lose: one that is not safe and cannot be taken back."""
+    """Cut a line at each move that might lose."""
     stretches = [_Stretch(0, 0, board)]
     for number, move in enumerate(moves, 1):
         before, board = board, play(board, move)
-        if move.target is HOME:
-            harmless = is_safe(before, move.cards[0])
-        else:
-            harmless = check_move(board, Move(move.target, move.source, move.cards)) is None
-        first = stretches.pop().first if harmless else number
+        first = stretches.pop().first if is_harmless(before, move, board) else number
         stretches.append(_Stretch(first, number, board))
     return stretches
 
@@ -165,7 +169,7 @@ class _Bounds:
         while self.lost - self.won > 1 and spent_in_full:
             undecided: dict[int, int] = {}
             while (index := self._next(sorted(undecided))) is not None:
-                found = solver.search(self.boards[index], Budget(positions, self.over))
+                found = solver.search(self.boards[index], budget(positions, self.over))
                 if found.verdict is Verdict.WINNABLE:
                     self.won, self.win = index, found.moves
                 elif found.verdict is Verdict.UNWINNABLE:

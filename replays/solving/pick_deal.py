@@ -6,6 +6,7 @@ from pathlib import Path
 
 from ...engine import Build, RefusedError, Rules, Variant
 from ...engine.house_rules import HouseRules, with_house_rules
+from ...engine.rare_deals import rare_deals
 from ...engine.variants import VARIANTS, find_variant
 from ...engine.wording import plural
 from .time_limits import deadline
@@ -26,7 +27,7 @@ def wants_winnable(rules: Rules, winnable: bool | None) -> bool:
 def pick_deal(
     variant: str, cells: int | None = None, *, winnable: bool, house_rules: HouseRules | None = None
 ) -> int:
-    """A random deal number up to a million; if `winnable`, one that is proven so.
+    """A random deal number; if `winnable`, one that is proven so.
 
     Raises `RefusedError` if ten seconds of searching turn up none.
     """
@@ -36,14 +37,17 @@ def pick_deal(
         return random.randint(1, LAST_PICKED)
     if _is_listed(row, rules):
         return random.choice(listed_deals())
+    if rare := rare_deals(row, rules):
+        return random.choice(rare)
 
-    from ...engine.solver import Budget, Verdict, judge_deal
+    from ...engine.solver import Verdict, judge_deal
+    from .budgets import budget
 
     over, tried = deadline(SEARCH_SECONDS), 0
     while not over():
         number, tried = random.randint(1, LAST_PICKED), tried + 1
-        budget = Budget(_QUICK_POSITIONS, over)
-        if judge_deal(row, number, cells, budget, house_rules=house_rules) is Verdict.WINNABLE:
+        allowed = budget(_QUICK_POSITIONS, over)
+        if judge_deal(row, number, cells, allowed, house_rules=house_rules) is Verdict.WINNABLE:
             return number
     raise RefusedError(
         f"found no deal of {row.title} with {plural(rules.cells, 'cell')} that can be won,"
@@ -56,10 +60,11 @@ def cannot_be_won(
     variant: str, number: int, cells: int | None = None, house_rules: HouseRules | None = None
 ) -> bool:
     """Whether a short search proves this deal lost. False does not mean that it can be won."""
-    from ...engine.solver import Budget, Verdict, judge_deal
+    from ...engine.solver import Verdict, judge_deal
+    from .budgets import budget
 
     positions = _PROOF_POSITIONS if find_variant(variant).rules.decks == 1 else _QUICK_POSITIONS
-    verdict = judge_deal(variant, number, cells, Budget(positions), house_rules=house_rules)
+    verdict = judge_deal(variant, number, cells, budget(positions), house_rules=house_rules)
     return verdict is Verdict.UNWINNABLE
 
 

@@ -12,10 +12,11 @@ from typing import Any, NamedTuple
 
 from ...engine import CardlogError, InputError, deal
 from ...engine.house_rules import HouseRules, house_rules_of, write_house_rules
-from ...engine.solver import Budget, Verdict, digging, judge_deal
+from ...engine.solver import Verdict, digging, judge_deal
 from ...engine.variants import find_variant
 from ...engine.wording import quote
 from ..workers import in_order
+from .budgets import budget
 from .survey_journal import Journal
 from .time_limits import SURVEY_SECONDS, check_seconds, deadline
 
@@ -105,7 +106,7 @@ def _judge(
     variant: str, cells: int | None, changed: HouseRules, seconds: float, deals: range
 ) -> list[Verdict]:
     return [
-        judge_deal(variant, n, cells, Budget(stop=deadline(seconds)), house_rules=changed)
+        judge_deal(variant, n, cells, budget(stop=deadline(seconds)), house_rules=changed)
         for n in deals
     ]
 

@@ -252,7 +252,7 @@ def test_the_demo(cli, transcript, tmp_path):
     ran = cli("demo")
     assert (ran.status, ran.err, list(tmp_path.iterdir())) == (0, "", [])
     assert ran.out == transcript
-    assert cli("demo --json").json[-1]["first_unwinnable"] == 25
+    assert [one["at"] for one in cli("demo --json").json if one.get("mark") == "losing"] == [25]
 
 
 def test_graft_takes_a_whole_file_whatever_its_name(cli):

@@ -21,6 +21,7 @@ from cardlog.events import (
     EditNote,
     Forked,
     Hinted,
+    Marked,
     Moved,
     Noted,
     PlayMove,
@@ -42,7 +43,7 @@ from cardlog.events import (
     decide,
     evolve,
 )
-from cardlog.events.commands import Extend, Graft, Merge
+from cardlog.events.commands import AddMark, Extend, Graft, Merge
 
 BOARD = deal("bakers-two-deck", 1)
 STARTED = Started("bakers-two-deck", 1, BOARD)
@@ -177,6 +178,28 @@ STORIES = {
         [STARTED],
         AddLine("win", ("2a",), solver=True),
         [Signed(None, True), Branched("win", 1), A, Signed(None), Switched("main", 1)],
+    ),
+    "waste is marked, with the better line": (
+        [STARTED, A, moved("ab", "2a")],
+        AddMark("wasted", 3, 1, (moved("2b").move,)),
+        [
+            Signed(None, True),
+            Branched("better 1", 1),
+            moved("2b"),
+            Signed(None),
+            Switched("main", 3),
+            Marked(3, 1, "wasted", 1),
+        ],
+    ),
+    "if that leads to the same board": (
+        [STARTED, A, B],
+        AddMark("wasted", 3, 1, (A.move,)),
+        Refused(RefusedError, "same board"),
+    ),
+    "a losing move needs a win beside it": (
+        [STARTED, A],
+        AddMark("losing", 2, 1, (OTHER.move,)),
+        Refused(RefusedError, "with a win"),
     ),
     "a game is resigned": ([STARTED], Resign(), [Resigned()]),
     "only once": ([STARTED, Resigned()], Resign(), []),

@@ -102,9 +102,10 @@ def test_a_view_that_cannot_be_compared_leaves_the_log_readable(branched, new):
 
 def test_the_view_changes_only_with_its_version(branched, won):
     """If this fails, raise `view.VERSION` as well: pages already out are compared by it."""
-    views = [view.describe(game) for game in (branched, won("bakers-two-deck"), won("eight-off"))]
-    digest = sha256(json.dumps(views).encode()).hexdigest()
-    assert (view.VERSION, digest[:16]) == (1, "d4f061012c20a21d")
+    games = (branched, won("bakers-two-deck"), won("eight-off"))
+    views = [[view.describe(game, number + 1) for game in games] for number in range(view.VERSION)]
+    digests = [sha256(json.dumps(each).encode()).hexdigest()[:16] for each in views]
+    assert digests == ["d4f061012c20a21d", "x"]
 
 
 def test_other_pages_are_unreadable(branched):

@@ -4,12 +4,12 @@ from threading import Event
 
 import pytest
 
-from cardlog.cli.player.words import advice_in_words
+from cardlog.cli.player.advice_words import in_words
 from cardlog.engine import Status, legal_moves, play
-from cardlog.replays import Analysis, Verdict, solve
+from cardlog.replays import Analysis, Verdict, bundled_games, import_games, review, solve
 from cardlog.replays.solving import advice
 from cardlog.replays.solving.analysis import Hint
-from support import win
+from support import rows, win
 
 
 @pytest.fixture
@@ -48,10 +48,13 @@ def test_where_it_was_lost_is_marked_and_the_win_can_be_kept(sit, doublet):
         assert terminal.message.startswith(f"Move {lost.at} ({lost.notation}) lost it.")
         assert terminal.position.at == lost.at - 1
         assert f"{lost.notation} ??" in terminal.text
+        await terminal.press("j")
+        await terminal.type("so that was it")
         await terminal.press("y", "end")
         assert (terminal.position.line, terminal.position.status) == ("rescue", Status.WON)
 
     assert (doublet.position().ref, doublet.lines()[-1].solver) == (lost.ref, True)
+    assert doublet.position().mark == "losing"
 
 
 def test_the_screen_answers_while_the_solver_thinks_and_a_stale_search_stops(
@@ -100,5 +103,55 @@ def test_the_screen_answers_while_the_solver_thinks_and_a_stale_search_stops(
 def test_an_analysis_claims_only_what_was_proven(game, monkeypatch, won, lost, said):
     monkeypatch.setattr(advice, "analyze", lambda *_, **__: Analysis(won, lost))
     found = advice.where_lost(game.move("6h", "4h", "1h").position, bool)
-    assert advice_in_words(found).startswith(said)
+    assert in_words(found).startswith(said)
     assert found.blunder is None
+
+
+@pytest.fixture
+def lost(library):
+    import_games(library, bundled_games()["doublet-cell-loss"], name="lost")
+    return library.game()
+
+
+def test_can_i_still_win_gives_no_move_away(sit, lost):
+    @sit(lost.position(at=24))
+    async def _(terminal):
+        await terminal.press("z")
+        await terminal.until(lambda: terminal.message == "Yes: you can still win.")
+        assert "▼" not in terminal.text
+        await terminal.press("right", "z")
+        await terminal.until(lambda: terminal.message.startswith("No:"))
+
+
+def test_verdicts_follow_the_board_until_they_are_turned_off(sit, lost):
+    @sit(lost.position(at=24))
+    async def _(terminal):
+        await terminal.press("v")
+        await terminal.until(lambda: terminal.message.startswith("Still win:"))
+        assert "8c" in terminal.message.partition("Lose:")[2]
+        await terminal.press("right")
+        await terminal.until(lambda: terminal.message.startswith("Lose:"))
+        await terminal.press("v", "left")
+        assert terminal.message.startswith("24. ")
+
+
+def test_practice_judges_each_try_and_shows_an_answer_only_on_request(sit, lost, library):
+    review(lost.position()).save()
+    before, puzzle = rows(library.path), lost.position("main", 24)
+
+    @sit(puzzle, puzzles=iter([lost.position("main", 3)]))
+    async def _(terminal):
+        assert "Find a move" in terminal.message
+        assert not any(giveaway in terminal.text for giveaway in ("??", "rescue", "▼", " 25 "))
+        await terminal.press("8", "c")
+        await terminal.until(lambda: "That loses too" in terminal.message)
+        await terminal.press("u", "i")
+        await terminal.until(lambda: "Enter plays it" in terminal.message)
+        await terminal.press("enter")
+        await terminal.until(lambda: "That keeps the win" in terminal.message)
+        await terminal.press("p")
+        assert terminal.position.at == 3
+        await terminal.press("p")
+        assert "last position" in terminal.message
+
+    assert rows(library.path) == before

@@ -214,9 +214,10 @@ def test_authors_show_and_a_game_can_be_resigned(sit, library):
 def test_house_rules_are_chosen_and_a_card_comes_back_from_home(sit, library):
     @sit(None)
     async def _(terminal):
-        await terminal.press("1", "tab")
+        await terminal.press("1")
+        await terminal.press("tab")
         await terminal.type("from-home=yes")
-        await terminal.until(lambda: "(from-home=yes)" in terminal.rows[0])
+        await terminal.until(lambda: "(from-home=yes)" in terminal.text)
         await terminal.press("s", "6", "h", "4", "h")
         home = terminal.app.screen.query_one("Table")
         [area] = [area for area, spot in home.picture.spots if spot.card == "AD"]

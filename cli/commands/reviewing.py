@@ -1,0 +1,139 @@
+"""Learning from a game: its review, and trying its losing move again."""
+
+from collections.abc import Iterator
+from itertools import chain
+from typing import Annotated, Any
+
+import typer
+
+from ... import replays
+from ...engine import InputError
+from ...replays import Library, Position
+from ...replays.game import stored_log
+from ...replays.refs import parse_ref
+from ...replays.solving.time_limits import HINT_SECONDS, SOLVE_SECONDS
+from ..as_json import move_json, position_json
+from ..command_classes import ReadsFiles
+from ..drawing.review import draw_review
+from ..options import (
+    AsJson,
+    Database,
+    RefArgument,
+    Seconds,
+    for_writing,
+    locate,
+    need_terminal,
+    open_library,
+)
+from ..progress import Progress
+from ..terminal import plain, remark, say, say_json
+
+app = typer.Typer()
+
+
+@app.command(cls=ReadsFiles)
+def review(
+    context: typer.Context,
+    ref: RefArgument = None,
+    seconds: Seconds = SOLVE_SECONDS,
+    save: Annotated[
+        bool, typer.Option("--save", help="Keep the marks and the better lines in the game.")
+    ] = False,
+    everything: Annotated[
+        bool, typer.Option("--all", help="Review every line that a person played, in every game.")
+    ] = False,
+    as_json: AsJson = False,
+    db: Database = None,
+) -> None:
+    """Judge every move of a line: which one lost it, and which were wasted.
+
+    Example: cardlog review first --save
+    """
+    library = open_library(context, db)
+    if everything and ref:
+        raise InputError("--all takes no REF", "Give one or the other.")
+    lines = _every_line(library) if everything else [_line_end(context, library, ref)]
+    with Progress() as progress:
+        for number, position in enumerate(lines):
+            if save:
+                stored_log(position.game)
+
+            def show(doing: str, where: str = position.ref) -> None:
+                progress.update(plain(f"{where}: {doing}..."))
+
+            found = replays.review(position, seconds, progress=show)
+            if save and found.mistakes:
+                with for_writing(library, position) as game:
+                    found.save(game)
+            progress.clear()
+            if as_json:
+                for fields in _moves_json(found):
+                    say_json(fields)
+            else:
+                saved = (
+                    ["Saved in the game: see `cardlog tree`."] if save and found.mistakes else []
+                )
+                say(*([""] if number else []), *draw_review(found), *saved)
+
+
+def _line_end(context: typer.Context, library: Library, ref: str | None) -> Position:
+    """A REF with no `@N` means its whole line."""
+    position = locate(context, library, ref)
+    return position.seek(position.length) if parse_ref(ref or "").at is None else position
+
+
+def _every_line(library: Library) -> Iterator[Position]:
+    for summary in library.games():
+        game = library.game(summary.name)
+        played = (line for line in game.lines() if line.length and not line.solver)
+        yield from (game.position(line.name, line.length) for line in played)
+
+
+def _moves_json(found: "replays.Review") -> Iterator[dict[str, Any]]:
+    """A stretch's `better` stands on its first move, since that is where it is played from."""
+    end = found.position
+    for at, move in enumerate(end.moves, 1):
+        mistake = found.mistake(at)
+        yield {
+            "game": end.game.id,
+            "line": end.line,
+            "at": at,
+            "move": move_json(move),
+            "verdict": found.verdict(at),
+            "mark": mistake and mistake.mark,
+            "better": list(map(move_json, mistake.better))
+            if mistake and mistake.first == at
+            else None,
+            "stretch": mistake and [mistake.first, mistake.last],
+        }
+
+
+@app.command(cls=ReadsFiles)
+def practice(
+    context: typer.Context,
+    ref: RefArgument = None,
+    seconds: Seconds = HINT_SECONDS,
+    as_json: AsJson = False,
+    db: Database = None,
+) -> None:
+    """Try your losing move again, blind. With no REF, those of all your games in turn.
+
+    Example: cardlog practice first
+    """
+    library = open_library(context, db)
+    if ref:
+        found = replays.before_losing_move(_line_end(context, library, ref), seconds)
+        puzzles = iter([found] if found else [])
+    else:
+        puzzles = replays.puzzles(library, seconds)
+    if not as_json:
+        need_terminal("--json lists the positions instead.")
+    if (first := next(puzzles, None)) is None:
+        remark("There is nothing to practise: no move was found that threw a win away.")
+    elif as_json:
+        for position in chain([first], puzzles):
+            say_json(position_json(position))
+    else:
+        from ..player import run_practice
+
+        run_practice(library, first, puzzles)
