@@ -27,6 +27,7 @@ from .evolve import evolve
 from .state import State
 from .types import (
     Branched,
+    Counted,
     Deleted,
     Dropped,
     Edited,
@@ -52,6 +53,7 @@ __all__ = [
     "Branched",
     "By",
     "Command",
+    "Counted",
     "DamagedGameError",
     "DatabaseError",
     "DeleteNote",

@@ -32,8 +32,8 @@ from .labels import check_start, labelled
 from .limits import check_text
 from .marks import judge_mark
 from .merge import merge
+from .moving import events_for_moves, judge, mark_help, new_id
 from .names import check_name, free_line_name
-from .playing import events_for_moves, judge, mark_help, new_id
 from .state import NoteState, State
 from .tree import Author
 from .types import (
@@ -84,8 +84,8 @@ def decide(state: State | None, command: Command) -> tuple[Event, ...]:
         case AddLine():
             return _add_line(state, command)
         case RenameLine(line, name):
-            state.find_line(line)
-            return () if name == line else (Renamed(line, _free(state, name)),)
+            version = state.find_line(line).version + 1
+            return () if name == line else (Renamed(line, _free(state, name), version=version),)
         case AddNote(text, node, time):
             return _add_note(state, text, _node(state, node), time)
         case EditNote(id, text):

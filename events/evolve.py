@@ -10,12 +10,14 @@ from ..engine.board import apply_moves
 from ..engine.legality import is_won
 from ..engine.wording import quote
 from .errors import BadEventError
-from .identities import derived_line_id, is_solvers_name, make_id
+from .identities import derived_line_id, derived_note_id, is_solvers_name
+from .limits import MAX_EVENTS
 from .names import check_name
 from .state import MAIN, LineState, Naming, NoteState, State
 from .tree import ROOT, Author, Tree
 from .types import (
     Branched,
+    Counted,
     Deleted,
     Dropped,
     Edited,
@@ -66,7 +68,7 @@ def evolve(state: State | None, event: Event) -> State:
             return _stand(replace(state, results=state.results.after_undo(writer)), state.line, to)
         case Redone(to):
             _require(to > state.cursor, "that position is not a later one")
-            return _stand(state, state.line, to)
+            return _stand(replace(state, results=state.results.after_redo()), state.line, to)
         case Switched(line, to):
             return _stand(state, line, to)
         case Branched(line, to):
@@ -92,6 +94,9 @@ def evolve(state: State | None, event: Event) -> State:
                 since < on and state.tree.leads_to(since, _node(state, on)), "it marks no move"
             )
             return replace(state, marks=state.marks.insert(event))
+        case Counted(takebacks, hints):
+            _require(0 <= takebacks <= MAX_EVENTS >= hints >= 0, "no game has such counts")
+            return replace(state, results=state.results.with_counts(writer, takebacks, hints))
         case Resigned():
             return replace(state, results=state.results.after_resigning(writer))
         case Started():
@@ -151,7 +156,11 @@ def _fork(state: State, event: Forked) -> State:
         return _drop(state, Dropped(old.id, old.tip)) if event.id else state
     state = _add(state, kept, old._replace(cursor=old.tip, born=state.seq, label=kept))
     # Other copies call the old line what its owner does. Anonymous copies may each have a `main`.
-    return _rename(state, Renamed(kept, kept)) if event.id and old.owner.name else state
+    return (
+        _rename(state, Renamed(kept, kept, version=old.version + 1))
+        if event.id and old.owner.name
+        else state
+    )
 
 
 def _drop(state: State, event: Dropped) -> State:
@@ -166,8 +175,9 @@ def _drop(state: State, event: Dropped) -> State:
 
 def _rename(state: State, event: Renamed) -> State:
     line, namings = _find(state, event.line), state.namings
-    version = line.version + 1 if event.version is None else event.version
-    if version:
+    if (version := event.version) is None:
+        line = line._replace(label=event.name)
+    elif version:
         on, label = _node(state, event.on or line.tip), _usable(event.label or event.name)
         namings = namings.insert(Naming(line.id, on, version, label), state.seq)
         version, label = max((version, label), (line.version, line.label))
@@ -179,7 +189,7 @@ def _rename(state: State, event: Renamed) -> State:
 
 def _note(state: State, event: Noted) -> State:
     on, by = _node(state, event.on), state.writer.name
-    key = on, event.id or make_id(state.board_at(on), state.tree.depth(on), by, event.text)
+    key = on, event.id or derived_note_id(state.board_at(on), state.tree.depth(on), by, event.text)
     note: NoteState | None = NoteState(*key, event.text, by, event.time, state.seq, state.seq)
     # Noted again, it is only found to be older: a merge in format 1 dated notes by their arrival.
     if key in state.notes:

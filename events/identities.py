@@ -8,6 +8,7 @@ from ..engine import Board
 
 # Format 1 has no ids, so every copy derives them alike from what it does have.
 _DERIVED = "="
+_PROVISIONAL = "?"
 _SUFFIXES = re.compile(r"(?<=.)(?:-[0-9]+)+\Z")
 _SOLVERS = re.compile("(?:solution|rescue)(?:-.*)?", re.DOTALL)
 
@@ -24,6 +25,20 @@ def derived_line_id(name: str) -> str:
 
 def is_derived(line_id: str) -> bool:
     return line_id.startswith(_DERIVED)
+
+
+def provisional(line_id: str) -> str:
+    """The id of a line from a record, which has none. The real line may arrive later."""
+    return _PROVISIONAL + line_id
+
+
+def is_provisional(line_id: str) -> bool:
+    return line_id.startswith(_PROVISIONAL)
+
+
+def derived_note_id(board: Board, depth: int, by: str | None, text: str) -> str:
+    """For a note from format 1, or from a record."""
+    return make_id(board, depth, by, text)
 
 
 def is_solvers_name(name: str) -> bool:

@@ -8,13 +8,14 @@ import attrs
 
 from .commands import Merge
 from .evolve import evolve
-from .identities import make_id
+from .identities import derived_note_id, make_id, provisional
 from .names import name_by_author
 from .pairing import pair_lines, pair_nodes
-from .state import LineState, State
+from .state import LineState, NoteState, State
 from .tree import ROOT, Author
 from .types import (
     Branched,
+    Counted,
     Deleted,
     Dropped,
     Edited,
@@ -42,9 +43,10 @@ def merge(ours: State, command: Merge) -> tuple[Event, ...]:
         union.take_plays()
     union.take_notes()
     union.take_marks()
-    union.take_resignations()
+    union.take_tallies()
     union.stand_again()
     union.drop_lines()
+    union.tidy_names()
     if command.follow:
         union.follow()
     return tuple(union.events)
@@ -96,7 +98,11 @@ class _Union:
                 start = self.theirs.tree.parent(start)
             if name in self.state.lines:
                 name = name_by_author(name, line.owner.name, wanted | self.state.owners)
-            id = make_id(self.theirs.board_at(line.tip), name) if self.by_name else line.id
+            id = (
+                provisional(make_id(self.theirs.board_at(line.tip), name))
+                if self.by_name
+                else line.id
+            )
             label = None if name == line.label else line.label
             self._say(Branched(name, self.nodes[start], id, label), line.owner)
             self.lines[their_name], self._names[self.state.seq] = self.state.seq, name
@@ -142,26 +148,37 @@ class _Union:
     def take_notes(self) -> None:
         for notes in self.theirs.notes_by_node.values():
             for note in notes:
-                key = on, id = self.nodes[note.on], note.id
-                if self.by_name and self._has_text(on, note.text, note.by):
-                    continue
-                own = self.state.notes.get(key)
-                older = own and note.time and note.time < (own.time or note.time + 1)
-                if key not in self.state.notes or older:
-                    self._say(Noted(on, note.text, id, note.time), Author(note.by))
-                if (own := self.state.notes[key]) and (note.version, note.text) > (
-                    own.version,
-                    own.text,
-                ):
-                    self._say(Edited(on, id, note.text, note.version), Author(note.by))
+                self._take_note(note._replace(on=self.nodes[note.on]))
         for node, id in sorted(key for key, note in self.theirs.notes.items() if note is None):
             if self.state.notes.get((self.nodes[node], id), True):
                 self._say(Deleted(self.nodes[node], id))
 
-    def _has_text(self, node: int, text: str, by: str | None) -> bool:
-        """A record does not say whose each note is, so the same words are the same note."""
-        there = self.before.notes_by_node.get(node, ())
-        return any(note.text == text and by in (None, note.by) for note in there)
+    def _take_note(self, note: NoteState) -> None:
+        key, author = (note.on, note.id), Author(note.by)
+        own = self.state.notes.get(key)
+        if key not in self.state.notes and not self._make_way(note):
+            return
+        older = own and note.time and note.time < (own.time or note.time + 1)
+        if key not in self.state.notes or older:
+            self._say(Noted(note.on, note.text, note.id, note.time), author)
+        own = self.state.notes[key]
+        if own and (note.version, note.text) > (own.version, own.text):
+            self._say(Edited(note.on, note.id, note.text, note.version), author)
+
+    def _make_way(self, note: NoteState) -> bool:
+        """Whether to take a note. A record's copy of one gives way to the real one."""
+        for own in self.before.notes_by_node.get(note.on, ()):
+            # A record does not say whose each of its notes is.
+            if own.text == note.text and (self.by_name or own.by == note.by):
+                if self.by_name or self._is_from_a_record(note):
+                    return False
+                if self._is_from_a_record(own) and self.state.notes[own.on, own.id]:
+                    self._say(Deleted(own.on, own.id))
+        return True
+
+    def _is_from_a_record(self, note: NoteState) -> bool:
+        board, depth = self.state.board_at(note.on), self.state.tree.depth(note.on)
+        return note.time is None and note.id == derived_note_id(board, depth, note.by, note.text)
 
     def take_marks(self) -> None:
         for mark in sorted(self.theirs.marks, key=attrs.astuple):
@@ -169,10 +186,18 @@ class _Union:
             if ours not in self.state.marks:
                 self._say(ours)
 
-    def take_resignations(self) -> None:
-        for name, tally in sorted(self.theirs.results.tallies.items(), key=str):
-            if tally.resigned and not self.state.results.tally(name).resigned:
+    def take_tallies(self) -> None:
+        """Undos are not copied, so each count is the higher of the two copies'."""
+        names = {*self.state.results.tallies, *self.theirs.results.tallies}
+        for name in sorted(names, key=str):
+            old, theirs, now = (
+                s.results.tally(name) for s in (self.before, self.theirs, self.state)
+            )
+            if theirs.resigned and not now.resigned:
                 self._say(Resigned(), Author(name))
+            counts = max(old.takebacks, theirs.takebacks), max(old.hints, theirs.hints)
+            if counts != (now.takebacks, now.hints):
+                self._say(Counted(*counts), Author(name))
 
     def stand_again(self) -> None:
         """Put each line back where it stood; one that stood at its tip stays at its tip."""
@@ -218,6 +243,14 @@ class _Union:
         node = self.nodes[self.theirs.cursor]
         name = self._names.get(self.lines.get(self.theirs.line, 0))
         self._stand(name or self.state.line_through(node), node)
+
+    def tidy_names(self) -> None:
+        """A line that had to take a number gives it up, if the merge has freed its own name."""
+        for _ in range(2 if self.events else 0):
+            for name, line in self.state.oldest_first.items():
+                numbered = name.removeprefix(f"{line.label}-").isdecimal()
+                if numbered and line.label not in self.state.lines:
+                    self._rename(Renamed(name, line.label, version=0))
 
     def _rename(self, event: Renamed) -> None:
         self._say(event)

@@ -3,7 +3,7 @@
 from collections import defaultdict
 from collections.abc import Iterator
 
-from .identities import derived_line_id, is_derived
+from .identities import derived_line_id, is_derived, is_provisional
 from .state import MAIN, LineState, State
 from .tree import ROOT
 
@@ -26,9 +26,11 @@ def pair_lines(
     A line only grows. If two copies carried it on differently, the two ends pair with nothing,
     and so each copy comes to have both.
     """
-    kin: defaultdict[object, list[tuple[str, LineState]]] = defaultdict(list)
-    for name, line in ours.oldest_first.items():
-        kin[_family(line, by_name)].append((name, line))
+    own = ours.oldest_first
+    by_id: defaultdict[str, list[str]] = defaultdict(list)
+    for name, line in own.items():
+        by_id[line.id].append(name)
+    unsure = [name for name, line in own.items() if not _has_real_id(line)]
 
     def candidates() -> Iterator[tuple[tuple[bool, ...], str, str]]:
         for their_name, other in theirs.oldest_first.items():
@@ -36,13 +38,16 @@ def pair_lines(
             while reach not in nodes:
                 reach = theirs.tree.parent(reach)
             known = nodes.get(other.tip)
-            for name, line in kin[_family(other, by_name)]:
+            for name in own if by_name or is_provisional(other.id) else (*by_id[other.id], *unsure):
+                line = own[name]
+                same_tip = line.tip == known
+                if not _may_be_same(line, other, same_tip, by_name):
+                    continue
                 holds = known is not None and ours.tree.leads_to(known, line.tip)
-                if holds or ours.tree.leads_to(line.tip, nodes[reach]):
-                    same = line.tip == known
-                    if _is_same(line, other, same, holds, by_name):
-                        renamed = line.label != other.label
-                        yield (renamed, not same, line.id != other.id), their_name, name
+                if holds or (_may_grow(line, other) and ours.tree.leads_to(line.tip, nodes[reach])):
+                    other_id, other_label = line.id != other.id, line.label != other.label
+                    doubts = (other_id or not same_tip, other_id, other_label, not same_tip)
+                    yield doubts, their_name, name
 
     pairs: dict[str, str] = {}
     taken = set()
@@ -53,16 +58,27 @@ def pair_lines(
     return pairs
 
 
-def _family(line: LineState, by_name: bool) -> object:
-    """Only lines of one family can be the same."""
-    return None if by_name or is_derived(line.id) else line.id
+def _has_real_id(line: LineState) -> bool:
+    return not (is_derived(line.id) or is_provisional(line.id))
 
 
-def _is_same(line: LineState, other: LineState, same_tip: bool, holds: bool, by_name: bool) -> bool:
-    named_alike = derived_line_id(line.label) == derived_line_id(other.label)
+def _named_alike(line: LineState, other: LineState) -> bool:
+    return derived_line_id(line.label) == derived_line_id(other.label)
+
+
+def _may_be_same(line: LineState, other: LineState, same_tip: bool, by_name: bool) -> bool:
+    # A record's line is always called `main`, and may not name its player.
+    if by_name and other.label == MAIN and other.owner.name is None:
+        return True
     if line.owner != other.owner:
-        return by_name and holds and other.owner.name is None and other.label == MAIN
-    if by_name:
-        return named_alike or (holds and other.label == MAIN)
+        return False
+    if by_name or is_provisional(line.id) or is_provisional(other.id):
+        return _named_alike(line, other) or same_tip or (by_name and other.label == MAIN)
     # A merge in format 1 gave a line whatever name it had by then.
-    return line.id == other.id or same_tip or named_alike
+    both_derived = is_derived(line.id) and is_derived(other.id)
+    return line.id == other.id or (both_derived and (same_tip or _named_alike(line, other)))
+
+
+def _may_grow(line: LineState, other: LineState) -> bool:
+    """Whether it is sure enough that they are the same for ours to be carried on."""
+    return line.owner == other.owner and (line.id == other.id or _named_alike(line, other))

@@ -55,6 +55,13 @@ class Results(NamedTuple):
         new = old._replace(undos=old.undos + 1, takebacks=old.takebacks + 1)
         return self._replace(tallies=self.tallies.insert(name, new), just_undid=True)
 
+    def after_redo(self) -> Results:
+        return self._replace(just_undid=False)
+
+    def with_counts(self, name: str | None, takebacks: int, hints: int) -> Results:
+        new = self.tally(name)._replace(takebacks=takebacks, hints=hints)
+        return self._replace(tallies=self.tallies.insert(name, new))
+
     def after_resigning(self, name: str | None) -> Results:
         new = self.tally(name)._replace(resigned=True)
         return self._replace(tallies=self.tallies.insert(name, new))

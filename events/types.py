@@ -122,15 +122,15 @@ class Switched:
 class Renamed:
     """A line has a new name.
 
-    If that happened in another copy, it was the line's rename number `version`, to `label`, when
-    the line ended at position `on`. Version 0 is a name for this copy alone.
+    It is the line's rename number `version`; with none, or 0, it does not travel. If it comes from
+    another copy, it was to `label`, when the line ended at position `on`.
     """
 
     line: str
     name: str
     label: str | None = None
     on: int | None = None
-    version: int | None = None
+    version: int | None = attrs.field(default=None, eq=False)
 
 
 @attrs.frozen
@@ -172,6 +172,14 @@ class Marked:
     since: int
     mark: Mark
     saved: int = 0
+
+
+@attrs.frozen
+class Counted:
+    """After a merge: the writer has this many take-backs and hints, by the copy that knew most."""
+
+    takebacks: int
+    hints: int
 
 
 @attrs.frozen
@@ -234,6 +242,7 @@ Event = (
     | Edited
     | Deleted
     | Marked
+    | Counted
     | Resigned
 )
 ShelfEvent = Named | Selected | Hidden | Received
@@ -256,6 +265,7 @@ TAGS: dict[type[AnyEvent], str] = {
     Edited: "edited",
     Deleted: "deleted",
     Marked: "marked",
+    Counted: "counted",
     Resigned: "resigned",
     Named: "named",
     Selected: "selected",

@@ -29,6 +29,12 @@ class Session:
     def game(self) -> Game:
         return self.position.game
 
+    @property
+    def line_end(self) -> tuple[Game, str, int]:
+        """The game, line and last node. It changes only when other moves are on screen."""
+        line = self.game.state.lines.get(self.position.line)
+        return self.game, self.position.line, line.tip if line else 0
+
     def open(self, position: Position) -> None:
         """Look at a position of the game as it now is."""
         self.position = position

@@ -81,9 +81,10 @@ def test_the_code_that_the_manual_quotes_is_the_real_code():
 
 
 def test_the_library_names_no_flag():
+    flag = re.compile(r"(?<![-!])(?<!\.py )--[a-z]")  # a benchmark's are not the product's
     layers = (ROOT / layer for layer in ("engine", "events", "replays"))
     sources = [file for layer in layers for file in layer.rglob("*.py")]
-    assert [file.name for file in sources if re.search(r"(?<![-!])--[a-z]", file.read_text())] == []
+    assert [file.name for file in sources if flag.search(file.read_text())] == []
 
 
 @pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
@@ -156,6 +157,7 @@ ONE_OF_EACH = [
     types.Edited(1, "0a1b2c3d", "ha", 1),
     types.Deleted(1, "0a1b2c3d"),
     types.Marked(3, 1, "wasted", 2),
+    types.Counted(2, 1),
     types.Resigned(),
 ]
 

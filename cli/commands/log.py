@@ -6,6 +6,7 @@ from typing import Any, assert_never
 import typer
 
 from ... import events
+from ...engine.wording import plural
 from ...events.storage.codec import event_fields
 from ...events.types import TAGS
 from ...replays import Logged, read_log
@@ -84,6 +85,8 @@ def _in_words(logged: Logged) -> str:
             return f"{f'line {plain(line)}' if line else 'a line'}, whose moves others hold"
         case events.Marked(mark=mark):
             return f"up to @{at} as {mark}"
+        case events.Counted(takebacks, hints):
+            return f"{plural(takebacks, 'take-back')}, {plural(hints, 'hint')}{credit(logged.by)}"
         case events.Resigned():
             return f"at @{at}{credit(logged.by)}"
         case _:

@@ -217,5 +217,6 @@ def _imported_json(imported: "replays.Imported") -> dict[str, object]:
         | {"moves": imported.moves, "lines": imported.lines, "notes": imported.notes}
         | {"player": report.player, "news": list(map(attrs.asdict, imported.news))}
         | {"renamed": imported.renamed, "withdrawn": imported.withdrawn}
+        | {"resigned": imported.resigned}
         | {"error": with_flags(imported.error.message) if imported.error else None}
     )

@@ -22,6 +22,7 @@ def draw_import(imported: "replays.Imported") -> list[str]:
     rows = [_describe(news) for news in imported.news]
     rows += [plain(f"line {old} is now {new}") for old, new in imported.renamed]
     rows += [f"{plural(imported.withdrawn, 'note')} withdrawn"] if imported.withdrawn else []
+    rows += [f"resigned{credit(name)}" for name in imported.resigned]
     if rows[_LISTED:]:
         rows[_LISTED:] = [f"and {len(rows) - _LISTED:,} more, which `cardlog tree` marks"]
     top = f"{imported.outcome.capitalize()} {name}"

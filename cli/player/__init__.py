@@ -12,9 +12,6 @@ LOCK_SECONDS = 1.0
 
 def run(library: Library, position: Position | None) -> None:
     """Open the player at a position, or with none offer the variants. Returns when it is quit."""
-    # An empty NO_COLOR asks for nothing, but Textual would accept it.
-    if os.environ.get("NO_COLOR") == "":
-        del os.environ["NO_COLOR"]
     with Library(library.path, timeout=LOCK_SECONDS, player=library.player) as impatient:
         if str(library.path) != ":memory:":
             library = impatient

@@ -34,6 +34,7 @@ class AskingScreen(GameScreen):
         )
         # What is asked of every position that comes on screen.
         self._always: Question | None = None
+        self._line = self.session.line_end
 
     def on_unmount(self) -> None:
         self._adviser.drop()
@@ -42,9 +43,8 @@ class AskingScreen(GameScreen):
         position = self.session.position
         moved = not same_position(position, before)
         # An analysis is of the whole line, so it outlives a look around or a note.
-        ends = (each.seek(each.length) for each in (position, before))
-        if position is not before and not same_position(*ends):
-            self._advice = None
+        if self._line != (line := self.session.line_end):
+            self._line, self._advice = line, None
             self._adviser.drop()
         if moved and self._adviser.question is not where_lost:
             self._adviser.drop()

@@ -12,7 +12,7 @@ from textual.widgets import Input
 
 from ...engine import CardlogError, Move, Place, RefusedError, Status
 from ...engine.wording import plural
-from ...events.playing import split_moves
+from ...events.moving import split_moves
 from ...replays import Library, Line, Position
 from ...replays.session import Session, same_position
 from ...replays.solving.advice import Advice

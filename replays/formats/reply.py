@@ -1,20 +1,22 @@
 """A reply: one line and its sender's notes, as a text record that names the game it belongs to."""
 
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 
 import attrs
 
 from ...engine import CardlogError, Move
-from ...events import Branched, Deleted, Edited, Event, Moved, Noted, Renamed, Signed, State, evolve
+from ...events import (
+    Moved,
+    Noted,
+)
 from ...events.fold import fold
-from ...events.names import check_name, name_by_author
-from ...events.state import MAIN, NoteState
+from ...events.names import check_name
+from ...events.state import MAIN
 from ...events.storage.codec import decode, encode
 from ...events.storage.file_log import FileLog
 from ...events.storage.hash_chain import ID_LENGTH, UNKNOWN_TIME, genesis, seal
-from ...events.tree import ROOT, Author
-from ...events.types import Help
+from ...events.tree import ROOT
 from ..auditing.report import Report, with_history
 from ..game import Game, Position
 from ..read_options import ReadOptions
@@ -22,9 +24,18 @@ from . import formats, writers
 from .parsing import notes
 from .parsing.headers import header
 from .parsing.interface import MAX_TEXT_BYTES, FileLine, Format, Writer, after_the_first, malformed
-from .parsing.reply_details import Details, check_of, layout_of, pack, unpack, unwrap
+from .parsing.reply_details import (
+    HELPS,
+    Details,
+    check_moves,
+    check_of,
+    layout_of,
+    pack,
+    unpack,
+    unwrap,
+)
+from .parsing.reply_log import fit_details, reply_events
 
-_HELPS: tuple[Help | None, ...] = (None, "hint", "solver")
 _ID = f"[0-9a-f]{{{ID_LENGTH}}}"
 _GAME = re.compile(rf"\s*game\s*:\s*({_ID})(?!\w)", re.I)
 
@@ -44,6 +55,7 @@ def write(position: Position) -> str:
     state, tree = game.state, game.state.tree
     line, nodes = state.lines[end.line], [ROOT, *tree.path(end.node)]
     sender = game.player if game.stored else line.owner.name
+    tally = state.results.tally(sender)
     depths = {node: at for at, node in enumerate(nodes)}
     own = [n for node in nodes for n in state.notes_by_node.get(node, ()) if n.by == sender]
     plays = [tree.play(node, None if line.owner.solver else line.owner) for node in nodes[1:]]
@@ -55,11 +67,12 @@ def write(position: Position) -> str:
     details = Details(
         layout=layout_of(top + text),
         check=check_of(top + text),
+        moves=check_moves(end.moves),
         line=line.id,
         starter=game.start.player,
         authors=tuple(authors),
         plays=tuple(
-            6 * authors.index(author) + 2 * _HELPS.index(moved.help) + moved.auto
+            6 * authors.index(author) + 2 * HELPS.index(moved.help) + moved.auto
             for author, moved in plays
         ),
         renames=tuple(
@@ -67,7 +80,8 @@ def write(position: Position) -> str:
             for naming in sorted(state.namings, key=state.namings.__getitem__)
             if naming.id == line.id and naming.on in depths
         ),
-        notes=tuple(_described(note, record.seek(depths[note.on])) for note in own),
+        notes=tuple((depths[n.on], check_of(n.text), n.id, n.time, n.version) for n in own),
+        tally=(tally.takebacks, tally.hints, tally.resigned),
         deleted=tuple(
             (depths[on], id)
             for on, id in sorted(state.notes)
@@ -86,21 +100,22 @@ def _record(
     return Game(FileLog.of([start, *map(Moved, moves), *noted])).position()
 
 
-def _described(note: NoteState, there: Position) -> tuple[int, int, str, int | None, int]:
-    return there.at, there.notes.index(note.text), note.id, note.time, note.version
-
-
 def _read(rows: Sequence[FileLine], options: ReadOptions) -> Report:
     rows, details, warnings = _as_written(rows)
     named: dict[str, str] = {}
     record = []
     for number, text in rows:
         key, value = header(text) or ("", "")
-        is_ours = key in ("game", "line") and key not in named
+        is_ours = key in ("game", "line", "details") and key not in named
         if is_ours:
             named[key] = notes.read_header(value)
         record.append((number, "" if is_ours else text))
     game, label = named.get("game", "").lower(), named.get("line") or MAIN
+    if "details" in named:
+        warnings = ["the reply's Details: is damaged, so all of it is taken as its Player:'s"]
+    if details and warnings and not re.fullmatch(_ID, game):
+        hint = "Either one can be undone, but not both. Ask for it again."
+        raise malformed("this reply was both wrapped and changed", rows[0][0], hint=hint)
     if not re.fullmatch(_ID, game):
         hint = f"It begins with Game: and the game's id, of {ID_LENGTH} hexadecimal digits."
         raise malformed("this reply does not say which game it is for", rows[0][0], hint=hint)
@@ -110,11 +125,10 @@ def _read(rows: Sequence[FileLine], options: ReadOptions) -> Report:
     if report.fault:
         return report
     end = report.game().position()
-    # Moves that were added by hand are the sender's, and their line is known only by its name.
-    details = details if details and len(details.plays) == end.at else None
+    details = details and fit_details(details, end)
     try:
         check_name(label)
-        events = [decode(*encode(each)) for each in _events(end, label, details or _assumed(end))]
+        events = [decode(*encode(each)) for each in reply_events(end, label, details)]
         state, entries = fold(events), seal(genesis(game), events, UNKNOWN_TIME)
     except (CardlogError, LookupError) as error:
         why = error.message if isinstance(error, CardlogError) else "it does not fit the moves"
@@ -124,7 +138,7 @@ def _read(rows: Sequence[FileLine], options: ReadOptions) -> Report:
 
 
 def _as_written(rows: Sequence[FileLine]) -> tuple[Sequence[FileLine], Details | None, list[str]]:
-    """The reply's lines without any wrapping, and its details, if those still describe it."""
+    """The reply's lines without any wrapping, and its details, and any warning."""
     text = "\n".join(line for _, line in rows)
     top = _TOP.search(text)
     found = _DETAILS.search(text, top.end()) if top else None
@@ -138,54 +152,7 @@ def _as_written(rows: Sequence[FileLine]) -> tuple[Sequence[FileLine], Details |
         return list(enumerate((written + rest.lstrip()).split("\n"), first)), details, []
     kept = before + "\n" * found[0].count("\n") + after
     warning = "the reply was changed or cut short after it was written, so it is taken as it reads"
-    return list(enumerate(kept.split("\n"), first)), None, [warning]
-
-
-def _assumed(end: Position) -> Details:
-    """For a reply with no details: all of it is its `Player:`'s."""
-    player = end.game.start.player
-    return Details(
-        layout="", check=0, line="", starter=player, authors=((player, False),), plays=(0,) * end.at
-    )
-
-
-def _events(end: Position, label: str, details: Details) -> Iterator[Event]:
-    """The log of a copy that has only this line."""
-    start, sender = attrs.evolve(end.game.start, player=details.starter), end.game.start.player
-    state: State = evolve(None, start)
-    yield start
-
-    def say(event: Event, author: Author | None = None) -> Iterator[Event]:
-        nonlocal state
-        if author and author != state.writer:
-            yield from say(Signed(*author))
-        state = evolve(state, event)
-        yield event
-
-    authors, main = [Author(*author) for author in details.authors], state.lines[MAIN]
-    if (details.line or label, authors[0]) not in ((main.id, main.owner), (MAIN, main.owner)):
-        name = name_by_author(label, authors[0].name, state.owners)
-        yield from say(Branched(name, ROOT, details.line or label, label), authors[0])
-    nodes = [ROOT]
-    for move, play in zip(end.moves, details.plays, strict=True):
-        yield from say(Moved(move, bool(play % 2), _HELPS[play // 2 % 3]), authors[play // 6])
-        nodes.append(state.cursor)
-    for at, version, named in details.renames:
-        others = {name: by for name, by in state.owners.items() if name != state.line}
-        name = name_by_author(named, authors[0].name, others)
-        yield from say(Renamed(state.line, name, named, nodes[at], version))
-    texts = [step.notes for step in end.steps()]
-    described = {(at, index) for at, index, *_ in details.notes}
-    for at, index, id, time, version in details.notes:
-        yield from say(Noted(nodes[at], texts[at][index], id, time), Author(sender))
-        if version:
-            yield from say(Edited(nodes[at], id, texts[at][index], version))
-    for at, there in enumerate(texts):
-        for index, text in enumerate(there):
-            if (at, index) not in described:
-                yield from say(Noted(nodes[at], text), Author(sender))
-    for at, id in details.deleted:
-        yield from say(Deleted(nodes[at], id))
+    return list(enumerate(kept.split("\n"), first)), details, [warning]
 
 
 def _recognises(head: Sequence[str]) -> bool:

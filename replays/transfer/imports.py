@@ -25,7 +25,7 @@ from ..game import Game, log_of
 from ..library import Library, find, repository_of
 from ..read_options import ReadOptions
 from . import targets
-from .news import News, count_withdrawn, find_news, find_renames
+from .news import News, count_withdrawn, find_news, find_renames, find_resignations
 
 BATCH_GAMES = 20
 _BATCH_EVENTS = 10_000
@@ -37,8 +37,8 @@ Outcome = Literal["added", "extended", "merged", "unchanged", "refused"]
 class Imported:
     """What became of one game: its id and name here and what was new, or else the `error`.
 
-    `moves`, `lines` and `notes` sum up the `news`. Lines may also have been `renamed`, and notes
-    `withdrawn`.
+    `moves`, `lines` and `notes` sum up the `news`. Lines may also have been `renamed` and notes
+    `withdrawn`, and people may have `resigned`.
     """
 
     report: Report
@@ -52,6 +52,7 @@ class Imported:
     news: tuple[News, ...] = ()
     renamed: tuple[tuple[str, str], ...] = ()
     withdrawn: int = 0
+    resigned: tuple[str | None, ...] = ()
 
 
 def import_games(
@@ -222,5 +223,6 @@ def _imported(
         notes=sum(each.kind == "note" for each in news),
         news=news,
         renamed=tuple(find_renames(old, new)),
+        resigned=tuple(find_resignations(old, new)),
         withdrawn=count_withdrawn(old, new),
     )

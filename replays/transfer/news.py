@@ -47,6 +47,13 @@ def find_renames(old: State | None, new: State) -> Iterator[tuple[str, str]]:
     return ((was, name) for name, was in _names_before(old, new).items() if was != name)
 
 
+def find_resignations(old: State | None, new: State) -> Iterator[str | None]:
+    """Who has resigned since."""
+    for name, tally in sorted(new.results.tallies.items(), key=str):
+        if tally.resigned and not (old and old.results.tally(name).resigned):
+            yield name
+
+
 def count_withdrawn(old: State | None, new: State) -> int:
     """How many of the notes that were here have been deleted."""
     return sum(bool(note and not new.notes[key]) for key, note in old.notes.items()) if old else 0

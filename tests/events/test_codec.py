@@ -36,6 +36,7 @@ FIELDS = {
     events.Edited: (number, text, text, number),
     events.Deleted: (number, text),
     events.Marked: (number, number, st.sampled_from(["losing", "wasted"]), number),
+    events.Counted: (number, number),
     events.Resigned: (),
     Received: (text, number, number),
     Introduced: (maybe,),

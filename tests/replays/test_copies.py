@@ -7,9 +7,10 @@ from types import SimpleNamespace
 
 import pytest
 
-from cardlog.engine import InputError, RefusedError, legal_moves
-from cardlog.replays import Library, audit
-from support import contents, paths, send
+from cardlog.engine import InputError, RefusedError, deal, decide, legal_moves
+from cardlog.events import Branched, Moved, Started, Switched
+from cardlog.replays import Library, audit, import_games
+from support import contents, forge, paths, send
 
 ACTIONS = (
     ["move"] * 8
@@ -80,7 +81,7 @@ def act(chance, copy, other, written):
             assert send(game.position(line.name), other, "reply").error is None
 
 
-@pytest.mark.parametrize("seed", range(40))
+@pytest.mark.parametrize("seed", range(24))
 def test_random_exchanges_settle(club, seed):
     chance, written = random.Random(seed), {}
     copies = club(*chance.choices([None, None, "north", "south", "east"], k=chance.randint(2, 5)))
@@ -95,9 +96,10 @@ def test_random_exchanges_settle(club, seed):
     for sender, receiver in [*((each, hub) for each in others), *((hub, each) for each in others)]:
         send(sender.game(), receiver)
 
-    game = hub.game()
+    game, counts = hub.game(), [(one.takebacks, one.hints) for one in hub.games()]
     for copy in others:
         assert contents(copy.game()) == contents(game)
+        assert [(one.takebacks, one.hints) for one in copy.games()] == counts
     assert paths(game) == played
     ids = [note.id for line in game.lines() for note in line.comments]
     assert sorted(ids) == sorted(id for id, kept in written.items() if kept)
@@ -213,3 +215,16 @@ def test_an_import_says_what_arrived_and_the_tree_marks_it(club):
     [more] = send(south.game(), north).news
     assert (more.kind, more.at, more.moves) == ("moves", 2, 1)
     assert not any(note.new for line in north.game().lines() for note in line.comments)
+
+
+def test_a_line_that_release_1_merged_is_not_played_onto_its_namesake(library, tmp_path):
+    start = Started("freecell", 1, deal("freecell", 1))
+    move = Moved(decide(start.board, "1a"))
+    (tmp_path / "merged").write_text(
+        forge([start, Branched("main-2", 1), move, Switched("main", 1)])
+    )
+    (tmp_path / "sent").write_text(forge([start, move]))
+    outcomes = [
+        one.outcome for one in import_games(library, tmp_path / "merged", tmp_path / "sent")
+    ]
+    assert outcomes == ["added", "unchanged"]

@@ -1,11 +1,12 @@
 """A reply is short, and means the same however a chat wraps it."""
 
+import re
 import textwrap
 
 import pytest
 
 from cardlog.replays import Library, audit, bundled_games, export, import_games, read_game
-from support import contents, send
+from support import contents, send, win
 
 NOTE = "Is 6a too early?\n\nA well-known  trap: see {this}, Details: none."
 
@@ -104,3 +105,47 @@ def test_a_changed_reply_says_so_and_is_still_judged(south, tmp_path):
         (tmp_path / "changed").write_text(reply.replace(old, new))
         [report] = audit(tmp_path / "changed")
         assert (report.verdict, "was changed" in report.warnings[0]) == (verdict, True)
+
+
+@pytest.mark.parametrize(
+    "damage",
+    [
+        lambda reply: re.sub("Details:.*\n", "", reply),
+        lambda reply: reply.replace("Details: ", "Details: !"),
+        lambda reply: reply.replace("Result: playing\n", ""),
+        lambda reply: reply.partition(" 1h")[0],
+    ],
+)
+def test_a_damaged_reply_and_then_the_real_one_double_nothing(south, library, tmp_path, damage):
+    assert paste(library, damage(export(south.game(), "reply")), tmp_path).outcome == "merged"
+    send(south.game(), library)
+    send(library.game(), south)
+    assert contents(library.game()) == contents(south.game())
+    assert [sum(each.values()) for each in contents(library.game())] == [2, 1]
+
+
+def test_editing_a_reply_gives_nobody_the_solvers_win(library, tmp_path):
+    number, moves = win("doublet-cell")
+    game = library.new("doublet-cell", number)
+    with Library(":memory:") as friend:
+        send(game, friend)
+        reply = export(game.position(game.add_line("solution", moves, solver=True)), "reply")
+        paste(friend, reply.replace("Result: won\n", ""), tmp_path)
+        assert (friend.game().result, friend.game().lines()[1].solver) == ("playing", True)
+
+
+@pytest.mark.parametrize("format", ["log", "reply"])
+def test_take_backs_and_a_resignation_travel(south, library, format):
+    library.game().note("diverged")
+    for change in ("undo", "redo", "undo", "redo", "resign"):
+        getattr(south.game(), change)()
+    assert send(south.game(), library, format).resigned == (south.player,)
+    [part] = library.games(player=south.player)
+    assert (part.takebacks, part.result) == (2, "lost")
+
+
+def test_lines_that_came_by_reply_get_their_owners_names_with_the_log(south, library):
+    library.game().move("3a", at=0)
+    send(library.game(), south, "reply")
+    send(library.game(), south)
+    assert [south.game().position(name, 1).notation for name in ("main", "main-2")] == ["3a", "6h"]

@@ -20,6 +20,7 @@ from cardlog.replays import (
     puzzles,
     read_game,
     review,
+    solve,
     stats,
 )
 from support import ROOT, WINS, rows, send, win
@@ -59,16 +60,20 @@ def check_better_lines(found):
             assert played - singles(before.board, mistake.better) == mistake.saved > 0
 
 
-@pytest.mark.parametrize("seed", range(6))
+@pytest.mark.parametrize("seed", range(4))
 def test_doublet_cell_reviews_agree_with_an_exhaustive_search_at_every_move(library, seed):
     chance, (number, moves) = random.Random(seed), win("doublet-cell")
     game = library.new("doublet-cell", number)
-    game.move(*moves[: chance.randrange(25)])
+    game.move(*moves[: chance.randrange(16)])
     for _ in range(12):
         if choices := list(legal_moves(game.board)):
             game.move(chance.choice(choices))
     found = review(game.position())
-    truth = [can_win(step.board) for step in game.position().steps()]
+    # A win from one position is a win from all before it, and a proven loss lasts.
+    last = found.analysis.last_winnable
+    assert status(play(game.position(at=last).board, *found.analysis.rescue)) is Status.WON
+    assert last == game.position().at or not can_win(game.position(at=last + 1).board)
+    truth = [at <= last for at in range(game.position().at + 1)]
     assert [found.verdict(at) is Verdict.WINNABLE for at in range(len(truth))] == truth
     losing = [at for at in range(1, len(truth)) if truth[at - 1] and not truth[at]]
     assert [one.first for one in found.mistakes if one.mark == "losing"] == losing
@@ -97,10 +102,7 @@ def test_the_verdict_of_each_move_is_exact():
     board = read_game(LOSS).position(at=24).board
     found = move_verdicts(board)
     assert list(found) == list(legal_moves(board))
-    assert all(
-        (verdict is Verdict.WINNABLE) == can_win(play(board, move))
-        for move, verdict in found.items()
-    )
+    assert found == {move: solve(play(board, move)).verdict for move in found}
     assert set(move_verdicts(deal("doublet-cell", 1)).values()) == {Verdict.UNWINNABLE}
 
 

@@ -11,8 +11,11 @@ from base64 import b64decode, b64encode
 import attrs
 import cattrs
 
+from ....engine import Move
+from ....events.types import Help
 from .interface import MAX_TEXT_BYTES
 
+HELPS: tuple[Help | None, ...] = (None, "hint", "solver")
 _INK = re.compile(r"\S")
 
 
@@ -21,21 +24,25 @@ class Details:
     """Who wrote what in a reply, and by which identities other copies know it.
 
     `layout` is the reply with an x for each character but white space, and `check` is the CRC-32
-    of those characters. `authors` begin with the line's owner. Each of `plays` is 6 times an
-    author's index, plus 2 for a hint or 4 for the solver's move, plus 1 if it was automatic.
+    of those characters; `moves` is the same for the moves alone. `authors` begin with the
+    line's owner. Each of `plays` is 6 times an author's index, plus 2 for a hint or 4 for the
+    solver's move, plus 1 if it was automatic.
     """
 
     layout: str
     check: int
+    moves: int
     line: str
     starter: str | None = None
     authors: tuple[tuple[str | None, bool], ...]
     plays: tuple[int, ...]
     # The move number, version and label of each rename.
     renames: tuple[tuple[int, int, str], ...] = ()
-    # The move number, index among the texts there, id, time and version of each note.
+    # The move number, the text's check, id, time and version of each note.
     notes: tuple[tuple[int, int, str, int | None, int], ...] = ()
     deleted: tuple[tuple[int, str], ...] = ()
+    # The sender's take-backs and hints, and whether they resigned.
+    tally: tuple[int, int, bool] = (0, 0, False)
 
 
 _CONVERTER = cattrs.Converter(omit_if_default=True, detailed_validation=False)
@@ -47,6 +54,10 @@ def layout_of(text: str) -> str:
 
 def check_of(text: str) -> int:
     return zlib.crc32("".join(text.split()).encode(errors="replace"))
+
+
+def check_moves(moves: list[Move]) -> int:
+    return check_of(" ".join(move.source + move.target + move.cards[0] for move in moves))
 
 
 def pack(details: Details) -> str:
