@@ -15,6 +15,7 @@ from cardlog.events import (
     Branched,
     By,
     Command,
+    Counted,
     Deleted,
     DeleteNote,
     Edited,
@@ -215,7 +216,7 @@ STORIES = {
     "a diverged copy is merged": (
         [STARTED, A],
         Merge(state_after(STARTED, OTHER)),
-        [Branched("main-2", 1), OTHER, Switched("main", 2)],
+        [Branched("main-2", 1), OTHER, Counted(0, 0), Switched("main", 2)],
     ),
     "unless it has nothing new": ([STARTED, A, B], Merge(state_after(STARTED, A)), []),
 }

@@ -30,9 +30,11 @@ def paste(library, text, tmp_path):
 
 
 def test_the_bundled_win_is_under_1200_characters(library):
-    import_games(library, bundled_games()["bakers-two-deck-win"])
+    import_games(library, bundled_games()["bakers-two-deck-win"], name="win")
     assert library.game().position().at == 237
-    assert len(export(library.game(), "reply")) < 1200
+    library.whoami("north")
+    played = library.new("bakers-two-deck", 1).move(*library.game("win").position().moves)
+    assert max(len(export(game, "reply")) for game in (library.game("win"), played.game)) < 1200
 
 
 WRAPPINGS = {
@@ -110,8 +112,8 @@ def test_a_changed_reply_says_so_and_is_still_judged(south, tmp_path):
 @pytest.mark.parametrize(
     "damage",
     [
-        lambda reply: re.sub("Details:.*\n", "", reply),
-        lambda reply: reply.replace("Details: ", "Details: !"),
+        lambda reply: re.sub("Details:.*\n", "", reply, count=1),
+        lambda reply: reply.replace("Details: ", "Details: !", 1),
         lambda reply: reply.replace("Result: playing\n", ""),
         lambda reply: reply.partition(" 1h")[0],
     ],

@@ -1,6 +1,6 @@
 """A reply's `Details:`: what the text record cannot say, and the way to undo any wrapping.
 
-It is JSON, deflated, in base 64, and ends in a full stop.
+It is a JSON array of the fields below, deflated, in base 64, and ends in a full stop.
 """
 
 import json
@@ -19,7 +19,7 @@ HELPS: tuple[Help | None, ...] = (None, "hint", "solver")
 _INK = re.compile(r"\S")
 
 
-@attrs.frozen(kw_only=True)
+@attrs.frozen
 class Details:
     """Who wrote what in a reply, and by which identities other copies know it.
 
@@ -33,7 +33,7 @@ class Details:
     check: int
     moves: int
     line: str
-    starter: str | None = None
+    starter: str | None
     authors: tuple[tuple[str | None, bool], ...]
     plays: tuple[int, ...]
     # The move number, version and label of each rename.
@@ -45,7 +45,9 @@ class Details:
     tally: tuple[int, int, bool] = (0, 0, False)
 
 
-_CONVERTER = cattrs.Converter(omit_if_default=True, detailed_validation=False)
+_CONVERTER = cattrs.Converter(
+    unstruct_strat=cattrs.UnstructureStrategy.AS_TUPLE, detailed_validation=False
+)
 
 
 def layout_of(text: str) -> str:
