@@ -1,15 +1,25 @@
 PYTHON ?= python3
 VENV ?= .venv
 BIN := "$(abspath $(VENV))"/bin
+PYTEST := pytest -n auto --dist worksteal
 SOURCE := engine events replays cli
 
-.PHONY: demo test lint bench clean
+.PHONY: demo test test-lowest lint bench clean
 
 demo: $(VENV)/.run
 	@$(BIN)/cardlog demo
 
 test: $(VENV)/.test
-	$(BIN)/pytest -n auto --dist worksteal
+	$(BIN)/$(PYTEST)
+
+# The same, with each library at the lowest version that pyproject.toml allows.
+test-lowest: $(VENV)/pyvenv.cfg
+	$(PYTHON) -m venv $(VENV)/lowest
+	sed -n '/^dependencies/,/^dev = /p' pyproject.toml | grep -o '"[^"]*>=[^"]*"' | \
+		sed 's/"//g; s/\[.*\]//; s/>=/==/' >$(VENV)/lowest/pins.txt
+	$(VENV)/lowest/bin/python -m pip install --quiet --disable-pip-version-check \
+		--constraint $(VENV)/lowest/pins.txt --editable '.[test]'
+	$(VENV)/lowest/bin/$(PYTEST)
 
 # mypy needs the checkout to be called cardlog, so it is reached through a link.
 lint: $(VENV)/.dev
