@@ -13,9 +13,12 @@ def main() -> None:
         gc.disable()
         # Imported here so that Ctrl-C is quiet even while they load.
         from .app import run
+        from .signals import ending_tidily
 
         gc.freeze()
         gc.enable()
-        sys.exit(run(sys.argv[1:]))
+        with ending_tidily():
+            status = run(sys.argv[1:])
+        sys.exit(status)
     except KeyboardInterrupt:
         sys.exit(130)

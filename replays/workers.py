@@ -83,6 +83,7 @@ def _script_hidden() -> Iterator[None]:
 def _start_worker() -> None:
     # Ctrl-C is for the parent, which then ends the workers without a traceback from each.
     signal.signal(signal.SIGINT, signal.SIG_IGN)
+    signal.signal(signal.SIGTERM, signal.SIG_DFL)  # not a handler that came with a fork
     threading.Thread(target=_end_with_parent, daemon=True).start()
 
 

@@ -1,12 +1,14 @@
 """The database is one file: whole once nothing uses it, and safe to back up and to restore."""
 
 import os
+import pty
 import shutil
+import signal
 import sqlite3
 import stat
 import subprocess
 import sys
-from contextlib import closing
+from contextlib import closing, suppress
 from pathlib import Path
 
 import pytest
@@ -55,6 +57,31 @@ def test_a_reader_that_ends_last_leaves_the_file_whole(path, cli, ending):
         assert [cli(line).status for line in ("new freecell --deal 2", "move 1a")] == [0, 0]
         getattr(slow.stdout, ending)()
     assert (files(path.parent), moves_in_a_copy(path)) == ([path.name], [401, 1])
+
+
+@pytest.mark.parametrize("number", [signal.SIGTERM, signal.SIGHUP])
+@pytest.mark.parametrize("command", ["replay", "play"])
+def test_a_command_that_is_told_to_end_leaves_the_file_whole(path, cli, command, number):
+    ours, theirs = pty.openpty()
+    process = subprocess.Popen(
+        [*CARDLOG, command],
+        stdin=theirs,
+        stdout=theirs,
+        stderr=theirs,
+        preexec_fn=lambda: signal.signal(number, signal.SIG_DFL),
+    )
+    os.close(theirs)
+    seen = b""
+    while b"old" not in seen:
+        seen += os.read(ours, 65536)
+    cli("move ab")
+    process.send_signal(number)
+    with suppress(OSError):  # how Linux says that the other end has closed
+        while os.read(ours, 65536):
+            pass
+    os.close(ours)
+    assert process.wait() == -number
+    assert (files(path.parent), moves_in_a_copy(path)) == ([path.name], [402])
 
 
 @pytest.mark.parametrize("line", ["list", "show", "show typo", "audit --all", "move 1a"])
