@@ -5,6 +5,7 @@ and `freecell` need fc-solve. No deal here was used for tuning.
 """
 
 import json
+import math
 import os
 import resource
 import shutil
@@ -26,6 +27,7 @@ from cardlog.replays.surveying import win_rate
 CASES = Path(__file__).parents[1] / "tests/cases"
 KNOWN = json.loads((CASES / "verdicts.json").read_text())
 SECONDS = 5
+SHORTENED = 500  # shortening a line takes a hundred times as long as finding it
 FC_SOLVE = (
     "fc-solve -l lg --decks-num 2 --stacks-num 10 --freecells-num 8"
     " --sequences-are-built-by suit -m -snx"
@@ -56,9 +58,9 @@ class Watch:
 
 
 def _verdict(variant: str, number: int, cells: int | None = None) -> Verdict:
-    """As in a survey: the deal is made, searched for five seconds, and any win checked."""
-    end = time.monotonic() + SECONDS
-    return judge_deal(variant, number, cells, Budget(stop=lambda: time.monotonic() >= end))
+    """As in a survey: the deal is made, searched for five seconds of CPU, and any win checked."""
+    end = time.process_time() + SECONDS
+    return judge_deal(variant, number, cells, Budget(stop=lambda: time.process_time() >= end))
 
 
 def _summary(verdicts: dict[int, Verdict]) -> str:
@@ -101,11 +103,11 @@ def two_deck() -> None:
             their_lengths[number] = length
             both = [both[0] + ours.cpu - before[0], both[1] + theirs.cpu - before[1]]
         _fc_solve(won, idle)  # it refuses this board, so only its start is timed
-        with solving:
-            if moves := solve(board, SECONDS).moves:
-                lengths.append(len(moves))
+        if number <= SHORTENED:
+            with solving:
+                lengths.append(len(solve(board, SECONDS).moves) or math.inf)
     missed = [number for number in their_lengths if verdicts[number] is not Verdict.WINNABLE]
-    their_median = median(their_lengths.values())
+    their_median = median(length for n, length in their_lengths.items() if n <= SHORTENED)
     print(f"Baker's Two-Deck 1-1000: {_summary(verdicts)}; {ours}")
     print(f"  fc-solve: {len(their_lengths)} won, {theirs}, of which starting {idle}")
     print(f"  won by fc-solve alone: {missed}; time / fc-solve's: {ours.cpu / theirs.cpu:.2f}")
@@ -113,7 +115,7 @@ def two_deck() -> None:
         f"  on the deals that it wins: {both[0]:.2f} s / {both[1]:.2f} s = {both[0] / both[1]:.2f}"
     )
     print(
-        f"  solve: median {median(lengths):g} moves against {their_median:g},"
+        f"  solve, 1-{SHORTENED}: median {median(lengths):g} moves against {their_median:g},"
         f" {1 - median(lengths) / their_median:.1%} shorter; {solving}"
     )
 
@@ -181,8 +183,8 @@ def _force(kernel: str, _asked: object) -> str:
 def cells() -> None:
     for count in range(4, 9):
         with Watch() as watch:
-            verdicts = {n: _verdict("bakers-two-deck", n, count) for n in range(1, 2001)}
-        print(f"Baker's Two-Deck 1-2000, {count} cells: {_summary(verdicts)}; {watch}", flush=True)
+            verdicts = {n: _verdict("bakers-two-deck", n, count) for n in range(1, 1001)}
+        print(f"Baker's Two-Deck 1-1000, {count} cells: {_summary(verdicts)}; {watch}", flush=True)
 
 
 def doublet() -> None:

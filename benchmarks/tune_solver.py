@@ -32,14 +32,14 @@ class Plan(NamedTuple):
 
 
 PLANS = {
-    "finding:bakers-two-deck": Plan(80, 30, 3000, (8, 7, 6)),
-    "finding:freecell": Plan(80, 100, 1000, (4, 4, 3)),
-    "finding:bakers-game": Plan(40, 60, 1000),
-    "finding:seahaven": Plan(40, 60, 1000),
-    "shortening:bakers-two-deck": Plan(60, 10, 1500),
-    "shortening:freecell": Plan(40, 12, 500),
-    "shortening:bakers-game": Plan(30, 12, 500),
-    "shortening:seahaven": Plan(30, 12, 500),
+    "finding:bakers-two-deck": Plan(70, 40, 3000, (8, 8, 7)),
+    "finding:freecell": Plan(60, 80, 1000, (4, 4, 3)),
+    "finding:bakers-game": Plan(30, 60, 1000),
+    "finding:seahaven": Plan(30, 60, 1000),
+    "shortening:bakers-two-deck": Plan(40, 10, 1500),
+    "shortening:freecell": Plan(25, 10, 500),
+    "shortening:bakers-game": Plan(20, 10, 500),
+    "shortening:seahaven": Plan(20, 10, 500),
 }
 
 Loss = Callable[[Board, Scoring, int], float]
@@ -52,8 +52,8 @@ def effort(board: Board, weights: Scoring, positions: int) -> float:
         line = compiled.find_line(board, budget, finding=weights)
     except OutOfBudgetError:
         return math.sqrt(2 * positions)
-    # Judging three moves of a win takes about as long as searching one position.
-    return math.sqrt(budget.spent + len(compiled.read_line(line or b"")) / 3)
+    # Judging two moves of a win takes about as long as searching one position.
+    return math.sqrt(budget.spent + len(compiled.read_line(line or b"")) / 2)
 
 
 def length(board: Board, weights: Scoring, positions: int) -> float:

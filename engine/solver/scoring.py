@@ -34,6 +34,7 @@ class Scoring(NamedTuple):
     uneven: int = 10  # each card by which a suit is ahead of the last
     move: int = 20  # each move made so far, but not those home
     stall: int = 30  # each position already met that had the same cards left to dig
+    long_shot: int = 600  # coming back to a position for its steps that seldom help
 
 
 def family(rules: Rules) -> str:

@@ -41,7 +41,7 @@ typedef struct {
 typedef struct {
     int card, pile, pile_rank, gap, gap_relief, over_ranks, over_suit, over_both, run_over_suit;
     int burial, buries_holder, dig, dig_near, dig_next, cell, cell_rank, cell_wait;
-    int no_room, room_1, room_2, room_3, cell_dig, run_dig, uneven, move, stall;
+    int no_room, room_1, room_2, room_3, cell_dig, run_dig, uneven, move, stall, long_shot;
 } Weights;
 
 /* A board as the engine has it: each card in its own place. */

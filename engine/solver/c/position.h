@@ -125,6 +125,7 @@ void send_safe_cards(Table *table, Position *position, Trace *trace);
 int take_step(Table *table, Position *position, Step step, Trace *trace);
 
 /* steps.c */
+bool is_long_shot(const Table *table, const Position *position, Step step);
 int list_steps(const Table *table, const Position *position, Step steps[MOST_STEPS]);
 
 /* score.c */

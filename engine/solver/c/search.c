@@ -8,7 +8,10 @@
 #include "store.h"
 
 enum { DEPTHS = 256, BATCH = 16, HIGHEST_COST = UINT16_MAX - 1 };
-enum { HIGHEST_SCORE = (1 << 30) - 1 };
+/* A queue's entry is a score, then a flag for a second visit, then the node's number inverted, so
+   that among equal scores the newest position comes first. */
+enum { HIGHEST_SCORE = (1 << 30) - 1, ID_BITS = 0x7FFFFFFF };
+#define SECOND_VISIT ((uint64_t)1 << 31)
 
 typedef struct {
     const Request *request;
@@ -29,6 +32,19 @@ typedef struct {
 
 static int depth_of(int cost) { return cost < DEPTHS ? cost : DEPTHS - 1; }
 
+static void add_entry(Search *search, int depth, int64_t score, uint64_t low_half) {
+    if (score > HIGHEST_SCORE) score = HIGHEST_SCORE;
+    if (score < -HIGHEST_SCORE) score = -HIGHEST_SCORE;
+    if (depth > search->deepest) search->deepest = depth;
+    uint64_t entry = (uint64_t)(score + HIGHEST_SCORE) << 32 | low_half;
+    if (push(search->budget, &search->queues[depth], entry))
+        search->waiting++;
+    else
+        search->ended = true;
+}
+
+static NodeId id_of(uint64_t entry) { return (NodeId)(~entry & ID_BITS); }
+
 static void enqueue(Search *search, NodeId id, int depth) {
     const Table *table = &search->table;
     const Node *node = node_at(&search->store, id);
@@ -38,15 +54,7 @@ static void enqueue(Search *search, NodeId id, int depth) {
         stage += table->piles[position->piles[slot]].stage;
     int64_t score = score_position(table, position) + (int64_t)table->weights.move * node->cost;
     score += (int64_t)table->weights.stall * count_stage(&search->store, stage);
-    if (score > HIGHEST_SCORE) score = HIGHEST_SCORE;
-    if (score < -HIGHEST_SCORE) score = -HIGHEST_SCORE;
-    if (depth > search->deepest) search->deepest = depth;
-    /* Among equal scores the newest position comes first. */
-    uint64_t entry = (uint64_t)(score + HIGHEST_SCORE) << 32 | (NodeId)~id;
-    if (push(search->budget, &search->queues[depth], entry))
-        search->waiting++;
-    else
-        search->ended = true;
+    add_entry(search, depth, score, ~id & ID_BITS);
 }
 
 static inline void follow(Search *search, NodeId id, Step step, Node *way) {
@@ -99,10 +107,26 @@ static bool goes_back(Search *search, Position position, Step step) {
     return false;
 }
 
-static void expand(Search *search, NodeId id, int depth) {
+/* Keeps the steps for this visit. Long shots wait for a second, which a win mostly forestalls. */
+static int choose_steps(Search *search, uint64_t entry, int depth, Step *steps, int count) {
+    const Position *position = &node_at(&search->store, id_of(entry))->position;
+    bool second = (entry & SECOND_VISIT) != 0;
+    int kept = 0;
+    for (int at = 0; at < count; at++)
+        if (is_long_shot(&search->table, position, steps[at]) == second) steps[kept++] = steps[at];
+    if (!second && kept < count) {
+        int64_t score = (int64_t)(entry >> 32) - HIGHEST_SCORE + search->table.weights.long_shot;
+        add_entry(search, depth, score, SECOND_VISIT | (entry & ID_BITS));
+    }
+    return kept;
+}
+
+static void expand(Search *search, uint64_t entry, int depth) {
+    NodeId id = id_of(entry);
     const Node *node = node_at(&search->store, id);
     Step steps[MOST_STEPS];
     int count = list_steps(&search->table, &node->position, steps);
+    if (!search->shortening) count = choose_steps(search, entry, depth, steps, count);
     int next = depth_of(depth + 1);
     /* In batches, so that the waits for memory overlap. */
     for (int at = 0; at < count;) {
@@ -129,15 +153,15 @@ static void sweep(Search *search, int64_t width) {
         Queue *queue = &search->queues[depth];
         for (int64_t tried = 0; tried < width && queue->length;) {
             if (search->ended || (search->win && !search->shortening)) return;
-            NodeId id = ~(NodeId)pop(queue);
+            uint64_t entry = pop(queue);
             search->waiting--;
             if (search->shortening) {
-                int cost = node_at(&search->store, id)->cost;
+                int cost = node_at(&search->store, id_of(entry))->cost;
                 if (depth_of(cost) != depth) continue; /* it has been queued again since */
                 if (cost >= search->bound) continue;
             }
             if (spend(search->budget))
-                expand(search, id, depth);
+                expand(search, entry, depth);
             else
                 search->ended = true;
             tried++;

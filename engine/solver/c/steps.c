@@ -123,6 +123,16 @@ static void try_foundation(Lister *lister, int suit, int height) {
     try_empty_piles(lister, mover);
 }
 
+/* Whether a step is of a kind that seldom helps: it breaks a run, or digs deep to no foundation. */
+bool is_long_shot(const Table *table, const Position *position, Step step) {
+    if (step.target == HOME) return false;
+    if (step.lifts + step.clears > 1) return true;
+    if (step.source >= CELL || !step.count) return false;
+    const Pile *pile = &table->piles[position->piles[step.source]];
+    for (int above = step.lifts + step.count - 1; above; above--) pile = &table->piles[pile->below];
+    return pile->below && pile->leader != pile->top;
+}
+
 int list_steps(const Table *table, const Position *position, Step steps[MOST_STEPS]) {
     Cards wanted = wanted_cards(position);
     Lister lister;
