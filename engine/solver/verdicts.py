@@ -19,7 +19,7 @@ from .weights import Weights
 
 _WEIGHTS = Weights()
 _SHORTENING_POSITIONS = 3000
-_COMPILED_SHORTENS_FURTHER = 10  # times, and is still the quicker
+_COMPILED_SHORTENS_FURTHER = 12  # times, and is still the quicker
 
 
 def search(

@@ -229,7 +229,9 @@ static void shorten(Search *search, size_t memory) {
         way.position = search->known[at].position; /* in the order that the next step counts on */
         reach(search, &way, hash_position(&search->table, &way.position), 0);
     }
-    while (search->waiting && !search->ended) sweep(search, width);
+    /* Once a sweep has found a cheaper win, the next would save little for what it costs. */
+    int bound = search->bound;
+    while (search->waiting && !search->ended && search->bound == bound) sweep(search, width);
     budget->spent = spent;
 }
 
