@@ -5,7 +5,7 @@ from collections import deque
 from collections.abc import Generator, Iterator, Sequence
 from contextlib import closing
 from functools import lru_cache
-from itertools import chain, islice
+from itertools import chain, dropwhile, islice
 from pathlib import Path
 
 import attrs
@@ -14,19 +14,18 @@ from ..engine import Board, InputError, deal
 from ..engine.variants import find_variant
 from ..engine.wording import near_miss, plural, quote
 from ..events import Started
-from ..events.limits import MAX_EVENTS, MAX_LINE
+from ..events.limits import MAX_LINE
 from .auditing.report import RecordError, Report
 from .findings import AuditVerdict, Check, Fault
 from .formats import formats
-from .formats.parsing.file_lines import Overlong, open_rows
+from .formats.parsing.file_lines import Excess, open_file
 from .formats.parsing.headers import known_key
 from .formats.parsing.interface import FileLine, Format
 from .formats.parsing.left_out_moves import READINGS
 from .formats.parsing.unsupported import refuse_other_games, unknown
+from .formats.parsing.words import DEAL_TITLE
 from .game import Game
 from .read_options import ReadOptions
-
-MAX_GAME_LINES = 2 * MAX_EVENTS + 100
 
 _HEAD_LINES = 200
 
@@ -47,7 +46,8 @@ def find_records(path: str | Path, options: ReadOptions) -> Generator[Record, No
     """Each game in a file (`-` is standard input), with only one in memory at a time."""
     source, number = str(path), 0
     try:
-        with open_rows(source) as rows:
+        with open_file(source) as file:
+            rows = dropwhile(lambda row: not (row[1].strip() or _excess(row)), file.rows())
             head = _head(rows)
             kind = _detect(head, options)
             for number, (record, more) in enumerate(_games(kind, chain(head, rows)), 1):
@@ -62,7 +62,7 @@ def _head(rows: Iterator[FileLine]) -> list[FileLine]:
     for row in rows:
         head.append(row)
         size, filled = size + len(row[1]) + 10, filled + bool(row[1].strip())
-        if filled == _HEAD_LINES or size > MAX_LINE or isinstance(row[1], Overlong):
+        if filled == _HEAD_LINES or size > MAX_LINE or _excess(row):
             break
     return head
 
@@ -79,23 +79,24 @@ def _detect(head: Sequence[FileLine], options: ReadOptions) -> Format:
         for kind in formats().values():
             if not kind.sealed and kind.recognises(lines):
                 return kind
-    if head and isinstance(head[-1][1], Overlong):
-        raise RecordError(_line_too_long(head[-1][0]))
+    if head and (fault := _excess(head[-1])):
+        raise RecordError(fault)
     raise unknown(lines)
 
 
 def _without_free_text(lines: Sequence[str]) -> Iterator[str]:
     """What stands before the first note, less the headers: either may quote anything."""
     for line in lines:
-        if not known_key(line):
+        if not known_key(line) and not DEAL_TITLE.match(line):
             before, brace, _ = line.partition("{")
             yield before
             if brace:
                 return
 
 
-def _line_too_long(line: int) -> Fault:
-    return Fault(Check.TOO_LARGE, f"a line holds at most {MAX_LINE:,} bytes", line=line)
+def _excess(row: FileLine) -> Fault | None:
+    line, text = row
+    return Fault(Check.TOO_LARGE, text.limit, line=line) if isinstance(text, Excess) else None
 
 
 def _marked(kind: Format, rows: Iterator[FileLine]) -> Iterator[FileLine | None]:
@@ -121,12 +122,10 @@ def _games(kind: Format, rows: Iterator[FileLine]) -> Iterator[tuple[Record, boo
                 first = number
             lines.append(line)
             size += len(line if line.isascii() else line.encode()) + 1
-            if isinstance(line, Overlong):
-                lines, fault = [], _line_too_long(number)
-            elif size > kind.max_bytes or len(lines) > MAX_GAME_LINES:
-                limit = f"{kind.max_bytes:,} bytes and {MAX_GAME_LINES:,} lines"
-                message = f"one game in the {kind.name} format takes at most {limit}"
-                lines, fault = [], Fault(Check.TOO_LARGE, message, line=number)
+            if isinstance(line, Excess):
+                lines, fault = [], _excess(row)
+            elif size > kind.max_bytes or len(lines) > kind.max_lines:
+                lines, fault = [], Fault(Check.TOO_LARGE, kind.limit, line=number)
     cut = kind.promises_more(lines)
     yield Record("", kind.name, first, lines, fault), cut
     if cut:

@@ -14,6 +14,7 @@ from ..auditing.report import RecordError, Report
 from ..game import Position
 from ..read_options import ReadOptions
 from .parsing.board_text import MAX_BOARD_BYTES, board_lines, is_board_line, parse_board
+from .parsing.caveats import left_out
 from .parsing.interface import FileLine, Format, Writer
 from .parsing.opening import Declared, open_game
 from .parsing.words import DEAL_TITLE, holds_cards, surely_cards
@@ -31,6 +32,7 @@ def write(position: Position) -> str:
 
 def _caveats(position: Position) -> Iterator[str]:
     """The options that the board needs, if without them it is taken for another game's."""
+    yield from left_out(position, (), 0)
     variant, cells = position.game.start.variant, position.board.rules.cells
     with suppress(RecordError):
         report = _read(None, list(enumerate(board_lines(position.board), 1)), ReadOptions())

@@ -6,6 +6,7 @@ from collections.abc import Sequence
 import attrs
 
 from ...events.errors import BadEventError
+from ...events.limits import MAX_EVENTS
 from ...events.storage import strict_json
 from .. import page
 from ..auditing.report import Report
@@ -17,6 +18,8 @@ from .parsing.log_lines import read_log_lines, write_log
 
 _DOCTYPE = re.compile(r"\s*<!doctype\s+html", re.IGNORECASE)
 _MARKUP = re.compile(r"\s*<(!doctype\s+html|html\b|!--)", re.IGNORECASE)
+# Whatever a database can hold: an event is in the log and in the view, and each may be cut.
+_MOST_LINES = 2 * MAX_EVENTS * blocks.MOST_PIECES + 10_000
 
 
 def _read(rows: Sequence[FileLine], options: ReadOptions) -> Report:
@@ -72,6 +75,8 @@ FORMATS = (
         recognises=_recognises,
         starts_game=after_the_first(_DOCTYPE.match),
         read=_read,
+        max_bytes=_MOST_LINES * blocks.WIDTH,
+        max_lines=_MOST_LINES,
         writer=Writer(
             write=lambda position: page.write(position, write_log(position.game)),
             order=30,

@@ -6,6 +6,7 @@ from contextlib import suppress
 from itertools import dropwhile
 
 from ...events.errors import BadEventError
+from ...events.limits import MAX_EVENTS, MAX_LINE
 from ...events.storage import strict_json
 from .parsing.headers import known_key
 from .parsing.interface import FileLine, Format, Writer
@@ -55,6 +56,8 @@ FORMATS = (
         split=_split,
         read=lambda rows, options: read_log_lines(rows),
         promises_more=_promises_more,
+        # Whatever a database can hold.
+        max_bytes=(MAX_EVENTS + 1) * MAX_LINE,
         writer=Writer(
             write=lambda position: "".join(write_log(position.game)),
             order=10,

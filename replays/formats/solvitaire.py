@@ -1,6 +1,7 @@
 """A board in Solvitaire's JSON."""
 
 from collections.abc import Sequence
+from itertools import dropwhile
 from json import JSONDecodeError
 
 from ...engine import Card
@@ -67,7 +68,9 @@ def _read(rows: Sequence[FileLine], options: ReadOptions) -> Report:
 
 
 def _recognises(head: Sequence[str]) -> bool:
-    return any(f'"{_PILES}"' in text for text in head)
+    # Above the opening brace, the words are only a title's.
+    body = dropwhile(lambda text: not text.lstrip(" \t[").startswith("{"), head)
+    return any(f'"{_PILES}"' in text for text in body)
 
 
 FORMATS = (

@@ -1,7 +1,7 @@
 """FreeCell's standard notation: `#DEAL`, then two-character moves without the automatic ones."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from contextlib import suppress
 
 import attrs
@@ -16,6 +16,7 @@ from ..auditing.report import RecordError, Report
 from ..findings import Check, Fault
 from ..game import Position
 from ..read_options import ReadOptions
+from .parsing.caveats import left_out
 from .parsing.interface import (
     MAX_TEXT_BYTES,
     FileLine,
@@ -187,6 +188,8 @@ def write(position: Position) -> str:
         raise _cannot(f"it is for FreeCell, and this is {VARIANTS[start.variant].title}")
     if start.deal is None:
         raise _cannot("it names a deal by its number, and this game has none")
+    if start.house_rules:
+        raise _cannot(f"it cannot say the house rules {start.house_rules}")
     stuck = 0
     for reading in USUAL:
         words = _spell(position, reading)
@@ -215,19 +218,36 @@ def _cannot(why: str) -> RefusedError:
 
 
 def _write_header(position: Position) -> str:
-    """The deal and the cells, with the player and the deal's notes if they read back."""
+    """The deal and the cells, with the player and each of the deal's notes that reads back."""
     start = position.game.start
     cells = start.board.rules.cells
     count = [] if cells == 4 else [f"({plural(cells, 'freecell')})"]
-    notes = position.seek(0).notes
-    for player, remarks in ((start.player, notes), (start.player, ())):
+
+    def spelt(player: str | None, remarks: tuple[str, ...]) -> str | None:
         parts = [f"#{start.deal}", player, *(f"({remark})" for remark in remarks), *count]
         text = " ".join(filter(None, parts))
         with suppress(RecordError):
-            found = _header(1, text)
-            if text.isprintable() and (found.declared.player, found.remarks) == (player, remarks):
+            # Room is left for the one remark that `write` may add.
+            found = _header(1, f"{text} ({_ALL_WRITTEN})")
+            said = found.declared
+            read = (said.deal, 4 if said.cells is None else said.cells, said.player, found.remarks)
+            if text.isprintable() and read == (start.deal, cells, player, remarks):
                 return text
-    return " ".join([f"#{start.deal}", *count])
+        return None
+
+    player = start.player if spelt(start.player, ()) else None
+    kept: tuple[str, ...] = ()
+    for note in dict.fromkeys(position.seek(0).notes):
+        if spelt(player, (*kept, note)):
+            kept += (note,)
+    text = spelt(player, kept)
+    assert text
+    return text
+
+
+def _caveats(position: Position) -> Iterator[str]:
+    header = _header(1, _write_header(position))
+    return left_out(position, ["player"] if header.declared.player else [], len(header.remarks))
 
 
 def _spell(position: Position, reading: Reading) -> list[str] | int:
@@ -257,7 +277,9 @@ FORMATS = (
     Format(
         name="standard",
         order=60,
-        writer=Writer(write=write, order=50, extensions=(".sol",), followed=with_blank_line),
+        writer=Writer(
+            write=write, order=50, extensions=(".sol",), followed=with_blank_line, caveats=_caveats
+        ),
         recognises=_recognises,
         starts_game=after_the_first(DEAL_TITLE.match),
         read=read,

@@ -16,6 +16,7 @@ from ..game import Position
 from ..read_options import ReadOptions
 from .parsing import notes
 from .parsing.board_text import board_lines, is_board_line, parse_board
+from .parsing.caveats import left_out
 from .parsing.headers import KEYS, header, known_key, split
 from .parsing.interface import MAX_TEXT_BYTES, FileLine, Format, Writer, malformed, with_blank_line
 from .parsing.opening import Declared, at_line, open_game
@@ -62,6 +63,13 @@ def write(position: Position) -> str:
         else:
             body.append(word)
     return "\n".join([*lines, "", *body] if body else lines) + "\n"
+
+
+def _caveats(position: Position) -> Iterator[str]:
+    state = position.game.state
+    noted = (node for node in state.notes_by_node if state.tree.leads_to(node, position.node))
+    kept = sum(len(set(state.notes_by_node[node])) for node in noted)
+    return left_out(position, ("player", "date"), kept)
 
 
 def _words(position: Position) -> Iterator[str]:
@@ -254,7 +262,9 @@ FORMATS = (
         recognises=_recognises,
         split=split,
         read=read,
-        writer=Writer(write=write, order=20, extensions=(".txt",), followed=with_blank_line),
+        writer=Writer(
+            write=write, order=20, extensions=(".txt",), followed=with_blank_line, caveats=_caveats
+        ),
         max_bytes=MAX_TEXT_BYTES,
     ),
 )

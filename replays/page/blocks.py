@@ -3,6 +3,8 @@
 import re
 from collections.abc import Iterable, Iterator, Sequence
 
+from ...events.limits import MAX_TEXT
+
 # The elements' ids. Exported pages hold them, so they never change.
 LOG = "cardlog-log"
 VIEW = "cardlog-view"
@@ -10,7 +12,9 @@ VIEW = "cardlog-view"
 # Without `<` nothing can end the element, and ASCII survives a change of encoding.
 _UNSAFE = re.compile("[<\x7f-\U0010ffff]")
 # A longer line is cut, and ends in a backslash, as no line of JSON does.
-_WIDTH = 100_000
+WIDTH = 100_000
+# How many pieces the longest note makes, at twelve characters for each that is escaped.
+MOST_PIECES = 12 * MAX_TEXT // WIDTH + 1
 _END = re.compile("</script", re.IGNORECASE)
 
 
@@ -23,7 +27,7 @@ def embed(lines: Iterable[str]) -> str:
     """Lines of JSON as the text of a script element. Each still means what it did."""
     safe = (_UNSAFE.sub(_escape, line.rstrip("\n")) for line in lines)
     return "\n".join(
-        "\\\n".join(line[at : at + _WIDTH] for at in range(0, len(line), _WIDTH)) for line in safe
+        "\\\n".join(line[at : at + WIDTH] for at in range(0, len(line), WIDTH)) for line in safe
     )
 
 

@@ -12,6 +12,7 @@ from cardlog.engine import InputError, RefusedError, deal
 from cardlog.events.limits import MAX_EVENTS, MAX_LINE
 from cardlog.replays.formats import formats
 from cardlog.replays.formats.parsing.board_text import board_lines
+from cardlog.replays.formats.parsing.file_lines import OpenFile
 from cardlog.replays.formats.parsing.log_lines import write_log
 from cardlog.replays.read_options import ReadOptions
 from cardlog.replays.records import audit_record, check_options, find_records, read_game
@@ -137,8 +138,8 @@ def test_an_option_that_the_file_contradicts_is_warned_of(audit, save):
     assert (report.variant, report.deal) == ("freecell", 1)
     assert [warning.split()[0] for warning in report.warnings] == ["`variant=seahaven`", "`deal=2`"]
     other = save("\n".join(board_lines(deal("freecell", 2))), "board.txt")
-    assert "--board" in audit(GAME, board=other).warnings[0]
-    assert "--cells" in audit("Cells: 4\n" + GAME, cells=5).warnings[0]
+    assert "`board=`" in audit(GAME, board=other).warnings[0]
+    assert "`cells=5`" in audit("Cells: 4\n" + GAME, cells=5).warnings[0]
     assert audit(GAME, variant="FreeCell", deal=1, cells=4).warnings == ()
 
 
@@ -221,3 +222,15 @@ def test_trimmed_fc_solve_output_still_shows_its_extra_cells(audit, fc_solve):
     )
     report = audit("\n".join(map(str.rstrip, printed.splitlines())), variant="freecell")
     assert (report.verdict, report.status, report.cells) == ("legal", "won", 6)
+
+
+@pytest.mark.parametrize("blank", ["\n", " \r\n"])
+def test_a_flood_of_blank_lines_is_counted_and_not_read(audit_all, blank):
+    flood = blank * 3_000_000
+    assert sum(1 for _ in OpenFile(io.BytesIO(flood.encode())).rows()) == 1
+    first, second = audit_all(GAME + flood + GAME + "zz")
+    assert (first.fault.rule, second.fault.line) == ("too-large", 3_000_009)
+
+
+def test_a_game_far_down_a_file_is_found(audit):
+    assert audit("\n" * 200_000 + GAME).moves == 2

@@ -4,6 +4,7 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 
 import attrs
 
+from ....events.limits import MAX_EVENTS
 from ...auditing.report import RecordError, Report
 from ...findings import Check, Fault
 from ...game import Position
@@ -12,9 +13,10 @@ from ...read_options import ReadOptions
 # A file's line: its number, counted from 1, and its text without the line ending.
 FileLine = tuple[int, str]
 
-# The most that one game may take up. A log of MAX_EVENTS moves is about 190 MB.
+# The most that one game may take up, unless its format says otherwise.
 MAX_GAME_BYTES = 256_000_000
 MAX_TEXT_BYTES = 32_000_000
+MAX_GAME_LINES = 2 * MAX_EVENTS + 100
 
 
 def malformed(
@@ -63,6 +65,12 @@ class Format:
     promises_more: Callable[[Sequence[str]], bool] = lambda lines: False
     sealed: bool = False
     max_bytes: int = MAX_GAME_BYTES
+    max_lines: int = MAX_GAME_LINES
+
+    @property
+    def limit(self) -> str:
+        limits = f"{self.max_bytes:,} bytes and {self.max_lines:,} lines"
+        return f"one game in the {self.name} format takes at most {limits}"
 
 
 def with_blank_line(text: str) -> str:
