@@ -26,7 +26,8 @@ from cardlog.replays.formats.parsing.left_out_moves import READINGS
 from cardlog.replays.transfer.exports import export
 
 PATIENCE = 20
-WINS = Path(__file__).parent.parent / "tests" / "cases" / "wins.jsonl"
+CASES = Path(__file__).parent.parent / "tests" / "cases"
+WINS = CASES / "wins.jsonl"
 PIECES = [
     *'{}\\:#-,.()[]"\t\n\r\0 \ufeff\u2028\u0663\u00b2',
     *("\n\n", "    ", "10", "0", "9" * 30, "AS", "KH", "10♦", "H-K", "--", "h1", "26v2", "5H:home"),
@@ -39,6 +40,10 @@ PIECES = [
         "-=" * 12 + "\n",
     ),
     *("--- --- --- ---\n", " --  --  --  --\n", "This game is solveable.\n", "null", "[[[", "1e9"),
+    *("\n> ", ">", "\n-- \n", "\nCheers,\n", "\nFrom: a\nTo: b\n", "Rules: piles=5\n", "=?x?b?=?="),
+    *("\n7C ->\n", "\nKS to empty pile\n", "S13", "H0", "1D", "|", "~", "\n2:1r\n", "NumFcs=1"),
+    *("<state>", "</state>", "&a;", "target7", "store9", "freecell11", 'current="true"'),
+    *("Iterations count exceeded.\n", "; format=flowed", "text/html", "message/rfc822"),
 ]
 
 
@@ -64,7 +69,10 @@ def corpus(path: Path) -> list[bytes]:
         files += [solution(variant, 3, style) for variant in GAMES for style in STYLES]
     else:
         print("fc-solve is not installed, so its formats have no sound files", file=sys.stderr)
-    return [text.encode() for text in files]
+    files += ["".join(f"> {line}\n" for line in text.split("\n")) for text in files[::9]]
+    others = sorted([*CASES.glob("saves/*.pso"), *CASES.glob("saves/*.kpat")])
+    others += sorted(CASES.glob("notations/*"))
+    return [text.encode() for text in files] + [file.read_bytes() for file in others] * 2
 
 
 @st.composite
@@ -77,7 +85,7 @@ def damaged(draw: st.DrawFn, files: list[bytes]) -> bytes:
         # Headers and first boards are short, and deserve half of the attention.
         at = draw(st.integers(0, len(data) if draw(st.booleans()) else min(len(data), 600)))
         size = draw(st.integers(0, 3) | st.integers(0, 300))
-        match draw(st.integers(0, 7)):
+        match draw(st.integers(0, 8)):
             case 0:
                 data = data[:at]
             case 1:
@@ -86,6 +94,9 @@ def damaged(draw: st.DrawFn, files: list[bytes]) -> bytes:
                 data = data[:at] + draw(st.binary(max_size=4)) + data[at + size % 4 :]
             case 3:
                 data = data[:at] + data[at : at + size] * draw(st.integers(2, 50)) + data[at:]
+            case 6 if data:
+                # Changing a byte in place leaves a binary file's lengths true.
+                data = data[:at] + bytes([draw(st.integers(0, 255))]) + data[at + 1 :]
             case 4:
                 data = data[:at] + one_of_the_files()[size:]
             case 5:
@@ -99,12 +110,13 @@ def damaged(draw: st.DrawFn, files: list[bytes]) -> bytes:
     return data
 
 
-OPTIONS = st.sampled_from([ReadOptions(), ReadOptions(deal=3)]) | st.builds(
+OPTIONS = st.sampled_from([ReadOptions(), ReadOptions(deal=3), ReadOptions(deal=30)]) | st.builds(
     ReadOptions,
     variant=st.none() | st.sampled_from(list(VARIANTS)),
     cells=st.none() | st.integers(7, 12),
     deal=st.none() | st.integers(1, 3),
     format=st.none() | st.sampled_from(list(formats())),
+    house_rules=st.sampled_from([None, None, {"piles": 7}, {"from-home": "yes", "runs": "free"}]),
     reading=st.none() | st.sampled_from(list(READINGS)),
 )
 
@@ -117,10 +129,11 @@ def check(path: Path, options: ReadOptions, tally: Counter[tuple[str, str]]) -> 
             report.fault.message.encode()
             continue
         game = report.game()
-        for kind in ("log", "text"):
+        for kind in ("log", "text", "board"):
             path.write_bytes(export(game, kind).encode())
             again = read_game(path)
-            assert (again.start.board, again.board) == (game.start.board, game.board)
+            assert again.board == game.board
+            assert kind == "board" or again.start.board == game.start.board
 
 
 def hang(*_: object) -> None:

@@ -1,136 +1,48 @@
-"""Reading files: finding their format, cutting them into games, and auditing each."""
+"""Reading files: finding the games in them, and auditing each."""
 
 import sys
 from collections import deque
 from collections.abc import Generator, Iterator, Sequence
 from contextlib import closing
 from functools import lru_cache
-from itertools import chain, dropwhile, islice
+from itertools import islice
 from pathlib import Path
 
 import attrs
 
-from ..engine import Board, InputError, deal
+from ..engine import VARIANTS, Board, InputError, deal
+from ..engine.house_rules import HouseRules, parse_house_rules, with_house_rules, write_house_rules
 from ..engine.variants import find_variant
 from ..engine.wording import near_miss, plural, quote
-from ..events import Started
-from ..events.limits import MAX_LINE
+from ..events import Started, labels
 from .auditing.report import RecordError, Report
-from .findings import AuditVerdict, Check, Fault
 from .formats import formats
-from .formats.parsing.file_lines import Excess, open_file
-from .formats.parsing.headers import known_key
+from .formats.parsing.cutting import Record, games_in
+from .formats.parsing.file_lines import open_file
 from .formats.parsing.interface import FileLine, Format
 from .formats.parsing.left_out_moves import READINGS
-from .formats.parsing.unsupported import refuse_other_games, unknown
-from .formats.parsing.words import DEAL_TITLE
+from .formats.parsing.opening import asked_for, names_its_variant
+from .formats.parsing.other_rules import under_rules_that_fit
+from .formats.parsing.prose import without_sign_off
+from .formats.parsing.unsupported import unknown
 from .game import Game
 from .read_options import ReadOptions
 
-_HEAD_LINES = 200
-
-
-@attrs.frozen
-class Record:
-    """One game's lines, the first of them line `first` of its file; or why there are none."""
-
-    source: str
-    format: str | None = None
-    first: int = 1
-    rows: Sequence[str] = attrs.field(default=(), repr=False)
-    fault: Fault | None = None
-    verdict: AuditVerdict = "unreadable"
+__all__ = ["Record", "audit_record", "check_options", "find_records", "read_board", "read_game"]
 
 
 def find_records(path: str | Path, options: ReadOptions) -> Generator[Record, None, None]:
     """Each game in a file (`-` is standard input), with only one in memory at a time."""
     source, number = str(path), 0
+    forced = formats()[options.format] if options.format else None
     try:
         with open_file(source) as file:
-            rows = dropwhile(lambda row: not (row[1].strip() or _excess(row)), file.rows())
-            head = _head(rows)
-            kind = _detect(head, options)
-            for number, (record, more) in enumerate(_games(kind, chain(head, rows)), 1):
+            games = games_in(file, list(formats().values()), forced)
+            for number, (record, more) in enumerate(games, 1):
                 several = more or number > 1
                 yield attrs.evolve(record, source=f"{source}#{number}" if several else source)
     except RecordError as error:
         yield Record(f"{source}#{number + 1}" if number else source, fault=error.fault)
-
-
-def _head(rows: Iterator[FileLine]) -> list[FileLine]:
-    head, size, filled = [], 0, 0
-    for row in rows:
-        head.append(row)
-        size, filled = size + len(row[1]) + 10, filled + bool(row[1].strip())
-        if filled == _HEAD_LINES or size > MAX_LINE or _excess(row):
-            break
-    return head
-
-
-def _detect(head: Sequence[FileLine], options: ReadOptions) -> Format:
-    lines = [line for _, line in head]
-    if any(map(str.strip, lines)):
-        if options.format:
-            return formats()[options.format]
-        for kind in formats().values():
-            if kind.sealed and kind.recognises(lines):
-                return kind
-        refuse_other_games(list(_without_free_text(lines)))
-        for kind in formats().values():
-            if not kind.sealed and kind.recognises(lines):
-                return kind
-    if head and (fault := _excess(head[-1])):
-        raise RecordError(fault)
-    raise unknown(lines)
-
-
-def _without_free_text(lines: Sequence[str]) -> Iterator[str]:
-    """What stands before the first note, less the headers: either may quote anything."""
-    for line in lines:
-        if not known_key(line) and not DEAL_TITLE.match(line):
-            before, brace, _ = line.partition("{")
-            yield before
-            if brace:
-                return
-
-
-def _excess(row: FileLine) -> Fault | None:
-    line, text = row
-    return Fault(Check.TOO_LARGE, text.limit, line=line) if isinstance(text, Excess) else None
-
-
-def _marked(kind: Format, rows: Iterator[FileLine]) -> Iterator[FileLine | None]:
-    starts = kind.starts_game()
-    for row in rows:
-        if starts(row[1]):
-            yield None
-        yield row
-
-
-def _games(kind: Format, rows: Iterator[FileLine]) -> Iterator[tuple[Record, bool]]:
-    """Each game, and whether another follows. One that is too large is skipped, not kept."""
-    lines: list[str] = []
-    first, size, fault = 1, 0, None
-    for row in kind.split(rows) if kind.split else _marked(kind, rows):
-        if row is None:
-            if fault or any(map(str.strip, lines)):
-                yield Record("", kind.name, first, lines, fault), True
-            lines, size, fault = [], 0, None
-        elif not fault:
-            number, line = row
-            if not lines:
-                first = number
-            lines.append(line)
-            size += len(line if line.isascii() else line.encode()) + 1
-            if isinstance(line, Excess):
-                lines, fault = [], _excess(row)
-            elif size > kind.max_bytes or len(lines) > kind.max_lines:
-                lines, fault = [], Fault(Check.TOO_LARGE, kind.limit, line=number)
-    cut = kind.promises_more(lines)
-    yield Record("", kind.name, first, lines, fault), cut
-    if cut:
-        message, last = "the file is cut off: more games should follow", first + len(lines) - 1
-        yield Record("", fault=Fault(Check.CUT_OFF, message, line=last), verdict="tampered"), False
 
 
 def audit_record(record: Record, options: ReadOptions) -> Report:
@@ -140,19 +52,40 @@ def audit_record(record: Record, options: ReadOptions) -> Report:
         return Report(
             verdict=record.verdict, source=record.source, format=record.format, fault=fault
         )
-    try:
-        if options.board:
-            options = attrs.evolve(options, start=_given_start(options))
-        rows = list(enumerate(record.rows, record.first))
-        report = formats()[record.format].read(rows, options)
-    except RecordError as error:
-        report = Report(verdict=error.verdict, fault=error.fault)
+    if options.board:
+        start, named = _given_start(options)
+        options = attrs.evolve(options, start=start, start_is_named=named)
+    report = _read(formats()[record.format], list(enumerate(record.rows, record.first)), options)
     return attrs.evolve(
         report,
         source=record.source,
         format=report.format or record.format,
+        assumed=(*record.assumed, *report.assumed),
         warnings=(*report.warnings, *_overruled(report, record, options)),
+        others=None,
     )
+
+
+def _read(kind: Format, rows: Sequence[FileLine], options: ReadOptions) -> Report:
+    """A record is taken at its word first. Only a fault leads to trying what else it may mean."""
+    report, skipped = _attempt(kind, rows, options), list[str]()
+    if not report.fault:
+        return report
+    if not kind.signature:
+        kept, skipped = without_sign_off(rows, kind.owns)
+        if kept != rows:
+            rows, report = kept, _attempt(kind, kept, options)
+    report = under_rules_that_fit(
+        report, lambda guess: _attempt(kind, rows, attrs.evolve(options, guess=guess))
+    )
+    return attrs.evolve(report, assumed=(*report.assumed, *skipped))
+
+
+def _attempt(kind: Format, rows: Sequence[FileLine], options: ReadOptions) -> Report:
+    try:
+        return kind.read(rows, options)
+    except RecordError as error:
+        return Report(verdict=error.verdict, fault=error.fault)
 
 
 def _overruled(report: Report, record: Record, options: ReadOptions) -> Iterator[str]:
@@ -168,6 +101,16 @@ def _overruled(report: Report, record: Record, options: ReadOptions) -> Iterator
         yield f"`deal={options.deal}` was not used: the record {found}"
     if options.board and record.format and formats()[record.format].sealed:
         yield "`board=` was not used: the record has its own board"
+    for key, word in asked_for(options).items():
+        if _would_change(report.variant, report.house_rules, {key: word}):
+            said = write_house_rules(report.house_rules) or "the usual rules"
+            yield f"`house_rules={key}={word}` was not used: the record says {said}"
+
+
+def _would_change(variant: str, house_rules: HouseRules, more: HouseRules) -> bool:
+    row = VARIANTS[variant]
+    changed = with_house_rules(row, None, {**house_rules, **more})
+    return changed != with_house_rules(row, None, house_rules)
 
 
 def check_options(options: ReadOptions) -> None:
@@ -182,12 +125,18 @@ def check_options(options: ReadOptions) -> None:
     if options.deal is not None and options.board is not None:
         raise InputError("`deal=` and `board=` both say where the game starts", "Pass only one.")
     variant = "freecell" if options.variant is None else options.variant
-    deal(variant, 1 if options.deal is None else options.deal, options.cells)
+    deal(
+        variant,
+        1 if options.deal is None else options.deal,
+        options.cells,
+        house_rules=options.house_rules,
+    )
     if options.board:
         _given_start(options)
 
 
-def _given_start(options: ReadOptions) -> Started:
+def _given_start(options: ReadOptions) -> tuple[Started, bool]:
+    """The start that the file `board` holds, and whether the file names its variant."""
     assert options.board
     try:
         stat = options.board.stat()
@@ -195,16 +144,22 @@ def _given_start(options: ReadOptions) -> Started:
         version = (stat.st_mtime_ns, stat.st_size) if options.board.is_file() else stat.st_ino
     except (OSError, ValueError):
         version = None
-    return _cached_start(options.board, options.variant, options.cells, version)
+    house_rules = write_house_rules(options.house_rules or {})
+    return _cached_start(options.board, options.variant, options.cells, house_rules, version)
 
 
 @lru_cache(8)
-def _cached_start(path: Path, variant: str | None, cells: int | None, version: object) -> Started:
-    return _read_start(path, variant, cells)
+def _cached_start(
+    path: Path, variant: str | None, cells: int | None, house_rules: str, version: object
+) -> tuple[Started, bool]:
+    return _read_start(path, variant, cells, parse_house_rules([house_rules]))
 
 
-def _read_start(path: str | Path, variant: str | None, cells: int | None) -> Started:
-    game = read_game(path, options=ReadOptions(variant=variant, cells=cells))
+def _read_start(
+    path: str | Path, variant: str | None, cells: int | None, house_rules: HouseRules | None
+) -> tuple[Started, bool]:
+    options = ReadOptions(variant=variant, cells=cells, house_rules=house_rules)
+    game = read_game(path, options=options)
     start, moves = game.start, game.position().length
     if moves:
         raise InputError(
@@ -215,12 +170,20 @@ def _read_start(path: str | Path, variant: str | None, cells: int | None) -> Sta
         raise InputError(f"{path} is a board of {start.variant}, not {variant}")
     if cells not in (None, start.board.rules.cells):
         raise InputError(f"{path} has {plural(start.board.rules.cells, 'cell')}, not {cells}")
-    return start
+    if _would_change(start.variant, labels.house_rules(start), asked := asked_for(options)):
+        said = start.house_rules or "the usual rules"
+        raise InputError(f"{path} is a board under {said}, not {write_house_rules(asked)}")
+    return start, bool(game.report and names_its_variant(game.report))
 
 
-def read_board(path: str | Path, variant: str | None = None, cells: int | None = None) -> Board:
-    """The one board in a file. Raises `InputError` if it is not a board of this variant."""
-    return _read_start(path, variant, cells).board
+def read_board(
+    path: str | Path,
+    variant: str | None = None,
+    cells: int | None = None,
+    house_rules: HouseRules | None = None,
+) -> Board:
+    """The one board in a file. Raises `InputError` if it is not a board under these rules."""
+    return _read_start(path, variant, cells, house_rules)[0].board
 
 
 def read_game(

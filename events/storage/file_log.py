@@ -21,18 +21,24 @@ class FileLog:
     events: tuple[Event, ...]
     state: State
     _entries: Sequence[Entry]
+    # Another program's save: importing it also takes the player to where it stands.
+    stands_where_saved: bool = False
 
     @staticmethod
-    def of(events: Sequence[Event]) -> "FileLog":
+    def of(
+        events: Sequence[Event], *, origin: str | None = None, stands_where_saved: bool = False
+    ) -> "FileLog":
         """The log of a record that has no id, from its judged events.
 
         Its id comes from its content and its times are unknown, so every import of it is alike.
+        With an `origin`, the id comes from that and the first event alone, so that a longer
+        record of the same game has it too.
         """
         encoded, state = list(map(encode, events)), fold(events)
-        game = content_id(encoded)
+        game = content_id(encoded if origin is None else (("origin", origin), encoded[0]))
         entries = seal_encoded(genesis(game), encoded, UNKNOWN_TIME)
         name = default_game_name(state.start.variant, state.start.deal)
-        return FileLog(game, name, tuple(events), state, entries)
+        return FileLog(game, name, tuple(events), state, entries, stands_where_saved)
 
     @property
     def head(self) -> Head:

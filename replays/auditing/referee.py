@@ -1,20 +1,21 @@
 """Playing a record's moves through the rules, whatever format they were written in."""
 
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Sequence
 
 import attrs
 
 from ...engine import AmbiguousMoveError, Move, Place, Refusal, Status, UnreadableMoveError, status
-from ...engine.board import ScratchBoard
+from ...engine.board import Board, ScratchBoard, apply_moves
 from ...engine.legality import is_won, judge
 from ...engine.notation import ByCard, ByPlace, Request, parse_move
 from ...engine.requests import decide
 from ...engine.wording import plural
-from ...events import Event, Moved, Noted, Started
+from ...events import Event, Moved, Noted, Started, Undone
 from ...events.limits import MAX_EVENTS
 from ...events.storage.file_log import FileLog
 from ...events.tree import ROOT
 from ..findings import Check, Fault
+from ..read_options import Guess
 from .report import RecordError, Report, report_on, too_many_events
 
 # From a written move's index to its line and column.
@@ -28,6 +29,7 @@ class Opening:
     start: Started
     assumed: tuple[str, ...] = ()
     warnings: tuple[str, ...] = ()
+    others: Callable[[], Sequence[Guess]] | None = attrs.field(default=None, eq=False)
 
 
 class Referee:
@@ -49,9 +51,14 @@ class Referee:
     def won(self) -> bool:
         return is_won(self.board)
 
-    def play(self, requests: Iterable[str | Request]) -> None:
-        """Play written moves. Raises `RecordError` at the first that cannot be played."""
-        scratch = ScratchBoard(self.board)
+    def play(
+        self, requests: Iterable[str | Request | Move], scratch: ScratchBoard | None = None
+    ) -> None:
+        """Play written moves. Raises `RecordError` at the first that cannot be played.
+
+        A reader that needs the board to tell each move passes a `scratch` copy, and watches it.
+        """
+        scratch = scratch or ScratchBoard(self.board)
         record, apply = self.moves.append, scratch.apply
         try:
             for written in requests:
@@ -62,7 +69,7 @@ class Referee:
                     move = decide(scratch.freeze(), request)
                 if isinstance(move, Refusal):
                     self.board = scratch.freeze()
-                    raise self.fault(Fault(move.rule, move.message, marked=self._marked(request)))
+                    raise self.fault(Fault(move.rule, move.message, marked=self.marked(request)))
                 record(move)
                 apply((move,))
         except (UnreadableMoveError, AmbiguousMoveError) as error:
@@ -77,8 +84,20 @@ class Referee:
         self.play((request,))
         self.automatic.add(len(self.moves) - 1)
 
-    def fault(self, fault: Fault) -> RecordError:
-        """A fault in the next written move."""
+    def unwritten(self, request: ByPlace) -> ByPlace:
+        """Mark the request that `play` is about to take as one that the source leaves out."""
+        self.automatic.add(len(self.moves))
+        return request
+
+    def take_back(self, count: int, board: Board) -> None:
+        """Go back to `board`, which the first `count` moves led to."""
+        del self.moves[count:]
+        self.automatic.intersection_update(range(count))
+        self.board = board
+
+    def fault(self, fault: Fault, scratch: ScratchBoard | None = None) -> RecordError:
+        """A fault in the next written move. During `play`, only its `scratch` has the board."""
+        self.board = scratch.freeze() if scratch else self.board
         line, column = self.locate(self.written)
         return RecordError(
             attrs.evolve(fault, move=self.written + 1, line=line, column=column, board=self.board)
@@ -109,9 +128,29 @@ class Referee:
             warnings=(*report.warnings, *self.warnings),
             fault=error.fault if error else None,
             make=self._log,
+            others=self.opening.others,
         )
 
-    def _marked(self, request: Request) -> tuple[tuple[Place, int], ...]:
+    def report_on_save(self, played: int, origin: str) -> Report:
+        """The report on a saved game, which stands after `played` of its moves.
+
+        `origin` is whatever the file has that tells its game from others of the same cards.
+        """
+        report, undone = self.report(), played < len(self.moves)
+        if report.fault:
+            return report
+        board = apply_moves(self.opening.start.board, self.moves[:played])
+
+        def log() -> FileLog:
+            events = self._events()
+            nodes = [ROOT, *(seq for seq, event in enumerate(events, 1) if type(event) is Moved)]
+            events += [Undone(nodes[played])] if undone else []
+            return FileLog.of(events, origin=origin, stands_where_saved=True)
+
+        return attrs.evolve(report, status=status(board), moves=played, undos=int(undone), make=log)
+
+    def marked(self, request: Request | Move) -> tuple[tuple[Place, int], ...]:
+        """The cards to point at when a request is refused."""
         board = self.board
         if isinstance(request, ByCard):
             piles = ((place, board.cards_at(place)[::-1]) for place in board.places)
@@ -121,6 +160,9 @@ class Referee:
         return ((source, request.count or 1), (target, 1))
 
     def _log(self) -> FileLog:
+        return FileLog.of(self._events())
+
+    def _events(self) -> list[Event]:
         events: list[Event] = [self.opening.start]
         node, done = ROOT, 0
         for at, texts in (*self.notes.items(), (len(self.moves), ())):
@@ -128,4 +170,4 @@ class Referee:
                 events += [Moved(self.moves[n], n in self.automatic) for n in range(done, at)]
                 node, done = len(events), at
             events += [Noted(node, text) for text in dict.fromkeys(texts)]
-        return FileLog.of(events)
+        return events

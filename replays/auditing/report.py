@@ -1,6 +1,6 @@
 """The report of an audit: its findings, and the game that it found."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 
 import attrs
 
@@ -14,6 +14,7 @@ from ...events.limits import MAX_EVENTS
 from ...events.storage.file_log import FileLog
 from ..findings import AuditVerdict, Check, Fault, Findings
 from ..game import Game
+from ..read_options import Guess
 
 
 class RecordError(Exception):
@@ -40,6 +41,8 @@ class Report(Findings):
     """The audit of one game, from which the game itself can be had."""
 
     _make: Callable[[], FileLog] | None = attrs.field(default=None, repr=False, eq=False)
+    # The other rules that the record could mean. Only a reader's own report has them.
+    _others: Callable[[], Sequence[Guess]] | None = attrs.field(default=None, repr=False, eq=False)
 
     def game(self) -> Game:
         """The game that was audited. Raises the fault, if there is one."""
@@ -58,10 +61,18 @@ class Report(Findings):
         return kind(f"{where}: {fault.message} [{fault.rule}]", hint or None)
 
 
+def other_rules(report: Report) -> Sequence[Guess]:
+    return report._others() if report._others else ()
+
+
 def report_on(start: Started, board: Board, moves: int, verdict: AuditVerdict) -> Report:
     """A report on a game whose start is sound and whose legal moves end on `board`."""
     cells, usual = start.board.rules.cells, VARIANTS[start.variant].rules.cells
     fresh = start.deal is not None or is_fresh(start.variant, start.board)
+    # Some programs list a deal from its rightmost pile.
+    fresh = fresh or is_fresh(
+        start.variant, attrs.evolve(start.board, piles=start.board.piles[::-1])
+    )
     warnings = []
     if not fresh:
         home = plural(start.board.cards_home, "card")

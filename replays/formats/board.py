@@ -1,13 +1,12 @@
 """A lone board: a pile on each line as fc-solve and PySolFC write it, or else by row."""
 
 import re
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Sequence
 from contextlib import suppress
 from functools import partial
 
 import attrs
 
-from ...engine import InputError
 from ...engine.variants import find_variant
 from ..auditing.referee import Referee
 from ..auditing.report import RecordError, Report
@@ -15,8 +14,11 @@ from ..game import Position
 from ..read_options import ReadOptions
 from .parsing.board_text import MAX_BOARD_BYTES, board_lines, is_board_line, parse_board
 from .parsing.caveats import left_out
+from .parsing.headers import header, known_key
 from .parsing.interface import FileLine, Format, Writer
-from .parsing.opening import Declared, open_game
+from .parsing.opening import Declared, asked_for, expected_shape, open_game
+from .parsing.rule_headers import RULE_KEYS, declare, rule_headers
+from .parsing.spellings import holds_a_deck
 from .parsing.words import DEAL_TITLE, holds_cards, surely_cards
 from .parsing.written_board import (
     FOUNDATIONS,
@@ -26,35 +28,38 @@ from .parsing.written_board import (
 
 
 def write(position: Position) -> str:
-    """The position as fc-solve takes it."""
-    return "\n".join(board_lines(position.board)) + "\n"
+    """The position as fc-solve takes it, and its rules if the cards do not show them.
 
-
-def _caveats(position: Position) -> Iterator[str]:
-    """The options that the board needs, if without them it is taken for another game's."""
-    yield from left_out(position, (), 0)
-    variant, cells = position.game.start.variant, position.board.rules.cells
+    They come last, because fc-solve reads no further than the piles.
+    """
+    start, lines = position.game.start, board_lines(position.board)
     with suppress(RecordError):
-        report = _read(None, list(enumerate(board_lines(position.board), 1)), ReadOptions())
-        if (report.variant, report.cells) == (variant, cells):
-            return
-    yield f"a board does not name its rules; read this one with `variant={variant}` `cells={cells}`"
+        report = _read(None, list(enumerate(lines, 1)), ReadOptions())
+        shown = (report.variant, report.cells, None)
+        if shown == (start.variant, start.board.rules.cells, start.house_rules):
+            return "\n".join(lines) + "\n"
+    lines += [f"{key}: {value}" for key, value in rule_headers(start).items() if value is not None]
+    return "\n".join(lines) + "\n"
 
 
 def _read(shape: str | None, rows: Sequence[FileLine], options: ReadOptions) -> Report:
-    variant = find_variant(options.variant) if options.variant else None
-    layout = parse_board(rows, variant, shape)
+    declared, cards = Declared(), []
+    for line, text in rows:
+        if known_key(text) in RULE_KEYS and (found := header(text)):
+            declare(declared, line, found[0], found[1].strip())
+        else:
+            cards.append((line, text))
+    variant = declared.variant or (find_variant(options.variant) if options.variant else None)
+    expected = expected_shape(variant, declared.house_rules or asked_for(options))
+    layout = declared.layout = parse_board(cards, expected, shape)
     titles = (DEAL_TITLE.match(text) for line, text in rows if line < (layout.line or 0))
     if (title := next(filter(None, titles), None)) and options.deal is None:
-        # Like a deal that is given, a title's number is taken only if the cards are that deal's.
-        with suppress(InputError):
-            numbered = attrs.evolve(options, deal=int(title[1].replace(",", "")[:20]))
-            return Referee(open_game(Declared(layout=layout), numbered)).report()
-    return Referee(open_game(Declared(layout=layout), options)).report()
+        declared.claimed_deal = int(title[1].replace(",", "")[:20])
+    return Referee(open_game(declared, options)).report()
 
 
 def _recognises(head: Sequence[str]) -> bool:
-    return any(is_board_line(text) or surely_cards(text) for text in head)
+    return any(is_board_line(text) or surely_cards(text) for text in head) or holds_a_deck(head)
 
 
 def _starts_game() -> Callable[[str], bool]:
@@ -89,7 +94,12 @@ _BOARD = Format(
     recognises=_recognises,
     starts_game=_starts_game,
     read=partial(_read, None),
-    writer=Writer(write=write, order=40, extensions=(".board",), caveats=_caveats),
+    writer=Writer(
+        write=write,
+        order=40,
+        extensions=(".board",),
+        caveats=lambda position: left_out(position, (), 0),
+    ),
     max_bytes=MAX_BOARD_BYTES,
 )
 FORMATS = (_BOARD, _by("piles", "pile"), _by("rows", "row"))

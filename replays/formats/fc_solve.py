@@ -27,15 +27,17 @@ from .parsing.written_board import FOUNDATIONS, FREECELLS, SLOT, WrittenBoard
 _BANNER = re.compile(r"\s*(?:-=){4,}-?\s*$")
 _SEPARATOR = re.compile(r"\s*={10,}\s*$")
 _SOLVED = re.compile(r"\s*this\s+game\s+is\s+solve?able\.?\s*$", re.I)
-_UNSOLVED = re.compile(r"\s*i\s+could\s+not\s+solve\s+this\s+game\.?\s*$", re.I)
-_COUNTERS = re.compile(
-    r"\s*(?:total\snumber\sof\sstates|this\sscan\sgenerated|iterations\scount)", re.I
+_UNSOLVED = re.compile(
+    r"\s*(?:i\s+could\s+not\s+solve\s+this\s+game\.?\s*$|iterations\s+count\b)", re.I
 )
+_COUNTERS = re.compile(r"\s*(?:total\snumber\sof\sstates|this\sscan\sgenerated)", re.I)
+_GAVE_UP = re.compile(r"\s*iterations\s+count\b", re.I)
 _MOVE = re.compile(r"\s*move(?::|\s+(?=a\s+card|[0-9]+\s+card|the\s+sequence))", re.I)
 _SENTENCE = re.compile(
     r"move (?:a|([0-9]{1,3})) cards? from (stack|freecell) ([0-9]{1,3})"
     r" to (?:(stack|freecell) ([0-9]{1,3})|the foundations)\.?"
 )
+_PLACE = re.compile(r"from (?:stack|freecell) [0-9]")
 _PICTURE_TOP = re.compile(r"(?:[HCDS]-\w+\s+){3}[HCDS]-\w+\s*$", re.I)
 
 
@@ -53,6 +55,7 @@ class _Solution:
     steps: list[_Step] = attrs.Factory(list)
     tokens: WrittenMoves = attrs.Factory(WrittenMoves)
     solved: int | None = None
+    unsolved: FileLine | None = None
     assumed: list[str] = attrs.Factory(list)
 
 
@@ -83,7 +86,8 @@ def _parse(rows: Sequence[FileLine]) -> _Solution:
     banner = next((n for n, (_, text) in enumerate(rows) if _BANNER.match(text)), None)
     content = (n for n, (_, text) in enumerate(rows) if _is_content(text) or holds_moves(text))
     first = next(content, 0) if banner is None else banner
-    solution = _Solution(assumed=skip_title(rows[:first]))
+    solution = _Solution(assumed=skip_title([row for row in rows[:first] if not _owns(row[1])]))
+    solution.unsolved = next((row for row in rows[:first] if _UNSOLVED.match(row[1])), None)
     steps = solution.steps
     board: list[FileLine] | None = None
     for row in rows[first:]:
@@ -98,8 +102,10 @@ def _parse(rows: Sequence[FileLine]) -> _Solution:
         elif _SOLVED.match(text):
             solution.solved, board = line, None
         elif _UNSOLVED.match(text):
-            hint = "`cardlog solve` can look for one, and says whether there is none."
-            raise malformed("fc-solve found no solution, so there is no game here", line, hint=hint)
+            solution.unsolved, board = row, None
+        elif _BANNER.match(text) and solution.unsolved and (steps or solution.tokens.words):
+            solution.assumed.append(f"the partial solution from line {line} on was skipped")
+            break
         elif _COUNTERS.match(text) or (
             DECORATION.match(text) and not pictures.CELL_RULE.match(text)
         ):
@@ -121,7 +127,21 @@ def _parse(rows: Sequence[FileLine]) -> _Solution:
     if steps and solution.tokens.words:
         word, where = solution.tokens.words[0], solution.tokens.locate(0)
         raise malformed(f"cannot read {quote(word)} as part of an fc-solve solution", *where)
+    if solution.unsolved and not steps and not solution.tokens.words:
+        hint = "`cardlog solve` can look for one, and says whether there is none."
+        line, text = solution.unsolved
+        raise malformed(f"{_failure(text)}, so there is no game here", line, hint=hint)
     return solution
+
+
+def _failure(text: str) -> str:
+    gave_up = _GAVE_UP.match(text)
+    return f"fc-solve {'gave up at its limit, and ' if gave_up else ''}found no solution"
+
+
+def _owns(text: str) -> bool:
+    marks = (_BANNER, _SOLVED, _UNSOLVED, _COUNTERS, _MOVE)
+    return any(mark.match(text) for mark in marks) or bool(_PLACE.search(text))
 
 
 def _first_board(steps: Sequence[_Step]) -> WrittenBoard:
@@ -220,6 +240,8 @@ def read(rows: Sequence[FileLine], options: ReadOptions) -> Report:
         return (steps[index].line, None) if steps else tokens.locate(index)
 
     referee = Referee(open_game(declared, options, written), locate)
+    if solution.unsolved and not solution.solved:
+        referee.warnings.append(f"{_failure(solution.unsolved[1])}: this is as far as it got")
     try:
         if any(step.board for step in steps):
             last_line = next(line for line, text in reversed(rows) if text.strip())
@@ -262,18 +284,32 @@ def _is_picture_top(text: str) -> bool:
 
 
 def _starts_game() -> Callable[[str], bool]:
-    begun = False
+    """A solution runs from its banner to its verdict and counters.
+
+    With -hoi, a partial one stands before or right after the verdict that there is none.
+    """
+    last: re.Pattern[str] | None = None
 
     def starts(text: str) -> bool:
-        nonlocal begun
-        opens = bool(_BANNER.match(text) or _UNSOLVED.match(text))
-        another = begun and opens
-        begun = begun or opens or bool(_SOLVED.match(text))
-        return another
+        nonlocal last
+        mark = next((m for m in (_BANNER, _SOLVED, _UNSOLVED, _COUNTERS) if m.match(text)), None)
+        if mark is None or (mark is _COUNTERS and last is None):
+            return False
+        before, last = last, mark
+        if mark is _BANNER:
+            return before not in (None, _UNSOLVED)
+        return mark is _UNSOLVED and before not in (None, _BANNER)
 
     return starts
 
 
 FORMATS = (
-    Format(name="fc-solve", order=30, recognises=_recognises, starts_game=_starts_game, read=read),
+    Format(
+        name="fc-solve",
+        order=30,
+        recognises=_recognises,
+        starts_game=_starts_game,
+        read=read,
+        owns=_owns,
+    ),
 )

@@ -3,17 +3,22 @@
 import re
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
-from itertools import dropwhile
+
+import attrs
 
 from ...events.errors import BadEventError
 from ...events.limits import MAX_EVENTS, MAX_LINE
 from ...events.storage import strict_json
+from ..auditing.report import Report
+from ..read_options import ReadOptions
 from .parsing.headers import known_key
 from .parsing.interface import FileLine, Format, Writer
 from .parsing.log_lines import read_log_lines, write_log
+from .parsing.words import as_title
 
 _HEADER_KEY = re.compile(r'\s*\{.*(?<!\\)"cardlog"\s*:')
 _EVENT_KEY = re.compile(r'\s*\{.*"seq"\s*:')
+_MARKUP = re.compile(r"<(?:!|/?[a-z][a-z0-9]*[\s>])", re.I)
 _BODY_KEY = re.compile(r'"body"\s*:\s*\{')
 
 
@@ -24,16 +29,26 @@ def _with_more(text: str) -> str:
 
 def _promises_more(lines: Sequence[str]) -> bool:
     with suppress(BadEventError):
-        return strict_json.loads(next(filter(str.strip, lines), "")).get("more") is True
+        return (
+            strict_json.loads(next((text for text in lines if "{" in text), "")).get("more") is True
+        )
     return False
 
 
 def _split(rows: Iterator[FileLine]) -> Iterator[FileLine | None]:
-    """Each header starts a game. A title above the first is no part of it."""
-    for row in dropwhile(lambda row: "{" not in row[1], rows):
-        if '"cardlog"' in row[1] and _HEADER_KEY.match(row[1]):
+    """Each header starts a game. A title stays with the first."""
+    begun = False
+    for row in rows:
+        if begun and '"cardlog"' in row[1] and _HEADER_KEY.match(row[1]):
             yield None
+        begun = begun or "{" in row[1]
         yield row
+
+
+def _read(rows: Sequence[FileLine], options: ReadOptions) -> Report:
+    first = next((n for n, (_, text) in enumerate(rows) if "{" in text), 0)
+    report = read_log_lines(rows[first:])
+    return attrs.evolve(report, assumed=(*as_title(rows[:first]), *report.assumed))
 
 
 def _recognises(head: Sequence[str]) -> bool:
@@ -41,7 +56,7 @@ def _recognises(head: Sequence[str]) -> bool:
     if any(map(known_key, head)) and not any(map(_BODY_KEY.search, head)):
         return False
     # A web page holds a log too, but under its markup.
-    first = next((text for text in head if "{" in text or "<" in text), "")
+    first = next((text for text in head if "{" in text or _MARKUP.search(text)), "")
     # One that was laid out over many lines is still ours, to be refused for what it is.
     reflowed = first.strip(" \t[") == "{" and any('"cardlog":' in text for text in head)
     return reflowed or bool(_HEADER_KEY.match(first.lstrip("[")) or _EVENT_KEY.match(first))
@@ -54,7 +69,7 @@ FORMATS = (
         sealed=True,
         recognises=_recognises,
         split=_split,
-        read=lambda rows, options: read_log_lines(rows),
+        read=_read,
         promises_more=_promises_more,
         # Whatever a database can hold.
         max_bytes=(MAX_EVENTS + 1) * MAX_LINE,

@@ -40,6 +40,7 @@ FORMATS = (
         name="moves",
         order=80,
         recognises=lambda head: any(map(holds_moves, head)),
+        last_resort=True,
         read=_read,
         max_bytes=MAX_TEXT_BYTES,
     ),

@@ -1,10 +1,12 @@
 """A board in Solvitaire's JSON."""
 
+from collections import Counter
 from collections.abc import Sequence
 from itertools import dropwhile
 from json import JSONDecodeError
 
-from ...engine import Card
+from ...engine import Card, Suit
+from ...engine.cards import KING
 from ...engine.wording import quote
 from ...events.errors import BadEventError
 from ...events.storage import strict_json
@@ -14,6 +16,7 @@ from ..read_options import ReadOptions
 from .parsing.board_text import MAX_BOARD_BYTES
 from .parsing.interface import FileLine, Format, malformed
 from .parsing.opening import Declared, open_game
+from .parsing.spellings import NUMBERS
 from .parsing.unsupported import STOCK_GAME, unsupported
 from .parsing.words import DECORATION, skip_title
 from .parsing.written_board import WrittenBoard, card_at
@@ -34,6 +37,8 @@ def _read(rows: Sequence[FileLine], options: ReadOptions) -> Report:
         return value
 
     def card(value: object) -> Card:
+        if isinstance(value, str) and (numbered := NUMBERS.card(value)):
+            return numbered
         word = strict_json.dumps(value)
         places = ((n, text.find(word) + 1) for n, text in body if word in text)
         at, column = next(places, (line, None))
@@ -55,16 +60,32 @@ def _read(rows: Sequence[FileLine], options: ReadOptions) -> Report:
     piles = listed(found.get(_PILES), _PILES)
     layout.piles = [tuple(map(card, listed(pile, _PILES))) for pile in piles]
     cells = listed(found.get("cells", []), "cells")
-    layout.cells = [None if value in ("", None) else card(value) for value in cells]
-    # Either a list of cards for each foundation, or only the top cards.
-    for pile in listed(found.get("foundations", []), "foundations"):
-        cards = list(map(card, pile if isinstance(pile, list) else [pile] if pile else []))
-        if cards:
-            top = cards[-1]
-            if cards not in ([top], [Card.of(rank + 1, top.suit) for rank in range(top.rank)]):
-                raise malformed(f"the foundation under {top} is not in order", line)
-            layout.home.append((top.suit, top.rank))
+    held = (value[0] if isinstance(value, list) and len(value) == 1 else value for value in cells)
+    layout.cells = [None if value in ("", None, []) else card(value) for value in held]
+    # A list of cards for each foundation; or one list, of every card home or only of the tops.
+    foundations = listed(found.get("foundations", []), "foundations")
+    loose = [card(value) for value in foundations if value and not isinstance(value, list)]
+    for cards in (list(map(card, pile)) for pile in foundations if isinstance(pile, list) and pile):
+        top = cards[-1]
+        if cards not in ([top], [Card.of(rank + 1, top.suit) for rank in range(top.rank)]):
+            raise malformed(f"the foundation under {top} is not in order", line)
+        layout.home.append((top.suit, top.rank))
+    layout.home += _heights(loose, every_card=(layout.cards + len(loose)) % 52 == 0)
     return Referee(open_game(Declared(layout=layout), options)).report()
+
+
+def _heights(cards: list[Card], every_card: bool) -> list[tuple[Suit, int]]:
+    """The foundations that these cards stack into, or else that they are the tops of."""
+    left, stacked = Counter(cards), []
+    for ace in (card for card in cards if card.rank == 1):
+        height = 0
+        while height < KING and left[following := Card.of(height + 1, ace.suit)]:
+            left[following] -= 1
+            height += 1
+        stacked.append((ace.suit, height))
+    if not left.total() and (every_card or len(cards) > 2 * len(Suit)):
+        return stacked
+    return [(top.suit, top.rank) for top in cards]
 
 
 def _recognises(head: Sequence[str]) -> bool:

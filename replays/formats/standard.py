@@ -28,6 +28,8 @@ from .parsing.interface import (
 )
 from .parsing.left_out_moves import EVERY_MOVE, READINGS, USUAL, Reading
 from .parsing.opening import Declared, at_line, open_game
+from .parsing.prose import greeting_length
+from .parsing.spellings import holds_a_deck
 from .parsing.words import (
     DEAL_TITLE,
     WrittenMoves,
@@ -47,6 +49,7 @@ _RESPELLINGS = (
     (re.compile(r"\b(?:free ?)?cells? ?[:=] ?(\w+)", re.I), r"\1 cells"),
     (re.compile(r"\((?:with )?a (?:free ?)?cell\)", re.I), "(1 cell)"),
 )
+_FCPRO_CELLS = re.compile(r"\bnumfcs ?[=:] ?([0-9]{1,4})\b", re.I)
 _MORE_DIGITS = re.compile(r"[.' ][0-9]{3}(?!\w)")
 _ALL_WRITTEN = "every move written"
 _REMARK = re.compile(r"\(([^()]*)\)|\b(attempt\b[^()]*)", re.I)
@@ -85,6 +88,12 @@ def _header(line: int, text: str) -> _Header:
             hint = "Give the number of cells once, as in (2 freecells)."
             raise malformed(f"cannot tell the cells from {quote(found[0])}", line, hint=hint)
         declared.cells, rest = count, rest[: found.start()] + rest[found.end() :]
+    # FreeCell Pro's count stays in the text, as part of the remark that it stands in.
+    for found in _FCPRO_CELLS.finditer(rest):
+        if declared.cells not in (None, int(found[1])):
+            hint = "Give the number of cells once."
+            raise malformed(f"cannot tell the cells from {quote(found[0])}", line, hint=hint)
+        declared.cells = int(found[1])
     remarks = [(found[1] or found[2] or "").strip(_PADDING) for found in _REMARK.finditer(rest)]
     declared.player = " ".join(_REMARK.sub("", rest).split()).strip(_PADDING) or None
     words = (declared.player or "").split()
@@ -157,8 +166,9 @@ def read(rows: Sequence[FileLine], options: ReadOptions) -> Report:
     first = next((n for n, (_, text) in enumerate(rows) if DEAL_TITLE.match(text)), None)
     header = _Header(Declared()) if first is None else _header(*rows[first])
     declared, script = header.declared, WrittenMoves()
-    declared.assumed = skip_title(rows[: first or 0])
-    for line, text in rows[0 if first is None else first + 1 :]:
+    title = greeting_length(rows) if first is None else first
+    declared.assumed = skip_title(rows[:title])
+    for line, text in rows[title if first is None else first + 1 :]:
         script.add(line, text)
     chosen = READINGS[options.reading] if options.reading else header.reading
     readings = (chosen,) if chosen else USUAL
@@ -270,7 +280,9 @@ def _recognises(head: Sequence[str]) -> bool:
     if first is None:
         return False
     below = next((text for text in head[first + 1 :] if text.strip()), "")
-    return (holds_moves(below) and not holds_cards(below)) or not any(map(surely_cards, head))
+    return (holds_moves(below) and not holds_cards(below)) or not (
+        any(map(surely_cards, head)) or holds_a_deck(head)
+    )
 
 
 FORMATS = (

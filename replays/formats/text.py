@@ -3,10 +3,11 @@
 import re
 from collections.abc import Iterator, Sequence
 from difflib import get_close_matches
+from itertools import dropwhile, takewhile
 
 import attrs
 
-from ...engine import VARIANTS, Status, write_move
+from ...engine import Status, write_move
 from ...engine.variants import find_variant
 from ...engine.wording import near_miss, quote
 from ...events.limits import MAX_EVENTS, check_text
@@ -15,11 +16,14 @@ from ..auditing.report import RecordError, Report, too_many_events
 from ..game import Position
 from ..read_options import ReadOptions
 from .parsing import notes
-from .parsing.board_text import board_lines, is_board_line, parse_board
+from .parsing.board_text import board_lines, is_board_line, labelled_board, parse_board
 from .parsing.caveats import left_out
-from .parsing.headers import KEYS, header, known_key, split
+from .parsing.headers import KEYS, header, is_known, known_key, split
 from .parsing.interface import MAX_TEXT_BYTES, FileLine, Format, Writer, malformed, with_blank_line
-from .parsing.opening import Declared, at_line, open_game
+from .parsing.opening import Declared, asked_for, at_line, expected_shape, open_game
+from .parsing.prose import greeting_length
+from .parsing.rule_headers import RULE_KEYS, declare, read_number, rule_headers
+from .parsing.spellings import holds_a_deck
 from .parsing.words import (
     DEAL_TITLE,
     WrittenMoves,
@@ -33,18 +37,16 @@ from .parsing.written_board import PILE, WrittenBoard
 
 _WIDTH = 78
 _MOST_WARNINGS = 10
-_NUMBER = re.compile(r"#?\s*([0-9]{1,12}|[0-9]{1,3}(?:[, ][0-9]{3}){1,3})")
 _BROKEN_HEADER = re.compile(r"\W*(variant|cells|result)\b", re.I)
 
 
 def write(position: Position) -> str:
     """The line up to this position, with its notes."""
     start = position.game.start
-    variant, cells = VARIANTS[start.variant], start.board.rules.cells
     headers = {
-        "Variant": variant.title,
+        "Variant": None,
         "Deal": start.deal,
-        "Cells": None if cells == variant.rules.cells else cells,
+        **rule_headers(start),
         "Player": start.player,
         "Date": start.date,
         "Result": position.status,
@@ -93,24 +95,22 @@ class _Record:
 
     def take_header(self, line: int, key: str, value: str) -> None:
         declared, value = self.declared, notes.read_header(value)
-        if key in self.keys:
+        known = is_known(key, value)
+        if known and key in self.keys:
             hint = "Give it once; leave a blank line between records."
             raise malformed(f"the header {key.title()}: is given twice", line, hint=hint)
         with at_line(line):
-            check_text(f"{key}: {value}" if key not in KEYS else value)
-            if key not in KEYS:
+            check_text(f"{key}: {value}" if not known else value)
+            if not known:
                 self._take_unknown(line, key, value)
                 return
             self.keys.add(key)
             if key in ("player", "date"):
                 setattr(declared, key, value or None)
-            elif key == "variant":
-                declared.variant = find_variant(value)
+            elif key in RULE_KEYS:
+                declare(declared, line, key, value)
             elif key == "deal":
-                declared.deal, declared.line = _number(key, value, line), line
-            elif key == "cells":
-                declared.cells = _number(key, value, line)
-                VARIANTS["freecell"].with_cells(declared.cells)
+                declared.deal, declared.line = read_number(key, value, line), line
             elif value.lower() in set(Status):
                 self.result = Status(value.lower()), line
             else:
@@ -121,7 +121,10 @@ class _Record:
         _refuse_misspelt(line, key)
         name = quote(key.title() + ":")
         self.notes.append((0, f"{key.title()}: {value}".strip()))
-        self.warn(f"the unknown header {name} on line {line} was kept as a note")
+        if key == "rules":
+            self.warn(f"line {line} was kept as a note: write house rules as in empty-pile=kings")
+        else:
+            self.warn(f"the unknown header {name} on line {line} was kept as a note")
 
     def take_moves(self, row: FileLine, rest: Iterator[FileLine]) -> None:
         """Take a line's moves and notes, and from `rest` any lines that a note runs on to."""
@@ -155,13 +158,6 @@ class _Record:
             self.warnings.append(warning)
 
 
-def _number(key: str, value: str, line: int) -> int:
-    if match := _NUMBER.fullmatch(value):
-        return int(re.sub("[, ]", "", match[1]))
-    hint = f"Write a whole number, as in {key.title()}: 4."
-    raise malformed(f"cannot read {quote(value)} as a number", line, hint=hint)
-
-
 def _refuse_misspelt(line: int, key: str) -> None:
     if get_close_matches(key, KEYS, cutoff=0.74):
         hint = near_miss(key, map(str.title, KEYS))
@@ -176,7 +172,10 @@ def _title_length(rows: Sequence[FileLine]) -> int:
             break
     # With no headers, only what stands above a blank line can be a title.
     moves = next((n for n, (_, text) in enumerate(rows) if holds_moves(text) or "{" in text), 0)
-    return max((n for n, (_, text) in enumerate(rows[:moves]) if not text.strip()), default=0)
+    blank = max((n for n, (_, text) in enumerate(rows[:moves]) if not text.strip()), default=0)
+    return blank + greeting_length(
+        list(takewhile(lambda row: not header(row[1]), rows[blank:moves]))
+    )
 
 
 def _check_title(rows: Sequence[FileLine]) -> list[str]:
@@ -198,11 +197,13 @@ def _bare_board(rows: Sequence[FileLine], declared: Declared, options: ReadOptio
             hint = "In a text record, start each pile of a board with a colon."
             raise malformed("moves follow a board that is not marked as one", line, hint=hint)
     named = find_variant(options.variant) if options.variant else None
-    return parse_board(body, declared.variant or named)
+    house_rules = declared.house_rules or asked_for(options)
+    return parse_board(body, expected_shape(declared.variant or named, house_rules))
 
 
 def _parse(rows: Sequence[FileLine], options: ReadOptions) -> _Record:
-    record, layout, first = _Record(), WrittenBoard(), _title_length(rows)
+    record, first = _Record(), _title_length(rows)
+    board: list[FileLine] = []
     record.declared.assumed = _check_title(rows[:first])
     rest, script = iter(rows[first:]), record.script
     for row in rest:
@@ -212,17 +213,25 @@ def _parse(rows: Sequence[FileLine], options: ReadOptions) -> _Record:
             record.take_header(line, *found)
         elif script.words:
             record.take_moves(row, rest)
-        elif not text.strip() or layout.take(row):
+        elif not text.strip():
             continue
-        elif not layout.piles and surely_cards(text.partition("{")[0]):
-            layout = _bare_board(rows[first:], record.declared, options)
+        elif is_board_line(text):
+            board.append(row)
+        elif _is_bare_board(text) and not any(PILE.match(text) for _, text in board):
             for line, text in rest:
                 if found := header(text):
                     record.take_header(line, *found)
+            record.declared.layout = _bare_board(rows[first:], record.declared, options)
+            return record
         else:
             record.take_moves(row, rest)
-    record.declared.layout = layout if layout.line else None
+    record.declared.layout = labelled_board(board) if board else None
     return record
+
+
+def _is_bare_board(text: str) -> bool:
+    before = text[:500].partition("{")[0]
+    return surely_cards(before) or ("s" in before.lower() and holds_a_deck([before]))
 
 
 def read(rows: Sequence[FileLine], options: ReadOptions) -> Report:
@@ -244,8 +253,17 @@ def read(rows: Sequence[FileLine], options: ReadOptions) -> Report:
     return referee.report()
 
 
+def _is_lone_board(head: Sequence[str]) -> bool:
+    """Whether there is only a board with headers under it, as one is exported."""
+    below = list(dropwhile(is_board_line, filled := list(filter(str.strip, head))))
+    keys = set(map(known_key, below))
+    return len(filled) > len(below) == len(keys) and None not in keys
+
+
 def _recognises(head: Sequence[str]) -> bool:
     keys = set(map(known_key, head)) - {None}
+    if keys and keys <= set(RULE_KEYS) and _is_lone_board(head):
+        return False
     if keys - {"player", "date"}:
         return True
     last_pile = max((n for n, text in enumerate(head) if PILE.match(text)), default=None)

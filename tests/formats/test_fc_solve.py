@@ -109,7 +109,7 @@ def test_solveable_is_a_claim(audit):
     [
         ("Move a card from stack 0 to freecell 99", "illegal", "no-such-place", "move 1, line 2"),
         ("Move a card from stack 0 to the moon", "unreadable", "unreadable-move", "move 1, line 2"),
-        ("1a\nlots of luck", "unreadable", "unreadable-move", "move 2, line 3, column 1"),
+        ("1a\nlots of luck\n2b", "unreadable", "unreadable-move", "move 2, line 3, column 1"),
         ("1a 2b\n3c ?? 4d", "unreadable", "unreadable-move", "move 4, line 3, column 4"),
         (
             "Move a card from stack 0 to freecell 0\n so",

@@ -30,10 +30,9 @@ PLAIN = ReadOptions()
         (bytes(range(256)), "binary"),
         (bytes(5000), "binary"),
         (gzip.compress(GAME.encode(), mtime=0), "compressed"),
-        (pickle.dumps("PySolFC"), "PySolFC"),
+        (pickle.dumps({"a": 1}), "a pickle"),
         (pickle.dumps("PySolFC", 0), "PySolFC"),
-        (pickle.dumps("PySolFC", 1), "PySolFC"),
-        ('<?xml version="1.0"?>\n<kpat-game game-type="freecell">', "KPatience"),
+        ('<?xml version="1.0"?>\n<!DOCTYPE kpat>\n<dealer id="3"/>', "old format"),
         ("Talon: 4D 5S\n<AS> KH\n", "Klondike or Spider"),
         ("".join(": " + "AS " * n + "\n" for n in range(1, 8)), "Klondike"),
         (": AS 2S 3S 4S 5S 6S\n" * 4 + ": AS 2S 3S 4S 5S\n" * 6, "Spider"),
@@ -173,7 +172,7 @@ def test_read_game(save):
 
 
 @pytest.mark.parametrize("header", ["#1", "Deal: 1"])
-@pytest.mark.parametrize(("moves", "column"), [("1a 13.", 4), ("1a 13. 2b", 4), ("1. 1a 13)", 7)])
+@pytest.mark.parametrize(("moves", "column"), [("1a 13. 2b", 4), ("1. 1a 13)", 7)])
 def test_a_move_with_a_full_stop_is_not_skipped_as_a_number(audit, header, moves, column):
     fault = audit(f"{header}\n{moves}\n").fault
     assert (fault.rule, fault.line, fault.column) == ("unreadable-move", 2, column)

@@ -20,7 +20,7 @@ PIECES = [
     *("\n#2\n", "\n: 1D", "\n1,2,3,w7,", "?deal=1:6r6r", "H-0 C-0 D-0 S-0"),
 ]
 TEXTS = st.lists(st.sampled_from(PIECES), min_size=1, max_size=4).map("".join)
-HOUSE_RULES = [{}]
+HOUSE_RULES = [{}, {}, {}, {"empty-pile": "kings"}, {"piles": 6}, {"piles": 9, "from-home": "yes"}]
 
 
 @st.composite
@@ -31,7 +31,7 @@ def positions(draw):
     labels = draw(st.none() | TEXTS), draw(st.none() | TEXTS)
     events = [labelled(variant, draw(st.sampled_from([number, number, None])), board, *labels)]
     for _ in range(draw(st.integers(0, 8))):
-        if moves := list(legal_moves(board)):
+        if moves := [move for move in legal_moves(board) if move.source != "h"]:
             events.append(Moved(draw(st.sampled_from(moves))))
             board = play(board, events[-1].move)
     tip = len(events)
@@ -68,7 +68,7 @@ def test_it_round_trips_or_says_what_it_leaves_out(audit, name, position):
     said, again = " ".join(writer.caveats(position)), audit(written).game()
     if writer.whole_game:
         assert (again.events, said) == (position.game.events, "")
-    assert (again.start.variant, again.board) == (start.variant, position.board) or "rules" in said
+    assert (again.start.variant, again.board) == (start.variant, position.board)
     if name != "board":
         assert (again.start.deal, again.position().moves) == (start.deal, position.moves)
     before, after = facts(position), facts(again.position())

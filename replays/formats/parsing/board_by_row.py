@@ -26,10 +26,16 @@ def lay_out(
     width = len(grid[0])
     full = all(len(row) == width for row in grid[:-1]) and len(grid[-1]) <= width
     dealt = len(cards) + len(layout.cells) - layout.cells.count(None) in (52, 104)
-    aligned = _by_fields(rows, grid) or _by_position(rows, grid)
-    if aligned and len(aligned[0]) in widths and _has_gaps(aligned) and _hangs_together(aligned):
+    aligned = by_fields(rows, grid) or by_position(rows, grid)
+    if aligned and len(aligned[0]) in widths and has_gaps(aligned) and _hangs_together(aligned):
         grid = aligned
-    elif width in (8, 10) and full and dealt and not layout.cards_home and len(grid) not in widths:
+    elif (
+        width in (8, 10, *widths)
+        and full
+        and dealt
+        and not layout.cards_home
+        and len(grid) not in widths
+    ):
         if _deal_to_cells(layout, grid, variant):
             grid.pop()
     elif not sure and not any(None in row for row in grid):
@@ -62,7 +68,7 @@ def _deal_to_cells(layout: WrittenBoard, grid: Grid, variant: Variant | None) ->
     return True
 
 
-def _by_fields(rows: Sequence[FileLine], grid: Grid) -> Grid | None:
+def by_fields(rows: Sequence[FileLine], grid: Grid) -> Grid | None:
     """As a spreadsheet saves rows: an empty field is a gap."""
     table = [[bool(WORD.search(field)) for field in _FIELD_END.split(text)] for _, text in rows]
     if list(map(sum, table)) != list(map(len, grid)):
@@ -70,7 +76,7 @@ def _by_fields(rows: Sequence[FileLine], grid: Grid) -> Grid | None:
     return _spread(grid, table)
 
 
-def _by_position(rows: Sequence[FileLine], grid: Grid) -> Grid | None:
+def by_position(rows: Sequence[FileLine], grid: Grid) -> Grid | None:
     """As a fixed-width font shows rows: words that overlap share a column."""
     spans = [[word.span() for word in WORD.finditer(text.expandtabs())] for _, text in rows]
     ends: list[int] = []
@@ -97,7 +103,7 @@ def _spread(grid: Grid, table: list[list[bool]]) -> Grid:
     return spread
 
 
-def _has_gaps(grid: Grid) -> bool:
+def has_gaps(grid: Grid) -> bool:
     return any(card and not left for row in grid for left, card in pairwise(row))
 
 

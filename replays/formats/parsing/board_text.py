@@ -8,8 +8,9 @@ from ....engine.cards import RANKS
 from ....engine.wording import plural
 from ...auditing.report import RecordError
 from ...findings import Check, Fault
-from . import board_by_row
+from . import board_by_row, unlabelled
 from .interface import FileLine, malformed
+from .spellings import respelt
 from .words import DECORATION, WORD, holds_cards, skip_title
 from .written_board import (
     FOUNDATIONS,
@@ -60,27 +61,77 @@ def _without_numbers(rows: Sequence[FileLine]) -> list[FileLine]:
     ]
 
 
+def labelled_board(rows: Sequence[FileLine]) -> WrittenBoard:
+    """The cards in lines that are all `is_board_line`."""
+    rows, assumed = respelt(rows)
+    layout = WrittenBoard(assumed=assumed)
+    for row in rows:
+        layout.take(row)
+    return layout
+
+
 def parse_board(
     rows: Sequence[FileLine], variant: Variant | None, shape: str | None = None
 ) -> WrittenBoard:
     """The cards in these lines. `shape` is `pile` or `row` when the user has said which."""
     rows = _without_numbers([row for row in rows if not DECORATION.match(row[1])])
+    rows, assumed = respelt(_without_cursor(rows))
     starts = (n for n, (_, text) in enumerate(rows) if is_board_line(text) or holds_cards(text))
     first = next(starts, None)
     if first is None:
         raise RecordError(Fault(Check.MALFORMED, "there are no cards here to make a board of"))
-    layout = WrittenBoard(rows[first][0], assumed=skip_title(rows[:first]))
+    layout = WrittenBoard(rows[first][0], assumed=skip_title(rows[:first]) + assumed)
     body = [row for row in rows[first:] if PILE.match(row[1]) or not layout.take(row)]
     filled = [row for row in body if WORD.search(row[1])]
     colons = any(PILE.match(text) for _, text in filled)
+    bare = not colons and not layout.named
+    if bare and shape != "pile" and (found := _grid(layout, filled, variant)):
+        return found
     piled = shape == "pile" or colons or _has_lone_gap(filled)
     if not piled and board_by_row.lay_out(layout, filled, variant, sure=shape == "row"):
         return layout
     layout.piles = [_pile(row) for row in filled]
+    if bare and (found := _patsolve(layout, body, variant)):
+        return found
     needed = variant.rules.piles if variant else usual_piles(layout.decks, filled)
     if len(filled) < needed:
         _add_empty_piles(layout, body, needed - len(filled))
     return layout
+
+
+def _without_cursor(rows: Sequence[FileLine]) -> Sequence[FileLine]:
+    """A web game draws its cursor as `>`, in place of a space."""
+    marked = [
+        row for row in rows if row[1].count(">") == 1 and holds_cards(row[1].replace(">", " "))
+    ]
+    if len(marked) != 1:
+        return rows
+    return [(row[0], row[1].replace(">", " ")) if row in marked else row for row in rows]
+
+
+def _grid(
+    layout: WrittenBoard, filled: Sequence[FileLine], variant: Variant | None
+) -> WrittenBoard | None:
+    found = unlabelled.under_first_row(layout, filled)
+    # A deal whose first row ends in the four aces is whole either way.
+    dealt = found and found.cards_home == 4 and len(found.home) == 4 and all(found.cells)
+    return None if dealt or (variant and variant.rules.piles != 8) else found
+
+
+def _patsolve(
+    layout: WrittenBoard, body: Sequence[FileLine], variant: Variant | None
+) -> WrittenBoard | None:
+    counts = (variant.rules.piles,) if variant else (8, 10)
+    if len(layout.piles) in counts and unlabelled.is_whole(layout):
+        return None
+    last = max((n for n, (_, text) in enumerate(body) if WORD.search(text)), default=0)
+    with_blanks = [_pile(row) for row in body[: last + 1]]
+    found = (
+        unlabelled.with_extra_lines(layout, lines, variant) for lines in (with_blanks, layout.piles)
+    )
+    board = next(filter(None, found), None)
+    # Cards that are all there, in no more lines than piles, are piles with blank ones between.
+    return None if len(layout.piles) <= counts[0] and unlabelled.is_whole(layout) else board
 
 
 def _has_lone_gap(rows: Sequence[FileLine]) -> bool:

@@ -15,6 +15,8 @@ KEYS = ("variant", "deal", "cells", "player", "date", "result")
 # Three letters at least, so that a move by card such as `KS:empty` is not one.
 _HEADER = re.compile(r"\s*([A-Za-z][A-Za-z -]{1,28}[A-Za-z])\s*[:\uff1a](.*)", re.S)
 _MOVE_BY_CARD = re.compile(r"(?:^|\s)[atjqk][cdhs]$", re.I)
+_RULES = ("rules", "rule", "house rules", "house-rules", "house rule")
+_HOUSE_RULE = re.compile(r"\s*[A-Za-z][\w -]{0,30}=")
 _MOST_HEADERS = 100
 _LONGEST_NOTE = 6 * MAX_TEXT
 
@@ -24,12 +26,18 @@ def header(text: str) -> tuple[str, str] | None:
     match = (":" in text or "\uff1a" in text) and _HEADER.match(text)
     if not match or _MOVE_BY_CARD.search(match[1]) or is_board_line(text):
         return None
-    return match[1].lower(), match[2]
+    key = match[1].lower()
+    return "rules" if key in _RULES and _HOUSE_RULE.match(match[2]) else key, match[2]
+
+
+def is_known(key: str, value: str) -> bool:
+    """`Rules:` counts only with a KEY=VALUE; with words, it is a note like any unknown header."""
+    return key in KEYS or (key == "rules" and bool(_HOUSE_RULE.match(value)))
 
 
 def known_key(text: str) -> str | None:
     found = header(text)
-    return found[0] if found and found[0] in KEYS else None
+    return found[0] if found and is_known(*found) else None
 
 
 class _Rows:

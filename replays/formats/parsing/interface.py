@@ -52,6 +52,10 @@ class Format:
     one game's lines; what is wrong with them is a fault in its report, or a `RecordError`.
     `promises_more` says whether a game's lines announce another game after them.
 
+    Sentences after a game are skipped, but for the lines that its format `owns`. A binary format
+    is known by the pattern `signature`, and its one line is the file, a character for each byte.
+    A `last_resort` recognises so little that a remark in a mail may pass for it.
+
     A `sealed` format carries a hashed log: it has its own board, and its notes may quote anything.
     """
 
@@ -64,6 +68,9 @@ class Format:
     split: Callable[[Iterator[FileLine]], Iterator[FileLine | None]] | None = None
     promises_more: Callable[[Sequence[str]], bool] = lambda lines: False
     sealed: bool = False
+    owns: Callable[[str], object] = lambda text: False
+    last_resort: bool = False
+    signature: bytes | None = None
     max_bytes: int = MAX_GAME_BYTES
     max_lines: int = MAX_GAME_LINES
 

@@ -5,20 +5,24 @@ from collections.abc import Callable
 import attrs
 
 from ....engine import Board, Card, Suit
+from ....engine.board import AnyBoard
 from ....engine.legality import goes_home, run_length
 from ....engine.notation import ByPlace, Request
-from ....engine.places import HOME
+from ....engine.places import CELLS, HOME, PILES
+
+_RED, _BLACK = (Suit.DIAMONDS, Suit.HEARTS), (Suit.CLUBS, Suit.SPADES)
 
 
-def _lowest(board: Board, red: bool) -> int:
-    return min(board.foundations[suit][-1] for suit in Suit if suit.red == red)
+def _lowest(board: AnyBoard, red: bool) -> int:
+    one, other = _RED if red else _BLACK
+    return min(board.foundations[one][-1], board.foundations[other][-1])
 
 
-def _horne(board: Board, card: Card) -> bool:
+def _horne(board: AnyBoard, card: Card) -> bool:
     return card.rank <= 2 or _lowest(board, not card.red) >= card.rank - 1
 
 
-def _raymond(board: Board, card: Card) -> bool:
+def _raymond(board: AnyBoard, card: Card) -> bool:
     return _horne(board, card) or (
         _lowest(board, not card.red) >= card.rank - 2 and _lowest(board, card.red) >= card.rank - 3
     )
@@ -30,16 +34,18 @@ class Reading:
 
     name: str
     meaning: str
-    goes: Callable[[Board, Card], bool] | None
+    goes: Callable[[AnyBoard, Card], bool] | None
     longest: bool = False
 
-    def automatic(self, board: Board) -> ByPlace | None:
+    def automatic(self, board: AnyBoard) -> ByPlace | None:
         """The next move that the author would have left out."""
-        if self.goes:
-            for place in board.places:
-                cards = board.cards_at(place)
-                if cards and goes_home(board, cards[-1]) and self.goes(board, cards[-1]):
-                    return ByPlace(place, HOME)
+        if goes := self.goes:
+            for slot, pile in enumerate(board.piles):
+                if pile and goes_home(board, pile[-1]) and goes(board, pile[-1]):
+                    return ByPlace(PILES[slot], HOME)
+            for slot, card in enumerate(board.cells):
+                if card and goes_home(board, card) and goes(board, card):
+                    return ByPlace(CELLS[slot], HOME)
         return None
 
     def with_count(self, board: Board, request: Request) -> Request:
@@ -65,6 +71,7 @@ def is_open(board: Board, request: Request | None) -> bool:
 _LONGEST = "the longest legal run goes onto an empty pile"
 HORNE = Reading("horne", "automatic moves left out, by Horne's rule", _horne)
 EVERY_MOVE = Reading("every-move", "every move is written", None)
+EAGER = Reading("eager", "every card that can go home does so unwritten", lambda board, card: True)
 _RAYMOND = Reading("raymond", "automatic moves left out, by Raymond's rule", _raymond)
 # In the order they are tried when none is chosen.
 USUAL = (

@@ -3,18 +3,23 @@
 import re
 from collections.abc import Sequence
 
+from ....engine import VARIANTS
 from ...auditing.report import RecordError
 from ...findings import Check, Fault
 
 SUPPORTED = (
-    "cardlog reads its own logs, pages and text records, fc-solve solutions, FreeCell standard"
-    " notation, and boards by pile, by row or in Solvitaire's JSON."
+    "cardlog reads its own logs, pages and text records, PySolFC and KPatience saves, FreeCell"
+    " standard notation, the solutions of fc-solve and other solvers, and boards by pile, by row"
+    " or in Solvitaire's JSON."
 )
 STOCK_GAME = "a Klondike or Spider layout, with a stock or face-down cards"
 
 _MAGIC = (
     # Only ever matched: loading a pickle would run whatever code it holds.
-    (rb"\x80[\x01-\x05]|(?:[SV]'?|[UX].{1,4})PySol|\([dl]p\d+\n", "a pickle, as PySolFC saves are"),
+    (
+        rb"\x80[\x01-\x05]|(?:[SV]'?|[UX].{1,4})PySol|\([dl]p\d+\n",
+        "a pickle other than a PySolFC save",
+    ),
     (rb"SQLite format 3\x00", "a SQLite database (to use one of cardlog's, pass it as `path=`)"),
     (rb"PK\x03\x04", "a zip archive or an office document"),
     (rb"\x1f\x8b|BZh[1-9]1AY|\xfd7zXZ|\x28\xb5\x2f\xfd", "a compressed file"),
@@ -24,6 +29,12 @@ _MAGIC = (
 )
 _CONTROL = re.compile("[\x00-\x08\x0e-\x19\x1c-\x1f]")
 _STOCK = re.compile(r"^\s*(?:talon|stock|waste)\s*:|<(?:10|[2-9atjqk])[cdhs]>", re.I)
+
+
+def other_game(program: str, game: str) -> RecordError:
+    message = f"this is a {program} save of {game}, which is not one of cardlog's games"
+    titles = ", ".join(variant.title for variant in VARIANTS.values())
+    return RecordError(Fault(Check.UNSUPPORTED_FORMAT, message, hint=f"Its games are {titles}."))
 
 
 def unsupported(kind: str) -> RecordError:
@@ -42,8 +53,6 @@ def refuse_binary(head: bytes, text: str) -> None:
 
 def refuse_other_games(head: Sequence[str]) -> None:
     """Raise `RecordError` if these first lines belong to another program's game."""
-    if any("<kpat-game" in text for text in head):
-        raise unsupported("a KPatience saved game (XML)")
     if any(map(_STOCK.search, head)):
         raise unsupported(STOCK_GAME)
 

@@ -52,15 +52,25 @@ def holds_moves(text: str) -> bool:
 
 def skip_title(rows: Sequence[FileLine]) -> list[str]:
     """What to say of the lines above a record. They may be anything but moves or cards."""
-    titles = [row for row in rows if row[1].strip() and not DECORATION.match(row[1])]
-    for line, text in titles:
+    for line, text in _worded(rows):
         # A lone number is a title more often than a move.
-        if (holds_moves(text) or holds_cards(text)) and not text.strip().isdigit():
+        word = text.strip(" \t,")
+        named = word.isalpha() and word.istitle()  # Ed or Al
+        if (holds_moves(text) or holds_cards(text)) and not (text.strip().isdigit() or named):
             raise malformed(
                 f"{quote(text.strip())} stands above the start of the record",
                 line,
                 hint="Put the header first, then the board or the moves.",
             )
+    return as_title(rows)
+
+
+def _worded(rows: Sequence[FileLine]) -> list[FileLine]:
+    return [row for row in rows if row[1].strip() and not DECORATION.match(row[1])]
+
+
+def as_title(rows: Sequence[FileLine]) -> list[str]:
+    titles = _worded(rows)
     if len(titles) > 1:
         return [f"lines {titles[0][0]}-{titles[-1][0]} are a title"]
     return [f"line {line} is a title" for line, _ in titles]
@@ -97,6 +107,7 @@ class WrittenMoves:
             digits = match[0].rstrip(".)")
             in_place = match is not matches[-1] and (self._numbered or match is matches[0])
             counts = digits == str(len(self.words) + len(kept) + 1)
+            counts = counts and (self._numbered or match is not matches[-1])
             if match[1] or not (in_place or counts or not as_move(digits)):
                 kept.append(match)
             else:
