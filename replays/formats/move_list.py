@@ -28,6 +28,11 @@ def _read(rows: Sequence[FileLine], options: ReadOptions) -> Report:
     return max(reports, key=_merit)
 
 
+def _recognises(head: Sequence[str]) -> bool:
+    # A sentence may follow the last move on its line.
+    return any(holds_moves(text) or holds_moves(text.partition(". ")[0]) for text in head)
+
+
 def _merit(report: Report) -> tuple[int, int]:
     """A win beats a legal game, which beats the fault that comes latest."""
     if report.fault:
@@ -39,7 +44,7 @@ FORMATS = (
     Format(
         name="moves",
         order=80,
-        recognises=lambda head: any(map(holds_moves, head)),
+        recognises=_recognises,
         last_resort=True,
         read=_read,
         max_bytes=MAX_TEXT_BYTES,

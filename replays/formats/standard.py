@@ -280,9 +280,8 @@ def _recognises(head: Sequence[str]) -> bool:
     if first is None:
         return False
     below = next((text for text in head[first + 1 :] if text.strip()), "")
-    return (holds_moves(below) and not holds_cards(below)) or not (
-        any(map(surely_cards, head)) or holds_a_deck(head)
-    )
+    moves = holds_moves(below) and not holds_cards(below)
+    return (moves or not any(map(surely_cards, head))) and not holds_a_deck(head)
 
 
 FORMATS = (

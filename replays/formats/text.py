@@ -23,7 +23,7 @@ from .parsing.interface import MAX_TEXT_BYTES, FileLine, Format, Writer, malform
 from .parsing.opening import Declared, asked_for, at_line, expected_shape, open_game
 from .parsing.prose import greeting_length
 from .parsing.rule_headers import RULE_KEYS, declare, read_number, rule_headers
-from .parsing.spellings import holds_a_deck
+from .parsing.spellings import holds_a_deck, may_be_card, respelt
 from .parsing.words import (
     DEAL_TITLE,
     WrittenMoves,
@@ -192,7 +192,7 @@ def _check_title(rows: Sequence[FileLine]) -> list[str]:
 def _bare_board(rows: Sequence[FileLine], declared: Declared, options: ReadOptions) -> WrittenBoard:
     """A board without its colons, which is clear only if no moves follow: `2C 4H` is both."""
     body = [row for row in rows if not header(row[1])]
-    for line, text in body:
+    for line, text in respelt(body)[0]:
         if holds_moves(text) and not holds_cards(text):
             hint = "In a text record, start each pile of a board with a colon."
             raise malformed("moves follow a board that is not marked as one", line, hint=hint)
@@ -217,7 +217,7 @@ def _parse(rows: Sequence[FileLine], options: ReadOptions) -> _Record:
             continue
         elif is_board_line(text):
             board.append(row)
-        elif _is_bare_board(text) and not any(PILE.match(text) for _, text in board):
+        elif _is_bare_board(text, rows) and not any(PILE.match(text) for _, text in board):
             for line, text in rest:
                 if found := header(text):
                     record.take_header(line, *found)
@@ -229,9 +229,13 @@ def _parse(rows: Sequence[FileLine], options: ReadOptions) -> _Record:
     return record
 
 
-def _is_bare_board(text: str) -> bool:
-    before = text[:500].partition("{")[0]
-    return surely_cards(before) or ("s" in before.lower() and holds_a_deck([before]))
+def _is_bare_board(text: str, rows: Sequence[FileLine]) -> bool:
+    if surely_cards(text.partition("{")[0]):
+        return True
+    # With the suit first, a line of cards may be nothing but moves: C8 H5 D4.
+    if not may_be_card(text.split(None, 1)[0]) or text.lstrip()[0].isdigit():
+        return False
+    return holds_a_deck(list(takewhile(lambda text: "{" not in text, (t for _, t in rows[:50]))))
 
 
 def read(rows: Sequence[FileLine], options: ReadOptions) -> Report:

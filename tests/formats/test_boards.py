@@ -1,13 +1,15 @@
 import json
-from itertools import zip_longest
+import re
+from itertools import accumulate, zip_longest
 
 import pytest
 from hypothesis import given
 
-from cardlog.engine import VARIANTS, InputError, deal, play
+from cardlog.engine import VARIANTS, Card, InputError, Suit, deal, play
+from cardlog.engine.board import locate_cards
 from cardlog.replays.formats.parsing.board_text import board_lines
 from cardlog.replays.records import read_board
-from support import boards, win
+from support import TESTS, boards, win
 
 FRESH = deal("freecell", 617)
 NUMBER, MOVES = win("freecell")
@@ -178,3 +180,87 @@ def test_a_file_of_boards(audit_all):
 def test_read_board_refuses_another_game(save, content, variant, message):
     with pytest.raises(InputError, match=message):
         read_board(save(content), variant)
+
+
+CASES = TESTS / "cases" / "notations"
+
+
+@pytest.mark.parametrize(
+    "name", ["suit-first.board", "zero-for-ten.board", "solvitaire-numbers.json"]
+)
+def test_other_programs_deals(name):
+    assert read_board(CASES / name) == deal("freecell", 30)
+
+
+@pytest.mark.parametrize("name", ["grid.board", "solvitaire-mid.json"])
+def test_other_programs_positions(name):
+    assert read_board(CASES / name) == read_board(CASES / "grid.expected.board")
+
+
+def test_a_deal_from_the_right_has_not_begun_mid_way(audit):
+    report = audit((CASES / "mirrored.board").read_text())
+    assert (report.start, report.warnings) == ("custom", ())
+
+
+SPELLINGS = {
+    "ace as 1": lambda card: card.replace("T", "10").replace("A", "1"),
+    "ten as 0": lambda card: card.replace("T", "0"),
+    "numbers": lambda card: f"{card.rank}{card[1]}",
+    "suit first": lambda card: card[1] + card[0].replace("T", "10"),
+    "suit first from 0": lambda card: f"{card[1]}{card.rank - 1}",
+    "suit first from 1": lambda card: f"{card[1]}{card.rank}".lower(),
+}
+
+
+@pytest.mark.parametrize("spelling", SPELLINGS)
+@pytest.mark.parametrize("above", ["", "#617\n", "Variant: FreeCell\n"])
+@pytest.mark.parametrize("shape", [bare, by_row, by_pile])
+def test_other_spellings(audit, shape, above, spelling):
+    text = re.sub(r"\b\w[CDHS]\b", lambda card: SPELLINGS[spelling](Card(card[0])), shape(FRESH))
+    assert audit(above + text).game().board == FRESH
+
+
+@pytest.mark.parametrize("slip", ["1D", "0D", "D7", "11D"])
+def test_one_odd_card_is_a_slip_and_not_a_spelling(audit, slip):
+    assert f"'{slip}' is not a card" in audit(bare(FRESH).replace("7D", slip)).fault.message
+
+
+def positions_of(variant):
+    number, moves = win(variant)
+    return list(accumulate(moves, play, initial=deal(variant, number)))[:-1]
+
+
+def tops(board):
+    return [Card.of(board.foundations[s][0], s) if board.foundations[s][0] else None for s in Suit]
+
+
+@pytest.mark.parametrize("cursor", [False, True])
+def test_an_unlabelled_first_row(audit, cursor):
+    for board in positions_of("freecell")[1:-2]:
+        first = "".join(f" {card or '  '}" for card in (*board.cells, *tops(board)))
+        first = ">" + first[1:] if cursor else first
+        rows = "".join(f" {row}\n" for row in by_row(board).splitlines())
+        assert audit(f"{first}\n{rows}").game().board == board
+
+
+@pytest.mark.parametrize("variant", ["freecell", "seahaven"])
+def test_patsolve_lists_the_cells_and_foundations_last(audit, variant):
+    # A blank line at the top of a file is not taken for a pile.
+    for board in (board for board in positions_of(variant) if board.piles[0]):
+        extra = [" ".join(filter(None, cards)) for cards in (board.cells, tops(board))]
+        found = audit(bare(board) + "\n".join(extra)).game().board
+        assert (found.piles, found.foundations) == (board.piles, board.foundations)
+        assert list(filter(None, found.cells)) == list(filter(None, board.cells))
+
+
+def test_patsolve_deals_seahaven_to_the_usual_cells():
+    assert read_board(CASES / "patsolve-seahaven.board") == deal("seahaven", 2)
+
+
+@pytest.mark.parametrize("variant", ["freecell", "bakers-two-deck"])
+def test_solvitaire_lists_every_card_that_is_home(audit, variant):
+    for board in positions_of(variant)[::7]:
+        home = [card for card, place in locate_cards(board) if place == "h"]
+        cells = [[card] if card else [] for card in board.cells]
+        text = json.dumps({"tableau piles": board.piles, "cells": cells, "foundations": home})
+        assert audit(text).game().board == board

@@ -1,5 +1,8 @@
 """Other programs' and players' own files, which are not part of the project."""
 
+import os
+from pathlib import Path
+
 import pytest
 
 from cardlog.engine import deal
@@ -7,7 +10,7 @@ from cardlog.replays.read_options import ReadOptions
 from cardlog.replays.records import audit_record, find_records
 from support import ROOT
 
-SAMPLES = ROOT.parent / "shared" / "samples"
+SAMPLES = Path(os.environ.get("CARDLOG_SAMPLES", ROOT.parent / "shared" / "samples"))
 pytestmark = pytest.mark.skipif(not SAMPLES.is_dir(), reason="the sample files are absent")
 
 TWO_DECK = {"variant": "bakers-two-deck", "deal": 3}
@@ -25,6 +28,10 @@ WON = [
     ("fc-solve/two-deck-3.m.txt", TWO_DECK, 261, 8),
     ("fc-solve/two-deck-3.snx.txt", TWO_DECK, 261, 8),
     ("fc-solve/freecell-8.sn.txt", {"deal": 8}, 116, 4),
+    ("verify/bakers-game-24.txt", {}, 102, 4),
+    ("other/fcpro.txt", {}, None, 1),
+    ("other/hart-upload.txt", {}, 89, 4),
+    ("other/hart-log.txt", {}, 89, 4),
 ]
 FAULTY = [
     ("verify/freecell-24.txt", {"variant": "bakers-game"}, "illegal", "move 7, line 113", "JD"),
@@ -74,3 +81,8 @@ def test_deals(name, variant, number):
 
 def test_a_blank_line_is_an_empty_pile():
     assert sample("boards/24-mid.txt").game().board.empty_piles == ("3",)
+
+
+def test_macroxue():
+    records = find_records(SAMPLES / "other/macroxue.txt", ReadOptions())
+    assert [audit_record(record, ReadOptions()).status for record in records] == ["won"] * 4

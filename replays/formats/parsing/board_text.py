@@ -122,7 +122,9 @@ def _patsolve(
     layout: WrittenBoard, body: Sequence[FileLine], variant: Variant | None
 ) -> WrittenBoard | None:
     counts = (variant.rules.piles,) if variant else (8, 10)
-    if len(layout.piles) in counts and unlabelled.is_whole(layout):
+    # Ten piles are whole too if the last is only aces, but these are far likelier to be home.
+    aces = not variant and layout.piles and all(card.rank == 1 for card in layout.piles[-1])
+    if len(layout.piles) in counts and unlabelled.is_whole(layout) and not aces:
         return None
     last = max((n for n, (_, text) in enumerate(body) if WORD.search(text)), default=0)
     with_blanks = [_pile(row) for row in body[: last + 1]]

@@ -68,7 +68,7 @@ def is_content(text: str) -> bool:
     notation = list(filter(_is_notation, words))
     if is_board_line(text):
         return bool(notation) or text.strip() == ":"
-    if all(map(str.isdigit, notation)):
+    if not any(map(_LETTERS.search, notation)):
         return bool(words) and all(map(as_move, words)) and not words[0].istitle()
     return 2 * len(notation) >= len(words)
 

@@ -9,6 +9,7 @@ from ....engine import Card
 from ....engine.cards import RANKS, find_card
 from .interface import FileLine
 from .words import WORD
+from .written_board import FOUNDATIONS, FREECELLS, PILE
 
 _SUIT = "([CDHS♣♦♥♠♧♢♡♤])[\ufe0e\ufe0f]?"
 _RANK = "(1[0-3]|0?[0-9]|[ATJQK])"
@@ -83,7 +84,9 @@ def spellings_of(words: Iterable[str]) -> tuple[Spelling, ...]:
 
 def _cards_in(text: str) -> list[str]:
     """A line's cards, unless it is a title that only mentions one."""
-    words = [word for word in WORD.findall(text.rpartition(":")[2]) if any(map(str.isalnum, word))]
+    label = PILE.match(text) or FREECELLS.match(text) or FOUNDATIONS.match(text)
+    words = WORD.findall(text, label.end() if label else 0)
+    words = [word for word in words if any(map(str.isalnum, word))]
     cards = list(filter(may_be_card, words))
     return cards if 2 * len(cards) > len(words) else []
 
