@@ -6,6 +6,7 @@ from itertools import takewhile
 
 import attrs
 
+from ...engine import Status
 from ...engine.places import HOME
 from ...engine.variants import find_variant
 from ...engine.wording import plural, quote
@@ -15,10 +16,10 @@ from ..auditing.report import RecordError, Report
 from ..findings import Check, Fault
 from ..read_options import ReadOptions
 from .parsing.board_text import is_board_line, parse_board
-from .parsing.headers import header, known_key
+from .parsing.headers import header, known_key, split
 from .parsing.interface import FileLine, Format, malformed
 from .parsing.opening import Declared, asked_for, expected_shape, open_game
-from .parsing.rule_headers import RULE_KEYS, declare, read_number
+from .parsing.rule_headers import RULE_KEYS, declare, read_number, read_result
 from .parsing.single_cards import Wish, play_wishes
 from .parsing.spellings import Spelling, may_be_card, spellings_of
 from .parsing.words import DEAL_TITLE, DECORATION, WORD, skip_title
@@ -131,7 +132,11 @@ def _declared(rows: Sequence[FileLine], options: ReadOptions) -> Declared:
 
 
 def _attempt(
-    opening: Opening, rows: Sequence[FileLine], moves: Sequence[_Written | None], spelling: Spelling
+    opening: Opening,
+    rows: Sequence[FileLine],
+    moves: Sequence[_Written | None],
+    spelling: Spelling,
+    result: tuple[Status, int] | None,
 ) -> Report:
     referee = Referee(opening, lambda index: (rows[index][0], None))
     if spelling.meaning and spelling.meaning not in referee.assumed:
@@ -143,12 +148,17 @@ def _attempt(
             message = f"cannot read {quote(rows[referee.written][1].strip())} as a move"
             hint = "Write one a line: 7C out, 7C to temp, 7C to empty pile or 7C to 8D."
             raise referee.fault(Fault(Check.UNREADABLE_MOVE, message, hint=hint))
+        if result:
+            referee.check_result(*result)
     except RecordError as error:
         return referee.report(error)
     return referee.report()
 
 
 def _read(rows: Sequence[FileLine], options: ReadOptions) -> Report:
+    claims = [row for row in rows if known_key(row[1]) == "result"]
+    rows = [row for row in rows if known_key(row[1]) != "result"]
+    result = next(((read_result(t.partition(":")[2].strip(), n), n) for n, t in claims), None)
     first = _first_move(rows)
     declared = _declared(rows[:first], options)
     body = [row for row in rows[first:] if row[1].strip() and not DECORATION.match(row[1])]
@@ -160,7 +170,7 @@ def _read(rows: Sequence[FileLine], options: ReadOptions) -> Report:
     words += [
         word for _, text in rows[:first] if not _cards(text)[1] for word in WORD.findall(text)
     ]
-    reports = [_attempt(opening, body, moves, spelling) for spelling in spellings_of(words)]
+    reports = [_attempt(opening, body, moves, spelling, result) for spelling in spellings_of(words)]
     if sum(not report.fault for report in reports) > 1:
         hint = "Put the board above the moves, in the same spelling."
         raise malformed(
@@ -178,7 +188,10 @@ def _recognises(head: Sequence[str]) -> bool:
     # Above a text record's headers, such a line is only a title.
     lines = list(takewhile(lambda text: "{" not in text, head))
     first = next((n for n, text in enumerate(lines) if _written(text)), None)
-    return first is not None and not any(map(known_key, lines[first:]))
+    if first is None:
+        return False
+    above, below = (set(map(known_key, part)) - {None} for part in (lines[:first], lines[first:]))
+    return bool(above) or below <= {"result"}
 
 
 FORMATS = (
@@ -186,6 +199,7 @@ FORMATS = (
         name="by-card",
         order=34,
         recognises=_recognises,
+        split=split,
         owns=_written,
         read=_read,
         max_bytes=_MOST_BYTES,

@@ -15,11 +15,14 @@ from ..read_options import ReadOptions
 from .parsing.interface import FileLine, Format, after_the_first, malformed
 from .parsing.left_out_moves import EAGER, EVERY_MOVE, HORNE, Reading
 from .parsing.opening import Declared, open_game
+from .parsing.prose import is_prose
 from .parsing.words import DECORATION, skip_title
 
 _MOST_BYTES = 1_000_000
 _MOVE = "[1-8a-d][1-8hr]"
-_LINE = re.compile(rf"\s*([0-9]{{1,10}}): ?(?![0-9]{{2}}\s*$)({_MOVE}(?:\w{{2,}})?)\.?\s*$", re.I)
+_LINE = re.compile(rf"\s*([0-9]{{1,10}}):(?![0-9]{{2}}\s*$)({_MOVE}\w*)\.?\s*$", re.I)
+# Among words it takes more to be sure.
+_AMONG = re.compile(rf"(?<![\w:])([0-9]{{1,10}}): ?((?:{_MOVE}){{4}}\w*)")
 _LINK = re.compile(r"[?&]deal=([0-9]{1,10})(?::|%3A)(\w*)", re.I)
 # What a mail program's wrapping leaves on the next line.
 _MORE = re.compile(r"\s*([1-8a-dhr]+)\s*$")
@@ -28,7 +31,7 @@ _ARRIVALS = {letter: index for index, letter in enumerate("abcd")}
 
 
 def _game(text: str) -> re.Match[str] | None:
-    return _LINE.match(text) or _LINK.search(text)
+    return _LINE.match(text) or _LINK.search(text) or _AMONG.search(text)
 
 
 def _requests(
@@ -69,9 +72,15 @@ def _read(rows: Sequence[FileLine], options: ReadOptions) -> Report:
     if not match:
         raise malformed("no line here is DEAL:MOVES", hint="Write a game as in 1:6r6r.")
     line, text = rows[first]
-    if _LINK.search(text, match.end()):
+    before, after = text[: match.start()], text[match.end() :]
+    if _game(after):
         raise malformed("this line has more than one game", line, hint="Put each on its own line.")
     pieces = [(line, match.start(2), match[2])]
+    # The rest of a link or a full stop is no word.
+    words = re.sub(r"^\S*", "", after).strip()
+    remarks = any(map(str.isalnum, words)) or is_prose(re.sub(r"\S*$", "", before))
+    if words and _MORE.match(after):
+        raise malformed("there is a space among the moves", line, match.end() + 1, "Take it out.")
     for below, text in rows[first + 1 :]:
         if more := _MORE.match(text):
             pieces.append((below, more.start(1), more[1]))
@@ -89,6 +98,7 @@ def _read(rows: Sequence[FileLine], options: ReadOptions) -> Report:
 
     declared = Declared(VARIANTS["freecell"], deal=int(match[1]), line=line)
     declared.assumed = skip_title(rows[:first])
+    declared.assumed += [f"the words beside the game on line {line} were skipped"] * remarks
     referee = Referee(open_game(declared, options), locate)
     sent_home = moves.count("h")
     reading = EAGER if not sent_home else HORNE if sent_home < 52 else EVERY_MOVE

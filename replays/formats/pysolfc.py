@@ -15,7 +15,7 @@ from ..auditing.report import RecordError, Report
 from ..read_options import ReadOptions
 from .parsing.inert_pickle import BadPickleError, Instance, pickles
 from .parsing.interface import FileLine, Format, malformed
-from .parsing.opening import Declared
+from .parsing.opening import Declared, asked_for
 from .parsing.saved_game import MAX_SAVE_BYTES, Save, SavedMove, Stack, audit_save, shape_rules
 from .parsing.unsupported import other_game
 
@@ -200,7 +200,8 @@ def _read(rows: Sequence[FileLine], options: ReadOptions) -> Report:
     declared.program_rules = {name: {"from-home": "yes"} for name in VARIANTS}
     declared.claimed_deal = seed - _MICROSOFT if seed >> 999 == 2 else None
     if game := _GAMES.get(game_id):
-        declared.variant, declared.house_rules = VARIANTS[game.variant], game.house_rules
+        declared.variant = VARIANTS[game.variant]
+        declared.house_rules = {**asked_for(options), **game.house_rules}
     else:
         declared.likely, declared.shown_rules = shape_rules(layout)
     return audit_save(save, declared, options)

@@ -22,7 +22,7 @@ from .parsing.headers import KEYS, header, is_known, known_key, split
 from .parsing.interface import MAX_TEXT_BYTES, FileLine, Format, Writer, malformed, with_blank_line
 from .parsing.opening import Declared, asked_for, at_line, expected_shape, open_game
 from .parsing.prose import greeting_length
-from .parsing.rule_headers import RULE_KEYS, declare, read_number, rule_headers
+from .parsing.rule_headers import RULE_KEYS, declare, read_number, read_result, rule_headers
 from .parsing.spellings import holds_a_deck, may_be_card, respelt
 from .parsing.words import (
     DEAL_TITLE,
@@ -111,11 +111,8 @@ class _Record:
                 declare(declared, line, key, value)
             elif key == "deal":
                 declared.deal, declared.line = read_number(key, value, line), line
-            elif value.lower() in set(Status):
-                self.result = Status(value.lower()), line
             else:
-                hint = "A result is won, lost or playing."
-                raise malformed(f"cannot read {quote(value)} as a result", line, hint=hint)
+                self.result = read_result(value, line), line
 
     def _take_unknown(self, line: int, key: str, value: str) -> None:
         _refuse_misspelt(line, key)

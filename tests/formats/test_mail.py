@@ -1,5 +1,6 @@
 """Records in mail and chat."""
 
+import re
 from email.message import EmailMessage
 
 import pytest
@@ -126,3 +127,9 @@ def test_mail_as_html_or_flowed(audit):
 def test_a_mail_with_no_game_says_so(audit):
     assert audit(mail("Sorry, I forgot it.")).fault.message == "this mail holds no game"
     assert "'file0': this is a zip" in audit(mail("Here.", b"PK\x03\x04")).fault.message
+
+
+@pytest.mark.parametrize("ending", [b"\r\n", b"\r", b"  \n"])
+def test_a_mail_with_other_line_endings(audit, ending):
+    data = (CASES / "mail-inline.eml").read_bytes()
+    assert audit(re.sub(rb"(?<=.)\n" if b" " in ending else rb"\n", ending, data)).moves == 85

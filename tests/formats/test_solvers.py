@@ -157,3 +157,14 @@ def test_a_partial_solution_is_not_another_game(audit, fc_solve, flags):
 def test_a_partial_solution_may_follow_the_verdict(audit):
     report = audit("Iterations count exceeded.\n-=-=-=-=-=-=-\n\n1a 2b\n", deal=1)
     assert (report.moves, "gave up" in report.warnings[0]) == (2, True)
+
+
+def test_a_macroxue_line_in_a_sentence(audit):
+    report = audit("Look at 1:8r875752, which is stuck.")
+    assert (report.fault, report.moves, "skipped" in report.assumed[0]) == (None, 4, True)
+    assert "a space" in audit("1:8r875752 8285").fault.message
+
+
+def test_games_by_card_under_headers(audit_all):
+    reports = audit_all("Deal: 1\n3D to temp\n\nDeal: 1\n6S to temp\nResult: won\n")
+    assert [report.fault and report.fault.rule for report in reports] == [None, "false-result"]

@@ -15,7 +15,7 @@ from . import mail
 from .file_lines import Excess, OpenFile
 from .headers import known_key
 from .interface import FileLine, Format
-from .prose import is_content
+from .prose import is_a_record
 from .quoting import unwrap
 from .unsupported import SUPPORTED, refuse_other_games, unknown
 from .words import DEAL_TITLE
@@ -66,7 +66,11 @@ def _in_mail(parts: Sequence[mail.Part], kinds: Sequence[Format], forced: Format
         except RecordError as error:
             refusals += [attrs.evolve(error.fault, message=f"{part.name}: {error}")] * part.attached
     if any(part.attached for part, _ in found):
-        found = [(part, games) for part, games in found if part.attached or _names_a_game(games)]
+        found = [
+            (part, games)
+            for part, games in found
+            if part.attached or _is_more_than_a_note(games[0], kinds)
+        ]
     if not found:
         nothing = Fault(Check.UNSUPPORTED_FORMAT, "this mail holds no game", hint=SUPPORTED)
         raise RecordError(refusals[0] if refusals else nothing)
@@ -81,14 +85,12 @@ def _in_mail(parts: Sequence[mail.Part], kinds: Sequence[Format], forced: Format
     return ((record, number < len(records)) for number, record in enumerate(records, 1))
 
 
-def _names_a_game(records: Sequence[Record]) -> bool:
-    """Whether a mail's text is more than a covering note that mentions a move or a date."""
-    lines = (text for record in records for text in record.rows)
-    return sum(is_content(text) or text.count(":") == 1 == len(text.split()) for text in lines) > 1
+def _is_more_than_a_note(record: Record, kinds: Sequence[Format]) -> bool:
+    return any(kind.name == record.format and is_a_record(kind, record.rows) for kind in kinds)
 
 
 def _in_plain_file(file: OpenFile, kinds: Sequence[Format], forced: Format | None) -> Games:
-    for kind in (forced,) if forced else kinds:
+    for kind in kinds:
         if kind.signature and re.match(kind.signature, file.head, re.S):
             data = file.whole(kind.max_bytes, f"a {kind.name} file")
             yield Record("", kind.name, rows=(data.decode("latin-1"),)), False

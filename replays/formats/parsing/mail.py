@@ -24,6 +24,8 @@ _SHOWN = {"from", "to", "cc", "bcc", "date", "sent", "subject", "reply-to", "imp
 _TECHNICAL = {"mime-version", "content-type", "content-transfer-encoding", "message-id"}
 _TECHNICAL |= {"received", "return-path", "delivered-to"}
 _NEXT_MAIL = re.compile(rb"^From \S+ .*\d:\d\d.*\n", re.M)
+# Spaces may be added to a line on its way, and the standard library does not allow for them.
+_PADDED_BREAK = re.compile(r"=[ \t]+(?=\r?\n)")
 _HIDDEN = re.compile(r"<(head|style|script)\b.*?(?:</\1>|\Z)", re.I | re.S)
 _TAG = re.compile(r"<(/?\w*)[^<>]*>")
 
@@ -60,6 +62,7 @@ def parts_of(data: bytes) -> list[Part]:
     from email import message_from_bytes
     from email.errors import MessageError
 
+    data = data if b"\n" in data else data.replace(b"\r", b"\n")
     mails = (mail.lstrip() for mail in _NEXT_MAIL.split(data.removeprefix(b"\xef\xbb\xbf")))
     try:
         parts = [part for mail in mails if mail for part in _parts(message_from_bytes(mail))]
@@ -80,6 +83,10 @@ def _parts(message: "Message") -> Iterator[Part]:
         else:
             yield from (part for each in inner for part in _parts(each))
         return
+    if str(message.get("content-transfer-encoding")).strip().lower() == "quoted-printable":
+        encoded = str(message.get_payload())
+        if encoded.isascii():
+            message.set_payload(_PADDED_BREAK.sub("=", encoded))
     payload, name = message.get_payload(decode=True), message.get_filename()
     data = payload if isinstance(payload, bytes) else b""
     attached = bool(name) or message.get_content_disposition() == "attachment"

@@ -3,11 +3,12 @@
 import re
 from collections.abc import Callable, Sequence
 from difflib import get_close_matches
+from itertools import islice
 
 from ....engine.wording import quote
 from .board_text import is_board_line
 from .headers import KEYS, header, known_key
-from .interface import FileLine
+from .interface import FileLine, Format
 from .spellings import may_be_card
 from .words import DECORATION, WORD, as_move
 
@@ -22,6 +23,7 @@ _COUNT = re.compile(r"\b[0-9]+(?= (?:moves|minutes|cells|tries)\b)")
 _MARKUP = re.compile(r"\s*</?[A-Za-z!?][^@:]*$")
 _FULL_STOP = re.compile(r"(?<![^\s,])([^\s,.!]+)([.!]+)(?=\s|$)")
 _LONGEST = 2000
+_LONGEST_SIGN_OFF = 1000
 
 
 def _is_notation(word: str) -> bool:
@@ -62,7 +64,7 @@ def is_content(text: str) -> bool:
     if "{" in text or "}" in text or known_key(text) or _MARKUP.match(text[:_LONGEST]):
         return True
     found = header(text)
-    if found and found[0] not in ("regards", "dear") and get_close_matches(found[0], KEYS, 1, 0.8):
+    if found and get_close_matches(found[0], KEYS, 1, 0.8):
         return True
     words = _words(text)
     notation = list(filter(_is_notation, words))
@@ -71,6 +73,13 @@ def is_content(text: str) -> bool:
     if not any(map(_LETTERS.search, notation)):
         return bool(words) and all(map(as_move, words)) and not words[0].istitle()
     return 2 * len(notation) >= len(words)
+
+
+def is_a_record(kind: Format, lines: Sequence[str]) -> bool:
+    """Whether lines that a format recognises are more than a remark with a date or a few moves."""
+    said = (text for text in lines if known_key(text) not in ("date", "result"))
+    solid = any(is_content(text) or kind.owns(text) for text in said)
+    return kind.sealed or (solid and not kind.last_resort)
 
 
 def greeting_length(rows: Sequence[FileLine]) -> int:
@@ -114,10 +123,9 @@ def _sign_off(rows: Sequence[FileLine], owns: Callable[[str], object]) -> int:
         return not QUOTE_MARK.match(text) and bool(owns(text) or is_content(text))
 
     cut = end = _signature(rows, belongs)
-    for index in reversed(range(end)):
+    filled = (index for index in reversed(range(end)) if rows[index][1].strip())
+    for index in islice(filled, _LONGEST_SIGN_OFF + 1):
         text = rows[index][1]
-        if not text.strip():
-            continue
         if belongs(text):
             return cut
         if QUOTE_MARK.match(text) or is_prose(text, apart=not rows[index - 1][1].strip()):

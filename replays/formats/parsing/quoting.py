@@ -12,7 +12,7 @@ from .headers import known_key
 from .interface import FileLine, Format
 from .mail import header_names, is_mail_header
 from .notes import ends_in_note, note_end
-from .prose import QUOTE_MARK, is_content
+from .prose import QUOTE_MARK, is_a_record, is_content
 from .words import holds_cards
 
 Recognise = Callable[[Sequence[str]], Format | None]
@@ -73,11 +73,7 @@ def _depth_of_record(levels: Sequence[tuple[int, str]], recognise: Recognise) ->
     for depth in sorted({depth for depth, _ in levels}):
         lines = [text for level, text in levels if level == depth]
         if kind := recognise(lines):
-            # A sentence can look like a header, and a suggestion like a list of moves.
-            solid = (
-                is_content(text) for text in lines if known_key(text) not in ("date", "result")
-            )
-            if kind.sealed or (not kind.last_resort and (any(solid) or any(map(kind.owns, lines)))):
+            if is_a_record(kind, lines):
                 return depth
             weak.append((not kind.last_resort, depth))
     return min(weak, default=(False, 0))[1]

@@ -1,9 +1,9 @@
-"""The headers that say a game's rules, in a text record or under a board."""
+"""The values of headers that several formats have: above all, those that say a game's rules."""
 
 import re
 from contextlib import suppress
 
-from ....engine import VARIANTS, InputError
+from ....engine import VARIANTS, InputError, Status
 from ....engine.house_rules import parse_house_rules
 from ....engine.variants import find_variant
 from ....engine.wording import quote
@@ -51,3 +51,10 @@ def read_number(key: str, value: str, line: int) -> int:
         return int(re.sub("[, ]", "", match[1]))
     hint = f"Write a whole number, as in {key.title()}: 4."
     raise malformed(f"cannot read {quote(value)} as a number", line, hint=hint)
+
+
+def read_result(value: str, line: int) -> Status:
+    if value.lower() in set(Status):
+        return Status(value.lower())
+    hint = "A result is won, lost or playing."
+    raise malformed(f"cannot read {quote(value)} as a result", line, hint=hint)
