@@ -24,7 +24,6 @@ _SHOWN = {"from", "to", "cc", "bcc", "date", "sent", "subject", "reply-to", "imp
 _TECHNICAL = {"mime-version", "content-type", "content-transfer-encoding", "message-id"}
 _TECHNICAL |= {"received", "return-path", "delivered-to"}
 _NEXT_MAIL = re.compile(rb"^From \S+ .*\d:\d\d.*\n", re.M)
-# Spaces may be added to a line on its way, and the standard library does not allow for them.
 _PADDED_BREAK = re.compile(r"=[ \t]+(?=\r?\n)")
 _HIDDEN = re.compile(r"<(head|style|script)\b.*?(?:</\1>|\Z)", re.I | re.S)
 _TAG = re.compile(r"<(/?\w*)[^<>]*>")
@@ -83,10 +82,7 @@ def _parts(message: "Message") -> Iterator[Part]:
         else:
             yield from (part for each in inner for part in _parts(each))
         return
-    if str(message.get("content-transfer-encoding")).strip().lower() == "quoted-printable":
-        encoded = str(message.get_payload())
-        if encoded.isascii():
-            message.set_payload(_PADDED_BREAK.sub("=", encoded))
+    _mend_padding(message)
     payload, name = message.get_payload(decode=True), message.get_filename()
     data = payload if isinstance(payload, bytes) else b""
     attached = bool(name) or message.get_content_disposition() == "attachment"
@@ -94,6 +90,14 @@ def _parts(message: "Message") -> Iterator[Part]:
         yield Part(f"the attachment {quote(name)}" if name else "an attachment", data, True)
     else:
         yield Part("the mail's text", _text(message, data), False)
+
+
+def _mend_padding(message: "Message") -> None:
+    """Lines may gain spaces on their way, which the standard library does not allow for."""
+    if encoding := str(message.get("content-transfer-encoding", "")).strip().lower():
+        message.replace_header("content-transfer-encoding", encoding)
+    if encoding == "quoted-printable" and (encoded := str(message.get_payload())).isascii():
+        message.set_payload(_PADDED_BREAK.sub("=", encoded))
 
 
 def _text(message: "Message", data: bytes) -> bytes:
