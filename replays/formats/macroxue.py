@@ -78,7 +78,7 @@ def _read(rows: Sequence[FileLine], options: ReadOptions) -> Report:
     pieces = [(line, match.start(2), match[2])]
     # The rest of a link or a full stop is no word.
     words = re.sub(r"^\S*", "", after).strip()
-    remarks = any(map(str.isalnum, words)) or is_prose(re.sub(r"\S*$", "", before))
+    remarks = any(map(str.isalnum, words)) or is_prose(before.rpartition(" ")[0])
     if words and _MORE.match(after):
         raise malformed("there is a space among the moves", line, match.end() + 1, "Take it out.")
     for below, text in rows[first + 1 :]:

@@ -80,6 +80,12 @@ def test_moves_in_a_sentence(audit, text):
     assert (audit(text, deal=1).fault, audit(text, deal=1).moves) == (None, 3)
 
 
+@pytest.mark.parametrize("text", ["I won!", "Took 85", "1st try", "PS: see you", "Спасибо"])
+def test_a_short_remark_right_under_the_moves(audit, text):
+    report = audit(GAME + text)
+    assert (report.fault, report.moves, text in report.assumed[-1]) == (None, 3, True)
+
+
 def test_a_last_move_between_piles_may_have_a_full_stop(audit):
     assert audit(HEAD + "1a " + "ab ba " * 5 + "ab 13.").fault.move == 13
 

@@ -23,10 +23,10 @@ _SHOWN = {"from", "to", "cc", "bcc", "date", "sent", "subject", "reply-to", "imp
 # Only a mail program writes these. Without one, the headers were pasted, and so is the text.
 _TECHNICAL = {"mime-version", "content-type", "content-transfer-encoding", "message-id"}
 _TECHNICAL |= {"received", "return-path", "delivered-to"}
-_NEXT_MAIL = re.compile(rb"^From \S+ .*\d:\d\d.*\n", re.M)
+_NEXT_MAIL = re.compile(rb"^From \S+ .*\d:\d\d.*\n?", re.M)
 _PADDED_BREAK = re.compile(r"=[ \t]+(?=\r?\n)")
 _HIDDEN = re.compile(r"<(head|style|script)\b.*?(?:</\1>|\Z)", re.I | re.S)
-_TAG = re.compile(r"<(/?\w*)[^<>]*>")
+_TAG = re.compile(r"<(/?\w*+)[^<>]*+>")
 
 
 @attrs.frozen

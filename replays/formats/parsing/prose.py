@@ -19,7 +19,7 @@ _LETTERS = re.compile(r"[^\W\d_]+")
 # `of`, `be` and `no` spell moves too, but only these are likelier to be moves than words.
 _LETTER_MOVE = re.compile(r"[a-gk-o]-?h|[a-d]-?[a-d]", re.I)
 _BY_CARD = re.compile(r"h?(?:10|\w)[cdhs♣♦♥♠]:\w*", re.I)
-_COUNT = re.compile(r"\b[0-9]+(?= (?:moves|minutes|cells|tries)\b)")
+_COUNT = re.compile(r"\b[0-9]+(?= (?:moves|minutes|cells|tries)\b)|\b[0-9]+(?:st|nd|rd|th)\b")
 _MARKUP = re.compile(r"\s*</?[A-Za-z!?][^@:]*$")
 _FULL_STOP = re.compile(r"(?<![^\s,])([^\s,.!]+)([.!]+)(?=\s|$)")
 _LONGEST = 2000
@@ -48,9 +48,12 @@ def is_prose(text: str, apart: bool = True) -> bool:
     """Whether a line is surely words. A short name is, if it stands `apart` from the record."""
     words = _words(text)
     notation = list(map(_is_notation, words))
-    if not words or notation[0] or 2 * sum(notation) >= len(words):
+    lettered = sum(
+        known and not word.isdigit() for word, known in zip(words, notation, strict=True)
+    )
+    if not words or notation[0] or 2 * lettered >= len(words):
         return False
-    shortest = 2 if apart else 3
+    shortest = 2 if apart or " " in text.strip() else 3
     return any(
         len(letters) >= (shortest if letters.istitle() else shortest + 1) or not letters.isascii()
         for word, known in zip(words, notation, strict=True)
