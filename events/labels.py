@@ -1,5 +1,7 @@
 """Holding a game's labels, its variant, house rules and deal, against its opening board."""
 
+import attrs
+
 from ..engine import VARIANTS, Board, InputError
 from ..engine.board import check_board
 from ..engine.deals import is_fresh, lay_out
@@ -63,5 +65,8 @@ def check_start(start: Started) -> None:
 
 def began_midway(start: Started) -> bool:
     """Whether the opening board is not a fresh deal."""
-    known = start.variant in VARIANTS
-    return start.deal is None and known and not is_fresh(start.variant, start.board)
+    if start.deal is not None or start.variant not in VARIANTS:
+        return False
+    # Some programs list a deal from its rightmost pile.
+    mirrored = attrs.evolve(start.board, piles=start.board.piles[::-1])
+    return not any(is_fresh(start.variant, board) for board in (start.board, mirrored))

@@ -240,9 +240,10 @@ class _Union:
         return any(self.state.tree.leads_to(tip, end) for end in ends)
 
     def follow(self) -> None:
-        node = self.nodes[self.theirs.cursor]
+        """Stand where they stand, unless we have more of that line, and so theirs is older."""
         name = self._names.get(self.lines.get(self.theirs.line, 0))
-        self._stand(name or self.state.line_through(node), node)
+        if name and self.state.lines[name].tip == self.nodes[self.theirs.tip]:
+            self._stand(name, self.nodes[self.theirs.cursor])
 
     def tidy_names(self) -> None:
         """A line that had to take a number gives it up, if the merge has freed its own name."""

@@ -1,6 +1,6 @@
 """The report of an audit: its findings, and the game that it found."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 
 import attrs
 
@@ -13,6 +13,7 @@ from ...events.limits import MAX_EVENTS
 from ...events.storage.file_log import FileLog
 from ..findings import AuditVerdict, Check, Fault, Findings
 from ..game import Game
+from ..read_options import Guess
 
 
 class RecordError(Exception):
@@ -39,6 +40,8 @@ class Report(Findings):
     """The audit of one game, from which the game itself can be had."""
 
     _make: Callable[[], FileLog] | None = attrs.field(default=None, repr=False, eq=False)
+    # The other rules that the record could mean. Only a reader's own report has them.
+    _others: Callable[[], Sequence[Guess]] | None = attrs.field(default=None, repr=False, eq=False)
 
     def game(self) -> Game:
         """The game that was audited. Raises the fault, if there is one."""
@@ -55,6 +58,10 @@ class Report(Findings):
         assumed = [f"Assumed: {'; '.join(self.assumed)}."] if self.assumed else []
         hint = " ".join(filter(None, (*assumed, fault.hint or more)))
         return kind(f"{where}: {fault.message} [{fault.rule}]", hint or None)
+
+
+def other_rules(report: Report) -> Sequence[Guess]:
+    return report._others() if report._others else ()
 
 
 def report_on(start: Started, board: Board, moves: int, verdict: AuditVerdict) -> Report:

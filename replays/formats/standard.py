@@ -1,7 +1,7 @@
 """FreeCell's standard notation: `#DEAL`, then two-character moves without the automatic ones."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from contextlib import suppress
 
 import attrs
@@ -16,6 +16,7 @@ from ..auditing.report import RecordError, Report
 from ..findings import Check, Fault
 from ..game import Position
 from ..read_options import ReadOptions
+from .parsing.caveats import left_out
 from .parsing.interface import (
     MAX_TEXT_BYTES,
     FileLine,
@@ -27,6 +28,8 @@ from .parsing.interface import (
 )
 from .parsing.left_out_moves import EVERY_MOVE, READINGS, USUAL, Reading
 from .parsing.opening import Declared, at_line, open_game
+from .parsing.prose import greeting_length
+from .parsing.spellings import holds_a_deck
 from .parsing.words import (
     DEAL_TITLE,
     WrittenMoves,
@@ -46,6 +49,7 @@ _RESPELLINGS = (
     (re.compile(r"\b(?:free ?)?cells? ?[:=] ?(\w+)", re.I), r"\1 cells"),
     (re.compile(r"\((?:with )?a (?:free ?)?cell\)", re.I), "(1 cell)"),
 )
+_FCPRO_CELLS = re.compile(r"\bnumfcs ?[=:] ?([0-9]{1,4})\b", re.I)
 _MORE_DIGITS = re.compile(r"[.' ][0-9]{3}(?!\w)")
 _ALL_WRITTEN = "every move written"
 _REMARK = re.compile(r"\(([^()]*)\)|\b(attempt\b[^()]*)", re.I)
@@ -84,6 +88,12 @@ def _header(line: int, text: str) -> _Header:
             hint = "Give the number of cells once, as in (2 freecells)."
             raise malformed(f"cannot tell the cells from {quote(found[0])}", line, hint=hint)
         declared.cells, rest = count, rest[: found.start()] + rest[found.end() :]
+    # FreeCell Pro's count stays in the text, as part of the remark that it stands in.
+    for found in _FCPRO_CELLS.finditer(rest):
+        if declared.cells not in (None, int(found[1])):
+            hint = "Give the number of cells once."
+            raise malformed(f"cannot tell the cells from {quote(found[0])}", line, hint=hint)
+        declared.cells = int(found[1])
     remarks = [(found[1] or found[2] or "").strip(_PADDING) for found in _REMARK.finditer(rest)]
     declared.player = " ".join(_REMARK.sub("", rest).split()).strip(_PADDING) or None
     words = (declared.player or "").split()
@@ -156,8 +166,9 @@ def read(rows: Sequence[FileLine], options: ReadOptions) -> Report:
     first = next((n for n, (_, text) in enumerate(rows) if DEAL_TITLE.match(text)), None)
     header = _Header(Declared()) if first is None else _header(*rows[first])
     declared, script = header.declared, WrittenMoves()
-    declared.assumed = skip_title(rows[: first or 0])
-    for line, text in rows[0 if first is None else first + 1 :]:
+    title = greeting_length(rows) if first is None else first
+    declared.assumed = skip_title(rows[:title])
+    for line, text in rows[title if first is None else first + 1 :]:
         script.add(line, text)
     chosen = READINGS[options.reading] if options.reading else header.reading
     readings = (chosen,) if chosen else USUAL
@@ -187,6 +198,8 @@ def write(position: Position) -> str:
         raise _cannot(f"it is for FreeCell, and this is {VARIANTS[start.variant].title}")
     if start.deal is None:
         raise _cannot("it names a deal by its number, and this game has none")
+    if start.house_rules:
+        raise _cannot(f"it cannot say the house rules {start.house_rules}")
     stuck = 0
     for reading in USUAL:
         words = _spell(position, reading)
@@ -215,19 +228,36 @@ def _cannot(why: str) -> RefusedError:
 
 
 def _write_header(position: Position) -> str:
-    """The deal and the cells, with the player and the deal's notes if they read back."""
+    """The deal and the cells, with the player and each of the deal's notes that reads back."""
     start = position.game.start
     cells = start.board.rules.cells
     count = [] if cells == 4 else [f"({plural(cells, 'freecell')})"]
-    notes = position.seek(0).notes
-    for player, remarks in ((start.player, notes), (start.player, ())):
+
+    def spelt(player: str | None, remarks: tuple[str, ...]) -> str | None:
         parts = [f"#{start.deal}", player, *(f"({remark})" for remark in remarks), *count]
         text = " ".join(filter(None, parts))
         with suppress(RecordError):
-            found = _header(1, text)
-            if text.isprintable() and (found.declared.player, found.remarks) == (player, remarks):
+            # Room is left for the one remark that `write` may add.
+            found = _header(1, f"{text} ({_ALL_WRITTEN})")
+            said = found.declared
+            read = (said.deal, 4 if said.cells is None else said.cells, said.player, found.remarks)
+            if text.isprintable() and read == (start.deal, cells, player, remarks):
                 return text
-    return " ".join([f"#{start.deal}", *count])
+        return None
+
+    player = start.player if spelt(start.player, ()) else None
+    kept: tuple[str, ...] = ()
+    for note in dict.fromkeys(position.seek(0).notes):
+        if spelt(player, (*kept, note)):
+            kept += (note,)
+    text = spelt(player, kept)
+    assert text
+    return text
+
+
+def _caveats(position: Position) -> Iterator[str]:
+    header = _header(1, _write_header(position))
+    return left_out(position, ["player"] if header.declared.player else [], len(header.remarks))
 
 
 def _spell(position: Position, reading: Reading) -> list[str] | int:
@@ -250,14 +280,17 @@ def _recognises(head: Sequence[str]) -> bool:
     if first is None:
         return False
     below = next((text for text in head[first + 1 :] if text.strip()), "")
-    return (holds_moves(below) and not holds_cards(below)) or not any(map(surely_cards, head))
+    moves = holds_moves(below) and not holds_cards(below)
+    return (moves or not any(map(surely_cards, head))) and not holds_a_deck(head)
 
 
 FORMATS = (
     Format(
         name="standard",
         order=60,
-        writer=Writer(write=write, order=50, extensions=(".sol",), followed=with_blank_line),
+        writer=Writer(
+            write=write, order=50, extensions=(".sol",), followed=with_blank_line, caveats=_caveats
+        ),
         recognises=_recognises,
         starts_game=after_the_first(DEAL_TITLE.match),
         read=read,

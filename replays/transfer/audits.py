@@ -62,7 +62,7 @@ def _reports(found: Iterable[Target], options: ReadOptions, jobs: int) -> Iterat
     if options.board:
         # A worker could not read the board again if it came down a pipe.
         found = (_unless_sealed(source, options) for source in found)
-        handed = attrs.evolve(options, board=None, start=records._given_start(options))
+        handed = attrs.evolve(records.with_board_read(options), board=None)
     else:
         handed = options
     batches = in_order(partial(_audit_all, options=handed), _batches(found), jobs)

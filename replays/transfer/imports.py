@@ -183,14 +183,17 @@ def _update(
     if len(copy) > known and copy[known - 1].head == ours.head:
         outcome = "extended"
         ours.handle(Extend(theirs.events[known:]), select=select, sealed=copy[known:])
-    elif repository.log.hash_at(ours.id, len(copy)) == copy[-1].hash:
+    elif repository.log.hash_at(ours.id, len(copy)) == copy[-1].hash and not log.stands_where_saved:
         ours.handle(select=select)
     elif theirs.start.board != before.start.board:
         raise _other_cards(report, summary, same_id=theirs.id == ours.id)
     else:
         is_record = theirs.id != ours.id and not formats()[report.format or "log"].sealed
-        merge = Merge(theirs.state, by_name=is_record or not log.identified)
-        outcome = "merged" if ours.handle(merge, select=select)[1] else outcome
+        merge = Merge(theirs.state, is_record or not log.identified, log.stands_where_saved)
+        if ours.handle(merge, select=select)[1]:
+            # A later save has other events than ours, but may well have only more of the line.
+            same_lines = len(ours.state.lines) == len(before.lines)
+            outcome = "extended" if log.stands_where_saved and same_lines else "merged"
     imported = _imported(report, outcome, ours.id, summary.name, before, ours.state)
     if imported.news:
         repository.catalog.record(now(), Received(ours.id, known, ours.head.seq))
