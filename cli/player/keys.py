@@ -43,6 +43,7 @@ GROUPS = {
         Key("j", "jot a note", {"j": "note"}, "note"),
         Key("R", "resign", {"R": "resign"}),
         Key("N", "new game", {"N,ctrl+n": "new"}, "new"),
+        Key("q", "quit", {"q": "quit"}, "quit"),
     ),
     "Ask": (
         Key("i", "a hint; Enter plays it", {"i": "hint"}, "hint"),
@@ -51,7 +52,6 @@ GROUPS = {
         Key("v", "verdicts: on or off", {"v": "verdicts"}),
         Key("p", "in practice, the next", {"p": "next"}),
         Key("y", "keep the win that w found", {"y": "keep"}),
-        Key("q", "quit", {"q": "quit"}, "quit"),
     ),
 }
 _KEYS = {key.shown: key for group in GROUPS.values() for key in group}

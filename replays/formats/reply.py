@@ -1,11 +1,12 @@
 """A reply: one line and its sender's notes, as a text record that names the game it belongs to."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 
 import attrs
 
 from ...engine import CardlogError, Move
+from ...engine.wording import quote
 from ...events import (
     Moved,
     Noted,
@@ -91,6 +92,12 @@ def write(position: Position) -> str:
     return f"{top}Details: {pack(details)}\n{text}"
 
 
+def _caveats(position: Position) -> Iterator[str]:
+    """That it holds one line and one person's notes is its purpose, and needs no warning."""
+    if date := position.game.start.date:
+        yield f"this format leaves out the date {quote(date)}; `format=log` keeps everything"
+
+
 def _record(
     game: Game, sender: str | None, moves: list[Move], texts: list[tuple[int, str]]
 ) -> Position:
@@ -142,7 +149,8 @@ def _as_written(rows: Sequence[FileLine]) -> tuple[Sequence[FileLine], Details |
     text = "\n".join(line for _, line in rows)
     top = _TOP.search(text)
     found = _DETAILS.search(text, top.end()) if top else None
-    if not (top and found):
+    # A line's name has no colon, so after one this is not the header but something in a note.
+    if not (top and found) or ":" in text[top.end() : found.start()]:
         return rows, None, []
     details, first = unpack("".join(found[1].split())), rows[0][0]
     before, after = text[: found.start()], text[found.end() :]
@@ -169,7 +177,7 @@ FORMATS = (
         recognises=_recognises,
         starts_game=after_the_first(_GAME.match),
         read=_read,
-        writer=Writer(write=write, order=60),
+        writer=Writer(write=write, order=60, caveats=_caveats),
         max_bytes=MAX_TEXT_BYTES,
     ),
 )

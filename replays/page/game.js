@@ -35,7 +35,7 @@ game.plays.forEach(([first, player, help], run) => {
   for (const step of alike) Object.assign(step, { by: game.names[player], help });
 });
 game.notes.forEach(([index, text], note) => {
-  steps[index].notes.push({ text, by: game.noteAuthors[note] });
+  steps[index].notes.push({ text, by: game.names[game.noteAuthors[note]] });
 });
 
 // A wasted stretch is marked only on lines that follow it to its end.
@@ -50,7 +50,7 @@ function markOf(step, path) {
 
 const lines = game.lines.map(([name, tip], line) => {
   const [by, solver] = game.owners[line];
-  return { name, tip: steps[tip], by: solver ? "the solver" : by };
+  return { name, tip: steps[tip], by: solver ? "the solver" : game.names[by] };
 });
 // A step belongs to the oldest line through it.
 for (const line of lines) {

@@ -44,10 +44,16 @@ def describe(game: Game, version: int = VERSION) -> dict[str, Any]:
     if version == 1:
         return view
     plays = [state.tree.play(node) for node in state.tree.nodes()]
-    names = list(dict.fromkeys([start.player, *(author.name for author, _ in plays)]))
+    owners = [line.owner for line in state.oldest_first.values()]
+    people = [
+        *(author.name for author, _ in plays),
+        *(o.name for o in owners),
+        *(n.by for n in notes),
+    ]
+    names = {name: number for number, name in enumerate(dict.fromkeys(people))}
     return view | {
         "houseRules": start.house_rules,
-        "names": names,
+        "names": list(names),
         # For each run of steps alike: its first, the index of its player's name, and any help.
         "plays": [
             [next(steps_alike)[0], *credit]
@@ -55,14 +61,14 @@ def describe(game: Game, version: int = VERSION) -> dict[str, Any]:
                 enumerate(plays, 1), key=lambda step: _credit(names, *step[1])
             )
         ],
-        "owners": [list(line.owner) for line in state.oldest_first.values()],
+        "owners": [[names[owner.name], owner.solver] for owner in owners],
         "marks": sorted([index[one.on], index[one.since], one.mark] for one in state.marks),
-        "noteAuthors": [note.by for note in notes],
+        "noteAuthors": [names[note.by] for note in notes],
     }
 
 
-def _credit(names: list[str | None], author: Author, moved: Moved) -> tuple[int, str | None]:
-    return names.index(author.name), "solver" if author.solver else moved.help
+def _credit(names: dict[str | None, int], author: Author, moved: Moved) -> tuple[int, str | None]:
+    return names[author.name], "solver" if author.solver else moved.help
 
 
 def spell(view: dict[str, Any]) -> Iterator[str]:

@@ -261,12 +261,16 @@ def test_graft_takes_a_whole_file_whatever_its_name(cli):
     assert cli("graft me@home.cardlog --from @0 --json").json[0]["at"] == 3
 
 
-def test_a_board_that_would_read_back_as_another_game_is_warned_of(cli):
-    for line in ("new freecell --deal 1 --cells 2", "move 1a"):
+def test_an_exported_board_reads_back_under_its_own_rules(cli):
+    for line in ("new freecell --deal 1 --cells 2 --rule runs=free", "move 1a 2b"):
         cli(line)
-    assert cli("export --format board").err == ""
-    cli("move 2b")
-    assert "--variant freecell --cells 2" in cli("export --format board").err
+    assert "leaves out" not in cli("export -o mine.board").err
+    [report] = cli("audit mine.board --json").json
+    assert (report["variant"], report["cells"], report["house_rules"]) == (
+        "freecell",
+        2,
+        {"runs": "free"},
+    )
 
 
 def test_a_list_of_deals_is_not_taken_for_one_number(cli):

@@ -65,7 +65,7 @@ def test_salvage_rescues_all_that_comes_before_a_lost_event(sound, tmp_path):
                 assert name in parts[name].error.message
                 *_, body, digest = chain[len(rescued)]
                 # The first event that is missing had a part on the page.
-                pieces = [digest, game.encode(), body[:20].encode(), body[-40:-10].encode()]
+                pieces = [digest, game.encode(), body[:20].encode(), body[-70:-40].encode()]
                 assert any(piece in page for piece in pieces)
 
 

@@ -73,6 +73,8 @@ def test_it_round_trips_or_says_what_it_leaves_out(audit, name, position):
         assert (again.start.deal, again.position().moves) == (start.deal, position.moves)
     before, after = facts(position), facts(again.position())
     lost = [word for word in before if before[word] != after[word]]
+    if name == "reply":  # one line is what it is for
+        lost = [word for word in lost if word != "other line"]
     assert [word for word in lost if word not in said] == []
     assert lost or "leaves out" not in said
 

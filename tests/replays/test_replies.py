@@ -34,7 +34,10 @@ def test_the_bundled_win_is_under_1200_characters(library):
     assert library.game().position().at == 237
     library.whoami("north")
     played = library.new("bakers-two-deck", 1).move(*library.game("win").position().moves)
-    assert max(len(export(game, "reply")) for game in (library.game("win"), played.game)) < 1200
+    assert (
+        max(len(export(game, "reply")) for game in (library.game("win"), played.position.game))
+        < 1200
+    )
 
 
 WRAPPINGS = {

@@ -31,7 +31,9 @@ def test_resuming_seeks_only_what_is_missing(tmp_path, monkeypatch, cut):
     whole = alone(last=4000, resume=path)
     path.write_bytes(path.read_bytes()[: -cut or None])
     sought, judge = [], surveying.judge_deal
-    monkeypatch.setattr(surveying, "judge_deal", lambda *a: sought.append(a[1]) or judge(*a))
+    monkeypatch.setattr(
+        surveying, "judge_deal", lambda *a, **k: sought.append(a[1]) or judge(*a, **k)
+    )
     assert alone(last=4010, resume=path)[:4000] == whole
     assert sought == list(range(4001 - min(cut, 2000), 4011))
     assert alone(last=3000, resume=path) == whole[:3000]

@@ -11,7 +11,10 @@ def left_out(position: Position, holds: Collection[str], notes: int) -> Iterator
     start, state = position.game.start, position.game.state
     labels = {"player": start.player, "date": start.date}
     lost = [f"the {key} {quote(text)}" for key, text in labels.items() if text and key not in holds]
-    if missing := sum(len(set(texts)) for texts in state.notes_by_node.values()) - notes:
+    if (
+        missing := sum(len({n.text for n in there}) for there in state.notes_by_node.values())
+        - notes
+    ):
         lost.append(plural(missing, "note"))
     if others := len(state.lines) - 1:
         lost.append(plural(others, "other line"))
