@@ -3,6 +3,7 @@ VENV ?= .venv
 BIN := "$(abspath $(VENV))"/bin
 PYTEST := pytest -n auto --dist worksteal
 SOURCE := engine events replays cli
+INSTALLED := pyproject.toml setup.py $(wildcard engine/solver/c/*)
 
 .PHONY: demo test test-lowest lint bench clean
 
@@ -39,10 +40,10 @@ $(VENV)/pyvenv.cfg:
 	@$(PYTHON) -c 'import sys; sys.exit(sys.version_info < (3, 11) and "cardlog needs Python 3.11 or later: make PYTHON=python3.11 ...")'
 	$(PYTHON) -m venv $(VENV)
 
-$(VENV)/.run: pyproject.toml | $(VENV)/pyvenv.cfg
+$(VENV)/.run: $(INSTALLED) | $(VENV)/pyvenv.cfg
 	$(BIN)/python -m pip install --quiet --disable-pip-version-check --editable .
 	@touch $@
 
-$(VENV)/.test $(VENV)/.dev: $(VENV)/.%: pyproject.toml | $(VENV)/pyvenv.cfg
+$(VENV)/.test $(VENV)/.dev: $(VENV)/.%: $(INSTALLED) | $(VENV)/pyvenv.cfg
 	$(BIN)/python -m pip install --quiet --disable-pip-version-check --editable '.[$*]'
 	@touch $@ $(VENV)/.run $(VENV)/.test

@@ -22,7 +22,7 @@ def fold(events: Sequence[Event], state: State | None = None) -> State:
         while done < len(run):
             seq = state.seq + 1 if state else 1
             try:
-                ahead = cast(tuple[Moved], run[done : done + BLOCK - seq % BLOCK])
+                ahead = cast("tuple[Moved]", run[done : done + BLOCK - seq % BLOCK])
                 if state and kind is Moved and done and _only_grows(state, ahead):
                     state = _grow(state, ahead)
                 else:

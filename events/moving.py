@@ -55,11 +55,13 @@ def events_for_moves(state: State, moves: Sequence[Moved]) -> tuple[Event, ...]:
 def mark_help(state: State, node: int, moves: Sequence[Moved]) -> list[Moved]:
     """Mark each move from `node` on that the writer was shown, by a hint or a solver's line."""
     marked, writer = list(moves), state.writer
+    if not (state.hints or state.tree.children(node)):
+        return marked
     for index, moved in enumerate(moves):
         child = state.tree.child(node, moved.move)
         authors = state.tree.plays(child) if child else {}
         help: Help | None = None
-        if state.hints and (writer.name, node, moved.move) in state.hints:
+        if (writer.name, node, moved.move) in state.hints:
             help = "hint"
         elif writer not in authors and any(author.solver for author in authors):
             help = "solver"

@@ -47,6 +47,8 @@ class Results(NamedTuple):
     @property
     def total(self) -> Tally:
         """Everyone's together."""
+        if len(self.tallies) == 1:
+            return next(iter(self.tallies.values()))
         _, won, resigned, *counts = zip(Tally(), *self.tallies.values(), strict=True)
         return Tally(self.last_tip, any(won), any(resigned), *map(sum, counts))
 
@@ -75,6 +77,8 @@ class Results(NamedTuple):
     def after_choosing(self, person: Author, tree: Tree, at: int, moved: Moved, to: int) -> Results:
         """Count the help and the take-back, if any, in a move from `at`. `tree` is from before."""
         name, helped, chosen = person.name, self.helped, to
+        if not moved.help and at == self.last_tip and not tree.children(at):
+            return self  # the usual move, which goes on from where a person left off
         if moved.help:
             helped = helped.insert((name, to))
         # To play on from the solver's line is to take its moves so far.

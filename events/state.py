@@ -59,7 +59,8 @@ class NoteState(NamedTuple):
     version: int = 0
 
 
-@attrs.frozen
+# Without slots, which would make each of its many fields slower to set.
+@attrs.frozen(slots=False)
 class State:
     """A game after `seq` events. The player stands on `line`, and sees `board`.
 

@@ -158,7 +158,10 @@ def event_fields(event: AnyEvent) -> dict[str, Any]:
 
 def encode(event: AnyEvent) -> tuple[str, str]:
     """The event's type tag and body."""
-    return (_encode_cached if isinstance(event, Moved) else _encode)(event)
+    if isinstance(event, Moved):
+        move = event.move
+        return _encode_move(move.source, move.target, move.cards, event.auto, event.help)
+    return _encode(event)
 
 
 def decode(tag: str, body: str) -> Event:
@@ -216,5 +219,12 @@ def _structure(tag: str, body: str, allowed: UnionType | type) -> object:
 
 
 # The same few thousand moves recur in every game, and events are frozen, so they can be shared.
-_encode_cached = lru_cache(MOVES_CACHED)(_encode)
 _decode_cached = lru_cache(MOVES_CACHED)(decode_afresh)
+
+
+# By its parts, which are quicker to look up than the event.
+@lru_cache(MOVES_CACHED)
+def _encode_move(
+    source: Place, target: Place, cards: tuple[Card, ...], auto: bool, help: Help | None
+) -> tuple[str, str]:
+    return _encode(Moved(Move(source, target, cards), auto, help))

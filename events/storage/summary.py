@@ -61,13 +61,13 @@ def opening_columns(state: State) -> dict[str, Any]:
 
 def progress_columns(state: State) -> dict[str, Any]:
     """The columns that follow play. `people` is null while the starter plays alone."""
-    owners = [line.owner for line in state.lines.values()]
-    names = {state.start.player, *state.results.tallies, *(owner.name for owner in owners)}
+    owners, total = [line.owner for line in state.lines.values()], state.results.total
+    names = {state.start.player, *state.results.tallies, *[owner.name for owner in owners]}
     people = None
     if len(names) > 1:
         people = json.dumps([[name, _part(state, name, owners)] for name in sorted(names, key=str)])
-    return tally_columns(state, state.results.total) | {
-        "status": status(state.board).value,
+    return _tally_columns(state, total) | {
+        "status": str(status(state.board)),
         "moves": state.at,
         "lines": len(owners),
         "events": state.seq,
@@ -75,9 +75,9 @@ def progress_columns(state: State) -> dict[str, Any]:
     }
 
 
-def tally_columns(state: State, tally: Tally) -> dict[str, Any]:
+def _tally_columns(state: State, tally: Tally) -> dict[str, Any]:
     return {
-        "result": tally.result(state.board_at(tally.tip)).value,
+        "result": str(tally.result(state.board_at(tally.tip))),
         "undos": tally.undos,
         "takebacks": tally.takebacks,
         "hints": tally.hints,
@@ -87,7 +87,7 @@ def tally_columns(state: State, tally: Tally) -> dict[str, Any]:
 def _part(state: State, name: str | None, owners: list[Author]) -> dict[str, Any]:
     tally = state.results.tally(name)
     own = {"moves": state.tree.depth(tally.tip), "lines": owners.count(Author(name))}
-    return tally_columns(state, tally) | own
+    return _tally_columns(state, tally) | own
 
 
 def from_row(row: dict[str, Any]) -> Summary:

@@ -19,7 +19,8 @@ from .parsing.log_lines import read_log_lines, write_log
 _DOCTYPE = re.compile(r"\s*<!doctype\s+html", re.IGNORECASE)
 _MARKUP = re.compile(r"\s*<(!doctype\s+html|html\b|!--)", re.IGNORECASE)
 # Whatever a database can hold: an event is in the log and in the view, and each may be cut.
-_MOST_LINES = 2 * MAX_EVENTS * blocks.MOST_PIECES + 10_000
+# The view also gives its author.
+_MOST_LINES = MAX_EVENTS * (2 * blocks.MOST_PIECES + 2) + 10_000
 
 
 def _read(rows: Sequence[FileLine], options: ReadOptions) -> Report:

@@ -94,9 +94,9 @@ def hint(
 
 
 def _earlier(board: Board, played: Sequence[Move]) -> list[Board]:
-    """The boards since a card last went home: only those can come again."""
-    boards = []
-    for move in takewhile(lambda move: move.target is not HOME, reversed(played)):
+    """The boards that can come again: those since a card last went home for good."""
+    boards, comes_back = [], board.rules.from_home
+    for move in takewhile(lambda move: comes_back or move.target is not HOME, reversed(played)):
         boards.append(board := take_back(board, move))
     return boards
 
