@@ -135,6 +135,8 @@ def _every_game(
                 continue
             if part.error:
                 _warn_of_salvage(part.error)
+            for caveat in part.caveats:
+                warn(f"{part.name}: {caveat}")
             yield part.text
             statuses[0] += 1
             progress.update(f"Exported {plural(statuses[0], 'game')}")

@@ -48,11 +48,15 @@ def export(what: Game | Position, format: str = DEFAULT_FORMAT) -> str:
 
 @attrs.frozen
 class Exported:
-    """One game's part of a file, or the `error` that kept it out; both, if it was salvaged."""
+    """One game's part of a file, or the `error` that kept it out; both, if it was salvaged.
+
+    `caveats` say what the format leaves out of it.
+    """
 
     name: str
     text: str = ""
     error: CardlogError | None = None
+    caveats: tuple[str, ...] = ()
 
 
 def export_all(
@@ -90,7 +94,7 @@ def _from_cut_file(path: Path, format: str) -> Iterator[Exported]:
 def _exported(library: Library, summary: Summary, format: str, salvaging: bool) -> Exported:
     try:
         try:
-            return Exported(summary.name, export(load(library, summary), format))
+            return _written(load(library, summary), format)
         except DamagedGameError as error:
             if not salvaging:
                 raise
@@ -98,9 +102,14 @@ def _exported(library: Library, summary: Summary, format: str, salvaging: bool) 
             of = f" of {summary.events:,}" if summary.events else ""
             message = f"{error.message} (sound events: {len(game.events):,}{of})"
             error = DamagedGameError(message, error.hint)
-            return Exported(summary.name, export(game, format), error)
+            return _written(game, format, error)
     except (DamagedGameError, RefusedError) as error:
         return Exported(summary.name, error=error)
+
+
+def _written(game: Game, format: str, error: CardlogError | None = None) -> Exported:
+    position, writer = game.position(), writers()[format]
+    return Exported(game.name, writer.write(position), error, tuple(writer.caveats(position)))
 
 
 def _joined(parts: Iterator[Exported], followed: Callable[[str], str]) -> Iterator[Exported]:

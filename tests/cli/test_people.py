@@ -113,3 +113,14 @@ def test_a_survey_under_house_rules(cli):
         ]
 
     assert (verdicts(""), verdicts("--rule build=never")) == (["winnable"] * 2, ["unwinnable"] * 2)
+
+
+def test_a_record_names_the_lines_owner_and_says_what_it_leaves_out(cli, monkeypatch):
+    for line in ("whoami north", "new freecell --deal 1 --name one", "move 1a"):
+        cli(line)
+    monkeypatch.setenv("CARDLOG_PLAYER", "south")
+    cli("move 1b")
+    ran = cli("export --all --format text")
+    assert "Player: south" in ran.out
+    assert "one: this format leaves out 1 other line" in ran.err
+    assert "leaves out who played what" in ran.err

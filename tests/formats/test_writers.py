@@ -31,7 +31,7 @@ def positions(draw):
     labels = draw(st.none() | TEXTS), draw(st.none() | TEXTS)
     events = [labelled(variant, draw(st.sampled_from([number, number, None])), board, *labels)]
     for _ in range(draw(st.integers(0, 8))):
-        if moves := [move for move in legal_moves(board) if move.source != "h"]:
+        if moves := list(legal_moves(board)):
             events.append(Moved(draw(st.sampled_from(moves))))
             board = play(board, events[-1].move)
     tip = len(events)
