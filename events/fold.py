@@ -23,7 +23,7 @@ def fold(events: Sequence[Event], state: State | None = None) -> State:
             seq = state.seq + 1 if state else 1
             try:
                 ahead = cast("tuple[Moved]", run[done : done + BLOCK - seq % BLOCK])
-                if state and kind is Moved and done and _only_grows(state, ahead):
+                if state and kind is Moved and _only_grows(state, ahead):
                     state = _grow(state, ahead)
                 else:
                     state = evolve(state, run[done])
@@ -38,12 +38,13 @@ def fold(events: Sequence[Event], state: State | None = None) -> State:
 
 
 def _only_grows(state: State, moves: tuple[Moved, ...]) -> bool:
-    """Whether moves that follow one by the same writer are all new, and unaided.
+    """Whether moves are all new and unaided, and go on from where a person left off.
 
     Only the last can then be a win, unless cards may come back from home.
     """
     return not (
-        state.tree.children(state.cursor)
+        (state.cursor != state.results.last_tip and not state.writer.solver)
+        or state.tree.children(state.cursor)
         or state.board.rules.from_home
         or any(map(attrgetter("help"), moves))
     )

@@ -81,10 +81,14 @@ class Catalog:
         return [summary.name for summary in self._where("1")]
 
     def last_played(self) -> str | None:
-        with self._connection.explained():
-            row = self._games.db.execute(
-                "SELECT game FROM games WHERE selected > 0 ORDER BY selected DESC LIMIT 1"
-            ).fetchone()
+        return self._game_where("selected > 0 ORDER BY selected DESC")
+
+    def holder_of(self, name: str) -> str | None:
+        """The id of the game with this name. It is for writers, whose table is always there."""
+        return self._game_where("name = ?", name)
+
+    def _game_where(self, where: str, *values: str) -> str | None:
+        row = self._connection.row(f"SELECT game FROM games WHERE {where} LIMIT 1", *values)
         return row[0] if row else None
 
     def _where(

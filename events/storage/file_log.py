@@ -49,3 +49,10 @@ class FileLog:
     def entries(self) -> Iterator[Entry]:
         """The events in their envelopes."""
         return iter(self._entries)
+
+    def after(self, head: Head) -> Sequence[Entry]:
+        """The entries that follow a head. None do, unless that is in this log's chain."""
+        in_chain = not head.seq or [one.head for one in self._entries[head.seq - 1 : head.seq]] == [
+            head
+        ]
+        return self._entries[head.seq :] if in_chain else ()

@@ -85,4 +85,4 @@ def unseal(head: Head, entries: Iterable[Entry]) -> Iterator[tuple[Entry, Event]
             event = decode(tag, body)
         except BadEventError as error:
             raise type(error)(f"event {seq}: {error.message}", error.hint, seq) from None
-        yield entry, dated(event, time)
+        yield entry, dated(event, time) if tag == "noted" else event

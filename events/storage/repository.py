@@ -1,7 +1,7 @@
 """Games in a database. `StoredLog.handle` is the one way in which any of them changes."""
 
 import time
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from functools import cached_property
 from itertools import islice
 
@@ -16,6 +16,7 @@ from ..state import State
 from ..types import Event, Named
 from .catalog import Catalog
 from .connection import Connection
+from .file_log import FileLog
 from .hash_chain import Entry, genesis, link, seal
 from .log import EventLog
 from .player import store_player, stored_player
@@ -56,23 +57,23 @@ class Repository:
         return game
 
     def add(
-        self, game: str, name: str, command: Command, select: bool, sealed: Sequence[Entry] = ()
+        self, game: str, name: str, command: Command, select: bool, copy: FileLog | None = None
     ) -> "StoredLog":
         """Put a game on the shelf, and handle the command that begins it."""
         log = StoredLog(self, game, name)
         with self.connection.transaction():
             self.name_game(game, name)
-            log.handle(command, select=select, sealed=sealed)
+            log.handle(command, select=select, copy=copy)
         return log
 
     def name_game(self, game: str, name: str) -> None:
         """Raises `InputError`, having written nothing, unless the game may be called this."""
         check_name(name)
         with self.connection.transaction():
-            holder = self.catalog.by_name(name)
+            holder = self.catalog.holder_of(name)
             if holder is None:
                 self.catalog.record(now(), Named(game, name))
-            elif holder.game != game:
+            elif holder != game:
                 raise InputError(
                     f"there is already a game {quote(name)}",
                     f"Choose another name, such as {self.free_name(game, name)}.",
@@ -80,7 +81,7 @@ class Repository:
 
     def free_name(self, game: str, name: str) -> str:
         """`name` if no game has it, else with a suffix."""
-        return free_game_name(name, game, self.catalog.by_name)
+        return free_game_name(name, game, self.catalog.holder_of)
 
 
 class StoredLog:
@@ -98,12 +99,12 @@ class StoredLog:
         return self._state
 
     def handle(
-        self, *commands: Command, select: bool = False, sealed: Sequence[Entry] = ()
+        self, *commands: Command, select: bool = False, copy: FileLog | None = None
     ) -> tuple[State | None, tuple[Event, ...]]:
         """Carry out commands, all or none. Returns the state that they met, and their events.
 
-        `select` makes this the game last played. Events that come from a copy keep the times
-        and hashes with which they were `sealed` there.
+        `select` makes this the game last played. To `Extend` it by a `copy` is to end as that
+        does: with its times and hashes, and in the state that its audit evolved.
         """
         repository, when = self.repository, now()
         with repository.connection.transaction():  # takes the write lock
@@ -112,8 +113,9 @@ class StoredLog:
             events: tuple[Event, ...] = ()
             for command in commands:
                 decided = decide(state, command)
-                state, events = fold(decided, state), events + decided
-            entries = sealed or seal(self.head, events, when)
+                events += decided
+                state = copy.state if copy else fold(decided, state)
+            entries = copy.after(self.head) if copy else seal(self.head, events, when)
             if state and entries:
                 repository.log.append(self.id, entries)
                 repository.catalog.summarise(self.id, state, is_new=before is None)

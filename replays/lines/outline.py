@@ -83,7 +83,7 @@ def outline(state: State, arrived: range) -> list[Line]:
             forks_at=tree.depth(forks[name]),
             length=tree.depth(line.tip),
             at=tree.depth(line.cursor),
-            status=status(tree.board(line.tip)),
+            status=status(state.board_at(line.tip)),
             current=name == state.line,
             notes=tuple((note.at, note.text) for note in notes[name]),
             comments=tuple(notes[name]),

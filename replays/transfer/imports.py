@@ -169,21 +169,23 @@ def _store(
     if summary:
         return _update(repository, summary, theirs, report, select)
     name = name or repository.free_name(theirs.id, theirs.name)
-    repository.add(theirs.id, name, Extend(theirs.events), select, list(log_of(theirs).entries()))
+    repository.add(theirs.id, name, Extend(theirs.events), select, _file_log(theirs))
     return _imported(report, "added", theirs.id, name, None, theirs.state)
 
 
 def _update(
     repository: Repository, summary: Summary, theirs: Game, report: Report, select: bool
 ) -> Imported:
-    ours, log = repository.load(summary), log_of(theirs)
-    assert isinstance(log, FileLog)
-    before, known, copy = ours.state, ours.head.seq, list(log.entries())
+    ours, log = repository.load(summary), _file_log(theirs)
+    before, known = ours.state, ours.head.seq
     outcome: Outcome = "unchanged"
-    if len(copy) > known and copy[known - 1].head == ours.head:
+    if log.after(ours.head):
         outcome = "extended"
-        ours.handle(Extend(theirs.events[known:]), select=select, sealed=copy[known:])
-    elif repository.log.hash_at(ours.id, len(copy)) == copy[-1].hash and not log.stands_where_saved:
+        ours.handle(Extend(theirs.events[known:]), select=select, copy=log)
+    elif (
+        repository.log.hash_at(ours.id, log.head.seq) == log.head.hash
+        and not log.stands_where_saved
+    ):
         ours.handle(select=select)
     elif theirs.start.board != before.start.board:
         raise _other_cards(report, summary, same_id=theirs.id == ours.id)
@@ -198,6 +200,12 @@ def _update(
     if imported.news:
         repository.catalog.record(now(), Received(ours.id, known, ours.head.seq))
     return imported
+
+
+def _file_log(game: Game) -> FileLog:
+    log = log_of(game)
+    assert isinstance(log, FileLog), "only files are imported"
+    return log
 
 
 def _other_cards(report: Report, summary: Summary, same_id: bool) -> RefusedError:
