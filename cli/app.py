@@ -4,52 +4,53 @@ import io
 import os
 import sys
 import warnings
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterator, Sequence
+from types import ModuleType
 from typing import Annotated
 
 import typer
+from typer.models import CommandInfo
 
 from ..engine import CardlogError
 from .command_classes import PlainCommand, PlainGroup, ReadsFiles
-from .commands import (
-    auditing,
-    backup,
-    comparing,
-    lines,
-    log,
-    playing,
-    replay,
-    reviewing,
-    rules,
-    sharing,
-    shelf,
-    solving,
-    survey,
-    tour,
-    viewing,
-)
 from .options import AsJson, Database, explain
 from .shells import is_closed_pipe
 from .terminal import complain, say, warn
 
-# The sections of the help, each with the modules whose commands it lists.
-SECTIONS = {
-    "Start here": (tour, rules),
-    "Play": (playing,),
-    "Look": (viewing, replay, log),
-    "Branch and compare": (lines, comparing),
-    "Audit and share": (auditing, sharing),
-    "Solve": (solving, reviewing, survey),
-    "Keep order": (shelf, backup),
-}
-COMMANDS = {
-    command.name or command.callback.__name__: (section, command)
-    for section, modules in SECTIONS.items()
-    for module in modules
-    for command in module.app.registered_commands
-}
-
 _CLOSED_PIPE = 141
+
+
+def _modules() -> Iterator[tuple[str, ModuleType]]:
+    """Each module of commands, with its section of the help. None is loaded before its turn."""
+    from .commands import playing, rules, tour
+
+    yield from (("Start here", tour), ("Start here", rules), ("Play", playing))
+    from .commands import log, replay, viewing
+
+    yield from (("Look", module) for module in (viewing, replay, log))
+    from .commands import (
+        auditing,
+        backup,
+        comparing,
+        lines,
+        reviewing,
+        sharing,
+        shelf,
+        solving,
+        survey,
+    )
+
+    yield from (("Branch and compare", module) for module in (lines, comparing))
+    yield from (("Audit and share", module) for module in (auditing, sharing))
+    yield from (("Solve", module) for module in (solving, reviewing, survey))
+    yield from (("Keep order", module) for module in (shelf, backup))
+
+
+def commands() -> Iterator[tuple[str, str, CommandInfo]]:
+    """Each decorated function, with its name and its section."""
+    for section, module in _modules():
+        for command in module.app.registered_commands:
+            yield command.name or command.callback.__name__, section, command
 
 
 def _print_version(asked: bool) -> None:
@@ -80,8 +81,8 @@ def _root(
     context.default_map = {context.invoked_subcommand or "": given}
 
 
-def build(names: Iterable[str] = COMMANDS) -> typer.Typer:
-    """The Typer application, with these commands."""
+def build(only: str | None = None) -> typer.Typer:
+    """The Typer application, with just this command if it is one, and else with all."""
     app = typer.Typer(
         name="cardlog",
         cls=PlainGroup,
@@ -90,8 +91,8 @@ def build(names: Iterable[str] = COMMANDS) -> typer.Typer:
         context_settings={"help_option_names": ["-h", "--help"]},
     )
     app.callback()(_root)
-    for name in names:
-        section, command = COMMANDS[name]
+    named = next((found for found in commands() if found[0] == only), None)
+    for name, section, command in [named] if named else commands():
         kind = ReadsFiles if command.cls is ReadsFiles else PlainCommand
         app.command(name, cls=kind, rich_help_panel=section)(command.callback)
     return app
@@ -124,9 +125,7 @@ def invoke(arguments: Sequence[str]) -> int:
     try:
         with warnings.catch_warnings():
             warnings.showwarning = lambda message, *where, **more: warn(str(message))
-            build(first if set(first) & set(COMMANDS) else COMMANDS)(
-                words, prog_name="cardlog", obj=invoke
-            )
+            build(*first)(words, prog_name="cardlog", obj=invoke)
     except CardlogError as error:
         return explain(error)
     except SystemExit as ended:

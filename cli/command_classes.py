@@ -40,6 +40,7 @@ def _option(flag: str, metavar: str, help: str) -> Any:
     return typer.Option(flag, metavar=metavar, help=help, rich_help_panel="Reading files")
 
 
+_USUAL = ("--db", "--json")
 _reading = typer.Typer(add_completion=False)
 
 
@@ -85,10 +86,19 @@ class ReadsFiles(PlainCommand):
                 option.opts = [flag.replace("--", "--input-") for flag in option.opts]
             self.params.append(option)
 
+    def parse_args(self, ctx: Any, args: list[str]) -> list[str]:
+        # Setting each option up takes a millisecond, which is spared when none can be meant.
+        if not (
+            ctx.resilient_parsing
+            or any(word.startswith("-") and word not in _USUAL for word in args)
+        ):
+            self.params = [own for own in self.params if not str(own.name).startswith("read_")]
+        return super().parse_args(ctx, args)
+
     def invoke(self, ctx: Any) -> Any:
         names = [name for name in ctx.params if name.startswith("read_")]
         given = {name.removeprefix("read_"): ctx.params.pop(name) for name in names}
-        given["house_rules"] = parse_house_rules(given["house_rules"] or ()) or None
+        given["house_rules"] = parse_house_rules(given.get("house_rules") or ()) or None
         if any(value is not None for value in given.values()):
             ctx.meta[__name__] = ReadOptions(**given)
         return super().invoke(ctx)

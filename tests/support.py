@@ -15,7 +15,7 @@ import typer
 from hypothesis import strategies as st
 
 from cardlog import cli, engine, events, replays
-from cardlog.cli.app import build
+from cardlog.cli.app import build, commands
 from cardlog.engine import VARIANTS, Board, Card, InputError, RefusedError, deal, legal_moves, play
 from cardlog.events.storage.codec import encode
 from cardlog.events.storage.file_log import FileLog
@@ -23,6 +23,7 @@ from cardlog.events.storage.file_log import FileLog
 TESTS = Path(__file__).parent
 ROOT = TESTS.parent
 PACKAGES = (engine, events, replays, cli)
+COMMANDS = [name for name, _, _ in commands()]
 CARDLOG = [sys.executable, "-m", "cardlog.cli"]
 
 

@@ -11,14 +11,13 @@ import jsonschema
 import pytest
 from hypothesis import given
 
-from cardlog.cli.app import COMMANDS
 from cardlog.engine import Rule, deal, legal_moves
 from cardlog.events import Event, types
 from cardlog.events.errors import BadEventError
 from cardlog.events.storage.codec import decode
 from cardlog.events.types import TAGS
 from cardlog.replays import Check, Library, export
-from support import PACKAGES, ROOT, command_line, forge, steps, wander
+from support import COMMANDS, PACKAGES, ROOT, command_line, forge, steps, wander
 
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
 BLOCK = re.compile(r"^```(\w+)(?: name=(\S+))?\n(.*?)^```$", re.M | re.S)

@@ -1,4 +1,4 @@
 """The commands, a few related ones to a module. Each shows what a library call gives.
 
-All are loaded at each start, so they leave the solver and the formats to load when called.
+Several are loaded at each start, so they leave the solver and the formats to load when called.
 """

@@ -3,6 +3,9 @@
 import re
 from collections.abc import Collection, Sequence
 
+from .long_table import draw_long_table
+
+_LONG = 100
 _PADDING = re.compile("(?: |\x1b\\[[0-9;]*m)+$")
 
 
@@ -10,6 +13,12 @@ def draw_table(
     heads: Sequence[str], rows: Sequence[Sequence[str]], right: Collection[str] = ()
 ) -> list[str]:
     """The columns whose heads are in `right` hold numbers. Cells may be styled."""
+    return (draw_long_table if len(rows) > _LONG else draw_rich_table)(heads, rows, right)
+
+
+def draw_rich_table(
+    heads: Sequence[str], rows: Sequence[Sequence[str]], right: Collection[str]
+) -> list[str]:
     # Rich takes a tenth of a second to load, which only commands with a table should pay.
     from rich.console import Console
     from rich.table import Column, Table

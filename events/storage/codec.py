@@ -136,8 +136,11 @@ def _flatten_moves(converter: cattrs.Converter) -> None:
     own = [name for name in attrs.fields_dict(Moved) if name != "move"]
 
     def nested(body: dict[str, Any], kind: type) -> Any:
-        fields = {name: body.pop(name) for name in own if name in body}
-        return read(fields | {"move": body}, kind)
+        fields = {"move": body}
+        for name in own:
+            if name in body:
+                fields[name] = body.pop(name)
+        return read(fields, kind)
 
     def flat(event: Moved) -> Any:
         fields = write(event)
@@ -191,7 +194,7 @@ def _encode(event: AnyEvent) -> tuple[str, str]:
 
 def decode_afresh(tag: str, body: str) -> Event:
     """`decode`, without its cache."""
-    return cast(Event, _structure(tag, body, Event))
+    return cast("Event", _structure(tag, body, Event))
 
 
 def _structure(tag: str, body: str, allowed: UnionType | type) -> object:

@@ -34,7 +34,9 @@ def dumps(value: object) -> str:
 def loads(text: str) -> dict[str, Any]:
     """A JSON object with no repeated key, fraction, NaN or lone surrogate."""
     try:
-        value = _DECODER.decode(text)
+        # A stored body has no white space around it, and looking for some takes as long again.
+        value, end = _DECODER.raw_decode(text) if text.startswith("{") else (None, -1)
+        value = value if end == len(text) else _DECODER.decode(text)
         if "\\u" in text or not text.isascii():
             dumps(value).encode()
     except RecursionError:

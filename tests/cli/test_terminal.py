@@ -8,11 +8,13 @@ import signal
 import subprocess
 
 import pytest
+import typer
 
-from cardlog.cli.app import COMMANDS
+from cardlog.cli.drawing.long_table import draw_long_table
+from cardlog.cli.drawing.table import draw_rich_table
 from cardlog.engine import VARIANTS
 from cardlog.replays import bundled_games, import_games, replay
-from support import CARDLOG
+from support import CARDLOG, COMMANDS
 
 HOSTILE = "[bold]x\x1b[2J\x07\u202e'); DROP TABLE events; --"
 
@@ -136,3 +138,11 @@ def test_workers_end_when_their_parent_is_killed():
     # The workers hold the pipe open for as long as they live.
     process.communicate(timeout=60)
     assert process.returncode == -signal.SIGKILL
+
+
+def test_a_long_table_is_laid_out_as_rich_would():
+    heads = ["  name", "moves", "result", ""]
+    rows = [["* 東京 [bold]", "1,000", typer.style("won", fg="green"), ""], ["  é", "7", "", ""]]
+    rich, long = (draw(heads, rows, ["moves"]) for draw in (draw_rich_table, draw_long_table))
+    bare = [[re.sub("\x1b.*?m", "", line) for line in table] for table in (rich, long)]
+    assert bare[0] == bare[1]
