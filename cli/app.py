@@ -6,10 +6,9 @@ import sys
 import warnings
 from collections.abc import Iterator, Sequence
 from types import ModuleType
-from typing import Annotated
+from typing import Annotated, Any
 
 import typer
-from typer.models import CommandInfo
 
 from ..engine import CardlogError
 from .command_classes import PlainCommand, PlainGroup, ReadsFiles
@@ -46,7 +45,7 @@ def _modules() -> Iterator[tuple[str, ModuleType]]:
     yield from (("Keep order", module) for module in (shelf, backup))
 
 
-def commands() -> Iterator[tuple[str, str, CommandInfo]]:
+def commands() -> Iterator[tuple[str, str, Any]]:
     """Each decorated function, with its name and its section."""
     for section, module in _modules():
         for command in module.app.registered_commands:

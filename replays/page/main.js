@@ -109,8 +109,8 @@ function link() {
 }
 
 /** The line and move that the fragment names, if it names any. */
-function linked(usualLine) {
-  let text = location.hash.slice(1);
+function linked(usualLine, hash = location.hash) {
+  let text = hash.slice(1);
   if (!text) return null;
   try {
     text = decodeURIComponent(text);
@@ -219,8 +219,9 @@ function listen() {
   byId("lines").addEventListener("change", (event) => switchTo(lines[event.target.selectedIndex]));
   byId("table").addEventListener("pointerdown", (event) => (touch = event));
   byId("table").addEventListener("pointerup", swipe);
-  addEventListener("hashchange", () => {
-    const position = linked(here.line);
+  addEventListener("hashchange", (event) => {
+    // Not the address, which `link` may have rewritten since.
+    const position = linked(here.line, new URL(event.newURL).hash);
     if (position) visit(...position);
   });
 }

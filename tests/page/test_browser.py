@@ -5,6 +5,7 @@ from urllib.parse import quote
 import pytest
 
 from cardlog.engine import Card, Suit, deal, play
+from cardlog.replays import review
 from cardlog.replays.formats import formats
 from cardlog.replays.read_options import ReadOptions
 from support import page_of, win
@@ -99,8 +100,8 @@ def test_the_fragment_names_a_position(watch, branched):
             "(hash) => new Promise((done) => { onhashchange = () => done(); location = hash; })",
             f"#{fragment}",
         )
-        assert_shows(page, branched.position(line, at))
         assert page.text_content("#said") == said
+        assert_shows(page, branched.position(line, at))
 
 
 def test_the_keyboard_alone_is_enough(watch, branched):
@@ -235,3 +236,16 @@ def test_a_lost_game_with_no_cells_and_no_moves(watch, library):
     assert_shows(page, game.position())
     assert texts(page, "#result, #banner p") == ["Lost", "No move is left"]
     assert page.text_content("#warnings") == "Played with 0 cells, not the usual 4."
+
+
+def test_authors_marks_and_moves_from_home_show(watch, library):
+    library.whoami("<i>north")
+    game = library.new("bakers-two-deck", 1, house_rules={"from-home": "yes"})
+    game.move("6h AD:a ab")
+    game.note("hm")
+    review(game.position()).save()
+    page = watch(game.position(), "#main@3")
+    assert page.text_content("#caption").endswith("by <i>north ?! There is a shorter way.")
+    assert page.inner_text("#notes") == "<i>north: hm"
+    assert "from-home=yes" in page.inner_text("#warnings")
+    assert "by the solver" in page.inner_text("#lines")
