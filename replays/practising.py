@@ -21,15 +21,18 @@ def before_losing_move(position: Position, seconds: float = HINT_SECONDS) -> Pos
 
 
 def puzzles(library: Library, seconds: float = HINT_SECONDS) -> Iterator[Position]:
-    """Just before each of the player's losing moves, the newest game first."""
-    player = library.player
-    for summary in reversed(list(library.games(player=player))):
+    """Just before each of the player's losing moves, the newest game first.
+
+    Anonymous moves count as theirs: those of another program's saves have no name.
+    """
+    mine = (library.player, None)
+    for summary in reversed(list(library.games())):
         with suppress(DamagedGameError):
             game, seen = library.game(summary.name), set()
             for line in game.lines():
-                if line.by == player and not line.solver:
+                if line.by in mine and not line.solver:
                     found = before_losing_move(game.position(line.name, line.length), seconds)
-                    if found and found.node not in seen and found.seek(found.at + 1).by == player:
+                    if found and found.node not in seen and found.seek(found.at + 1).by in mine:
                         seen.add(found.node)
                         yield found
 

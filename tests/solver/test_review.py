@@ -172,6 +172,8 @@ def test_practice_finds_your_own_losing_moves_and_stores_nothing(cli, library):
         one["name"] for one in cli("practice --json").json + cli("practice north --json").json
     ] == ["south", "north"]
     assert (cli("practice").status, rows(library.path)) == (2, events)
+    import_games(library, LOSS, name="unsigned")
+    assert [one.game.name for one in puzzles(library)] == ["unsigned", "south"]
 
 
 def test_the_kernel_can_be_forced(cli, monkeypatch):
