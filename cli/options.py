@@ -13,6 +13,7 @@ from ..events import DatabaseError
 from ..events.storage.connection import TIMEOUT
 from ..replays import Game, Library, Position
 from ..replays.findings import Findings
+from ..replays.game import stored_log
 from .command_classes import read_options
 from .terminal import complain, dim, plain, remark, warn
 
@@ -114,14 +115,21 @@ def explain(error: CardlogError) -> int:
     return 3 if isinstance(error, DatabaseError) else 1 if isinstance(error, RefusedError) else 2
 
 
-def locate(context: typer.Context, library: Library, ref: str | None) -> Position:
-    """The position that a REF names. For a file, also say how it was read."""
+def locate(
+    context: typer.Context, library: Library, ref: str | None, to_save: bool = False
+) -> Position:
+    """The position that a REF names. For a file, also say how it was read.
+
+    `to_save` refuses a file now, before a long search whose result it could not keep.
+    """
     options = read_options(context)
     position = library.resolve(ref, options)
     if position.game.report:
         mention_reading(position.game.report)
     elif options:
         warn(f"{position.game.name} is a stored game, so the options for files are not used")
+    if to_save:
+        stored_log(position.game)
     return position
 
 

@@ -8,6 +8,7 @@ from ..events import DamagedGameError
 from .game import Position
 from .library import Library
 from .solving.analysis import analyze
+from .solving.review import played_lines
 from .solving.time_limits import HINT_SECONDS
 
 
@@ -29,9 +30,9 @@ def puzzles(library: Library, seconds: float = HINT_SECONDS) -> Iterator[Positio
     for summary in reversed(list(library.games())):
         with suppress(DamagedGameError):
             game, seen = library.game(summary.name), set()
-            for line in game.lines():
-                if line.by in mine and not line.solver:
-                    found = before_losing_move(game.position(line.name, line.length), seconds)
+            for end in played_lines(game):
+                if game.state.lines[end.line].owner.name in mine:
+                    found = before_losing_move(end, seconds)
                     if found and found.node not in seen and found.seek(found.at + 1).by in mine:
                         seen.add(found.node)
                         yield found

@@ -9,7 +9,6 @@ import typer
 from ... import replays
 from ...engine import InputError
 from ...replays import Library, Position
-from ...replays.game import stored_log
 from ...replays.refs import parse_ref
 from ...replays.solving.time_limits import HINT_SECONDS, SOLVE_SECONDS
 from ..as_json import move_json, position_json
@@ -52,11 +51,9 @@ def review(
     library = open_library(context, db)
     if everything and ref:
         raise InputError("--all takes no REF", "Give one or the other.")
-    lines = _every_line(library) if everything else [_line_end(context, library, ref)]
+    lines = _every_line(library) if everything else [_line_end(context, library, ref, save)]
     with Progress() as progress:
         for number, position in enumerate(lines):
-            if save:
-                stored_log(position.game)
 
             def show(doing: str, where: str = position.ref) -> None:
                 progress.update(plain(f"{where}: {doing}..."))
@@ -76,17 +73,19 @@ def review(
                 say(*([""] if number else []), *draw_review(found), *saved)
 
 
-def _line_end(context: typer.Context, library: Library, ref: str | None) -> Position:
+def _line_end(
+    context: typer.Context, library: Library, ref: str | None, save: bool = False
+) -> Position:
     """A REF with no `@N` means its whole line."""
-    position = locate(context, library, ref)
+    position = locate(context, library, ref, to_save=save)
     return position.seek(position.length) if parse_ref(ref or "").at is None else position
 
 
 def _every_line(library: Library) -> Iterator[Position]:
+    from ...replays.solving.review import played_lines
+
     for summary in library.games():
-        game = library.game(summary.name)
-        played = (line for line in game.lines() if line.length and not line.solver)
-        yield from (game.position(line.name, line.length) for line in played)
+        yield from played_lines(library.game(summary.name))
 
 
 def _moves_json(found: "replays.Review") -> Iterator[dict[str, Any]]:

@@ -10,7 +10,6 @@ from ...engine import Move, RefusedError, Status, write_move
 from ...engine.wording import plural
 from ...events import DatabaseError
 from ...replays import Library, Position
-from ...replays.game import stored_log
 from ...replays.solving.time_limits import HINT_SECONDS, SOLVE_SECONDS
 from ..as_json import move_json
 from ..command_classes import ReadsFiles
@@ -79,7 +78,7 @@ def solve(
     Example: cardlog solve :@0 --save
     """
     library = open_library(context, db)
-    position = _locate(context, library, ref, save)
+    position = locate(context, library, ref, to_save=save)
     found = replays.solve(position.board, seconds, positions=positions)
     saved = None
     if save and _has_moves(found.moves):
@@ -117,7 +116,7 @@ def analyze(
     Example: cardlog analyze --save
     """
     library = open_library(context, db)
-    position = _locate(context, library, ref, save)
+    position = locate(context, library, ref, to_save=save)
     found = replays.analyze(position.game.start.board, position.moves, seconds)
     won = position.seek(found.last_winnable or 0)
     saved = None
@@ -168,13 +167,6 @@ def _conclusion(position: Position, found: "replays.Analysis") -> list[str]:
 def _cannot_be_won(position: Position) -> list[str]:
     verdict = f"{bold('Unwinnable')}: no way of playing on wins."
     return [verdict, "`cardlog analyze` finds where it was lost."] if position.at else [verdict]
-
-
-def _locate(context: typer.Context, library: Library, ref: str | None, save: bool) -> Position:
-    position = locate(context, library, ref)
-    if save:
-        stored_log(position.game)
-    return position
 
 
 def _has_moves(moves: Sequence[Move]) -> bool:

@@ -130,3 +130,10 @@ def save_rescue(game: Game, line: Position, analysis: Analysis) -> str:
         after = line.seek(analysis.losing_move)
         send(game, line, AddMark("losing", after.node, before.node, analysis.rescue))
     return name
+
+
+def played_lines(game: Game) -> Iterator[Position]:
+    """The end of every line that a person played."""
+    for line in game.lines():
+        if line.length and not line.solver:
+            yield game.position(line.name, line.length)

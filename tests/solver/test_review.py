@@ -188,3 +188,10 @@ def test_the_kernel_can_be_forced(cli, monkeypatch):
 def test_doublet_cell_always_deals_with_few_cells(cli, cells):
     assert cli(f"new doublet-cell --cells {cells}").status == 0
     assert cli("solve --json").json[0]["verdict"] == "winnable"
+
+
+@pytest.mark.parametrize("command", ["solve", "analyze", "review"])
+def test_saving_into_a_file_is_refused_before_any_search(cli, command, monkeypatch):
+    monkeypatch.setattr(f"cardlog.replays.{command}", lambda *_, **__: pytest.fail("searched"))
+    refused = cli(f"{command} {LOSS} --save")
+    assert refused.status and "import" in refused.err
