@@ -247,7 +247,9 @@ class _Union:
 
     def tidy_names(self) -> None:
         """A line that had to take a number gives it up, if the merge has freed its own name."""
-        for _ in range(2 if self.events else 0):
+        if not self.events:
+            return
+        for _ in range(2):  # a rename may free the name that an older line wants
             for name, line in self.state.oldest_first.items():
                 numbered = name.removeprefix(f"{line.label}-").isdecimal()
                 if numbered and line.label not in self.state.lines:
