@@ -24,6 +24,11 @@ _VALUES: dict[str, dict[str, Any]] = {
 }
 
 
+def house_rule_choices() -> dict[str, list[str]]:
+    """Each key, with the words that it takes."""
+    return {key: list(words) for key, words in _VALUES.items()}
+
+
 def parse_house_rules(texts: Iterable[str]) -> dict[str, str]:
     """Read `KEY=VALUE` items; a text may hold several, with commas between.
 

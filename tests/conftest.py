@@ -14,6 +14,8 @@ from cardlog.cli.app import invoke
 from cardlog.replays import Library
 from support import Ran
 
+pytest_plugins = ["browsers"]
+
 settings.register_profile(
     "seeded",
     derandomize=True,

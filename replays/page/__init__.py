@@ -1,4 +1,4 @@
-"""The replay that opens in any browser: one file, put together from those in this folder."""
+"""The board for a browser, and the page that carries a game: both are joined from files here."""
 
 import re
 from base64 import b64encode
@@ -10,36 +10,58 @@ from importlib.resources import files
 from ..game import Position
 from . import blocks, view
 
-__all__ = ["write"]
+__all__ = ["BOARD_SCRIPTS", "STYLES", "board", "fill", "source", "write"]
 
-_STYLES = ("page.css", "table.css")
+STYLES = ("page.css", "layout.css", "table.css")
 # These share one scope, in this order. Like the styles, they must be ASCII.
-_SCRIPTS = ("game.js", "cards.js", "layout.js", "table.js", "moves.js", "chart.js", "main.js")
+BOARD_SCRIPTS = (
+    *("dom.js", "rules.js", "game.js", "cards.js", "words.js", "layout.js", "table.js", "hand.js"),
+    *("moves.js", "chart.js", "playback.js", "links.js", "viewer.js", "controls.js"),
+)
+_SCRIPTS = (*BOARD_SCRIPTS, "reply.js", "visitor.js", "exported.js")
 
 
-def _source(*names: str) -> str:
+def source(*names: str) -> str:
     return "\n".join(files(__name__).joinpath(name).read_text("utf-8") for name in names)
 
 
-def write(position: Position, log: Iterable[str]) -> str:
-    """A web page that carries the game's `log` and replays it, and opens on the line of `position`.
+def fill(template: str, **parts: str) -> str:
+    """One pass, so that a name or a note which looks like a blank is not filled in."""
+    return re.sub(r"\{\{(\w+)\}\}", lambda blank: parts[blank[1]], template)
 
-    It opens at the deal if `position` is the end of its line. The same game and position always
-    give the same text.
+
+def board(title: str, tools: str, help: str) -> str:
+    """The board's markup, with a setting's own buttons and paragraphs of help."""
+    return fill(
+        source("board.html"), art=source("art.html"), title=escape(title), tools=tools, help=help
+    )
+
+
+def script() -> str:
+    return "\n" + source(*_SCRIPTS)
+
+
+def write(position: Position, log: Iterable[str]) -> str:
+    """A web page that carries the game's `log` and plays it, and opens on the line of `position`.
+
+    It opens at the deal if `position` is the end of its line, and on another line if this one has
+    no moves. The same game and position always give the same text.
     """
-    game, script = position.game, "\n" + _source(*_SCRIPTS)
-    parts = {
-        "title": escape(game.name),
-        "script_hash": b64encode(sha256(script.encode()).digest()).decode(),
-        "log": blocks.embed(log),
-        "view": blocks.embed(view.spell(view.describe(game))),
-        "line": str([line.name for line in game.lines()].index(position.line)),
-        "at": str(position.at if position.at < position.length else 0),
-        "style": _source(*_STYLES),
-        "art": _source("art.html"),
-        "script": script,
-    }
-    # One pass, so that a name or a note which looks like a blank is not filled in.
-    page = re.sub(r"\{\{(\w+)\}\}", lambda blank: parts[blank[1]], _source("page.html"))
+    game, lines = position.game, position.game.lines()
+    here = next(line for line in lines if line.name == position.line)
+    opening = next((line for line in (here, *lines) if line.length), here)
+    page = fill(
+        source("page.html"),
+        title=escape(game.name),
+        icon=source("icon.html"),
+        script_hash=b64encode(sha256(script().encode()).digest()).decode(),
+        log=blocks.embed(log),
+        view=blocks.embed(view.spell(view.describe(game))),
+        line=str(lines.index(opening)),
+        at=str(position.at if position.at < position.length else 0),
+        style=source(*STYLES),
+        board=board(game.name, source("exported-tools.html"), source("exported-help.html")),
+        script=script(),
+    )
     # As ASCII, the page comes through a pipe or an editor of any encoding.
     return page.encode("ascii", "xmlcharrefreplace").decode()

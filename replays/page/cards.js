@@ -4,8 +4,10 @@ const SUIT_NAMES = { C: "clubs", D: "diamonds", H: "hearts", S: "spades" };
 const RANK_NAMES = { A: "ace", T: "10", J: "jack", Q: "queen", K: "king" };
 
 // Each rank's pips as [x, y]. Those below the middle stand on their heads.
+// prettier-ignore
 const pairs = (...rows) => rows.flatMap((y) => [[27, y], [73, y]]);
 const middle = (...rows) => rows.map((y) => [50, y]);
+// prettier-ignore
 const PIPS = {
   2: middle(44, 96),
   3: middle(43, 70, 97),

@@ -1,20 +1,27 @@
-// Cards home and cells free along a line, on a plot of 1000 by 100.
+// Cards home and cells free along a line, with its authors and marks, on a plot of 1000 by 100.
 
 const PLOTTED = 1000; // points at most
-const deckSize = slots.reduce((count, slot) => count + slot.cards.length, 0);
 
 class Chart {
-  /** `seek(at)` is called as the pointer presses or drags along the chart. */
+  /** `seek(at)` is called as the pointer taps the chart, or drags along it. */
   constructor(seek) {
     const plot = byId("plot");
     const follow = (event) => {
       const box = plot.getBoundingClientRect();
       seek(Math.round(((event.clientX - box.left) / box.width) * (this.path.length - 1)));
     };
+    let press = null;
     plot.addEventListener("click", follow);
-    plot.addEventListener("pointerdown", (event) => plot.setPointerCapture(event.pointerId));
+    plot.addEventListener("pointerdown", (event) => {
+      press = { x: event.clientX, y: event.clientY, seeks: event.pointerType === "mouse" };
+      plot.setPointerCapture(event.pointerId);
+    });
     plot.addEventListener("pointermove", (event) => {
-      if (plot.hasPointerCapture(event.pointerId)) follow(event);
+      if (!plot.hasPointerCapture(event.pointerId)) return;
+      // A finger that goes up or down is scrolling.
+      press.seeks ||=
+        Math.abs(event.clientX - press.x) > Math.max(12, Math.abs(event.clientY - press.y));
+      if (press.seeks) follow(event);
     });
   }
 
@@ -22,33 +29,64 @@ class Chart {
     return ((1000 * step.at) / Math.max(this.path.length - 1, 1)).toFixed(1);
   }
 
-  show(path, at) {
-    if (path !== this.path) this.plot(path);
+  show(game, line, path, at) {
+    const deck = game.slots.reduce((count, slot) => count + slot.cards.length, 0);
+    const cells = game.board.all("cell").length;
+    if (path !== this.path) {
+      this.path = path;
+      this.plot(deck, cells);
+      this.annotate(game.marksAlong(path), turnsAlong(path, line));
+    }
     byId("plot-cursor").setAttribute("d", `M${this.x(path[at])} 0V100`);
-    byId("home").textContent = `${path[at].home} of ${deckSize} cards`;
-    byId("free").textContent = `${path[at].free} of ${plural(cells.length, "cell")}`;
+    byId("home").textContent = `${path[at].home} of ${deck} cards`;
+    byId("free").textContent = `${path[at].free} of ${plural(cells, "cell")}`;
   }
 
-  plot(path) {
-    this.path = path;
-    const tip = path.at(-1);
+  plot(deck, cells) {
+    const { path } = this;
+    const [start, tip] = [path[0], path.at(-1)];
     const stride = Math.ceil(path.length / PLOTTED);
     const points = path.filter((step) => step.at % stride === 0 || step === tip);
-    const y = (share) => (97 - 88 * share).toFixed(1);
-    const home = points.map((step) => `L${this.x(step)} ${y(step.home / deckSize)}`).join("");
-    const free = points.map((step) => `H${this.x(step)}V${y(step.free / cells.length)}`).join("");
-    const noted = new Set(path.filter((step) => step.notes.length).map((step) => this.x(step)));
-    byId("plot-home").setAttribute("d", `M-9 109V${y(path[0].home / deckSize)}${home}H1009V109Z`);
-    byId("plot-free").setAttribute(
-      "d",
-      cells.length ? `M0 ${y(path[0].free / cells.length)}${free}H1000` : "",
-    );
-    byId("plot-notes").setAttribute("d", [...noted].map((x) => `M${x} 6h.01`).join(""));
-    const fewest = path.reduce((least, step) => Math.min(least, step.free), cells.length);
+    const y = (share) => (97 - 84 * share).toFixed(1);
+    const curve = points.map((step) => `L${this.x(step)} ${y(step.home / deck)}`).join("");
+    const home = `M0 ${y(start.home / deck)}${curve}H1000`;
+    const free = points.map((step) => `H${this.x(step)}V${y(step.free / cells)}`).join("");
+    byId("plot-area").setAttribute("d", `${home}V100H0Z`);
+    byId("plot-home").setAttribute("d", home);
+    byId("plot-free").setAttribute("d", cells ? `M0 ${y(start.free / cells)}${free}H1000` : "");
+    const fewest = path.reduce((least, step) => Math.min(least, step.free), cells);
     byId("plot").setAttribute(
       "aria-label",
-      `Over ${plural(tip.at, "move")}, cards home go from ${path[0].home} to ${tip.home}. ` +
-        `Free cells start at ${path[0].free}, are ${fewest} at the fewest, and end at ${tip.free}.`,
+      `Over ${plural(tip.at, "move")}, cards home go from ${start.home} to ${tip.home}. ` +
+        `Free cells start at ${start.free}, are ${fewest} at the fewest, and end at ${tip.free}.`,
+    );
+  }
+
+  annotate(marks, turns) {
+    const trace = (id, parts) => byId(id).setAttribute("d", [...new Set(parts)].join(""));
+    const marked = (word) => marks.filter(({ mark }) => mark === word);
+    trace(
+      "plot-notes",
+      this.path.filter((step) => step.notes.length).map((step) => `M${this.x(step)} 5h.01`),
+    );
+    trace(
+      "plot-wasted",
+      marked("wasted").map(
+        ({ since, on }) => `M${this.x(since)} 0H${this.x(on)}V100H${this.x(since)}Z`,
+      ),
+    );
+    trace(
+      "plot-losing",
+      marked("losing").map(({ on }) => `M${this.x(on)} 0V100`),
+    );
+    const band = ({ first, last, colour }) =>
+      draw("path", { class: colour, d: `M${this.x(first.parent)} 105H${this.x(last)}` });
+    byId("plot-authors").replaceChildren(...turns.slice(0, PLOTTED).map(band));
+    const authors = [...new Map(turns.map((turn) => [turn.author, turn])).values()];
+    const signs = Object.keys(MARKS).filter((word) => marked(word).length);
+    byId("legend").replaceChildren(
+      ...authors.map(authorLabel),
+      ...signs.map((word) => make("span", "", make("i", `key ${word}`), word)),
     );
   }
 }

@@ -1,61 +1,4 @@
-// The game as cardlog worked it out (see view.py). Nothing here knows a rule.
-
-const byId = (id) => document.getElementById(id);
-
-/** A new element. Strings among its children become text, never markup. */
-function make(tag, className, ...children) {
-  const element = document.createElement(tag);
-  if (className) element.className = className;
-  element.append(...children);
-  return element;
-}
-
-const plural = (count, noun) => `${count} ${noun}${count === 1 ? "" : "s"}`;
-const clamp = (value, least, most) => Math.max(least, Math.min(most, value));
-const capital = (text) => text[0].toUpperCase() + text.slice(1);
-
-const game = JSON.parse(byId("cardlog-view").textContent.replaceAll("\\\n", ""));
-const slots = game.slots.map(([kind, name, cards]) => ({ kind, name, cards }));
-const slotsOf = (kind) => slots.filter((slot) => slot.kind === kind);
-
-// The deal and every move, as a tree. `at` counts moves from the deal.
-const steps = [];
-for (const [home, free, status, before, from, to, cards, notation, auto] of game.steps) {
-  const parent = steps[before];
-  const step = { home, free, status, parent, at: 0, children: [], notes: [] };
-  if (parent) {
-    const move = { from: slots[from], to: slots[to], cards: cards.split(" "), notation, auto };
-    Object.assign(step, move, { at: parent.at + 1 });
-    parent.children.push(step);
-  }
-  steps.push(step);
-}
-game.plays.forEach(([first, player, help], run) => {
-  const alike = steps.slice(first, game.plays[run + 1]?.[0]);
-  for (const step of alike) Object.assign(step, { by: game.names[player], help });
-});
-game.notes.forEach(([index, text], note) => {
-  steps[index].notes.push({ text, by: game.names[game.noteAuthors[note]] });
-});
-
-// A wasted stretch is marked only on lines that follow it to its end.
-const marks = game.marks.map(([on, since, mark]) => ({ on: steps[on], since: steps[since], mark }));
-
-/** What a review says of the move to a step, on this path through it. */
-function markOf(step, path) {
-  const covers = ({ on, since }) => path[on.at] === on && since.at < step.at && step.at <= on.at;
-  const over = marks.filter(covers);
-  return over.find(({ mark }) => mark === "losing")?.mark ?? over[0]?.mark;
-}
-
-const lines = game.lines.map(([name, tip], line) => {
-  const [by, solver] = game.owners[line];
-  return { name, tip: steps[tip], by: solver ? "the solver" : game.names[by] };
-});
-// A step belongs to the oldest line through it.
-for (const line of lines) {
-  for (let step = line.tip; step && !step.line; step = step.parent) step.line = line;
-}
+// A game as cardlog describes it (see view.py): a tree of steps, with lines, notes and marks.
 
 /** The steps from the deal to `tip`. */
 function pathTo(tip) {
@@ -73,18 +16,147 @@ function forkOf(one, other) {
   return one;
 }
 
-/** The most cards that a pile ever holds, on any line. */
-function tallestPile() {
-  const heights = new Map(slots.map((slot) => [slot, slot.cards.length]));
-  let tallest = Math.max(...slotsOf("pile").map((pile) => pile.cards.length));
-  const waiting = steps[0].children.map((step) => [step, 1]);
-  while (waiting.length) {
-    const [step, way] = waiting.pop();
-    heights.set(step.from, heights.get(step.from) - way * step.cards.length);
-    heights.set(step.to, heights.get(step.to) + way * step.cards.length);
-    if (way < 0) continue;
-    if (step.to.kind === "pile") tallest = Math.max(tallest, heights.get(step.to));
-    waiting.push([step, -1], ...step.children.map((child) => [child, 1]));
+/** The moves that lead from the board after one step to that after another. */
+function wayBetween(start, goal) {
+  const [fork, back, onward] = [forkOf(start, goal), [], []];
+  for (let step = start; step !== fork; step = step.parent) {
+    back.push({ from: step.to, to: step.from, cards: step.cards });
   }
-  return tallest;
+  for (let step = goal; step !== fork; step = step.parent) onward.push(step);
+  return back.concat(onward.reverse());
 }
+
+class Game {
+  constructor(view) {
+    this.slots = readSlots(view.slots);
+    this.steps = [];
+    this.board = new Board(view.rules, this.slots);
+    this.update(view);
+    this.boardStep = this.steps[0];
+  }
+
+  /** Take in a newer view. Steps are only ever added, so it may leave out the first `known`. */
+  update(view, known = 0) {
+    const { steps, slots } = this;
+    this.view = view;
+    for (const row of view.steps.slice(steps.length - known)) {
+      const [home, free, status, before, from, to, cards, notation, auto] = row;
+      const move = cards && {
+        from: slots[from],
+        to: slots[to],
+        cards: cards.split(" "),
+        notation,
+        auto,
+      };
+      this.addStep(steps[before], { ...move, home, free, status });
+    }
+    view.plays.forEach(([first, player, help, solver], run) => {
+      const alike = steps.slice(first, view.plays[run + 1]?.[0] ?? known + view.steps.length);
+      for (const step of alike) Object.assign(step, { by: view.names[player], help, solver });
+    });
+    this.notes = view.notes.map(([step, text], note) => {
+      const [author, id] = view.noteAuthors[note];
+      return { step: steps[step], text, by: view.names[author], id };
+    });
+    this.marks = view.marks.map(([on, since, mark]) => ({
+      on: steps[on],
+      since: steps[since],
+      mark,
+    }));
+    this.lines = view.lines.map(([name, tip], line) => {
+      const [by, solver, id, label] = view.owners[line];
+      return { name, tip: steps[tip], by: view.names[by], solver, id, label };
+    });
+    this.arrange();
+  }
+
+  /** `at` counts moves from the deal. */
+  addStep(parent, facts) {
+    const step = {
+      ...facts,
+      parent,
+      index: this.steps.length,
+      at: parent ? parent.at + 1 : 0,
+      children: [],
+    };
+    parent?.children.push(step);
+    this.steps.push(step);
+    return step;
+  }
+
+  /** Give each step its notes, the oldest line through it, and a count of the notes from there on. */
+  arrange() {
+    for (const step of this.steps) Object.assign(step, { line: null, notes: [], notesAhead: 0 });
+    for (const line of this.lines) {
+      line.notes = 0;
+      for (let step = line.tip; step && !step.line; step = step.parent) step.line = line;
+    }
+    for (const note of this.notes.filter(({ step }) => step.line)) {
+      note.step.notes.push(note);
+      note.step.line.notes += 1;
+    }
+    for (const step of this.steps.toReversed()) {
+      step.notesAhead += step.notes.length;
+      if (step.parent) step.parent.notesAhead += step.notesAhead;
+    }
+  }
+
+  boardAt(step) {
+    for (const move of wayBetween(this.boardStep, step)) this.board.carry(move);
+    this.boardStep = step;
+    return this.board.copy();
+  }
+
+  /** The step that a legal move leads to, which is added if it is new. */
+  stepAfter(parent, move) {
+    const isSame = (step) =>
+      step.from === move.from && step.to === move.to && step.cards.length === move.cards.length;
+    const known = parent.children.find(isSame);
+    if (known) return known;
+    const board = this.boardAt(parent);
+    const notation = board.write(move);
+    board.carry(move);
+    const standing = {
+      home: board.cardsHome,
+      free: board.empty("cell").length,
+      status: board.status,
+    };
+    return this.addStep(parent, { ...move, notation, ...standing });
+  }
+
+  line(name) {
+    return this.lines.find((line) => line.name === name);
+  }
+
+  /** A wasted stretch is marked only on lines that follow it to its end. */
+  marksAlong(path) {
+    return this.marks.filter(({ on }) => path[on.at] === on);
+  }
+
+  /** What a review says of the move to a step, on this path through it. */
+  markOf(step, path) {
+    const over = this.marksAlong(path).filter(
+      ({ on, since }) => since.at < step.at && step.at <= on.at,
+    );
+    return over.find(({ mark }) => mark === "losing")?.mark ?? over[0]?.mark;
+  }
+
+  /** The most cards that a pile ever holds, on any line. */
+  tallestPile() {
+    const heights = this.slots.map((slot) => slot.cards.length);
+    let tallest = Math.max(...this.board.all("pile").map((pile) => pile.cards.length));
+    const waiting = this.steps[0].children.map((step) => [step, 1]);
+    while (waiting.length) {
+      const [step, way] = waiting.pop();
+      heights[step.from.index] -= way * step.cards.length;
+      heights[step.to.index] += way * step.cards.length;
+      if (way < 0) continue;
+      if (step.to.kind === "pile") tallest = Math.max(tallest, heights[step.to.index]);
+      waiting.push([step, -1], ...step.children.map((child) => [child, 1]));
+    }
+    return tallest;
+  }
+}
+
+/** Who played the move to a step, and how. A visitor's line has `plays` of its own. */
+const playOf = (step, line) => line.plays?.get(step) ?? step;

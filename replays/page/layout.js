@@ -1,4 +1,4 @@
-// Where the slots go. A plan is measured in card widths; `arrange` turns the best into pixels.
+// Where the slots go. A plan is measured in card widths; `layOut` turns the best into pixels.
 
 const CARD_HEIGHT = 1.4;
 const LABEL = 16; // pixels above a slot, for its name
@@ -7,12 +7,8 @@ const DESK = { margin: 14, pitch: 1.1, boldBelow: 46 };
 // How much of a covered card shows: at best, and at least for its rank to be read.
 const FAN = { full: { best: 0.31, least: 0.28 }, bold: { best: 0.55, least: 0.47 } };
 
-const [piles, cells, homes] = ["pile", "cell", "home"].map(slotsOf);
-const decks = homes.length / 4;
-const tallest = Math.max(tallestPile(), 4);
-
 /** Cells on the left and foundations on the right, over the piles. */
-function planAbove(rows) {
+function planAbove({ piles, cells, homes }, rows) {
   const across = Math.ceil(cells.length / rows);
   const homesAcross = homes.length / rows;
   const columns = Math.max(piles.length, across + homesAcross);
@@ -26,7 +22,8 @@ function planAbove(rows) {
 }
 
 /** Cells and foundations down the sides, which leaves the whole height to the piles. */
-function planBeside() {
+function planBeside({ piles, cells, homes }) {
+  const decks = homes.length / 4;
   const across = Math.ceil(cells.length / 4);
   const left = across && across + 0.3;
   const right = left + piles.length + 0.3;
@@ -38,7 +35,7 @@ function planBeside() {
 }
 
 /** A plan with the widest cards that fit. */
-function fit(plan, width, height) {
+function fit(plan, tallest, width, height) {
   const { margin, pitch, boldBelow } = width < 520 ? PHONE : DESK;
   const size = (card) => {
     const bold = card < boldBelow;
@@ -55,9 +52,12 @@ function fit(plan, width, height) {
 }
 
 /** The layout for a table of this width and at most this height, and the `height` it would like. */
-function arrange(width, height) {
-  const plans = [planAbove(1), ...(decks > 1 || cells.length > 6 ? [planAbove(2)] : [])];
-  const fits = [...plans, planBeside()].map((plan) => fit(plan, width, height));
+function layOut(slots, tallest, width, height) {
+  const all = (kind) => slots.filter((slot) => slot.kind === kind);
+  const places = { piles: all("pile"), cells: all("cell"), homes: all("home") };
+  const rows = places.homes.length > 4 || places.cells.length > 6 ? [1, 2] : [1];
+  const plans = [...rows.map((count) => planAbove(places, count)), planBeside(places)];
+  const fits = plans.map((plan) => fit(plan, tallest, width, height));
   // The familiar layouts come first, and keep their place unless another is clearly larger.
   const best = fits.reduce((kept, other) => (other.card > kept.card * 1.08 ? other : kept));
   const { card, columns, margin, pileTop, row, fan } = best;
@@ -68,6 +68,7 @@ function arrange(width, height) {
     bold: best.bold,
     height: Math.ceil(best.needs + (tallest - 1) * card * (fan.best - fan.least)),
     pileTop,
+    pitch,
     corner(slot) {
       const [x, y] = best.spots.get(slot);
       const top = slot.kind === "pile" ? pileTop : margin + LABEL + y * row;

@@ -1,18 +1,26 @@
 // The table: one element for each card, carried from slot to slot as the steps say.
 
 const calm = matchMedia("(prefers-reduced-motion: reduce)");
-const placeName = (slot) => (slot.kind === "home" ? "home" : `${slot.kind} ${slot.name}`);
+const ONE_BY_ONE = 60; // milliseconds between cards that go home by themselves
 
 class Table {
-  constructor() {
-    this.element = byId("table");
-    this.step = steps[0];
+  /** `step` is the one that the slots show. There is room for a pile of `tallest` cards. */
+  constructor(element, slots, step, tallest = 0) {
+    Object.assign(this, { element, slots, step, tallest });
     this.stacks = new Map(slots.map((slot) => [slot, slot.cards.map(drawCard)]));
     this.outlines = new Map(slots.map((slot) => [slot, Table.outline(slot)]));
-    byId("slots").replaceChildren(...this.outlines.values());
-    byId("cards").replaceChildren(...[...this.stacks.values()].flatMap((cards) => [...cards, "\n"]));
+    this.banner = make("div", "banner");
+    const cards = make(
+      "div",
+      "cards",
+      ...[...this.stacks.values()].flatMap((each) => [...each, "\n"]),
+    );
+    for (const layer of [this.banner, cards]) layer.setAttribute("aria-hidden", true);
+    element.replaceChildren(make("div", "", ...this.outlines.values()), this.banner, cards);
+    this.makeRoom();
     this.measure();
-    new ResizeObserver(() => requestAnimationFrame(() => this.measure())).observe(this.element);
+    this.observer = new ResizeObserver(() => requestAnimationFrame(() => this.measure()));
+    this.observer.observe(element);
   }
 
   static outline(slot) {
@@ -22,6 +30,20 @@ class Table {
     return outline;
   }
 
+  /** Call this before another table takes the element. */
+  clear() {
+    this.observer.disconnect();
+    this.element = make("div");
+  }
+
+  /** A pile that outgrows the table is squeezed a little, before all the cards are made smaller. */
+  makeRoom() {
+    const piles = this.slots.filter((slot) => slot.kind === "pile");
+    const tallest = Math.max(4, ...piles.map((pile) => this.stacks.get(pile).length));
+    if (tallest > this.tallest + (this.layout ? 1 : 0))
+      Object.assign(this, { tallest, size: null });
+  }
+
   /** Lay the table out afresh, if its size has changed. */
   measure() {
     const { element } = this;
@@ -29,7 +51,7 @@ class Table {
     if (size() === this.size) return;
     // In one column the table is as high as its cards need; beside the moves it fills its space.
     const most = parseFloat(getComputedStyle(element).maxHeight) || element.clientHeight;
-    this.layout = arrange(element.clientWidth, most);
+    this.layout = layOut(this.slots, this.tallest, element.clientWidth, most);
     element.style.setProperty("--card", `${this.layout.card}px`);
     element.style.setProperty("--height", `${this.layout.height}px`);
     element.style.setProperty("--pile-top", `${this.layout.pileTop}px`);
@@ -44,40 +66,45 @@ class Table {
     element.style.transform = `translate(${x}px, ${y}px)`;
   }
 
-  /** Show the board after `goal`, with the cards gliding there for `glide` milliseconds. */
-  show(goal, glide) {
-    const fork = forkOf(this.step, goal);
-    const carried = new Set();
-    const carry = (from, to, count) => {
-      const cards = this.stacks.get(from).splice(-count);
-      this.stacks.get(to).push(...cards);
-      for (const card of cards) carried.add(card);
-    };
-    for (let step = this.step; step !== fork; step = step.parent) {
-      carry(step.to, step.from, step.cards.length);
-    }
-    const onward = [];
-    for (let step = goal; step !== fork; step = step.parent) onward.push(step);
-    for (const step of onward.reverse()) carry(step.from, step.to, step.cards.length);
+  /** Show the board after `goal`. Cards glide for `glide` milliseconds, together or `inTurn`. */
+  show(goal, glide, inTurn = false) {
+    const waits = new Map();
+    wayBetween(this.step, goal).forEach(({ from, to, cards }, number) => {
+      const carried = this.stacks.get(from).splice(-cards.length);
+      this.stacks.get(to).push(...carried);
+      for (const card of carried) waits.set(card, inTurn ? number * ONE_BY_ONE : 0);
+    });
     this.step = goal;
-    this.place(calm.matches ? 0 : glide, carried);
-    this.announce();
+    this.makeRoom();
+    if (!this.size) this.measure();
+    this.place(calm.matches ? 0 : glide, waits);
+    this.celebrate();
   }
 
-  place(glide, carried = new Set()) {
-    const { step, layout } = this;
+  /** Where the card at this depth of a slot lies. */
+  corner(slot, depth) {
+    const [x, y] = this.layout.corner(slot);
+    const count = this.stacks.get(slot).length;
+    const spacing = slot.kind === "pile" ? this.layout.spacing(count, this.height) : 0;
+    return [x, Math.round(y + Math.max(depth, 0) * spacing)];
+  }
+
+  place(glide, waits = new Map()) {
+    const { step } = this;
     this.element.style.setProperty("--glide", `${glide}ms`);
     for (const [slot, cards] of this.stacks) {
-      const [x, y] = layout.corner(slot);
-      const spacing = slot.kind === "pile" ? layout.spacing(cards.length, this.height) : 0;
       const firstMoved = cards.length - (slot === step.to ? step.cards.length : 0);
       cards.forEach((card, depth) => {
-        Table.put(card, x, Math.round(y + depth * spacing));
+        const wait = (glide && waits.get(card)) || 0;
+        Table.put(card, ...this.corner(slot, depth));
         card.style.zIndex = depth + 1;
+        card.style.transitionDelay = `${wait}ms`;
+        card.classList.remove("dragged");
         card.classList.toggle("moved", depth >= firstMoved);
-        card.classList.toggle("buried", !spacing && depth < cards.length - 1);
+        card.classList.toggle("buried", slot.kind !== "pile" && depth < cards.length - 1);
         // A card in flight passes over all the others.
-        if (glide && carried.has(card)) card.animate({ zIndex: [200 + depth, 200 + depth] }, glide);
+        if (glide && waits.has(card))
+          card.animate({ zIndex: [200 + depth, 200 + depth] }, wait + glide);
       });
       this.outlines.get(slot).classList.toggle("left", slot === step.from);
       this.outlines.get(slot).setAttribute("aria-label", Table.describe(slot, cards));
@@ -91,18 +118,47 @@ class Table {
     return `${capital(title)}: ${names.join(", ") || "empty"}`;
   }
 
-  /** Say on the table that the game is over, if it is. */
-  announce() {
-    const { status, at } = this.step;
-    const banner = byId("banner");
-    if (banner.className === status && banner.dataset.at === String(at)) return;
-    banner.className = status;
-    banner.dataset.at = at;
-    if (status === "won") {
-      const fan = make("div", "fan", ...["JC", "QD", "AS", "KH", "JS"].map(drawCard));
-      banner.replaceChildren(fan, make("p", "", `Won in ${plural(at, "move")}`));
-    } else {
-      banner.replaceChildren(status === "lost" ? make("p", "", "No move is left") : "");
+  celebrate() {
+    const won = this.step.status === "won" ? this.step : null;
+    if (won === this.won) return;
+    this.won = won;
+    const fan = () => make("div", "fan", ...["JC", "QD", "AS", "KH", "JS"].map(drawCard));
+    const words = () => make("p", "", `Won in ${plural(won.at, "move")}`);
+    this.banner.replaceChildren(...(won ? [fan(), words()] : []));
+  }
+
+  /** A slot's top `count` cards, or with none there its outline. */
+  top(slot, count = 1) {
+    const cards = this.stacks.get(slot).slice(-count);
+    return cards.length ? cards : [this.outlines.get(slot)];
+  }
+
+  /** Give a class to just these elements. */
+  light(className, elements = []) {
+    for (const lit of this.element.querySelectorAll(`.${className}`))
+      lit.classList.remove(className);
+    for (const element of elements) element.classList.add(className);
+  }
+
+  /** The slot at a point, and how many cards lie from there up. It goes by where cards will land. */
+  spotAt(clientX, clientY) {
+    const { left, top } = this.element.getBoundingClientRect();
+    const [x, y, { card, pitch }] = [clientX - left, clientY - top, this.layout];
+    for (const [slot, cards] of this.stacks) {
+      const [slotX, slotY] = this.layout.corner(slot);
+      if (Math.abs(x - slotX - card / 2) > pitch / 2 || y < slotY) continue;
+      const onCards = y <= this.corner(slot, cards.length - 1)[1] + card * CARD_HEIGHT;
+      const depth = cards.findLastIndex((_, each) => this.corner(slot, each)[1] <= y);
+      if (onCards || slot.kind === "pile")
+        return { slot, count: onCards && depth >= 0 ? cards.length - depth : 0 };
     }
+    return null;
+  }
+
+  /** How much of a card with its corner at this point lies over a slot. A pile reaches the edge. */
+  overlap(slot, x, y) {
+    const [[slotX, slotY], { card }] = [this.layout.corner(slot), this.layout];
+    const down = slot.kind === "pile" ? Math.max(slotY - y, 0) : Math.abs(slotY - y);
+    return Math.max(card - Math.abs(slotX - x), 0) * Math.max(card * CARD_HEIGHT - down, 0);
   }
 }

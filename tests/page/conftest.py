@@ -1,5 +1,4 @@
-import os
-import shutil
+from itertools import count
 
 import pytest
 
@@ -51,44 +50,14 @@ def marked_up(library):
     return game
 
 
-# No wider: while Playwright is open, its event loop stops other tests from running their own.
-@pytest.fixture(scope="module")
-def browser():
-    def missing(what):
-        reason = f"the page's browser tests need {what}"
-        (pytest.fail if os.environ.get("CI") else pytest.skip)(reason)
-
-    try:
-        from playwright.sync_api import sync_playwright
-    except ImportError:
-        missing("the playwright package")
-    chromium = shutil.which("chromium") or shutil.which("chromium-browser")
-    if not chromium:
-        missing("chromium on PATH")
-    with sync_playwright() as playwright:
-        browser = playwright.chromium.launch(executable_path=chromium)
-        yield browser
-        browser.close()
-
-
 @pytest.fixture
-def watch(browser, tmp_path):
-    """Opens a position's page, or a page's text. Any console message or request fails the test."""
-    trouble, pages = [], []
+def watch(open_page, tmp_path):
+    """Opens a position's page, or a page's text."""
+    numbers = count()
 
     def watch(position, fragment="", **options):
-        file = tmp_path / f"game-{len(pages)}.html"
+        file = tmp_path / f"game-{next(numbers)}.html"
         file.write_bytes((position if isinstance(position, str) else page_of(position)).encode())
-        page = browser.new_page(**{"reduced_motion": "reduce", **options})
-        pages.append(page)
-        page.set_default_timeout(15_000)
-        page.on("console", lambda message: trouble.append(message.text))
-        page.on("pageerror", trouble.append)
-        page.on("request", lambda to: to.url.startswith(file.as_uri()) or trouble.append(to.url))
-        page.goto(file.as_uri() + fragment)
-        return page
+        return open_page(file.as_uri(), fragment, **options)
 
-    yield watch
-    for page in pages:
-        page.close()
-    assert trouble == []
+    return watch

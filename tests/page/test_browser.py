@@ -4,43 +4,14 @@ from urllib.parse import quote
 
 import pytest
 
-from cardlog.engine import Card, Suit, deal, play
+from browsers import DRAWN, Finger, assert_shows, stacks, texts
+from cardlog.engine import deal, play
 from cardlog.replays import review
 from cardlog.replays.formats import formats
 from cardlog.replays.read_options import ReadOptions
 from support import page_of, win
 
-# The board as it is drawn: for each slot, the cards that lie in its column, lowest layer first.
-DRAWN = """() => {
-  const found = (selector) => [...document.querySelectorAll(selector)].map((element) => {
-    const { x, y } = element.getBoundingClientRect();
-    return { x, y, element, layer: Number(element.style.zIndex) };
-  });
-  const cards = found("#cards .card").sort((a, b) => a.layer - b.layer);
-  return found(".slot").map(({ x, y, element }) => cards
-    .filter((card) => card.x === x && (element.matches(".pile") ? card.y >= y : card.y === y))
-    .map((card) => card.element.dataset.card).join(" "));
-}"""
 OTHER = "50% sûr"
-
-
-def stacks(position):
-    board = position.board
-    homes = [
-        [Card.of(rank + 1, suit) for rank in range(height)]
-        for suit in Suit
-        for height in board.foundations[suit]
-    ]
-    return [" ".join(cards) for cards in (*map(board.cards_at, board.places), *homes)]
-
-
-def assert_shows(page, position):
-    assert page.text_content("#count") == f"{position.at} / {position.length}"
-    assert page.evaluate(DRAWN) == stacks(position)
-
-
-def texts(page, selector):
-    return page.locator(selector).all_text_contents()
 
 
 @pytest.mark.parametrize("variant", ["bakers-two-deck", "doublet-cell"])
@@ -60,10 +31,10 @@ def test_each_step_shows_the_engines_position(watch, won, variant):
         [stacks(at), at.notation, str(at.board.cards_home), str(len(at.board.empty_cells))]
         for at in end.steps(1)
     ]
-    assert texts(page, "#banner p") == [f"Won in {end.length} moves"]
+    assert texts(page, ".banner p") == [f"Won in {end.length} moves"]
     page.locator("#slider").fill("40")
     assert_shows(page, end.seek(40))
-    assert texts(page, "#banner p") == []
+    assert texts(page, ".banner p") == []
     page.click("#first")
     assert_shows(page, end.seek(0))
 
@@ -92,6 +63,7 @@ def test_the_fragment_names_a_position(watch, branched):
     page.wait_for_url(f"**/*#{quote(OTHER)}@4")
     for fragment, line, at, said in [
         ("main@end", "main", 5, ""),
+        (f"Sunday:{quote(OTHER)}@3", OTHER, 3, ""),
         ("@2", "main", 2, ""),
         ("nowhere@1", "main", 2, "The link names no position in this game."),
         (f":{quote(OTHER)}@99", OTHER, 6, "That line ends after 6 moves."),
@@ -121,12 +93,12 @@ def test_the_keyboard_alone_is_enough(watch, branched):
     page.focus("#forward")
     page.keyboard.press("Space")
     assert_shows(page, branched.position("main", 1))
-    page.focus("#lines")
-    for key in ("Tab", "ArrowRight", "Tab", "Enter"):
+    page.focus("#moves [aria-current]")
+    for key in ("ArrowRight", "Tab", "Enter"):
         page.keyboard.press(key)
     assert_shows(page, branched.position(OTHER, 3))
     page.keyboard.press("?")
-    assert page.get_by_role("dialog", name="Watching this game").is_visible()
+    assert page.get_by_role("dialog", name="Playing and watching").is_visible()
 
 
 def test_playback_glides_to_the_end_and_stops(watch, branched):
@@ -149,9 +121,9 @@ def test_playback_glides_to_the_end_and_stops(watch, branched):
 
 def test_swiping_copying_a_link_and_four_colours(watch, branched):
     page = watch(branched.position(), permissions=["clipboard-read", "clipboard-write"])
-    page.mouse.move(400, 300)
+    page.mouse.move(500, 40)
     page.mouse.down()
-    page.mouse.move(300, 310)
+    page.mouse.move(400, 50)
     page.mouse.up()
     assert_shows(page, branched.position(at=1))
     page.click("#share")
@@ -189,24 +161,91 @@ def test_markup_shows_as_typed_even_once_saved_with_crlf(watch, marked_up):
     assert (report.game().events, report.warnings) == (marked_up.events, ())
 
 
-def test_every_card_fits_every_screen(watch, won):
+SCREENS = [(320, 568), (390, 720), (568, 320), (844, 390), (860, 700), (860, 1100), (1366, 650)]
+
+
+@pytest.mark.parametrize(("width", "height"), SCREENS)
+def test_the_board_its_line_and_its_note_are_in_view_together(watch, won, width, height):
+    game = won("bakers-two-deck")
+    tallest = max(game.position().steps(), key=lambda at: max(map(len, at.board.piles)))
+    game.note("the tallest pile", tallest)
+    page = watch(game.position(), viewport={"width": width, "height": height}, color_scheme="dark")
+    out_of_sight = """async () => {
+      for (let frame = 0; frame < 4; frame++) await new Promise(requestAnimationFrame);
+      const table = document.getElementById("table").getBoundingClientRect();
+      const isSeen = (element) => {
+        const { left, right, top, bottom } = element.getBoundingClientRect();
+        const onTable = left >= table.left && right <= table.right && bottom <= table.bottom;
+        if (element.matches(".card")) return onTable;
+        const seen = (y) => element.contains(document.elementFromPoint((left + right) / 2, y));
+        return seen(top + 2) && seen(bottom - 2);
+      };
+      const wanted = document.querySelectorAll(".card, #table, #lines, #play, #notes .note");
+      const hidden = [...wanted].filter((each) => !isSeen(each));
+      return [...hidden.map((each) => each.id || each.className), document.body.scrollWidth];
+    }"""
+    assert page.evaluate(out_of_sight) == [width]
+    page.locator("#moves .move button").nth(tallest.at - 1).click()
+    assert texts(page, "#notes .note") == ["the tallest pile"]
+    assert page.evaluate(out_of_sight) == [width]
+    assert_shows(page, tallest)
+
+
+def test_a_swipe_up_the_chart_scrolls_and_one_along_it_seeks(watch, won):
+    end = won("doublet-cell").position()
+    page = watch(end, viewport={"width": 390, "height": 800}, has_touch=True)
+    finger, box = Finger(page), page.locator("#plot").bounding_box()
+    middle = (box["x"] + box["width"] / 2, box["y"] + 20)
+    finger.drag(middle, (box["x"] + box["width"], middle[1] + 3))
+    assert_shows(page, end)
+    finger.drag(middle, (middle[0] + 8, middle[1] - 90))
+    page.wait_for_function("() => scrollY > 0")
+    assert_shows(page, end)
+
+
+def test_a_page_does_not_open_on_an_empty_line(watch, library):
+    game = library.new("freecell", 1)
+    game.add_line("solution", ["1a", "1b"], solver=True)
+    page = watch(game.position())
+    page.click("#play")
+    page.wait_for_url("**/*#solution@2")
+    page.select_option("#lines", index=0)
+    page.click("#play")
+    page.wait_for_url("**/*#solution@1")
+    assert_shows(page, game.position("solution", 1))
+
+
+def test_the_address_follows_fast_playback_and_going_back(watch, won):
     end = won("bakers-two-deck").position()
-    tallest = max(end.steps(), key=lambda position: max(map(len, position.board.piles)))
-    page = watch(tallest, color_scheme="dark")
-    for width, height in [(320, 568), (390, 750), (844, 390), (768, 1024), (1366, 650)]:
-        page.set_viewport_size({"width": width, "height": height})
-        assert page.evaluate(
-            """async () => {
-              for (let frame = 0; frame < 4; frame++) await new Promise(requestAnimationFrame);
-              const box = (element) => element.getBoundingClientRect();
-              const table = box(document.getElementById("table"));
-              const outside = [...document.querySelectorAll(".card")].map(box).filter((card) =>
-                card.left < table.left || card.right > table.right || card.bottom > table.bottom);
-              return [outside.length, document.documentElement.scrollWidth,
-                box(document.getElementById("play")).bottom <= innerHeight];
-            }"""
-        ) == [0, width, True]
-        assert_shows(page, tallest)
+    page = watch(end)
+    page.evaluate("location.hash = 'main@100'")
+    page.select_option("#speed", "8")
+    page.click("#play")
+    page.wait_for_function("() => location.hash.split('@')[1] > 110")
+    assert page.get_attribute("#play", "aria-label") == "Pause"
+    page.go_back()
+    assert_shows(page, end.seek(0))
+
+
+def test_settings_survive_a_reload(watch, branched):
+    page = watch(branched.position())
+    page.select_option("#speed", "4")
+    page.click("#colours")
+    page.click("#auto")
+    page.reload()
+    assert page.input_value("#speed") == "4"
+    assert [page.get_attribute(id, "aria-pressed") for id in ("#colours", "#auto")] == [
+        "true",
+        "false",
+    ]
+
+
+def test_notes_are_counted_where_they_could_be_missed(watch, branched):
+    branched.note("and a second")
+    page = watch(branched.position(), "#@5")
+    assert texts(page, "#caption .noted") == ["2 notes"]
+    assert texts(page, ".fork .noted") == ["1 note"]
+    assert texts(page, "#lines option")[1].endswith("unfinished · 1 note")
 
 
 def test_a_long_line_is_listed_in_parts(watch, library):
@@ -234,7 +273,7 @@ def test_a_lost_game_with_no_cells_and_no_moves(watch, library):
     page = watch(game.position())
     page.click("#play")
     assert_shows(page, game.position())
-    assert texts(page, "#result, #banner p") == ["Lost", "No move is left"]
+    assert texts(page, "#result, #caption .mark") == ["Lost", "No move is left."]
     assert page.text_content("#warnings") == "Played with 0 cells, not the usual 4."
 
 
@@ -249,3 +288,7 @@ def test_authors_marks_and_moves_from_home_show(watch, library):
     assert page.inner_text("#notes") == "<i>north: hm"
     assert "from-home=yes" in page.inner_text("#warnings")
     assert "by the solver" in page.inner_text("#lines")
+    assert texts(page, "#legend span") == ["<i>north", "wasted"]
+    assert texts(page, "#moves .turn") == ["<i>north"]
+    assert page.locator("#plot-authors path").count() == 1
+    assert page.get_attribute("#plot-wasted", "d").startswith("M")

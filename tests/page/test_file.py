@@ -25,10 +25,11 @@ def line_of(text, part):
     return text[: text.index(part)].count("\n") + 1
 
 
-def test_a_whole_two_deck_game_is_small_and_always_the_same(won):
-    game = won("bakers-two-deck")
-    text = page_of(game.position())
-    assert len(text.encode()) < 150_000
+def test_a_page_is_small_and_always_the_same(library, won):
+    bare = len(page_of(library.new("bakers-two-deck", 1).position()))
+    text = page_of(won("bakers-two-deck").position())
+    assert bare < 150_000
+    assert len(text) - bare < 60_000
     assert page_of(read(text).game().position()) == text
 
 
@@ -103,9 +104,14 @@ def test_a_view_that_cannot_be_compared_leaves_the_log_readable(branched, new):
 def test_the_view_changes_only_with_its_version(branched, won):
     """If this fails, raise `view.VERSION` as well: pages already out are compared by it."""
     games = (branched, won("bakers-two-deck"), won("eight-off"))
+    for game in games:
+        game.id = "0123456789abcdef"
     views = [[view.describe(game, number + 1) for game in games] for number in range(view.VERSION)]
+    for each in views[1]:
+        # A note's id is made from the time.
+        each["noteAuthors"] = [(author, len(id)) for author, id in each["noteAuthors"]]
     digests = [sha256(json.dumps(each).encode()).hexdigest()[:16] for each in views]
-    assert digests == ["d4f061012c20a21d", "c118034bbf913cba"]
+    assert digests == ["d4f061012c20a21d", "8f20238c1ae3fb2e"]
 
 
 def test_other_pages_are_unreadable(branched):

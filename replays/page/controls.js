@@ -1,0 +1,120 @@
+// The keys and buttons that both settings have.
+
+function nextNote(way) {
+  const noted = here.path.filter((step) => step.notes.length && (step.at - here.at) * way > 0);
+  if (noted.length) seek(noted.at(way > 0 ? 0 : -1).at);
+  else say(`This line has no ${way > 0 ? "later" : "earlier"} note.`);
+}
+
+function nextLine(way) {
+  const { lines } = game;
+  switchTo(lines.at((lines.indexOf(here.line) + way) % lines.length));
+}
+
+function toggle(setting) {
+  remember({ [setting]: !settings[setting] });
+  showSettings();
+}
+
+function showSettings() {
+  document.documentElement.classList.toggle("four-colours", settings.colours);
+  for (const id of ["colours", "auto"]) byId(id).setAttribute("aria-pressed", settings[id]);
+  byId("speed").value = settings.speed;
+  byId("speed").value ||= "1";
+}
+
+const undo = () => (hand.busy = Promise.resolve(keeper.undo()).finally(() => (hand.busy = null)));
+
+const KEYS = {
+  arrowleft: () => seek(here.at - 1),
+  arrowright: () => seek(here.at + 1),
+  pageup: () => seek(here.at - 10),
+  pagedown: () => seek(here.at + 10),
+  home: () => seek(0),
+  end: () => seek(Infinity),
+  " ": playOrPause,
+  "+": () => changeSpeed(1),
+  "=": () => changeSpeed(1),
+  "-": () => changeSpeed(-1),
+  n: nextNote,
+  l: nextLine,
+  t: nextLine,
+  u: undo,
+  j: () => byId("jot").click(),
+  s: () => toggle("auto"),
+  "?": () => byId("help").showModal(),
+};
+
+const BUTTONS = {
+  first: KEYS.home,
+  back: KEYS.arrowleft,
+  play: playOrPause,
+  forward: KEYS.arrowright,
+  last: KEYS.end,
+  undo: () => inOrder(undo),
+  jot: writeNote,
+  auto: KEYS.s,
+  colours: () => toggle("colours"),
+  ask: KEYS["?"],
+};
+
+let clicked = false; // whether the focus is only where a click left it
+let waiting = []; // what was asked for while a move was on its way
+
+/** Fast typing waits for the move before it. */
+async function inOrder(action) {
+  if (waiting.push(action) > 1) return;
+  for (const queue = waiting; queue.length; queue.shift()) {
+    while (hand.busy) await hand.busy;
+    if (queue === waiting) queue[0]();
+  }
+}
+
+/** Forget it, since it was meant for a board that has not come about. */
+function dropWaiting() {
+  waiting = [];
+}
+
+/** Whether a control that was reached by keyboard has its own use for a key. */
+function keeps(control, key) {
+  if (control.matches("select")) return key !== "arrowleft" && key !== "arrowright";
+  if (control.matches("#now")) return key.startsWith("page");
+  return key === "enter"
+    ? control.matches("button")
+    : key === " " && control.matches("button:not([aria-current])");
+}
+
+function press(event) {
+  const key = event.key.toLowerCase();
+  if (key === "tab") clicked = false;
+  if (event.ctrlKey || event.metaKey || event.altKey) return;
+  if (byId("board").hidden || document.querySelector("dialog[open]")) return;
+  if (event.target.matches("input:not(#slider)")) return;
+  if (!clicked && !hand.held && keeps(event.target, key)) return;
+  const action = () => hand.actionFor(key) ?? (Object.hasOwn(KEYS, key) ? KEYS[key] : null);
+  if (!action() && !(waiting.length && key === "enter")) return;
+  event.preventDefault();
+  inOrder(() => action()?.(event.shiftKey ? -1 : 1));
+}
+
+function listen() {
+  for (const [id, action] of Object.entries(BUTTONS))
+    byId(id).addEventListener("click", () => action());
+  addEventListener("keydown", press);
+  addEventListener("pointerdown", () => (clicked = true));
+  byId("slider").addEventListener("input", (event) => seek(Number(event.target.value)));
+  byId("speed").addEventListener("change", () => changeSpeed(0));
+  byId("lines").addEventListener("change", (event) =>
+    switchTo(game.lines[event.target.selectedIndex]),
+  );
+  byId("long-answer").addEventListener("keydown", (event) => {
+    if (event.key === "Enter" && (event.ctrlKey || event.metaKey)) byId("yes").click();
+  });
+  // A page that was saved from the browser comes back as it was left.
+  for (const dialog of document.querySelectorAll("dialog")) dialog.close();
+  for (const closer of document.querySelectorAll(".close")) {
+    closer.addEventListener("click", () => closer.closest("dialog").close(""));
+  }
+  say();
+  showSettings();
+}

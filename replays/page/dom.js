@@ -1,0 +1,80 @@
+// What every other file leans on: elements, messages, dialogs and the browser's own storage.
+
+const byId = (id) => document.getElementById(id);
+
+/** A new element. Strings among its children become text, never markup. */
+function make(tag, className, ...children) {
+  const element = document.createElement(tag);
+  if (className) element.className = className;
+  element.append(...children);
+  return element;
+}
+
+function button(action, ...children) {
+  const element = make("button", "", ...children);
+  element.type = "button";
+  element.addEventListener("click", () => action());
+  return element;
+}
+
+const plural = (count, noun) => `${count} ${noun}${count === 1 ? "" : "s"}`;
+const clamp = (value, least, most) => Math.max(least, Math.min(most, value));
+const capital = (text) => text.charAt(0).toUpperCase() + text.slice(1);
+/** People's own words, which may run right to left. */
+const quoted = (text) => make("bdi", "", text);
+
+let saying = null;
+/** Say something in passing. With no text, take back what was said. */
+function say(text = "") {
+  byId("said").textContent = text;
+  clearTimeout(saying);
+  saying = setTimeout(() => byId("said").replaceChildren(), 3000 + 40 * text.length);
+}
+
+/** Ask in a dialog. Gives the text, or null if it was cancelled. With no `text`, only yes or no. */
+function ask(question, { text, yes = "Save", long = false } = {}) {
+  const [dialog, field] = [byId("asking"), byId(long ? "long-answer" : "answer")];
+  byId("question").textContent = question;
+  byId("yes").textContent = yes;
+  for (const id of ["answer", "long-answer"]) byId(id).hidden = true;
+  field.hidden = text === undefined;
+  field.value = text ?? "";
+  dialog.returnValue = "";
+  dialog.showModal();
+  field.focus();
+  return new Promise((answered) => {
+    dialog.onclose = () => answered(dialog.returnValue ? field.value.toWellFormed().trim() : null);
+  });
+}
+
+function download(name, blob) {
+  const link = Object.assign(make("a"), { href: URL.createObjectURL(blob), download: name });
+  link.click();
+  setTimeout(() => URL.revokeObjectURL(link.href), 60000);
+}
+
+// A preview or a private window may have no storage, or a full one.
+const kept = {
+  read(key) {
+    try {
+      return JSON.parse(localStorage.getItem(key));
+    } catch {
+      return null;
+    }
+  },
+  write(key, value) {
+    try {
+      localStorage.setItem(key, JSON.stringify(value));
+      return true;
+    } catch {
+      return false;
+    }
+  },
+};
+
+const settings = { speed: "1", colours: false, auto: true, name: "", ...kept.read("cardlog") };
+
+function remember(changes) {
+  Object.assign(settings, changes);
+  kept.write("cardlog", { ...kept.read("cardlog"), ...changes });
+}

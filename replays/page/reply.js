@@ -1,0 +1,114 @@
+// A line as `cardlog export --reply` writes it. formats/reply.py defines it, and a test compares.
+
+const HELPS = [null, "hint", "solver"];
+const REPLY_WIDTH = 78;
+// What would end a line, be trimmed, or act on a terminal.
+const UNSAFE = "^\\s|\\s$|[\\x00-\\x08\\x0b-\\x1f\\x7f-\\x9f\\u2028-\\u202e\\u2066-\\u2069\\ufeff]";
+
+const utf8 = (text) => new TextEncoder().encode(text);
+const asCode = (letter) => `\\u${letter.charCodeAt(0).toString(16).padStart(4, "0")}`;
+const writeBraced = (text) =>
+  `{${text.replace(/[\\{}]/g, "\\$&").replace(RegExp(UNSAFE, "g"), asCode)}}`;
+const writeHeader = (text) =>
+  text.replace(RegExp(`${UNSAFE}|\\n|\\\\(?=u[0-9a-fA-F]{4})`, "g"), asCode);
+
+function crc32(text) {
+  let crc = -1;
+  for (const byte of utf8(text)) {
+    crc ^= byte;
+    for (let bit = 0; bit < 8; bit++) crc = (crc >>> 1) ^ (crc & 1 ? 0xedb88320 : 0);
+  }
+  return ~crc >>> 0;
+}
+
+/** That of all but the white space, as Python counts it. */
+const checkOf = (text) => crc32(text.replace(RegExp("[^\\S\\ufeff]|[\\x1c-\\x1f\\x85]", "g"), ""));
+
+function boardLines(board) {
+  const top = (slot) => `${slot.name}-${board.at(slot).at(-1)?.[0] ?? 0}`;
+  const decks = board.foundations("H").keys();
+  const homes = [...decks].flatMap((deck) =>
+    [..."HCDS"].map((suit) => top(board.foundations(suit)[deck])),
+  );
+  return [
+    `Foundations: ${homes.join(" ")}`,
+    `Freecells:${board
+      .all("cell")
+      .map((cell) => (board.at(cell)[0] ?? "-").padStart(4))
+      .join("")}`,
+    ...board.all("pile").map((pile) => [":", ...board.at(pile)].join(" ")),
+  ];
+}
+
+function textRecord(game, path, sender, notes) {
+  const { variant, deal, usualCells, houseRules } = game.view;
+  const start = game.boardAt(path[0]);
+  const cells = start.all("cell").length;
+  const headers = {
+    Variant: variant,
+    Deal: deal,
+    Cells: cells === usualCells ? null : cells,
+    Rules: houseRules,
+    Player: sender,
+    Result: path.at(-1).status,
+  };
+  const given = Object.entries(headers).filter(([, value]) => value !== null);
+  const rows = given.map(([key, value]) => `${key}: ${writeHeader(String(value))}`);
+  if (deal === null) rows.push(...boardLines(start));
+  const body = [];
+  for (const step of path) {
+    const braced = notes.filter((note) => note.step === step).map(({ text }) => writeBraced(text));
+    for (const word of step.parent ? [step.notation, ...braced] : braced) {
+      const fits = body.length && [...(body.at(-1) + word)].length < REPLY_WIDTH;
+      body.push(fits ? `${body.pop()} ${word}` : word);
+    }
+  }
+  return `${(body.length ? [...rows, "", ...body] : rows).join("\n")}\n`;
+}
+
+async function deflated(text) {
+  const stream = new Blob([utf8(text)]).stream().pipeThrough(new CompressionStream("deflate-raw"));
+  const bytes = new Uint8Array(await new Response(stream).arrayBuffer());
+  return btoa(Array.from(bytes, (byte) => String.fromCharCode(byte)).join("")).replace(/=+$/, "");
+}
+
+/** `notes` are all of the sender's, with no text if deleted. `tally` is take-backs and hints. */
+async function writeReply(game, line, sender, notes, tally) {
+  const path = pathTo(line.tip);
+  const onLine = notes
+    .filter(({ step }) => path[step.at] === step)
+    .sort((a, b) => a.step.at - b.step.at);
+  const standing = onLine.filter(({ text }) => text);
+  const top = `Game: ${game.view.id}\nLine: ${writeHeader(line.label)}\n`;
+  const record = textRecord(game, path, sender, standing);
+  const authorKey = ({ by, solver }) => JSON.stringify([by, Boolean(solver)]);
+  const plays = path.slice(1).map((step) => playOf(step, line));
+  const authors = [...new Set([line, ...plays].map(authorKey))];
+  const details = [
+    (top + record).replace(/\S/gu, "x"),
+    checkOf(top + record),
+    checkOf(
+      path
+        .slice(1)
+        .map(({ from, to, cards }) => placeLetter(from) + placeLetter(to) + cards[0])
+        .join(""),
+    ),
+    line.id,
+    game.view.player,
+    authors.map((key) => JSON.parse(key)),
+    plays.map(
+      (play) => 6 * authors.indexOf(authorKey(play)) + 2 * HELPS.indexOf(play.help) + play.auto,
+    ),
+    [],
+    standing.map(({ step, text, id, time, version }) => [
+      step.at,
+      checkOf(text),
+      id,
+      time,
+      version,
+    ]),
+    onLine.filter(({ text }) => !text).map(({ step, id }) => [step.at, id]),
+    [...tally, false],
+  ];
+  return `${top}Details: ${await deflated(JSON.stringify(details))}.\n${record}`;
+}

@@ -1,0 +1,252 @@
+// The keeper of an exported page: a visitor's lines and notes, which stay in their browser.
+//
+// What is kept names a position by its `base`, a step of the page, and the `moves` from there.
+// Each is two slots' indexes and a count of cards; on a line, then whether it was automatic,
+// and any help.
+
+const newId = () => crypto.getRandomValues(new Uint32Array(1))[0].toString(16).padStart(8, "0");
+const packMove = ({ from, to, cards }) => [from.index, to.index, cards.length];
+
+class Visitor {
+  prefix = "";
+
+  constructor(view, key) {
+    Object.assign(this, { view, key });
+    this.load();
+  }
+
+  get name() {
+    return settings.name || null;
+  }
+
+  load() {
+    const empty = () => ({ lines: [], notes: [], takebacks: 0, blind: null });
+    try {
+      this.own = { ...empty(), ...kept.read(this.key) };
+      this.merge();
+    } catch {
+      this.own = empty(); // something else has written under our key
+      this.merge();
+    }
+  }
+
+  /** Make the game the page's own and the visitor's together; or when blind, only the attempts. */
+  merge() {
+    const { lines, notes, blind } = this.own;
+    game.update(this.view);
+    const shown = lines.filter((own) => blind === null || own.blind === blind);
+    const carriedOn = (line) => shown.some(({ name }) => name === line.name);
+    if (blind !== null) Object.assign(game, { lines: [], notes: [], marks: [] });
+    game.lines = [
+      ...game.lines.filter((line) => !carriedOn(line)),
+      ...shown.map((own) => this.unpack(own)),
+    ];
+    this.notes = notes.map((own) => ({
+      ...own,
+      own,
+      by: this.name,
+      step: this.follow(own).at(-1),
+    }));
+    game.notes.push(...this.notes.filter(({ text }) => text));
+    game.arrange();
+  }
+
+  /** The steps from `base` on. Each move is checked again. */
+  follow({ base, moves }) {
+    const steps = [game.steps[base]];
+    for (const [from, to, count] of moves) {
+      const move = game.boardAt(steps.at(-1)).judge(game.slots[from], game.slots[to], count);
+      if (move.why) break;
+      steps.push(game.stepAfter(steps.at(-1), move));
+    }
+    return steps;
+  }
+
+  unpack(own) {
+    const [by, steps] = [this.name, this.follow(own)];
+    const play = ([, , , auto, help]) => ({ by, auto, help, solver: false });
+    const plays = new Map(steps.slice(1).map((step, number) => [step, play(own.moves[number])]));
+    return {
+      name: own.name,
+      label: own.label,
+      id: own.id,
+      by,
+      solver: false,
+      tip: steps.at(-1),
+      plays,
+      own,
+    };
+  }
+
+  /** Keep what has changed, and show it at a move of the line of that name. */
+  save(name, at, inTurn = false) {
+    if (!kept.write(this.key, this.own) && !this.warned) {
+      this.warned = true;
+      say("This browser is not keeping your moves. Copy your reply before you leave.");
+    }
+    this.merge();
+    pause();
+    show(game.line(name) ?? game.lines[0], at, GLIDE, inTurn);
+    writeLink();
+  }
+
+  /** A new line of the visitor's, with the moves up to a step of another. */
+  startLine(line, step) {
+    // A page may bring back a line that they sent before, which they can then carry on.
+    const isTheirs =
+      !line.own && this.name && line.by === this.name && !line.solver && step === line.tip;
+    const taken = new Set([
+      ...this.view.lines.map(([name]) => name),
+      ...this.own.lines.map(({ name }) => name),
+    ]);
+    let name = "reply";
+    for (let number = 2; taken.has(name); number++) name = `reply-${number}`;
+    const { id, label } = isTheirs ? line : { id: newId(), label: name };
+    const ownSoFar = line.own ? step.at - game.steps[line.own.base].at : 0;
+    const start =
+      ownSoFar > 0
+        ? { base: line.own.base, moves: line.own.moves.slice(0, ownSoFar) }
+        : { base: step.index, moves: [] };
+    const own = { name: isTheirs ? line.name : name, id, label, ...start, blind: this.own.blind };
+    this.own.lines.push(own);
+    return own;
+  }
+
+  play(move) {
+    const { line, step, path, at } = here;
+    let next = game.stepAfter(step, move);
+    if (line.own && next === path[at + 1]) return seek(this.turnEnd(at + 1, 1));
+    const goesOn = line.own && step === line.tip;
+    const own = goesOn ? line.own : this.startLine(line, step);
+    if (!goesOn) say(`You are on your own line, ${own.name}.`);
+    if (!goesOn && line.plays?.has(path[at + 1])) this.own.takebacks += 1;
+    own.moves.push([
+      ...packMove(move),
+      false,
+      next.solver && this.own.blind === null ? "solver" : null,
+    ]);
+    for (const safe of settings.auto ? game.boardAt(next).safeMoves() : []) {
+      own.moves.push([...packMove(safe), true, null]);
+      next = game.stepAfter(next, safe);
+    }
+    this.save(own.name, next.at, true);
+  }
+
+  /** Past automatic moves: ahead to the last of them, or back to before the move that set them off. */
+  turnEnd(at, way) {
+    const isAuto = (step) => step?.parent && playOf(step, here.line).auto;
+    while (isAuto(here.path[way > 0 ? at + 1 : at])) at += way;
+    return way > 0 ? at : at - 1;
+  }
+
+  undo() {
+    const { line, step, at } = here;
+    if (!line.plays?.has(step)) return say("There is no move of yours to take back here.");
+    const back = this.turnEnd(at, -1);
+    if (step !== line.tip) return seek(back);
+    line.own.moves.splice(back - at);
+    this.own.takebacks += 1;
+    if (line.own.moves.length || this.own.blind !== null) return this.save(line.name, back);
+    this.own.lines = this.own.lines.filter((own) => own !== line.own);
+    this.merge();
+    this.save(game.steps[line.own.base].line.name, back);
+  }
+
+  owns(note) {
+    return Boolean(note.own);
+  }
+
+  note(text, step) {
+    const path = pathTo(step);
+    const base = path.findLast(({ index }) => index < this.view.steps.length);
+    if (!this.notes.some((note) => note.step === step && note.text === text)) {
+      const where = { base: base.index, moves: path.slice(base.at + 1).map(packMove) };
+      this.own.notes.push({
+        ...where,
+        text,
+        id: newId(),
+        time: Math.floor(Date.now() / 1000),
+        version: 0,
+      });
+    }
+    this.save(here.line.name, here.at);
+  }
+
+  /** A deleted note is remembered, so that a second reply withdraws it. */
+  changeNote({ id }, text) {
+    const own = this.own.notes.find((note) => note.id === id);
+    Object.assign(own, { text, version: own.version + 1 });
+    this.save(here.line.name, here.at);
+  }
+
+  /** The line on show; or their latest, if this one has nothing of theirs. Null if none has. */
+  lineToSend() {
+    const noted = (line) => this.notes.some(({ step }) => forkOf(step, line.tip) === step);
+    const played = (line) => line.plays?.size;
+    if (played(here.line)) return here.line;
+    return game.lines.findLast(played) ?? [here.line, ...game.lines].find(noted) ?? null;
+  }
+
+  reply(line) {
+    // To play on from the solver's line is to take its moves so far.
+    const isHelped = (step) => (line.plays.has(step) ? line.plays.get(step).help : step.solver);
+    const hints = line.own ? pathTo(line.tip).filter(isHelped).length : 0;
+    return writeReply(game, line, this.name, this.notes, [this.own.takebacks, hints]);
+  }
+
+  // Trying a losing move again, with all that came after it out of sight.
+
+  retry(losing) {
+    this.own.blind = losing.index;
+    const own = this.startLine({ tip: null }, losing.parent);
+    this.save(own.name, losing.parent.at);
+  }
+
+  reveal() {
+    const losing = game.steps[this.own.blind];
+    this.own.blind = null;
+    this.own.lines = this.own.lines.filter(({ moves }) => moves.length);
+    this.merge();
+    this.save(losing.line.name, losing.at);
+  }
+
+  /** The page has no solver: it knows only the move that lost, and the one that a review found. */
+  verdict() {
+    const losing = game.steps[this.own.blind];
+    const tried = here.path[losing.at];
+    if (here.at < losing.at || tried.parent !== losing.parent)
+      return "This could still be won. Find a move that keeps it so.";
+    // One empty cell or pile is as good as another.
+    const before = game.boardAt(losing.parent);
+    const aim = (step) => (before.at(step.to).length ? step.to : step.to.kind);
+    const isTried = (step) =>
+      step.from === tried.from && step.cards[0] === tried.cards[0] && aim(step) === aim(tried);
+    if (isTried(losing)) return "That is the move that lost. Undo, and try another.";
+    const wins = this.view.lines
+      .map(([, tip]) => game.steps[tip])
+      .filter(({ status }) => status === "won");
+    const isWinning = (tip) =>
+      forkOf(tip, losing) === losing.parent && isTried(pathTo(tip)[losing.at]);
+    return wins.some(isWinning)
+      ? "That keeps the win. Play on."
+      : "That is a new try. Play on, and see if it wins.";
+  }
+
+  prompt() {
+    if (this.own.blind !== null)
+      return [`${this.verdict()} `, button(() => this.reveal(), "Show the game")];
+    const atOpening = !here.at || !this.hasLeftOpening;
+    const offer = offerRetry((losing) => this.retry(losing), atOpening);
+    if (offer.length || here.at || here.step.notes.length) return offer;
+    return [
+      here.line.tip.at
+        ? "Press play to watch, or move a card to try your own way."
+        : "Drag a card, or tap it and then its place.",
+    ];
+  }
+
+  moved() {
+    this.hasLeftOpening = this.hasOpened;
+    this.hasOpened = true;
+  }
+}

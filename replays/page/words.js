@@ -1,0 +1,80 @@
+// Moves, people and marks in words.
+
+const MARKS = {
+  losing: ["??", "This move lost the game."],
+  wasted: ["?!", "There is a shorter way."],
+};
+const ENDINGS = { won: "won", lost: "lost", playing: "unfinished" };
+const DOT = " \u00b7 ";
+
+/** A move in short: its cards, and where they go. */
+function moveLabel({ cards, to }) {
+  const more = cards.length > 1 ? [make("small", "", `+${cards.length - 1}`)] : [];
+  return [
+    cardChip(cards[0]),
+    ...more,
+    make("span", "to", make("span", "unseen", " to "), placeName(to)),
+  ];
+}
+
+/** A note, after its author's name. */
+const noteWords = ({ text, by }) =>
+  by === null ? [text] : [make("b", "", quoted(by), ": "), text];
+
+/** Whose a move or a line is. */
+const authorOf = ({ by, solver }) => (solver ? "the solver" : by);
+
+/** Who played a move, and with what help. */
+function credit(play) {
+  const name = authorOf(play) === null ? [] : [" by ", quoted(authorOf(play))];
+  return play.help && !play.solver ? [...name, ` (${play.help})`] : name;
+}
+
+/** A review's mark as a sign, or else in words. */
+function markLabel(mark, inWords) {
+  if (!mark) return [];
+  const [sign, words] = MARKS[mark];
+  const label = make("b", `mark ${mark}`, inWords ? ` ${sign} ${words}` : sign);
+  label.title = words;
+  return [label];
+}
+
+/** A move in full, for the caption. */
+function moveSentence(step, play) {
+  const cards = step.cards.length > 3 ? [step.cards[0], step.cards.at(-1)] : step.cards;
+  const chips = cards.map(cardChip);
+  if (cards !== step.cards) chips.splice(1, 0, " down to ");
+  const from = `from ${placeName(step.from)}`;
+  const way = step.to.kind === "home" ? `home ${from}` : `${from} to ${placeName(step.to)}`;
+  return [
+    make("code", "", step.notation),
+    make("b", "", `${step.at}. `),
+    ...chips,
+    ` ${way}${play.auto ? ", automatically" : ""}`,
+    ...credit(play),
+    make("span", "unseen", step.status === "won" ? " The game is won." : ""),
+  ];
+}
+
+/** A line as a menu lists it. */
+function lineWords(line) {
+  const ending = `${plural(line.tip.at, "move")}, ${ENDINGS[line.tip.status]}`;
+  const parts = [line.name, authorOf(line) && `by ${authorOf(line)}`, ending];
+  return [...parts, line.notes && plural(line.notes, "note")].filter(Boolean).join(DOT);
+}
+
+/** The stretches of a line by one author each. Each author has a colour of five. */
+function turnsAlong(path, line) {
+  const [turns, authors] = [[], []];
+  for (const step of path.slice(1)) {
+    const author = authorOf(playOf(step, line));
+    if (!authors.includes(author)) authors.push(author);
+    if (turns.at(-1)?.author === author) turns.at(-1).last = step;
+    else
+      turns.push({ author, first: step, last: step, colour: `by-${authors.indexOf(author) % 5}` });
+  }
+  return authors.some((author) => author !== null) ? turns : [];
+}
+
+const authorLabel = ({ author, colour }) =>
+  make("span", "", make("i", `key ${colour}`), quoted(author ?? "anonymous"));
