@@ -33,12 +33,14 @@ def _modules() -> Iterator[tuple[str, ModuleType]]:
         comparing,
         lines,
         reviewing,
+        serve,
         sharing,
         shelf,
         solving,
         survey,
     )
 
+    yield "Play", serve
     yield from (("Branch and compare", module) for module in (lines, comparing))
     yield from (("Audit and share", module) for module in (auditing, sharing))
     yield from (("Solve", module) for module in (solving, reviewing, survey))

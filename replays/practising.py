@@ -9,15 +9,18 @@ from .game import Position
 from .library import Library
 from .solving.analysis import analyze
 from .solving.review import played_lines
-from .solving.time_limits import HINT_SECONDS
+from .solving.time_limits import HINT_SECONDS, ShouldStop
 
 
-def before_losing_move(position: Position, seconds: float = HINT_SECONDS) -> Position | None:
+def before_losing_move(
+    position: Position, seconds: float = HINT_SECONDS, *, stop: ShouldStop | None = None
+) -> Position | None:
     """Just before the move that lost the game on the way here, if one is marked or can be found."""
     if position.status is Status.WON:
         return None
     losing = next((step.at for step in position.steps() if step.mark == "losing"), None)
-    losing = losing or analyze(position.game.start.board, position.moves, seconds).losing_move
+    start = position.game.start.board
+    losing = losing or analyze(start, position.moves, seconds, stop=stop).losing_move
     return position.seek(losing - 1) if losing else None
 
 

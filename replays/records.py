@@ -6,7 +6,9 @@ from collections.abc import Generator, Iterator, Sequence
 from contextlib import closing
 from functools import lru_cache
 from itertools import islice
+from os import PathLike
 from pathlib import Path
+from typing import IO
 
 import attrs
 
@@ -39,12 +41,15 @@ __all__ = [
 ]
 
 
-def find_records(path: str | Path, options: ReadOptions) -> Generator[Record, None, None]:
+def find_records(
+    path: str | Path | IO[bytes], options: ReadOptions
+) -> Generator[Record, None, None]:
     """Each game in a file (`-` is standard input), with only one in memory at a time."""
-    source, number = str(path), 0
+    opened = str(path) if isinstance(path, str | PathLike) else path
+    source, number = opened if isinstance(opened, str) else str(getattr(path, "name", "-")), 0
     forced = formats()[options.format] if options.format else None
     try:
-        with open_file(source) as file:
+        with open_file(opened) as file:
             games = games_in(file, list(formats().values()), forced)
             for number, (record, more) in enumerate(games, 1):
                 several = more or number > 1

@@ -3,15 +3,22 @@
 from contextlib import suppress
 
 from ..engine import CardlogError, Move, RefusedError
-from ..events import Hinted, Signed
+from ..events import Deleted, Edited, Hinted, Marked, Noted, Signed
 from .game import Game, Played, Position, stored_log
 from .refs import RefParts
 from .solving.analysis import Analysis
 from .solving.review import save_rescue
 
+# These move no card and no line.
+_REMARKS = (Signed, Hinted, Noted, Edited, Deleted, Marked)
+
 
 def same_position(one: Position, other: Position) -> bool:
     return (one.game, one.line, one.node) == (other.game, other.line, other.node)
+
+
+def _moved_on() -> RefusedError:
+    return RefusedError("the game has moved on elsewhere", "Nothing was played here.")
 
 
 class Session:
@@ -24,6 +31,18 @@ class Session:
     def __init__(self, position: Position) -> None:
         self.auto, self.position = True, position
         self.open(self._found_again())
+
+    @classmethod
+    def resume(cls, game: Game, seq: int, line: str | None, at: int | None) -> "Session":
+        """For a front end that looks around by itself, and last saw the game after `seq` events.
+
+        Raises `RefusedError` if anything but a remark has been added since.
+        """
+        game.refresh()
+        unseen = game.events[seq:]
+        if not 0 < seq <= game.state.seq or not all(isinstance(e, _REMARKS) for e in unseen):
+            raise _moved_on()
+        return cls(game.position(line, at))
 
     @property
     def game(self) -> Game:
@@ -117,9 +136,7 @@ class Session:
         self.check_writable()
         self.catch_up()
         if not same_position(seen, self.position):
-            raise RefusedError(
-                "the game has moved on in another terminal", "Nothing was played here."
-            )
+            raise _moved_on()
 
     def _stand_here(self) -> None:
         if not same_position(self.position, self._standing):

@@ -11,7 +11,7 @@ _MOVES_SHOWN = 40
 
 def draw_review(found: "replays.Review") -> list[str]:
     rows = [row for mistake in found.mistakes for row in (*_draw(found, mistake), "")]
-    return [heading(found.position), "", *rows, *map(bold, wrapped([_summary(found)]))]
+    return [heading(found.position), "", *rows, *map(bold, wrapped([review_summary(found)]))]
 
 
 def _draw(found: "replays.Review", mistake: "replays.Mistake") -> list[str]:
@@ -37,7 +37,7 @@ def _draw(found: "replays.Review", mistake: "replays.Mistake") -> list[str]:
     ]
 
 
-def _summary(found: "replays.Review") -> str:
+def review_summary(found: "replays.Review") -> str:
     end, analysis = found.position, found.analysis
     if end.status is Status.WON:
         result = f"Won in {plural(end.at, 'move')}"

@@ -4,6 +4,7 @@ import os
 import random
 import sqlite3
 import stat
+import threading
 import time
 from collections.abc import Callable, Iterator
 from contextlib import closing, contextmanager, suppress
@@ -36,6 +37,11 @@ _FAILURES = {
     "IOERR": ("cannot be read or written", "The disk may be full or failing; check it."),
     "CANTOPEN": ("cannot be opened", "Check that its folder exists and that you may use it."),
     "NOTADB": ("is not a cardlog database", "Give `path=` another path; this file was left alone."),
+    "OTHER_THREAD": (
+        "was opened in another thread, which alone can use this library and its games",
+        f"{UNCHANGED} Give each thread a `Library` of its own; they can share the file.",
+    ),
+    "CLOSED": ("was closed after this game was read", "Ask the library for the game again."),
     "CORRUPT": (
         "is damaged or cut short",
         "Keep a copy of it, and run `cardlog reindex`. If that does not cure it, restore a backup"
@@ -65,7 +71,7 @@ class Connection:
                 "Install cardlog with a newer Python.",
             )
         self.path, self.readonly, self._timeout = path, False, timeout
-        self._cut_short = cut_short
+        self._cut_short, self._thread = cut_short, threading.get_ident()
         self._cursors: WeakSet[sqlite3.Cursor] = WeakSet()
         # The file and its WAL, while this connection is one that can move the one into the other.
         self._file = self._wal = ""
@@ -185,6 +191,8 @@ class Connection:
 
     def close(self) -> None:
         """The last connection to close moves the WAL into the file, which is then whole."""
+        if threading.get_ident() != self._thread:
+            raise _failure(self.path, "OTHER_THREAD")
         # A half-read query would put that off until it was collected.
         while self._cursors:
             with suppress(sqlite3.ProgrammingError):  # its connection is closed already
@@ -239,6 +247,10 @@ class Connection:
         with self.transaction():
             repair.restore_migrations(self.db, self._version())
 
+    def revision(self) -> tuple[int, int]:
+        """It changes whenever anyone commits, through this connection or another."""
+        return self.row("PRAGMA data_version")[0], self._sqlite.total_changes
+
     def page_image(self) -> bytes:
         return repair.page_image(self._sqlite)
 
@@ -261,6 +273,11 @@ class Connection:
 
     def explain(self, error: sqlite3.Error) -> DatabaseError:
         """SQLite's complaint in a player's words."""
+        if isinstance(error, sqlite3.ProgrammingError):
+            if threading.get_ident() != self._thread:
+                return _failure(self.path, "OTHER_THREAD")
+            if "closed" in str(error):
+                return _failure(self.path, "CLOSED")
         if _kind(error) in _FAILURES:
             return _failure(self.path, _kind(error))
         return DatabaseError(

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from contextlib import ExitStack
 from itertools import chain, islice
 from pathlib import Path
-from typing import Literal
+from typing import IO, Literal
 
 import attrs
 
@@ -57,12 +57,12 @@ class Imported:
 
 def import_games(
     library: Library,
-    *paths: str | Path,
+    *paths: str | Path | IO[bytes],
     name: str | None = None,
     options: ReadOptions | None = None,
     into: str | None = None,
 ) -> list[Imported]:
-    """Audit the games in these files and folders, and store each whole or not at all.
+    """Audit the games in these files, folders and streams, and store each whole or not at all.
 
     A bad game is refused, and does not stop the others. A single game becomes the one last
     played, and may be given a `name`. With `into`, each is merged into the stored game of that
@@ -77,7 +77,7 @@ def import_games(
 
 def importing(
     library: Library,
-    *paths: str | Path,
+    *paths: str | Path | IO[bytes],
     name: str | None = None,
     options: ReadOptions | None = None,
     into: str | None = None,

@@ -4,6 +4,7 @@ import os
 from collections.abc import Iterator
 from itertools import islice
 from pathlib import Path
+from typing import IO
 
 import attrs
 
@@ -34,8 +35,11 @@ class StoredRows:
 Target = records.Record | StoredRows | Report
 
 
-def in_files(path: str | Path, options: ReadOptions) -> Iterator[Target]:
-    """The games in a file, `FILE#3`, `-` or a folder. Folders are read in order of name."""
+def in_files(path: str | Path | IO[bytes], options: ReadOptions) -> Iterator[Target]:
+    """The games in a stream, a file, `FILE#3`, `-` or a folder, which is read in order of name."""
+    if not isinstance(path, str | os.PathLike):
+        yield from records.find_records(path, options)
+        return
     file, number = as_file(str(path)) or (str(path), None)
     if number is not None:
         chosen = (

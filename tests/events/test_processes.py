@@ -6,7 +6,12 @@ import signal
 import subprocess
 import sys
 import time
+from concurrent.futures import ThreadPoolExecutor
+from functools import partial
 
+import pytest
+
+from cardlog.events import DatabaseError
 from cardlog.replays import Library, audit
 from support import CARDLOG
 
@@ -99,3 +104,17 @@ def test_a_file_that_cannot_grow(library):
     assert (ran.returncode, ran.stdout) == (3, "")
     assert "full" in ran.stderr
     assert [(report.verdict, report.moves) for report in audit(library=library)] == [("legal", 1)]
+
+
+def test_a_library_in_a_second_thread_or_closed_says_what_is_wrong(library):
+    game = library.new("freecell", 1)
+    calls = (library.game, library.games, library.close, game.refresh, partial(game.move, "1a"))
+    with ThreadPoolExecutor(1) as elsewhere:
+        for call in calls:
+            with pytest.raises(DatabaseError, match="was opened in another thread") as raised:
+                elsewhere.submit(call).result()
+            assert "a `Library` of its own" in raised.value.hint
+    assert game.move("1a").position.at == 1
+    library.close()
+    with pytest.raises(DatabaseError, match="was closed after this game was read"):
+        game.move("1b")

@@ -128,9 +128,12 @@ def _tidied(line: str) -> str:
 
 
 @contextmanager
-def open_file(path: str) -> Iterator[OpenFile]:
-    """A file, or standard input for `-`. Raises `RecordError` if it cannot be read."""
+def open_file(path: str | IO[bytes]) -> Iterator[OpenFile]:
+    """A file, a stream, or standard input for `-`. Raises `RecordError` if it cannot be read."""
     try:
+        if not isinstance(path, str):
+            yield OpenFile(path)
+            return
         if path == "-" and sys.stdin is None:
             raise OSError("standard input is closed")
         if "\0" in path:

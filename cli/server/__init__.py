@@ -1,0 +1,83 @@
+"""The library in a browser: a server on loopback that only shows what `replays` does."""
+
+import errno
+import secrets
+import socket
+import threading
+from collections.abc import Callable
+from urllib.parse import quote
+
+import uvicorn
+from starlette.applications import Starlette
+from starlette.routing import Mount
+
+from ...engine import CardlogError, InputError
+from ...replays import Library, Position
+from . import advice, assets, board, shelf, transfer
+from .guard import Guard
+from .messages import refusal
+from .workers import Workers
+
+__all__ = ["serve"]
+
+LOOPBACK = "127.0.0.1"
+# A browser keeps settings by port, so the same one is tried first each time.
+USUAL_PORT = 8052
+
+
+def serve(
+    library: Library, opening: Position | None, port: int | None, announce: Callable[[str], None]
+) -> None:
+    """Serve until interrupted. `announce` is given the address once it can be opened."""
+    with _listen(port) as listener:
+        workers, secret = Workers(library), secrets.token_hex(16)
+        port = listener.getsockname()[1]
+        routes = [
+            route for part in (assets, shelf, board, advice, transfer) for route in part.ROUTES
+        ]
+        app = Starlette(
+            routes=[Mount(f"/{secret}", routes=routes)], exception_handlers={CardlogError: refusal}
+        )
+        app.state.workers = workers
+        config = uvicorn.Config(
+            Guard(app, port, secret),
+            log_level="error",
+            access_log=False,
+            lifespan="off",
+            proxy_headers=False,
+            server_header=False,
+            ws="none",
+            timeout_graceful_shutdown=2,
+        )
+        server = uvicorn.Server(config)
+        thread = threading.Thread(target=server.run, args=([listener],), daemon=True)
+        try:
+            thread.start()
+            announce(f"http://{LOOPBACK}:{port}/{secret}/{_fragment(workers, opening)}")
+            workers.work_while(thread.is_alive)
+        finally:
+            server.should_exit = True
+            workers.close()
+            thread.join(3)
+
+
+def _fragment(workers: Workers, opening: Position | None) -> str:
+    if opening is None:
+        return ""
+    key, game = workers.games.add(opening.game).key, opening.game
+    return f"#{quote(game.name if game.stored else key)}:{quote(opening.line)}@{opening.at}"
+
+
+def _listen(port: int | None) -> socket.socket:
+    try:
+        listener = socket.create_server((LOOPBACK, USUAL_PORT if port is None else port))
+    except OSError as error:
+        if port is None:
+            return _listen(0)
+        why = "it is in use" if error.errno == errno.EADDRINUSE else "that is not allowed"
+        raise InputError(
+            f"cannot listen on port {port}: {why}", "Choose another, or --port 0 for any free one."
+        ) from None
+    # Else an answer's body may wait 40 ms behind its headers.
+    listener.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
+    return listener

@@ -1,0 +1,49 @@
+"""The page itself: the board that an exported page has, with the library around it."""
+
+from collections.abc import Callable
+from importlib.resources import files
+
+from starlette.responses import Response
+from starlette.routing import Route
+
+from ...replays import page
+
+# After the board's, in the same scope.
+_SCRIPTS = (
+    "server.js",
+    "stored.js",
+    "advice.js",
+    "compare.js",
+    "shelf.js",
+    "transfer.js",
+    "start.js",
+)
+
+
+def _own(*names: str) -> str:
+    folder = files(__package__).joinpath("static")
+    return "\n".join(folder.joinpath(name).read_text("utf-8") for name in names)
+
+
+def script() -> str:
+    return f"{page.source(*page.BOARD_SCRIPTS)}\n{_own(*_SCRIPTS)}"
+
+
+def _style() -> str:
+    return f"{page.source(*page.STYLES)}\n{_own('library.css')}"
+
+
+def _markup() -> str:
+    board = page.board("", _own("tools.html"), _own("help.html"))
+    return page.fill(_own("library.html"), icon=page.source("icon.html"), board=board)
+
+
+def _file(path: str, kind: str, make: Callable[[], str]) -> Route:
+    return Route(path, lambda request: Response(make(), media_type=kind), name=path)
+
+
+ROUTES = (
+    _file("/", "text/html", _markup),
+    _file("/page.js", "text/javascript", script),
+    _file("/page.css", "text/css", _style),
+)

@@ -1,0 +1,216 @@
+// Asking the solver, and showing what it says. Play goes on while it thinks.
+
+const SETTLE = 120; // milliseconds at a position before it is worth asking about
+const VERDICTS = { winnable: "Still win", unwinnable: "Lose", unknown: "Unknown" };
+const IN_PRACTICE = {
+  winnable: "That keeps the win. Play on.",
+  unwinnable: "That loses too. Undo it; Hint shows a move that wins.",
+  unknown: "The solver could not tell in time whether that keeps the win.",
+};
+
+const readMove = ([from, to, cards, notation, verdict]) => ({
+  from: game.slots[from],
+  to: game.slots[to],
+  cards: cards.split(" "),
+  notation,
+  verdict,
+});
+
+class Adviser {
+  constructor(stored) {
+    Object.assign(this, { stored, words: [], verdicts: [], judging: false });
+    this.showPanel();
+  }
+
+  /** One question at a time about the position on show. */
+  ask(name, waiting, answered) {
+    this.asking?.abort();
+    const { signal } = (this.asking = new AbortController());
+    if (waiting)
+      this.say(
+        `${waiting} `,
+        button(() => this.stop(), "Stop"),
+      );
+    const failed = (text) => signal.aborted || this.say(text);
+    return trying(async () => {
+      const answer = await call(name, this.stored.looking(), signal);
+      if (!signal.aborted) await answered(answer, signal);
+    }, failed);
+  }
+
+  say(...words) {
+    this.words = words;
+    describe();
+  }
+
+  prompt() {
+    const { puzzle } = this.stored;
+    if (!puzzle) return this.words;
+    const challenge =
+      here.at > puzzle.at ? [] : ["This could still be won. Find a move that keeps it so."];
+    return [
+      ...(this.words.length ? this.words : challenge),
+      " ",
+      button(() => history.back(), "Back to the game"),
+    ];
+  }
+
+  /** Forget all that was about the position on show. */
+  drop() {
+    clearTimeout(this.settling);
+    this.asking?.abort();
+    Object.assign(this, { words: [], verdicts: [], suggestion: null });
+    table.light("suggested");
+    this.showPanel();
+  }
+
+  stop() {
+    this.drop();
+    describe();
+  }
+
+  /** For a game that leaves the table. */
+  close() {
+    this.reviewing?.abort();
+    this.drop();
+  }
+
+  moved() {
+    this.drop();
+    this.settling = setTimeout(() => playing === null && this.askTheUsual(), SETTLE);
+  }
+
+  async askTheUsual() {
+    const { step } = here;
+    if (here.at > this.stored.puzzle?.at && step.status !== "won") {
+      await this.ask("winnable", null, ({ verdict }) => this.say(IN_PRACTICE[verdict]));
+    }
+    if (!this.judging || here.step !== step || step.status !== "playing") return;
+    this.ask("verdicts", null, ({ moves }) => {
+      this.verdicts = moves.map(readMove);
+      this.showPanel();
+      hand.hold(hand.held);
+    });
+  }
+
+  hint() {
+    pause();
+    clearTimeout(this.settling);
+    if (here.step.status === "won") return say("The game is won.");
+    return this.ask(
+      "hint",
+      "Looking for a win\u2026",
+      async ({ verdict, move, movesLeft }, signal) => {
+        // The hint is now an event of the game, and a move must know of it.
+        await this.stored.follow();
+        if (signal.aborted) return;
+        if (verdict === "unwinnable")
+          this.say(
+            "This cannot be won any more. ",
+            button(() => this.review(), "Find out why"),
+          );
+        else if (!move) this.say("The solver found neither a win nor a move to suggest in time.");
+        else this.suggest(readMove(move), movesLeft ? ` wins in ${movesLeft}. ` : " is a guess. ");
+        if (this.judging && !this.verdicts.length) this.askTheUsual();
+      },
+    );
+  }
+
+  suggest(move, why) {
+    this.suggestion = move;
+    table.light("suggested", [...table.top(move.from, move.cards.length), ...table.top(move.to)]);
+    this.say(
+      ...moveLabel(move),
+      why,
+      button(() => this.playSuggestion(), "Play it"),
+    );
+  }
+
+  playSuggestion() {
+    if (this.suggestion && !hand.busy) hand.attempt(this.suggestion);
+  }
+
+  toggleVerdicts() {
+    this.judging = !this.judging;
+    this.stop();
+    this.askTheUsual();
+  }
+
+  /** Each place where the cards in hand can go glows in the colour of its verdict. */
+  colour(moves, board) {
+    const verdictOf = (move) =>
+      this.verdicts.find(({ notation }) => notation === board.write(move))?.verdict;
+    for (const verdict of ["winnable", "unwinnable"]) {
+      table.light(
+        verdict,
+        moves.filter((move) => verdictOf(move) === verdict).flatMap(({ to }) => table.top(to)),
+      );
+    }
+  }
+
+  /** A review is of a whole line, so it outlives a look around. */
+  review() {
+    this.reviewing?.abort();
+    const { signal } = (this.reviewing = new AbortController());
+    const { line } = here;
+    const report = (...words) => {
+      this.reviewed = words;
+      this.showPanel();
+    };
+    const close = (label) => button(() => (this.reviewing.abort(), report()), label);
+    report(`Reviewing ${line.name}\u2026 `, close("Stop"));
+    return trying(async () => {
+      const { summary, mistakes } = await call(
+        "review",
+        this.stored.looking(line, line.tip.at),
+        signal,
+      );
+      await this.stored.follow();
+      const goTo = ([mark, first, last]) =>
+        button(
+          () => visit(game.line(line.name) ?? here.line, first),
+          first === last ? `${first}` : `${first}\u2013${last}`,
+          ...markLabel(mark),
+        );
+      if (!signal.aborted) report(`${summary} `, ...mistakes.map(goTo), close("Close"));
+    }, report);
+  }
+
+  practise(line = here.line, at = line.tip.at) {
+    clearTimeout(this.settling);
+    this.asking?.abort();
+    const { signal } = (this.asking = new AbortController());
+    this.say(
+      "Looking for the losing move\u2026 ",
+      button(() => this.stop(), "Stop"),
+    );
+    const open = async () =>
+      (location.hash = addressOf(
+        (await call("practise", this.stored.looking(line, at), signal)).key,
+      ));
+    return trying(open, (text) => this.say(text));
+  }
+
+  showPanel() {
+    byId("verdicts").setAttribute("aria-pressed", this.judging);
+    const rows = this.reviewed?.length ? [make("p", "", ...this.reviewed)] : [];
+    if (this.judging) rows.push(...this.verdictRows());
+    byId("advice").replaceChildren(...rows);
+  }
+
+  verdictRows() {
+    if (here.step.status !== "playing") return [make("p", "", "No move is legal.")];
+    if (!this.verdicts.length) return [make("p", "", "Judging each move\u2026")];
+    // One empty cell is as good as another, so only moves to the first are named.
+    const others = game.boardAt(here.step).empty("cell").slice(1);
+    return Object.entries(VERDICTS).flatMap(([verdict, title]) => {
+      const moves = this.verdicts.filter(
+        (move) => move.verdict === verdict && !others.includes(move.to),
+      );
+      const buttons = moves.map((move) =>
+        button(() => hand.busy || hand.attempt(move), ...moveLabel(move)),
+      );
+      return moves.length ? [make("p", "", make("b", "", `${title}: `), ...buttons)] : [];
+    });
+  }
+}

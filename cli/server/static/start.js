@@ -1,0 +1,98 @@
+// Starting the served page: the address says what is on show, and that is kept up to date.
+
+const FOLLOW_EVERY = 400; // milliseconds
+
+let opening = 0; // counts the addresses opened, so that a slow answer cannot undo a later one
+
+function showOnly(id) {
+  for (const main of document.querySelectorAll("main")) main.hidden = main.id !== id;
+  document.body.className = "";
+  scrollTo(0, 0);
+}
+
+function leaveGame() {
+  keeper?.adviser.close();
+  keeper = null;
+  byId("compare").close();
+  dropWaiting();
+}
+
+async function openShelf() {
+  leaveGame();
+  document.title = "cardlog";
+  showOnly("shelf");
+  await shelf.follow(true);
+}
+
+async function openAddress(hash) {
+  const number = ++opening;
+  if (hash.length < 2) return openShelf();
+  const parts = readLink(hash);
+  const name = parts?.name || keeper?.key;
+  if (!name) throw new Trouble("The link names no game.");
+  const news = await call("follow", { game: name });
+  if (number !== opening) return undefined;
+  leaveGame();
+  showOnly("board");
+  lay(new Game(news.view));
+  keeper = new StoredGame(news);
+  const [current, at] = [game.line(news.standing[0]), news.standing[1]];
+  const named =
+    (parts.line || parts.at) && linked(parts.line ? game.line(parts.line) : current, parts.at);
+  show(...(named || [current, at]), 0);
+  keeper.showTitle();
+  return writeLink();
+}
+
+/** An address that cannot be opened leads to the list. */
+function follow(hash) {
+  return trying(
+    () => openAddress(hash),
+    (text) => {
+      say(text);
+      trying(openShelf);
+    },
+  );
+}
+
+let lastTrouble = null;
+
+async function keepUp() {
+  const tell = (text) => {
+    if (text !== lastTrouble) say(text);
+    lastTrouble = text;
+  };
+  const work = async () => {
+    await (keeper ?? shelf).follow();
+    lastTrouble = null;
+  };
+  await trying(work, tell).finally(() => setTimeout(keepUp, FOLLOW_EVERY));
+}
+
+Object.assign(KEYS, {
+  i: () => keeper.adviser.hint(),
+  v: () => keeper.adviser.toggleVerdicts(),
+  enter: () => keeper.adviser.playSuggestion(),
+  escape: () => keeper.adviser.stop(),
+});
+
+Object.assign(BUTTONS, {
+  hint: KEYS.i,
+  verdicts: KEYS.v,
+  review: () => keeper.adviser.review(),
+  practise: () => keeper.adviser.practise(),
+  branch: () => keeper.branch(),
+  rename: () => keeper.rename(),
+  resign: () => keeper.resign(),
+  "to-shelf": () => (location.hash = ""),
+});
+
+byId("name").before(byId("to-shelf"));
+listen();
+onLink(follow);
+trying(async () => {
+  const choices = await call("choices");
+  offerGames(choices);
+  offerFormats(choices);
+});
+follow(location.hash).finally(keepUp);

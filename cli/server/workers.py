@@ -1,0 +1,85 @@
+"""Where a request's work is done, so that no request holds up another for long."""
+
+import asyncio
+from collections.abc import Callable
+from concurrent.futures import Future, ThreadPoolExecutor
+from contextlib import suppress
+from queue import Empty, SimpleQueue
+from threading import Event
+from typing import Any, TypeVar
+
+from starlette.requests import Request
+
+from ...engine import RefusedError
+from ...events import DatabaseError
+from ...replays import Library
+from ...replays.open_games import OpenGames
+from ...replays.solving.time_limits import ShouldStop
+
+T = TypeVar("T")
+
+_SPELL = 0.1
+# Each search may take 750 MB.
+_SEARCHES = 2
+
+
+class Workers:
+    """A library belongs to the thread that opened it, so that thread does all that touches it."""
+
+    def __init__(self, library: Library) -> None:
+        self.library, self.games = library, OpenGames(library)
+        self._jobs: SimpleQueue[tuple[Callable[[], Any], Future[Any]]] = SimpleQueue()
+        self._solvers, self._closed = ThreadPoolExecutor(_SEARCHES), Event()
+        self._current: Future[Any] | None = None
+
+    def work_while(self, serving: Callable[[], bool]) -> None:
+        """Do the library's jobs, in the order they come."""
+        while serving():
+            # In spells, since on Windows Ctrl-C does not end a wait.
+            with suppress(Empty):
+                job, self._current = self._jobs.get(timeout=_SPELL)
+                if self._current.set_running_or_notify_cancel():
+                    try:
+                        self._current.set_result(job())
+                    except Exception as error:
+                        self._current.set_exception(error)
+
+    def close(self) -> None:
+        """Stop the searches, and refuse whatever is unanswered."""
+        self._closed.set()
+        waiting = [self._jobs.get()[1] for _ in range(self._jobs.qsize())]
+        for future in (self._current, *waiting):
+            if future and not future.done():
+                future.set_exception(_stopped())
+
+    async def in_library(self, job: Callable[[], T]) -> T:
+        future: Future[T] = Future()
+        self._jobs.put((job, future))
+        if self._closed.is_set():
+            raise _stopped()
+        return await asyncio.wrap_future(future)
+
+    async def think(self, request: Request, search: Callable[[ShouldStop], T]) -> T:
+        """Run a search beside the rest, until it ends or the page no longer wants it."""
+        dropped = Event()
+
+        def stop() -> bool:
+            return dropped.is_set() or self._closed.is_set()
+
+        thinking = asyncio.wrap_future(self._solvers.submit(search, stop))
+        while not (await asyncio.wait([thinking], timeout=_SPELL))[0]:
+            if await request.is_disconnected():
+                dropped.set()
+        found = thinking.result()
+        if stop():
+            raise RefusedError("the search was stopped")
+        return found
+
+
+def _stopped() -> DatabaseError:
+    return DatabaseError("the server is stopping")
+
+
+def workers_of(request: Request) -> Workers:
+    workers: Workers = request.app.state.workers
+    return workers
