@@ -1,0 +1,28 @@
+import csv
+import io
+
+import pytest
+
+from cardlog.replays.spreadsheet import csv_text
+
+
+def cells(text):
+    return list(csv.reader(io.StringIO(text, newline="")))
+
+
+def test_rows_end_in_a_newline_and_none_is_empty():
+    assert csv_text([("player", "moves"), ("north", 3), (None, 0)]) == "player,moves\nnorth,3\n,0\n"
+
+
+@pytest.mark.parametrize("text", ["=1+1", "+1", "-1", "@SUM(A1)", "\t=1", "\r=1"])
+def test_text_that_would_be_a_formula_stays_text(text):
+    assert cells(csv_text([[text]])) == [["'" + text]]
+
+
+def test_a_negative_number_stays_a_number():
+    assert csv_text([[-1, -0.5]]) == "-1,-0.5\n"
+
+
+@pytest.mark.parametrize("text", ["a,=b", 'a",=b', "a\n=b", "a\r=b", "a\r\n", "♠ = spades"])
+def test_text_stays_in_its_cell(text):
+    assert cells(csv_text([[text, text]])) == [[text, text]]
