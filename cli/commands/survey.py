@@ -5,20 +5,24 @@ import re
 import time
 from collections import Counter, defaultdict
 from pathlib import Path
-from typing import Annotated, Literal
+from typing import TYPE_CHECKING, Annotated, Literal
 
+import attrs
 import typer
 
 from ... import replays
 from ...engine import InputError
-from ...engine.house_rules import parse_house_rules
+from ...engine.house_rules import house_rules_of, parse_house_rules, with_house_rules
 from ...engine.variants import find_variant
 from ...engine.wording import plural, quote
 from ...replays.solving.time_limits import SURVEY_SECONDS
 from ..drawing.position import game_title
-from ..options import AsJson, Cells, HouseRuleOptions, VariantArgument
+from ..options import AsJson, HouseRuleOptions, VariantArgument
 from ..progress import Progress
 from ..terminal import bold, dim, remark, say, say_json
+
+if TYPE_CHECKING:
+    from ...replays.solving.survey import SurveyRow
 
 app = typer.Typer()
 
@@ -32,7 +36,10 @@ _NAMED = 6
 def survey(
     variant: VariantArgument,
     deals: Annotated[str, typer.Option(metavar="A-B", help="The deals, such as 1-1000.")],
-    cells: Cells = None,
+    cells: Annotated[
+        str | None,
+        typer.Option(metavar="A-B", help="The number of cells, or a range of them such as 3-8."),
+    ] = None,
     rule: HouseRuleOptions = None,
     jobs: Annotated[
         int | None,
@@ -58,61 +65,83 @@ def survey(
 
     Example: cardlog survey doublet-cell --deals 1-10000
     """
-    first, last = _read_range(deals)
+    from ...replays.solving.survey import survey_rows
+
+    numbers = _read_range(deals, "deals", "1-1000")
+    kind = find_variant(variant)
+    cell_counts = None if cells is None else _read_range(cells, "cells", "3-8")
     house_rules = parse_house_rules(rule or ())
-    results = replays.survey(
+    rows = survey_rows(
         variant,
-        first,
-        last,
-        cells,
+        numbers[0],
+        numbers[-1],
+        cell_counts,
         seconds=seconds,
         jobs=jobs,
         scheduler=scheduler,
         resume=resume,
         house_rules=house_rules,
     )
-    title = game_title(find_variant(variant).name, None, cells, house_rules)
-    counts: Counter[replays.Verdict] = Counter()
-    named: defaultdict[replays.Verdict, list[int]] = defaultdict(list)
-    began = time.monotonic()
+    changed = house_rules_of(kind, with_house_rules(kind, None, house_rules))
+    width = len(cell_counts) if cell_counts else 1
+    tallies: defaultdict[int, _Tally] = defaultdict(_Tally)
+
+    def summaries() -> list[str]:
+        titled = ((game_title(kind.name, None, n, house_rules), t) for n, t in tallies.items())
+        return [line for title, tally in titled for line in _summary(title, numbers[0], tally)]
+
+    began, done, wins = time.monotonic(), 0, 0
     try:
         with Progress() as progress:
-            for done, (number, verdict) in enumerate(results, 1):
-                if verdict == only or (as_json and only is None):
+            for row in rows:
+                if row.verdict == only or (as_json and only is None):
                     progress.clear()
                     if as_json:
-                        say_json({"deal": number, "verdict": verdict})
+                        say_json({"variant": kind.name, "house_rules": changed} | row._asdict())
                     else:
-                        say(str(number))
-                counts[verdict] += 1
-                if counts[verdict] <= _NAMED:
-                    named[verdict].append(number)
-                wins, spent = counts[replays.Verdict.WINNABLE], time.monotonic() - began
-                progress.update(f"{done:,} of {last - first + 1:,}: {wins:,} won, {spent:.0f} s")
+                        say(f"{row.deal} {row.cells}" if width > 1 else str(row.deal))
+                tallies[row.cells].add(row)
+                done, wins = done + 1, wins + (row.verdict == replays.Verdict.WINNABLE)
+                spent = time.monotonic() - began
+                progress.update(
+                    f"{done:,} of {len(numbers) * width:,}: {wins:,} won, {spent:.0f} s"
+                )
     except KeyboardInterrupt:
-        rest = f"--deals {first + counts.total()}-{last}"
+        rest = f"--deals {numbers[0] + done // width}-{numbers[-1]}"
         how = "run the same command again" if resume else f"use {rest}"
-        remark(*_summary(title, first, counts, named), f"Interrupted. To go on, {how}.")
+        remark(*summaries(), f"Interrupted. To go on, {how}.")
         raise
-    (remark if as_json or only else say)(*_summary(title, first, counts, named))
+    (remark if as_json or only else say)(*summaries())
 
 
-def _read_range(text: str) -> tuple[int, int]:
+def _read_range(text: str, what: str, example: str) -> range:
     match = _RANGE.fullmatch(text)
     if not match:
         raise InputError(
-            f"cannot read {quote(text)} as a range of deals", "Write it like 1-1000, or one number."
+            f"cannot read {quote(text)} as a range of {what}",
+            f"Write it like {example}, or one number.",
         )
     first, last = (int(re.sub("[,_]", "", part or match[1])) for part in match.groups())
-    return first, last
+    if first > last:
+        raise InputError(f"the {what} {first}-{last} run backwards", f"Write {last}-{first}.")
+    return range(first, last + 1)
 
 
-def _summary(
-    title: str,
-    first: int,
-    counts: Counter["replays.Verdict"],
-    named: dict["replays.Verdict", list[int]],
-) -> list[str]:
+@attrs.frozen
+class _Tally:
+    """For one number of cells: how many deals have each verdict, and the first few that do."""
+
+    counts: Counter["replays.Verdict"] = attrs.Factory(Counter)
+    named: dict["replays.Verdict", list[int]] = attrs.Factory(dict)
+
+    def add(self, row: "SurveyRow") -> None:
+        self.counts[row.verdict] += 1
+        if self.counts[row.verdict] <= _NAMED:
+            self.named.setdefault(row.verdict, []).append(row.deal)
+
+
+def _summary(title: str, first: int, tally: _Tally) -> list[str]:
+    counts, named = tally.counts, tally.named
     total = counts.total()
     if not total:
         return []

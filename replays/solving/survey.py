@@ -17,12 +17,12 @@ from ...engine.variants import find_variant
 from ...engine.wording import quote
 from ..workers import in_order
 from .budgets import budget
-from .survey_journal import Journal
+from .survey_journal import Journal, Judged
 from .time_limits import SURVEY_SECONDS, check_seconds, deadline
 
 _CLUSTER_WAIT = 10
 
-Work = Callable[[range], list[Verdict]]
+Work = Callable[[range], list[Judged]]
 
 
 class Surveyed(NamedTuple):
@@ -30,6 +30,18 @@ class Surveyed(NamedTuple):
 
     deal: int
     verdict: Verdict
+
+
+class SurveyRow(NamedTuple):
+    """One deal's verdict with some number of cells, and how many positions were searched for it.
+
+    That is 0 if a quick scan settled the deal, and None if it is from release 1's `resume` file.
+    """
+
+    deal: int
+    cells: int
+    verdict: Verdict
+    positions: int | None
 
 
 def survey(
@@ -49,9 +61,46 @@ def survey(
     The work goes to `jobs` processes (by default one a core), or to the Dask `scheduler` at this
     address. Verdicts are kept in the file `resume`, and those already there are not sought again.
     """
+    rows = survey_rows(
+        variant,
+        first,
+        last,
+        cells,
+        seconds=seconds,
+        jobs=jobs,
+        scheduler=scheduler,
+        resume=resume,
+        house_rules=house_rules,
+    )
+    return (Surveyed(row.deal, row.verdict) for row in rows)
+
+
+def survey_rows(
+    variant: str,
+    first: int,
+    last: int,
+    cells: int | range | None = None,
+    *,
+    seconds: float = SURVEY_SECONDS,
+    jobs: int | None = None,
+    scheduler: str | None = None,
+    resume: str | os.PathLike[str] | None = None,
+    house_rules: HouseRules | None = None,
+) -> Iterator[SurveyRow]:
+    """As `survey`, but each deal has a row for each number of `cells` in a range.
+
+    >>> rows = survey_rows("doublet-cell", 2217, 2217, range(3, 5))
+    >>> [(row.cells, str(row.verdict)) for row in rows]
+    [(3, 'unwinnable'), (4, 'winnable')]
+    """
     row = find_variant(variant)
-    rules = deal(variant, first, cells, house_rules=house_rules).rules
-    deal(variant, last, cells)
+    if not isinstance(cells, range):
+        fewest = deal(variant, first, cells).rules.cells
+        cells = range(fewest, fewest + 1)
+    if not cells or cells.step != 1:
+        raise InputError(f"cannot survey the cells in {cells}", "Give one such as range(3, 9).")
+    rules = deal(variant, first, cells[0], house_rules=house_rules).rules
+    deal(variant, last, cells[-1])
     if first > last:
         raise InputError(f"the deals {first}-{last} run backwards", f"Write {last}-{first}.")
     check_seconds(seconds)
@@ -60,32 +109,38 @@ def survey(
     if jobs is not None and scheduler is not None:
         raise InputError("a cluster has its own number of workers", "Leave out `jobs=`.")
     changed = house_rules_of(row, rules)
-    work = partial(_judge, row.name, cells, changed, seconds)
+    work = partial(_judge, row.name, first, cells, changed, seconds)
     # A batch is worth about a tenth of a second, to outweigh sending it to a worker.
     size = 2000 if digging.is_exact(rules) else 2
-    settings = f"{row.name} cells={rules.cells} seconds={seconds:g} first={first}"
+    spelt = f"{cells[0]}-{cells[-1]}" if len(cells) > 1 else cells[0]
+    settings = f"{row.name} cells={spelt} seconds={seconds:g} first={first}"
     settings = f"{settings} {write_house_rules(changed)}".rstrip()
+    total = (last - first + 1) * len(cells)
 
-    def results() -> Iterator[Surveyed]:
+    def results() -> Iterator[Judged]:
         with ExitStack() as stack:
             journal = stack.enter_context(Journal(Path(resume), settings)) if resume else None
-            known = journal.verdicts if journal else []
-            yield from map(Surveyed, range(first, last + 1), known)
-            number = first + len(known)
-            starts = range(number, last + 1, size)
-            batches = (range(start, min(start + size, last + 1)) for start in starts)
+            known = journal.judged[:total] if journal else []
+            yield from known
+            starts = range(len(known), total, size)
+            batches = (range(start, min(start + size, total)) for start in starts)
             workers = min(jobs or _cores(), len(starts))
             if scheduler is not None and starts:
                 done = _on_cluster(work, batches, scheduler)
             else:
                 done = in_order(work, batches, workers) if workers > 1 else map(work, batches)
-            for verdicts in done:
+            for index, judged in enumerate(done):
                 if journal:
-                    journal.add(number - first, verdicts)
-                yield from map(Surveyed, range(number, last + 1), verdicts)
-                number += len(verdicts)
+                    journal.add(starts[index], judged)
+                yield from judged
 
-    return results()
+    return (SurveyRow(*_case(first, cells, n), *judged) for n, judged in enumerate(results()))
+
+
+def _case(first: int, cells: range, index: int) -> tuple[int, int]:
+    """A row's deal and cells. It goes deal by deal, so that a survey can be carried further."""
+    deals_before, slot = divmod(index, len(cells))
+    return first + deals_before, cells[slot]
 
 
 def win_rate(counts: Counter[Verdict]) -> tuple[float, float]:
@@ -103,19 +158,21 @@ def win_rate(counts: Counter[Verdict]) -> tuple[float, float]:
 
 
 def _judge(
-    variant: str, cells: int | None, changed: HouseRules, seconds: float, deals: range
-) -> list[Verdict]:
-    return [
-        judge_deal(variant, n, cells, budget(stop=deadline(seconds)), house_rules=changed)
-        for n in deals
-    ]
+    variant: str, first: int, cells: range, changed: HouseRules, seconds: float, rows: range
+) -> list[Judged]:
+    judged = []
+    for index in rows:
+        allowed = budget(stop=deadline(seconds))
+        verdict = judge_deal(variant, *_case(first, cells, index), allowed, house_rules=changed)
+        judged.append(Judged(verdict, allowed.spent))
+    return judged
 
 
 def _cores() -> int:
     return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
 
 
-def _on_cluster(work: Work, batches: Iterable[range], address: str) -> Iterator[list[Verdict]]:
+def _on_cluster(work: Work, batches: Iterable[range], address: str) -> Iterator[list[Judged]]:
     """`map` on Dask, with only a few batches for each worker taken ahead of the results."""
     running: deque[Any] = deque()
     with _connect(address) as client:

@@ -5,6 +5,7 @@ import shutil
 import pytest
 
 from cardlog.replays import Analysis, Verdict, bundled_games
+from cardlog.replays.solving.survey import SurveyRow
 from support import session
 
 LOST = """Variant: Doublet Cell
@@ -83,9 +84,10 @@ def test_what_is_not_proven_is_not_claimed(cli, lost, monkeypatch, won, first_lo
 
 
 def test_survey_json_is_one_object_a_deal(cli):
-    assert cli("survey doublet-cell --deals 2216-2217 --json").json == [
-        {"deal": 2216, "verdict": "unwinnable"},
-        {"deal": 2217, "verdict": "winnable"},
+    rows = cli("survey doublet-cell --deals 2216-2217 --json").json
+    assert [(row["deal"], row["verdict"]) for row in rows] == [
+        (2216, "unwinnable"),
+        (2217, "winnable"),
     ]
 
 
@@ -101,10 +103,10 @@ def test_a_bad_survey_is_explained(cli, rest):
 
 def test_an_interrupted_survey_says_how_to_go_on(cli, monkeypatch):
     def interrupted(*_, **__):
-        yield 1, Verdict.WINNABLE
+        yield SurveyRow(1, 4, Verdict.WINNABLE, 90)
         raise KeyboardInterrupt
 
-    monkeypatch.setattr("cardlog.replays.solving.survey.survey", interrupted)
+    monkeypatch.setattr("cardlog.replays.solving.survey.survey_rows", interrupted)
     ran = cli("survey freecell --deals 1-9")
     assert ran.status == 130
     assert "--deals 2-9" in ran.err
