@@ -21,6 +21,7 @@ from common import (
 from cardlog.replays import Library
 
 SHUFFLING = ("ab", "ba")
+TABLES = ("csv", "sqlite")
 
 
 def measure(*words: object) -> str:
@@ -60,6 +61,7 @@ def column(folder: Path, write: Callable[[Path, int], None], count: int) -> list
         measure("audit", text),
         measure("audit", "--all", *db),
         measure("export", "--all", "-o", log, *db),
+        *(measure("export", "--all", "-o", folder / f"{count}.{kind}", *db) for kind in TABLES),
         measure("import", log, "--db", folder / f"{count}-again.db"),
         measure("list", *db),
     ]
@@ -84,7 +86,8 @@ def many_lines(path: Path) -> None:
 
 
 def main(folder: Path) -> None:
-    work = ["import text", "audit text", "audit --all", "export --all", "import .cardlog", "list"]
+    work = ["import text", "audit text", "audit --all", "export --all"]
+    work += [*(f"export --all --format {kind}" for kind in TABLES), "import .cardlog", "list"]
     columns = [["", *(f"`{name}`" for name in (*work, "show", "move")), "a step in `play`"]]
     for write, unit, counts in (
         (many_games, "games", (1000, 10_000)),

@@ -13,6 +13,7 @@ _FLAGS = {
 _ARGUMENT = re.compile(rf"`({'|'.join(_FLAGS)})=([^`]*)`")
 _CALLS = (
     (re.compile(r"`export_all\(salvage=True\)`"), "`cardlog export --all --salvage`"),
+    (re.compile(r"`export_to\(what, path\)`"), "-o FILE"),
     (re.compile(r"`salvage\(([^`]*)\)`"), r"`cardlog export \1 --salvage`"),
     (re.compile(r"`export\(([^`]*?),?( ?)format=(\w+)\)`"), r"`cardlog export \1\2--format \3`"),
 )

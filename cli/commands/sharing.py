@@ -2,7 +2,8 @@
 
 import sys
 from collections import Counter
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable
+from functools import partial
 from pathlib import Path
 from typing import Annotated
 
@@ -16,7 +17,6 @@ from ...events import DamagedGameError
 from ...replays import Library, Position
 from ...replays.refs import STDIN, parse_ref
 from ...replays.transfer.backups import spare_the_database
-from ...replays.transfer.saving import save
 from ..command_classes import ReadsFiles, read_options
 from ..drawing.news import draw_import
 from ..flags import with_flags
@@ -32,7 +32,7 @@ from ..options import (
 )
 from ..progress import Progress
 from ..shells import with_wildcards
-from ..terminal import bold, complain, plain, remark, say, say_json, warn
+from ..terminal import bold, plain, remark, say, say_json, warn
 
 app = typer.Typer()
 
@@ -64,13 +64,14 @@ def export(
     as_json: AsJson = False,
     db: Database = None,
 ) -> None:
-    """Write a game to a file: its whole log, one line, one board, or a web page.
+    """Write a game to a file: its whole log, one line, one board, a web page, or tables.
 
     Example: cardlog export first -o first.cardlog
     """
     library = open_library(context, db)
     from ...replays.formats import writers
-    from ...replays.transfer.exports import choose_format
+    from ...replays.transfer.export_files import NotWrittenError, export_to
+    from ...replays.transfer.exports import choose_format, export_texts
 
     output = None if str(output) == STDIN else output
     if reply and format not in (None, "reply"):
@@ -80,30 +81,30 @@ def export(
         raise InputError("--all takes no REF", "Give one or the other.")
     if output:
         spare_the_database(library, output)
-    statuses: Counter[int] = Counter()
-    what = None
-    if everything:
-        parts = replays.export_all(library, format, salvage=salvage)
-        texts: Iterable[str] = _every_game(parts, output, statuses)
-    else:
-        position = _one_game(context, library, ref, salvage)
-        position = position.seek(position.length) if format == "reply" else position
-        texts = [replays.export(position, format)]
+    what: Library | Position = library
+    one_line = None
+    if not everything:
+        what = _one_game(context, library, ref, salvage)
+        what = what.seek(what.length) if format == "reply" else what
         if not writers()[format].whole_game:
-            short = f" (of {position.length})" if position.at < position.length else ""
-            what = position.ref + short
-        for caveat in writers()[format].caveats(position):
-            warn(caveat)
-        statuses[0] += 1
-    if output is None:
-        _print(texts, format, as_json)
-    else:
-        save(output, texts, overwrite=force)
-        count = statuses[0]
-        if as_json:
-            say_json({"file": str(output), "format": format, "games": count})
-        else:
-            say(plain(f"Wrote {what or plural(count, 'game')} to {output}, as {format}."))
+            one_line = what.ref + (f" (of {what.length})" if what.at < what.length else "")
+    statuses: Counter[int] = Counter()
+    try:
+        with Progress() as progress:
+            tell = partial(_tell, progress, statuses, everything)
+            if output is None:
+                texts = export_texts(what, format, salvage, tell)
+                texts = texts if everything or not as_json else iter(["".join(texts)])
+                _print(texts, format, as_json, progress)
+            else:
+                export_to(what, output, format, overwrite=force, salvage=salvage, tell=tell)
+    except NotWrittenError as error:
+        # The games that were left out say more about the cause.
+        raise typer.Exit(max(statuses, default=explain(error))) from None
+    if output and as_json:
+        say_json({"file": str(output), "format": format, "games": statuses[0]})
+    elif output:
+        say(plain(f"Wrote {one_line or plural(statuses[0], 'game')} to {output}, as {format}."))
     raise typer.Exit(max(statuses, default=0))
 
 
@@ -123,31 +124,24 @@ def _warn_of_salvage(error: CardlogError) -> None:
     warn(f"{error.message}; writing only the sound part")
 
 
-def _every_game(
-    parts: Iterable["replays.Exported"], output: Path | None, statuses: Counter[int]
-) -> Iterator[str]:
-    """Each game's text. One that cannot be written is explained, and counts its exit status."""
-    with Progress() as progress:
-        for part in parts:
-            progress.clear()
-            if part.error and not part.text:
-                statuses[explain(part.error)] += 1
-                continue
-            if part.error:
-                _warn_of_salvage(part.error)
-            for caveat in part.caveats:
-                warn(f"{part.name}: {caveat}")
-            yield part.text
-            statuses[0] += 1
-            progress.update(f"Exported {plural(statuses[0], 'game')}")
-    if output and (not statuses[0] or (any(statuses) and output.is_file())):
-        why = "it may hold games that these lack" if statuses[0] else "there is no game for it"
-        complain(f"{output} was not written: {why}", "Choose a new file." if statuses[0] else None)
-        raise typer.Exit(max(statuses, default=2))
+def _tell(progress: Progress, statuses: Counter[int], many: bool, part: "replays.Exported") -> None:
+    """Say what there is to say of a game, and count its exit status."""
+    progress.clear()
+    if part.error and part.left_out:
+        statuses[explain(part.error)] += 1
+        return
+    if part.error:
+        _warn_of_salvage(part.error)
+    for caveat in part.caveats:
+        warn(f"{part.name}: {caveat}" if many else caveat)
+    statuses[0] += 1
+    if many:
+        progress.update(f"Exported {plural(statuses[0], 'game')}")
 
 
-def _print(texts: Iterable[str], format: str, as_json: bool) -> None:
+def _print(texts: Iterable[str], format: str, as_json: bool, progress: Progress) -> None:
     for text in texts:
+        progress.clear()
         if as_json and format != "log":
             say_json({"format": format, "text": text})
         elif sys.stdout.isatty():

@@ -1,5 +1,6 @@
 """The registry of file formats. Each module here gives its own in `FORMATS`.
 
+One whose files cannot be read back gives `WRITERS` instead, by name.
 Detection, reading, writing, extensions and the command line's help all come from this.
 """
 
@@ -7,6 +8,7 @@ from collections.abc import Mapping
 from functools import cache, partial
 from importlib import import_module
 from pkgutil import iter_modules
+from types import ModuleType
 
 import attrs
 
@@ -16,20 +18,27 @@ from .parsing.interface import Format, Writer
 
 
 @cache
+def _modules() -> list[ModuleType]:
+    names = (module.name for module in iter_modules(__path__) if not module.ispkg)
+    return [import_module(f".{name}", __name__) for name in names]
+
+
+@cache
 def formats() -> Mapping[str, Format]:
-    """Every format by its name, in the order they are tried on a file."""
-    modules = (module.name for module in iter_modules(__path__) if not module.ispkg)
-    found = [kind for name in modules for kind in import_module(f".{name}", __name__).FORMATS]
+    """Every format that can be read, by its name, in the order they are tried on a file."""
+    found = [kind for module in _modules() for kind in getattr(module, "FORMATS", ())]
     return {kind.name: kind for kind in sorted(found, key=lambda kind: kind.order)}
 
 
 def writers() -> dict[str, Writer]:
-    """The formats that can be written. None writes a game that is too large to be read back."""
+    """The formats that can be written. None that is read writes a game too large to read back."""
     found = {
         name: attrs.evolve(kind.writer, write=partial(_within_limits, kind, kind.writer))
         for name, kind in formats().items()
         if kind.writer
     }
+    for module in _modules():
+        found |= getattr(module, "WRITERS", {})
     return dict(sorted(found.items(), key=lambda named: named[1].order))
 
 

@@ -1,7 +1,8 @@
-"""Writing games out: one or all, in any format that has a writer."""
+"""Writing games out as text: one or all, in any format that has a writer."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from pathlib import Path
+from typing import TypeVar
 
 import attrs
 
@@ -11,10 +12,13 @@ from ...events import DamagedGameError
 from ...events.errors import CorruptPageError
 from ...events.storage.summary import Summary
 from ..formats import writers
+from ..formats.parsing.interface import Writer, not_text
 from ..game import Game, Position
 from ..library import Library, every_game, find, load, repository_of
 from ..read_options import ReadOptions
 from . import targets
+
+T = TypeVar("T")
 
 DEFAULT_FORMAT = "log"
 
@@ -32,7 +36,7 @@ def choose_format(name: str | None, path: Path | None = None) -> str:
 
 
 def export(what: Game | Position, format: str = DEFAULT_FORMAT) -> str:
-    """A file's content. `log` and `html` hold the whole game; the others run up to the position.
+    """A file's text. `log`, `html` and `csv` hold the whole game; others run up to the position.
 
     >>> game = Library(":memory:").new("freecell", 1)
     >>> print(export(game.move("1a 1b").position, "text"), end="")
@@ -42,21 +46,37 @@ def export(what: Game | Position, format: str = DEFAULT_FORMAT) -> str:
     <BLANKLINE>
     1a 1b
     """
-    position = what.position() if isinstance(what, Game) else what
-    return writers()[choose_format(format)].write(position)
+    return writers()[choose_format(format)].write(_position(what))
+
+
+def _position(what: Game | Position) -> Position:
+    return what.position() if isinstance(what, Game) else what
 
 
 @attrs.frozen
 class Exported:
-    """One game's part of a file, or the `error` that kept it out; both, if it was salvaged.
+    """One game's part of a file, or the `error` for which it was `left_out`.
 
-    `caveats` say what the format leaves out of it.
+    A salvaged game has both a part and an error. `caveats` say what the format omits from it.
     """
 
     name: str
     text: str = ""
     error: CardlogError | None = None
     caveats: tuple[str, ...] = ()
+    left_out: bool = False
+
+
+# Hears of each game in an export, as that goes on.
+Tell = Callable[[Exported], None]
+# A game unless it is too damaged, and what there is to say of it.
+_Loaded = tuple[Game | None, Exported]
+
+
+def insist(part: Exported) -> None:
+    """A `Tell` that lets no game be left out."""
+    if part.left_out and part.error:
+        raise part.error
 
 
 def export_all(
@@ -67,61 +87,113 @@ def export_all(
     With `salvage`, a damaged game gives its sound part.
     """
     format = choose_format(format)
-    followed = writers()[format].followed
-    if followed is None:
-        many = [name for name, writer in writers().items() if writer.followed]
+    writer = writers()[format]
+    if writer.fill:
+        not_text()
+    if writer.followed is None:
+        many = [name for name, other in writers().items() if other.followed or other.fill]
         raise InputError(
             f"a file in format {format} holds only one game",
             f"For all games, use one of {', '.join(many)}.",
         )
+    parts = (_written(*loaded, writer) for loaded in _load_all(library, salvage))
+    return _joined(parts, writer.followed, writer.heading)
+
+
+def export_texts(
+    what: Game | Position | Library, format: str, salvage: bool, tell: Tell
+) -> Iterator[str]:
+    """A file's text in pieces, for one game or for all of a library's."""
+    writer = writers()[format]
+    if writer.pieces:
+        games = export_games(what, salvage, tell)
+        return _headed(writer.heading, (text for game in games for text in writer.pieces(game)))
+    if isinstance(what, Library):
+        parts: Iterable[Exported] = export_all(what, format, salvage=salvage)
+    else:
+        position = _position(what)
+        text, caveats = writer.write(position), tuple(writer.caveats(position))
+        parts = [Exported(position.game.name, text, caveats=caveats)]
+    return _told(((part.text or None, part) for part in parts), tell)
+
+
+def export_games(what: Game | Position | Library, salvage: bool, tell: Tell) -> Iterator[Game]:
+    """The games to be written, with only one in memory at a time."""
+    if isinstance(what, Library):
+        return _told(_load_all(what, salvage), tell)
+    game = _position(what).game
+    return _told([(game, Exported(game.name))], tell)
+
+
+def _told(parts: Iterable[tuple[T | None, Exported]], tell: Tell) -> Iterator[T]:
+    for content, part in parts:
+        tell(part)
+        if content is not None:
+            yield content
+
+
+def _headed(heading: str, texts: Iterator[str]) -> Iterator[str]:
+    yield heading + next(texts, "")
+    yield from texts
+
+
+def _load_all(library: Library, salvaging: bool) -> Iterator[_Loaded]:
     try:
         games = every_game(library)
     except CorruptPageError:
-        if not salvage:
+        if not salvaging:
             raise
-        return _joined(_from_cut_file(library.path, format), followed)
-    return _joined((_exported(library, one, format, salvage) for one in games), followed)
+        return _from_cut_file(library.path)
+    return (_load(library, summary, salvaging) for summary in games)
 
 
-def _from_cut_file(path: Path, format: str) -> Iterator[Exported]:
+def _from_cut_file(path: Path) -> Iterator[_Loaded]:
     """SQLite will not open a file that is cut short in the usual way."""
     with Library(path, readonly=True) as library:
         repository_of(library, cut_short=True)
         for summary in every_game(library):
-            yield _exported(library, summary, format, salvaging=True)
+            yield _load(library, summary, salvaging=True)
 
 
-def _exported(library: Library, summary: Summary, format: str, salvaging: bool) -> Exported:
+def _load(library: Library, summary: Summary, salvaging: bool) -> _Loaded:
     try:
         try:
-            return _written(load(library, summary), format)
+            return load(library, summary), Exported(summary.name)
         except DamagedGameError as error:
             if not salvaging:
                 raise
             game = salvage(library, summary.game)
             of = f" of {summary.events:,}" if summary.events else ""
             message = f"{error.message} (sound events: {len(game.events):,}{of})"
-            error = DamagedGameError(message, error.hint)
-            return _written(game, format, error)
+            return game, Exported(game.name, error=DamagedGameError(message, error.hint))
     except (DamagedGameError, RefusedError) as error:
-        return Exported(summary.name, error=error)
+        return None, Exported(summary.name, error=error, left_out=True)
 
 
-def _written(game: Game, format: str, error: CardlogError | None = None) -> Exported:
-    position, writer = game.position(), writers()[format]
-    return Exported(game.name, writer.write(position), error, tuple(writer.caveats(position)))
+def _written(game: Game | None, part: Exported, writer: Writer) -> Exported:
+    if game is None:
+        return part
+    position = game.position()
+    try:
+        text = writer.write(position)
+    except (DamagedGameError, RefusedError) as error:
+        return attrs.evolve(part, error=error, left_out=True)
+    return attrs.evolve(part, text=text, caveats=tuple(writer.caveats(position)))
 
 
-def _joined(parts: Iterator[Exported], followed: Callable[[str], str]) -> Iterator[Exported]:
+def _joined(
+    parts: Iterator[Exported], followed: Callable[[str], str], heading: str
+) -> Iterator[Exported]:
     """Each text is held back until it is known whether another follows it."""
     held = None
     for part in parts:
-        if not part.text:
+        if part.left_out:
             yield part
-            continue
-        if held:
+        elif held:
             yield attrs.evolve(held, text=followed(held.text))
-        held = part
+            held = attrs.evolve(part, text=part.text.removeprefix(heading))
+        else:
+            held = part
     if held:
         yield held
 

@@ -1,4 +1,4 @@
-"""Every writer in the registry: what it writes is read back, or it says what it left out."""
+"""Every format that is written and read: it is read back, or it says what it left out."""
 
 import attrs
 import pytest
@@ -54,7 +54,7 @@ def facts(position):
     }
 
 
-@pytest.mark.parametrize("name", writers())
+@pytest.mark.parametrize("name", [name for name in writers() if name in formats()])
 @seed(12)
 @settings(max_examples=150, deadline=None, suppress_health_check=list(HealthCheck))
 @given(position=positions())

@@ -13,7 +13,14 @@ SUPPORTED = (
     " or in Solvitaire's JSON."
 )
 STOCK_GAME = "a Klondike or Spider layout, with a stock or face-down cards"
+# The application id of exported tables, which tells them from a database of games.
+TABLES_ID = b"CLTB"
 
+_TABLES = (
+    # A spreadsheet may save it again with a byte order mark, quotes or another separator.
+    (rb"\W{0,4}game\W+name\W+variant\W+deal\W+cells\W+line\W+at\W", "a CSV table of moves"),
+    (rb"SQLite format 3\x00.{52}" + TABLES_ID, "a SQLite file of tables"),
+)
 _MAGIC = (
     # Only ever matched: loading a pickle would run whatever code it holds.
     (
@@ -43,7 +50,12 @@ def unsupported(kind: str) -> RecordError:
 
 
 def refuse_binary(head: bytes, text: str) -> None:
-    """Raise `RecordError` unless a file that starts with these bytes is text."""
+    """Raise `RecordError` unless a file that starts with these bytes is text, and no table."""
+    for magic, kind in _TABLES:
+        if re.match(magic, head, re.S):
+            message = f"this is {kind} that cardlog exported for analysis, and cannot read back"
+            hint = "Tables hold no boards. To move games, export them with `format=log`."
+            raise RecordError(Fault(Check.UNSUPPORTED_FORMAT, message, hint=hint))
     for magic, kind in _MAGIC:
         if re.match(magic, head, re.S):
             raise unsupported(kind)
