@@ -32,6 +32,7 @@ def _modules() -> Iterator[tuple[str, ModuleType]]:
         backup,
         comparing,
         lines,
+        ranking,
         reviewing,
         sharing,
         shelf,
@@ -40,7 +41,7 @@ def _modules() -> Iterator[tuple[str, ModuleType]]:
     )
 
     yield from (("Branch and compare", module) for module in (lines, comparing))
-    yield from (("Audit and share", module) for module in (auditing, sharing))
+    yield from (("Audit and share", module) for module in (auditing, ranking, sharing))
     yield from (("Solve", module) for module in (solving, reviewing, survey))
     yield from (("Keep order", module) for module in (shelf, backup))
 

@@ -16,6 +16,8 @@ from .read_options import ReadOptions
 if TYPE_CHECKING:
     from ..engine.solver import Solution, Verdict
     from .auditing.report import Report
+    from .competitions.entries import CompetitionEntry
+    from .competitions.standings import Standing, rank
     from .lines.diff import Diff, diff
     from .practising import before_losing_move, practice, puzzles
     from .records import read_board, read_game
@@ -33,6 +35,8 @@ if TYPE_CHECKING:
 # Loaded on first use, so that showing a board does not wait for the solver and the importers.
 _LAZY = {
     "auditing.report": ("Report",),
+    "competitions.entries": ("CompetitionEntry",),
+    "competitions.standings": ("Standing", "rank"),
     "lines.diff": ("Diff", "diff"),
     "transfer.news": ("News",),
     "practising": ("before_losing_move", "practice", "puzzles"),
@@ -51,6 +55,7 @@ _LAZY = {
 __all__ = [
     "Analysis",
     "Check",
+    "CompetitionEntry",
     "Diff",
     "Exported",
     "Fault",
@@ -70,6 +75,7 @@ __all__ = [
     "Report",
     "Review",
     "Solution",
+    "Standing",
     "Stats",
     "Summary",
     "Verdict",
@@ -88,6 +94,7 @@ __all__ = [
     "move_verdicts",
     "practice",
     "puzzles",
+    "rank",
     "read_board",
     "read_game",
     "read_log",

@@ -49,5 +49,6 @@ def diff(
             "elsewhere": list(map(attrs.asdict, found.elsewhere)),
             "same_deal": found.same_deal,
             "meeting": attrs.asdict(found.meeting) if found.meeting else None,
+            "same_line": found.same_line,
         }
     )

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from itertools import islice
 
-from ...engine import Board, Place
+from ...engine import Board, Place, Status
 from ...engine.places import HOME
 from ...engine.wording import plural
 from ...replays import Diff, Position
@@ -25,7 +25,7 @@ def draw_diff(left: Position, right: Position, found: Diff, full: bool) -> list[
             [f"These are different deals ({titles}), so only the boards are compared."]
         )
     else:
-        lines += _shared(left, found.common, full)
+        lines += _shared(left, found, full)
         if found.left or found.right:
             lines += ["", *_columns(*(_tail(side, found.common, full) for side in (left, right)))]
     boards = (
@@ -47,17 +47,22 @@ def _columns(left: Sequence[str], right: Sequence[str]) -> list[str]:
     return side_by_side([f"{line}  " for line in left], right, _COLUMN)
 
 
+def _is_copy(found: Diff) -> bool:
+    return found.same_line and bool(found.left or found.right)
+
+
 def _title(position: Position) -> str:
     return f"{bold(plain(position.ref))}, {status_word(position.status)}"
 
 
-def _shared(position: Position, common: int, full: bool) -> list[str]:
+def _shared(position: Position, found: Diff, full: bool) -> list[str]:
+    common, they = found.common, "As written, they" if _is_copy(found) else "They"
     if not common:
-        return ["They share the deal, and no moves."]
+        return [f"{they} share the deal, and no moves."]
     first = 1 if full else max(1, common - _SHARED + 1)
     written = [step.notation or "" for step in position.steps(first, common)]
     return [
-        f"They share {plural(common, 'move')}:",
+        f"{they} share {plural(common, 'move')}:",
         *wrapped((["..."] if first > 1 else []) + written, "  "),
     ]
 
@@ -102,6 +107,10 @@ def _elsewhere(found: Diff, full: bool) -> list[str]:
 
 def _remark(left: Position, right: Position, found: Diff) -> str:
     meeting = found.meeting
+    if _is_copy(found):
+        return "They are the same line, up to which cell or empty pile was used."
+    if meeting is None and left.status is right.status is Status.WON and not found.same_line:
+        return "Both are won, by different lines." if found.same_deal else "Both are won."
     if meeting is None:
         return "" if found.changed else "The positions are the same."
     order = "" if meeting.exact else ", up to the order of cells and piles"

@@ -4,10 +4,12 @@ from collections import Counter, defaultdict
 
 import attrs
 
-from ...engine import Board, Card, Move, Place
-from ...engine.board import locate_cards, unordered
+from ...engine import Board, Card, Move, Place, safe_moves
+from ...engine.board import apply_moves, locate_cards, unordered
 from ...engine.cards import DECK
+from ...engine.legality import is_won
 from ...engine.places import PLACES
+from .fingerprint import Fingerprint, fingerprint
 from .position import LinePosition, shared_moves
 
 
@@ -33,7 +35,8 @@ class Elsewhere:
 class Meeting:
     """The move numbers at which two routes last show the same board.
 
-    `exact` is false if it is the same only up to the order of cells and piles.
+    `exact` is false if it is the same only up to the order of cells and piles. All wins end
+    alike, so neither a win nor the last run of cards going home makes a meeting.
     """
 
     left: int
@@ -43,7 +46,11 @@ class Meeting:
 
 @attrs.frozen
 class Diff:
-    """How two positions differ. `left` and `right` are the moves after the `common` ones."""
+    """How two positions differ. `left` and `right` are the moves after the `common` ones.
+
+    It is the `same_line` if the moves differ at most in which empty cell or pile they use, or in
+    how they are written: runs as single moves, or automatic moves in another order.
+    """
 
     same_deal: bool
     common: int
@@ -52,6 +59,7 @@ class Diff:
     changed: tuple[Change, ...]
     elsewhere: tuple[Elsewhere, ...]
     meeting: Meeting | None
+    same_line: bool = False
 
 
 def diff(left: LinePosition, right: LinePosition) -> Diff:
@@ -75,6 +83,7 @@ def diff(left: LinePosition, right: LinePosition) -> Diff:
         tuple(change for change in changes if change.left != change.right),
         _elsewhere(left.board, right.board),
         _meeting(left, right, common) if same_deal else None,
+        same_deal and (ours == theirs or _same_line(left, right)),
     )
 
 
@@ -91,10 +100,17 @@ def _elsewhere(left: Board, right: Board) -> tuple[Elsewhere, ...]:
     )
 
 
+def _same_line(left: LinePosition, right: LinePosition) -> bool:
+    def of(end: LinePosition) -> Fingerprint:
+        return fingerprint(end.seek(0).board, end.moves, any(step.auto for step in end.steps()))
+
+    return unordered(left.board) == unordered(right.board) and of(left).same_as(of(right))
+
+
 def _meeting(left: LinePosition, right: LinePosition, common: int) -> Meeting | None:
     if left.at == right.at == common:
         return None
-    if unordered(left.board) == unordered(right.board):
+    if unordered(left.board) == unordered(right.board) and not is_won(left.board):
         return Meeting(left.at, right.at, left.board == right.board)
     if common in (left.at, right.at):
         return None
@@ -102,6 +118,11 @@ def _meeting(left: LinePosition, right: LinePosition, common: int) -> Meeting | 
     seen = {hash(unordered(step.board)): step.at for step in left.steps(common + 1)}
     for step in right.steps(right.at, common + 1):
         shape = unordered(step.board)
-        if (at := seen.get(hash(shape))) and unordered(board := left.seek(at).board) == shape:
+        at = seen.get(hash(shape))
+        if at and unordered(board := left.seek(at).board) == shape and not _as_good_as_won(board):
             return Meeting(at, step.at, board == step.board)
     return None
+
+
+def _as_good_as_won(board: Board) -> bool:
+    return is_won(apply_moves(board, safe_moves(board)))

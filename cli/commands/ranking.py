@@ -1,0 +1,88 @@
+"""Ranking a competition's entries."""
+
+import sys
+from typing import Annotated, Any
+
+import attrs
+import typer
+
+from ... import replays
+from ...engine import InputError
+from ...engine.house_rules import parse_house_rules
+from ...engine.wording import quote
+from ..flags import with_flags
+from ..options import AsJson, Cells, Database, HouseRuleOptions, complete_variant, open_library
+from ..shells import with_wildcards
+from ..terminal import remark, say, say_json
+
+app = typer.Typer()
+
+_FORMATS = ("markdown", "csv")
+
+
+@app.command()
+def rank(
+    context: typer.Context,
+    targets: Annotated[
+        list[str],
+        typer.Argument(metavar="TARGET", help="Files, folders, stored games, or - for stdin."),
+    ],
+    variant: Annotated[
+        str,
+        typer.Option(
+            "--variant",
+            metavar="VARIANT",
+            help="The game that entries must play.",
+            autocompletion=complete_variant,
+        ),
+    ],
+    deals: Annotated[
+        list[int], typer.Option("--deal", metavar="N", help="A deal that counts. Repeatable.")
+    ],
+    cells: Cells = None,
+    rules: HouseRuleOptions = None,
+    format: Annotated[
+        str | None, typer.Option(metavar="NAME", help="markdown or csv. Default: a plain table.")
+    ] = None,
+    as_json: AsJson = False,
+    db: Database = None,
+) -> None:
+    """Audit a competition's entries, and print the standings.
+
+    Example: cardlog rank entries --variant freecell --deal 1
+    """
+    from ..drawing import standings as drawing
+
+    if format is not None and format not in _FORMATS:
+        raise InputError(
+            f"there is no format {quote(format)} for standings", "Use markdown or csv."
+        )
+    if format and as_json:
+        raise InputError("--format and --json both say how to print", "Pass only one.")
+    house_rules = parse_house_rules(rules or ())
+    standings = replays.rank(
+        *with_wildcards(targets),
+        variant=variant,
+        deals=deals,
+        cells=cells,
+        house_rules=house_rules,
+        library=open_library(context, db),
+    )
+    if as_json:
+        for standing in standings:
+            say_json(_standing_json(standing))
+        remark(drawing.CANNOT_KNOW)
+    elif format == "csv":
+        sys.stdout.write(drawing.as_csv(standings))
+        remark(drawing.CANNOT_KNOW)
+    else:
+        draw = drawing.draw_markdown if format else drawing.draw_standings
+        say(*draw(drawing.competition_title(variant, deals, cells, house_rules), standings))
+
+
+def _standing_json(standing: "replays.Standing") -> dict[str, Any]:
+    entries = [
+        attrs.asdict(entry, recurse=False) | {"reason": entry.reason and with_flags(entry.reason)}
+        for entry in standing.entries
+    ]
+    return attrs.asdict(standing, recurse=False) | {"entries": entries}

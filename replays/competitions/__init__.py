@@ -1,0 +1,1 @@
+"""Competitions: holding entries to the conditions, and ranking their players."""

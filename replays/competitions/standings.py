@@ -1,0 +1,131 @@
+"""`rank`: from whatever people sent to the standings."""
+
+from collections import defaultdict
+from collections.abc import Iterable, Iterator, Sequence
+from itertools import groupby
+from pathlib import Path, PurePath
+
+import attrs
+
+from ...engine import InputError, Status
+from ...engine.house_rules import HouseRules
+from ..auditing.report import Report
+from ..library import Library
+from ..lines.fingerprint import Fingerprint
+from ..read_options import ReadOptions
+from ..records import Record
+from ..refs import as_file
+from ..transfer.targets import Target, anywhere
+from .conditions import Conditions
+from .entries import CompetitionEntry, file_of, judge
+from .reading import audit_under
+
+_WHAT_TO_NAME = "Name the entries' files, or a folder that holds them."
+
+
+@attrs.frozen
+class Standing:
+    """A player's row. `moves`, `takebacks` and `hints` add up their best win of each deal."""
+
+    rank: int
+    player: str
+    wins: int
+    moves: int
+    takebacks: int
+    hints: int
+    entries: tuple[CompetitionEntry, ...]
+
+
+def rank(
+    *targets: str | Path,
+    variant: str,
+    deals: Iterable[int],
+    cells: int | None = None,
+    house_rules: HouseRules | None = None,
+    library: Library | None = None,
+) -> list[Standing]:
+    """Rank the players of the games in these files and folders, best first. Changes nothing.
+
+    Most deals won comes first, then fewest moves; equals share a rank. A game that is unsound, or
+    is not one of these deals under these rules, is refused. With a `library`, a target may be a
+    stored game. Raises `InputError` for a target that names no game at all.
+
+    >>> [best] = rank(bundled_games()["doublet-cell-win"], variant="doublet-cell", deals=[2217])
+    >>> best.rank, best.player, best.wins, best.moves
+    (1, 'doublet-cell-win', 1, 85)
+    """
+    conditions = Conditions.of(variant, deals, cells, house_rules)
+    judged = [judge(conditions, audit_under(conditions, one)) for one in _games(targets, library)]
+    by_player: defaultdict[str, list[CompetitionEntry]] = defaultdict(list)
+    for entry in _with_copies(judged):
+        by_player[entry.player].append(entry)
+    rows = [_unranked(player, entries) for player, entries in by_player.items()]
+    rows.sort(key=lambda row: (_score(row), row.player.casefold(), row.player))
+    standings: list[Standing] = []
+    for _, equals in groupby(rows, _score):
+        place = len(standings) + 1
+        standings += [attrs.evolve(row, rank=place) for row in equals]
+    return standings
+
+
+def _games(targets: Sequence[str | Path], library: Library | None) -> Iterator[Target]:
+    """Each game once. A slip in naming them must not pass for somebody's refused entry."""
+    if not targets:
+        raise InputError("there is nothing to rank", _WHAT_TO_NAME)
+    seen: set[str] = set()
+    for target in targets:
+        for found in anywhere(library, target, ReadOptions()):
+            if isinstance(found, Report):
+                assert found.fault
+                raise InputError(f"{found.source}: {found.fault.message}", _WHAT_TO_NAME)
+            if isinstance(found, Record) and found.fault and not as_file(str(target)):
+                raise InputError(f"{target}: there is no such file or folder", _WHAT_TO_NAME)
+            source = found.source if isinstance(found, Record) else found.summary.game
+            if source not in seen:
+                seen.add(source)
+                yield found
+
+
+def _with_copies(
+    judged: Sequence[tuple[CompetitionEntry, Fingerprint | None]],
+) -> Iterator[CompetitionEntry]:
+    alike: defaultdict[object, list[tuple[str, Fingerprint]]] = defaultdict(list)
+    for entry, line in judged:
+        if line:
+            alike[entry.deal, line.loose].append((entry.source, line))
+    for entry, line in judged:
+        others = alike[entry.deal, line.loose] if line else []
+        same = [at for at, other in others if at != entry.source and line and line.same_as(other)]
+        yield attrs.evolve(entry, same_as=tuple(same)) if same else entry
+
+
+def _unranked(player: str, entries: list[CompetitionEntry]) -> Standing:
+    wins = [entry for entry in entries if entry.result is Status.WON and not entry.refused]
+    best: dict[int | None, CompetitionEntry] = {}
+    for entry in sorted(wins, key=lambda win: (win.moves, win.hints, win.takebacks)):
+        best.setdefault(entry.deal, entry)
+    return Standing(
+        rank=0,
+        player=player,
+        wins=len(best),
+        moves=sum(win.moves or 0 for win in best.values()),
+        takebacks=sum(win.takebacks for win in best.values()),
+        hints=sum(win.hints for win in best.values()),
+        entries=_with_namesakes_noted(entries),
+    )
+
+
+def _with_namesakes_noted(entries: list[CompetitionEntry]) -> tuple[CompetitionEntry, ...]:
+    """`north/game.txt` and `south/game.txt` are ranked as one player, who may well be two."""
+    folders: set[PurePath] = {file_of(one.source).parent for one in entries if not one.named}
+    warning = "it names no player, and is taken with the files of its name in other folders"
+    return tuple(
+        attrs.evolve(one, warnings=(*one.warnings, warning))
+        if len(folders) > 1 and not one.named
+        else one
+        for one in entries
+    )
+
+
+def _score(row: Standing) -> tuple[int, int]:
+    return -row.wins, row.moves
