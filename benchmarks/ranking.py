@@ -1,6 +1,6 @@
 """Ranking 1,000 entries against auditing them. The target is at most twice as long.
 
-Each entry is a file with a different win, by its own player. It takes about a minute.
+Each entry is a file with a different win, by its own player. It takes a minute or two.
 """
 
 import random
@@ -27,7 +27,7 @@ from cardlog.engine.board import unordered
 from cardlog.engine.solver import Budget, search
 from cardlog.replays import audit, export, rank, read_game
 
-DEALS, OPENING, ROUNDS = (1, 2, 3), 3, 5
+DEALS, OPENING = (1, 2, 3), 3
 
 
 def different_wins() -> list[tuple[int, list[str]]]:
@@ -71,14 +71,14 @@ def time_rank(folder: Path) -> float:
     return spent
 
 
-def rows_for(kind: str, folder: Path) -> list[list[str]]:
-    rounds = [
-        [in_new_process(job, folder) for job in (time_audit, time_rank)] for _ in range(ROUNDS)
+def rows_for(kind: str, folder: Path, rounds: int) -> list[list[str]]:
+    timed = [
+        [in_new_process(job, folder) for job in (time_audit, time_rank)] for _ in range(rounds)
     ]
-    calls = [median(times) for times in zip(*rounds, strict=True)]
+    calls = [median(times) for times in zip(*timed, strict=True)]
     conditions = ["--variant", VARIANT, *(f"--deal={number}" for number in DEALS)]
     commands = time_commands(
-        [CARDLOG, "audit", str(folder)], [CARDLOG, "rank", str(folder), *conditions], rounds=3
+        [CARDLOG, "audit", str(folder)], [CARDLOG, "rank", str(folder), *conditions], rounds=rounds
     )
     return [
         [f"{kind}, {how}", f"{audited:.2f} s", f"{ranked:.2f} s", f"{ranked / audited:.2f}"]
@@ -96,7 +96,7 @@ def main() -> None:
             (text := texts / f"{index}.txt").write_text(record(number, moves, f"player {index}"))
             (logs / f"{index}.cardlog").write_bytes(export(read_game(text)).encode())
         heads = [f"{GAMES:,} entries, {sum(len(moves) for _, moves in wins):,} moves"]
-        rows = [*rows_for("Text records", texts), *rows_for("Logs", logs)]
+        rows = [*rows_for("Text records", texts, 3), *rows_for("Logs", logs, 1)]
         print_table([[*heads, "Audit", "Rank", "Ratio"], *rows])
 
 

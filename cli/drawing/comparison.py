@@ -7,6 +7,7 @@ from ...engine import Board, Place, Status
 from ...engine.places import HOME
 from ...engine.wording import plural
 from ...replays import Diff, Position
+from ...replays.lines.diff import Meeting
 from ..terminal import SCREEN, bold, dim, plain, screen_width
 from .board import Mark, draw_board, face, faces, side_by_side
 from .position import start_title, status_word, wrapped
@@ -109,14 +110,17 @@ def _remark(left: Position, right: Position, found: Diff) -> str:
     meeting = found.meeting
     if _is_copy(found):
         return "They are the same line, up to which cell or empty pile was used."
-    if meeting is None and left.status is right.status is Status.WON and not found.same_line:
-        return "Both are won, by different lines." if found.same_deal else "Both are won."
+    if left.status is right.status is Status.WON and not found.same_line:
+        met = f" They last meet with {_where(meeting)}." if meeting else ""
+        return f"Both are won, by different lines.{met}"
     if meeting is None:
         return "" if found.changed else "The positions are the same."
     order = "" if meeting.exact else ", up to the order of cells and piles"
     if (meeting.left, meeting.right) == (left.at, right.at):
         return f"Both reach the same position by different routes{order}."
-    return (
-        f"On the way, both reach the same position by different routes{order}:"
-        f" the left at @{meeting.left}, the right at @{meeting.right}."
-    )
+    where = _where(meeting)
+    return f"On the way, both reach the same position by different routes{order}: {where}."
+
+
+def _where(meeting: Meeting) -> str:
+    return f"the left at @{meeting.left}, the right at @{meeting.right}"

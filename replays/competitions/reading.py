@@ -30,11 +30,13 @@ def audit_under(conditions: Conditions, target: Target) -> Report:
         tried.append(report)
     else:
         report = max(tried, key=lambda each: (not each.fault, each.moves))
-    if report.fault and rules != variant.rules:
-        # A record that names its variant and no more may have been played by the usual rules.
-        usual = audit_target(target, ReadOptions(deal=report.deal))
-        if not usual.fault and names_its_variant(usual):
-            return usual
+    # It may be sound, but another game: one whose board these rules cannot even lay out, or one
+    # that names its variant and takes the usual rules for granted.
+    unplayable = report.variant is None
+    if report.fault and (unplayable or rules != variant.rules):
+        own = audit_target(target, ReadOptions(deal=report.deal))
+        if not own.fault and (unplayable or names_its_variant(own)):
+            return own
     return report
 
 

@@ -432,6 +432,8 @@ def test_saved_games_mail_and_solvers_output(folder):
     found = folder.entries(deals=[617])
     assert [found[name].refused for name in saves] == [None, "wrong-rules", "wrong-rules"]
     assert (found[saves[0]].result, "from-home=yes" in found[saves[1]].reason) == ("won", True)
+    [row] = rank(CASES / "saves" / "kpat-bakers-two-deck-1.kpat", variant="freecell", deals=[1])
+    assert row.entries[0].refused == "wrong-rules"
     for name, warned in (("mail-attached.eml", False), ("macroxue.txt", True)):
         report, *_ = audit(CASES / "notations" / name)
         [row] = rank(report.source, variant=report.variant, deals=[report.deal])
@@ -485,4 +487,4 @@ def test_diff_knows_a_copy_and_two_different_wins(cli, folder):
     assert compared("entries/win") == (True, False, "The positions are the same.")
     assert compared(":solution@end") == (False, False, "Both are won, by different lines.")
     same_line, met, said = compared("entries/longer")
-    assert (same_line, met, said.startswith("On the way, both reach")) == (False, True, True)
+    assert (same_line, met, "by different lines. They last meet" in said) == (False, True, True)
