@@ -154,3 +154,21 @@ def test_lines_that_came_by_reply_get_their_owners_names_with_the_log(south, lib
     send(library.game(), south, "reply")
     send(library.game(), south)
     assert [south.game().position(name, 1).notation for name in ("main", "main-2")] == ["3a", "6h"]
+
+
+def test_notes_that_differ_only_in_spaces_both_arrive(south, library):
+    south.game().note("a part")
+    south.game().note("apart")
+    send(south.game(), library, "reply")
+    assert contents(library.game())[1] == contents(south.game())[1]
+
+
+def test_a_game_begun_by_a_reply_with_no_details_knows_the_real_line(south, tmp_path):
+    with Library(":memory:") as stranger:
+        paste(
+            stranger, re.sub("Details:.*\n", "", export(south.game(), "reply"), count=1), tmp_path
+        )
+        south.game().move("3b")
+        send(south.game(), stranger)
+        ideas = [line for line in stranger.game().lines() if line.name.startswith("a long")]
+    assert [line.length for line in ideas] == [south.game().position().length]

@@ -18,6 +18,7 @@ from ....events import (
     State,
     evolve,
 )
+from ....events.identities import make_id, provisional
 from ....events.names import name_by_author
 from ....events.state import MAIN
 from ....events.tree import ROOT, Author
@@ -54,6 +55,18 @@ def _assumed(end: Position) -> Details:
     )
 
 
+def _identify_notes(
+    step: Position, details: Details
+) -> Iterator[tuple[str, list[tuple[str, int | None, int]]]]:
+    """Each text at a position, with the id, time and version of every note that says it."""
+    checks = list(map(check_of, step.notes))
+    for index, (text, check) in enumerate(zip(step.notes, checks, strict=True)):
+        alike = [one[2:] for one in details.notes if one[:2] == (step.at, check)]
+        # Texts that differ only in white space share a check, so their order tells them apart.
+        first = checks[:index].count(check)
+        yield text, alike[first : first + 1] if check in checks[index + 1 :] else alike[first:]
+
+
 def reply_events(end: Position, label: str, details: Details | None) -> Iterator[Event]:
     details = details or _assumed(end)
     start, sender = attrs.evolve(end.game.start, player=details.starter), end.game.start.player
@@ -70,7 +83,8 @@ def reply_events(end: Position, label: str, details: Details | None) -> Iterator
     authors, main = [Author(*author) for author in details.authors], state.lines[MAIN]
     if (details.line or label, authors[0]) not in ((main.id, main.owner), (MAIN, main.owner)):
         name = name_by_author(label, authors[0].name, state.owners)
-        yield from say(Branched(name, ROOT, details.line or label, label), authors[0])
+        id = details.line or provisional(make_id(end.board, label))
+        yield from say(Branched(name, ROOT, id, label), authors[0])
     nodes = [ROOT]
     for move, play in zip(end.moves, details.plays, strict=True):
         yield from say(Moved(move, bool(play % 2), HELPS[play // 2 % 3]), authors[play // 6])
@@ -80,8 +94,7 @@ def reply_events(end: Position, label: str, details: Details | None) -> Iterator
         name = name_by_author(named, authors[0].name, others)
         yield from say(Renamed(state.line, name, named, nodes[at], version))
     for step in end.steps():
-        for text in step.notes:
-            known = [one[2:] for one in details.notes if one[:2] == (step.at, check_of(text))]
+        for text, known in _identify_notes(step, details):
             for id, time, version in known:
                 yield from say(Noted(nodes[step.at], text, id, time), Author(sender))
                 if version:
