@@ -11,7 +11,7 @@ from ..engine.legality import is_won
 from ..engine.wording import quote
 from .errors import BadEventError
 from .identities import derived_line_id, derived_note_id, is_solvers_name
-from .limits import MAX_EVENTS
+from .limits import LAST_TIME, MAX_EVENTS
 from .names import check_name
 from .state import MAIN, LineState, Naming, NoteState, State
 from .tree import ROOT, Author, Tree
@@ -189,6 +189,7 @@ def _rename(state: State, event: Renamed) -> State:
 
 def _note(state: State, event: Noted) -> State:
     on, by = _node(state, event.on), state.writer.name
+    _require(0 <= (event.time or 0) <= LAST_TIME, "the note's time is out of range")
     key = on, event.id or derived_note_id(state.board_at(on), state.tree.depth(on), by, event.text)
     note: NoteState | None = NoteState(*key, event.text, by, event.time, state.seq, state.seq)
     # Noted again, it is only found to be older: a merge in format 1 dated notes by their arrival.

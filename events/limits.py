@@ -10,6 +10,7 @@ MAX_LINE = 1_000_000
 MAX_NAME = 100
 # Even with every character escaped, a note's event fits a line of MAX_LINE bytes.
 MAX_TEXT = 100_000
+LAST_TIME = 253_402_300_799  # the end of the year 9999
 
 _SURROGATE = re.compile("[\ud800-\udfff]")
 

@@ -137,10 +137,8 @@ class _Union:
             line, on, name = self.state.lines[old], self.nodes[naming.on], old
             if naming._replace(id=line.id, on=on) in self.state.namings:
                 continue
-            if (naming.version, naming.label) > (
-                line.version,
-                line.label,
-            ) and naming.label != line.label:
+            is_later = (naming.version, naming.label) > (line.version, line.label)
+            if is_later and naming.label != line.label:
                 others = {other: by for other, by in self.state.owners.items() if other != old}
                 name = name_by_author(naming.label, line.owner.name, others)
             self._rename(Renamed(old, name, naming.label, on, naming.version))
@@ -150,8 +148,11 @@ class _Union:
             for note in notes:
                 self._take_note(note._replace(on=self.nodes[note.on]))
         for node, id in sorted(key for key, note in self.theirs.notes.items() if note is None):
-            if self.state.notes.get((self.nodes[node], id), True):
-                self._say(Deleted(self.nodes[node], id))
+            key = self.nodes[node], id
+            if key not in self.state.notes:
+                self._say(Deleted(*key))
+            elif own := self.state.notes[key]:
+                self._say(Deleted(*key), Author(own.by))
 
     def _take_note(self, note: NoteState) -> None:
         key, author = (note.on, note.id), Author(note.by)

@@ -52,7 +52,5 @@ class FileLog:
 
     def after(self, head: Head) -> Sequence[Entry]:
         """The entries that follow a head. None do, unless that is in this log's chain."""
-        in_chain = not head.seq or [one.head for one in self._entries[head.seq - 1 : head.seq]] == [
-            head
-        ]
-        return self._entries[head.seq :] if in_chain else ()
+        later = self._entries[head.seq :]
+        return later if later and (not head.seq or self._entries[head.seq - 1].head == head) else ()

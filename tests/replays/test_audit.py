@@ -6,7 +6,7 @@ import attrs
 import pytest
 
 from cardlog.engine import Card, Move, Place, Rule, deal, decide, play
-from cardlog.events import Branched, Moved, Started, Undone
+from cardlog.events import Branched, Moved, Noted, Started, Undone
 from cardlog.replays import Check, audit, bundled_games, export
 from support import forge, win
 
@@ -79,6 +79,8 @@ def moved(source, target, *cards):
         ([START, moved("10", "o", "AS")], "illegal", "no-such-place", 1),
         ([START, FIRST, Branched("side", 1), moved("h", "1", "AS")], "illegal", "from-home", 1),
         ([START, FIRST, Undone(7)], "tampered", "bad-history", None),
+        ([START, Noted(1, "late", "0a1b2c3d", 2**63)], "tampered", "bad-history", None),
+        ([START, Noted(1, "early", "0a1b2c3d", -1)], "tampered", "bad-history", None),
         ([FIRST], "tampered", "bad-history", None),
         ([attrs.evolve(START, deal=2)], "tampered", "false-deal", None),
         ([attrs.evolve(START, deal=0)], "tampered", "false-deal", None),

@@ -8,8 +8,8 @@ from types import SimpleNamespace
 import pytest
 
 from cardlog.engine import InputError, RefusedError, deal, decide, legal_moves
-from cardlog.events import Branched, Moved, Started, Switched
-from cardlog.replays import Library, audit, import_games
+from cardlog.events import Branched, Deleted, Moved, Started, Switched
+from cardlog.replays import Library, audit, import_games, read_log
 from support import contents, forge, paths, send
 
 ACTIONS = (
@@ -228,3 +228,13 @@ def test_a_line_that_release_1_merged_is_not_played_onto_its_namesake(library, t
         one.outcome for one in import_games(library, tmp_path / "merged", tmp_path / "sent")
     ]
     assert outcomes == ["added", "unchanged"]
+
+
+def test_a_deletion_arrives_in_the_voice_of_the_notes_author(club):
+    north, south = club("north", "south")
+    gone = south.game().note("Never mind")
+    send(south.game(), north)
+    north.game().move("1a")
+    south.game().delete_note(gone)
+    send(south.game(), north)
+    assert [one.by for one in read_log(north.game()) if isinstance(one.event, Deleted)] == ["south"]

@@ -10,7 +10,7 @@ import attrs
 
 from ....engine import InputError
 from ....events.errors import BadEventError
-from ....events.limits import MAX_EVENTS
+from ....events.limits import LAST_TIME, MAX_EVENTS
 from ....events.names import check_name
 from ....events.storage import strict_json
 from ....events.storage.hash_chain import ID_LENGTH, Entry, make_entry
@@ -26,7 +26,6 @@ VERSIONS = (1, 2)
 _HEADER = {"cardlog": int, "game": str, "name": str, "events": int, "seal": str}
 _ENVELOPE = {"seq": int, "time": int, "type": str, "body": dict, "hash": str}
 _HASH = "[0-9a-f]{64}"
-_LAST_TIME = 253_402_300_799  # the end of the year 9999
 # A move exactly as `write_log` spells it, which is nearly every line and needs no JSON parser.
 _PLAIN_MOVE = re.compile(
     r'\{"seq":([1-9][0-9]{0,6}),"time":(0|[1-9][0-9]{0,10}),"type":"moved",'
@@ -78,7 +77,7 @@ def _entries(rows: Sequence[FileLine]) -> Iterator[Entry]:
 def _entry(text: str) -> Entry:
     found = strict_json.loads(text)
     _check_fields(found, _ENVELOPE, "an event")
-    if not 0 <= found["time"] <= _LAST_TIME:
+    if not 0 <= found["time"] <= LAST_TIME:
         raise BadEventError("the event's time is out of range")
     # A hash of the wrong shape is just one more hash that does not match.
     hashed = unhexlify(found["hash"]) if re.fullmatch(_HASH, found["hash"]) else b""
