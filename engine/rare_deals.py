@@ -6,7 +6,7 @@ Each list is `solver.winnable_deals("doublet-cell", 1, LAST_SCANNED[cells], cell
 from .rules import Rules
 from .variants import VARIANTS, Variant
 
-LAST_SCANNED = {3: 3_000_000, 2: 50_000_000, 1: 500_000_000}
+LAST_SCANNED = {3: 3_000_000, 2: 50_000_000, 1: 500_000_000, 0: 500_000_000}
 _LISTS = {
     3: """
         10781 52846 92854 93573 135369 147072 149701 276592 276670 329381 343469 345166 358001
@@ -28,12 +28,14 @@ _LISTS = {
     1: """
         26350945 66455223 110972149 222182363 249652157 252523431 271928082
     """,
+    # A win with no cells is also one with a cell, and each of those above needs its cell.
+    0: "",
 }
 
 
-def rare_deals(variant: Variant, rules: Rules) -> tuple[int, ...]:
-    """Deals that are known to be winnable under exactly these rules; none if there is no list."""
+def rare_deals(variant: Variant, rules: Rules) -> tuple[int, ...] | None:
+    """Deals that are known to be winnable under exactly these rules; None if there is no list."""
     doublet = VARIANTS["doublet-cell"]
-    if variant != doublet or rules != doublet.with_cells(rules.cells):
-        return ()
-    return tuple(map(int, _LISTS.get(rules.cells, "").split()))
+    if variant != doublet or rules.cells not in _LISTS or rules != doublet.with_cells(rules.cells):
+        return None
+    return tuple(map(int, _LISTS[rules.cells].split()))

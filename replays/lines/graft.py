@@ -8,6 +8,7 @@ import attrs
 from ...engine import Board, Card, Move, Place, Refusal
 from ...engine.board import apply_moves
 from ...engine.notation import ByCard
+from ...engine.places import HOME
 from ...engine.requests import outcomes
 from ...events import Moved
 from .position import LinePosition, shared_moves
@@ -68,14 +69,16 @@ def _count(board: Board, card: Card, kind: Place, below: tuple[Card, ...]) -> in
 
 def _counterpart(ours: Board, theirs: Board, move: Move) -> Move | Refusal:
     card, target = move.cards[0], move.target
+    # Left unsaid, a twin in play would be moved instead.
+    from_home = move.source is HOME and card in ours.cards_at(HOME)
     if target.is_pile and (pile := theirs.cards_at(target)):
-        request = ByCard(card, pile[-1])
+        request = ByCard(card, pile[-1], from_home)
     elif target.is_pile and target not in ours.empty_piles:
-        request = ByCard(card, "empty")
+        request = ByCard(card, "empty", from_home)
     elif target.is_cell and target not in ours.empty_cells:
-        request = ByCard(card, "cell")
+        request = ByCard(card, "cell", from_home)
     else:
-        request = ByCard(card, target)
+        request = ByCard(card, target, from_home)
 
     def alike(here: Place, there: Place) -> tuple[bool, bool]:
         return ours.cards_at(here) == theirs.cards_at(there), here is there

@@ -71,11 +71,11 @@ def outline(state: State, arrived: range) -> list[Line]:
     notes: defaultdict[str, list[Note]] = defaultdict(list)
     for node, there in state.notes_by_node.items():
         notes[claims.claimant(node)] += [public_note(state, note, arrived) for note in there]
-    marks: defaultdict[str, list[tuple[int, int, Mark]]] = defaultdict(list)
+    marks: defaultdict[str, set[tuple[int, int, Mark]]] = defaultdict(set)
+    # A stretch is marked again if a later review saves more of it.
     for one in state.marks:
-        marks[claims.claimant(one.on)].append(
-            (tree.depth(one.since) + 1, tree.depth(one.on), one.mark)
-        )
+        first_move, last_move = tree.depth(one.since) + 1, tree.depth(one.on)
+        marks[claims.claimant(one.on)].add((first_move, last_move, one.mark))
     return [
         Line(
             name=name,

@@ -6,7 +6,7 @@ from pathlib import Path
 
 from ...engine import Build, RefusedError, Rules, Variant
 from ...engine.house_rules import HouseRules, with_house_rules
-from ...engine.rare_deals import rare_deals
+from ...engine.rare_deals import LAST_SCANNED, rare_deals
 from ...engine.variants import VARIANTS, find_variant
 from ...engine.wording import plural
 from .time_limits import deadline
@@ -29,7 +29,7 @@ def pick_deal(
 ) -> int:
     """A random deal number; if `winnable`, one that is proven so.
 
-    Raises `RefusedError` if ten seconds of searching turn up none.
+    Raises `RefusedError` if a scan of these rules found none, or ten seconds of searching do not.
     """
     row = find_variant(variant)
     rules = with_house_rules(row, cells, house_rules)
@@ -37,7 +37,9 @@ def pick_deal(
         return random.randint(1, LAST_PICKED)
     if _is_listed(row, rules):
         return random.choice(listed_deals())
-    if rare := rare_deals(row, rules):
+    if (rare := rare_deals(row, rules)) is not None:
+        if not rare:
+            raise _none_found(row, rules, LAST_SCANNED[rules.cells])
         return random.choice(rare)
 
     from ...engine.solver import Verdict, judge_deal
@@ -49,8 +51,12 @@ def pick_deal(
         allowed = budget(_QUICK_POSITIONS, over)
         if judge_deal(row, number, cells, allowed, house_rules=house_rules) is Verdict.WINNABLE:
             return number
-    raise RefusedError(
-        f"found no deal of {row.title} with {plural(rules.cells, 'cell')} that can be won,"
+    raise _none_found(row, rules, tried)
+
+
+def _none_found(variant: Variant, rules: Rules, tried: int) -> RefusedError:
+    return RefusedError(
+        f"found no deal of {variant.title} with {plural(rules.cells, 'cell')} that can be won,"
         f" among {tried:,} tried",
         "Play with more cells, or take any deal.",
     )

@@ -2,11 +2,15 @@
 
 from itertools import pairwise
 
+import attrs
 import pytest
 
-from cardlog.engine import IllegalMoveError, InputError, RefusedError, deal, play
-from cardlog.events import Forked, Moved, Redone
-from cardlog.replays import Library, diff, replay, stats
+from cardlog.engine import VARIANTS, Card, IllegalMoveError, InputError, RefusedError, deal, play
+from cardlog.engine.rare_deals import rare_deals
+from cardlog.events import Forked, Moved, PlayMove, Redone, decide
+from cardlog.events.commands import AddMark
+from cardlog.replays import Library, diff, replay, solve, stats
+from cardlog.replays.game import send
 from support import WINS, rows, win
 
 
@@ -245,3 +249,41 @@ def test_a_move_number_stands_for_a_position_and_a_text_for_many_moves(game):
     assert game.move("6h, 4h 1h").count == 3
     assert game.move("1a", at=0).position.at == 1
     assert game.branch("deal", at=0).at == 0
+
+
+def test_graft_takes_a_card_from_home_and_not_its_twin(library):
+    start = deal("bakers-two-deck", 1, house_rules={"from-home": "yes"})
+    # The other AD goes on top of pile 1, where it is free to move too.
+    piles = [tuple(card for card in pile if card != "AD") for pile in start.piles]
+    piles[0] += (Card("AD"),)
+    heights = ((0, 0), (1, 0), (0, 0), (0, 0))
+    board = attrs.evolve(start, piles=tuple(piles), foundations=heights)
+    source = library.new("bakers-two-deck", board=board).move("hAD:a").position
+    grafted = library.new("bakers-two-deck", board=board).graft(source)
+    assert grafted.position.moves == source.moves
+
+
+def test_a_stretch_that_two_reviews_marked_is_listed_once(game):
+    at_deal, end = game.state, game.move("1a ab bc cd").position
+    for better in ("1a ad", "1d"):
+        moves = [event.move for event in decide(at_deal, PlayMove(better))]
+        send(game, end, AddMark("wasted", end.node, 1, tuple(moves)))
+    assert len(game.state.marks) == 2
+    assert game.lines()[0].marks == ((1, 4, "wasted"),)
+
+
+def test_doublet_cell_with_no_cells_is_refused_without_a_search(library, monkeypatch):
+    monkeypatch.setattr("cardlog.engine.solver.judge_deal", None)
+    with pytest.raises(RefusedError, match="0 cells that can be won, among 500,000,000"):
+        library.new("doublet-cell", cells=0)
+
+
+def test_no_deal_that_one_cell_wins_is_won_without_it():
+    listed = rare_deals(VARIANTS["doublet-cell"], deal("doublet-cell", 1, 1).rules)
+    assert {solve(deal("doublet-cell", number, 0)).verdict for number in listed} == {"unwinnable"}
+
+
+def test_the_search_for_a_deal_that_can_be_won_gives_up(library, monkeypatch):
+    monkeypatch.setattr("cardlog.replays.solving.pick_deal.SEARCH_SECONDS", 0.02)
+    with pytest.raises(RefusedError, match="found no deal"):
+        library.new("doublet-cell", cells=0, house_rules={"piles": 4})
