@@ -200,7 +200,7 @@ def _say_hidden(game: Summary, as_json: bool) -> None:
 
 @app.command()
 def reindex(context: typer.Context, as_json: AsJson = False, db: Database = None) -> None:
-    """Rebuild the list of games from the events.
+    """Rebuild the list of games from the events, and mend a damaged file.
 
     Example: cardlog reindex
     """
