@@ -119,6 +119,8 @@ def main(folder: Path) -> int:
         "backups that failed, lacked a write or failed an audit": good.count(False),
         "side files left": len(list(folder.glob("games.db-*"))),
     }
+    # The rest were killed while they loaded their game or waited for the lock. The seed fixes how
+    # long each writer lives, so this number varies little from run to run.
     wrote = sum(file.stat().st_size > 0 for file in receipts.iterdir())
     print(f"{WRITERS} writers, {KILLS:,} kills, {time.perf_counter() - began:.0f} s")
     print(f"{acknowledged.total():,} acknowledged writes, from {wrote:,} of the killed writers")

@@ -32,7 +32,7 @@ from .labels import check_start, labelled
 from .limits import check_text
 from .marks import judge_mark
 from .merge import merge
-from .moving import events_for_moves, judge, mark_help, new_id
+from .moving import events_for_moves, judge_moves, mark_help, new_identity
 from .names import check_name, free_line_name
 from .state import NoteState, State
 from .tree import Author
@@ -67,11 +67,11 @@ def decide(state: State | None, command: Command) -> tuple[Event, ...]:
 
     match command:
         case PlayMove(move, auto):
-            return events_for_moves(state, judge(state.board, [move], auto))
+            return events_for_moves(state, judge_moves(state.board, [move], auto))
         case PlayMoves(moves, auto):
-            return events_for_moves(state, judge(state.board, moves, auto))
+            return events_for_moves(state, judge_moves(state.board, moves, auto))
         case Graft(moves):
-            judge(state.board, [moved.move for moved in moves])
+            judge_moves(state.board, [moved.move for moved in moves])
             return events_for_moves(state, moves)
         case Undo(count):
             return (Undone(turns.back(state, count)),)
@@ -96,7 +96,7 @@ def decide(state: State | None, command: Command) -> tuple[Event, ...]:
             note = _own_note(state, id)
             return (Deleted(note.on, note.id),)
         case TakeHint(move, node):
-            judge(state.board_at(node := _node(state, node)), [move])
+            judge_moves(state.board_at(node := _node(state, node)), [move])
             return () if (state.writer.name, node, move) in state.hints else (Hinted(node, move),)
         case AddMark():
             return _add_mark(state, command)
@@ -145,12 +145,15 @@ def _switch(state: State, name: str, node: int | None) -> tuple[Event, ...]:
 
 
 def _branch(state: State, name: str, node: int) -> Branched:
-    return Branched(_free(state, name), node, new_id(state, node, name))
+    return Branched(_free(state, name), node, new_identity(state, node, name))
 
 
 def _add_line(state: State, command: AddLine) -> tuple[Event, ...]:
     node, writer = _node(state, command.node), state.writer
-    moves, back = judge(state.board_at(node), command.moves), Switched(state.line, state.cursor)
+    moves, back = (
+        judge_moves(state.board_at(node), command.moves),
+        Switched(state.line, state.cursor),
+    )
     branched = _branch(state, free_line_name(command.name, state.lines), node)
     if command.solver:
         return Signed(writer.name, solver=True), branched, *moves, Signed(writer.name), back
@@ -174,7 +177,7 @@ def _add_note(state: State, text: str, node: int, time: int | None) -> tuple[Eve
     there = state.notes_by_node.get(node, ())
     if any((note.by, note.text) == (state.writer.name, text) for note in there):
         return ()
-    return (Noted(node, _note_text(text), new_id(state, node, text, time), time),)
+    return (Noted(node, _note_text(text), new_identity(state, node, text, time), time),)
 
 
 def _note_text(text: str) -> str:

@@ -14,7 +14,7 @@ from .state import MAIN, State
 from .types import Branched, Event, Forked, Help, Moved, Redone, Switched
 
 
-def judge(board: Board, asked: Iterable[str | Move], auto: bool = False) -> list[Moved]:
+def judge_moves(board: Board, asked: Iterable[str | Move], auto: bool = False) -> list[Moved]:
     """Ask the engine about each move in turn, and raise at the first that it refuses."""
     requests, played = list(split_moves(asked)), []
     for number, request in enumerate(requests, 1):
@@ -73,7 +73,7 @@ def mark_help(state: State, node: int, moves: Sequence[Moved]) -> list[Moved]:
     return marked
 
 
-def new_id(state: State, node: int, *facts: object) -> str:
+def new_identity(state: State, node: int, *facts: object) -> str:
     """The id of a line or a note that the writer makes now."""
     return make_id(state.board_at(node), state.seq, state.writer.name, *facts)
 
@@ -90,7 +90,7 @@ def _to_own_line(state: State, move: Move) -> Switched | Branched:
     other = state.lines[state.line]
     label = MAIN if other.owner.solver else other.label
     name = name_by_author(label, writer.name, state.owners)
-    return Branched(name, here, new_id(state, here, name), None if name == label else label)
+    return Branched(name, here, new_identity(state, here, name), None if name == label else label)
 
 
 def _along_the_line(state: State, moves: Sequence[Moved]) -> tuple[Event, ...]:
@@ -112,5 +112,5 @@ def _along_the_line(state: State, moves: Sequence[Moved]) -> tuple[Event, ...]:
             if name != state.line
         )
         kept = None if held else free_line_name(state.line, state.lines)
-        events.append(Forked(kept, new_id(state, node, state.line)))
+        events.append(Forked(kept, new_identity(state, node, state.line)))
     return (*events, *moves[repeated:])

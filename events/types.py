@@ -1,6 +1,9 @@
 """The events. Each says what happened, and none is ever changed.
 
 A position is named by its node: the `seq` of the event that first reached it.
+
+Ids, and some other fields that format 2 added to older events, are left out of `==`, so that
+`Noted(2, "text")` still equals the stored event, as it did in release 1.
 """
 
 from typing import Literal
