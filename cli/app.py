@@ -11,48 +11,47 @@ from typing import Annotated, Any
 import typer
 
 from ..engine import CardlogError
-from .command_classes import PlainCommand, PlainGroup, ReadsFiles
+from .command_classes import PlainCommand, ReadsFiles
 from .options import AsJson, Database, explain
+from .overview import Overview
 from .shells import is_closed_pipe
 from .terminal import complain, say, warn
 
 _CLOSED_PIPE = 141
 
 
-def _modules() -> Iterator[tuple[str, ModuleType]]:
-    """Each module of commands, with its section of the help. None is loaded before its turn."""
-    from .commands import playing, rules, tour
+def _modules() -> Iterator[ModuleType]:
+    """Each module of commands. None is loaded before its turn, and the most used come first."""
+    from .commands import playing, viewing
 
-    yield from (("Start here", tour), ("Start here", rules), ("Play", playing))
-    from .commands import log, replay, viewing
-
-    yield from (("Look", module) for module in (viewing, replay, log))
+    yield from (playing, viewing)
     from .commands import (
         auditing,
         backup,
         comparing,
         lines,
+        log,
         ranking,
+        replay,
         reviewing,
+        rules,
         serve,
         sharing,
         shelf,
         solving,
         survey,
+        tour,
     )
 
-    yield "Play", serve
-    yield from (("Branch and compare", module) for module in (lines, comparing))
-    yield from (("Audit and share", module) for module in (auditing, ranking, sharing))
-    yield from (("Solve", module) for module in (solving, reviewing, survey))
-    yield from (("Keep order", module) for module in (shelf, backup))
+    yield from (auditing, backup, comparing, lines, log, ranking, replay, reviewing, rules, serve)
+    yield from (sharing, shelf, solving, survey, tour)
 
 
-def commands() -> Iterator[tuple[str, str, Any]]:
-    """Each decorated function, with its name and its section."""
-    for section, module in _modules():
+def commands() -> Iterator[tuple[str, Any]]:
+    """Each decorated function, with its name."""
+    for module in _modules():
         for command in module.app.registered_commands:
-            yield command.name or command.callback.__name__, section, command
+            yield command.name or command.callback.__name__, command
 
 
 def _print_version(asked: bool) -> None:
@@ -74,10 +73,7 @@ def _root(
         ),
     ] = False,
 ) -> None:
-    """Version control for solitaire: replay, audit, branch and share games.
-
-    New here? Try: cardlog demo
-    """
+    """Version control for solitaire. New here? Try: cardlog demo"""
     # So that these two options may stand before the command as well as after it.
     given = {name: value for name, value in (("db", db), ("as_json", as_json)) if value}
     context.default_map = {context.invoked_subcommand or "": given}
@@ -87,16 +83,16 @@ def build(only: str | None = None) -> typer.Typer:
     """The Typer application, with just this command if it is one, and else with all."""
     app = typer.Typer(
         name="cardlog",
-        cls=PlainGroup,
+        cls=Overview,
         no_args_is_help=True,
         pretty_exceptions_enable=False,
         context_settings={"help_option_names": ["-h", "--help"]},
     )
     app.callback()(_root)
     named = next((found for found in commands() if found[0] == only), None)
-    for name, section, command in [named] if named else commands():
+    for name, command in [named] if named else commands():
         kind = ReadsFiles if command.cls is ReadsFiles else PlainCommand
-        app.command(name, cls=kind, rich_help_panel=section)(command.callback)
+        app.command(name, cls=kind)(command.callback)
     return app
 
 

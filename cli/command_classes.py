@@ -4,7 +4,7 @@ from pathlib import Path
 from typing import Annotated, Any
 
 import typer
-from typer.core import TyperArgument, TyperCommand, TyperGroup
+from typer.core import TyperArgument, TyperCommand
 
 from ..engine.house_rules import parse_house_rules
 from ..replays import ReadOptions
@@ -22,12 +22,6 @@ def _prepare_help(parameters: list[Any]) -> None:
         parameter.metavar = parameter.metavar or str(parameter.name).upper()
         if isinstance(parameter, TyperArgument) or parameter.is_flag:
             vars(parameter)["display_type_rich"] = lambda *_, **__: ""
-
-
-class PlainGroup(TyperGroup):
-    def format_help(self, ctx: Any, formatter: Any) -> None:
-        _prepare_help(self.get_params(ctx))
-        super().format_help(ctx, formatter)
 
 
 class PlainCommand(TyperCommand):

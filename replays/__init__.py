@@ -23,11 +23,12 @@ if TYPE_CHECKING:
     from .records import read_board, read_game
     from .solving.analysis import Analysis, Hint, analyze, hint, solve
     from .solving.review import Mistake, Review, review
-    from .solving.survey import survey, win_rate
+    from .solving.survey import SurveyRow, survey, survey_rows, win_rate
     from .solving.verdicts import can_be_won, move_verdicts
     from .totals import Stats, stats
     from .transfer.audits import audit
     from .transfer.backups import backup
+    from .transfer.export_files import export_to
     from .transfer.exports import Exported, export, export_all, salvage
     from .transfer.imports import Imported, import_games, importing
     from .transfer.news import News
@@ -44,7 +45,8 @@ _LAZY = {
     "solving.verdicts": ("can_be_won", "move_verdicts"),
     "records": ("read_board", "read_game"),
     "solving.analysis": ("Analysis", "Hint", "Solution", "Verdict", "analyze", "hint", "solve"),
-    "solving.survey": ("survey", "win_rate"),
+    "solving.survey": ("SurveyRow", "survey", "survey_rows", "win_rate"),
+    "transfer.export_files": ("export_to",),
     "totals": ("Stats", "stats"),
     "transfer.audits": ("audit",),
     "transfer.backups": ("backup",),
@@ -78,6 +80,7 @@ __all__ = [
     "Standing",
     "Stats",
     "Summary",
+    "SurveyRow",
     "Verdict",
     "analyze",
     "audit",
@@ -88,6 +91,7 @@ __all__ = [
     "diff",
     "export",
     "export_all",
+    "export_to",
     "hint",
     "import_games",
     "importing",
@@ -104,6 +108,7 @@ __all__ = [
     "solve",
     "stats",
     "survey",
+    "survey_rows",
     "win_rate",
 ]
 

@@ -164,6 +164,7 @@ class Library:
         *,
         hidden: bool = False,
         player: str | None = None,
+        result: str | None = None,
     ) -> Iterator[Summary]:
         """A summary of each game, oldest first, without folding any. `hidden` includes those.
 
@@ -171,14 +172,16 @@ class Library:
         """
         variant = variant if variant is None else find_variant(variant).name
         statuses = (*Status, DAMAGED)
-        if status is not None and status.lower() not in statuses:
-            raise InputError(f"there is no status {quote(status)}", f"Use {', '.join(statuses)}.")
+        for kind, word in (("status", status), ("result", result)):
+            if word is not None and word.lower() not in statuses:
+                raise InputError(f"there is no {kind} {quote(word)}", f"Use {', '.join(statuses)}.")
         catalog = repository_of(self).catalog
         return (
             game
             for game in (catalog.summaries() if player is None else catalog.summaries_for(player))
             if variant in (None, game.variant)
             and (status is None or status.lower() == game.status)
+            and (result is None or result.lower() == game.result)
             and (hidden or not game.hidden)
         )
 

@@ -23,7 +23,7 @@ from cardlog.events.storage.file_log import FileLog
 TESTS = Path(__file__).parent
 ROOT = TESTS.parent
 PACKAGES = (engine, events, replays, cli)
-COMMANDS = [name for name, _, _ in commands()]
+COMMANDS = [name for name, _ in commands()]
 CARDLOG = [sys.executable, "-m", "cardlog.cli"]
 
 

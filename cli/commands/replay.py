@@ -49,7 +49,7 @@ def replay(
     as_json: AsJson = False,
     db: Database = None,
 ) -> None:
-    """Play a line back: animated on a terminal, frame after frame in a pipe.
+    """Play a line back. On a terminal it is animated; a pipe gets frame after frame.
 
     Example: cardlog replay first --from 40 --to 60 --speed 2
     """

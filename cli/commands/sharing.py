@@ -64,7 +64,7 @@ def export(
     as_json: AsJson = False,
     db: Database = None,
 ) -> None:
-    """Write a game to a file: its whole log, one line, one board, a web page, or tables.
+    """Write a game as a log, a web page, a line, a board or tables.
 
     Example: cardlog export first -o first.cardlog
     """

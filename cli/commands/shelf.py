@@ -30,8 +30,11 @@ PlayerFilter = Annotated[str | None, typer.Option(metavar="NAME", help="Only thi
 def list_(
     context: typer.Context,
     variant: VariantFilter = None,
+    result: Annotated[
+        str | None, typer.Option(help="Only games that are playing, won or lost.")
+    ] = None,
     status: Annotated[
-        str | None, typer.Option(help="Only games that stand playing, won or lost.")
+        str | None, typer.Option(help="The same, of the board where each game stands.")
     ] = None,
     hidden: Annotated[bool, typer.Option("--all", help="Include hidden games.")] = False,
     player: PlayerFilter = None,
@@ -40,10 +43,10 @@ def list_(
 ) -> None:
     """List the games, oldest first; * marks the one last played.
 
-    Example: cardlog list --variant doublet-cell --status won
+    Example: cardlog list --variant doublet-cell --result won
     """
     library = open_library(context, db)
-    games = library.games(variant, status, hidden=hidden, player=player)
+    games = library.games(variant, status, hidden=hidden, player=player, result=result)
     if as_json:
         for game in games:
             say_json(attrs.asdict(game, recurse=False))
@@ -53,7 +56,7 @@ def list_(
         heads = ["  name", "id", "game", "moves", "result", "player" * any(row[-1] for row in rows)]
         say(*draw_table(heads, rows, right=["moves"]))
     else:
-        _say_none(library, filtered=bool(variant or status or player))
+        _say_none(library, filtered=bool(variant or result or status or player))
 
 
 def _row(game: Summary, last: bool) -> list[str]:

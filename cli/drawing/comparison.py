@@ -38,7 +38,7 @@ def draw_diff(left: Position, right: Position, found: Diff, full: bool) -> list[
         lines += ["Cards that lie elsewhere:", *_elsewhere(found, full)]
     elif found.changed:
         lines.append(f"The boards differ in {plural(len(found.changed), 'place')}, marked *.")
-    remark = wrapped([_remark(left, right, found)])
+    remark = wrapped([how_they_relate(left, right, found)])
     return lines + ([""] if remark and found.changed else []) + remark
 
 
@@ -106,7 +106,7 @@ def _elsewhere(found: Diff, full: bool) -> list[str]:
     return rows + _more(len(found.elsewhere) - len(moved))
 
 
-def _remark(left: Position, right: Position, found: Diff) -> str:
+def how_they_relate(left: Position, right: Position, found: Diff) -> str:
     meeting = found.meeting
     if _is_copy(found):
         return "They are the same line, up to which cell or empty pile was used."

@@ -10,6 +10,7 @@ from ...replays import Position, diff
 from ...replays.open_games import OpenGame, OpenGames
 from ...replays.page import view
 from ...replays.session import Session
+from ..drawing.comparison import how_they_relate
 from .messages import Answer, library_route
 
 
@@ -118,7 +119,7 @@ def _compare(games: OpenGames, asked: Pair) -> Answer:
     found = diff(left, right)
     return {
         "elsewhere": list(map(attrs.astuple, found.elsewhere)),
-        "said": f"They share {plural(found.common, 'move')}.",
+        "said": f"They share {plural(found.common, 'move')}. {how_they_relate(left, right, found)}",
     }
 
 

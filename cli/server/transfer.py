@@ -4,6 +4,8 @@ from base64 import b64encode
 from collections import Counter
 from io import BytesIO
 from itertools import islice
+from pathlib import Path
+from tempfile import TemporaryDirectory
 
 import attrs
 from starlette.requests import Request
@@ -102,9 +104,12 @@ def _faulty_board(fault: Fault) -> Answer | None:
 def _export(games: OpenGames, asked: Export) -> Answer:
     position, format = position_of(games, asked), choose_format(asked.format)
     writer = writers()[format]
+    with TemporaryDirectory() as folder:
+        replays.export_to(position, file := Path(folder, "game"), format)
+        content = file.read_bytes()
     return {
         "file": position.game.name + next(iter(writer.extensions), ".txt"),
-        "content": b64encode(replays.export(position, format).encode()).decode(),
+        "content": b64encode(content).decode(),
         "caveats": list(map(for_the_page, writer.caveats(position))),
     }
 

@@ -10,12 +10,13 @@ from ...engine.legality import is_won, judge
 from ...engine.notation import ByCard, ByPlace, Request, parse_move
 from ...engine.requests import decide
 from ...engine.wording import plural
-from ...events import Event, Moved, Noted, Started, Undone
+from ...events import Moved, Started, Undone
 from ...events.limits import MAX_EVENTS
 from ...events.storage.file_log import FileLog
 from ...events.tree import ROOT
 from ..findings import Check, Fault
 from ..read_options import Guess
+from .recorded_line import RecordedLine
 from .report import RecordError, Report, report_on, too_many_events
 
 # From a written move's index to its line and column.
@@ -127,7 +128,7 @@ class Referee:
             assumed=tuple(self.assumed),
             warnings=(*report.warnings, *self.warnings),
             fault=error.fault if error else None,
-            make=self._log,
+            make=self._line(),
             others=self.opening.others,
         )
 
@@ -142,7 +143,7 @@ class Referee:
         board = apply_moves(self.opening.start.board, self.moves[:played])
 
         def log() -> FileLog:
-            events = self._events()
+            events = self._line().events()
             nodes = [ROOT, *(seq for seq, event in enumerate(events, 1) if type(event) is Moved)]
             events += [Undone(nodes[played])] if undone else []
             return FileLog.of(events, origin=origin, stands_where_saved=True)
@@ -162,15 +163,5 @@ class Referee:
         source, target = request.source, request.target
         return ((source, request.count or 1), (target, 1))
 
-    def _log(self) -> FileLog:
-        return FileLog.of(self._events())
-
-    def _events(self) -> list[Event]:
-        events: list[Event] = [self.opening.start]
-        node, done = ROOT, 0
-        for at, texts in (*self.notes.items(), (len(self.moves), ())):
-            if at > done:
-                events += [Moved(self.moves[n], n in self.automatic) for n in range(done, at)]
-                node, done = len(events), at
-            events += [Noted(node, text) for text in dict.fromkeys(texts)]
-        return events
+    def _line(self) -> RecordedLine:
+        return RecordedLine(self.opening.start, self.moves, self.automatic, self.notes)

@@ -14,6 +14,7 @@ from ...events.storage.file_log import FileLog
 from ..findings import AuditVerdict, Check, Fault, Findings
 from ..game import Game
 from ..read_options import Guess
+from .recorded_line import RecordedLine
 
 
 class RecordError(Exception):
@@ -62,6 +63,11 @@ class Report(Findings):
 
 def other_rules(report: Report) -> Sequence[Guess]:
     return report._others() if report._others else ()
+
+
+def recorded_line(report: Report) -> RecordedLine | None:
+    """None for a log, a reply or a save, which have a history."""
+    return report._make if isinstance(report._make, RecordedLine) else None
 
 
 def report_on(start: Started, board: Board, moves: int, verdict: AuditVerdict) -> Report:

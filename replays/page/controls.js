@@ -59,7 +59,7 @@ const BUTTONS = {
 };
 
 let clicked = false; // whether the focus is only where a click left it
-let waiting = []; // what was asked for while a move was on its way
+let waiting = []; // what was asked for while a move was on its way; a new list drops it
 
 /** Fast typing waits for the move before it. */
 async function inOrder(action) {
@@ -68,11 +68,6 @@ async function inOrder(action) {
     while (hand.busy) await hand.busy;
     if (queue === waiting) queue[0]();
   }
-}
-
-/** Forget it, since it was meant for a board that has not come about. */
-function dropWaiting() {
-  waiting = [];
 }
 
 /** Whether a control that was reached by keyboard has its own use for a key. */

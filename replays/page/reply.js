@@ -22,7 +22,8 @@ function crc32(text) {
 }
 
 /** That of all but the white space, as Python counts it. */
-const checkOf = (text) => crc32(text.replace(RegExp("[^\\S\\ufeff]|[\\x1c-\\x1f\\x85]", "g"), ""));
+// eslint-disable-next-line no-control-regex
+const checkOf = (text) => crc32(text.replace(/[^\S\ufeff]|[\x1c-\x1f\x85]/g, ""));
 
 function boardLines(board) {
   const top = (slot) => `${slot.name}-${board.at(slot).at(-1)?.[0] ?? 0}`;

@@ -75,7 +75,7 @@ def review(
     seconds: float = SOLVE_SECONDS,
     *,
     stop: ShouldStop | None = None,
-    progress: Callable[[str], object] = lambda doing: None,
+    progress: Callable[[str], object] | None = None,
 ) -> Review:
     """Judge every move up to a position. `progress` is told, often, what is being done.
 
@@ -84,10 +84,11 @@ def review(
     [('losing', 25)]
     """
     over, start, moves = deadline(seconds, stop), position.game.start.board, position.moves
+    tell = progress or (lambda doing: None)
 
     def doing(what: str) -> ShouldStop:
         def told_then_over() -> bool:
-            progress(what)
+            tell(what)
             return over()
 
         return told_then_over
@@ -95,7 +96,7 @@ def review(
     analysis = Analysis(position.at, None)
     if position.status is not Status.WON:
         analysis = analyze(start, moves, seconds, stop=doing("Looking for the losing move"))
-    progress("Looking for wasted moves")
+    tell("Looking for wasted moves")
     if losing := analysis.losing_move:
         mistakes = [
             *_wasted(start, moves[: losing - 1], 0),

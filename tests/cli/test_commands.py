@@ -4,8 +4,9 @@ import re
 
 import pytest
 
+from cardlog.cli.overview import JOBS, OTHERS
 from cardlog.replays import bundled_games
-from support import WINS, rows, session, tamper, win
+from support import COMMANDS, WINS, rows, session, tamper, win
 
 NEW = "new doublet-cell --deal 2217 --name first"
 
@@ -284,3 +285,9 @@ def test_the_log_spells_moves_as_the_other_commands_do(cli):
     cli(f"move {' '.join(moves)}")
     shown = re.findall(r"^(\d+\. \S+)", cli("replay").out, re.M)
     assert re.findall(r"moved +(\d+\. \S+)", cli("log").out) == shown
+
+
+def test_the_help_leads_with_the_four_jobs_and_names_every_command(cli, transcript):
+    grouped = [name for names in (*JOBS.values(), *OTHERS.values()) for name in names]
+    assert sorted(grouped) == sorted(COMMANDS)
+    assert cli("--help").out == transcript

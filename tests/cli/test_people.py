@@ -124,3 +124,10 @@ def test_a_record_names_the_lines_owner_and_says_what_it_leaves_out(cli, monkeyp
     assert "Player: south" in ran.out
     assert "one: this format leaves out 1 other line" in ran.err
     assert "leaves out who played what" in ran.err
+
+
+def test_list_goes_by_result_or_by_status(cli):
+    session(cli, "new freecell --deal 1 --name given-up", "resign", "new freecell --deal 2")
+    for option, count in (("--result lost", 1), ("--status lost", 0), ("--status playing", 2)):
+        assert len(cli(f"list --json {option}").out.splitlines()) == count
+    assert cli("list --result drawn").status == 2

@@ -1,11 +1,15 @@
 """A reply is short, and means the same however a chat wraps it."""
 
+import json
 import re
 import textwrap
+import zlib
+from base64 import b64encode
 
 import pytest
 
 from cardlog.replays import Library, audit, bundled_games, export, import_games, read_game
+from cardlog.replays.formats.parsing.reply_details import unpack
 from support import contents, send, win
 
 NOTE = "Is 6a too early?\n\nA well-known  trap: see {this}, Details: none."
@@ -172,3 +176,9 @@ def test_a_game_begun_by_a_reply_with_no_details_knows_the_real_line(south, tmp_
         send(south.game(), stranger)
         ideas = [line for line in stranger.game().lines() if line.name.startswith("a long")]
     assert [line.length for line in ideas] == [south.game().position().length]
+
+
+def test_details_may_gain_fields():
+    fields = ["x", 1, 2, "line", None, [], [], [], [], [], [3, 4, False], "a later release's"]
+    packed = b64encode(zlib.compress(json.dumps(fields).encode(), wbits=-15)).decode()
+    assert unpack(packed).tally == (3, 4, False)

@@ -14,7 +14,7 @@ function leaveGame() {
   keeper?.adviser.close();
   keeper = null;
   byId("compare").close();
-  dropWaiting();
+  waiting = [];
 }
 
 async function openShelf() {

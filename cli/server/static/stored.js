@@ -64,7 +64,7 @@ class StoredGame {
     if (keeper !== this) return;
     if (answer) this.take(answer);
     else {
-      dropWaiting();
+      waiting = [];
       hand.putDown();
       await trying(() => this.follow());
     }

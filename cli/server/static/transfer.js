@@ -5,7 +5,10 @@ const FORMAT_NAMES = {
   html: "Web page: the whole game, playable",
   text: "Text record: this line, up to here",
   reply: "Reply: this line and your notes",
+  standard: "Standard notation: this line, up to here",
   board: "Board: this position",
+  csv: "CSV: a table of every move",
+  sqlite: "SQLite: tables of moves, lines and notes",
 };
 
 const importer = {

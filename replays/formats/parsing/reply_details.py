@@ -1,6 +1,7 @@
 """A reply's `Details:`: what the text record cannot say, and the way to undo any wrapping.
 
-It is a JSON array of the fields below, deflated, in base 64, and ends in a full stop.
+It is a JSON array of the fields below, deflated, in base 64, and ends in a full stop. A later
+release may append fields, which this one passes over; those that are here never change.
 """
 
 import json

@@ -1,0 +1,98 @@
+"""How long the served page takes in Chromium, among 10,000 games: to list them, and for a move.
+
+Both are timed in the page, up to the frame after the one that shows the result.
+"""
+
+import json
+import shutil
+import subprocess
+from pathlib import Path
+from statistics import median
+
+from common import CARDLOG, VARIANT, print_table, record, scratch, won_games
+from playwright.sync_api import Page, sync_playwright
+
+from cardlog.replays import Library, import_games
+
+GAMES, OPENINGS, PLAYED = 10_000, 9, 3
+
+# Gives the time at which `selector` has been drawn with `text`.
+DRAWN = """window.drawn = (selector, text) => new Promise((done) => {
+  const observer = new MutationObserver(() => {
+    if (!document.querySelector(selector)?.textContent.startsWith(text)) return;
+    observer.disconnect();
+    requestAnimationFrame(() => setTimeout(() => done(performance.now())));
+  });
+  observer.observe(document, { subtree: true, childList: true });
+});
+window.listed = drawn("#listed", "10,");
+addEventListener("keydown", (event) => (window.pressed = event.timeStamp), true);"""
+
+
+def fill(database: Path) -> None:
+    """The list reads one row for each game, however long it is, so these are kept short."""
+    wins, text = won_games(), database.with_suffix(".txt")
+    games = ((*wins[number % len(wins)], f"player {number}") for number in range(GAMES))
+    text.write_text("".join(record(deal, moves[:10], player) for deal, moves, player in games))
+    with Library(database) as library:
+        import_games(library, text)
+
+
+def time_list(page: Page, url: str) -> float:
+    page.goto("about:blank")
+    page.goto(url)
+    return page.evaluate("listed")
+
+
+def time_game(page: Page, url: str, library: Library, deal: int, words: list[str]) -> list[float]:
+    """A whole win by the keyboard: from each move's last key until the board shows it."""
+    game = library.new(VARIANT, deal)
+    page.goto(f"{url}#{game.name}")
+    page.get_by_text("Drag a card, or tap it and then its place.", exact=True).wait_for()
+    if page.get_attribute("#auto", "aria-pressed") == "true":
+        page.click("#auto")
+    times = []
+    for at, move in enumerate(
+        Library(":memory:").new(VARIANT, deal).move(*words).position.moves, 1
+    ):
+        page.keyboard.press(move.source[-1])
+        for key in ["ArrowDown"] * (page.locator(".held").count() - 1) + ["ArrowUp"] * (
+            move.count - 1
+        ):
+            page.keyboard.press(key)
+        page.evaluate("(text) => { window.shown = drawn('#count', text); }", f"{at} / ")
+        page.keyboard.press(move.target[-1])
+        times.append(page.evaluate("async () => (await shown) - pressed"))
+    game.refresh()
+    assert game.result == "won"
+    return times
+
+
+def row(name: str, times: list[float], target: int) -> list[str]:
+    ordered = sorted(times)
+    figures = (median(times), ordered[len(times) * 95 // 100], ordered[-1], target)
+    return [name, str(len(times)), *(f"{figure:,.0f} ms" for figure in figures)]
+
+
+def main(database: Path) -> None:
+    fill(database)
+    command = [CARDLOG, "serve", "--json", "--port", "0", "--no-browser", "--db", database]
+    with subprocess.Popen(command, stdout=subprocess.PIPE) as server, sync_playwright() as driver:
+        try:
+            url = json.loads(server.stdout.readline())["url"]
+            browser = driver.chromium.launch(executable_path=shutil.which("chromium"))
+            page = browser.new_page(viewport={"width": 1280, "height": 800})
+            page.add_init_script(DRAWN)
+            lists = [time_list(page, url) for _ in range(OPENINGS)]
+            with Library(database) as library:
+                games = [time_game(page, url, library, *win) for win in won_games()[:PLAYED]]
+        finally:
+            server.terminate()
+    moves = [spent for times in games for spent in times]
+    heads = ["", "Times", "Median", "95th percentile", "Slowest", "Target"]
+    print_table([heads, row("opening the list", lists, 1000), row("a move", moves, 100)])
+
+
+if __name__ == "__main__":
+    with scratch() as made:
+        main(Path(made, "games.db"))
