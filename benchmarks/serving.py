@@ -14,7 +14,9 @@ from playwright.sync_api import Page, sync_playwright
 
 from cardlog.replays import Library, import_games
 
-GAMES, OPENINGS, PLAYED = 10_000, 9, 3
+GAMES, OPENINGS = 10_000, 9
+# Milliseconds between taking a card and putting it down.
+PACES = {"a move, two a second": 400, "a move, with no pause": 0}
 
 # Gives the time at which `selector` has been drawn with `text`.
 DRAWN = """window.drawn = (selector, text) => new Promise((done) => {
@@ -44,23 +46,24 @@ def time_list(page: Page, url: str) -> float:
     return page.evaluate("listed")
 
 
-def time_game(page: Page, url: str, library: Library, deal: int, words: list[str]) -> list[float]:
+def time_game(page: Page, url: str, library: Library, pause: int) -> list[float]:
     """A whole win by the keyboard: from each move's last key until the board shows it."""
+    deal, words = won_games()[0]
     game = library.new(VARIANT, deal)
     page.goto(f"{url}#{game.name}")
     page.get_by_text("Drag a card, or tap it and then its place.", exact=True).wait_for()
     if page.get_attribute("#auto", "aria-pressed") == "true":
         page.click("#auto")
     times = []
-    for at, move in enumerate(
-        Library(":memory:").new(VARIANT, deal).move(*words).position.moves, 1
-    ):
+    end = Library(":memory:").new(VARIANT, deal).move(*words).position
+    for at, move in enumerate(end.moves, 1):
         page.keyboard.press(move.source[-1])
         for key in ["ArrowDown"] * (page.locator(".held").count() - 1) + ["ArrowUp"] * (
             move.count - 1
         ):
             page.keyboard.press(key)
         page.evaluate("(text) => { window.shown = drawn('#count', text); }", f"{at} / ")
+        page.wait_for_timeout(pause)
         page.keyboard.press(move.target[-1])
         times.append(page.evaluate("async () => (await shown) - pressed"))
     game.refresh()
@@ -85,12 +88,14 @@ def main(database: Path) -> None:
             page.add_init_script(DRAWN)
             lists = [time_list(page, url) for _ in range(OPENINGS)]
             with Library(database) as library:
-                games = [time_game(page, url, library, *win) for win in won_games()[:PLAYED]]
+                moves = [
+                    row(name, time_game(page, url, library, pause), 100)
+                    for name, pause in PACES.items()
+                ]
         finally:
             server.terminate()
-    moves = [spent for times in games for spent in times]
     heads = ["", "Times", "Median", "95th percentile", "Slowest", "Target"]
-    print_table([heads, row("opening the list", lists, 1000), row("a move", moves, 100)])
+    print_table([heads, row("opening the list", lists, 1000), *moves])
 
 
 if __name__ == "__main__":

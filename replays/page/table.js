@@ -91,23 +91,29 @@ class Table {
 
   place(glide, waits = new Map()) {
     const { step } = this;
-    this.element.style.setProperty("--glide", `${glide}ms`);
+    clearTimeout(this.landing);
+    if (glide) this.landing = setTimeout(() => this.land(), glide + Math.max(0, ...waits.values()));
     for (const [slot, cards] of this.stacks) {
       const firstMoved = cards.length - (slot === step.to ? step.cards.length : 0);
       cards.forEach((card, depth) => {
         const wait = (glide && waits.get(card)) || 0;
         Table.put(card, ...this.corner(slot, depth));
-        card.style.zIndex = depth + 1;
+        // A card in flight passes over all the others.
+        card.style.zIndex = depth + (glide && waits.has(card) ? 200 : 1);
+        card.style.transitionDuration = `${glide}ms`;
         card.style.transitionDelay = `${wait}ms`;
         card.classList.remove("dragged");
         card.classList.toggle("moved", depth >= firstMoved);
         card.classList.toggle("buried", slot.kind !== "pile" && depth < cards.length - 1);
-        // A card in flight passes over all the others.
-        if (glide && waits.has(card))
-          card.animate({ zIndex: [200 + depth, 200 + depth] }, wait + glide);
       });
       this.outlines.get(slot).classList.toggle("left", slot === step.from);
       this.outlines.get(slot).setAttribute("aria-label", Table.describe(slot, cards));
+    }
+  }
+
+  land() {
+    for (const cards of this.stacks.values()) {
+      cards.forEach((card, depth) => card.matches(".dragged") || (card.style.zIndex = depth + 1));
     }
   }
 

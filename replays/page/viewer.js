@@ -66,6 +66,7 @@ function show(line, at, glide = GLIDE, inTurn = false) {
   for (const id of ["first", "back"]) byId(id).setAttribute("aria-disabled", here.at === 0);
   for (const id of ["forward", "last"]) byId(id).setAttribute("aria-disabled", here.at === last);
   moveList.show(game, line, here.path, here.at);
+  byId("now").scrollTop = 0;
 }
 
 function enter(line) {
@@ -96,7 +97,6 @@ function describe() {
   );
   byId("notes").replaceChildren(...step.notes.flatMap((note) => [noteBox(note), "\n"]));
   byId("prompt").replaceChildren(...keeper.prompt());
-  byId("now").scrollTop = 0;
 }
 
 function noteBox(note) {
