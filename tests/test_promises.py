@@ -29,6 +29,10 @@ FILES = {
     "format-1.cardlog": "96943ba5207f4ee3e02cd9720a707d9e1a582972518c00c67a92e845489dc689",
     "format-1.db": "30059cb453d3fd13950ef9c1b21baff352e8d3e9dc86da70907e79f51ddf2c7b",
     "format-1.html": "f48f63e8a31cf1c7aa1bbe174bcbf20c84f0e4f9e5d23662d36394ba6cc56c93",
+    "format-2-reply.txt": "6187cbeeb8f4e934e6d4c6d1dcbe44b112fda39053d6373bbc58a21738ffe2af",
+    "format-2.cardlog": "e908b7f8e547b29ad4a68f20aad517d9e5361b74df51a5265a5a54f0c9c19419",
+    "format-2.db": "193fcadf74e23f7247fd3725dc3078ca1b3f4dcd79c99068b18e02e6c6af29ee",
+    "format-2.html": "a565352bc097d85d22c971e58b630a2d4dc3241d8a48f06b322bb3d6fe17f9f9",
 }
 PUBLIC_IN_STATE = {"start", "board", "line", "at", "seq"}
 FORMAT_1_TAGS = {
@@ -48,6 +52,14 @@ FORMAT_1_TAGS = {
 HEADS = {
     "every event": "9c5447fa932b3811190fe2b9b5591289515d656b4500b961bf7dd3ea37c55403",
     "mid-game é": "9560058070ea48b84358ae94cca5a7893f4b0b06b31379ec6c3179e9996fa599",
+}
+HEADS_2 = {
+    "house rules é": "2788d560e02154b358327587dc57b4440790fb1e895e137e111f9f4b0b6998fa",
+    "every event": "f8090d7bd1e20f0fb162a92c579a8f297cfa222541f31ec61ce9a105f37e7e1c",
+}
+FORMAT_2_TAGS = FORMAT_1_TAGS | {
+    *("signed", "hinted", "dropped", "edited", "deleted", "marked", "counted", "resigned"),
+    *("received", "introduced"),
 }
 
 
@@ -96,6 +108,53 @@ def test_a_format_1_log_and_page_import_whole(library):
         ("plan b-2", 8, ()),
         ("mark", 6, ()),
     ]
+
+
+@pytest.mark.parametrize("readonly", [True, False])
+def test_a_format_2_database_opens_whole(tmp_path, readonly):
+    frozen = shutil.copy(FIXTURES / "format-2.db", tmp_path / "frozen.db")
+    assert {row[3] for row in rows(frozen)} == FORMAT_2_TAGS
+    with Library(frozen, readonly=readonly) as library:
+        for _ in range(2):
+            listed = [
+                (one.name, one.hidden, one.result, one.takebacks, one.hints, one.house_rules)
+                for one in library.games(hidden=True)
+            ]
+            rules = {"empty-pile": "kings", "from-home": "yes", "runs": "free"}
+            assert listed == [
+                ("house rules é", True, "lost", 0, 0, rules),
+                ("every event", False, "playing", 4, 1, {}),
+            ]
+            logs = "".join(export(library.game(name)) for name in HEADS_2)
+            assert logs.encode() == (FIXTURES / "format-2.cardlog").read_bytes()
+            assert (library.player, library.game().name) == ("north", "every event")
+            library.reindex()
+        assert {report.verdict for report in audit(library=library)} == {"legal"}
+        assert readonly or library.game().undo().at == 1
+
+
+def test_a_format_2_log_page_and_reply_import_whole(library):
+    files = [FIXTURES / f"format-2{kind}" for kind in (".cardlog", ".html", "-reply.txt")]
+    imported = import_games(library, *files)
+    assert [one.outcome for one in imported] == ["added", "added", "unchanged", "unchanged"]
+    assert [one.report.warnings for one in imported[1:]] == [()] * 3
+    assert {name: list(read_log(library.game(name)))[-1].hash for name in HEADS_2} == HEADS_2
+    game = library.game("every event")
+    assert [(line.name, line.by, line.solver, line.length) for line in game.lines()] == [
+        ("main", "north", False, 2),
+        ("rescue", "north", True, 65),
+        ("better idea", "söuth", False, 25),
+        ("holds it", "söuth", False, 3),
+        ("short", "söuth", False, 3),
+        ("main-2", "north", False, 29),
+    ]
+    notes = [(note.at, note.by, note.text) for line in game.lines() for note in line.comments]
+    assert notes == [
+        (24, "north", 'a "hard" one \\ with <b>markup</b>,\na second line, ♥ and 🂡'),
+        (25, "söuth", "this keeps it"),
+    ]
+    assert game.position("main-2", 25).mark == "losing"
+    assert game.position("better idea", 25).help == "hint"
 
 
 def test_a_record_keeps_the_id_that_its_content_gives(tmp_path):
