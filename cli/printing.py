@@ -17,6 +17,13 @@ def print_position(position: Position, as_json: bool, *remarks: str, **fields: A
         say(*draw_position(position), *([""] if remarks and not position.at else []), *remarks)
 
 
+def left_line(played: Played, line: str) -> list[str]:
+    """Why the player is no longer on the `line` that they moved on, if they are not."""
+    now = played.position.line
+    said = f"Line {plain(line)} is not yours, so you go on in {plain(now)}."
+    return [] if now == line else wrapped([said])
+
+
 def print_played(played: Played, as_json: bool, *remarks: str, **fields: Any) -> None:
     position, said = played.position, list(remarks)
     if played.count > 1 and not as_json:

@@ -41,6 +41,8 @@ def audit(
 ) -> None:
     """Check every move of every game, and say where a record goes wrong.
 
+    To hold a competition's entries to one deal and its rules, use `cardlog rank`.
+
     Example: cardlog audit from-a-friend.cardlog
     """
     library = open_library(context, db)

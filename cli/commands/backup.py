@@ -23,7 +23,9 @@ def backup(
     as_json: AsJson = False,
     db: Database = None,
 ) -> None:
-    """Copy the whole database, even while it is in use. To restore it, copy FILE back.
+    """Copy the whole database, even while it is in use.
+
+    To restore it, delete any -wal and -shm files beside the database, and copy FILE over it.
 
     Example: cardlog backup games-backup.db
     """

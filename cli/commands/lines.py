@@ -22,7 +22,7 @@ from ..options import (
     move_number,
     open_library,
 )
-from ..printing import print_played, print_position
+from ..printing import left_line, print_played, print_position
 from ..terminal import bold, plain, say, say_json
 
 app = typer.Typer()
@@ -155,12 +155,12 @@ def graft(
     library = open_library(context, db, writes=True)
     onto = library.game(game)
     rest = locate(context, library, onto.name + source if source.startswith((":", "@")) else source)
-    whole = parse_ref(source).at is None
+    whole, line = parse_ref(source).at is None, onto.state.line
     played = onto.graft(rest.seek(rest.length) if whole else rest, start)
     stop = played.stop
     stopped = stop and {"move": stop.number, **attrs.asdict(stop.refusal)}
     said = f"Grafted {plural(played.count, 'move')} from line {plain(rest.line)}."
-    print_played(played, as_json, said, stopped=stopped)
+    print_played(played, as_json, said, *left_line(played, line), stopped=stopped)
     if stop:
         raise IllegalMoveError(
             stop.refusal,

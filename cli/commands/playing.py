@@ -23,7 +23,7 @@ from ..options import (
     need_terminal,
     open_library,
 )
-from ..printing import print_played, print_position
+from ..printing import left_line, print_played, print_position
 from ..terminal import plain, remark, say, say_json, warn
 
 app = typer.Typer()
@@ -101,8 +101,11 @@ def move(
     library = open_library(context, db, writes=True)
     if not moves and not auto:
         raise InputError("no move was given", "Try `cardlog move 1a`, or see `cardlog moves`.")
-    played = library.game(game).move(*moves or (), auto=auto)
-    print_played(played, as_json, *([] if played.count else ["No card is safe to send home."]))
+    found = library.game(game)
+    line = found.state.line
+    played = found.move(*moves or (), auto=auto)
+    said = left_line(played, line) if played.count else ["No card is safe to send home."]
+    print_played(played, as_json, *said)
 
 
 @app.command()

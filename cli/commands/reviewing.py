@@ -17,8 +17,7 @@ from ..drawing.review import draw_review
 from ..options import (
     AsJson,
     Database,
-    RefArgument,
-    Seconds,
+    complete_ref,
     for_writing,
     locate,
     need_terminal,
@@ -30,11 +29,22 @@ from ..terminal import plain, remark, say, say_json
 app = typer.Typer()
 
 
+def _line_argument(default: str) -> Any:
+    return typer.Argument(
+        metavar="REF",
+        help=f"A game, a line or a file: all of the line, or up to :LINE@N. Default: {default}.",
+        autocompletion=complete_ref,
+    )
+
+
+SecondsEach = Annotated[float, typer.Option(metavar="S", help="The time for each line.")]
+
+
 @app.command(cls=ReadsFiles)
 def review(
     context: typer.Context,
-    ref: RefArgument = None,
-    seconds: Seconds = SOLVE_SECONDS,
+    ref: Annotated[str | None, _line_argument("the line you are on")] = None,
+    seconds: SecondsEach = SOLVE_SECONDS,
     save: Annotated[
         bool, typer.Option("--save", help="Keep the marks and the better lines in the game.")
     ] = False,
@@ -110,12 +120,12 @@ def _moves_json(found: "replays.Review") -> Iterator[dict[str, Any]]:
 @app.command(cls=ReadsFiles)
 def practice(
     context: typer.Context,
-    ref: RefArgument = None,
-    seconds: Seconds = HINT_SECONDS,
+    ref: Annotated[str | None, _line_argument("each of your games in turn")] = None,
+    seconds: SecondsEach = HINT_SECONDS,
     as_json: AsJson = False,
     db: Database = None,
 ) -> None:
-    """Try your losing move again, blind. With no REF, those of all your games in turn.
+    """Try your losing move again, blind, in the full-screen player.
 
     Example: cardlog practice first
     """

@@ -1,5 +1,6 @@
 """The games in a database: listing, counting, naming and hiding them."""
 
+import shlex
 from typing import Annotated
 
 import attrs
@@ -196,7 +197,8 @@ def _say_hidden(game: Summary, as_json: bool) -> None:
     if as_json:
         say_json(attrs.asdict(game))
     elif game.hidden:
-        say(f"{plain(game.name)} is hidden; `cardlog unhide` brings it back.")
+        command = plain(f"cardlog unhide {shlex.quote(game.name)}")
+        say(f"{plain(game.name)} is hidden; `{command}` brings it back.")
     else:
         say(f"{plain(game.name)} is listed.")
 

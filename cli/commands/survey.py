@@ -50,7 +50,9 @@ def survey(
     ] = SURVEY_SECONDS,
     only: Annotated[
         Literal["winnable", "unwinnable", "unknown"] | None,
-        typer.Option(help="List just the deals with this verdict, one a line."),
+        typer.Option(
+            metavar="VERDICT", help="List just the winnable, unwinnable or unknown deals."
+        ),
     ] = None,
     resume: Annotated[
         Path | None,
@@ -86,9 +88,11 @@ def survey(
     width = len(cell_counts) if cell_counts else 1
     tallies: defaultdict[int, _Tally] = defaultdict(_Tally)
 
+    def title(cells: int) -> str:
+        return game_title(kind.name, None, cells, house_rules, always_cells=width > 1)
+
     def summaries() -> list[str]:
-        titled = ((game_title(kind.name, None, n, house_rules), t) for n, t in tallies.items())
-        return [line for title, tally in titled for line in _summary(title, numbers[0], tally)]
+        return [line for n, t in tallies.items() for line in _summary(title(n), numbers[0], t)]
 
     began, done, wins = time.monotonic(), 0, 0
     try:

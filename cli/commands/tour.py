@@ -46,6 +46,11 @@ _TOUR = (
         ["import doublet-cell-loss.txt --name lost", "review lost"],
     ),
 )
+_NEXT = (
+    "  cardlog play     play full-screen",
+    "  cardlog serve    play in a browser",
+    "  cardlog --help   all the rest",
+)
 
 
 @app.command()
@@ -74,6 +79,8 @@ def demo(context: typer.Context, as_json: AsJson = False) -> None:
                     say("")
                 if watched:
                     time.sleep(_PAUSE)
+    if not as_json:
+        say(bold("Now your own games:"), *_NEXT)
 
 
 @app.command()

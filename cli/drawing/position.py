@@ -31,14 +31,19 @@ def mark_in_words(mark: str | None) -> str:
 
 
 def game_title(
-    variant: str | None, deal: int | None, cells: int | None, changed: HouseRules
+    variant: str | None,
+    deal: int | None,
+    cells: int | None,
+    changed: HouseRules,
+    *,
+    always_cells: bool = False,
 ) -> str:
-    """Such as `FreeCell deal 7 with 1 cell`."""
+    """Such as `FreeCell deal 7 with 1 cell`. The usual cells go unsaid, unless `always_cells`."""
     row = VARIANTS.get(variant or "")
     title = row.title if row else plain(variant or "unknown rules")
     if deal:
         title += f" deal {deal}"
-    if row and cells is not None and cells != row.rules.cells:
+    if row and cells is not None and (always_cells or cells != row.rules.cells):
         title += f" with {plural(cells, 'cell')}"
     return f"{title} ({write_house_rules(changed)})" if changed else title
 

@@ -50,7 +50,7 @@ GROUPS = {
         Key("w", "where did I lose?", {"w": "where"}, "lost?"),
         Key("z", "can I still win?", {"z": "winnable"}),
         Key("v", "verdicts: on or off", {"v": "verdicts"}),
-        Key("p", "in practice, the next", {"p": "next"}),
+        Key("p", "in practice, the next", {"p": "next"}, "next"),
         Key("y", "keep the win that w found", {"y": "keep"}),
     ),
 }
@@ -62,9 +62,11 @@ BINDINGS: list[BindingType] = [
     for key in _KEYS.values()
     for names, action in key.actions.items()
 ]
-BAR = [
-    (name, _KEYS[name].short, next(iter(_KEYS[name].actions.values()))) for name in "uriwjN/qts?"
-]
+
+
+def bar(shown: str) -> list[tuple[str, str, str]]:
+    """The buttons at the foot, for these keys."""
+    return [(name, _KEYS[name].short, next(iter(_KEYS[name].actions.values()))) for name in shown]
 
 
 def controls(playing: bool) -> list[tuple[str, str, str]]:

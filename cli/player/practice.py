@@ -15,6 +15,8 @@ _VERDICTS = {
 
 
 class PracticeScreen(AskingScreen):
+    BAR = "urip/qs?"
+
     def __init__(self, library: Library, first: Position, more: Iterator[Position]) -> None:
         super().__init__(library, practice(first))
         self._puzzle, self._more, self._always = first, more, still_winnable

@@ -30,6 +30,7 @@ POLL_SECONDS = 0.3
 
 class GameScreen(Screen[None]):
     AUTO_FOCUS = ""
+    BAR = "uriwjN/qts?"
     BINDINGS: ClassVar[list[BindingType]] = keys.BINDINGS
     HORIZONTAL_BREAKPOINTS = [(0, "narrow"), (80, "usual"), (116, "wide")]  # noqa: RUF012
 
@@ -55,7 +56,7 @@ class GameScreen(Screen[None]):
                 yield self._controls
         yield self._message
         yield self._prompt
-        yield Buttons(keys.BAR, id="keys")
+        yield Buttons(keys.bar(self.BAR), id="keys")
 
     def on_mount(self) -> None:
         self._greet()

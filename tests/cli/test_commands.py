@@ -291,3 +291,24 @@ def test_the_help_leads_with_the_four_jobs_and_names_every_command(cli, transcri
     grouped = [name for names in (*JOBS.values(), *OTHERS.values()) for name in names]
     assert sorted(grouped) == sorted(COMMANDS)
     assert cli("--help").out == transcript
+
+
+@pytest.mark.parametrize(
+    ("command", "words"),
+    [
+        ("audit", "use `cardlog rank`"),
+        ("backup", "-wal and -shm"),
+        ("survey", "--only VERDICT List just the winnable, unwinnable or unknown"),
+        ("review", "Default: the line you are on"),
+        ("practice", "Default: each of your games"),
+    ],
+)
+def test_what_a_commands_help_must_say(cli, command, words):
+    assert words in " ".join(re.sub("[│|]", "", cli(f"{command} --help").out).split())
+
+
+def test_hide_gives_the_command_that_brings_that_game_back(cli):
+    for line in ("new freecell --deal 1 --name 'old one'", NEW):
+        cli(line)
+    [command] = re.findall("`cardlog (.*)`", cli("hide 'old one'").out)
+    assert cli(command).out == "old one is listed.\n"

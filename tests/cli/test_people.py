@@ -131,3 +131,13 @@ def test_list_goes_by_result_or_by_status(cli):
     for option, count in (("--result lost", 1), ("--status lost", 0), ("--status playing", 2)):
         assert len(cli(f"list --json {option}").out.splitlines()) == count
     assert cli("list --result drawn").status == 2
+
+
+@pytest.mark.parametrize("command", ["move 4h", "graft :idea --from 1"])
+def test_leaving_anothers_line_is_explained(cli, command):
+    for line in ("new doublet-cell --deal 2217", "move 5h", "branch idea", "move 4h 1h"):
+        assert "not yours" not in cli(line).out
+    for line in ("switch :main", "whoami north"):
+        cli(line)
+    assert "Line main is not yours, so you go on in main (north)." in cli(command).out
+    assert "not yours" not in cli("move 2h").out

@@ -142,6 +142,7 @@ def test_practice_judges_each_try_and_shows_an_answer_only_on_request(sit, lost,
     @sit(puzzle, puzzles=iter([lost.position("main", 3)]))
     async def _(terminal):
         assert "Find a move" in terminal.message
+        assert ("p next" in terminal.text, "N new" in terminal.text) == (True, False)
         assert not any(giveaway in terminal.text for giveaway in ("??", "rescue", "▼", " 25 "))
         await terminal.press("8", "c")
         await terminal.until(lambda: "That loses too" in terminal.message)

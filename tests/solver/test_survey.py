@@ -132,6 +132,11 @@ def test_an_interrupted_range_goes_on_from_the_unfinished_deal(cli, monkeypatch)
         assert words in ran.err
 
 
+def test_each_summary_of_a_range_names_its_cells_even_the_usual_ones(cli):
+    assert "Cell with 4 cells, deals" in cli("survey doublet-cell --deals 1-2 --cells 3-5 -j 1").out
+    assert "Cell, deals" in cli("survey doublet-cell --deals 1-2 --cells 4 -j 1").out
+
+
 def test_the_interval_is_wilsons_and_widens_for_unknown_deals():
     won, lost = Verdict.WINNABLE, Verdict.UNWINNABLE
     assert win_rate(Counter({won: 50, lost: 50})) == pytest.approx((0.4038, 0.5962), abs=1e-4)
