@@ -119,7 +119,7 @@ class _Union:
     def _play(self, line: LineState, after: int) -> None:
         for node in self.theirs.tree.path(line.tip, after):
             # The solver's plays follow later, lest a person seem to have taken its moves.
-            author, moved = self.theirs.tree.play(node, None if line.owner.solver else line.owner)
+            author, moved = self.theirs.tree.play(node, line.owner)
             self._say(moved, author)
             self.nodes[node] = self.state.cursor
 

@@ -131,8 +131,10 @@ class Tree:
 
     def play(self, node: int, owner: Author | None = None) -> tuple[Author, Moved]:
         """One of the `plays`: the owner's, or else the latest by a person, or else the solver's."""
+        # A solver's line begins with the moves of whoever asked it.
+        person = None if owner and owner.solver else owner
         plays = reversed(self.plays(node).items())
-        return min(plays, key=lambda play: (play[0] != owner, play[0].solver))
+        return min(plays, key=lambda play: (play[0] != person, play[0].solver))
 
     def moved(self, node: int) -> Moved:
         """The move that leads to a node other than the root, as a person last played it."""

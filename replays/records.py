@@ -35,6 +35,7 @@ __all__ = [
     "audit_record",
     "check_options",
     "find_records",
+    "overruled",
     "read_board",
     "read_game",
     "with_board_read",
@@ -72,7 +73,7 @@ def audit_record(record: Record, options: ReadOptions) -> Report:
         source=record.source,
         format=report.format or record.format,
         assumed=(*record.assumed, *report.assumed),
-        warnings=(*report.warnings, *_overruled(report, record, options)),
+        warnings=(*report.warnings, *overruled(report, record, options)),
         others=None,
     )
 
@@ -99,7 +100,7 @@ def _attempt(kind: Format, rows: Sequence[FileLine], options: ReadOptions) -> Re
         return Report(verdict=error.verdict, fault=error.fault)
 
 
-def _overruled(report: Report, record: Record, options: ReadOptions) -> Iterator[str]:
+def overruled(report: Report, record: Record, options: ReadOptions) -> Iterator[str]:
     """A warning for each option that the file contradicts."""
     if report.variant is None:
         return

@@ -1,6 +1,6 @@
 """The report of an audit: its findings, and the game that it found."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
 
 import attrs
 
@@ -72,29 +72,31 @@ def recorded_line(report: Report) -> RecordedLine | None:
 
 def report_on(start: Started, board: Board, moves: int, verdict: AuditVerdict) -> Report:
     """A report on a game whose start is sound and whose legal moves end on `board`."""
-    cells, usual = start.board.rules.cells, VARIANTS[start.variant].rules.cells
     fresh, here = not began_midway(start), status(board)
-    warnings = []
-    if not fresh:
-        home = plural(start.board.cards_home, "card")
-        warnings.append(f"the game began mid-way, with {home} already home")
-    if cells != usual:
-        warnings.append(f"played with {plural(cells, 'cell')} instead of the usual {usual}")
-    if start.house_rules:
-        warnings.append(f"played under house rules: {start.house_rules}")
     return Report(
         house_rules=house_rules(start),
         verdict=verdict,
         variant=start.variant,
-        cells=cells,
+        cells=start.board.rules.cells,
         deal=start.deal,
         start="numbered" if start.deal else "custom" if fresh else "mid-game",
         status=here,
         result=Status.PLAYING if here is Status.WON and not moves else here,
         player=start.player,
         moves=moves,
-        warnings=tuple(warnings),
+        warnings=tuple(what_is_unusual(start)),
     )
+
+
+def what_is_unusual(start: Started) -> Iterator[str]:
+    """Warnings of whatever would make a win look like more than it is."""
+    cells, usual = start.board.rules.cells, VARIANTS[start.variant].rules.cells
+    if began_midway(start):
+        yield f"the game began mid-way, with {plural(start.board.cards_home, 'card')} already home"
+    if cells != usual:
+        yield f"played with {plural(cells, 'cell')} instead of the usual {usual}"
+    if start.house_rules:
+        yield f"played under house rules: {start.house_rules}"
 
 
 def with_history(report: Report, state: State) -> Report:

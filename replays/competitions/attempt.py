@@ -29,11 +29,8 @@ class Attempt:
 def attempt_in(game: Game) -> Attempt:
     state, name = game.state, entrant(game)
     tally = state.results.tally(name)
-    automatic = any(isinstance(event, Moved) and event.auto for event in game.events)
-    lines = {
-        end: fingerprint(game.start.board, state.tree.moves(end), automatic)
-        for end in (_wins(state, name) if tally.won else [tally.tip])
-    }
+    ends = _wins(state, name) if tally.won else [tally.tip]
+    lines = {end: _fingerprint_to(state, end) for end in ends}
     end = min(lines, key=lambda end: lines[end].singles)
     result, warnings = tally.result(state.board_at(tally.tip)), _others_part(state, name, end)
     return Attempt(
@@ -57,6 +54,12 @@ def entrant(game: Game) -> str | None:
         elif isinstance(event, Moved) and not writer.solver:
             last = writer
     return last.name
+
+
+def _fingerprint_to(state: State, end: int) -> Fingerprint:
+    tree = state.tree
+    automatic = any(tree.moved(node).auto for node in tree.path(end))
+    return fingerprint(state.start.board, tree.moves(end), automatic)
 
 
 def _movers(state: State) -> list[str | None]:

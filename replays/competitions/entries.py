@@ -5,14 +5,13 @@ from pathlib import PurePath
 import attrs
 
 from ...engine import Status
-from ..auditing.report import Report
+from ..auditing.report import Report, what_is_unusual
 from ..formats import formats
 from ..lines.fingerprint import Fingerprint
 from ..refs import as_file
 from .attempt import attempt_in, entrant
 from .conditions import Conditions, Refused
 from .quick_attempt import quick_attempt
-from .reading import warnings_that_matter
 
 _SOLVERS_FORMATS = ("fc-solve", "macroxue", "hart")
 
@@ -49,7 +48,9 @@ def judge(conditions: Conditions, report: Report) -> tuple[CompetitionEntry, Fin
     refused, reason = None, None
     if deal is None or start.board.rules != conditions.rules:
         refused, reason = conditions.missed_by(start)
-    warnings = [*warnings_that_matter(report), *attempt.warnings]
+    # Whatever is unusual is either one of the conditions or the reason for the refusal.
+    needless = set(what_is_unusual(start))
+    warnings = [text for text in (*report.warnings, *attempt.warnings) if text not in needless]
     if report.format in _SOLVERS_FORMATS:
         warnings.append(f"it is written as the solver {report.format} writes")
     entry = attrs.evolve(
@@ -74,7 +75,9 @@ def file_of(source: str) -> PurePath:
 
 def _entry_by(name: str | None, report: Report) -> CompetitionEntry:
     source = report.source
-    player = name or file_of(source).stem or source
+    # A stored game's name has no extension, whatever dots are in it.
+    stem = source if report.format == "database" else file_of(source).stem
+    player = name or stem or source
     return CompetitionEntry(source=source, player=player, named=bool(name), deal=report.deal)
 
 

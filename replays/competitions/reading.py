@@ -7,11 +7,9 @@ from ...engine.house_rules import house_rules_of
 from ..auditing.report import Report
 from ..formats.parsing.opening import names_its_variant
 from ..read_options import ReadOptions
+from ..records import Record, overruled
 from ..transfer.targets import Target, audit_target
 from .conditions import Conditions
-
-# An audit's warnings about options and unusual rules, which the conditions make needless.
-_ABOUT_CONDITIONS = ("`", "played with ", "played under ", "the game began mid-way")
 
 
 def audit_under(conditions: Conditions, target: Target) -> Report:
@@ -24,7 +22,7 @@ def audit_under(conditions: Conditions, target: Target) -> Report:
     )
     tried = []
     for number in conditions.deals.values():
-        report = audit_target(target, attrs.evolve(options, deal=number))
+        report = _audit(target, attrs.evolve(options, deal=number))
         if report.deal != number or (report.result is Status.WON and not report.fault):
             break
         tried.append(report)
@@ -34,11 +32,16 @@ def audit_under(conditions: Conditions, target: Target) -> Report:
     # that names its variant and takes the usual rules for granted.
     unplayable = report.variant is None
     if report.fault and (unplayable or rules != variant.rules):
-        own = audit_target(target, ReadOptions(deal=report.deal))
+        own = _audit(target, ReadOptions(deal=report.deal))
         if not own.fault and (unplayable or names_its_variant(own)):
             return own
     return report
 
 
-def warnings_that_matter(report: Report) -> list[str]:
-    return [text for text in report.warnings if not text.startswith(_ABOUT_CONDITIONS)]
+def _audit(target: Target, options: ReadOptions) -> Report:
+    """With no warning of an option that the record overrules: the conditions are judged later."""
+    report = audit_target(target, options)
+    if not (report.warnings and isinstance(target, Record)):
+        return report
+    needless = set(overruled(report, target, options))
+    return attrs.evolve(report, warnings=tuple(w for w in report.warnings if w not in needless))

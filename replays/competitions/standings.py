@@ -72,7 +72,7 @@ def _games(targets: Sequence[str | Path], library: Library | None) -> Iterator[T
     """Each game once. A slip in naming them must not pass for somebody's refused entry."""
     if not targets:
         raise InputError("there is nothing to rank", _WHAT_TO_NAME)
-    seen: set[str] = set()
+    seen: set[Path | str] = set()
     for target in targets:
         for found in anywhere(library, target, ReadOptions()):
             if isinstance(found, Report):
@@ -80,9 +80,9 @@ def _games(targets: Sequence[str | Path], library: Library | None) -> Iterator[T
                 raise InputError(f"{found.source}: {found.fault.message}", _WHAT_TO_NAME)
             if isinstance(found, Record) and found.fault and not as_file(str(target)):
                 raise InputError(f"{target}: there is no such file or folder", _WHAT_TO_NAME)
-            source = found.source if isinstance(found, Record) else found.summary.game
-            if source not in seen:
-                seen.add(source)
+            key = Path(found.source).absolute() if isinstance(found, Record) else found.summary.game
+            if key not in seen:
+                seen.add(key)
                 yield found
 
 

@@ -59,7 +59,7 @@ def write(position: Position) -> str:
     tally = state.results.tally(sender)
     depths = {node: at for at, node in enumerate(nodes)}
     own = [n for node in nodes for n in state.notes_by_node.get(node, ()) if n.by == sender]
-    plays = [tree.play(node, None if line.owner.solver else line.owner) for node in nodes[1:]]
+    plays = [tree.play(node, line.owner) for node in nodes[1:]]
     authors = list(dict.fromkeys([line.owner, *(author for author, _ in plays)]))
 
     record = _record(game, sender, end.moves, [(depths[note.on], note.text) for note in own])

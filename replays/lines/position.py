@@ -113,9 +113,7 @@ class LinePosition:
         return is_dead_end(self.board)
 
     def _play(self) -> tuple[Author, Moved]:
-        owner = self._route.state.lines[self.line].owner
-        # A solver's line begins with the moves of whoever asked it.
-        return self._route.tree.play(self.node, None if owner.solver else owner)
+        return self._route.tree.play(self.node, self._route.state.lines[self.line].owner)
 
     def seek(self, at: int) -> Self:
         """The position after `at` moves of this line. It costs the same at any depth.

@@ -13,7 +13,7 @@ from ..formats import writers
 from ..game import Game, Position, log_of
 from ..library import Library
 from .backups import spare_the_database
-from .exports import Exported, Tell, choose_format, export_games, export_texts, insist
+from .exports import Exported, Tell, choose_format, export_games, export_texts
 from .saving import drafting, is_stream, save
 
 T = TypeVar("T")
@@ -30,7 +30,7 @@ def export_to(
     *,
     overwrite: bool = False,
     salvage: bool = False,
-    tell: Tell = insist,
+    tell: Tell | None = None,
 ) -> int:
     """Write a game, or all of a library's, and return how many. The format goes by the extension.
 
@@ -55,12 +55,15 @@ def export_to(
 @attrs.define
 class _Tally:
     path: Path
-    tell: Tell
+    tell: Tell | None
     written: int = 0
     left_out: int = 0
 
     def count(self, part: Exported) -> None:
-        self.tell(part)
+        if self.tell:
+            self.tell(part)
+        elif part.left_out and part.error:
+            raise part.error
         self.left_out += part.left_out
         self.written += not part.left_out
 

@@ -73,12 +73,6 @@ Tell = Callable[[Exported], None]
 _Loaded = tuple[Game | None, Exported]
 
 
-def insist(part: Exported) -> None:
-    """A `Tell` that lets no game be left out."""
-    if part.left_out and part.error:
-        raise part.error
-
-
 def export_all(
     library: Library, format: str = DEFAULT_FORMAT, *, salvage: bool = False
 ) -> Iterator[Exported]:

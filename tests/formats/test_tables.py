@@ -218,7 +218,7 @@ def test_a_damaged_game_is_left_out_or_salvaged(cli, three, library, file):
     game = library.game("g2").id
     tamper(library.path, "UPDATE events SET body = '{}' WHERE game = ? AND seq = 3", game)
     with pytest.raises(DamagedGameError):
-        export_to(library, file)
+        export_to(library, file, tell=None)
     ran = cli(f"export --all -o {file}")
     assert (ran.status, "g2 is damaged" in ran.err, "2 games" in ran.out) == (3, True, True)
     assert Counter(row["name"] for row in moves_in(file)) == {"g1": 2, "g3": 2}

@@ -22,7 +22,7 @@ from cardlog.engine import (
     write_move,
 )
 from cardlog.engine.board import unordered
-from cardlog.replays import Library, audit, export, rank, read_game
+from cardlog.replays import Library, audit, diff, export, rank, read_game
 from cardlog.replays.competitions.attempt import attempt_in
 from cardlog.replays.competitions.quick_attempt import quick_attempt
 from cardlog.replays.lines.fingerprint import fingerprint
@@ -213,6 +213,28 @@ def test_standard_input_stored_games_and_a_file_named_twice(cli, club, library):
     assert sources == {"mine": ["mine"], "west": ["-"], "north": ["entries/win.txt"]}
 
 
+def test_a_file_named_in_two_ways_is_no_copy_of_itself(folder):
+    folder["north.txt"] = record(WIN)
+    ways = ("entries", "./entries/north.txt", Path("entries").absolute())
+    [row] = rank(*ways, variant="freecell", deals=[DEAL])
+    assert [(one.source, one.same_as) for one in row.entries] == [("entries/north.txt", ())]
+
+
+def test_a_stored_games_name_has_no_extension(library):
+    names = ["club.north", "club.south"]
+    for name in names:
+        library.new("freecell", DEAL, name=name).move(*WIN)
+    rows = rank(*names, variant="freecell", deals=[DEAL], library=library)
+    assert [row.player for row in rows] == names
+
+
+def test_only_the_warnings_that_the_conditions_answer_are_left_out(folder):
+    folder["north.txt"] = record(WIN, Cells=6, Rules="runs=free", Weather="fine")
+    conditions = {"deals": [OTHER_DEAL, DEAL], "cells": 6, "house_rules": {"runs": "free"}}
+    entry = folder.only(**conditions)
+    assert (entry.refused, ["unknown header" in text for text in entry.warnings]) == (None, [True])
+
+
 def test_more_deals_beat_fewer_moves_and_only_a_deals_best_win_counts(folder):
     games = [record(LONGER, "north"), record(WIN, "north"), record(WIN[:3], "north")]
     folder["north.txt"] = "\n".join([*games, record(OTHER_WIN, "north", OTHER_DEAL)])
@@ -323,6 +345,19 @@ def test_moves_that_were_left_out_count_and_their_order_is_nobodys(folder):
     assert {one.moves for one in found.values()} == {len(singly(words, game.start.deal))}
     assert found["short.sol"].same_as == ("entries/reordered.txt", "entries/whole.txt")
     assert found["whole.txt"].same_as == ("entries/short.sol",)
+
+
+def test_automatic_moves_on_another_line_do_not_make_a_copy(folder, library):
+    game, reordered = library.new("freecell", DEAL), [*WIN[:-2], WIN[-1], WIN[-2]]
+    for move in LONGER:
+        if game.move(move, auto=True).count > 1:
+            break
+    assert game.position().auto
+    won = game.move(*WIN, at=0).position
+    assert not any(step.auto for step in won.steps())
+    folder["north.cardlog"], folder["south.txt"] = export(game), record(reordered)
+    assert not diff(won, read_game(folder.path / "south.txt").position()).same_line
+    assert [(one.result, one.same_as) for one in folder.entries().values()] == [("won", ())] * 2
 
 
 def test_a_free_run_with_no_room_is_no_cheaper_than_one_with_room():
