@@ -8,6 +8,7 @@ import attrs
 from ..engine import InputError
 from ..engine.wording import quote
 from ..events.names import UNUSABLE_IN_NAME
+from ..events.storage.repository import Repository
 from .game import Game, Position
 from .library import Library, load, repository_of
 from .practising import practice
@@ -35,9 +36,9 @@ class OpenGames:
     def find(self, key: str) -> OpenGame:
         """The game with this key, or the stored one with this name, as it now is."""
         found = self._files.get(key) or self._recent.get(key)
-        if found and not (found.game.stored and found.puzzle is None):
+        if found and key.startswith("-"):
             return self._use(found)
-        catalog = repository_of(self.library).catalog
+        catalog = self._repository().catalog
         summary = (
             None if UNUSABLE_IN_NAME.search(key) else catalog.by_id(key) or catalog.by_name(key)
         )
@@ -61,8 +62,13 @@ class OpenGames:
 
     def revision(self) -> str:
         """It changes when any game of the library does, and costs nothing like listing them."""
-        connection = repository_of(self.library).connection
+        connection = self._repository().connection
         return str((connection.missing, *connection.revision()))
+
+    def _repository(self) -> Repository:
+        repository = repository_of(self.library)
+        repository.reread_player()
+        return repository
 
     def _new_key(self, kind: str) -> str:
         """No game's name starts with a dash."""

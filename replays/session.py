@@ -3,18 +3,22 @@
 from contextlib import suppress
 
 from ..engine import CardlogError, Move, RefusedError
-from ..events import Deleted, Edited, Hinted, Marked, Noted, Signed
+from ..events import Hinted, Signed, State
+from ..events.fold import fold
 from .game import Game, Played, Position, stored_log
 from .refs import RefParts
 from .solving.analysis import Analysis
 from .solving.review import save_rescue
 
-# These move no card and no line.
-_REMARKS = (Signed, Hinted, Noted, Edited, Deleted, Marked)
-
 
 def same_position(one: Position, other: Position) -> bool:
     return (one.game, one.line, one.node) == (other.game, other.line, other.node)
+
+
+def _bearings(state: State, line: str | None) -> tuple[object, ...]:
+    """Where a game stands, and where one of its lines ends."""
+    found = state.lines.get(line or state.line)
+    return state.line, state.cursor, found and found.tip
 
 
 def _moved_on() -> RefusedError:
@@ -36,11 +40,13 @@ class Session:
     def resume(cls, game: Game, seq: int, line: str | None, at: int | None) -> "Session":
         """For a front end that looks around by itself, and last saw the game after `seq` events.
 
-        Raises `RefusedError` if anything but a remark has been added since.
+        Raises `RefusedError` if since then the game stands elsewhere, or that line has changed.
         """
         game.refresh()
-        unseen = game.events[seq:]
-        if not 0 < seq <= game.state.seq or not all(isinstance(e, _REMARKS) for e in unseen):
+        now = game.state
+        if not 0 < seq <= now.seq or (
+            seq < now.seq and _bearings(fold(game.events[:seq]), line) != _bearings(now, line)
+        ):
             raise _moved_on()
         return cls(game.position(line, at))
 

@@ -8,7 +8,7 @@ from typing import Annotated
 import typer
 
 from ..command_classes import ReadsFiles
-from ..options import AsJson, Database, RefArgument, locate, open_library
+from ..options import AsJson, Database, complete_ref, locate, open_library
 from ..terminal import remark, say, say_json
 
 app = typer.Typer()
@@ -17,7 +17,14 @@ app = typer.Typer()
 @app.command(cls=ReadsFiles)
 def serve(
     context: typer.Context,
-    ref: RefArgument = None,
+    ref: Annotated[
+        str | None,
+        typer.Argument(
+            metavar="REF",
+            help="A position to open: GAME, GAME:LINE@N or a file. Default: the list of games.",
+            autocompletion=complete_ref,
+        ),
+    ] = None,
     port: Annotated[
         int | None,
         typer.Option(

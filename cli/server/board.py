@@ -44,7 +44,7 @@ def news(found: OpenGame, looking: Looking) -> Answer:
     """Whatever the page lacks of the game."""
     game, state, puzzle = found.game, found.game.state, found.puzzle
     if state.seq == looking.seq:
-        return {"name": game.name}
+        return {"name": game.name, "player": game.player}
     return {
         "key": found.key,
         "name": game.name,

@@ -1,5 +1,7 @@
 """The library as a whole: its list and statistics, who plays, and new games."""
 
+from functools import partial
+
 import attrs
 from starlette.requests import Request
 
@@ -9,7 +11,7 @@ from ...engine.house_rules import house_rule_choices, parse_house_rules
 from ...replays import Stats, Summary
 from ...replays.formats import writers
 from ...replays.open_games import OpenGames
-from ...replays.solving.pick_deal import cannot_be_won
+from ...replays.solving.pick_deal import cannot_be_won, pick_deal
 from ..drawing.position import game_title
 from .messages import MAX_BODY, Answer, library_route, route
 from .workers import workers_of
@@ -35,7 +37,7 @@ class NewGame:
     cells: int | None = None
     rules: str = ""
     name: str = ""
-    winnable: bool | None = None
+    winnable: bool = True
 
 
 @attrs.frozen
@@ -98,20 +100,15 @@ def _whoami(games: OpenGames, asked: Player) -> Answer:
 
 async def _new(request: Request, asked: NewGame) -> Answer:
     workers, house_rules = workers_of(request), parse_house_rules([asked.rules])
-    game = await workers.in_library(
-        lambda: workers.library.new(
-            asked.variant,
-            asked.deal,
-            cells=asked.cells,
-            name=asked.name or None,
-            winnable=asked.winnable,
-            house_rules=house_rules,
-        )
-    )
-    deal = asked.deal
-    is_lost = deal is not None and await workers.think(
-        request, lambda stop: cannot_be_won(asked.variant, deal, asked.cells, house_rules)
-    )
+    variant, cells, deal, is_lost = asked.variant, asked.cells, asked.deal, False
+    if deal is None:
+        pick = partial(pick_deal, variant, cells, winnable=asked.winnable, house_rules=house_rules)
+        deal = await workers.think(request, lambda stop: pick(stop=stop))
+    else:
+        judge = partial(cannot_be_won, variant, deal, cells, house_rules)
+        is_lost = await workers.think(request, lambda stop: judge())
+    new = partial(workers.library.new, variant, deal, cells=cells, house_rules=house_rules)
+    game = await workers.in_library(partial(new, name=asked.name or None))
     return {"name": game.name, "said": f"Deal {deal} cannot be won." if is_lost else None}
 
 

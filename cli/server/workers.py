@@ -71,7 +71,7 @@ class Workers:
             if await request.is_disconnected():
                 dropped.set()
         found = thinking.result()
-        if stop():
+        if stop() or await request.is_disconnected():
             raise RefusedError("the search was stopped")
         return found
 

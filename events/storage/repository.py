@@ -45,6 +45,10 @@ class Repository:
     def _stored_player(self) -> str | None:
         return stored_player(self.log)
 
+    def reread_player(self) -> None:
+        """For a program that runs long enough for another to change the name."""
+        self._stored_player = stored_player(self.log)
+
     def introduce(self, player: str | None) -> None:
         """Say who plays in this database from now on."""
         store_player(self.log, now(), player)

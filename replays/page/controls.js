@@ -65,8 +65,12 @@ let waiting = []; // what was asked for while a move was on its way; a new list 
 async function inOrder(action) {
   if (waiting.push(action) > 1) return;
   for (const queue = waiting; queue.length; queue.shift()) {
-    while (hand.busy) await hand.busy;
-    if (queue === waiting) queue[0]();
+    try {
+      while (hand.busy) await hand.busy;
+      if (queue === waiting) queue[0]();
+    } catch (error) {
+      reportError(error);
+    }
   }
 }
 
@@ -87,7 +91,8 @@ function press(event) {
   if (event.target.matches("input:not(#slider)")) return;
   if (!clicked && !hand.held && keeps(event.target, key)) return;
   const action = () => hand.actionFor(key) ?? (Object.hasOwn(KEYS, key) ? KEYS[key] : null);
-  if (!action() && !(waiting.length && key === "enter")) return;
+  if (!action() && !(waiting.length && ["enter", "escape", "arrowup", "arrowdown"].includes(key)))
+    return;
   event.preventDefault();
   inOrder(() => action()?.(event.shiftKey ? -1 : 1));
 }

@@ -22,7 +22,7 @@ async function withReply(send) {
 Object.assign(BUTTONS, {
   share() {
     const { line, step } = here;
-    if (step.index >= keeper.view.steps.length)
+    if (step.index >= keeper.view.steps.length || (line.own && step.line.own))
       return say("A link cannot carry your own moves. Copy reply does.");
     const name = encodeURIComponent((line.own ? step.line : line).name);
     copy(
@@ -33,11 +33,12 @@ Object.assign(BUTTONS, {
   },
   "copy-reply": () =>
     withReply((text, line) =>
-      copy(text, `Copied line ${line.name}. Send it to be imported.`, "Copy this reply"),
+      copy(text, `Copied line ${line.name}.${keeper.caveats(line)}`, "Copy this reply"),
     ),
   "save-reply": () =>
     withReply((text, line) => {
       download(`${game.view.name}-${line.name}.txt`, new Blob([text], { type: "text/plain" }));
+      say(`Saved line ${line.name}.${keeper.caveats(line)}`);
     }),
 });
 

@@ -63,9 +63,18 @@ class Game {
       since: steps[since],
       mark,
     }));
+    const readPlay = (player, help, solver, auto) => ({
+      by: view.names[player],
+      help,
+      solver,
+      auto,
+    });
     this.lines = view.lines.map(([name, tip], line) => {
       const [by, solver, id, label] = view.owners[line];
-      return { name, tip: steps[tip], by: view.names[by], solver, id, label };
+      const plays = new Map(
+        view.ownPlays[line].map(([step, ...play]) => [steps[step], readPlay(...play)]),
+      );
+      return { name, tip: steps[tip], by: view.names[by], solver, id, label, plays };
     });
     this.arrange();
   }
@@ -158,5 +167,5 @@ class Game {
   }
 }
 
-/** Who played the move to a step, and how. A visitor's line has `plays` of its own. */
-const playOf = (step, line) => line.plays?.get(step) ?? step;
+/** Who played the move to a step, and how. Where several did, it depends on the line. */
+const playOf = (step, line) => line.plays.get(step) ?? step;

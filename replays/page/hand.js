@@ -19,7 +19,7 @@ class Hand {
 
   /** Cards chosen on one board are never played on another. */
   show(table, board) {
-    Object.assign(this, { table, board, pressed: null });
+    Object.assign(this, { table, board, pressed: null, lost: false });
     this.hold(null);
   }
 
@@ -83,6 +83,7 @@ class Hand {
 
   press(event) {
     if (event.button || !event.isPrimary || this.busy) return;
+    this.lost = false;
     const spot = this.table.spotAt(event.clientX, event.clientY);
     this.pressed = { spot, x: event.clientX, y: event.clientY, dragging: false };
     this.table.element.setPointerCapture(event.pointerId);
@@ -153,7 +154,8 @@ class Hand {
   actionFor(key) {
     const name = key === "0" ? "10" : key;
     const place = this.board.places.find((slot) => slot.name === name);
-    if (place || key === "h") return () => this.touch(place);
+    // The key that was to put down lost cards must not pick up others.
+    if (place || key === "h") return () => (this.lost ? (this.lost = false) : this.touch(place));
     if (!this.held) return null;
     const resize = (change) => () => {
       const { from, shown } = this.held;

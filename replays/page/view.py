@@ -46,10 +46,12 @@ def describe(game: Game, version: int = VERSION, known: int = 0) -> dict[str, An
         return view
     plays = [state.tree.play(node) for node in state.tree.nodes()]
     owners = [line.owner for line in state.oldest_first.values()]
+    replayed = [node for node in state.tree.nodes() if len(state.tree.plays(node)) > 1]
     people = [
         *(author.name for author, _ in plays),
         *(o.name for o in owners),
         *(n.by for n in notes),
+        *(author.name for node in replayed for author in state.tree.plays(node)),
     ]
     names = {name: number for number, name in enumerate(dict.fromkeys(people))}
     return view | {
@@ -67,6 +69,17 @@ def describe(game: Game, version: int = VERSION, known: int = 0) -> dict[str, An
         ],
         "owners": [
             [names[line.owner.name], line.owner.solver, line.id, line.label]
+            for line in state.oldest_first.values()
+        ],
+        # For each line, the steps that its owner played as well as someone else.
+        "ownPlays": [
+            [
+                [index[node], *_credit(names, author, moved), moved.auto]
+                for node in replayed
+                if state.tree.leads_to(node, line.tip)
+                for author, moved in [state.tree.play(node, line.owner)]
+                if author != state.tree.play(node)[0]
+            ]
             for line in state.oldest_first.values()
         ],
         "marks": sorted([index[one.on], index[one.since], one.mark] for one in state.marks),

@@ -105,20 +105,23 @@ function noteBox(note) {
   return box;
 }
 
+// Another game may be on the table by the time that a dialog is answered.
+
 async function writeNote() {
   pause();
-  const { step } = here;
+  const [{ step }, itsKeeper] = [here, keeper];
   const text = await ask(`A note on ${step.at ? `move ${step.at}` : "the deal"}`, {
     text: "",
     long: true,
   });
-  if (text) keeper.note(text, step);
+  if (text) itsKeeper.note(text, step);
 }
 
 async function editNote(note) {
   pause();
+  const itsKeeper = keeper;
   const text = await ask("Your note. Empty it to delete it.", { text: note.text, long: true });
-  if (text !== null && text !== note.text) keeper.changeNote(note, text);
+  if (text !== null && text !== note.text) itsKeeper.changeNote(note, text);
 }
 
 function visit(line, at) {

@@ -36,11 +36,9 @@ class Visitor {
     game.update(this.view);
     const shown = lines.filter((own) => blind === null || own.blind === blind);
     const carriedOn = (line) => shown.some(({ name }) => name === line.name);
+    const own = shown.map((line) => this.unpack(line));
     if (blind !== null) Object.assign(game, { lines: [], notes: [], marks: [] });
-    game.lines = [
-      ...game.lines.filter((line) => !carriedOn(line)),
-      ...shown.map((own) => this.unpack(own)),
-    ];
+    game.lines = [...game.lines.filter((line) => !carriedOn(line)), ...own];
     this.notes = notes.map((own) => ({
       ...own,
       own,
@@ -65,17 +63,11 @@ class Visitor {
   unpack(own) {
     const [by, steps] = [this.name, this.follow(own)];
     const play = ([, , , auto, help]) => ({ by, auto, help, solver: false });
-    const plays = new Map(steps.slice(1).map((step, number) => [step, play(own.moves[number])]));
-    return {
-      name: own.name,
-      label: own.label,
-      id: own.id,
-      by,
-      solver: false,
-      tip: steps.at(-1),
-      plays,
-      own,
-    };
+    const mine = new Map(steps.slice(1).map((step, number) => [step, play(own.moves[number])]));
+    // The moves before theirs are credited as on the line that they left.
+    const plays = new Map([...(game.line(own.left)?.plays ?? []), ...mine]);
+    const { name, label, id } = own;
+    return { name, label, id, by, solver: false, tip: steps.at(-1), plays, mine, own };
   }
 
   /** Keep what has changed, and show it at a move of the line of that name. */
@@ -107,7 +99,8 @@ class Visitor {
       ownSoFar > 0
         ? { base: line.own.base, moves: line.own.moves.slice(0, ownSoFar) }
         : { base: step.index, moves: [] };
-    const own = { name: isTheirs ? line.name : name, id, label, ...start, blind: this.own.blind };
+    const [left, { blind }] = [line.own?.left ?? line.name, this.own];
+    const own = { name: isTheirs ? line.name : name, id, label, ...start, left, blind };
     this.own.lines.push(own);
     return own;
   }
@@ -119,7 +112,7 @@ class Visitor {
     const goesOn = line.own && step === line.tip;
     const own = goesOn ? line.own : this.startLine(line, step);
     if (!goesOn) say(`You are on your own line, ${own.name}.`);
-    if (!goesOn && line.plays?.has(path[at + 1])) this.own.takebacks += 1;
+    if (!goesOn && line.mine?.has(path[at + 1])) this.own.takebacks += 1;
     own.moves.push([
       ...packMove(move),
       false,
@@ -141,9 +134,16 @@ class Visitor {
 
   undo() {
     const { line, step, at } = here;
-    if (!line.plays?.has(step)) return say("There is no move of yours to take back here.");
+    if (!line.mine?.has(step)) return say("There is no move of yours to take back here.");
     const back = this.turnEnd(at, -1);
     if (step !== line.tip) return seek(back);
+    if (
+      this.notes.some(
+        (note) => note.text && note.step.at > back && note.step === here.path[note.step.at],
+      )
+    ) {
+      say("Your note on that move comes back if you play it again.");
+    }
     line.own.moves.splice(back - at);
     this.own.takebacks += 1;
     if (line.own.moves.length || this.own.blind !== null) return this.save(line.name, back);
@@ -179,17 +179,37 @@ class Visitor {
     this.save(here.line.name, here.at);
   }
 
-  /** The line on show; or their latest, if this one has nothing of theirs. Null if none has. */
+  /** Their notes that a reply of this line would carry, or else those that it would not. */
+  notesOn(line, carried = true) {
+    const isOn = ({ step }) => forkOf(step, line.tip) === step;
+    return this.notes.filter((note) => note.step.line && isOn(note) === carried);
+  }
+
+  /** The line on show; or their latest, if this one has nothing more of theirs. */
   lineToSend() {
-    const noted = (line) => this.notes.some(({ step }) => forkOf(step, line.tip) === step);
-    const played = (line) => line.plays?.size;
-    if (played(here.line)) return here.line;
-    return game.lines.findLast(played) ?? [here.line, ...game.lines].find(noted) ?? null;
+    const played = (line) => line.mine?.size;
+    const latest = played(here.line) ? here.line : game.lines.findLast(played);
+    if (!latest) return [here.line, ...game.lines].find((line) => this.notesOn(line).length);
+    const missed = this.notesOn(latest, false);
+    return this.notesOn(here.line).some((note) => missed.includes(note)) ? here.line : latest;
+  }
+
+  /** What the sender of a line's reply should know. */
+  caveats(line) {
+    const notes = this.notesOn(line, false).filter(({ text }) => text).length;
+    const lines = game.lines.filter((other) => other !== line && other.mine?.size).length;
+    const others = [lines && plural(lines, "other line"), notes && plural(notes, "note")].filter(
+      Boolean,
+    );
+    const left = others.length
+      ? ` It leaves out ${others.join(" and ")} of yours: each line is a reply of its own.`
+      : "";
+    return left + (this.name ? "" : " It has no name on it: give yours before you send it.");
   }
 
   reply(line) {
     // To play on from the solver's line is to take its moves so far.
-    const isHelped = (step) => (line.plays.has(step) ? line.plays.get(step).help : step.solver);
+    const isHelped = (step) => (line.mine.has(step) ? line.mine.get(step).help : step.solver);
     const hints = line.own ? pathTo(line.tip).filter(isHelped).length : 0;
     return writeReply(game, line, this.name, this.notes, [this.own.takebacks, hints]);
   }
@@ -198,7 +218,7 @@ class Visitor {
 
   retry(losing) {
     this.own.blind = losing.index;
-    const own = this.startLine({ tip: null }, losing.parent);
+    const own = this.startLine(losing.line, losing.parent);
     this.save(own.name, losing.parent.at);
   }
 

@@ -9,7 +9,7 @@ from ...engine.house_rules import HouseRules, with_house_rules
 from ...engine.rare_deals import LAST_SCANNED, rare_deals
 from ...engine.variants import VARIANTS, find_variant
 from ...engine.wording import plural
-from .time_limits import deadline
+from .time_limits import ShouldStop, deadline
 
 LAST_PICKED = 1_000_000
 SEARCH_SECONDS = 10.0
@@ -25,7 +25,12 @@ def wants_winnable(rules: Rules, winnable: bool | None) -> bool:
 
 
 def pick_deal(
-    variant: str, cells: int | None = None, *, winnable: bool, house_rules: HouseRules | None = None
+    variant: str,
+    cells: int | None = None,
+    *,
+    winnable: bool,
+    house_rules: HouseRules | None = None,
+    stop: ShouldStop | None = None,
 ) -> int:
     """A random deal number; if `winnable`, one that is proven so.
 
@@ -45,7 +50,7 @@ def pick_deal(
     from ...engine.solver import Verdict, judge_deal
     from .budgets import budget
 
-    over, tried = deadline(SEARCH_SECONDS), 0
+    over, tried = deadline(SEARCH_SECONDS, stop), 0
     while not over():
         number, tried = random.randint(1, LAST_PICKED), tried + 1
         allowed = budget(_QUICK_POSITIONS, over)

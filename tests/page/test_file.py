@@ -111,7 +111,7 @@ def test_the_view_changes_only_with_its_version(branched, won):
         # A note's id is made from the time.
         each["noteAuthors"] = [(author, len(id)) for author, id in each["noteAuthors"]]
     digests = [sha256(json.dumps(each).encode()).hexdigest()[:16] for each in views]
-    assert digests == ["d4f061012c20a21d", "8f20238c1ae3fb2e"]
+    assert digests == ["d4f061012c20a21d", "72b2f99e7d4e1e1e"]
 
 
 def test_other_pages_are_unreadable(branched):

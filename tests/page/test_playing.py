@@ -9,7 +9,7 @@ from browsers import POINTS, Finger, Mouse, assert_shows, texts
 from cardlog.engine import deal, legal_moves, play
 from cardlog.replays import Library, audit, bundled_games, export, import_games, read_game, review
 from cardlog.replays.formats.parsing.reply_details import unpack
-from support import win
+from support import send, win
 
 PHONE = {"viewport": {"width": 390, "height": 720}, "has_touch": True}
 CLIPBOARD = {"permissions": ["clipboard-read", "clipboard-write"]}
@@ -197,6 +197,35 @@ def test_a_second_reply_carries_on_edits_and_withdraws(watch, branched, library)
     page.click("#auto")
     page.keyboard.type("3c")
     assert [(line.name, line.length) for line in take(library, page).lines()][2:] == [("reply", 6)]
+
+
+def test_notes_on_another_line_are_a_reply_of_their_own(watch, branched, library):
+    page = watch(branched.position(at=3))
+    jot(page, "on your move")
+    page.keyboard.press("Home")
+    page.keyboard.type("3a")
+    assert [line.name for line in take(library, page).lines()][2:] == ["reply"]
+    assert "It leaves out 1 note of yours" in page.text_content("#said")
+    assert "It has no name on it" in page.text_content("#said")
+    page.select_option("#lines", index=0)
+    assert take(library, page).position("main", 3).notes == ("on your move",)
+
+
+def test_a_move_that_two_played_is_credited_by_line(watch, library):
+    library.whoami("north")
+    game = library.new("freecell", 1)
+    with Library(":memory:", player="south") as other:
+        send(game, other)
+        other.game().move("1a 1b 2c")
+        game.move("1a 1b 3c")
+        send(other.game(), library)
+    page = watch(library.game().position("main", 1))
+    assert texts(page, "#caption bdi") == ["north"]
+    page.select_option("#lines", index=1)
+    assert texts(page, "#caption bdi") == ["south"]
+    page.select_option("#lines", index=0)
+    page.keyboard.type("4d")
+    assert texts(page, "#moves .turn") == ["north", "anonymous"]
 
 
 def test_moves_taken_from_the_solver_are_marked(watch, library):

@@ -141,6 +141,37 @@ def test_a_move_is_drawn_only_once_stored_and_a_stale_one_never(visit, library):
     assert (game.refresh(), len(held)) == (False, 1)
 
 
+def test_a_note_goes_where_it_was_begun(visit, library):
+    first, second = (library.new("freecell", 1, name=name) for name in ("first", "second"))
+    second.move("1a 1b")
+    page = visit("first")
+    page.evaluate("location.hash = 'second'")
+    assert_shows(page, second.position())
+    page.click("#jot")
+    second.move("2b", at=1)
+    page.wait_for_function("() => lines.length === 2")
+    page.go_back()
+    assert_shows(page, first.position())
+    page.fill("#long-answer", "on 1b")
+    with page.expect_response("**/api/note"):
+        page.click("#yes")
+    assert (first.refresh(), second.refresh()) == (False, True)
+    assert second.position("main-2", 2).notes == ("on 1b",)
+
+
+def test_cards_in_hand_are_put_down_when_the_game_moves_on(visit, library):
+    game = library.new("freecell", 1, name="first")
+    page = visit("first")
+    page.keyboard.type("3")
+    game.move("1a")
+    sees(page, "the cards in hand were put down")
+    page.keyboard.type("a2b")
+    page.wait_for_url("**/#first:main@2")
+    assert library.game().position().notation == "2b"
+    page.evaluate("location.hash = 'first@x'")
+    sees(page, "The link names no game.")
+
+
 def test_it_says_when_the_server_has_gone(visit, library):
     game = library.new("freecell", 1, name="first")
     page = visit("first")
@@ -161,6 +192,10 @@ def test_hint_and_verdicts(visit, lost):
     page = visit("lost@24")
     page.click("#auto")
     page.click("#verdicts")
+    sees(page, "Still win:")
+    page.keyboard.type("  ")
+    sees(page, "Lose:")
+    page.click("#back")
     sees(page, "Still win:")
     losing = lost.position(at=25).move
     page.keyboard.type(losing.source)

@@ -93,10 +93,11 @@ def test_a_move_against_a_stale_board_is_refused(serve, game):
         "the game has moved on elsewhere. Nothing was played here.",
     )
     assert not game.refresh()
-    # A note moves no card.
+    # Neither a note nor a line of the solver's changes the board.
     game.note("go on")
+    game.add_line("solution", ["2c"], solver=True)
     status, answer = call(server, "move", **seen | {"seq": 2, "at": 1, "known": 2}, text="1b")
-    assert (status, answer["look"], len(answer["view"]["steps"])) == (200, ["main", 2], 1)
+    assert (status, answer["look"], len(answer["view"]["steps"])) == (200, ["main", 2], 2)
     assert (game.refresh(), game.board.cells[:2]) == (True, ("6S", "6D"))
 
 
@@ -136,6 +137,14 @@ def test_the_list_is_paged_filtered_and_sent_only_when_it_changes(serve, library
     call(server, "resign", game="freecell-1", seq=1)
     lost = call(server, "list", revision=first["revision"], result="lost")[1]
     assert [row["name"] for row in lost["games"]] == ["freecell-1"]
+
+
+def test_it_signs_with_the_name_that_the_database_has_now(serve, game, library):
+    server = serve()
+    assert call(server, "follow", game="first")[1]["player"] is None
+    library.whoami("south")
+    call(server, "note", game="first", seq=1, text="mine")
+    assert library.game().position().comments[0].by == "south"
 
 
 def test_what_cannot_be_served_is_refused_at_once(cli, tmp_path):

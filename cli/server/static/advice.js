@@ -65,7 +65,7 @@ class Adviser {
   }
 
   stop() {
-    this.drop();
+    this.moved();
     describe();
   }
 
@@ -77,13 +77,18 @@ class Adviser {
 
   moved() {
     this.drop();
-    this.settling = setTimeout(() => playing === null && this.askTheUsual(), SETTLE);
+    const settle = () => (playing === null ? this.askTheUsual() : wait());
+    const wait = () => (this.settling = setTimeout(settle, SETTLE));
+    wait();
   }
 
   async askTheUsual() {
     const { step } = here;
     if (here.at > this.stored.puzzle?.at && step.status !== "won") {
-      await this.ask("winnable", null, ({ verdict }) => this.say(IN_PRACTICE[verdict]));
+      const asked = this.ask("winnable", null, ({ verdict }) => this.say(IN_PRACTICE[verdict]));
+      const { signal } = this.asking;
+      await asked;
+      if (signal.aborted) return;
     }
     if (!this.judging || here.step !== step || step.status !== "playing") return;
     this.ask("verdicts", null, ({ moves }) => {
@@ -133,7 +138,6 @@ class Adviser {
   toggleVerdicts() {
     this.judging = !this.judging;
     this.stop();
-    this.askTheUsual();
   }
 
   /** Each place where the cards in hand can go glows in the colour of its verdict. */

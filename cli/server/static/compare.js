@@ -36,7 +36,9 @@ class Pane {
     this.at = this.slider.value = clamp(at, 0, this.line.tip.at);
     const step = this.path[this.at];
     this.table.show(step, GLIDE);
-    this.caption.replaceChildren(...(step.parent ? moveSentence(step, step) : ["The deal"]));
+    this.caption.replaceChildren(
+      ...(step.parent ? moveSentence(step, playOf(step, this.line)) : ["The deal"]),
+    );
   }
 
   /** Mark the cards that lie elsewhere on the other side. `places` are by card. */

@@ -10,30 +10,31 @@ function sayGone(text) {
   if (text) byId("gone").textContent = text;
 }
 
-/** The answer to `api/NAME`, as the browser's `Response`. */
+/** The answer to `api/NAME`. */
 async function send(name, body, signal) {
-  let response;
+  let response, text;
   try {
     response = await fetch(`api/${name}`, { method: "POST", body, signal });
+    text = await response.text();
   } catch (error) {
     if (error.name === "AbortError") throw error;
   }
-  if (!response || response.status === 403) {
+  if (text === undefined || response.status === 403) {
     sayGone(
       "The server has gone. Every move that was drawn is stored. Run cardlog serve, and open the address that it prints.",
     );
     throw new Trouble("The server did not answer.");
   }
   sayGone();
-  if (response.ok) return response;
-  const { error } = await response
-    .json()
-    .catch(() => ({ error: "the server failed. Its terminal says why." }));
-  throw new Trouble(capital(error));
+  if (response.ok) return JSON.parse(text);
+  throw new Trouble(
+    response.status === 500
+      ? "The server failed. Its terminal says why."
+      : capital(JSON.parse(text).error),
+  );
 }
 
-const call = async (name, fields = {}, signal = undefined) =>
-  (await send(name, JSON.stringify(fields), signal)).json();
+const call = (name, fields = {}, signal = undefined) => send(name, JSON.stringify(fields), signal);
 
 /** Do something that asks the server, and `tell` of any trouble. */
 async function trying(work, tell = say) {

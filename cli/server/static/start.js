@@ -13,7 +13,7 @@ function showOnly(id) {
 function leaveGame() {
   keeper?.adviser.close();
   keeper = null;
-  byId("compare").close();
+  for (const id of ["compare", "export"]) byId(id).close();
   waiting = [];
 }
 
@@ -24,11 +24,10 @@ async function openShelf() {
   await shelf.follow(true);
 }
 
-async function openAddress(hash) {
-  const number = ++opening;
+async function openAddress(hash, number) {
   if (hash.length < 2) return openShelf();
   const parts = readLink(hash);
-  const name = parts?.name || keeper?.key;
+  const name = parts && (parts.name || keeper?.key);
   if (!name) throw new Trouble("The link names no game.");
   const news = await call("follow", { game: name });
   if (number !== opening) return undefined;
@@ -46,9 +45,11 @@ async function openAddress(hash) {
 
 /** An address that cannot be opened leads to the list. */
 function follow(hash) {
+  const number = ++opening;
   return trying(
-    () => openAddress(hash),
+    () => openAddress(hash, number),
     (text) => {
+      if (number !== opening) return;
       say(text);
       trying(openShelf);
     },

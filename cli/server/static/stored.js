@@ -3,7 +3,7 @@
 class StoredGame {
   /** `news` is the server's first word on the game. */
   constructor(news) {
-    Object.assign(this, news);
+    Object.assign(this, news, { steps: game.steps });
     this.adviser = new Adviser(this);
   }
 
@@ -14,7 +14,7 @@ class StoredGame {
 
   /** What the server needs to know of the page. It refuses a change to a game that has moved on. */
   looking(line = here.line, at = here.at) {
-    return { game: this.key, seq: this.seq, known: game.steps.length, line: line.name, at };
+    return { game: this.key, seq: this.seq, known: this.steps.length, line: line.name, at };
   }
 
   /** Take in an answer. Unless it says where to look, follow the game if we stood with it. */
@@ -26,7 +26,7 @@ class StoredGame {
     const renamed = news.name !== this.name;
     if (isNew) Object.assign(this, news);
     if (isNew) game.update(news.view, news.known);
-    this.name = news.name;
+    Object.assign(this, { name: news.name, player: news.player });
     if (said) say(said);
     if (!isNew && !look && !renamed) return;
     const [name, at] = look ?? (following ? this.standing : before);
@@ -34,7 +34,12 @@ class StoredGame {
     // A line that forked or was renamed elsewhere may no longer pass the position on show.
     const isLost = !named || (!look && !following && forkOf(here.step, named.tip) !== here.step);
     if (look) pause();
+    const hadCards = !look && hand.held;
     show(isLost ? here.step.line : named, isLost ? here.at : at, GLIDE, Boolean(look));
+    if (hadCards && !hand.held) {
+      hand.lost = true;
+      say("The game has moved on elsewhere, so the cards in hand were put down.");
+    }
     this.showTitle();
     link();
   }
@@ -51,21 +56,21 @@ class StoredGame {
   }
 
   async follow() {
-    const { game: key, seq, known } = this.looking();
-    const news = await call("follow", { game: key, seq, known }, AbortSignal.timeout(PATIENCE));
+    const had = { game: this.key, seq: this.seq, known: this.steps.length };
+    const news = await call("follow", had, AbortSignal.timeout(PATIENCE));
     // A change of our own is on its way, with the same news and where to look.
     if (!this.changing) this.take(news);
   }
 
   async change(name, fields = {}, line = here.line, at = here.at) {
     this.changing = true;
-    const answer = await trying(() => call(name, { ...this.looking(line, at), ...fields }));
-    this.changing = false;
-    if (keeper !== this) return;
+    const sending = trying(() => call(name, { ...this.looking(line, at), ...fields }));
+    const answer = await sending.finally(() => (this.changing = false));
     if (answer) this.take(answer);
-    else {
+    else if (keeper === this) {
       waiting = [];
       hand.putDown();
+      this.adviser.moved();
       await trying(() => this.follow());
     }
     return Boolean(answer);
@@ -82,8 +87,8 @@ class StoredGame {
   }
 
   /** Words that were refused are offered again, and not lost. */
-  async write(fields, line, at) {
-    while (!(await this.change("note", fields, line, at)) && fields.text && keeper === this) {
+  async write(fields, step) {
+    while (!(await this.change("note", fields, ...this.positionOf(step))) && fields.text) {
       const question = `Not stored. ${byId("said").textContent}`;
       const text = await ask(question, { text: fields.text, long: true, yes: "Try again" });
       if (!text) return;
@@ -92,11 +97,11 @@ class StoredGame {
   }
 
   note(text, step) {
-    return this.write({ text }, ...this.positionOf(step));
+    return this.write({ text }, step);
   }
 
   changeNote({ id, step }, text) {
-    return this.write({ note: id, text }, ...this.positionOf(step));
+    return this.write({ note: id, text }, step);
   }
 
   /** The game may have changed while a dialog was open. */
@@ -124,7 +129,9 @@ class StoredGame {
   }
 
   async resign() {
-    if ((await ask("Give this game up?", { yes: "Resign" })) !== null) this.change("resign");
+    const { step } = here;
+    const answer = await ask("Give this game up?", { yes: "Resign" });
+    if (answer !== null) this.change("resign", {}, ...this.positionOf(step));
   }
 
   prompt() {

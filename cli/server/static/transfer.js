@@ -53,9 +53,7 @@ const importer = {
     if (!body)
       throw new Trouble("This cannot be read. For a folder, drop the files that are in it.");
     const about = { label: file.name, ...filledIn(this.form, "variant", "deal", "cells", "into") };
-    return (
-      await send(`import?${new URLSearchParams({ about: JSON.stringify(about) })}`, body)
-    ).json();
+    return send(`import?${new URLSearchParams({ about: JSON.stringify(about) })}`, body);
   },
 
   show({ source, verdict, outcome, name, where, said, remarks, board }) {
@@ -162,6 +160,13 @@ onSubmit(importer.form, () => {
   if (text.trim()) importer.paste(text);
   else if (importer.last.length) importer.take(importer.last);
   else importer.form.elements.files.click();
+});
+
+// What was said of one record must not be taken for the next.
+byId("import").addEventListener("close", () => {
+  importer.form.reset();
+  importer.last = [];
+  byId("reports").replaceChildren();
 });
 
 function takeFiles(files) {
