@@ -18,11 +18,12 @@ _KEPT = 32
 
 @attrs.frozen
 class OpenGame:
-    """A stored game's `key` is its id. In practice, the `puzzle` is the position being tried."""
+    """A stored game's `key` is its id. In practice, the `puzzle` is a position of its `source`."""
 
     key: str
     game: Game
     puzzle: Position | None = None
+    source: str | None = None
 
 
 class OpenGames:
@@ -57,8 +58,8 @@ class OpenGames:
         key = self._new_key("file")
         return self._files.setdefault(key, OpenGame(key, game))
 
-    def practise(self, puzzle: Position) -> OpenGame:
-        return self._use(OpenGame(self._new_key("practice"), practice(puzzle).game, puzzle))
+    def practise(self, source: str, puzzle: Position) -> OpenGame:
+        return self._use(OpenGame(self._new_key("practice"), practice(puzzle).game, puzzle, source))
 
     def revision(self) -> str:
         """It changes when any game of the library does, and costs nothing like listing them."""

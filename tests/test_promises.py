@@ -32,7 +32,7 @@ FILES = {
     "format-2-reply.txt": "6187cbeeb8f4e934e6d4c6d1dcbe44b112fda39053d6373bbc58a21738ffe2af",
     "format-2.cardlog": "e908b7f8e547b29ad4a68f20aad517d9e5361b74df51a5265a5a54f0c9c19419",
     "format-2.db": "193fcadf74e23f7247fd3725dc3078ca1b3f4dcd79c99068b18e02e6c6af29ee",
-    "format-2.html": "9259f987ad2a32845277a13c5acaff69aeed81bb02d101222fe4f50a751eb68a",
+    "format-2.html": "f6c20301e3ccc1f5ca2eea901a13b8e2226ecea08b2214133ea1b55740c71558",
 }
 PUBLIC_IN_STATE = {"start", "board", "line", "at", "seq"}
 FORMAT_1_TAGS = {

@@ -70,7 +70,8 @@ async def _practise(request: Request, looking: Looking) -> Answer:
     if puzzle is None:
         raise RefusedError("there is nothing to practise: no move was found that threw a win away")
     workers = workers_of(request)
-    return {"key": (await workers.in_library(partial(workers.games.practise, puzzle))).key}
+    opened = await workers.in_library(partial(workers.games.practise, looking.game, puzzle))
+    return {"key": opened.key}
 
 
 ROUTES = tuple(

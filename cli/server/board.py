@@ -55,7 +55,8 @@ def news(found: OpenGame, looking: Looking) -> Answer:
         "stored": game.stored,
         "player": game.player,
         "resigned": state.results.total.resigned and not state.results.total.won,
-        "puzzle": puzzle and {"name": puzzle.game.name, "line": puzzle.line, "at": puzzle.at},
+        "puzzle": puzzle
+        and {"game": found.source, "name": puzzle.game.name, "line": puzzle.line, "at": puzzle.at},
     }
 
 

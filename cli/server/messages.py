@@ -85,7 +85,8 @@ def library_route(name: str, kind: type[T], answer: Callable[[Any, T], Answer]) 
 
 
 def for_the_page(message: str) -> str:
-    return with_flags(_FIELDS.sub(lambda found: f"“{found[1].title()}”", message))
+    message = _FIELDS.sub(lambda found: f"“{found[1].title()}”", message)
+    return with_flags(re.sub(r"`format=(\w+)`", r"the \1 format", message))
 
 
 def unstyled(drawn: str) -> str:

@@ -18,7 +18,7 @@ BOARD_SCRIPTS = (
     *("dom.js", "rules.js", "game.js", "cards.js", "words.js", "layout.js", "table.js", "hand.js"),
     *("moves.js", "chart.js", "playback.js", "links.js", "viewer.js", "controls.js"),
 )
-_SCRIPTS = (*BOARD_SCRIPTS, "reply.js", "visitor.js", "exported.js")
+_SCRIPTS = (*BOARD_SCRIPTS, "reply.js", "visitor.js", "blind.js", "exported.js")
 
 
 def source(*names: str) -> str:

@@ -76,7 +76,7 @@ async function inOrder(action) {
 
 /** Whether a control that was reached by keyboard has its own use for a key. */
 function keeps(control, key) {
-  if (control.matches("select")) return key !== "arrowleft" && key !== "arrowright";
+  if (control.matches("select")) return /^(arrowup|arrowdown|page.*|home|end|enter| )$/.test(key);
   if (control.matches("#now")) return key.startsWith("page");
   return key === "enter"
     ? control.matches("button")

@@ -63,9 +63,12 @@ function start() {
     remember({ name: event.target.value.toWellFormed().trim() });
     keeper.save(here.line.name, here.at);
   });
+  byId("player").addEventListener("keydown", ({ key, target }) => key === "Enter" && target.blur());
   // The same page may be open in another tab.
   addEventListener("storage", ({ key }) => {
-    if (key !== keeper.key) return;
+    if (key !== keeper.key && key !== "cardlog") return;
+    byId("player").value = Object.assign(settings, kept.read("cardlog")).name;
+    showSettings();
     keeper.load();
     show(game.line(here.line.name) ?? game.lines.at(-1), here.at);
   });

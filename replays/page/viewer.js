@@ -86,6 +86,7 @@ function enter(line) {
 /** The box under the board: the last move, its notes, and what the keeper has to say. */
 function describe() {
   const { step, line, path } = here;
+  const hadFocus = byId("now").contains(document.activeElement);
   const start = [make("b", "", game.view.deal ? "The deal" : "The start")];
   byId("caption").replaceChildren(
     ...(step.parent ? moveSentence(step, playOf(step, line)) : start),
@@ -97,6 +98,7 @@ function describe() {
   );
   byId("notes").replaceChildren(...step.notes.flatMap((note) => [noteBox(note), "\n"]));
   byId("prompt").replaceChildren(...keeper.prompt());
+  if (hadFocus) byId("now").focus({ preventScroll: true });
 }
 
 function noteBox(note) {
@@ -111,9 +113,11 @@ async function writeNote() {
   pause();
   const [{ step }, itsKeeper] = [here, keeper];
   const text = await ask(`A note on ${step.at ? `move ${step.at}` : "the deal"}`, {
-    text: "",
+    text: step.draft ?? "",
     long: true,
   });
+  // Esc is easily pressed, so what was typed is offered again.
+  step.draft = text === null ? byId("long-answer").value : "";
   if (text) itsKeeper.note(text, step);
 }
 

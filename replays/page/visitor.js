@@ -214,55 +214,15 @@ class Visitor {
     return writeReply(game, line, this.name, this.notes, [this.own.takebacks, hints]);
   }
 
-  // Trying a losing move again, with all that came after it out of sight.
-
-  retry(losing) {
-    this.own.blind = losing.index;
-    const own = this.startLine(losing.line, losing.parent);
-    this.save(own.name, losing.parent.at);
-  }
-
-  reveal() {
-    const losing = game.steps[this.own.blind];
-    this.own.blind = null;
-    this.own.lines = this.own.lines.filter(({ moves }) => moves.length);
-    this.merge();
-    this.save(losing.line.name, losing.at);
-  }
-
-  /** The page has no solver: it knows only the move that lost, and the one that a review found. */
-  verdict() {
-    const losing = game.steps[this.own.blind];
-    const tried = here.path[losing.at];
-    if (here.at < losing.at || tried.parent !== losing.parent)
-      return "This could still be won. Find a move that keeps it so.";
-    // One empty cell or pile is as good as another.
-    const before = game.boardAt(losing.parent);
-    const aim = (step) => (before.at(step.to).length ? step.to : step.to.kind);
-    const isTried = (step) =>
-      step.from === tried.from && step.cards[0] === tried.cards[0] && aim(step) === aim(tried);
-    if (isTried(losing)) return "That is the move that lost. Undo, and try another.";
-    const wins = this.view.lines
-      .map(([, tip]) => game.steps[tip])
-      .filter(({ status }) => status === "won");
-    const isWinning = (tip) =>
-      forkOf(tip, losing) === losing.parent && isTried(pathTo(tip)[losing.at]);
-    return wins.some(isWinning)
-      ? "That keeps the win. Play on."
-      : "That is a new try. Play on, and see if it wins.";
-  }
-
   prompt() {
-    if (this.own.blind !== null)
-      return [`${this.verdict()} `, button(() => this.reveal(), "Show the game")];
-    const atOpening = !here.at || !this.hasLeftOpening;
-    const offer = offerRetry((losing) => this.retry(losing), atOpening);
+    if (this.own.blind !== null) return blindPrompt(this);
+    const offer = offerRetry(
+      (losing) => retryBlind(this, losing),
+      !here.at || !this.hasLeftOpening,
+    );
     if (offer.length || here.at || here.step.notes.length) return offer;
-    return [
-      here.line.tip.at
-        ? "Press play to watch, or move a card to try your own way."
-        : "Drag a card, or tap it and then its place.",
-    ];
+    if (here.line.tip.at) return ["Press play to watch, or move a card to try your own way."];
+    return here.step.status === "playing" ? [HOW_TO_MOVE] : [];
   }
 
   moved() {

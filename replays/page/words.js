@@ -5,6 +5,8 @@ const MARKS = {
   wasted: ["?!", "There is a shorter way."],
 };
 const ENDINGS = { won: "won", lost: "lost", playing: "unfinished" };
+const CHALLENGE = "This could still be won. Find a move that keeps it so.";
+const HOW_TO_MOVE = "Drag a card, or tap it and then its place.";
 const DOT = " \u00b7 ";
 
 /** A move in short: its cards, and where they go. */

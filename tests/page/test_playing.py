@@ -127,6 +127,24 @@ def test_a_line_with_undo_and_notes_survives_a_reload(watch, branched):
     assert_shows(page, expected)
 
 
+def test_a_cancelled_note_and_a_second_tab_lose_nothing(watch, branched):
+    page = watch(branched.position(at=3))
+    page.keyboard.type("j")
+    page.keyboard.type("half")
+    page.keyboard.press("Escape")
+    page.wait_for_function("() => !asking.open")
+    page.click("#jot")
+    assert page.input_value("#long-answer") == "half"
+    page.keyboard.press("Escape")
+    other = page.context.new_page()
+    other.goto(page.url)
+    other.fill("#player", "south")
+    other.keyboard.press("Enter")
+    other.keyboard.type("3a")
+    page.wait_for_function("() => lines.textContent.includes('reply · by south')")
+    assert page.input_value("#player") == "south"
+
+
 def test_automatic_moves_are_undone_with_their_move(watch, library):
     game = library.new("bakers-two-deck", 1)
     page = watch(game.position())
@@ -254,10 +272,13 @@ def test_a_losing_move_is_announced_and_can_be_tried_blind(watch, library):
     assert page.locator("#lines option").count() == 1
     mouse, board = Mouse(page), lost.seek(24).board
     mouse.play(board, lost.moves[24], by_dragging=True)
-    assert page.text_content("#prompt").startswith("That is the move that lost.")
+    assert page.text_content("#prompt").startswith("Your move 25 is the one that lost.")
     page.click("#undo")
     mouse.play(board, game.position("rescue").moves[24], by_dragging=False)
-    assert page.text_content("#prompt").startswith("That keeps the win.")
+    assert page.text_content("#prompt").startswith("Your move 25 keeps the win.")
+    page.keyboard.press("Home")
+    page.keyboard.type("2a")
+    assert page.text_content("#prompt").startswith("That leaves the game earlier.")
     page.get_by_role("button", name="Show the game").click()
     assert_shows(page, game.position("main", 25))
     assert take(library, page).position("reply").help is None

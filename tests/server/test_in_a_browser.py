@@ -96,7 +96,8 @@ def test_lines_notes_undo_and_resigning(visit, library):
     page.click("#back")
     answer(page, "#branch", "main")
     sees(page, "There is already a line 'main'.")
-    answer(page, "#branch", "idea")
+    page.fill("#answer", "idea")
+    click(page, "Try again")
     page.wait_for_url("**/#first:idea@2")
     answer(page, "#rename", "plan")
     page.wait_for_url("**/#first:plan@2")
@@ -223,13 +224,16 @@ def test_review_and_practice(visit, lost):
     assert page.evaluate(DRAWN) == stacks(before)
     assert page.locator(".fork, .mark").count() == 0
     Mouse(page).play(before.board, before.seek(25).move, by_dragging=True)
-    sees(page, "That loses too.")
+    sees(page, "That cannot be won.")
     page.click("#undo")
     sees(page, "This could still be won.")
     Mouse(page).play(before.board, lost.position("rescue", 25).move, by_dragging=False)
     sees(page, "That keeps the win.")
+    page.keyboard.press("Home")
+    page.keyboard.type("2a")
+    sees(page, "That cannot be won.")
     click(page, "Back to the game")
-    assert_shows(page, lost.position("main"))
+    assert_shows(page, lost.position("main", 25))
     assert not lost.refresh()
 
 

@@ -4,7 +4,7 @@ const SETTLE = 120; // milliseconds at a position before it is worth asking abou
 const VERDICTS = { winnable: "Still win", unwinnable: "Lose", unknown: "Unknown" };
 const IN_PRACTICE = {
   winnable: "That keeps the win. Play on.",
-  unwinnable: "That loses too. Undo it; Hint shows a move that wins.",
+  unwinnable: "That cannot be won. Undo, and Hint shows a move that wins.",
   unknown: "The solver could not tell in time whether that keeps the win.",
 };
 
@@ -46,13 +46,16 @@ class Adviser {
   prompt() {
     const { puzzle } = this.stored;
     if (!puzzle) return this.words;
-    const challenge =
-      here.at > puzzle.at ? [] : ["This could still be won. Find a move that keeps it so."];
-    return [
-      ...(this.words.length ? this.words : challenge),
-      " ",
-      button(() => history.back(), "Back to the game"),
-    ];
+    const challenge = this.isTrying ? [] : [CHALLENGE];
+    const back = `${addressOf(puzzle.game)}:${encodeURIComponent(puzzle.line)}@${puzzle.at + 1}`;
+    const leave = button(() => (location.hash = back), "Back to the game");
+    return [...(this.words.length ? this.words : challenge), " ", leave];
+  }
+
+  /** In practice: whether the board is any other than those that lead to the puzzle. */
+  get isTrying() {
+    const { puzzle } = this.stored;
+    return puzzle && here.step.index > puzzle.at;
   }
 
   /** Forget all that was about the position on show. */
@@ -84,7 +87,7 @@ class Adviser {
 
   async askTheUsual() {
     const { step } = here;
-    if (here.at > this.stored.puzzle?.at && step.status !== "won") {
+    if (this.isTrying && step.status !== "won") {
       const asked = this.ask("winnable", null, ({ verdict }) => this.say(IN_PRACTICE[verdict]));
       const { signal } = this.asking;
       await asked;

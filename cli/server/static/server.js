@@ -6,6 +6,7 @@ const PATIENCE = 30000; // milliseconds: longer than the server waits for a lock
 class Trouble extends Error {}
 
 function sayGone(text) {
+  if (text && byId("gone").hidden) scrollTo(0, 0);
   byId("gone").hidden = !text;
   if (text) byId("gone").textContent = text;
 }

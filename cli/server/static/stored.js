@@ -27,7 +27,7 @@ class StoredGame {
     if (isNew) Object.assign(this, news);
     if (isNew) game.update(news.view, news.known);
     Object.assign(this, { name: news.name, player: news.player });
-    if (said) say(said);
+    if (said && !this.puzzle) say(said);
     if (!isNew && !look && !renamed) return;
     const [name, at] = look ?? (following ? this.standing : before);
     const named = game.line(name);
@@ -87,21 +87,25 @@ class StoredGame {
   }
 
   /** Words that were refused are offered again, and not lost. */
-  async write(fields, step) {
-    while (!(await this.change("note", fields, ...this.positionOf(step))) && fields.text) {
+  async write(name, fields, position) {
+    while (!(await this.change(name, fields, ...position())) && fields.text) {
       const question = `Not stored. ${byId("said").textContent}`;
-      const text = await ask(question, { text: fields.text, long: true, yes: "Try again" });
+      const text = await ask(question, {
+        text: fields.text,
+        long: name === "note",
+        yes: "Try again",
+      });
       if (!text) return;
       fields = { ...fields, text };
     }
   }
 
   note(text, step) {
-    return this.write({ text }, step);
+    return this.write("note", { text }, () => this.positionOf(step));
   }
 
   changeNote({ id, step }, text) {
-    return this.write({ note: id, text }, step);
+    return this.write("note", { note: id, text }, () => this.positionOf(step));
   }
 
   /** The game may have changed while a dialog was open. */
@@ -119,13 +123,13 @@ class StoredGame {
       text: "",
       yes: "Start it",
     });
-    if (text) this.change("branch", { text }, ...this.positionOf(step));
+    if (text) this.write("branch", { text }, () => this.positionOf(step));
   }
 
   async rename() {
     const { line, at } = here;
     const text = await ask("A new name for this line", { text: line.name, yes: "Rename" });
-    if (text) this.change("rename", { text }, line, at);
+    if (text) this.write("rename", { text }, () => [line, at]);
   }
 
   async resign() {
@@ -146,7 +150,7 @@ class StoredGame {
     if (offer.length) return offer;
     if (!this.stored)
       return ["This game is read from a file. ", button(() => storeFile(this), "Import it")];
-    return here.line.tip.at ? [] : ["Drag a card, or tap it and then its place."];
+    return here.line.tip.at || here.step.status !== "playing" ? [] : [HOW_TO_MOVE];
   }
 
   moved() {
