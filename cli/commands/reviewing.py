@@ -49,7 +49,8 @@ def review(
         bool, typer.Option("--save", help="Keep the marks and the better lines in the game.")
     ] = False,
     everything: Annotated[
-        bool, typer.Option("--all", help="Review every line that a person played, in every game.")
+        bool,
+        typer.Option("--all", help="Review every line that a person played, in every listed game."),
     ] = False,
     as_json: AsJson = False,
     db: Database = None,

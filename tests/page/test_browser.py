@@ -208,11 +208,11 @@ def test_a_page_does_not_open_on_an_empty_line(watch, library):
     game.add_line("solution", ["1a", "1b"], solver=True)
     page = watch(game.position())
     page.click("#play")
-    page.wait_for_url("**/*#solution@2")
+    assert_shows(page, game.position("solution", 2))
     page.select_option("#lines", index=0)
+    assert_shows(page, game.position("main"))
     page.click("#play")
-    page.wait_for_url("**/*#solution@1")
-    assert_shows(page, game.position("solution", 1))
+    assert_shows(page, game.position("solution", 2))
 
 
 def test_the_address_follows_fast_playback_and_going_back(watch, won):

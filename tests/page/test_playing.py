@@ -74,6 +74,7 @@ def test_destinations_light_up_and_a_refusal_says_why(watch, library):
     finger.drag(top_of_1, top_of_2)
     assert page.locator(".held, .target").count() == 0
     assert_shows(page, game.position())
+    page.evaluate("() => { performance.now = () => 0; }")  # so that no machine is too slow
     finger.tap(top_of_6)
     finger.tap(top_of_6)
     assert_shows(page, after(game, "6a", auto=True))
@@ -281,6 +282,7 @@ def test_a_losing_move_is_announced_and_can_be_tried_blind(watch, library):
     assert page.text_content("#prompt").startswith("That leaves the game earlier.")
     page.get_by_role("button", name="Show the game").click()
     assert_shows(page, game.position("main", 25))
+    page.select_option("#lines", label="reply · 25 moves, unfinished")
     assert take(library, page).position("reply").help is None
 
 

@@ -179,7 +179,7 @@ def test_a_move_is_not_played_on_a_board_that_has_changed(
         if finished == "enter":
             terminal.app.screen.poll()
         await terminal.press(finished)
-        assert "moved on in another terminal" in terminal.message
+        assert "moved on elsewhere" in terminal.message
         assert terminal.position.board == elsewhere.board
 
     assert written(game) == ["6h"]
