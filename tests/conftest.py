@@ -1,6 +1,7 @@
 import io
 import locale
 import shlex
+import signal
 import time
 from hashlib import sha256
 from itertools import count
@@ -15,6 +16,9 @@ from cardlog.replays import Library
 from support import Ran
 
 pytest_plugins = ["browsers"]
+
+# A shell has its background jobs ignore Ctrl-C, which some tests send.
+signal.signal(signal.SIGINT, signal.default_int_handler)
 
 settings.register_profile(
     "seeded",
