@@ -1,6 +1,6 @@
 """Asking the solver. It searches beside the library's thread, so play goes on meanwhile."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from functools import partial
 from typing import TypeVar
 
@@ -8,9 +8,10 @@ from starlette.requests import Request
 
 from ... import replays
 from ...engine import RefusedError
-from ...replays import Position
+from ...replays import Hint, Position
 from ...replays.page import view
 from ...replays.session import Session
+from ...replays.solving.advice import good_move, still_winnable, winning_moves
 from ...replays.solving.time_limits import ShouldStop
 from ..drawing.review import review_summary
 from .board import Looking, position_of
@@ -29,9 +30,9 @@ async def _think(
 
 
 async def _hint(request: Request, looking: Looking) -> Answer:
-    position, found = await _think(
-        request, looking, lambda at, stop: replays.hint(at.board, played=at.moves, stop=stop)
-    )
+    position, advice = await _think(request, looking, good_move)
+    found = advice.found
+    assert isinstance(found, Hint)
     if move := found.move:
         await workers_of(request).in_library(lambda: Session(position).take_hint(move, position))
     return {
@@ -42,16 +43,14 @@ async def _hint(request: Request, looking: Looking) -> Answer:
 
 
 async def _winnable(request: Request, looking: Looking) -> Answer:
-    _, verdict = await _think(
-        request, looking, lambda at, stop: replays.can_be_won(at.board, stop=stop)
-    )
-    return {"verdict": verdict}
+    _, advice = await _think(request, looking, still_winnable)
+    return {"verdict": advice.found}
 
 
 async def _verdicts(request: Request, looking: Looking) -> Answer:
-    position, found = await _think(
-        request, looking, lambda at, stop: replays.move_verdicts(at.board, stop=stop)
-    )
+    position, advice = await _think(request, looking, winning_moves)
+    found = advice.found
+    assert isinstance(found, Mapping)
     return {"moves": [[*view.carrying(position.board, move), found[move]] for move in found]}
 
 
@@ -74,7 +73,10 @@ async def _practise(request: Request, looking: Looking) -> Answer:
     return {"key": opened.key}
 
 
-ROUTES = tuple(
-    route(answer.__name__[1:], Looking, answer)
-    for answer in (_hint, _winnable, _verdicts, _review, _practise)
+ROUTES = (
+    route("hint", Looking, _hint),
+    route("winnable", Looking, _winnable),
+    route("verdicts", Looking, _verdicts),
+    route("review", Looking, _review),
+    route("practise", Looking, _practise),
 )

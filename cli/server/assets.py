@@ -11,7 +11,7 @@ from ...replays import page
 # After the board's, in the same scope.
 _SCRIPTS = (
     "server.js",
-    "stored.js",
+    "served.js",
     "advice.js",
     "compare.js",
     "shelf.js",

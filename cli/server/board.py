@@ -40,7 +40,7 @@ class Pair(Looking):
     other_at: int | None = None
 
 
-def news(found: OpenGame, looking: Looking) -> Answer:
+def _update(found: OpenGame, looking: Looking) -> Answer:
     """Whatever the page lacks of the game."""
     game, state, puzzle = found.game, found.game.state, found.puzzle
     if state.seq == looking.seq:
@@ -65,7 +65,7 @@ def position_of(games: OpenGames, looking: Looking) -> Position:
 
 
 def _follow(games: OpenGames, looking: Looking) -> Answer:
-    return news(games.find(looking.game), looking)
+    return _update(games.find(looking.game), looking)
 
 
 def _move(session: Session, asked: Change) -> str:
@@ -111,7 +111,10 @@ def _change(do: Callable[[Session, Change], str | None], games: OpenGames, asked
     found = games.find(asked.game)
     session = Session.resume(found.game, asked.seq, asked.line, asked.at)
     said = do(session, asked)
-    return news(found, asked) | {"look": (session.position.line, session.position.at), "said": said}
+    return _update(found, asked) | {
+        "look": (session.position.line, session.position.at),
+        "said": said,
+    }
 
 
 def _compare(games: OpenGames, asked: Pair) -> Answer:
@@ -124,9 +127,16 @@ def _compare(games: OpenGames, asked: Pair) -> Answer:
     }
 
 
-_CHANGES = (_move, _undo, _note, _branch, _rename, _resign)
+_CHANGES = {
+    "move": _move,
+    "undo": _undo,
+    "note": _note,
+    "branch": _branch,
+    "rename": _rename,
+    "resign": _resign,
+}
 ROUTES = (
     library_route("follow", Looking, _follow),
     library_route("compare", Pair, _compare),
-    *(library_route(do.__name__[1:], Change, partial(_change, do)) for do in _CHANGES),
+    *(library_route(name, Change, partial(_change, do)) for name, do in _CHANGES.items()),
 )

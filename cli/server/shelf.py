@@ -20,7 +20,7 @@ PAGE = 50
 
 
 @attrs.frozen
-class Wanted:
+class ListQuery:
     """A page of the list, newest first. The browser has it already as of `revision`."""
 
     search: str = ""
@@ -60,7 +60,7 @@ def _choices(games: OpenGames, asked: Nothing) -> Answer:
     }
 
 
-def _list(games: OpenGames, wanted: Wanted) -> Answer:
+def _list(games: OpenGames, wanted: ListQuery) -> Answer:
     library, revision, words = games.library, games.revision(), wanted.search.casefold().split()
     if revision == wanted.revision:
         return {}
@@ -114,7 +114,7 @@ async def _new(request: Request, asked: NewGame) -> Answer:
 
 ROUTES = (
     library_route("choices", Nothing, _choices),
-    library_route("list", Wanted, _list),
+    library_route("list", ListQuery, _list),
     library_route("whoami", Player, _whoami),
     route("new", NewGame, _new),
 )

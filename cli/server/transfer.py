@@ -39,7 +39,7 @@ _REPORTED = 20
 
 
 @attrs.frozen
-class Dropped:
+class Upload:
     """What the page knows of a file: what to call it in messages, and what it may not say."""
 
     label: str = "the text"
@@ -56,7 +56,7 @@ class Export(Looking):
 
 async def _import(request: Request) -> Response:
     workers = workers_of(request)
-    asked = read_json(request.query_params.get("about", "{}"), Dropped)
+    asked = read_json(request.query_params.get("about", "{}"), Upload)
     file = BytesIO(await read_body(request))
     file.name = asked.label
     options = ReadOptions(variant=asked.variant, deal=asked.deal, cells=asked.cells)

@@ -19,7 +19,7 @@ class Hand {
 
   /** Cards chosen on one board are never played on another. */
   show(table, board) {
-    Object.assign(this, { table, board, pressed: null, lost: false });
+    Object.assign(this, { table, board, pressed: null, interrupted: false });
     this.hold(null);
   }
 
@@ -39,7 +39,7 @@ class Hand {
   }
 
   moves() {
-    const targets = [...this.board.places, this.board.slots.at(-1)];
+    const targets = [...this.board.places, this.board.home];
     return targets.map((to) => this.judge(to)).filter((move) => !move.why);
   }
 
@@ -72,7 +72,7 @@ class Hand {
   /** What a double tap means: home, or else to a cell. */
   sendAway() {
     const { board, held } = this;
-    const home = this.judge(board.slots.at(-1));
+    const home = this.judge(board.home);
     if (!home.why || held.from.kind !== "pile" || held.count > 1) return this.attempt(home);
     const [cell] = board.empty("cell");
     const card = face(board.at(held.from).at(-1));
@@ -83,7 +83,7 @@ class Hand {
 
   press(event) {
     if (event.button || !event.isPrimary || this.busy) return;
-    this.lost = false;
+    this.interrupted = false;
     const spot = this.table.spotAt(event.clientX, event.clientY);
     this.pressed = { spot, x: event.clientX, y: event.clientY, dragging: false };
     this.table.element.setPointerCapture(event.pointerId);
@@ -154,8 +154,9 @@ class Hand {
   actionFor(key) {
     const name = key === "0" ? "10" : key;
     const place = this.board.places.find((slot) => slot.name === name);
-    // The key that was to put down lost cards must not pick up others.
-    if (place || key === "h") return () => (this.lost ? (this.lost = false) : this.touch(place));
+    // The key that was to put down cards, before the board changed, must not pick up others.
+    if (place || key === "h")
+      return () => (this.interrupted ? (this.interrupted = false) : this.touch(place));
     if (!this.held) return null;
     const resize = (change) => () => {
       const { from, shown } = this.held;
@@ -178,9 +179,9 @@ class Hand {
       const homes = board
         .all("home")
         .filter((home) => board.at(home).length && board.source(home) === home);
-      this.pickUp(homes[(homes.indexOf(held?.from) + 1) % homes.length] ?? board.slots.at(-1));
+      this.pickUp(homes[(homes.indexOf(held?.from) + 1) % homes.length] ?? board.home);
     } else if (!held) this.pickUp(place);
     else if (place === held.from) this.sendAway();
-    else this.attempt(this.judge(place ?? board.slots.at(-1)));
+    else this.attempt(this.judge(place ?? board.home));
   }
 }

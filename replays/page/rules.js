@@ -44,6 +44,11 @@ class Board {
     return this.slots.filter((slot) => slot.kind !== "home");
   }
 
+  /** As the end of a move, any foundation stands for them all. */
+  get home() {
+    return this.slots.at(-1);
+  }
+
   get cardsHome() {
     return this.all("home").reduce((count, slot) => count + this.at(slot).length, 0);
   }
@@ -179,7 +184,7 @@ class Board {
 
   *legalMoves() {
     for (const from of this.slots.filter((slot) => this.source(slot) === slot)) {
-      for (const to of [this.slots.at(-1), ...this.places]) {
+      for (const to of [this.home, ...this.places]) {
         for (let count = 1; count <= this.runLength(from); count++) {
           const move = this.judge(from, to, count);
           if (!move.why) yield move;

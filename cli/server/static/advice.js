@@ -17,13 +17,13 @@ const readMove = ([from, to, cards, notation, verdict]) => ({
 });
 
 class Adviser {
-  constructor(stored) {
-    Object.assign(this, { stored, words: [], verdicts: [], judging: false });
+  constructor(served) {
+    Object.assign(this, { served, words: [], verdicts: [], judging: false });
     this.showPanel();
   }
 
   /** One question at a time about the position on show. */
-  ask(name, waiting, answered) {
+  ask(name, waiting, answered, about = this.served.looking()) {
     this.asking?.abort();
     const { signal } = (this.asking = new AbortController());
     if (waiting)
@@ -33,8 +33,8 @@ class Adviser {
       );
     const failed = (text) => signal.aborted || this.say(text);
     return trying(async () => {
-      const answer = await call(name, this.stored.looking(), signal);
-      if (!signal.aborted) await answered(answer, signal);
+      const answer = await call(name, about, signal);
+      if (!signal.aborted) answered(answer);
     }, failed);
   }
 
@@ -44,7 +44,7 @@ class Adviser {
   }
 
   prompt() {
-    const { puzzle } = this.stored;
+    const { puzzle } = this.served;
     if (!puzzle) return this.words;
     const challenge = this.isTrying ? [] : [CHALLENGE];
     const back = `${addressOf(puzzle.game)}:${encodeURIComponent(puzzle.line)}@${puzzle.at + 1}`;
@@ -54,7 +54,7 @@ class Adviser {
 
   /** In practice: whether the board is any other than those that lead to the puzzle. */
   get isTrying() {
-    const { puzzle } = this.stored;
+    const { puzzle } = this.served;
     return puzzle && here.step.index > puzzle.at;
   }
 
@@ -80,12 +80,12 @@ class Adviser {
 
   moved() {
     this.drop();
-    const settle = () => (playing === null ? this.askTheUsual() : wait());
+    const settle = () => (playing === null ? this.judgePosition() : wait());
     const wait = () => (this.settling = setTimeout(settle, SETTLE));
     wait();
   }
 
-  async askTheUsual() {
+  async judgePosition() {
     const { step } = here;
     if (this.isTrying && step.status !== "won") {
       const asked = this.ask("winnable", null, ({ verdict }) => this.say(IN_PRACTICE[verdict]));
@@ -105,23 +105,16 @@ class Adviser {
     pause();
     clearTimeout(this.settling);
     if (here.step.status === "won") return say("The game is won.");
-    return this.ask(
-      "hint",
-      "Looking for a win\u2026",
-      async ({ verdict, move, movesLeft }, signal) => {
-        // The hint is now an event of the game, and a move must know of it.
-        await this.stored.follow();
-        if (signal.aborted) return;
-        if (verdict === "unwinnable")
-          this.say(
-            "This cannot be won any more. ",
-            button(() => this.review(), "Find out why"),
-          );
-        else if (!move) this.say("The solver found neither a win nor a move to suggest in time.");
-        else this.suggest(readMove(move), movesLeft ? ` wins in ${movesLeft}. ` : " is a guess. ");
-        if (this.judging && !this.verdicts.length) this.askTheUsual();
-      },
-    );
+    return this.ask("hint", "Looking for a win\u2026", ({ verdict, move, movesLeft }) => {
+      if (verdict === "unwinnable")
+        this.say(
+          "This cannot be won any more. ",
+          button(() => this.review(), "Find out why"),
+        );
+      else if (!move) this.say("The solver found neither a win nor a move to suggest in time.");
+      else this.suggest(readMove(move), movesLeft ? ` wins in ${movesLeft}. ` : " is a guess. ");
+      if (this.judging && !this.verdicts.length) this.judgePosition();
+    });
   }
 
   suggest(move, why) {
@@ -169,10 +162,10 @@ class Adviser {
     return trying(async () => {
       const { summary, mistakes } = await call(
         "review",
-        this.stored.looking(line, line.tip.at),
+        this.served.looking(line, line.tip.at),
         signal,
       );
-      await this.stored.follow();
+      await this.served.follow();
       const goTo = ([mark, first, last]) =>
         button(
           () => visit(game.line(line.name) ?? here.line, first),
@@ -185,17 +178,9 @@ class Adviser {
 
   practise(line = here.line, at = line.tip.at) {
     clearTimeout(this.settling);
-    this.asking?.abort();
-    const { signal } = (this.asking = new AbortController());
-    this.say(
-      "Looking for the losing move\u2026 ",
-      button(() => this.stop(), "Stop"),
-    );
-    const open = async () =>
-      (location.hash = addressOf(
-        (await call("practise", this.stored.looking(line, at), signal)).key,
-      ));
-    return trying(open, (text) => this.say(text));
+    const open = ({ key }) => (location.hash = addressOf(key));
+    const about = this.served.looking(line, at);
+    return this.ask("practise", "Looking for the losing move\u2026", open, about);
   }
 
   showPanel() {

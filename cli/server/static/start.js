@@ -29,13 +29,13 @@ async function openAddress(hash, number) {
   const parts = readLink(hash);
   const name = parts && (parts.name || keeper?.key);
   if (!name) throw new Trouble("The link names no game.");
-  const news = await call("follow", { game: name });
+  const update = await call("follow", { game: name });
   if (number !== opening) return undefined;
   leaveGame();
   showOnly("board");
-  lay(new Game(news.view));
-  keeper = new StoredGame(news);
-  const [current, at] = [game.line(news.standing[0]), news.standing[1]];
+  lay(new Game(update.view));
+  keeper = new ServedGame(update);
+  const [current, at] = [game.line(update.standing[0]), update.standing[1]];
   const named =
     (parts.line || parts.at) && linked(parts.line ? game.line(parts.line) : current, parts.at);
   show(...(named || [current, at]), 0);

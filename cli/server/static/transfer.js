@@ -127,15 +127,15 @@ const exporter = {
   },
 };
 
-async function exported(stored, format) {
-  const { file, content, caveats } = await call("export", { ...stored.looking(), format });
+async function exported(served, format) {
+  const { file, content, caveats } = await call("export", { ...served.looking(), format });
   const bytes = Uint8Array.from(atob(content), (letter) => letter.charCodeAt(0));
   return { name: file, blob: new Blob([bytes]), caveats };
 }
 
-function storeFile(stored) {
+function storeFile(served) {
   return trying(async () => {
-    const { name, blob } = await exported(stored, "log");
+    const { name, blob } = await exported(served, "log");
     await importer.take([new File([blob], name)]);
   });
 }

@@ -1,9 +1,9 @@
 // The keeper of a served game. Each change is sent as a command, and drawn once it is in the log.
 
-class StoredGame {
-  /** `news` is the server's first word on the game. */
-  constructor(news) {
-    Object.assign(this, news, { steps: game.steps });
+class ServedGame {
+  /** `update` is the server's first word on the game. */
+  constructor(update) {
+    Object.assign(this, update, { steps: game.steps });
     this.adviser = new Adviser(this);
   }
 
@@ -18,15 +18,15 @@ class StoredGame {
   }
 
   /** Take in an answer. Unless it says where to look, follow the game if we stood with it. */
-  take({ look, said, ...news }) {
+  take({ look, said, ...update }) {
     if (keeper !== this) return;
     const before = [here.line.name, here.at];
     const following = before.join("@") === this.standing.join("@") && playing === null;
-    const isNew = news.seq > this.seq;
-    const renamed = news.name !== this.name;
-    if (isNew) Object.assign(this, news);
-    if (isNew) game.update(news.view, news.known);
-    Object.assign(this, { name: news.name, player: news.player });
+    const isNew = update.seq > this.seq;
+    const renamed = update.name !== this.name;
+    if (isNew) Object.assign(this, update);
+    if (isNew) game.update(update.view, update.known);
+    Object.assign(this, { name: update.name, player: update.player });
     if (said && !this.puzzle) say(said);
     if (!isNew && !look && !renamed) return;
     const [name, at] = look ?? (following ? this.standing : before);
@@ -37,7 +37,7 @@ class StoredGame {
     const hadCards = !look && hand.held;
     show(isLost ? here.step.line : named, isLost ? here.at : at, GLIDE, Boolean(look));
     if (hadCards && !hand.held) {
-      hand.lost = true;
+      hand.interrupted = true;
       say("The game has moved on elsewhere, so the cards in hand were put down.");
     }
     this.showTitle();
@@ -57,9 +57,9 @@ class StoredGame {
 
   async follow() {
     const had = { game: this.key, seq: this.seq, known: this.steps.length };
-    const news = await call("follow", had, AbortSignal.timeout(PATIENCE));
-    // A change of our own is on its way, with the same news and where to look.
-    if (!this.changing) this.take(news);
+    const update = await call("follow", had, AbortSignal.timeout(PATIENCE));
+    // A change of our own is on its way, with the same update and where to look.
+    if (!this.changing) this.take(update);
   }
 
   async change(name, fields = {}, line = here.line, at = here.at) {
