@@ -23,7 +23,7 @@ from cardlog.engine import VARIANTS, RefusedError
 from cardlog.replays import ReadOptions, audit, read_game
 from cardlog.replays.formats import formats
 from cardlog.replays.formats.parsing.left_out_moves import READINGS
-from cardlog.replays.transfer.exports import export
+from cardlog.replays.sharing.exports import export
 
 PATIENCE = 20
 CASES = Path(__file__).parent.parent / "tests" / "cases"

@@ -24,7 +24,7 @@ from common import (
 )
 
 from cardlog.replays import Library, audit, export, importing
-from cardlog.replays.transfer.imports import BATCH_GAMES
+from cardlog.replays.sharing.imports import BATCH_GAMES
 
 ROUNDS = 3
 SINGLY = 50

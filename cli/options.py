@@ -12,9 +12,10 @@ from ..engine import VARIANTS, CardlogError, IllegalMoveError, InputError, Refus
 from ..events import DatabaseError
 from ..events.storage.connection import TIMEOUT
 from ..replays import Game, Library, Position
-from ..replays.findings import Findings
-from ..replays.game import stored_log
+from ..replays.games.findings import Findings
+from ..replays.games.game import stored_log
 from .command_classes import read_options
+from .remedies import what_to_do
 from .terminal import complain, dim, plain, remark, warn
 
 
@@ -111,7 +112,7 @@ def for_writing(library: Library, at: Position, timeout: float = TIMEOUT) -> Ite
 def explain(error: CardlogError) -> int:
     """Print an error, and return the exit status that goes with it."""
     rule = f" [{error.refusal.rule}]" if isinstance(error, IllegalMoveError) else ""
-    complain(error.message + rule, error.hint)
+    complain(error.message + rule, what_to_do(error.hint, error.remedy))
     return 3 if isinstance(error, DatabaseError) else 1 if isinstance(error, RefusedError) else 2
 
 

@@ -11,8 +11,6 @@ from typing import Any, TextIO
 
 import typer
 
-from .flags import with_flags
-
 SCREEN = 80
 _NARROWEST = 20
 
@@ -113,7 +111,7 @@ def remark(*lines: str) -> None:
 
 def _tell(label: str, text: str) -> None:
     """On a terminal, break lines between words; a script gets each message on one line."""
-    lines = [plain(with_flags(text))]
+    lines = [plain(text)]
     if is_terminal(sys.stderr):
         indent, width = " " * (visible_width(label) + 1), shutil.get_terminal_size().columns
         filled = textwrap.fill(lines[0], max(20, width - len(indent)), break_on_hyphens=False)

@@ -8,6 +8,7 @@ from .errors import (
     CardlogError,
     InputError,
     RefusedError,
+    Remedy,
     UnreadableMoveError,
 )
 from .moves import Status, expand, legal_moves, safe_moves, status
@@ -32,6 +33,7 @@ __all__ = [
     "Place",
     "Refusal",
     "RefusedError",
+    "Remedy",
     "Rule",
     "Rules",
     "Runs",

@@ -1,16 +1,54 @@
-"""The errors that every layer raises: a cause, and a hint at what to do."""
+"""The errors that every layer raises: a cause, a hint at what to do, and a remedy."""
+
+from typing import Literal
+
+import attrs
+
+Action = Literal[
+    "give",  # one of the settings in `about`, which are named as the library's arguments are
+    "leave-out",  # likewise
+    "list-moves",
+    "list-lines",
+    "list-games",
+    "start-game",
+    "import",
+    "audit",
+    "solve",
+    "reindex",
+    "salvage",  # the game in `about`, or else all
+    "export",  # `about` has a format, and perhaps a REF
+]
+
+
+@attrs.frozen
+class Remedy:
+    """What would put an error right. Each front end words it for its own controls."""
+
+    action: Action
+    about: tuple[str, ...] = ()
+
+
+def give(*settings: str) -> Remedy:
+    return Remedy("give", settings)
+
+
+def leave_out(*settings: str) -> Remedy:
+    return Remedy("leave-out", settings)
 
 
 class CardlogError(Exception):
-    """Anything cardlog can explain. `message` says what and where; `hint`, what to do."""
+    """Anything cardlog can explain. `message` says what and where; `hint`, what to do.
+
+    Neither names a command, an option or a button: that is what the `remedy` is for.
+    """
 
     message: str
     hint: str | None
+    remedy: Remedy | None
 
-    def __init__(self, message: str, hint: str | None = None) -> None:
+    def __init__(self, message: str, hint: str | None = None, remedy: Remedy | None = None) -> None:
         super().__init__(message)
-        self.message = message
-        self.hint = hint
+        self.message, self.hint, self.remedy = message, hint, remedy
 
 
 class InputError(CardlogError):

@@ -4,7 +4,7 @@ from enum import StrEnum
 
 import attrs
 
-from .errors import RefusedError
+from .errors import RefusedError, Remedy
 
 
 class Rule(StrEnum):
@@ -45,7 +45,7 @@ class IllegalMoveError(RefusedError):
     refusal: Refusal
 
     def __init__(self, refusal: Refusal, move: str = "the move", hint: str | None = None) -> None:
-        super().__init__(f"{move} is illegal: {refusal.message}", hint)
+        super().__init__(f"{move} is illegal: {refusal.message}", hint, Remedy("list-moves"))
         self.refusal = refusal
 
     def __reduce__(self) -> tuple[object, ...]:

@@ -2,7 +2,7 @@
 
 from typing import assert_never
 
-from ..engine import InputError, RefusedError
+from ..engine import InputError, RefusedError, Remedy
 from ..engine.wording import quote
 from . import turns
 from .commands import (
@@ -139,7 +139,7 @@ def _switch(state: State, name: str, node: int | None) -> tuple[Event, ...]:
     if not state.tree.leads_to(node, line.tip):
         raise RefusedError(
             f"line {name} has changed, and no longer passes that position",
-            "`cardlog tree` shows the lines as they are now.",
+            remedy=Remedy("list-lines"),
         )
     return () if (name, node) == (state.line, state.cursor) else (Switched(name, node),)
 

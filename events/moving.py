@@ -22,11 +22,11 @@ def judge_moves(board: Board, asked: Iterable[str | Move], auto: bool = False) -
             move = engine.decide(board, request)
             if isinstance(move, Refusal):
                 written = request if isinstance(request, str) else request.source + request.target
-                raise IllegalMoveError(move, written.strip(), "`cardlog moves` lists legal moves.")
+                raise IllegalMoveError(move, written.strip())
         except CardlogError as error:
             if len(requests) > 1:
                 where = f"That is move {number} of the {len(requests)} given; none was played."
-                error.hint = f"{where} {error.hint}"
+                error.hint = f"{where} {error.hint or ''}".strip()
             raise
         played.append(Moved(move))
         board = apply_moves(board, (move,))

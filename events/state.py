@@ -11,7 +11,7 @@ from typing import NamedTuple
 import attrs
 from rpds import HashTrieMap, HashTrieSet
 
-from ..engine import Board, InputError, Move
+from ..engine import Board, InputError, Move, Remedy
 from ..engine.wording import near_miss, quote
 from .results import NO_RESULTS, Results
 from .tree import Author, Tree
@@ -152,7 +152,7 @@ class State:
         ]
         if len({note.id for note in found}) != 1:
             problem = "more than one note's id starts with" if found else "there is no note"
-            raise InputError(f"{problem} {quote(id)}", "`cardlog tree` shows each note's id.")
+            raise InputError(f"{problem} {quote(id)}", remedy=Remedy("list-lines"))
         return min(found)
 
     @property

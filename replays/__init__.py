@@ -5,12 +5,12 @@ from typing import TYPE_CHECKING
 
 from ..events.storage.summary import Summary
 from .bundled import bundled_games
-from .findings import Check, Fault
-from .game import Game, Played, Position
-from .library import Library
-from .lines.notes import Note
-from .lines.outline import Line
-from .playback import Frame, Logged, read_log, replay
+from .games.findings import Check, Fault
+from .games.game import Game, Played, Position
+from .games.notes import Note
+from .games.outline import Line
+from .games.playback import Frame, Logged, read_log, replay
+from .library.library import Library
 from .read_options import ReadOptions
 
 if TYPE_CHECKING:
@@ -18,40 +18,40 @@ if TYPE_CHECKING:
     from .auditing.report import Report
     from .competitions.entries import CompetitionEntry
     from .competitions.standings import Standing, rank
-    from .lines.diff import Diff, diff
-    from .practising import before_losing_move, practice, puzzles
-    from .records import read_board, read_game
+    from .formats.reading.records import read_board, read_game
+    from .games.diff import Diff, diff
+    from .library.practice import before_losing_move, practice, puzzles
+    from .library.statistics import Stats, stats
+    from .sharing.audits import audit
+    from .sharing.backups import backup
+    from .sharing.export_files import export_to
+    from .sharing.exports import Exported, export, export_all, salvage
+    from .sharing.imports import Imported, import_games, importing
+    from .sharing.news import News
     from .solving.analysis import Analysis, Hint, analyze, hint, solve
     from .solving.review import Mistake, Review, review
     from .solving.survey import SurveyRow, survey, survey_rows, win_rate
     from .solving.verdicts import can_be_won, move_verdicts
-    from .totals import Stats, stats
-    from .transfer.audits import audit
-    from .transfer.backups import backup
-    from .transfer.export_files import export_to
-    from .transfer.exports import Exported, export, export_all, salvage
-    from .transfer.imports import Imported, import_games, importing
-    from .transfer.news import News
 
 # Loaded on first use, so that showing a board does not wait for the solver and the importers.
 _LAZY = {
     "auditing.report": ("Report",),
     "competitions.entries": ("CompetitionEntry",),
     "competitions.standings": ("Standing", "rank"),
-    "lines.diff": ("Diff", "diff"),
-    "transfer.news": ("News",),
-    "practising": ("before_losing_move", "practice", "puzzles"),
-    "solving.review": ("Mistake", "Review", "review"),
-    "solving.verdicts": ("can_be_won", "move_verdicts"),
-    "records": ("read_board", "read_game"),
+    "formats.reading.records": ("read_board", "read_game"),
+    "games.diff": ("Diff", "diff"),
+    "library.practice": ("before_losing_move", "practice", "puzzles"),
+    "library.statistics": ("Stats", "stats"),
+    "sharing.audits": ("audit",),
+    "sharing.backups": ("backup",),
+    "sharing.export_files": ("export_to",),
+    "sharing.exports": ("Exported", "export", "export_all", "salvage"),
+    "sharing.imports": ("Imported", "import_games", "importing"),
+    "sharing.news": ("News",),
     "solving.analysis": ("Analysis", "Hint", "Solution", "Verdict", "analyze", "hint", "solve"),
+    "solving.review": ("Mistake", "Review", "review"),
     "solving.survey": ("SurveyRow", "survey", "survey_rows", "win_rate"),
-    "transfer.export_files": ("export_to",),
-    "totals": ("Stats", "stats"),
-    "transfer.audits": ("audit",),
-    "transfer.backups": ("backup",),
-    "transfer.exports": ("Exported", "export", "export_all", "salvage"),
-    "transfer.imports": ("Imported", "import_games", "importing"),
+    "solving.verdicts": ("can_be_won", "move_verdicts"),
 }
 
 __all__ = [

@@ -15,6 +15,7 @@ from types import ModuleType
 from typing import TypeVar
 
 from ..engine import CardlogError
+from ..engine.errors import give
 
 Task = TypeVar("Task")
 Result = TypeVar("Result")
@@ -49,7 +50,7 @@ def in_order(work: Callable[[Task], Result], tasks: Iterable[Task], jobs: int) -
             yield running.popleft().result()
     except BrokenProcessPool:
         raise CardlogError(
-            "a worker process was killed", "It may have run out of memory; try fewer `jobs=`."
+            "a worker process was killed", "It may have run out of memory; try fewer.", give("jobs")
         ) from None
     finally:
         if running:

@@ -54,7 +54,7 @@ def library(tmp_path):
 def cli(monkeypatch, capsys, tmp_path):
     """Runs a command line in this process, in an empty folder, with the clock and ids fixed."""
     ids = (sha256(str(number).encode()).hexdigest()[:16] for number in count())
-    monkeypatch.setattr("cardlog.replays.library.new_id", lambda: next(ids))
+    monkeypatch.setattr("cardlog.replays.library.library.new_id", lambda: next(ids))
     monkeypatch.setattr(
         "cardlog.events.storage.repository.time", SimpleNamespace(time=lambda: 1_800_000_000)
     )

@@ -28,7 +28,8 @@ ROW = """_ROWS = (
 FILE = '''"""A FreeCell game on one line: `oneline 1 1a 1b`."""
 
 from ..auditing.referee import Referee
-from .parsing.interface import Format, Writer
+from .parsing.interface import Format
+from .writing import Writer
 from .parsing.opening import Declared, open_game
 
 

@@ -16,8 +16,8 @@ import pytest
 
 from cardlog.events import State
 from cardlog.replays import Library, audit, export, import_games, read_game, read_log
-from cardlog.replays.lines.diff import Change, Elsewhere, Meeting
-from cardlog.replays.lines.graft import Stop
+from cardlog.replays.games.diff import Change, Elsewhere, Meeting
+from cardlog.replays.games.graft import Stop
 from cardlog.replays.solving.survey import Surveyed
 from support import PACKAGES, TESTS, command_line, contents, rows, send
 

@@ -9,13 +9,13 @@ import typer
 from ... import replays
 from ...engine import InputError
 from ...engine.wording import plural
-from ...replays.findings import Fault, Findings
+from ...replays.games.findings import Fault, Findings
 from ..command_classes import ReadsFiles, read_options
 from ..drawing.board import draw_board, top_marks
 from ..drawing.position import credit, game_title, status_word
-from ..flags import with_flags
 from ..options import AsJson, Database, how_read, open_library
 from ..progress import Progress
+from ..remedies import what_to_do
 from ..shells import with_wildcards
 from ..terminal import bold, dim, plain, remark, say, say_json
 
@@ -79,14 +79,12 @@ def _summary(verdicts: Counter[str], wins: int) -> str:
 
 def report_json(report: Findings) -> dict[str, Any]:
     fields = {field.name: getattr(report, field.name) for field in attrs.fields(Findings)}
-    fields["warnings"] = list(map(with_flags, report.warnings))
     return fields | {"fault": report.fault and _fault_json(report.fault)}
 
 
 def _fault_json(fault: Fault) -> dict[str, Any]:
     fields = {name: getattr(fault, name) for name in ("move", "line", "column", "rule")}
-    hint = fault.hint and with_flags(fault.hint)
-    return fields | {"message": with_flags(fault.message), "hint": hint}
+    return fields | {"message": fault.message, "hint": what_to_do(fault.hint, fault.remedy)}
 
 
 def _draw(report: Findings) -> list[str]:
@@ -94,8 +92,8 @@ def _draw(report: Findings) -> list[str]:
     verdict = typer.style(report.verdict, fg="red" if fault else "green", bold=True)
     if fault:
         outcome = f" at {fault.where}" if fault.where else ""
-        details = [f"{plain(with_flags(fault.message))} {dim(f'[{fault.rule}]')}"]
-        details += [plain(with_flags(fault.hint))] if fault.hint else []
+        details = [f"{plain(fault.message)} {dim(f'[{fault.rule}]')}"]
+        details += [plain(hint)] if (hint := what_to_do(fault.hint, fault.remedy)) else []
     else:
         # Where the game stands may be far from where it was won or lost.
         elsewhere = report.status != report.result
@@ -111,7 +109,7 @@ def _draw(report: Findings) -> list[str]:
         title += credit(report.player)
         details.append(dim(title if stored else f"{title}, {plain(how_read(report))}"))
     warning = typer.style("warning:", fg="yellow")
-    details += [f"{warning} {plain(with_flags(text))}" for text in report.warnings]
+    details += [f"{warning} {plain(text)}" for text in report.warnings]
     lines = [f"{bold(plain(report.source))}: {verdict}{outcome}", *(f"  {d}" for d in details)]
     if fault and fault.board:
         marks = {mark for at in fault.marked for mark in top_marks(fault.board, *at)}

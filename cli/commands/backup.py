@@ -8,7 +8,7 @@ import typer
 from ... import replays
 from ...engine import InputError
 from ...engine.wording import plural
-from ...replays.refs import STDIN
+from ...replays.games.refs import STDIN
 from ..options import AsJson, Database, open_library
 from ..terminal import plain, say, say_json
 

@@ -8,7 +8,7 @@ import typer
 from ...engine import IllegalMoveError, InputError
 from ...engine.wording import plural
 from ...replays import Library, Position
-from ...replays.refs import parse_ref
+from ...replays.games.refs import parse_ref
 from ..command_classes import ReadsFiles
 from ..drawing.position import start_title
 from ..drawing.tree import draw_tree

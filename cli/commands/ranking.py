@@ -10,7 +10,6 @@ from ... import replays
 from ...engine import InputError
 from ...engine.house_rules import parse_house_rules
 from ...engine.wording import quote
-from ..flags import with_flags
 from ..options import AsJson, Cells, Database, HouseRuleOptions, complete_variant, open_library
 from ..shells import with_wildcards
 from ..terminal import remark, say, say_json
@@ -81,8 +80,5 @@ def rank(
 
 
 def _standing_json(standing: "replays.Standing") -> dict[str, Any]:
-    entries = [
-        attrs.asdict(entry, recurse=False) | {"reason": entry.reason and with_flags(entry.reason)}
-        for entry in standing.entries
-    ]
+    entries = [attrs.asdict(entry, recurse=False) for entry in standing.entries]
     return attrs.asdict(standing, recurse=False) | {"entries": entries}

@@ -9,7 +9,7 @@ import typer
 from ... import replays
 from ...engine import InputError
 from ...replays import Library, Position
-from ...replays.refs import parse_ref
+from ...replays.games.refs import parse_ref
 from ...replays.solving.time_limits import HINT_SECONDS, SOLVE_SECONDS
 from ..as_json import move_json, position_json
 from ..command_classes import ReadsFiles

@@ -15,11 +15,10 @@ from ...engine import CardlogError, InputError
 from ...engine.wording import plural
 from ...events import DamagedGameError
 from ...replays import Library, Position
-from ...replays.refs import STDIN, parse_ref
-from ...replays.transfer.backups import spare_the_database
+from ...replays.games.refs import STDIN, parse_ref
+from ...replays.sharing.backups import spare_the_database
 from ..command_classes import ReadsFiles, read_options
 from ..drawing.news import draw_import
-from ..flags import with_flags
 from ..options import (
     AsJson,
     Database,
@@ -70,8 +69,8 @@ def export(
     """
     library = open_library(context, db)
     from ...replays.formats import writers
-    from ...replays.transfer.export_files import NotWrittenError, export_to
-    from ...replays.transfer.exports import choose_format, export_texts
+    from ...replays.sharing.export_files import NotWrittenError, export_to
+    from ...replays.sharing.exports import choose_format, export_texts
 
     output = None if str(output) == STDIN else output
     if reply and format not in (None, "reply"):
@@ -214,5 +213,5 @@ def _imported_json(imported: "replays.Imported") -> dict[str, object]:
         | {"player": report.player, "news": list(map(attrs.asdict, imported.news))}
         | {"renamed": imported.renamed, "withdrawn": imported.withdrawn}
         | {"resigned": imported.resigned}
-        | {"error": with_flags(imported.error.message) if imported.error else None}
+        | {"error": imported.error.message if imported.error else None}
     )

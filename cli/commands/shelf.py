@@ -12,7 +12,7 @@ from ...engine.house_rules import parse_house_rules
 from ...engine.wording import plural
 from ...events.limits import MAX_NAME
 from ...replays import Library, Summary
-from ...replays.refs import parse_ref
+from ...replays.games.refs import parse_ref
 from ..drawing.position import game_title, status_word
 from ..drawing.table import draw_table
 from ..options import AsJson, Database, GameArgument, complete_ref, complete_variant, open_library

@@ -11,7 +11,7 @@ import typer
 
 from ...engine import InputError
 from ...replays import bundled_games
-from ...replays.transfer.saving import save
+from ...replays.sharing.saving import save
 from ..drawing.position import wrapped
 from ..options import AsJson
 from ..terminal import bold, is_terminal, plain, say, say_json

@@ -7,7 +7,7 @@ from ...engine import Board, Place, Status
 from ...engine.places import HOME
 from ...engine.wording import plural
 from ...replays import Diff, Position
-from ...replays.lines.diff import Meeting
+from ...replays.games.diff import Meeting
 from ..terminal import SCREEN, bold, dim, plain, screen_width
 from .board import Mark, draw_board, face, faces, side_by_side
 from .position import start_title, status_word, wrapped

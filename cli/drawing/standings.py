@@ -10,8 +10,7 @@ from ...engine.house_rules import HouseRules, house_rules_of, with_house_rules
 from ...engine.variants import find_variant
 from ...engine.wording import plural
 from ...replays import CompetitionEntry, Standing
-from ...replays.spreadsheet import csv_text
-from ..flags import with_flags
+from ...replays.formats.tables.spreadsheet import csv_text
 from ..terminal import bold, dim, plain, screen_width, visible_width
 from .long_table import draw_long_table
 from .position import game_title, wrapped
@@ -87,7 +86,7 @@ def _row(standing: Standing, name: str) -> list[str]:
 
 def _outcome(entry: CompetitionEntry) -> str:
     if entry.refused:
-        return f"refused ({entry.refused}): {with_flags(entry.reason or '')}"
+        return f"refused ({entry.refused}): {entry.reason}"
     how = _ENDINGS[entry.result or Status.PLAYING]
     counts = [plural(entry.moves or 0, "move")]
     counts += [plural(entry.takebacks, "take-back")] if entry.takebacks else []
@@ -96,7 +95,7 @@ def _outcome(entry: CompetitionEntry) -> str:
     if copies := entry.same_as:
         more = f" and {len(copies) - _COPIES_LISTED:,} more" if copies[_COPIES_LISTED:] else ""
         said.append(f"the same line as {', '.join(copies[:_COPIES_LISTED])}{more}")
-    return "; ".join([*said, *map(with_flags, entry.warnings)])
+    return "; ".join([*said, *entry.warnings])
 
 
 def _small_print(standings: Sequence[Standing]) -> list[str]:

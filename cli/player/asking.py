@@ -4,7 +4,7 @@ from textual.message import Message
 
 from ...engine import CardlogError, RefusedError
 from ...replays import Analysis, Hint, Library, Position
-from ...replays.session import same_position
+from ...replays.library.session import same_position
 from ...replays.solving.advice import (
     Advice,
     Adviser,

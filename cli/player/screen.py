@@ -14,7 +14,7 @@ from ...engine import CardlogError, Move, Place, RefusedError, Status
 from ...engine.wording import plural
 from ...events.moving import split_moves
 from ...replays import Library, Line, Position
-from ...replays.session import Session, same_position
+from ...replays.library.session import Session, same_position
 from ...replays.solving.advice import Advice
 from . import keys, words
 from .bars import Buttons, MessageBar, Prompt, TitleBar

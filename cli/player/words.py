@@ -17,7 +17,7 @@ from ...engine.places import HOME
 from ...engine.wording import plural
 from ...replays import Game, Line, Note, Played, Position
 from ..drawing.position import MARK_SIGNS, credit
-from ..flags import with_flags
+from ..remedies import what_to_do
 from ..terminal import plain
 
 _CARD = re.compile(r"\b[A2-9TJQK][CDHS]\b")
@@ -81,7 +81,7 @@ def complaint(error: CardlogError) -> str:
     if isinstance(error, IllegalMoveError):
         why = reason(error.refusal)
         return f"{error.message.removesuffix(error.refusal.message)}{why}."
-    return with_flags(f"{error.message}. {error.hint or ''}".strip())
+    return f"{error.message}. {what_to_do(error.hint, error.remedy) or ''}".strip()
 
 
 def title(game: Game) -> str:

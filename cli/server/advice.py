@@ -9,8 +9,8 @@ from starlette.requests import Request
 from ... import replays
 from ...engine import RefusedError
 from ...replays import Hint, Position
+from ...replays.library.session import Session
 from ...replays.page import view
-from ...replays.session import Session
 from ...replays.solving.advice import good_move, still_winnable, winning_moves
 from ...replays.solving.time_limits import ShouldStop
 from ..drawing.review import review_summary

@@ -7,9 +7,9 @@ import attrs
 
 from ...engine.wording import plural
 from ...replays import Position, diff
-from ...replays.open_games import OpenGame, OpenGames
+from ...replays.library.open_games import OpenGame, OpenGames
+from ...replays.library.session import Session
 from ...replays.page import view
-from ...replays.session import Session
 from ..drawing.comparison import how_they_relate
 from .messages import Answer, library_route
 

@@ -10,17 +10,17 @@ from starlette.requests import ClientDisconnect, Request
 from starlette.responses import Response
 from starlette.routing import Route
 
-from ...engine import CardlogError, IllegalMoveError, InputError, RefusedError
+from ...engine import CardlogError, InputError, RefusedError, Remedy
 from ...events import DatabaseError
-from ..flags import with_flags
+from .. import remedies
 from .workers import workers_of
 
 T = TypeVar("T")
 Answer = dict[str, Any]
 
 MAX_BODY = 32_000_000
-# The arguments that the page has a field for.
-_FIELDS = re.compile(r"`(variant|deal|cells|into)=[^`]*`(?: or `board=FILE`)?")
+# The settings that the page has a field for, with the field's label.
+_FIELDS = {"variant": "Variant", "deal": "Deal", "cells": "Cells", "into": "Into"}
 _STYLE = re.compile("\x1b\\[[0-9;]*m")
 
 
@@ -84,20 +84,33 @@ def library_route(name: str, kind: type[T], answer: Callable[[Any, T], Answer]) 
     return route(name, kind, in_library)
 
 
-def for_the_page(message: str) -> str:
-    message = _FIELDS.sub(lambda found: f"“{found[1].title()}”", message)
-    return with_flags(re.sub(r"`format=(\w+)`", r"the \1 format", message))
-
-
 def unstyled(drawn: str) -> str:
     """What was drawn for a terminal, without its colours."""
     return _STYLE.sub("", drawn)
 
 
 def in_words(error: CardlogError) -> str:
-    """An illegal move's hint names a command, which is of no use here."""
-    hint = None if isinstance(error, IllegalMoveError) else error.hint
-    return for_the_page(f"{error.message}. {hint or ''}".strip())
+    return f"{error.message}. {what_to_do(error.hint, error.remedy)}".strip()
+
+
+def what_to_do(hint: str | None, remedy: Remedy | None) -> str:
+    """A hint, followed by the page's own control that carries it out, if it has one."""
+    match remedy:
+        case Remedy("give", settings) if fields := _fields(settings):
+            how = f"Fill in {fields}."
+        case Remedy("leave-out", settings) if fields := _fields(settings):
+            how = f"Clear {fields}."
+        case Remedy("import"):
+            how = "“Import”, in the list of games, stores it."
+        case Remedy("reindex" | "salvage"):
+            how = f"This takes a terminal. {remedies.what_to_do(None, remedy)}"
+        case _:
+            how = ""
+    return f"{hint or ''} {how}".strip()
+
+
+def _fields(settings: tuple[str, ...]) -> str:
+    return " or ".join(f"“{_FIELDS[setting]}”" for setting in settings if setting in _FIELDS)
 
 
 async def refusal(request: Request, error: Exception) -> Response:

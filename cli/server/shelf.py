@@ -10,7 +10,7 @@ from ...engine import VARIANTS
 from ...engine.house_rules import house_rule_choices, parse_house_rules
 from ...replays import Stats, Summary
 from ...replays.formats import writers
-from ...replays.open_games import OpenGames
+from ...replays.library.open_games import OpenGames
 from ...replays.solving.pick_deal import cannot_be_won, pick_deal
 from ..drawing.position import game_title
 from .messages import MAX_BODY, Answer, library_route, route

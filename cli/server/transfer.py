@@ -15,22 +15,22 @@ from starlette.routing import Route
 from ... import replays
 from ...replays import Fault, Imported, ReadOptions
 from ...replays.formats import writers
-from ...replays.open_games import OpenGames
+from ...replays.library.open_games import OpenGames
 from ...replays.page import view
-from ...replays.transfer.exports import choose_format
-from ...replays.transfer.imports import BATCH_GAMES
+from ...replays.sharing.exports import choose_format
+from ...replays.sharing.imports import BATCH_GAMES
 from ..drawing.news import draw_import
 from ..options import how_read
 from .board import Looking, position_of
 from .messages import (
     Answer,
     as_response,
-    for_the_page,
     in_words,
     library_route,
     read_body,
     read_json,
     unstyled,
+    what_to_do,
 )
 from .workers import workers_of
 
@@ -81,7 +81,10 @@ def _report(imported: Imported) -> Answer:
     report, error = imported.report, imported.error
     said = list(map(unstyled, draw_import(imported))) if error is None else []
     if report.fault:
-        said = [f"{report.fault.message} [{report.fault.rule}]", report.fault.hint or ""]
+        said = [
+            f"{report.fault.message} [{report.fault.rule}]",
+            what_to_do(report.fault.hint, report.fault.remedy),
+        ]
     elif error:
         said = [in_words(error)]
     remarks = [how_read(report)] if report.format else []
@@ -91,8 +94,8 @@ def _report(imported: Imported) -> Answer:
         "outcome": imported.outcome,
         "name": imported.name,
         "where": report.fault and report.fault.where,
-        "said": list(map(for_the_page, filter(None, said))),
-        "remarks": list(map(for_the_page, (*remarks, *report.warnings))),
+        "said": list(filter(None, said)),
+        "remarks": [*remarks, *report.warnings],
         "board": report.fault and _faulty_board(report.fault),
     }
 
@@ -110,7 +113,7 @@ def _export(games: OpenGames, asked: Export) -> Answer:
     return {
         "file": position.game.name + next(iter(writer.extensions), ".txt"),
         "content": b64encode(content).decode(),
-        "caveats": list(map(for_the_page, writer.caveats(position))),
+        "caveats": list(writer.caveats(position)),
     }
 
 

@@ -13,7 +13,7 @@ from starlette.requests import Request
 from ...engine import RefusedError
 from ...events import DatabaseError
 from ...replays import Library
-from ...replays.open_games import OpenGames
+from ...replays.library.open_games import OpenGames
 from ...replays.solving.time_limits import ShouldStop
 
 T = TypeVar("T")

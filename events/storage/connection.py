@@ -14,6 +14,8 @@ from weakref import WeakSet
 
 from sqlite_utils import Database
 
+from ...engine import Remedy
+from ...engine.errors import give
 from ..errors import CorruptPageError, DatabaseError
 from . import repair
 from .schema import APPLICATION_ID, FORMAT_VERSION, migrations
@@ -30,13 +32,17 @@ _LEAST_SQLITE = (3, 24)
 _WAL_LIMIT = 4 << 20
 UNCHANGED = "Nothing was changed."
 
-_FAILURES = {
+_FAILURES: dict[str, tuple[str, str] | tuple[str, str, Remedy]] = {
     "BUSY": ("is locked by another program", f"{UNCHANGED} Close it, or try again."),
     "READONLY": ("is read-only", f"{UNCHANGED} Make the file and its folder writable."),
     "FULL": ("cannot grow: the disk is full", f"{UNCHANGED} Free some space."),
     "IOERR": ("cannot be read or written", "The disk may be full or failing; check it."),
     "CANTOPEN": ("cannot be opened", "Check that its folder exists and that you may use it."),
-    "NOTADB": ("is not a cardlog database", "Give `path=` another path; this file was left alone."),
+    "NOTADB": (
+        "is not a cardlog database",
+        "This file was left alone; choose another.",
+        give("path"),
+    ),
     "OTHER_THREAD": (
         "was opened in another thread, which alone can use this library and its games",
         f"{UNCHANGED} Give each thread a `Library` of its own; they can share the file.",
@@ -44,8 +50,8 @@ _FAILURES = {
     "CLOSED": ("was closed after this game was read", "Ask the library for the game again."),
     "CORRUPT": (
         "is damaged or cut short",
-        "Keep a copy of it, and run `cardlog reindex`. If that does not cure it, restore a backup"
-        " or rescue the games with `export_all(salvage=True)`.",
+        "Keep a copy of it. If reindexing does not cure it, restore a backup or salvage the games.",
+        Remedy("reindex"),
     ),
 }
 
@@ -281,7 +287,7 @@ class Connection:
         if _kind(error) in _FAILURES:
             return _failure(self.path, _kind(error))
         return DatabaseError(
-            f"{self.path} cannot be used: {error}", "If it was edited, try `cardlog reindex`."
+            f"{self.path} cannot be used: {error}", "It may have been edited.", Remedy("reindex")
         )
 
     @contextmanager
@@ -350,9 +356,9 @@ class Connection:
 
 
 def _failure(path: Path | None, kind: str) -> DatabaseError:
-    what, hint = _FAILURES[kind]
+    what, hint, *remedy = _FAILURES[kind]
     error = CorruptPageError if kind == "CORRUPT" else DatabaseError
-    return error(f"{path or 'the database'} {what}", hint)
+    return error(f"{path or 'the database'} {what}", hint, *remedy)
 
 
 def _inspect(path: Path) -> bool:

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from functools import cached_property
 from itertools import islice
 
-from ...engine import InputError
+from ...engine import InputError, Remedy
 from ...engine.wording import quote
 from ..commands import Command
 from ..decide import decide
@@ -162,5 +162,6 @@ class StoredLog:
             return DamagedGameError(f"game {self.name} cannot be read: {error.message}", error.hint)
         return DamagedGameError(
             f"game {self.name} is damaged: {error.message}",
-            f"Other games are not affected. `salvage({self.name})` saves the sound part.",
+            "Other games are not affected.",
+            Remedy("salvage", (self.name,)),
         )

@@ -14,7 +14,7 @@ from ...events.fold import fold
 from ...events.labels import FalseDealError, FalseVariantError, check_start
 from ...events.storage.file_log import FileLog
 from ...events.storage.hash_chain import Entry, genesis, unseal
-from ..findings import AuditVerdict, Check, Fault
+from ..games.findings import AuditVerdict, Check, Fault
 from .report import Report, report_on, with_history
 
 _FALSE_LABELS = {FalseVariantError: Check.FALSE_VARIANT, FalseDealError: Check.FALSE_DEAL}

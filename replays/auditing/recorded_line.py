@@ -12,12 +12,16 @@ from ...events.tree import ROOT
 
 @attrs.frozen
 class RecordedLine:
-    """`automatic` has moves' indexes, and `notes` go by how many moves stand before them."""
+    """`automatic` has moves' indexes, and `notes` go by how many moves stand before them.
+
+    A solver made the moves from index `solver_from` on, if that is given.
+    """
 
     start: Started
     moves: Sequence[Move]
     automatic: Set[int]
     notes: Mapping[int, Sequence[str]]
+    solver_from: int | None = None
 
     def __call__(self) -> FileLog:
         return FileLog.of(self.events())

@@ -14,7 +14,7 @@ from ...events import Moved, Started, Undone
 from ...events.limits import MAX_EVENTS
 from ...events.storage.file_log import FileLog
 from ...events.tree import ROOT
-from ..findings import Check, Fault
+from ..games.findings import Check, Fault
 from ..read_options import Guess
 from .recorded_line import RecordedLine
 from .report import RecordError, Report, report_on, too_many_events

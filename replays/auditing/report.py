@@ -4,15 +4,15 @@ from collections.abc import Callable, Iterator, Sequence
 
 import attrs
 
-from ...engine import Board, CardlogError, InputError, RefusedError, Status, status
+from ...engine import Board, CardlogError, InputError, RefusedError, Remedy, Status, status
 from ...engine.variants import VARIANTS
 from ...engine.wording import plural
 from ...events import Started, State
 from ...events.labels import began_midway, house_rules
 from ...events.limits import MAX_EVENTS
 from ...events.storage.file_log import FileLog
-from ..findings import AuditVerdict, Check, Fault, Findings
-from ..game import Game
+from ..games.findings import AuditVerdict, Check, Fault, Findings
+from ..games.game import Game
 from ..read_options import Guess
 from .recorded_line import RecordedLine
 
@@ -55,10 +55,12 @@ class Report(Findings):
     def _error(self, fault: Fault) -> CardlogError:
         kind = InputError if self.verdict == "unreadable" else RefusedError
         where = ", ".join(filter(None, (self.source, fault.where)))
-        more = "`cardlog audit` shows the board there." if fault.board else None
+        see_board = Remedy("audit") if fault.board and not fault.hint else None
         assumed = [f"Assumed: {'; '.join(self.assumed)}."] if self.assumed else []
-        hint = " ".join(filter(None, (*assumed, fault.hint or more)))
-        return kind(f"{where}: {fault.message} [{fault.rule}]", hint or None)
+        hint = " ".join(filter(None, (*assumed, fault.hint)))
+        return kind(
+            f"{where}: {fault.message} [{fault.rule}]", hint or None, fault.remedy or see_board
+        )
 
 
 def other_rules(report: Report) -> Sequence[Guess]:

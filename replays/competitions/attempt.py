@@ -9,8 +9,8 @@ from ...engine.legality import is_won
 from ...engine.wording import plural
 from ...events import Moved, Signed, Started, State
 from ...events.tree import ROOT, Author
-from ..game import Game
-from ..lines.fingerprint import Fingerprint, fingerprint
+from ..games.fingerprint import Fingerprint, fingerprint
+from ..games.game import Game
 
 
 @attrs.frozen

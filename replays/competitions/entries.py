@@ -7,8 +7,8 @@ import attrs
 from ...engine import Status
 from ..auditing.report import Report, what_is_unusual
 from ..formats import formats
-from ..lines.fingerprint import Fingerprint
-from ..refs import as_file
+from ..games.fingerprint import Fingerprint
+from ..games.refs import as_file
 from .attempt import attempt_in, entrant
 from .conditions import Conditions, Refused
 from .quick_attempt import quick_attempt

@@ -4,7 +4,7 @@ Encoding and hashing a record's events takes as long as its audit, and ranking n
 """
 
 from ..auditing.report import Report, recorded_line
-from ..lines.fingerprint import fingerprint
+from ..games.fingerprint import fingerprint
 from .attempt import Attempt
 
 

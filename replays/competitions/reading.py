@@ -6,9 +6,9 @@ from ...engine import Status
 from ...engine.house_rules import house_rules_of
 from ..auditing.report import Report
 from ..formats.parsing.opening import names_its_variant
+from ..formats.reading.records import Record, overruled
 from ..read_options import ReadOptions
-from ..records import Record, overruled
-from ..transfer.targets import Target, audit_target
+from ..sharing.targets import Target, audit_target
 from .conditions import Conditions
 
 

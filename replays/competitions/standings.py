@@ -10,12 +10,12 @@ import attrs
 from ...engine import InputError, Status
 from ...engine.house_rules import HouseRules
 from ..auditing.report import Report
-from ..library import Library
-from ..lines.fingerprint import Fingerprint
+from ..formats.reading.records import Record
+from ..games.fingerprint import Fingerprint
+from ..games.refs import as_file
+from ..library.library import Library
 from ..read_options import ReadOptions
-from ..records import Record
-from ..refs import as_file
-from ..transfer.targets import Target, anywhere
+from ..sharing.targets import Target, anywhere
 from .conditions import Conditions
 from .entries import CompetitionEntry, file_of, judge
 from .reading import audit_under

@@ -7,20 +7,20 @@ Detection, reading, writing, extensions and the command line's help all come fro
 from collections.abc import Mapping
 from functools import cache, partial
 from importlib import import_module
-from pkgutil import iter_modules
+from pkgutil import walk_packages
 from types import ModuleType
 
 import attrs
 
-from ...engine import RefusedError
-from ..game import Position
-from .parsing.interface import Format, Writer
+from ...engine import RefusedError, Remedy
+from ..games.game import Position
+from .parsing.interface import Format
+from .writing import Writer
 
 
 @cache
 def _modules() -> list[ModuleType]:
-    names = (module.name for module in iter_modules(__path__) if not module.ispkg)
-    return [import_module(f".{name}", __name__) for name in names]
+    return [import_module(module.name) for module in walk_packages(__path__, f"{__name__}.")]
 
 
 @cache
@@ -49,6 +49,7 @@ def _within_limits(kind: Format, writer: Writer, position: Position) -> str:
     if size > kind.max_bytes or lines > kind.max_lines:
         raise RefusedError(
             f"this game could not be read back: {kind.limit}",
-            "Use `format=log`, which can hold any game.",
+            "A log can hold any game.",
+            Remedy("export", ("log",)),
         )
     return text

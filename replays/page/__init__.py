@@ -7,7 +7,7 @@ from hashlib import sha256
 from html import escape
 from importlib.resources import files
 
-from ..game import Position
+from ..games.game import Position
 from . import blocks, view
 
 __all__ = ["BOARD_SCRIPTS", "STYLES", "board", "fill", "source", "write"]

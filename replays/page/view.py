@@ -10,7 +10,7 @@ from ...events import Moved
 from ...events.labels import began_midway
 from ...events.storage import strict_json
 from ...events.tree import ROOT, Author, Tree
-from ..game import Game
+from ..games.game import Game
 
 # An audit compares a page's view with what `describe` gives for the page's version. So raise this
 # with any change to that, or honest pages that are already out would fail.
@@ -167,3 +167,11 @@ def _steps(tree: Tree, known: int) -> tuple[list[list[object]], dict[int, int]]:
         board, last = apply_moves(board, (moved.move,)), node
         steps.append([*_standing(board), index[before], *move, int(moved.auto)])
     return steps, index
+
+
+def can_be_checked(shown: dict[str, Any]) -> bool:
+    return shown.get("version") in range(1, VERSION + 1)
+
+
+def shows(shown: dict[str, Any], game: Game) -> bool:
+    return shown == describe(game, shown["version"])

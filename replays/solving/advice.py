@@ -7,7 +7,7 @@ import attrs
 
 from ...engine import CardlogError, Move
 from ...engine.solver import Verdict
-from ..game import Position
+from ..games.game import Position
 from .analysis import Analysis, Hint, analyze, hint
 from .time_limits import ShouldStop
 from .verdicts import can_be_won, move_verdicts

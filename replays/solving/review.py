@@ -9,7 +9,7 @@ from ...engine.solver import Verdict
 from ...engine.solver.shortcuts import Shortcut, find_shortcuts
 from ...events.commands import AddMark
 from ...events.types import Mark
-from ..game import Game, Position, send
+from ..games.game import Game, Position, send
 from .analysis import Analysis, analyze, solve
 from .time_limits import SOLVE_SECONDS, ShouldStop, deadline
 

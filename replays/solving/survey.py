@@ -11,6 +11,7 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 from ...engine import CardlogError, InputError, deal
+from ...engine.errors import leave_out
 from ...engine.house_rules import HouseRules, house_rules_of, write_house_rules
 from ...engine.solver import Verdict, digging, judge_deal
 from ...engine.variants import find_variant
@@ -107,7 +108,7 @@ def survey_rows(
     if jobs is not None and jobs < 1:
         raise InputError(f"cannot work with {jobs} jobs", "Give 1 or more.")
     if jobs is not None and scheduler is not None:
-        raise InputError("a cluster has its own number of workers", "Leave out `jobs=`.")
+        raise InputError("a cluster has its own number of workers", remedy=leave_out("jobs"))
     changed = house_rules_of(row, rules)
     work = partial(_judge, row.name, first, cells, changed, seconds)
     # A batch is worth about a tenth of a second, to outweigh sending it to a worker.

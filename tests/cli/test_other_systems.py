@@ -18,7 +18,7 @@ from cardlog.cli.terminal import visible_width
 from cardlog.engine import VARIANTS
 from cardlog.events.storage.side_files import uri_of
 from cardlog.replays import audit, export, survey, workers
-from cardlog.replays.refs import RefParts, parse_ref
+from cardlog.replays.games.refs import RefParts, parse_ref
 from support import command_line
 
 WINDOWS = SimpleNamespace(platform="win32", modules=sys.modules)

@@ -126,7 +126,7 @@ def test_help_has_an_example(cli, name):
 
 def test_showing_a_board_loads_nothing_slow(won):
     loaded = run("show", PYTHONPROFILEIMPORTTIME="1").stderr.decode()
-    assert "cardlog.replays.library" in loaded
+    assert "cardlog.replays.library.library" in loaded
     assert not re.findall(r"\b(?:rich|textual|solver|formats|dask)\b", loaded)
 
 

@@ -11,7 +11,7 @@ from cardlog.events import DatabaseError
 from cardlog.events.storage import catalog
 from cardlog.events.storage.loose_pages import LoosePages
 from cardlog.replays import Library, audit, backup, export, export_all, importing
-from cardlog.replays.library import repository_of
+from cardlog.replays.library.library import repository_of
 from support import rows, tamper
 
 PAGE = 4096
@@ -23,7 +23,7 @@ def sound(tmp_path_factory):
     path = tmp_path_factory.mktemp("sound") / "games.db"
     ids = (sha256(bytes([number])).hexdigest()[:16] for number in count())
     with pytest.MonkeyPatch.context() as patch, Library(path) as library:
-        patch.setattr("cardlog.replays.library.new_id", lambda: next(ids))
+        patch.setattr("cardlog.replays.library.library.new_id", lambda: next(ids))
         for number in range(30):
             game = library.new("freecell", number + 1, name=f"game{number}")
             game.move("1a", *["ab", "ba"] * (40 if number % 10 == 0 else 4))

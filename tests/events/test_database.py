@@ -9,7 +9,7 @@ from cardlog.engine import RefusedError
 from cardlog.events import DamagedGameError, DatabaseError
 from cardlog.events.storage.hash_chain import link
 from cardlog.replays import Library, audit, export, export_all, read_game, salvage
-from cardlog.replays.library import repository_of
+from cardlog.replays.library.library import repository_of
 from support import rows, tamper
 
 
@@ -174,7 +174,9 @@ def test_one_damaged_game_spares_the_others_and_its_own_start(game, library, tmp
 
 
 def test_a_torn_page_spares_the_other_games(library, monkeypatch):
-    monkeypatch.setattr("cardlog.replays.library.new_id", iter(["a" * 16, "b" * 16]).__next__)
+    monkeypatch.setattr(
+        "cardlog.replays.library.library.new_id", iter(["a" * 16, "b" * 16]).__next__
+    )
     small, big = library.new("freecell", 1, name="small"), library.new("freecell", 2, name="big")
     big.move("1a", *["ab", "ba"] * 300)
     library.close()

@@ -17,7 +17,7 @@ from cardlog.engine import InputError
 from cardlog.events import DatabaseError
 from cardlog.events.storage import connection as connecting
 from cardlog.replays import Library, audit, backup, read_log
-from cardlog.replays.library import repository_of
+from cardlog.replays.library.library import repository_of
 from support import CARDLOG, rows
 
 

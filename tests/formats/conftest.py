@@ -4,8 +4,8 @@ import subprocess
 
 import pytest
 
+from cardlog.replays.formats.reading.records import audit_record, find_records
 from cardlog.replays.read_options import ReadOptions
-from cardlog.replays.records import audit_record, find_records
 
 
 @pytest.fixture

@@ -4,9 +4,9 @@ import pytest
 
 from cardlog.replays import bundled_games, export
 from cardlog.replays.formats import formats, writers
+from cardlog.replays.formats.reading.records import audit_record, find_records
 from cardlog.replays.read_options import ReadOptions
-from cardlog.replays.records import audit_record, find_records
-from cardlog.replays.transfer.export_files import export_to
+from cardlog.replays.sharing.export_files import export_to
 from support import TESTS
 
 NOTATIONS, SAVES = TESTS / "cases" / "notations", TESTS / "cases" / "saves"

@@ -11,11 +11,16 @@ import pytest
 from cardlog.engine import InputError, RefusedError, deal
 from cardlog.events.limits import MAX_EVENTS, MAX_LINE
 from cardlog.replays.formats import formats
+from cardlog.replays.formats.native.log_lines import write_log
 from cardlog.replays.formats.parsing.board_text import board_lines
 from cardlog.replays.formats.parsing.file_lines import OpenFile
-from cardlog.replays.formats.parsing.log_lines import write_log
+from cardlog.replays.formats.reading.records import (
+    audit_record,
+    check_options,
+    find_records,
+    read_game,
+)
 from cardlog.replays.read_options import ReadOptions
-from cardlog.replays.records import audit_record, check_options, find_records, read_game
 from support import win
 
 GAME = "Variant: freecell\nDeal: 1\n\n1a 2b\n"

@@ -6,8 +6,8 @@ from pathlib import Path
 import pytest
 
 from cardlog.engine import deal
+from cardlog.replays.formats.reading.records import audit_record, find_records
 from cardlog.replays.read_options import ReadOptions
-from cardlog.replays.records import audit_record, find_records
 from support import ROOT
 
 SAMPLES = Path(os.environ.get("CARDLOG_SAMPLES", ROOT.parent / "shared" / "samples"))

@@ -10,8 +10,8 @@ import pytest
 
 from cardlog.engine import Place, deal, decide, play
 from cardlog.replays import Library, import_games, read_game
-from cardlog.replays.formats.parsing import inert_pickle
-from cardlog.replays.game import log_of
+from cardlog.replays.formats.saves import inert_pickle
+from cardlog.replays.games.game import log_of
 from support import TESTS, win
 
 SAVES = TESTS / "cases" / "saves"

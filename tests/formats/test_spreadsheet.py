@@ -3,7 +3,7 @@ import io
 
 import pytest
 
-from cardlog.replays.spreadsheet import csv_text
+from cardlog.replays.formats.tables.spreadsheet import csv_text
 
 
 def cells(text):

@@ -4,9 +4,9 @@ import pytest
 
 from cardlog.engine import RefusedError, deal, decide
 from cardlog.engine.notation import parse_move
-from cardlog.replays.formats import standard
 from cardlog.replays.formats.parsing.board_text import board_lines
 from cardlog.replays.formats.parsing.left_out_moves import READINGS
+from cardlog.replays.formats.solvers import standard
 from support import WINS, layout
 
 FREECELL_WINS = [row for row in WINS if row["variant"] == "freecell"]

@@ -14,8 +14,9 @@ from hypothesis import given
 
 from cardlog.engine import InputError, deal, play
 from cardlog.events import DamagedGameError
-from cardlog.replays import Library, bundled_games, export, export_all, tables
-from cardlog.replays.transfer.export_files import export_to
+from cardlog.replays import Library, bundled_games, export, export_all
+from cardlog.replays.formats.tables import rows as tables
+from cardlog.replays.sharing.export_files import export_to
 from support import ROOT, send, steps, tamper, wander
 
 HEADING = (
@@ -167,7 +168,7 @@ def test_peoples_text_stays_text(library, tmp_path):
 
 def test_every_way_to_all_games_gives_one_csv(cli, three, library, monkeypatch):
     cli("new freecell --deal 4")
-    monkeypatch.setattr("cardlog.replays.formats.csv._ROWS_A_PIECE", 1)
+    monkeypatch.setattr("cardlog.replays.formats.tables.csv._ROWS_A_PIECE", 1)
     text = cli("export --all --format csv").out
     assert (text.count(HEADING), len(from_csv(text))) == (1, 6)
     assert "".join(part.text for part in export_all(library, "csv")) == text

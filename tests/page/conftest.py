@@ -2,7 +2,7 @@ from itertools import count
 
 import pytest
 
-from cardlog.replays.library import Library
+from cardlog.replays.library.library import Library
 from support import page_of, win
 
 MARKUP = (

@@ -9,9 +9,9 @@ import pytest
 from cardlog.engine import deal
 from cardlog.events import Started
 from cardlog.events.limits import MAX_LINE, MAX_TEXT
-from cardlog.replays.findings import Check
 from cardlog.replays.formats import formats
-from cardlog.replays.formats.parsing.log_lines import write_log
+from cardlog.replays.formats.native.log_lines import write_log
+from cardlog.replays.games.findings import Check
 from cardlog.replays.page import view
 from cardlog.replays.read_options import ReadOptions
 from support import game_of, page_of

@@ -8,7 +8,7 @@ import pytest
 from browsers import POINTS, Finger, Mouse, assert_shows, texts
 from cardlog.engine import deal, legal_moves, play
 from cardlog.replays import Library, audit, bundled_games, export, import_games, read_game, review
-from cardlog.replays.formats.parsing.reply_details import unpack
+from cardlog.replays.formats.native.reply_details import unpack
 from support import send, win
 
 PHONE = {"viewport": {"width": 390, "height": 720}, "has_touch": True}

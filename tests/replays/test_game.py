@@ -10,7 +10,7 @@ from cardlog.engine.rare_deals import rare_deals
 from cardlog.events import Forked, Moved, PlayMove, Redone, decide
 from cardlog.events.commands import AddMark
 from cardlog.replays import Library, diff, replay, solve, stats
-from cardlog.replays.game import send
+from cardlog.replays.games.game import send
 from support import WINS, rows, win
 
 

@@ -25,7 +25,7 @@ from cardlog.engine.board import unordered
 from cardlog.replays import Library, audit, diff, export, rank, read_game
 from cardlog.replays.competitions.attempt import attempt_in
 from cardlog.replays.competitions.quick_attempt import quick_attempt
-from cardlog.replays.lines.fingerprint import fingerprint
+from cardlog.replays.games.fingerprint import fingerprint
 from support import TESTS, WINS, layout, send, session
 
 CASES = TESTS / "cases"

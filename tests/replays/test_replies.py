@@ -9,7 +9,7 @@ from base64 import b64encode
 import pytest
 
 from cardlog.replays import Library, audit, bundled_games, export, import_games, read_game
-from cardlog.replays.formats.parsing.reply_details import unpack
+from cardlog.replays.formats.native.reply_details import unpack
 from support import contents, send, win
 
 NOTE = "Is 6a too early?\n\nA well-known  trap: see {this}, Details: none."

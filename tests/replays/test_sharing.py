@@ -16,7 +16,7 @@ from cardlog.replays import (
     import_games,
     importing,
 )
-from cardlog.replays.library import repository_of
+from cardlog.replays.library.library import repository_of
 from support import forge, notes, paths, rows, send, steps, tamper, wander
 
 

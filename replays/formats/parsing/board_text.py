@@ -7,7 +7,7 @@ from ....engine import Board, Suit, Variant
 from ....engine.cards import RANKS
 from ....engine.wording import plural
 from ...auditing.report import RecordError
-from ...findings import Check, Fault
+from ...games.findings import Check, Fault
 from . import board_by_row, unlabelled
 from .interface import FileLine, malformed
 from .spellings import respelt

@@ -3,7 +3,7 @@
 from collections.abc import Collection, Iterator
 
 from ....engine.wording import plural, quote
-from ...game import Position
+from ...games.game import Position
 
 
 def left_out(position: Position, holds: Collection[str], notes: int) -> Iterator[str]:
@@ -20,4 +20,4 @@ def left_out(position: Position, holds: Collection[str], notes: int) -> Iterator
         lost.append(plural(others, "other line"))
     if lost:
         listed = " and ".join(filter(None, (", ".join(lost[:-1]), lost[-1])))
-        yield f"this format leaves out {listed}; `format=log` keeps everything"
+        yield f"this format leaves out {listed}; the log format keeps everything"

@@ -10,7 +10,7 @@ import attrs
 
 from ....events.limits import MAX_LINE
 from ...auditing.report import RecordError
-from ...findings import AuditVerdict, Check, Fault
+from ...games.findings import AuditVerdict, Check, Fault
 from . import mail
 from .file_lines import Excess, OpenFile
 from .headers import known_key

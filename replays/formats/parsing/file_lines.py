@@ -11,7 +11,7 @@ from typing import IO
 
 from ....events.limits import MAX_LINE
 from ...auditing.report import RecordError
-from ...findings import Check, Fault
+from ...games.findings import Check, Fault
 from .interface import MAX_GAME_LINES, MAX_TEXT_BYTES, FileLine
 from .unsupported import refuse_binary
 

@@ -1,17 +1,15 @@
 """The interface through which every file format is read and written."""
 
-from collections.abc import Callable, Iterable, Iterator, Sequence
-from pathlib import Path
-from typing import NoReturn
+from collections.abc import Callable, Iterator, Sequence
 
 import attrs
 
-from ....engine import InputError
+from ....engine import Remedy
 from ....events.limits import MAX_EVENTS
 from ...auditing.report import RecordError, Report
-from ...findings import Check, Fault
-from ...game import Game, Position
+from ...games.findings import Check, Fault
 from ...read_options import ReadOptions
+from ..writing import Writer
 
 # A file's line: its number, counted from 1, and its text without the line ending.
 FileLine = tuple[int, str]
@@ -23,39 +21,15 @@ MAX_GAME_LINES = 2 * MAX_EVENTS + 100
 
 
 def malformed(
-    message: str, line: int | None = None, column: int | None = None, hint: str | None = None
+    message: str,
+    line: int | None = None,
+    column: int | None = None,
+    hint: str | None = None,
+    remedy: Remedy | None = None,
 ) -> RecordError:
-    return RecordError(Fault(Check.MALFORMED, message, line=line, column=column, hint=hint))
-
-
-def not_text(*_: object) -> NoReturn:
-    raise InputError(
-        "this format is binary, so it needs a file", "Name one, with `export_to(what, path)`."
+    return RecordError(
+        Fault(Check.MALFORMED, message, line=line, column=column, hint=hint, remedy=remedy)
     )
-
-
-@attrs.frozen(kw_only=True)
-class Writer:
-    """How a format is written. A file with one of the `extensions` gets it by default.
-
-    `write` is given a position. It writes the line up to there, or else the `whole_game`. If a
-    file can hold several games, `followed` makes one game's text ready for another after it.
-    `caveats` says what a reader of the file will not learn from it. Lists go by `order`.
-
-    A file has its `heading` only once. A game's text that may be too large to hold also comes in
-    `pieces`, without that. A format that is not text has no `write`: it can `fill` an empty file
-    with any number of games.
-    """
-
-    write: Callable[[Position], str] = not_text
-    order: int = 100
-    extensions: tuple[str, ...] = ()
-    whole_game: bool = False
-    followed: Callable[[str], str] | None = None
-    caveats: Callable[[Position], Iterable[str]] = lambda position: ()
-    heading: str = ""
-    pieces: Callable[[Game], Iterator[str]] | None = None
-    fill: Callable[[Path, Iterable[Game]], None] | None = None
 
 
 @attrs.frozen(kw_only=True)

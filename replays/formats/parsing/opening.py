@@ -10,6 +10,7 @@ import attrs
 from ....engine import VARIANTS, Board, InputError, Rules, Variant
 from ....engine.board import check_board
 from ....engine.deals import MAX_DEAL, lay_out
+from ....engine.errors import give
 from ....engine.house_rules import (
     HouseRules,
     parse_house_rules,
@@ -24,7 +25,7 @@ from ....events import Started, labels
 from ...auditing.check_log import fault_in_start
 from ...auditing.referee import Opening
 from ...auditing.report import RecordError
-from ...findings import Check, Fault, Findings
+from ...games.findings import Check, Fault, Findings
 from ...read_options import ReadOptions, given_guess, given_rules, given_start
 from .guesses import Doubt, cells_shown
 from .interface import malformed
@@ -84,8 +85,15 @@ def open_game(
             house_rules = house_rules or labels.house_rules(given)
             from_given = given_rules(options) is not None
         elif number is None:
-            hint = "Pass `deal=N` or `board=FILE`, and `variant=` unless the game is FreeCell."
-            raise RecordError(Fault(Check.NO_DEAL, "the record names no deal or board", hint=hint))
+            hint = "Say where it starts, and which game it is unless that is FreeCell."
+            raise RecordError(
+                Fault(
+                    Check.NO_DEAL,
+                    "the record names no deal or board",
+                    hint=hint,
+                    remedy=give("deal", "board"),
+                )
+            )
 
     cells = options.cells if declared.cells is None else declared.cells
     variant = named or declared.likely or (fallback if from_given else None)
@@ -126,7 +134,7 @@ def open_game(
     if layout and (fault := fault_in_start(start)):
         raise RecordError(attrs.evolve(fault, line=declared.line or layout.line))
     if given and given.board.piles != board.piles:
-        warnings.append("`board=` was not used: the record starts from another board")
+        warnings.append("the board given was not used: the record starts from another board")
     return Opening(start, tuple(assumed), tuple(warnings), partial(doubt.guesses, board))
 
 
@@ -193,7 +201,8 @@ def _board(layout: WrittenBoard, variant: Variant, rules: Rules) -> Board:
         raise malformed(
             f"the board uses {plural(needed, 'cell')}, but {variant.title} has {cells} here",
             layout.line,
-            hint="Check the board, or pass `cells=` or `variant=`.",
+            hint="Check the board, or say which rules it has.",
+            remedy=give("cells", "variant"),
         )
     foundations = layout.foundations(rules.decks)
     if len(sizes) == rules.piles and any(len(heights) > rules.decks for heights in foundations):
@@ -209,7 +218,8 @@ def _board(layout: WrittenBoard, variant: Variant, rules: Rules) -> Board:
             f"the board has {plural(len(sizes), 'pile')} where {rules.piles} are needed"
             f" for {variant.title}{_deck_fault(board)}",
             layout.line,
-            hint="Write a pile a line, with a lone : for an empty one; or pass `variant=`.",
+            hint="Write a pile a line, with a lone : for an empty one; or say which game it is.",
+            remedy=give("variant"),
         )
     return board
 

@@ -5,6 +5,7 @@ from collections.abc import Callable
 import attrs
 
 from ....engine import VARIANTS, Status
+from ....engine.errors import give
 from ....engine.house_rules import write_house_rules
 from ....engine.wording import plural
 from ...auditing.report import Report, other_rules
@@ -61,6 +62,9 @@ def _with_hint(report: Report, titles: list[str]) -> Report:
         return report
     hint = (
         f"The record leaves its rules open, and no likely ones fit ({', '.join(titles)})."
-        " If it was played by others, pass `variant=`, `cells=` or `house_rules=`."
+        " If it was played by others, say which."
     )
-    return attrs.evolve(report, fault=attrs.evolve(report.fault, hint=hint))
+    return attrs.evolve(
+        report,
+        fault=attrs.evolve(report.fault, hint=hint, remedy=give("variant", "cells", "house_rules")),
+    )

@@ -11,7 +11,7 @@ from ....engine.notation import ByCard
 from ....engine.requests import outcomes
 from ...auditing.referee import Referee
 from ...auditing.report import RecordError
-from ...findings import Check, Fault
+from ...games.findings import Check, Fault
 
 # How many moves the search may try, beyond one pass through the record.
 BUDGET = 50_000

@@ -3,9 +3,9 @@
 import re
 from collections.abc import Sequence
 
-from ....engine import VARIANTS
+from ....engine import VARIANTS, Remedy
 from ...auditing.report import RecordError
-from ...findings import Check, Fault
+from ...games.findings import Check, Fault
 
 SUPPORTED = (
     "cardlog reads its own logs, pages and text records, PySolFC and KPatience saves, FreeCell"
@@ -27,7 +27,7 @@ _MAGIC = (
         rb"\x80[\x01-\x05]|(?:[SV]'?|[UX].{1,4})PySol|\([dl]p\d+\n",
         "a pickle other than a PySolFC save",
     ),
-    (rb"SQLite format 3\x00", "a SQLite database (to use one of cardlog's, pass it as `path=`)"),
+    (rb"SQLite format 3\x00", "a SQLite database (one of cardlog's is opened, rather than read)"),
     (rb"PK\x03\x04", "a zip archive or an office document"),
     (rb"\x1f\x8b|BZh[1-9]1AY|\xfd7zXZ|\x28\xb5\x2f\xfd", "a compressed file"),
     (rb"%PDF-", "a PDF document"),
@@ -54,8 +54,12 @@ def refuse_binary(head: bytes, text: str) -> None:
     for magic, kind in _TABLES:
         if re.match(magic, head, re.S):
             message = f"this is {kind} that cardlog exported for analysis, and cannot read back"
-            hint = "Tables hold no boards. To move games, export them with `format=log`."
-            raise RecordError(Fault(Check.UNSUPPORTED_FORMAT, message, hint=hint))
+            hint = "Tables hold no boards. To move games, export them as logs."
+            raise RecordError(
+                Fault(
+                    Check.UNSUPPORTED_FORMAT, message, hint=hint, remedy=Remedy("export", ("log",))
+                )
+            )
     for magic, kind in _MAGIC:
         if re.match(magic, head, re.S):
             raise unsupported(kind)

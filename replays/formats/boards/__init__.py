@@ -1,0 +1,1 @@
+"""Positions, written out card by card."""

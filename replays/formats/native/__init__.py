@@ -1,0 +1,1 @@
+"""cardlog's own files: the log, the page, the text record and the reply."""

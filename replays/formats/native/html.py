@@ -1,0 +1,89 @@
+"""An exported web page, read through the log that it carries."""
+
+import re
+from collections.abc import Sequence
+
+import attrs
+
+from ....events.errors import BadEventError
+from ....events.limits import MAX_EVENTS
+from ....events.storage import strict_json
+from ... import page
+from ...auditing.report import Report
+from ...games.findings import Check, Fault
+from ...page import blocks, view
+from ...read_options import ReadOptions
+from ..parsing.interface import FileLine, Format, after_the_first
+from ..writing import Writer
+from .log_lines import read_log_lines, write_log
+
+_DOCTYPE = re.compile(r"\s*<!doctype\s+html", re.IGNORECASE)
+_MARKUP = re.compile(r"\s*<(!doctype\s+html|html\b|!--)", re.IGNORECASE)
+# Whatever a database can hold: an event is in the log and in the view, and each may be cut.
+# The view also gives its author.
+_MOST_LINES = MAX_EVENTS * (2 * blocks.MOST_PIECES + 2) + 10_000
+
+
+def _read(rows: Sequence[FileLine], options: ReadOptions) -> Report:
+    logs = blocks.find(rows, blocks.LOG)
+    if not logs:
+        fault = Fault(
+            Check.UNSUPPORTED_FORMAT,
+            "this web page carries no cardlog game",
+            hint="Only pages that cardlog exported do. Save other games as text.",
+        )
+        return Report(verdict="unreadable", fault=fault)
+    if len(logs) > 1:
+        fault = Fault(
+            Check.MALFORMED,
+            "this page carries more than one log",
+            line=logs[1][0][0],
+            hint="Ask for the page to be exported again.",
+        )
+        return Report(verdict="unreadable", fault=fault)
+    report = read_log_lines(logs[0])
+    return report if report.fault else _check_view(report, blocks.find(rows, blocks.VIEW))
+
+
+def _check_view(report: Report, views: list[list[FileLine]]) -> Report:
+    """Hold the moves that the page shows against its log, which is sound."""
+    try:
+        shown = [strict_json.loads("\n".join(text for _, text in rows)) for rows in views]
+    except BadEventError:
+        shown = []
+    if not shown or not all(map(view.can_be_checked, shown)):
+        warning = "only the page's log was checked: its display is damaged or another release's"
+        return attrs.evolve(report, warnings=(*report.warnings, warning))
+    if len(shown) == 1 and view.shows(shown[0], report.game()):
+        return report
+    fault = Fault(
+        Check.FALSE_BOARD,
+        "the page does not show the game that its log records",
+        line=views[0][0][0],
+        hint="Ask for the page to be exported again.",
+    )
+    return attrs.evolve(report, verdict="tampered", fault=fault)
+
+
+def _recognises(head: Sequence[str]) -> bool:
+    return bool(_MARKUP.match(next((text for text in head if text.strip()), "")))
+
+
+FORMATS = (
+    Format(
+        name="html",
+        order=20,
+        sealed=True,
+        recognises=_recognises,
+        starts_game=after_the_first(_DOCTYPE.match),
+        read=_read,
+        max_bytes=_MOST_LINES * blocks.WIDTH,
+        max_lines=_MOST_LINES,
+        writer=Writer(
+            write=lambda position: page.write(position, write_log(position.game)),
+            order=30,
+            extensions=(".html", ".htm"),
+            whole_game=True,
+        ),
+    ),
+)

@@ -1,0 +1,167 @@
+"""A game's log as lines of JSON: a header, then a line for each event."""
+
+import re
+from binascii import unhexlify
+from collections.abc import Iterator, Sequence
+from contextlib import suppress
+from hashlib import sha256
+
+import attrs
+
+from ....engine import InputError
+from ....events.errors import BadEventError
+from ....events.limits import LAST_TIME, MAX_EVENTS
+from ....events.names import check_name
+from ....events.storage import strict_json
+from ....events.storage.hash_chain import ID_LENGTH, Entry, make_entry
+from ....events.types import fits_format_1
+from ...auditing.check_log import check_log
+from ...auditing.report import Report
+from ...games.findings import Check, Fault
+from ...games.game import Game, log_of
+from ..parsing.interface import FileLine
+
+VERSIONS = (1, 2)
+
+_HEADER = {"cardlog": int, "game": str, "name": str, "events": int, "seal": str}
+_ENVELOPE = {"seq": int, "time": int, "type": str, "body": dict, "hash": str}
+_HASH = "[0-9a-f]{64}"
+# A move exactly as `write_log` spells it, which is nearly every line and needs no JSON parser.
+_PLAIN_MOVE = re.compile(
+    r'\{"seq":([1-9][0-9]{0,6}),"time":(0|[1-9][0-9]{0,10}),"type":"moved",'
+    r'"body":(\{(?:"auto":true,)?"cards":\["\w\w"(?:,"\w\w")*\],"from":"\w+","to":"\w+"\}),'
+    rf'"hash":"({_HASH})"\}}',
+    re.ASCII,
+)
+# What a Windows console may take UTF-8 to be.
+_CODE_PAGES = (437, 850, 852, 857, 866, 932, 936, 949, 950, 1250, 1251, 1252)
+
+
+def _seal(head: bytes, version: int, game: str, name: str, events: int) -> str:
+    """Ties the header to the end of the chain, so that neither can change alone."""
+    return sha256(head + f"{version} {game} {events} {name}".encode()).hexdigest()
+
+
+def write_log(game: Game) -> Iterator[str]:
+    """The game's lines, each with its newline. The same game always gives the same ones."""
+    head = log_of(game).head
+    # The oldest format that can say it, so that as many as possible can read it.
+    version = 1 if all(map(fits_format_1, game.events)) else 2
+    seal = _seal(head.hash, version, game.id, game.name, head.seq)
+    yield (
+        f'{{"cardlog":{version},"game":"{game.id}","name":{strict_json.dumps(game.name)},'
+        f'"events":{head.seq},"seal":"{seal}"}}\n'
+    )
+    for seq, time, tag, body, digest in log_of(game).entries():
+        yield (
+            f'{{"seq":{seq},"time":{time},"type":"{tag}","body":{body},"hash":"{digest.hex()}"}}\n'
+        )
+
+
+def _check_fields(found: dict[str, object], wanted: dict[str, type], what: str) -> None:
+    if {key: type(value) for key, value in found.items()} != wanted:
+        raise BadEventError(
+            f"{what} needs exactly the fields {', '.join(wanted)}, each of its type"
+        )
+
+
+def _entries(rows: Sequence[FileLine]) -> Iterator[Entry]:
+    for _, text in rows:
+        if plain := _PLAIN_MOVE.fullmatch(text):
+            seq, time, body, digest = plain.groups()
+            yield make_entry((int(seq), int(time), "moved", body, unhexlify(digest)))
+        else:
+            yield _entry(text)
+
+
+def _entry(text: str) -> Entry:
+    found = strict_json.loads(text)
+    _check_fields(found, _ENVELOPE, "an event")
+    if not 0 <= found["time"] <= LAST_TIME:
+        raise BadEventError("the event's time is out of range")
+    # A hash of the wrong shape is just one more hash that does not match.
+    hashed = unhexlify(found["hash"]) if re.fullmatch(_HASH, found["hash"]) else b""
+    body = strict_json.dumps(found["body"])
+    return Entry(found["seq"], found["time"], found["type"], body, hashed)
+
+
+def _header(text: str) -> tuple[int, str, str, int, str] | Fault:
+    try:
+        found = strict_json.loads(text)
+        if "seq" in found:
+            return Fault(Check.BROKEN_CHAIN, "an event stands where the game's header should")
+        version = found.get("cardlog")
+        if type(version) is int and version not in VERSIONS:
+            return Fault(
+                Check.UNSUPPORTED_FORMAT,
+                f"this log is in format {version}; this cardlog reads up to {VERSIONS[-1]}",
+                hint="A newer cardlog may be able to read it.",
+            )
+        if found.get("more") is True:
+            del found["more"]
+        _check_fields(found, _HEADER, "a header")
+        if not re.fullmatch(f"[0-9a-f]{{{ID_LENGTH}}}", found["game"]):
+            raise BadEventError(f"a game's id is {ID_LENGTH} hexadecimal digits")
+        check_name(found["name"])
+    except (BadEventError, InputError) as error:
+        hint = "A .cardlog has one JSON object on each line. Export it again, and do not edit it."
+        return Fault(Check.MALFORMED, error.message, hint=hint)
+    if found["events"] > MAX_EVENTS:
+        return Fault(Check.TOO_LARGE, f"a game holds at most {MAX_EVENTS:,} events")
+    return found["cardlog"], found["game"], found["name"], found["events"], found["seal"]
+
+
+def read_log_lines(rows: Sequence[FileLine]) -> Report:
+    report = _read(rows)
+    fault = report.fault
+    if not fault or fault.rule not in (Check.BROKEN_CHAIN, Check.MALFORMED):
+        return report
+    row = next((row for row in rows if row[0] == fault.line), None)
+    if row is None or row[1].isascii():
+        return report
+    again = "Export it again, naming the file to write instead of redirecting the output."
+    if _was_garbled(row, rows):
+        cause = "the log was re-encoded, as PowerShell's `>` does"
+        fault = attrs.evolve(fault, message=f"{fault.message}: {cause}", hint=again)
+    else:
+        cause = f"If it was saved with PowerShell's `>`, that re-encoded it. {again}"
+        fault = attrs.evolve(fault, hint=fault.hint or cause)
+    return attrs.evolve(report, fault=fault)
+
+
+def _was_garbled(faulty: FileLine, rows: Sequence[FileLine]) -> bool:
+    """Whether undoing some code page makes the whole log sound."""
+    for page in _CODE_PAGES:
+        with suppress(UnicodeError):
+            faulty[1].encode(f"cp{page}").decode()  # most pages fail here, and cheaply
+            if not _read([(n, text.encode(f"cp{page}").decode()) for n, text in rows]).fault:
+                return True
+    return False
+
+
+def _read(rows: Sequence[FileLine]) -> Report:
+    (first, text), *rest = [row for row in rows if row[1].strip(" \t`")] or [(1, "")]
+    header = _header(text)
+    if isinstance(header, Fault):
+        broken = header.rule is Check.BROKEN_CHAIN
+        fault = attrs.evolve(header, line=first)
+        return Report(verdict="tampered" if broken else "unreadable", fault=fault)
+    version, game, name, promised, seal = header
+    last_line = rest[-1][0] if rest else first
+    if rest and len(rest) <= promised and not rest[-1][1].rstrip().endswith('"}'):
+        try:
+            _entry(rest[-1][1])
+        except BadEventError:
+            rest.pop()  # half a line is where the file was cut
+
+    def ending(sound: list[Entry]) -> Fault | None:
+        if len(sound) < promised:
+            message = f"the log is cut off: it has {len(sound):,} of its {promised:,} events"
+            return Fault(Check.CUT_OFF, message, line=last_line, hint="Ask for the whole file.")
+        if not sound or seal != _seal(sound[-1].hash, version, game, name, promised):
+            return Fault(Check.BROKEN_CHAIN, "the header does not match the events", line=first)
+        return None
+
+    return check_log(
+        game, name, _entries(rest), ending=ending, line_of=lambda seq: rest[seq - 1][0]
+    )

@@ -1,0 +1,100 @@
+"""A reply: one line and its sender's notes, as a text record that names the game it belongs to."""
+
+import re
+from collections.abc import Sequence
+
+import attrs
+
+from ....events.state import MAIN
+from ....events.storage.hash_chain import ID_LENGTH
+from ...auditing.report import Report
+from ...read_options import ReadOptions
+from .. import formats
+from ..parsing import notes
+from ..parsing.headers import header
+from ..parsing.interface import MAX_TEXT_BYTES, FileLine, Format, after_the_first, malformed
+from ..writing import Writer
+from .reply_details import (
+    Details,
+    unpack,
+    unwrap,
+)
+from .reply_log import as_reply, reply_caveats, write_reply
+
+_ID = f"[0-9a-f]{{{ID_LENGTH}}}"
+_GAME = re.compile(rf"\s*game\s*:\s*({_ID})(?!\w)", re.I)
+
+
+def _loosely(word: str) -> str:
+    """A word, which wrapping may have broken anywhere."""
+    return r"\s*".join(word) + r"\s*"
+
+
+_TOP = re.compile(rf"{_loosely('Game:')}(?:[0-9a-f]\s*){{{ID_LENGTH}}}{_loosely('Line:')}")
+_DETAILS = re.compile(rf"{_loosely('Details:')}([A-Za-z0-9+/\s]*)\.")
+
+
+def _read(rows: Sequence[FileLine], options: ReadOptions) -> Report:
+    rows, details, warnings = _as_written(rows)
+    named: dict[str, str] = {}
+    record = []
+    for number, text in rows:
+        key, value = header(text) or ("", "")
+        is_ours = key in ("game", "line", "details") and key not in named
+        if is_ours:
+            named[key] = notes.read_header(value)
+        record.append((number, "" if is_ours else text))
+    game, label = named.get("game", "").lower(), named.get("line") or MAIN
+    if "details" in named:
+        warnings = ["the reply's Details: is damaged, so all of it is taken as its Player:'s"]
+    if details and warnings and not re.fullmatch(_ID, game):
+        hint = "Either one can be undone, but not both. Ask for it again."
+        raise malformed("this reply was both wrapped and changed", rows[0][0], hint=hint)
+    if not re.fullmatch(_ID, game):
+        hint = f"It begins with Game: and the game's id, of {ID_LENGTH} hexadecimal digits."
+        raise malformed("this reply does not say which game it is for", rows[0][0], hint=hint)
+
+    report = formats()["text"].read(record, options)
+    report = attrs.evolve(report, warnings=(*report.warnings, *warnings))
+    if report.fault:
+        return report
+    return as_reply(report, game, label, details, rows[0][0])
+
+
+def _as_written(rows: Sequence[FileLine]) -> tuple[Sequence[FileLine], Details | None, list[str]]:
+    """The reply's lines without any wrapping, and its details, and any warning."""
+    text = "\n".join(line for _, line in rows)
+    top = _TOP.search(text)
+    found = _DETAILS.search(text, top.end()) if top else None
+    # A line's name has no colon, so after one this is not the header but something in a note.
+    if not (top and found) or ":" in text[top.end() : found.start()]:
+        return rows, None, []
+    details, first = unpack("".join(found[1].split())), rows[0][0]
+    before, after = text[: found.start()], text[found.end() :]
+    if details and (restored := unwrap(before[top.start() :] + after, details)):
+        written, rest = restored
+        first += text.count("\n", 0, top.start()) + 1  # as if Details: still had its line
+        return list(enumerate((written + rest.lstrip()).split("\n"), first)), details, []
+    kept = before + "\n" * found[0].count("\n") + after
+    warning = "the reply was changed or cut short after it was written, so it is taken as it reads"
+    return list(enumerate(kept.split("\n"), first)), details, [warning]
+
+
+def _recognises(head: Sequence[str]) -> bool:
+    """Only what stands above the first note counts, as a note may quote anything."""
+    text = "\n".join(head).partition("{")[0]
+    return bool(_TOP.search(text) or any(map(_GAME.match, text.split("\n"))))
+
+
+FORMATS = (
+    Format(
+        name="reply",
+        order=5,
+        sealed=True,
+        recognises=_recognises,
+        starts_game=after_the_first(_GAME.match),
+        read=_read,
+        writer=Writer(write=write_reply, order=60, caveats=reply_caveats),
+        max_bytes=MAX_TEXT_BYTES,
+    ),
+)

@@ -1,0 +1,94 @@
+"""A reply's `Details:`: what the text record cannot say, and the way to undo any wrapping.
+
+It is a JSON array of the fields below, deflated, in base 64, and ends in a full stop. A later
+release may append fields, which this one passes over; those that are here never change.
+"""
+
+import json
+import re
+import zlib
+from base64 import b64decode, b64encode
+
+import attrs
+import cattrs
+
+from ....engine import Move
+from ....events.types import Help
+from ..parsing.interface import MAX_TEXT_BYTES
+
+HELPS: tuple[Help | None, ...] = (None, "hint", "solver")
+_INK = re.compile(r"\S")
+
+
+@attrs.frozen
+class Details:
+    """Who wrote what in a reply, and by which identities other copies know it.
+
+    `layout` is the reply with an x for each character but white space, and `check` is the CRC-32
+    of those characters; `moves` is the same for the moves alone. `authors` begin with the
+    line's owner. Each of `plays` is 6 times an author's index, plus 2 for a hint or 4 for the
+    solver's move, plus 1 if it was automatic.
+    """
+
+    layout: str
+    check: int
+    moves: int
+    line: str
+    starter: str | None
+    authors: tuple[tuple[str | None, bool], ...]
+    plays: tuple[int, ...]
+    # The move number, version and label of each rename.
+    renames: tuple[tuple[int, int, str], ...] = ()
+    # The move number, the text's check, id, time and version of each note.
+    notes: tuple[tuple[int, int, str, int | None, int], ...] = ()
+    deleted: tuple[tuple[int, str], ...] = ()
+    # The sender's take-backs and hints, and whether they resigned.
+    tally: tuple[int, int, bool] = (0, 0, False)
+
+
+_CONVERTER = cattrs.Converter(
+    unstruct_strat=cattrs.UnstructureStrategy.AS_TUPLE, detailed_validation=False
+)
+
+
+def layout_of(text: str) -> str:
+    return _INK.sub("x", text)
+
+
+def check_of(text: str) -> int:
+    return zlib.crc32("".join(text.split()).encode(errors="replace"))
+
+
+def check_moves(moves: list[Move]) -> int:
+    return check_of(" ".join(move.source + move.target + move.cards[0] for move in moves))
+
+
+def pack(details: Details) -> str:
+    spelt = json.dumps(_CONVERTER.unstructure(details), separators=(",", ":"))
+    return b64encode(zlib.compress(spelt.encode(), 9, -15)).decode().rstrip("=") + "."
+
+
+def unpack(packed: str) -> Details | None:
+    """None if the text, without its white space or its full stop, is not a `Details:`."""
+    try:
+        spelt = zlib.decompressobj(-15).decompress(b64decode(packed + "=="), MAX_TEXT_BYTES)
+        return _CONVERTER.structure(json.loads(spelt), Details)
+    except (ValueError, LookupError, TypeError, OverflowError, RecursionError, zlib.error):
+        return None
+
+
+def unwrap(text: str, details: Details) -> tuple[str, str] | None:
+    """The reply as it was written, and what follows it; None if its characters have changed."""
+    ink, length = _INK.finditer(text), details.layout.count("x")
+    end = 0
+
+    def fill(_: re.Match[str]) -> str:
+        nonlocal end
+        found = next(ink)
+        end = found.end()
+        return found[0]
+
+    if length > sum(map(len, text.split())):
+        return None
+    written = re.sub("x", fill, details.layout)
+    return (written, text[end:]) if check_of(written) == details.check else None

@@ -1,0 +1,1 @@
+"""Games that other programs saved."""

@@ -1,0 +1,213 @@
+"""A game saved by PySolFC: a row of pickles, which are read as data and never loaded."""
+
+import re
+from collections.abc import Iterator, Sequence
+from itertools import islice
+from typing import TypeVar
+
+import attrs
+
+from ....engine import VARIANTS, Card, Suit
+from ....engine.errors import leave_out
+from ....engine.house_rules import HouseRules
+from ....engine.places import CELLS, HOME, PILES
+from ....events.limits import MAX_TEXT
+from ...auditing.report import RecordError, Report
+from ...read_options import ReadOptions
+from ..parsing.interface import FileLine, Format, malformed
+from ..parsing.opening import Declared, asked_for
+from ..parsing.unsupported import other_game
+from .inert_pickle import BadPickleError, Instance, pickles
+from .saved_game import MAX_SAVE_BYTES, Save, SavedMove, Stack, audit_save, shape_rules
+
+T = TypeVar("T")
+
+_SIGNATURE = rb"(?:\x80[\x02-\x05](?:\x95.{8})?)?(?:[U\x8c]\x07|X\x07\0\0\0)PySolFC"
+_SUITS = (Suit.CLUBS, Suit.SPADES, Suit.HEARTS, Suit.DIAMONDS)
+_FIRST_WIZARD_GAME = 200_001
+_MOST_STACKS = 200
+# The seed's two highest bits: this one alone marks Microsoft's shuffle.
+_MICROSOFT = 1 << 1000
+
+
+@attrs.frozen
+class _Game:
+    """`order` is that of its stacks: talon, foundations, piles and cells."""
+
+    variant: str
+    order: str = "tfpc"
+    cells: int | None = None
+    house_rules: HouseRules = attrs.Factory(dict)
+
+
+_GAMES = {
+    8: _Game("freecell"),
+    45: _Game("bakers-game"),
+    258: _Game("eight-off", "fpct"),
+    9: _Game("seahaven", "cfpt"),
+    1900: _Game("freecell", cells=2),
+    1901: _Game("freecell", cells=0),
+    5: _Game("freecell", house_rules={"runs": "free"}),
+    6: _Game("seahaven", "cfpt", house_rules={"runs": "free"}),
+    26: _Game("bakers-game", house_rules={"empty-pile": "kings"}),
+    813: _Game("bakers-two-deck", house_rules={"build": "alternate-colours"}),
+}
+# A save has only the number. These are the games that most people will have saved.
+_OTHERS = {2: "Klondike", 11: "Spider", 13: "Forty Thieves", 19: "Yukon", 36: "Golf", 38: "Pyramid"}
+
+
+def _damaged(why: str) -> RecordError:
+    return malformed(f"this PySolFC save is damaged: {why}", hint="Save the game again.")
+
+
+def _as(kind: type[T], value: object, what: str) -> T:
+    if not isinstance(value, kind):
+        raise _damaged(f"{what} is missing")
+    return value
+
+
+def _number(value: object, what: str, most: int) -> int:
+    if not 0 <= (number := _as(int, value, what)) <= most:
+        raise _damaged(f"{what} is out of range")
+    return number
+
+
+def _not_ours(game_id: int, why: str = "") -> RecordError:
+    if game_id >= _FIRST_WIZARD_GAME:
+        return other_game("PySolFC", f"a Solitaire Wizard game {why}")
+    name = _OTHERS.get(game_id)
+    return other_game("PySolFC", f"{name} (game {game_id})" if name else f"its game {game_id}")
+
+
+def _stacks(values: Iterator[object], game_id: int) -> list[list[Card]]:
+    stacks: list[list[Card]] = []
+    for _ in range(_number(next(values, None), "the number of stacks", _MOST_STACKS)):
+        stacks.append([])
+        for _ in range(_number(next(values, None), "a stack's size", 1000)):
+            suit, rank = divmod(_number(next(values, None), "a card", 1000), 13)
+            stacks[-1].append(Card.of(rank + 1, _SUITS[suit % 4]))
+            if not _as(int, next(values, None), "a card's face"):
+                wizard = game_id >= _FIRST_WIZARD_GAME
+                why = "face-down cards"
+                raise _not_ours(game_id, f"with {why}") if wizard else _damaged(f"it has {why}")
+    return stacks
+
+
+def _history(moves: Instance, stacks: int, game_id: int) -> tuple[list[tuple[int, int, int]], int]:
+    """Each move's source, target and count, and how many of them are played."""
+    entries = _as(list, moves.get("history"), "the history")
+    index = _number(moves.get("index"), "the place in the history", len(entries))
+    found: list[tuple[int, int, int]] = []
+    played = 0
+    for number, entry in enumerate(entries, 1):
+        for step in _as(list, entry, f"move {number}"):
+            move = _as(Instance, step, f"move {number}")
+            if move.get("ncards") is None and game_id >= _FIRST_WIZARD_GAME:
+                raise _not_ours(game_id, "in which cards are dealt or turned")
+            source, target = (
+                _number(move.get(key), f"a stack of move {number}", stacks - 1)
+                for key in ("from_stack_id", "to_stack_id")
+            )
+            found.append((source, target, _number(move.get("ncards"), "a move's count", 104)))
+            # One entry may be listed many times over, at two bytes a time.
+            if len(found) > MAX_SAVE_BYTES // 40:
+                raise _damaged("it holds more than any game needs")
+        played = len(found) if number <= index else played
+    return found, played
+
+
+def _carry(stacks: list[list[Card]], source: int, target: int, count: int) -> tuple[Card, ...]:
+    if not 0 < count <= len(stacks[source]):
+        raise _damaged("its moves do not match its cards")
+    cards = stacks[source][-count:]
+    del stacks[source][-count:]
+    stacks[target] += cards
+    return tuple(cards)
+
+
+def _places(dealt: Sequence[Sequence[Card]], game_id: int) -> list[Stack | None]:
+    """What each stack is. The talon is None."""
+    if game := _GAMES.get(game_id):
+        rules = VARIANTS[game.variant].with_cells(game.cells)
+        order, decks, piles, cells = game.order, rules.decks, rules.piles, rules.cells
+    else:
+        order, (decks, odd) = "tfpc", divmod(sum(map(len, dealt)), 52)
+        # The deal gives a pile several cards, and a cell one at most.
+        piles = sum(len(stack) > 1 for stack in dealt)
+        cells = len(dealt) - 1 - 4 * decks - piles
+        shaped = not odd and decks in (1, 2) and 4 <= piles <= 10 and 0 <= cells <= len(CELLS)
+        if not shaped or not all(len(stack) > 1 for stack in dealt[1 + 4 * decks :][:piles]):
+            raise _not_ours(game_id, "of another shape")
+    rows: dict[str, list[Stack | None]] = {
+        "t": [None],
+        "f": [Stack(HOME, number) for number in range(4 * decks)],
+        "p": list(map(Stack, PILES[:piles])),
+        "c": list(map(Stack, CELLS[:cells])),
+    }
+    places = [stack for kind in order for stack in rows[kind]]
+    if len(places) != len(dealt):
+        raise _damaged(f"it has {len(dealt)} stacks, where its game has {len(places)}")
+    return places
+
+
+def _parse(values: Iterator[object]) -> tuple[Save, int, int]:
+    """The save, its game's id, and its seed."""
+    head = [*islice(values, 8), *[None] * 8]
+    if head[5] is None:
+        raise _damaged("it is cut off")
+    game_id = _number(head[5], "the game's number", 10**9)
+    if game_id not in _GAMES and game_id < _FIRST_WIZARD_GAME:
+        raise _not_ours(game_id)
+    stacks = _stacks(values, game_id)
+    # Versions differ in what else they save, so the records are known by their keys.
+    rest = list(islice(values, 100))
+    if not any(value == "EOF" for value in rest if isinstance(value, str)):
+        raise _damaged("it is cut off")
+    records = [value for value in rest if isinstance(value, Instance)]
+    moves, notes, times = (
+        next((record for record in records if record.get(key) is not None), Instance())
+        for key in ("history", "comment", "start_time")
+    )
+    history, played = _history(moves, len(stacks), game_id)
+    for source, target, count in reversed(history[:played]):
+        _carry(stacks, target, source, count)
+    places = _places(stacks, game_id)
+    dealt = {place: tuple(cards) for place, cards in zip(places, stacks, strict=True) if place}
+    saved = []
+    for source, target, count in history:
+        if not (start := places[source]) or not (end := places[target]):
+            raise _damaged("a move uses the talon")
+        saved.append(SavedMove(start, end, _carry(stacks, source, target, count)))
+    began, comment = times.get("start_time"), notes.get("comment")
+    comment = comment.encode(errors="replace").decode() if isinstance(comment, str) else ""
+    if len(comment) > MAX_TEXT:
+        raise malformed(f"this save's comment is longer than {MAX_TEXT:,} characters")
+    origin = f"pysolfc {began if isinstance(began, int | float) else None}"
+    save = Save(dealt=dealt, moves=saved, played=played, origin=origin, comment=comment.strip())
+    return save, game_id, head[6] if isinstance(head[6], int) else 0
+
+
+def _read(rows: Sequence[FileLine], options: ReadOptions) -> Report:
+    data = rows[0][1].encode("latin-1", "replace")
+    if not re.match(_SIGNATURE, data, re.S):
+        raise malformed("this is not a PySolFC save", remedy=leave_out("format"))
+    try:
+        save, game_id, seed = _parse(pickles(data))
+    except BadPickleError as error:
+        raise _damaged(str(error)) from None
+    layout = save.layout()
+    layout.cell_count = len(layout.cells)
+    declared = Declared(layout=layout, cells=layout.cell_count)
+    declared.program_rules = {name: {"from-home": "yes"} for name in VARIANTS}
+    declared.claimed_deal = seed - _MICROSOFT if seed >> 999 == 2 else None
+    if game := _GAMES.get(game_id):
+        declared.variant = VARIANTS[game.variant]
+        declared.house_rules = {**asked_for(options), **game.house_rules}
+    else:
+        declared.likely, declared.shown_rules = shape_rules(layout)
+    return audit_save(save, declared, options)
+
+
+FORMATS = (
+    Format(name="pysolfc", order=22, signature=_SIGNATURE, read=_read, max_bytes=MAX_SAVE_BYTES),
+)

@@ -1,0 +1,128 @@
+"""macroxue's FreeCell solver and web game: `DEAL:MOVES`, a game on a line or in a link."""
+
+import re
+from collections.abc import Iterator, Sequence
+
+from ....engine import VARIANTS, Place, Rule
+from ....engine.board import ScratchBoard
+from ....engine.notation import ByPlace
+from ....engine.places import CELLS, HOME, PILES
+from ....engine.wording import plural, quote
+from ...auditing.referee import Referee
+from ...auditing.report import RecordError, Report
+from ...games.findings import Check, Fault
+from ...read_options import ReadOptions
+from ..parsing.interface import FileLine, Format, after_the_first, malformed
+from ..parsing.left_out_moves import EAGER, EVERY_MOVE, HORNE, Reading
+from ..parsing.opening import Declared, open_game
+from ..parsing.prose import is_prose
+from ..parsing.words import DECORATION, skip_title
+
+_MOST_BYTES = 1_000_000
+_MOVE = "[1-8a-d][1-8hr]"
+_LINE = re.compile(rf"\s*([0-9]{{1,10}}):(?![0-9]{{2}}\s*$)({_MOVE}\w*)\.?\s*$", re.I)
+# Among words it takes more to be sure.
+_AMONG = re.compile(rf"(?<![\w:])([0-9]{{1,10}}): ?((?:{_MOVE}){{4}}\w*)")
+_LINK = re.compile(r"[?&]deal=([0-9]{1,10})(?::|%3A)(\w*)", re.I)
+# What a mail program's wrapping leaves on the next line.
+_MORE = re.compile(r"\s*([1-8a-dhr]+)\s*$")
+_PILES = {str(pile): pile for pile in PILES[:8]}
+_ARRIVALS = {letter: index for index, letter in enumerate("abcd")}
+
+
+def _game(text: str) -> re.Match[str] | None:
+    return _LINE.match(text) or _LINK.search(text) or _AMONG.search(text)
+
+
+def _requests(
+    referee: Referee, board: ScratchBoard, moves: str, reading: Reading
+) -> Iterator[ByPlace]:
+    # Here a cell's letter is its card's place in the order of arrival.
+    arrivals: list[Place] = []
+    for at in range(0, len(moves) + 2, 2):
+        while request := reading.automatic(board):
+            yield referee.unwritten(request)
+            if request.source.is_cell:
+                arrivals.remove(request.source)
+        word = moves[at : at + 2]
+        if not word:
+            return
+        source = _PILES.get(word[0])
+        target = HOME if word[1:] == "h" else _PILES.get(word[1:])
+        if not (source or word[0] in _ARRIVALS) or not (target or word[1:] == "r"):
+            hint = "A move is 1-8 or a-d, then 1-8, r for a cell or h for home."
+            message = f"cannot read {quote(word)} as a move"
+            raise referee.fault(Fault(Check.UNREADABLE_MOVE, message, hint=hint), board)
+        if source is None:
+            if _ARRIVALS[word[0]] >= len(arrivals):
+                held = plural(len(arrivals), "card")
+                message = f"{word[0]} names no card: the cells hold {held}"
+                raise referee.fault(Fault(Rule.EMPTY_SOURCE, message), board)
+            source = arrivals.pop(_ARRIVALS[word[0]])
+        if target is None:
+            if None not in board.cells:
+                raise referee.fault(Fault(Rule.CELL_FULL, "no cell is empty"), board)
+            arrivals.append(target := CELLS[board.cells.index(None)])
+        yield ByPlace(source, target)
+
+
+def _read(rows: Sequence[FileLine], options: ReadOptions) -> Report:
+    games = ((n, match) for n, (_, text) in enumerate(rows) if (match := _game(text)))
+    first, match = next(games, (0, None))
+    if not match:
+        raise malformed("no line here is DEAL:MOVES", hint="Write a game as in 1:6r6r.")
+    line, text = rows[first]
+    before, after = text[: match.start()], text[match.end() :]
+    if _game(after):
+        raise malformed("this line has more than one game", line, hint="Put each on its own line.")
+    pieces = [(line, match.start(2), match[2])]
+    # The rest of a link or a full stop is no word.
+    words = re.sub(r"^\S*", "", after).strip()
+    remarks = any(map(str.isalnum, words)) or is_prose(before.rpartition(" ")[0])
+    if words and _MORE.match(after):
+        raise malformed("there is a space among the moves", line, match.end() + 1, "Take it out.")
+    for below, text in rows[first + 1 :]:
+        if more := _MORE.match(text):
+            pieces.append((below, more.start(1), more[1]))
+        elif text.strip() and not DECORATION.match(text):
+            raise malformed(f"cannot read {quote(text.strip())} as DEAL:MOVES", below)
+    moves = "".join(piece for _, _, piece in pieces).lower()
+
+    def locate(index: int) -> tuple[int, int | None]:
+        at = 2 * index
+        for number, start, piece in pieces:
+            if at < len(piece):
+                return number, start + at + 1
+            at -= len(piece)
+        return line, None
+
+    declared = Declared(VARIANTS["freecell"], deal=int(match[1]), line=line)
+    declared.assumed = skip_title(rows[:first])
+    declared.assumed += [f"the words beside the game on line {line} were skipped"] * remarks
+    referee = Referee(open_game(declared, options), locate)
+    sent_home = moves.count("h")
+    reading = EAGER if not sent_home else HORNE if sent_home < 52 else EVERY_MOVE
+    referee.assumed.append(reading.meaning)
+    board = ScratchBoard(referee.board)
+    try:
+        referee.play(_requests(referee, board, moves, reading), board)
+    except RecordError as error:
+        return referee.report(error)
+    return referee.report()
+
+
+def _recognises(head: Sequence[str]) -> bool:
+    return any(_game(text.partition("{")[0]) for text in head)
+
+
+FORMATS = (
+    Format(
+        name="macroxue",
+        order=75,
+        recognises=_recognises,
+        starts_game=after_the_first(_game),
+        owns=lambda text: _game(text) or _MORE.match(text) or re.match(r"\s*[0-9]+:\S", text),
+        read=_read,
+        max_bytes=_MOST_BYTES,
+    ),
+)

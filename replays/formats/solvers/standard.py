@@ -1,0 +1,302 @@
+"""FreeCell's standard notation: `#DEAL`, then two-character moves without the automatic ones."""
+
+import re
+from collections.abc import Iterator, Sequence
+from contextlib import suppress
+
+import attrs
+
+from ....engine import VARIANTS, RefusedError, Remedy, decide
+from ....engine.board import apply_moves
+from ....engine.notation import ByPlace
+from ....engine.wording import plural, quote
+from ....events.limits import check_text
+from ...auditing.referee import Opening, Referee
+from ...auditing.report import RecordError, Report
+from ...games.findings import Check, Fault
+from ...games.game import Position
+from ...read_options import ReadOptions
+from ..parsing.caveats import left_out
+from ..parsing.interface import (
+    MAX_TEXT_BYTES,
+    FileLine,
+    Format,
+    after_the_first,
+    malformed,
+    with_blank_line,
+)
+from ..parsing.left_out_moves import EVERY_MOVE, READINGS, USUAL, Reading
+from ..parsing.opening import Declared, at_line, open_game
+from ..parsing.prose import greeting_length
+from ..parsing.spellings import holds_a_deck
+from ..parsing.words import (
+    DEAL_TITLE,
+    WrittenMoves,
+    as_move,
+    holds_cards,
+    holds_moves,
+    skip_title,
+    surely_cards,
+)
+from ..writing import Writer
+
+_NUMBERS = "zero one two three four five six seven eight nine ten eleven twelve"
+_COUNTS = {"no": 0, "single": 1} | {word: count for count, word in enumerate(_NUMBERS.split())}
+_CELLS = re.compile(r"(?<!\w)(\w{1,20})[ -](?:free[ -]?)?cells?\b(?! pro\b)", re.I)
+# Other spellings of the number of cells, and how `_CELLS` would have them.
+_RESPELLINGS = (
+    (re.compile(r"\b([0-9]{1,2})(?: ?fcs?|(?:free)?cells?)\b", re.I), r"\1 cells"),
+    (re.compile(r"\b(?:free ?)?cells? ?[:=] ?(\w+)", re.I), r"\1 cells"),
+    (re.compile(r"\((?:with )?a (?:free ?)?cell\)", re.I), "(1 cell)"),
+)
+_FCPRO_CELLS = re.compile(r"\bnumfcs ?[=:] ?([0-9]{1,4})\b", re.I)
+_MORE_DIGITS = re.compile(r"[.' ][0-9]{3}(?!\w)")
+_ALL_WRITTEN = "every move written"
+_REMARK = re.compile(r"\(([^()]*)\)|\b(attempt\b[^()]*)", re.I)
+_PADDING = " \t,;:-\u2013\u2014"
+_LONGEST_HEADER = 1000
+_PER_LINE = 10
+
+
+@attrs.frozen
+class _Header:
+    declared: Declared
+    remarks: tuple[str, ...] = ()
+    reading: Reading | None = None
+
+
+def _header(line: int, text: str) -> _Header:
+    match = DEAL_TITLE.match(text)
+    assert match
+    if len(text) > _LONGEST_HEADER:
+        raise malformed(f"a header has at most {_LONGEST_HEADER:,} characters", line)
+    rest = " ".join(text[match.end() :].split())
+    with at_line(line):
+        check_text(rest)
+    if _MORE_DIGITS.match(text, match.end()):
+        hint = "Write the deal's number without separators, as in #1150."
+        raise malformed(f"cannot tell the deal from {quote(text.strip())}", line, hint=hint)
+    for spelling, usual in _RESPELLINGS:
+        rest = spelling.sub(usual, rest)
+    declared = Declared(deal=int(match[1].replace(",", "")), line=line)
+    for found in list(_CELLS.finditer(rest))[::-1]:
+        word = found[1].lower()
+        count = int(word) if word.isdecimal() else _COUNTS.get(word)
+        if count is None and found[0].lower().endswith("cell"):
+            continue  # the game's name
+        if count is None or declared.cells not in (None, count):
+            hint = "Give the number of cells once, as in (2 freecells)."
+            raise malformed(f"cannot tell the cells from {quote(found[0])}", line, hint=hint)
+        declared.cells, rest = count, rest[: found.start()] + rest[found.end() :]
+    # FreeCell Pro's count stays in the text, as part of the remark that it stands in.
+    for found in _FCPRO_CELLS.finditer(rest):
+        if declared.cells not in (None, int(found[1])):
+            hint = "Give the number of cells once."
+            raise malformed(f"cannot tell the cells from {quote(found[0])}", line, hint=hint)
+        declared.cells = int(found[1])
+    remarks = [(found[1] or found[2] or "").strip(_PADDING) for found in _REMARK.finditer(rest)]
+    declared.player = " ".join(_REMARK.sub("", rest).split()).strip(_PADDING) or None
+    words = (declared.player or "").split()
+    # A name such as Ed spells a move too, but has no digit.
+    if words and all(map(as_move, words[-2:])) and not "".join(words[-2:]).isalpha():
+        raise malformed("there are moves on the header's line", line, hint="Start them below it.")
+    kept = tuple(remark for remark in remarks if remark not in ("", _ALL_WRITTEN))
+    return _Header(declared, kept, EVERY_MOVE if _ALL_WRITTEN in remarks else None)
+
+
+@attrs.frozen
+class _Attempt:
+    reading: Reading
+    referee: Referee
+    error: RecordError | None
+    spare: int
+
+
+def _attempt(
+    opening: Opening, script: WrittenMoves, reading: Reading, notes: Sequence[str]
+) -> _Attempt:
+    referee = Referee(opening, script.locate)
+    for note in notes:
+        referee.note(note)
+    try:
+        for index, word in enumerate(script.words):
+            request = as_move(word)
+            if referee.won:
+                unreadable = _unreadable_after(script, index)
+                return _Attempt(reading, referee, unreadable, len(script.words) - index)
+            referee.play((reading.with_count(referee.board, request) if request else word,))
+            while unwritten := reading.automatic(referee.board):
+                referee.play_automatic(unwritten)
+    except RecordError as error:
+        return _Attempt(reading, referee, error, 0)
+    return _Attempt(reading, referee, None, 0)
+
+
+def _unreadable_after(script: WrittenMoves, start: int) -> RecordError | None:
+    index = next((n for n in range(start, len(script.words)) if not as_move(script.words[n])), None)
+    if index is None:
+        return None
+    line, column = script.locate(index)
+    message = f"cannot read {quote(script.words[index])} as a move"
+    return RecordError(Fault(Check.UNREADABLE_MOVE, message, index + 1, line, column))
+
+
+def _best(
+    opening: Opening, script: WrittenMoves, readings: Sequence[Reading], notes: Sequence[str]
+) -> _Attempt:
+    """The first reading that wins, else the first that is legal, else the first."""
+    attempts = []
+    for reading in readings:
+        attempt = _attempt(opening, script, reading, notes)
+        # Authors do write one last move that their program had already made.
+        if not attempt.error and attempt.referee.won and attempt.spare <= 1:
+            return attempt
+        attempts.append(attempt)
+
+    def rank(attempt: _Attempt) -> tuple[int, ...]:
+        if attempt.error:
+            # A reading that holds up to a word that is no move fits as far as can be told.
+            return (2, attempt.error.verdict != "unreadable")
+        return (not attempt.referee.won, attempt.spare)
+
+    return min(attempts, key=rank)
+
+
+def read(rows: Sequence[FileLine], options: ReadOptions) -> Report:
+    first = next((n for n, (_, text) in enumerate(rows) if DEAL_TITLE.match(text)), None)
+    header = _Header(Declared()) if first is None else _header(*rows[first])
+    declared, script = header.declared, WrittenMoves()
+    title = greeting_length(rows) if first is None else first
+    declared.assumed = skip_title(rows[:title])
+    for line, text in rows[title if first is None else first + 1 :]:
+        script.add(line, text)
+    chosen = READINGS[options.reading] if options.reading else header.reading
+    readings = (chosen,) if chosen else USUAL
+    attempt = _best(open_game(declared, options), script, readings, header.remarks)
+    if attempt.error:
+        # Here a ninth pile or a fifth cell is more likely a slip than a sign of another game.
+        with suppress(RecordError):
+            opening = open_game(declared, options, map(as_move, script.words))
+            if opening != attempt.referee.opening:
+                other = _best(opening, script, readings, header.remarks)
+                attempt = other if other.referee.won else attempt
+    referee = attempt.referee
+    if not chosen:
+        referee.assumed.append(attempt.reading.meaning)
+    if header.reading not in (None, chosen):
+        referee.warnings.append(
+            f"the header's {quote(_ALL_WRITTEN)} gave way to the reading asked for"
+        )
+    if attempt.spare and not attempt.error:
+        spare = plural(attempt.spare, "move")
+        referee.warnings.append(f"won after written move {referee.written}, with {spare} to spare")
+    return referee.report(attempt.error, attempt.reading.name)
+
+
+def write(position: Position) -> str:
+    """The line up to this position. Raises `RefusedError` if it would not read back the same."""
+    start, moves = position.game.start, position.moves
+    if start.variant != "freecell":
+        raise _cannot(f"it is for FreeCell, and this is {VARIANTS[start.variant].title}")
+    if start.deal is None:
+        raise _cannot("it names a deal by its number, and this game has none")
+    if start.house_rules:
+        raise _cannot(f"it cannot say the house rules {start.house_rules}")
+    stuck = 0
+    for reading in USUAL:
+        words = _spell(position, reading)
+        if isinstance(words, int):
+            stuck = words if reading is EVERY_MOVE else stuck
+            continue
+        body = [" ".join(words[n : n + _PER_LINE]) for n in range(0, len(words), _PER_LINE)]
+        marks = ([], [f"({_ALL_WRITTEN})"]) if reading is EVERY_MOVE else ([],)
+        for mark in marks:
+            lines = [" ".join([_write_header(position), *mark]), *body]
+            report = read(list(enumerate(lines, 1)), ReadOptions())
+            if not report.fault and report.game().position().moves == moves:
+                return "\n".join(lines) + "\n"
+    move = moves[stuck]
+    raise _cannot(
+        f"it has no counts, and move {stuck + 1} takes {plural(move.count, 'card')} from"
+        f" {move.source.label} to empty {move.target.label}, which would be misread"
+    )
+
+
+def _cannot(why: str) -> RefusedError:
+    return RefusedError(
+        f"this game cannot be written in standard notation: {why}",
+        "A text record can hold any game.",
+        Remedy("export", ("text",)),
+    )
+
+
+def _write_header(position: Position) -> str:
+    """The deal and the cells, with the player and each of the deal's notes that reads back."""
+    start = position.game.start
+    cells = start.board.rules.cells
+    count = [] if cells == 4 else [f"({plural(cells, 'freecell')})"]
+
+    def spelt(player: str | None, remarks: tuple[str, ...]) -> str | None:
+        parts = [f"#{start.deal}", player, *(f"({remark})" for remark in remarks), *count]
+        text = " ".join(filter(None, parts))
+        with suppress(RecordError):
+            # Room is left for the one remark that `write` may add.
+            found = _header(1, f"{text} ({_ALL_WRITTEN})")
+            said = found.declared
+            read = (said.deal, 4 if said.cells is None else said.cells, said.player, found.remarks)
+            if text.isprintable() and read == (start.deal, cells, player, remarks):
+                return text
+        return None
+
+    player = start.player if spelt(start.player, ()) else None
+    kept: tuple[str, ...] = ()
+    for note in dict.fromkeys(position.seek(0).notes):
+        if spelt(player, (*kept, note)):
+            kept += (note,)
+    text = spelt(player, kept)
+    assert text
+    return text
+
+
+def _caveats(position: Position) -> Iterator[str]:
+    header = _header(1, _write_header(position))
+    return left_out(position, ["player"] if header.declared.player else [], len(header.remarks))
+
+
+def _spell(position: Position, reading: Reading) -> list[str] | int:
+    """The moves that a reading needs written, or the index of the first it would get wrong."""
+    board, words = position.game.start.board, []
+    for index, move in enumerate(position.moves):
+        unwritten = reading.automatic(board) if index else None
+        request = unwritten or reading.with_count(board, ByPlace(move.source, move.target))
+        if decide(board, request) != move:
+            return index
+        if not unwritten:
+            words.append(move.source + move.target)
+        board = apply_moves(board, (move,))
+    return words
+
+
+def _recognises(head: Sequence[str]) -> bool:
+    # `#617` may also be the title of a board.
+    first = next((n for n, text in enumerate(head) if DEAL_TITLE.match(text)), None)
+    if first is None:
+        return False
+    below = next((text for text in head[first + 1 :] if text.strip()), "")
+    moves = holds_moves(below) and not holds_cards(below)
+    return (moves or not any(map(surely_cards, head))) and not holds_a_deck(head)
+
+
+FORMATS = (
+    Format(
+        name="standard",
+        order=60,
+        writer=Writer(
+            write=write, order=50, extensions=(".sol",), followed=with_blank_line, caveats=_caveats
+        ),
+        recognises=_recognises,
+        starts_game=after_the_first(DEAL_TITLE.match),
+        read=read,
+        max_bytes=MAX_TEXT_BYTES,
+    ),
+)

@@ -1,0 +1,1 @@
+"""Moves as rows, for spreadsheets and SQL."""

@@ -1,0 +1,1 @@
+"""One game: its positions and lines, playing it back, comparing it and changing it."""

@@ -1,0 +1,316 @@
+"""A game: looking through its history, and sending it commands."""
+
+from collections.abc import Iterable
+
+import attrs
+
+from ...engine import Board, InputError, Move, Remedy, Status
+from ...engine.errors import give
+from ...events import (
+    AddLine,
+    AddNote,
+    Branch,
+    Branched,
+    By,
+    Command,
+    DeleteNote,
+    EditNote,
+    Event,
+    Forked,
+    Moved,
+    PlayMoves,
+    Redo,
+    RenameLine,
+    Resign,
+    Started,
+    State,
+    Switch,
+    TakeHint,
+    Undo,
+)
+from ...events.commands import Graft
+from ...events.storage.file_log import FileLog
+from ...events.storage.repository import StoredLog, now
+from .findings import Findings
+from .graft import Stop, default_start, follow
+from .outline import Line, outline
+from .position import LinePosition, Route
+
+
+@attrs.frozen(eq=False)
+class Position(LinePosition):
+    """The board after `at` moves of a line. It never changes, whatever the game does later."""
+
+    game: "Game"
+
+    @property
+    def ref(self) -> str:
+        """The REF that names this position."""
+        source = self.game.report.source if self.game.report else self.game.name
+        return f"{source}:{self.line}@{self.at}"
+
+
+@attrs.frozen
+class Played:
+    """What a call to play moves did.
+
+    The last `count` moves to `position` were played, the first `redone` of them as a redo. If
+    the line forked, `kept` names a line that holds its old moves. `stop` says why a graft ended.
+    """
+
+    position: Position
+    count: int
+    redone: int = 0
+    kept: str | None = None
+    stop: Stop | None = None
+
+
+class Game:
+    """A game from a `Library` or a file. One from a file has a `report`, and cannot be changed.
+
+    Each change is one transaction, judged against the game as it then is in the database.
+    """
+
+    id: str
+    name: str
+    report: Findings | None
+
+    def __init__(self, log: StoredLog | FileLog) -> None:
+        self.id, self.name, self.report = log.id, log.name, None
+        self._log = log
+
+    def __repr__(self) -> str:
+        return f"<Game {self.name}>"
+
+    @property
+    def events(self) -> tuple[Event, ...]:
+        """Every event, in order: the one at index 0 has `seq` 1."""
+        return self._log.events
+
+    @property
+    def state(self) -> State:
+        """What the events add up to."""
+        return self._log.state
+
+    @property
+    def start(self) -> Started:
+        """The first event: the variant, the deal number and the opening board."""
+        return self.state.start
+
+    @property
+    def board(self) -> Board:
+        """The board where the player stands."""
+        return self.state.board
+
+    @property
+    def stored(self) -> bool:
+        """Whether the game is in a database, rather than read from a file."""
+        return isinstance(self._log, StoredLog)
+
+    @property
+    def player(self) -> str | None:
+        """Who signs the changes made through this object; None is anonymous."""
+        return self._log.repository.player if isinstance(self._log, StoredLog) else None
+
+    @property
+    def result(self) -> Status:
+        """Won if a person has won, on any line. It does not depend on where the player stands."""
+        total = self.state.results.total
+        return total.result(self.state.board_at(total.tip))
+
+    def position(self, line: str | None = None, at: int | None = None) -> Position:
+        """The position after `at` moves of a line; by default, where the current line stands."""
+        state = self.state
+        route = Route(state, state.line if line is None else line)
+        node = state.lines[route.line].cursor
+        position = Position(state.tree.depth(node), state.board_at(node), node, route, self)
+        return position if at is None else position.seek(at)
+
+    def lines(self) -> list[Line]:
+        """Every line, oldest first, with where it forks, its result and its notes."""
+        log = self._log
+        arrived = (
+            log.repository.catalog.arrived(self.id) if isinstance(log, StoredLog) else range(0)
+        )
+        return outline(self.state, arrived)
+
+    def refresh(self) -> bool:
+        """Take in what other writers have added, and say whether there was anything."""
+        return isinstance(self._log, StoredLog) and self._log.catch_up()
+
+    def move(
+        self, *moves: str | Move, auto: bool = False, at: Position | int | None = None
+    ) -> Played:
+        """Play moves, unless any is refused; with `auto`, safe cards then go home.
+
+        They are played where the player stands, or else from `at`. Here as in other calls, that
+        is a position or a move number of the current line. One text may hold several moves.
+
+        >>> game = Library(":memory:").new("freecell", 1, name="first")
+        >>> game.move("1a", "1b").position.ref
+        'first:main@2'
+        >>> game.move("2b", at=1).kept
+        'main-2'
+        """
+        return self._send_moves(PlayMoves(moves, auto), self._position(at))
+
+    def graft(self, source: Position, start: int | None = None) -> Played:
+        """Play here, for as long as they work, the moves from `@start` up to `source`.
+
+        By default they begin after the one move where the lines part, which is the one changed.
+        """
+        stored_log(self).catch_up()
+        here = self.position()
+        start = default_start(here, source) if start is None else start
+        if start >= source.at:
+            raise InputError(
+                f"{source.ref} has no moves after @{start} to graft",
+                "Name another line, or say after which move to begin.",
+                give("start"),
+            )
+        moves, stop = follow(here.board, source.steps(start))
+        return attrs.evolve(self._send_moves(Graft(tuple(moves)), here), stop=stop)
+
+    def undo(self, count: int = 1) -> Position:
+        """Take back moves, each with the automatic moves that it set off. Nothing is lost.
+
+        >>> game = Library(":memory:").new("freecell", 1)
+        >>> game.move("1a 1b").position.at, game.undo(2).at, game.redo().at
+        (2, 0, 1)
+        """
+        self._send(Undo(count))
+        return self.position()
+
+    def redo(self, count: int = 1) -> Position:
+        """Go forward again along the current line."""
+        self._send(Redo(count))
+        return self.position()
+
+    def branch(self, name: str, at: Position | int | None = None) -> Position:
+        """Start a line at a position (by default, here) and stand on it.
+
+        >>> game = Library(":memory:").new("freecell", 1, name="first")
+        >>> game.branch("idea").ref
+        'first:idea@0'
+        """
+        self._send(Branch(name, self._node(at)), select=True)
+        return self.position()
+
+    def switch(self, to: Position) -> Position:
+        """Stand at another position, and make this the game last played."""
+        self._send(Switch(to.line, self._node(to)), select=True)
+        return self.position()
+
+    def add_line(
+        self,
+        name: str,
+        moves: Iterable[str | Move],
+        at: Position | int | None = None,
+        *,
+        solver: bool = False,
+    ) -> str:
+        """Keep moves from a position as a new line, without going there, and return its name.
+
+        A name that is taken gets a suffix. A `solver`'s line wins nothing for anyone.
+        """
+        _, events = self._send(AddLine(name, tuple(moves), self._node(at), solver))
+        return next(event.line for event in events if isinstance(event, Branched))
+
+    def note(self, text: str, at: Position | int | None = None) -> str:
+        """Attach a comment to a position (by default, here), on every line through it.
+
+        Returns the note's id.
+
+        >>> game = Library(":memory:", player="north").new("freecell", 1)
+        >>> game.edit_note(game.note("a hrad deal"), "a hard deal")
+        >>> [(note.by, note.text) for note in game.position().comments]
+        [('north', 'a hard deal')]
+        """
+        node = self._node(at)
+        self._send(AddNote(text, node, now()))
+        there = self.state.notes_by_node[node or self.state.cursor]
+        return next(note.id for note in there if (note.by, note.text) == (self.player, text))
+
+    def edit_note(self, id: str, text: str) -> None:
+        """Change the text of one of your own notes."""
+        self._send(EditNote(id, text))
+
+    def delete_note(self, id: str) -> None:
+        """Withdraw one of your own notes. The log still has what it said."""
+        self._send(DeleteNote(id))
+
+    def take_hint(self, move: Move, at: Position | int | None = None) -> None:
+        """Record that you were shown a move, so that it is marked if you play it there."""
+        self._send(TakeHint(move, self._node(at)))
+
+    def resign(self) -> None:
+        """Give the game up. Playing on to a win still makes it won."""
+        self._send(Resign())
+
+    def rename_line(self, line: str, name: str) -> None:
+        """Give a line another name."""
+        self._send(RenameLine(line, name))
+
+    def rename(self, name: str) -> None:
+        """Give the game another name in this database."""
+        log = stored_log(self)
+        log.repository.name_game(self.id, name)
+        self.name = log.name = name
+
+    def _position(self, at: Position | int | None) -> Position | None:
+        if isinstance(at, int):
+            self.refresh()
+            return self.position(at=at)
+        # A file may hold a diverged copy with the same id, whose nodes mean something else.
+        if at and self.stored and (at.game.id != self.id or not at.game.stored):
+            raise InputError(f"{at.ref} is not a position of {self.name}")
+        return at
+
+    def _node(self, at: Position | int | None) -> int | None:
+        position = self._position(at)
+        return position.node if position else None
+
+    def _send(
+        self, *commands: Command, select: bool = False
+    ) -> tuple[State | None, tuple[Event, ...]]:
+        """Have the stored log handle commands, in the player's name."""
+        log = stored_log(self)
+        return log.handle(*[By(log.repository.player, each) for each in commands], select=select)
+
+    def _send_moves(self, command: Command, at: Position | None) -> Played:
+        switch_first = [Switch(at.line, at.node)] if at else []
+        before, events = self._send(*switch_first, command, select=True)
+        assert before
+        position = self.position()
+        count = position.at - (at or before).at
+        # A player who leaves another's line for a new one has nothing to redo.
+        old = before.lines.get(position.line)
+        redone = min(count, before.tree.depth(old.tip) - position.at + count) if old else 0
+        for index, event in enumerate(events):
+            if old and isinstance(event, Forked):
+                new = sum(isinstance(later, Moved) for later in events[index:])
+                kept = event.kept or self.state.line_through(old.tip)
+                return Played(position, count, count - new, kept)
+        return Played(position, count, redone)
+
+
+def log_of(game: Game) -> StoredLog | FileLog:
+    """The log behind a game. It is no part of the public interface."""
+    return game._log
+
+
+def stored_log(game: Game) -> StoredLog:
+    """Where a game's commands go. Raises `InputError` for one that was read from a file."""
+    if not isinstance(game._log, StoredLog):
+        raise InputError(
+            "this game is read from a file, so it cannot be changed",
+            "Import it first.",
+            Remedy("import"),
+        )
+    return game._log
+
+
+def send(game: Game, about: Position, *commands: Command) -> None:
+    """Send commands `about` a position, for calls that are not methods of `Game`."""
+    game._position(about)
+    game._send(*commands)

@@ -1,0 +1,1 @@
+"""A database of games: finding and listing them, and sitting down to play."""

@@ -1,0 +1,331 @@
+"""A database of games: starting them, finding them, and listing them."""
+
+import os
+import re
+from collections.abc import Iterator
+from contextlib import suppress
+from pathlib import Path
+from typing import Self
+
+import attrs
+
+from ...engine import Board, CardlogError, InputError, Remedy, Status, Variant
+from ...engine import deal as deal_board
+from ...engine.errors import give
+from ...engine.house_rules import HouseRules, with_house_rules, write_house_rules
+from ...engine.variants import find_variant
+from ...engine.wording import near_miss, quote
+from ...events import DatabaseError, Start, decide
+from ...events.errors import BadEventError
+from ...events.names import UNUSABLE_IN_NAME, check_player, default_game_name
+from ...events.storage.catalog import DAMAGED
+from ...events.storage.codec import decode, encode
+from ...events.storage.connection import TIMEOUT, Connection
+from ...events.storage.hash_chain import new_id
+from ...events.storage.repository import Repository, now
+from ...events.storage.summary import Summary
+from ...events.types import Hidden
+from ..games.game import Game, Position
+from ..games.refs import as_file, parse_ref
+from ..read_options import ReadOptions
+from ..solving.pick_deal import pick_deal, wants_winnable
+
+_MATCHES_LISTED = 5
+
+
+def default_path() -> Path:
+    """`CARDLOG_DB`, or else a file in the user's data folder."""
+    if chosen := os.environ.get("CARDLOG_DB"):
+        return Path(chosen)
+    return _data_folder() / "cardlog.db"
+
+
+def _data_folder() -> Path:
+    from platformdirs import user_data_path
+
+    return user_data_path("cardlog", appauthor=False)
+
+
+def _make_data_folder(folder: Path) -> None:
+    """Only the default folder is made: any other that is missing is more likely mistyped."""
+    try:
+        if not folder.exists() and folder == _data_folder():
+            folder.mkdir(parents=True, exist_ok=True)
+    except OSError as error:
+        raise DatabaseError(
+            f"cannot use {folder}: {error.strerror}", "Choose another file.", give("path")
+        ) from None
+
+
+class Library:
+    """The games in one SQLite file, or in memory for the path `":memory:"`.
+
+    The file is opened when first needed, and made only when a game is first stored. A writer
+    waits up to `timeout` seconds for its turn. Use a library from one thread.
+    Changes are signed by `player`, or else `CARDLOG_PLAYER`, or else the name given to `whoami`.
+    """
+
+    path: Path
+
+    def __init__(
+        self,
+        path: str | Path | None = None,
+        *,
+        readonly: bool = False,
+        timeout: float = TIMEOUT,
+        player: str | None = None,
+    ) -> None:
+        self.path = Path(os.path.expanduser(path or default_path()))  # noqa: PTH111
+        self._readonly, self._timeout = readonly, timeout
+        self._opened: Repository | None = None
+        self._player = _tidy_name(player or os.environ.get("CARDLOG_PLAYER"))
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *exception: object) -> None:
+        self.close()
+
+    def close(self) -> None:
+        """Let go of the file. The library opens it again if it is used; its old games cannot."""
+        if self._opened:
+            self._opened.connection.close()
+            self._opened = None
+
+    @property
+    def player(self) -> str | None:
+        """Who signs the changes made through this library; None is anonymous."""
+        return self._player or repository_of(self).player
+
+    def whoami(self, name: str | None) -> None:
+        """Say who plays in this database from now on; None is anonymous."""
+        name = _tidy_name(name)
+        repository_of(self, create=True).introduce(name)
+
+    def new(
+        self,
+        variant: str,
+        deal: int | None = None,
+        *,
+        board: Board | None = None,
+        cells: int | None = None,
+        name: str | None = None,
+        winnable: bool | None = None,
+        house_rules: HouseRules | None = None,
+    ) -> Game:
+        """Start a game from a numbered deal, a board, or else a random deal.
+
+        A random deal is one that can be won if `winnable`, which is Doublet Cell's default.
+
+        >>> library = Library(":memory:")
+        >>> library.new("bakers-two-deck", deal=1)
+        <Game bakers-two-deck-1>
+        >>> [(summary.name, summary.moves) for summary in library.games()]
+        [('bakers-two-deck-1', 0)]
+        """
+        start = _start(find_variant(variant), deal, board, cells, house_rules, winnable)
+        game, repository = new_id(), repository_of(self, create=True)
+        with repository.connection.transaction():
+            if name is None:
+                name = repository.free_name(game, default_game_name(start.variant, start.deal))
+            return Game(
+                repository.add(game, name, attrs.evolve(start, player=self.player), select=True)
+            )
+
+    def game(self, name: str | None = None) -> Game:
+        """The game with this name or id prefix; by default, the game last played."""
+        return load(self, find(self, name))
+
+    def last_played(self) -> str | None:
+        """The id of the game last played, if there is one."""
+        return repository_of(self).catalog.last_played()
+
+    def resolve(
+        self, ref: str | Path | None = None, options: ReadOptions | None = None
+    ) -> Position:
+        """The position that a REF names, in a stored game or a file. Stores nothing.
+
+        >>> library = Library(":memory:")
+        >>> _ = library.new("freecell", 1, name="first").move("1a 1b")
+        >>> library.resolve("first:main@1").notation
+        '1a'
+        """
+        # A Path is always a file, even if a game has its name.
+        parts = parse_ref(str(ref.absolute()) if isinstance(ref, Path) else ref or "")
+        if file := file_meant(self, parts.game):
+            from ..formats.reading.records import read_game
+
+            return parts.locate(read_game(*file, options=options))
+        return parts.locate(self.game(parts.game))
+
+    def games(
+        self,
+        variant: str | None = None,
+        status: str | None = None,
+        *,
+        hidden: bool = False,
+        player: str | None = None,
+        result: str | None = None,
+    ) -> Iterator[Summary]:
+        """A summary of each game, oldest first, without folding any. `hidden` includes those.
+
+        With a `player`, only the games that they have a part in, each summing up that part.
+        """
+        variant = variant if variant is None else find_variant(variant).name
+        statuses = (*Status, DAMAGED)
+        for kind, word in (("status", status), ("result", result)):
+            if word is not None and word.lower() not in statuses:
+                raise InputError(f"there is no {kind} {quote(word)}", f"Use {', '.join(statuses)}.")
+        catalog = repository_of(self).catalog
+        return (
+            game
+            for game in (catalog.summaries() if player is None else catalog.summaries_for(player))
+            if variant in (None, game.variant)
+            and (status is None or status.lower() == game.status)
+            and (result is None or result.lower() == game.result)
+            and (hidden or not game.hidden)
+        )
+
+    def hide(self, name: str | None = None, hidden: bool = True) -> Summary:
+        """Leave a game out of `games`, or with `hidden=False` bring it back."""
+        game, repository = find(self, name), repository_of(self)
+        if game.hidden != hidden:
+            with repository.connection.transaction():
+                repository.catalog.record(now(), Hidden(game.game, bool(hidden)))
+        return repository.catalog.by_id(game.game) or game
+
+    def reindex(self) -> None:
+        """Rebuild the catalog of names and summaries from the events, even if it is damaged."""
+        repository_of(self).catalog.reindex()
+
+
+def repository_of(library: Library, create: bool = False, cut_short: bool = False) -> Repository:
+    """The library's repository, which is no part of the public interface."""
+    path, repository = library.path, library._opened
+    # A missing file reads as empty, until it is wanted or someone else has made it.
+    if repository and not (repository.connection.missing and (create or os.path.lexists(path))):
+        return repository
+    if create and not library._readonly:
+        _make_data_folder(path.parent)
+    connection = Connection(
+        None if str(path) == ":memory:" else path,
+        readonly=library._readonly,
+        create=create,
+        timeout=library._timeout,
+        cut_short=cut_short,
+    )
+    if repository and connection.missing:
+        # The file is still empty, and callers may be holding the repository that they have.
+        connection.close()
+        return repository
+    library.close()
+    try:
+        library._opened = Repository(connection, library._player)
+    except BaseException:
+        connection.close()
+        raise
+    return library._opened
+
+
+def load(library: Library, summary: Summary) -> Game:
+    return Game(repository_of(library).load(summary))
+
+
+def existing(library: Library) -> Repository:
+    """For a backup or an audit, which must not pass for complete on a mistyped path."""
+    repository = repository_of(library)
+    if repository.connection.missing and not os.path.lexists(library.path):
+        raise DatabaseError(f"there is no database at {library.path}", "Check the path.")
+    return repository
+
+
+def every_game(library: Library) -> Iterator[Summary]:
+    repository = existing(library)
+    repository.catalog.check()
+    return iter(repository.catalog.summaries())
+
+
+def file_meant(library: Library, text: str) -> tuple[str, int | None] | None:
+    """The file that `text` names, unless a game has exactly that name."""
+    file = as_file(text) if text else None
+    if file and not UNUSABLE_IN_NAME.search(text) and text != "-":
+        # A file can be read even when the database cannot.
+        with suppress(DatabaseError):
+            return None if repository_of(library).catalog.by_name(text) else file
+    return file
+
+
+def find(library: Library, name: str | None) -> Summary:
+    """The summary of the game with this name or id prefix, or of the game last played."""
+    catalog = repository_of(library).catalog
+    if not name:
+        if summary := catalog.by_id(catalog.last_played() or ""):
+            return summary
+        raise InputError(
+            f"no game has been played yet in {library.path}",
+            "Name one, or start one.",
+            Remedy("start-game"),
+        )
+    if not UNUSABLE_IN_NAME.search(name) and (summary := catalog.by_name(name)):
+        return summary
+    is_id = re.fullmatch("[0-9a-f]+", name.lower())
+    matches = catalog.by_prefix(name.lower(), _MATCHES_LISTED + 1) if is_id else []
+    if len(matches) == 1:
+        return matches[0]
+    if matches:
+        listed = ", ".join(f"{game.game} ({game.name})" for game in matches[:_MATCHES_LISTED])
+        raise InputError(
+            f"more than one game's id starts with {name}",
+            f"Give more of it: {listed}{', ...' if matches[_MATCHES_LISTED:] else '.'}",
+        )
+    if as_file(name):
+        raise InputError(
+            f"{name} is a file, not a stored game", "Import it first.", Remedy("import")
+        )
+    guess = _part_of_a_ref(library, name) or near_miss(name, catalog.names())
+    raise InputError(
+        f"there is no game or file {quote(name, 200)}",
+        guess,
+        None if guess else Remedy("list-games"),
+    )
+
+
+def _part_of_a_ref(library: Library, word: str) -> str | None:
+    """A hint for a line's name or a move number that lacks its mark."""
+    with suppress(CardlogError):
+        if word in library.game().state.lines:
+            return f"For the line of that name, write :{word}"
+    return f"For the position after that move, write :@{word}" if word.isdecimal() else None
+
+
+def _tidy_name(player: str | None) -> str | None:
+    if not player:
+        return None
+    check_player(player)
+    return player.strip()
+
+
+def _start(
+    variant: Variant,
+    deal: int | None,
+    board: Board | None,
+    cells: int | None,
+    house_rules: HouseRules | None,
+    winnable: bool | None,
+) -> Start:
+    if board is None:
+        if deal is None:
+            winnable = wants_winnable(with_house_rules(variant, cells, house_rules), winnable)
+            deal = pick_deal(variant.name, cells, winnable=winnable, house_rules=house_rules)
+        board = deal_board(variant, deal, cells, house_rules=house_rules)
+    elif cells not in (None, board.rules.cells):
+        raise InputError(f"the board has {board.rules.cells} cells, not {cells}")
+    elif house_rules and with_house_rules(variant, board.rules.cells, house_rules) != board.rules:
+        raise InputError(f"the board is not under the rules {write_house_rules(house_rules)}")
+    start = Start(variant.name, deal, board)
+    # Tried out first, so that a refusal makes no file and nothing unreadable is stored.
+    try:
+        decode(*encode(*decide(None, start)))
+    except BadEventError as error:
+        raise InputError(error.message, "Give whole numbers for the deal and the cells.") from None
+    return start

@@ -1,0 +1,157 @@
+"""A session at a game: what any front end needs in order to play it."""
+
+from contextlib import suppress
+
+from ...engine import CardlogError, Move, RefusedError
+from ...events import Hinted, Signed, State
+from ...events.fold import fold
+from ..games.game import Game, Played, Position, stored_log
+from ..games.refs import RefParts
+from ..solving.analysis import Analysis
+from ..solving.review import save_rescue
+
+
+def same_position(one: Position, other: Position) -> bool:
+    return (one.game, one.line, one.node) == (other.game, other.line, other.node)
+
+
+def _bearings(state: State, line: str | None) -> tuple[object, ...]:
+    """Where a game stands, and where one of its lines ends."""
+    found = state.lines.get(line or state.line)
+    return state.line, state.cursor, found and found.tip
+
+
+def _moved_on() -> RefusedError:
+    return RefusedError("the game has moved on elsewhere", "Nothing was played here.")
+
+
+class Session:
+    """`position` is on the screen, and need not be where the game stands: looking is not logged.
+
+    With `auto`, safe cards go home after each move. A change is in the log once it returns, and
+    raises `CardlogError` rather than apply to a board that another writer has changed.
+    """
+
+    def __init__(self, position: Position) -> None:
+        self.auto, self.position = True, position
+        self.open(self._found_again())
+
+    @classmethod
+    def resume(cls, game: Game, seq: int, line: str | None, at: int | None) -> "Session":
+        """For a front end that looks around by itself, and last saw the game after `seq` events.
+
+        Raises `RefusedError` if since then the game stands elsewhere, or that line has changed.
+        """
+        game.refresh()
+        now = game.state
+        if not 0 < seq <= now.seq or (
+            seq < now.seq and _bearings(fold(game.events[:seq]), line) != _bearings(now, line)
+        ):
+            raise _moved_on()
+        return cls(game.position(line, at))
+
+    @property
+    def game(self) -> Game:
+        return self.position.game
+
+    @property
+    def line_end(self) -> tuple[Game, str, int]:
+        """The game, line and last node. It changes only when other moves are on screen."""
+        line = self.game.state.lines.get(self.position.line)
+        return self.game, self.position.line, line.tip if line else 0
+
+    def open(self, position: Position) -> None:
+        """Look at a position of the game as it now is."""
+        self.position = position
+        self.lines = position.game.lines()
+        self._standing, self._seq = position.game.position(), position.game.state.seq
+
+    def seek(self, at: int) -> None:
+        self.position = self.position.seek(max(0, min(at, self.position.length)))
+
+    def visit(self, line: str, at: int) -> None:
+        if line == self.position.line:
+            self.position = self.position.seek(at)
+        else:
+            self.open(self.game.position(line, at))
+
+    def go_to(self, at: str) -> None:
+        """Look at what a REF has after its `@`, on this line."""
+        self.open(RefParts("", self.position.line, at).locate(self.game))
+
+    def catch_up(self) -> bool:
+        """Take in what other writers did, following the game unless looking elsewhere in it."""
+        self.game.refresh()
+        # Not what `refresh` says: a change that failed may have caught up on its way.
+        if self.game.state.seq == self._seq:
+            return False
+        following = same_position(self.position, self._standing)
+        self.open(self.game.position() if following else self._found_again())
+        return True
+
+    def check_writable(self) -> None:
+        stored_log(self.game)
+
+    def play(self, *moves: str | Move, seen: Position | None = None) -> Played:
+        """Play moves that were chosen while looking at `seen`, by default what is on screen."""
+        self._check_current(seen or self.position)
+        played = self.game.move(*moves, auto=self.auto, at=self.position)
+        self.open(played.position)
+        return played
+
+    def undo(self) -> int:
+        """Take back the move on screen. Returns how many moves that was, with automatic ones."""
+        self._check_current(self.position)
+        if not (before := self.position.at):
+            raise RefusedError("nothing to undo: this is the deal")
+        self._stand_here()
+        self.open(self.game.undo())
+        return before - self.position.at
+
+    def redo(self) -> None:
+        self._check_current(self.position)
+        if self.position.at == self.position.length:
+            raise RefusedError("nothing to redo: this is the end of the line")
+        self._stand_here()
+        self.open(self.game.redo())
+
+    def note(self, text: str, at: Position) -> None:
+        self.game.note(text, at)
+        self.open(self._found_again())
+
+    def take_hint(self, move: Move, at: Position) -> None:
+        """Record that a move was shown, unless the game cannot be written to."""
+        with suppress(CardlogError):
+            self.game.take_hint(move, at)
+        # Nothing to see has changed, unless another writer got in first.
+        if isinstance(self.game.events[-1], Hinted) and all(
+            isinstance(event, Signed) for event in self.game.events[self._seq : -1]
+        ):
+            self._seq = self.game.state.seq
+
+    def resign(self) -> None:
+        self.game.resign()
+        self.open(self._found_again())
+
+    def keep_rescue(self, line: Position, analysis: Analysis) -> None:
+        """Store the win that an analysis of this line found, and look at where it starts."""
+        name = save_rescue(self.game, line, analysis)
+        self.open(self.game.position(name, analysis.last_winnable))
+
+    def _check_current(self, seen: Position) -> None:
+        self.check_writable()
+        self.catch_up()
+        if not same_position(seen, self.position):
+            raise _moved_on()
+
+    def _stand_here(self) -> None:
+        if not same_position(self.position, self._standing):
+            self.game.switch(self.position)
+
+    def _found_again(self) -> Position:
+        """The position on screen if its line still passes it, or else where the game stands."""
+        with suppress(CardlogError):
+            again = self.game.position(self.position.line, self.position.at)
+            if same_position(again, self.position):
+                return again
+        return self.game.position()

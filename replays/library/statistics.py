@@ -1,0 +1,66 @@
+"""A player's record, variant by variant."""
+
+from collections.abc import Iterable
+
+import attrs
+
+from ...engine import VARIANTS, Status
+from ...engine.house_rules import HouseRules, write_house_rules
+from ...events.labels import read_house_rules
+from ...events.storage.summary import Summary
+
+
+@attrs.frozen
+class Stats:
+    """Totals for one variant under the same house rules.
+
+    Streaks count finished games, in the order they were added. A game that began mid-way is no
+    win, and neither extends a streak nor ends one.
+    """
+
+    variant: str
+    games: int = 0
+    wins: int = 0
+    losses: int = 0
+    streak: int = 0
+    best_streak: int = 0
+    moves: int = 0
+    undos: int = 0
+    takebacks: int = 0
+    hints: int = 0
+    house_rules: HouseRules = attrs.field(factory=dict, hash=False)
+
+
+def stats(
+    games: Iterable[Summary], *, cells: int | None = None, house_rules: HouseRules | None = None
+) -> list[Stats]:
+    """Totals for each variant that has been played, by each game's `result`.
+
+    With `cells` or `house_rules`, only the games that have them count.
+    """
+    wanted = read_house_rules(write_house_rules(house_rules or {})).items()
+    totals: dict[tuple[int, str], Stats] = {}
+    for game in games:
+        counts = cells in (None, game.cells) and wanted <= game.house_rules.items()
+        if counts and game.variant and game.variant in VARIANTS:
+            key = list(VARIANTS).index(game.variant), write_house_rules(game.house_rules)
+            old = totals.get(key) or Stats(game.variant, house_rules=game.house_rules)
+            totals[key] = _with_game(old, game)
+    return [totals[key] for key in sorted(totals)]
+
+
+def _with_game(old: Stats, game: Summary) -> Stats:
+    won, lost = game.result == Status.WON and not game.mid_game, game.result == Status.LOST
+    streak = 0 if lost and not game.mid_game else old.streak + won
+    return attrs.evolve(
+        old,
+        games=old.games + 1,
+        wins=old.wins + won,
+        losses=old.losses + lost,
+        streak=streak,
+        best_streak=max(old.best_streak, streak),
+        moves=old.moves + game.moves,
+        undos=old.undos + game.undos,
+        takebacks=old.takebacks + game.takebacks,
+        hints=old.hints + game.hints,
+    )

@@ -1,1 +1,0 @@
-"""Reading a game's lines: stepping along them, outlining, comparing and grafting them."""

@@ -1,0 +1,96 @@
+"""Auditing many games, as a stream, on one core or several."""
+
+from collections.abc import Iterable, Iterator
+from functools import partial
+from pathlib import Path
+
+import attrs
+
+from ...engine import InputError
+from ..auditing.report import Report
+from ..formats import formats
+from ..formats.reading import records
+from ..games.findings import Check
+from ..library.library import Library, repository_of
+from ..read_options import ReadOptions
+from ..workers import in_order
+from .targets import StoredRows, Target, anywhere, audit_target, in_library
+
+# Enough lines to be worth sending to another process, and few enough to keep memory flat.
+_BATCH_LINES = 2000
+_BATCH_GAMES = 50
+
+
+def audit(
+    *targets: str | Path,
+    library: Library | None = None,
+    options: ReadOptions | None = None,
+    jobs: int = 1,
+) -> Iterator[Report]:
+    """A report on each game in these files and folders, in order. Changes nothing.
+
+    With a `library`, a target may be a stored game, and no target at all means every one.
+    A bad game gives a report with a fault, and does not stop the others. After every stored
+    game, damage to the file that none of them has shown raises `DatabaseError`.
+
+    >>> [report] = audit(bundled_games()["doublet-cell-win"])
+    >>> report.verdict, str(report.status), report.moves
+    ('legal', 'won', 85)
+    """
+    options = options or ReadOptions()
+    records.check_options(options)
+    if jobs < 1:
+        raise InputError(f"cannot run {jobs} jobs", "Give a number from 1 up.")
+    if library and not targets:
+        return _then_the_file(library, _reports(in_library(library), options, jobs))
+    found = (one for target in targets for one in anywhere(library, target, options))
+    return _reports(found, options, jobs)
+
+
+def _then_the_file(library: Library, reports: Iterator[Report]) -> Iterator[Report]:
+    shown = False
+    for report in reports:
+        shown = shown or bool(report.fault and report.fault.rule is Check.CUT_OFF)
+        yield report
+    if not shown:
+        repository_of(library).connection.check()
+
+
+def _reports(found: Iterable[Target], options: ReadOptions, jobs: int) -> Iterator[Report]:
+    if jobs == 1:
+        return (audit_target(source, options) for source in found)
+    if options.board:
+        # A worker could not read the board again if it came down a pipe.
+        found = (_unless_sealed(source, options) for source in found)
+        handed = attrs.evolve(records.with_board_read(options), board=None)
+    else:
+        handed = options
+    batches = in_order(partial(_audit_all, options=handed), _batches(found), jobs)
+    return (report for batch in batches for report in batch)
+
+
+def _unless_sealed(source: Target, options: ReadOptions) -> Target:
+    """A record with a board of its own is audited here, to warn that `board=` was not used."""
+    if isinstance(source, records.Record) and source.format and formats()[source.format].sealed:
+        return _audit_all([source], options)[0]
+    return source
+
+
+def _batches(found: Iterable[Target]) -> Iterator[list[Target]]:
+    batch: list[Target] = []
+    lines = 0
+    for source in found:
+        batch.append(source)
+        if isinstance(source, StoredRows):
+            lines += len(source.entries)
+        elif isinstance(source, records.Record):
+            lines += len(source.rows)
+        if lines >= _BATCH_LINES or len(batch) >= _BATCH_GAMES:
+            yield batch
+            batch, lines = [], 0
+    if batch:
+        yield batch
+
+
+def _audit_all(batch: list[Target], options: ReadOptions) -> list[Report]:
+    return [attrs.evolve(audit_target(source, options), make=None) for source in batch]

@@ -1,0 +1,83 @@
+"""Saving a file whole or not at all."""
+
+import os
+import secrets
+import shutil
+import sys
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager, suppress
+from pathlib import Path
+
+from ...engine import InputError
+from ...engine.errors import give
+
+
+def save(path: Path, parts: Iterable[str], *, overwrite: bool = False) -> None:
+    """Write text to a file, a device or a pipe."""
+    if is_stream(path):
+        with _explained(path):
+            _write(path, parts)
+    else:
+        with drafting(path, overwrite=overwrite) as draft:
+            _write(draft, parts)
+
+
+def is_stream(path: Path) -> bool:
+    with _explained(path):
+        return path.is_char_device() or path.is_fifo()
+
+
+@contextmanager
+def drafting(path: Path, *, overwrite: bool) -> Iterator[Path]:
+    """A file to fill beside `path` and then move into place, so a failure leaves what was there."""
+    with _explained(path):
+        if path.is_dir():
+            raise InputError(f"{path} is a folder", "Name a file in it.")
+        if os.path.lexists(path) and not overwrite:
+            raise InputError(
+                f"{path} already exists", "Choose another name, or replace it.", give("overwrite")
+            )
+        target = Path(os.path.realpath(path))
+        draft = target.with_name(f".cardlog-{secrets.token_hex(4)}.tmp")
+        draft.touch(exist_ok=False)
+        try:
+            yield draft
+            _sync(draft, os.O_RDWR)
+            if target.exists():
+                shutil.copymode(target, draft)
+            draft.replace(target)
+        finally:
+            draft.unlink(missing_ok=True)
+    # The new name is in the folder. Windows and some file systems cannot sync one.
+    with suppress(OSError):
+        _sync(target.parent, os.O_RDONLY)
+
+
+@contextmanager
+def _explained(path: Path) -> Iterator[None]:
+    try:
+        yield
+    except OSError as error:
+        raise InputError(
+            f"cannot write {path}: {error.strerror}",
+            "Check that its folder exists, is writable and has room.",
+        ) from None
+
+
+def _write(path: Path, parts: Iterable[str]) -> None:
+    with path.open("w", encoding="utf-8", newline="") as file:
+        file.writelines(parts)
+
+
+def _sync(path: Path, flags: int) -> None:
+    handle = os.open(path, flags)
+    try:
+        os.fsync(handle)
+        if sys.platform == "darwin":
+            import fcntl
+
+            # There a plain sync stops at the drive's cache. Not every file system has this one.
+            with suppress(OSError):
+                fcntl.fcntl(handle, fcntl.F_FULLFSYNC)
+    finally:
+        os.close(handle)

@@ -1,0 +1,131 @@
+"""Finding the games to audit or import: in files, in folders, and in the database."""
+
+import os
+from collections.abc import Iterator
+from itertools import islice
+from pathlib import Path
+from typing import IO
+
+import attrs
+
+from ...engine import InputError, Remedy
+from ...events.errors import CorruptPageError
+from ...events.limits import MAX_EVENTS
+from ...events.storage.hash_chain import Entry
+from ...events.storage.summary import Summary
+from ..auditing.check_log import check_log
+from ..auditing.report import Report
+from ..formats.reading import records
+from ..games.findings import Check, Fault
+from ..games.refs import as_file
+from ..library.library import Library, every_game, file_meant, find, repository_of
+from ..read_options import ReadOptions
+
+
+@attrs.frozen
+class StoredRows:
+    """A stored game's rows, unchecked; `torn` if the database could not give them all."""
+
+    summary: Summary
+    entries: list[Entry]
+    torn: bool
+
+
+# A game that is ready to be audited, in any process; or already a report that there is none.
+Target = records.Record | StoredRows | Report
+
+
+def in_files(path: str | Path | IO[bytes], options: ReadOptions) -> Iterator[Target]:
+    """The games in a stream, a file, `FILE#3`, `-` or a folder, which is read in order of name."""
+    if not isinstance(path, str | os.PathLike):
+        yield from records.find_records(path, options)
+        return
+    file, number = as_file(str(path)) or (str(path), None)
+    if number is not None:
+        chosen = (
+            list(islice(records.find_records(file, options), number - 1, number)) if number else []
+        )
+        yield (
+            chosen[0] if chosen else _missing(str(path), InputError(f"{file} has no game {number}"))
+        )
+    elif os.path.isdir(file):  # noqa: PTH112 (Path.is_dir raises on odd names)
+        yield from _in_folder(file, options)
+    else:
+        yield from records.find_records(file, options)
+
+
+def _in_folder(folder: str, options: ReadOptions) -> Iterator[Target]:
+    found, refused = False, list[OSError]()
+    for root, folders, files in os.walk(folder, onerror=refused.append):
+        folders[:] = sorted(name for name in folders if not name.startswith("."))
+        for name in sorted(files):
+            path = Path(root, name)
+            # Reading a pipe or a device that happens to lie here could wait for ever.
+            if not name.startswith(".") and (path.is_file() or not path.exists()):
+                found = True
+                yield from records.find_records(path, options)
+    for error in refused:
+        yield _missing(error.filename, InputError(f"cannot read the folder: {error.strerror}"))
+    if not found and not refused:
+        yield _missing(folder, InputError("the folder holds no files"))
+
+
+def anywhere(library: Library | None, target: str | Path, options: ReadOptions) -> Iterator[Target]:
+    """As `in_files`, but text may also be a stored game's name or id prefix."""
+    if library is None or isinstance(target, Path) or "/" in target or file_meant(library, target):
+        yield from in_files(target, options)
+        return
+    try:
+        yield stored(library, find(library, target))
+    except InputError as error:
+        yield _missing(target, error)
+
+
+def in_library(library: Library) -> Iterator[Target]:
+    """Every stored game, hidden or not."""
+    return (stored(library, summary) for summary in every_game(library))
+
+
+def stored(library: Library, summary: Summary) -> StoredRows:
+    entries: list[Entry] = []
+    log = repository_of(library).log
+    try:
+        for entry in islice(log.entries(summary.game), MAX_EVENTS):
+            entries.append(entry)
+    except CorruptPageError:
+        for entry in log.surviving(summary.game, len(entries)):
+            if entry.seq != len(entries) + 1:
+                break
+            entries.append(entry)
+        return StoredRows(summary, entries, torn=True)
+    return StoredRows(summary, entries, torn=False)
+
+
+def audit_target(source: Target, options: ReadOptions, salvage: bool = False) -> Report:
+    """Audit one game."""
+    if isinstance(source, Report):
+        return source
+    if isinstance(source, records.Record):
+        return records.audit_record(source, options)
+    summary = source.summary
+
+    def ending(sound: list[Entry]) -> Fault | None:
+        message = f"the events after {len(sound):,} are gone or unreadable"
+        if source.torn and len(sound) == summary.events > 0:
+            message = "its events are whole, but lie behind a damaged page"
+        elif not source.torn and len(sound) >= summary.events:
+            return None
+        return Fault(Check.CUT_OFF, message, remedy=Remedy("salvage", (summary.name,)))
+
+    report = check_log(summary.game, summary.name, source.entries, ending=ending, salvage=salvage)
+    warnings = report.warnings
+    listed = (summary.variant, summary.deal, summary.status, summary.moves)
+    up_to_date = not (report.fault or salvage) and len(source.entries) == summary.events
+    if up_to_date and listed != (report.variant, report.deal, report.status, report.moves):
+        warnings += ("the list of games is wrong about this one, until the database is reindexed",)
+    return attrs.evolve(report, source=summary.name, format="database", warnings=warnings)
+
+
+def _missing(source: str, error: InputError) -> Report:
+    fault = Fault(Check.UNREADABLE_FILE, error.message, hint=error.hint, remedy=error.remedy)
+    return Report(verdict="unreadable", source=source, fault=fault)

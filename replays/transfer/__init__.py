@@ -1,1 +1,0 @@
-"""Many games at a time, into a library and out of it: audits, imports and exports."""
