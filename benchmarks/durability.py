@@ -1,6 +1,7 @@
 """Sixteen writers on one database, killed at random 5,000 times, while it is backed up.
 
 No acknowledged event may be missing from the file, or from a backup that began after it.
+For a shorter run, give the number of kills.
 """
 
 import multiprocessing
@@ -80,7 +81,7 @@ def back_up(path: Path, receipts: Path, stop: Event, results: Connection) -> Non
     results.send(good)
 
 
-def main(folder: Path) -> int:
+def main(folder: Path, kills: int) -> int:
     path, receipts = folder / "games.db", folder / "receipts"
     receipts.mkdir()
     with Library(path) as library:
@@ -99,13 +100,13 @@ def main(folder: Path) -> int:
         return writer
 
     writers, failed = [start() for _ in range(WRITERS)], 0
-    for kill in range(KILLS):
+    for kill in range(kills):
         time.sleep(chance.uniform(0.02, 0.16))
         victim = writers.pop(chance.randrange(len(writers)))
         failed += not victim.is_alive()
         victim.kill()
         victim.join()
-        if kill < KILLS - WRITERS:
+        if kill < kills - WRITERS:
             writers.append(start())
     stop.set()
     good = results.recv()
@@ -119,10 +120,9 @@ def main(folder: Path) -> int:
         "backups that failed, lacked a write or failed an audit": good.count(False),
         "side files left": len(list(folder.glob("games.db-*"))),
     }
-    # The rest were killed while they loaded their game or waited for the lock. The seed fixes how
-    # long each writer lives, so this number varies little from run to run.
+    # Some writers are killed before their first write, while they load a game or wait for the lock.
     wrote = sum(file.stat().st_size > 0 for file in receipts.iterdir())
-    print(f"{WRITERS} writers, {KILLS:,} kills, {time.perf_counter() - began:.0f} s")
+    print(f"{WRITERS} writers, {kills:,} kills, {time.perf_counter() - began:.0f} s")
     print(f"{acknowledged.total():,} acknowledged writes, from {wrote:,} of the killed writers")
     print(f"{len(good):,} backups")
     for what, number in faults.items():
@@ -132,4 +132,4 @@ def main(folder: Path) -> int:
 
 if __name__ == "__main__":
     with scratch() as made:
-        sys.exit(main(Path(made)))
+        sys.exit(main(Path(made), int(sys.argv[1]) if sys.argv[1:] else KILLS))

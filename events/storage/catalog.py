@@ -1,11 +1,11 @@
-"""The catalog: a projection with a row for each game, so that lists need fold none.
+"""The catalog: a table with a row for each game, so that a list need not fold any.
 
-A game's name, whether it is hidden, and which game was last played belong to one database. They
-are events too, on the shelf: a chain of their own that is never exported.
+A game's name, whether it is hidden, which game was last played and who plays belong to one
+database. They are events too, on the *shelf*: chains of their own that are never exported.
 """
 
 from collections import deque
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import suppress
 from typing import Any, assert_never
 
@@ -14,100 +14,144 @@ import attrs
 from ..errors import BadEventError, CorruptPageError, DatabaseError, UnknownEventError
 from ..fold import fold
 from ..state import State
-from ..types import Hidden, Named, Received, Selected, ShelfEvent
-from .codec import decode_shelf
+from ..types import Hidden, Introduced, Named, Received, Selected, ShelfEvent
+from .codec import decode_introduction, decode_shelf
+from .connection import Connection
+from .failures import failure
 from .hash_chain import genesis, link, seal
 from .log import SHELF, EventLog
-from .summary import Summary, for_player, opening_columns, progress_columns
+from .rescue.repair import is_damaged
+from .summary import Summary, for_player, from_row, opening_columns, progress_columns
 
 DAMAGED = "damaged"
+# The chain that says who plays. The hyphen keeps it from being any game's id.
+_PLAYER_CHAIN = "shelf-player"
 
 
-_TEXTS = ("game", "name", "variant", "status", "player", "result", "house_rules")
-_COLUMNS = {name: str if name in _TEXTS else int for name in attrs.fields_dict(Summary)}
-# The row of a game that has not been folded yet, or does not fold.
-_COUNTS = ("moves", "lines", "undos", "events", "hidden", "takebacks", "hints", "mid_game")
-_DEFAULTS = {"status": DAMAGED, "result": DAMAGED} | dict.fromkeys(_COUNTS, 0)
-_TABLE = _COLUMNS | {"selected": int, "people": str, "arrived_after": int, "arrived_to": int}
-# Cast, so that an edited row is wrong rather than of the wrong type.
-_SELECT = ", ".join(
-    f"CAST({name} AS {'TEXT' if name in _TEXTS else 'INTEGER'}) AS {name}" for name in _COLUMNS
-)
+def _sql_type(annotation: Any) -> str:
+    return "INTEGER" if annotation in (int, bool, int | None, bool | None) else "TEXT"
+
+
+# A column for each field of `Summary`, one for `for_player`, and those that only the shelf sets.
+_COLUMNS = {field.name: _sql_type(field.type) for field in attrs.fields(Summary)} | {
+    "people": "TEXT",
+    **dict.fromkeys(("selected", "arrived_after", "arrived_to"), "INTEGER"),
+}
+# What a row holds until its game is folded, and for good if that fails.
+_DEFAULTS = {"status": DAMAGED, "result": DAMAGED} | {
+    field.name: 0 for field in attrs.fields(Summary) if field.type in (int, bool)
+}
+# Cast, so that a row which someone has edited still gives values of the right types.
+_SELECT = ", ".join(f"CAST({name} AS {kind})" for name, kind in _COLUMNS.items())
 
 
 class Catalog:
-    """Looks games up. Change it only inside the transaction that appends the events."""
+    """Looks games up. Change it only inside the transaction that appends the events.
+
+    If the table is missing, damaged or another release's, a writer rebuilds it. A reader builds
+    a temporary one instead, and folds each game only when its summary is asked for.
+    """
 
     def __init__(self, log: EventLog) -> None:
         self._log, self._connection = log, log.connection
+        self._temporary: Connection | None = None
+        # The database's revision when the temporary table was built, while that is in use.
+        self._built_at: tuple[int, int] | None = None
+        self._unfolded: set[str] = set()
+        if self._connection.readonly:
+            self._choose_table()
+            return
         try:
-            with self._connection.explained():
-                self._games = self._connection.db.table("games")
-                if self._is_lost():
-                    self.rebuild(unless_done=True)
-                else:
-                    self._walk()
+            if self._needs_rebuilding():
+                self.rebuild(unless_done=True)
+            else:
+                self._touch_every_page()
         except CorruptPageError:
             self._mend()
 
     def by_id(self, game: str) -> Summary | None:
-        return next(iter(self._where("game = ?", game)), None)
+        return next(map(from_row, self._rows("game = ?", game)), None)
 
     def by_name(self, name: str) -> Summary | None:
-        return next(iter(self._where("name = ?", name)), None)
+        return next(map(from_row, self._rows("name = ?", name)), None)
 
     def by_prefix(self, prefix: str, most: int) -> list[Summary]:
-        return self._where("game >= ? AND game < ?", prefix, prefix + "g", order="game", most=most)
+        # Ids are hexadecimal, so "g" sorts after any digit.
+        where = "game >= ? AND game < ? ORDER BY game LIMIT ?"
+        return list(map(from_row, self._rows(where, prefix, prefix + "g", most)))
 
     def summaries(self) -> list[Summary]:
         """Every game, oldest first. One query reads them, so all are of the same moment."""
-        return self._where("1")
+        return list(map(from_row, self._rows("1 ORDER BY rowid")))
 
     def summaries_for(self, player: str) -> list[Summary]:
-        """The same, of one person's part in each game that they have a part in."""
-        with self._connection.explained():
-            rows = list(self._games.rows_where(select=f"{_SELECT}, people", order_by="rowid"))
-        return [part for row in rows if (part := for_player(row, player))]
+        """A summary of one person's part in each game that they have a part in."""
+        return [part for row in self._rows("1 ORDER BY rowid") if (part := for_player(row, player))]
 
     def arrived(self, game: str) -> range:
         """The `seq` numbers of what the latest import added to a game."""
-        with self._connection.explained():
-            select = "CAST(arrived_after AS INTEGER) AS after, CAST(arrived_to AS INTEGER) AS last"
-            for row in self._games.rows_where("game = ? AND arrived_to", [game], select=select):
-                return range((row["after"] or 0) + 1, row["last"] + 1)
+        columns = "CAST(arrived_after AS INTEGER), CAST(arrived_to AS INTEGER)"
+        for after, last in self._select(columns, "game = ? AND arrived_to", game):
+            return range((after or 0) + 1, last + 1)
         return range(0)
 
     def names(self) -> list[str]:
-        return [summary.name for summary in self._where("1")]
+        return [name for (name,) in self._select("CAST(name AS TEXT)", "1 ORDER BY rowid")]
 
     def last_played(self) -> str | None:
-        return self._game_where("selected > 0 ORDER BY selected DESC")
+        return self._first_game("selected > 0 ORDER BY selected DESC")
 
     def holder_of(self, name: str) -> str | None:
-        """The id of the game with this name. It is for writers, whose table is always there."""
-        return self._game_where("name = ?", name)
+        """The id of the game with this name."""
+        return self._first_game("name = ?", name)
 
-    def _game_where(self, where: str, *values: str) -> str | None:
-        row = self._connection.row(f"SELECT game FROM games WHERE {where} LIMIT 1", *values)
-        return row[0] if row else None
+    def _first_game(self, where: str, *values: str) -> str | None:
+        found = self._select("game", f"{where} LIMIT 1", *values)
+        return found[0][0] if found else None
 
-    def _where(
-        self, where: str, *values: object, order: str = "rowid", most: int | None = None
-    ) -> list[Summary]:
-        with self._connection.explained():
-            return [
-                Summary(**row)
-                for row in self._games.rows_where(where, values, order, _SELECT, most)
-            ]
+    def _rows(self, where: str, *values: object) -> Iterator[dict[str, Any]]:
+        found = self._select(_SELECT, where, *values)
+        # A row's first column is its game's id.
+        if self._temporary and (wanted := self._unfolded.intersection(row[0] for row in found)):
+            with self._connection.transaction(write=False), self._temporary.transaction():
+                self._fold_into(self._temporary, wanted)
+            self._unfolded -= wanted
+            found = list(self._temporary.rows(_query(_SELECT, where), *values))
+        return (dict(zip(_COLUMNS, row, strict=True)) for row in found)
+
+    def _select(self, columns: str, where: str, *values: object) -> list[Any]:
+        if self._built_at and self._built_at != self._connection.revision():
+            self._choose_table()
+        if not self._built_at:
+            try:
+                return list(self._connection.rows(_query(columns, where), *values))
+            except CorruptPageError:
+                if not self._connection.readonly:
+                    raise
+                self.rebuild()
+        assert self._temporary
+        return list(self._temporary.rows(_query(columns, where), *values))
+
+    def player(self) -> str | None:
+        """Who plays in this database."""
+        last = self._log.head(_PLAYER_CHAIN).seq
+        for entry in self._log.entries(_PLAYER_CHAIN, after=last - 1):
+            # If the name is damaged, play goes on without one.
+            with suppress(BadEventError):
+                return decode_introduction(entry.type, entry.body).player
+        return None
+
+    def introduce(self, time: int, player: str | None) -> None:
+        """Say who plays in this database from now on."""
+        with self._connection.transaction():
+            if player != self.player():
+                head = self._log.head(_PLAYER_CHAIN)
+                self._log.append(_PLAYER_CHAIN, seal(head, [Introduced(player)], time))
 
     def summarise(self, game: str, state: State, is_new: bool) -> None:
         """Bring a game's row up to date."""
-        summary = progress_columns(state) | (opening_columns(state) if is_new else {})
-        # Not `Table.update`, which reads the schema each time and would double the cost of a move.
-        self._games.db.execute(
-            f"UPDATE games SET {' = ?, '.join(summary)} = ? WHERE game = ?",
-            [*summary.values(), game],
-        )
+        columns = progress_columns(state) | (opening_columns(state) if is_new else {})
+        _update(self._connection, game, columns)
 
     def select(self, time: int, game: str) -> None:
         """Make a game the one last played."""
@@ -118,82 +162,104 @@ class Catalog:
         """Append to the shelf, and keep the rows in step."""
         [entry] = seal(self._log.head(SHELF), [event], time)
         self._log.append(SHELF, [entry])
-        self._games.upsert(_shelved(entry.seq, event), pk="game")
+        _add(self._connection, [event.game])
+        _update(self._connection, event.game, _shelf_columns(entry.seq, event))
 
     def check(self) -> None:
         """Rebuild if a game has no row. Costs a little for each game there is."""
-        listed = {summary.game for summary in self.summaries()}
-        # A torn page is reported when its game is read.
+        listed = {game for (game,) in self._select("game", "1")}
+        # A damaged page of events is reported when its game is read.
         with suppress(CorruptPageError):
             if any(game not in listed and not self.by_id(game) for game in self._log.games()):
                 self.rebuild()
 
     def reindex(self) -> None:
         """Rebuild, and mend any damage to the file that is not in its events."""
-        # Raises if the shelf is torn, as the rows may then be all that is left of some names.
-        deque(self._log.entries(SHELF), 0)
-        if self._connection.is_damaged():
-            self._connection.mend()
-        self.rebuild()
+        try:
+            if not self._connection.readonly:
+                # Stop if the shelf cannot be read: the table may have the only copy of some names.
+                deque(self._log.entries(SHELF), 0)
+                if self._connection.read(is_damaged):
+                    self._connection.mend()
+            self.rebuild()
+        except CorruptPageError:
+            raise failure(self._connection.path, "CORRUPT_PAST_MENDING") from None
 
     def _mend(self) -> None:
-        self._connection.mend()
-        self.rebuild(unless_done=True)
+        try:
+            self._connection.mend()
+            self.rebuild(unless_done=True)
+            self._touch_every_page()
+        except CorruptPageError:
+            raise failure(self._connection.path, "CORRUPT_PAST_MENDING") from None
 
     def rebuild(self, unless_done: bool = False) -> None:
         """Make every row again from the events."""
         connection = self._connection
+        if connection.readonly:
+            self._temporary = self._temporary or connection.temporary()
+            revision = connection.revision()
+            with self._temporary.transaction():
+                self._unfolded = set(self._list_games_in(self._temporary))
+            self._built_at = revision
+            return
         with connection.transaction_despite_damage():
-            # Another writer may have got here first.
-            if unless_done and not self._is_lost():
+            # Another writer may have done it while we waited for the lock.
+            if not unless_done or self._needs_rebuilding():
+                self._fold_into(connection, self._list_games_in(connection))
+
+    def _choose_table(self) -> None:
+        """Have a reader use the file's own table if it can, and else a temporary one."""
+        with suppress(CorruptPageError):
+            if not self._needs_rebuilding():
+                self._built_at, self._unfolded = None, set()
                 return
-            games = connection.db.table("games")
-            games.drop(ignore=True)
-            games.create(_TABLE, pk="game", defaults=_DEFAULTS)
-            games.create_index(["name"])
-            games.create_index(["selected"])
-            games.insert_all(self._rows())
-            self._games = games
+        self.rebuild()
 
-    def _is_lost(self) -> bool:
-        """Whether the table is gone or emptied, or has another release's shape."""
-        if self._games.columns_dict != _TABLE:
+    def _needs_rebuilding(self) -> bool:
+        """Whether the table is gone or emptied, or has another release's columns."""
+        connection = self._connection
+        if dict(connection.rows("SELECT name, type FROM pragma_table_info('games')")) != _COLUMNS:
             return True
-        has_rows = any(self._games.rows_where(select="rowid", limit=1))
-        return not has_rows and bool(self._connection.row("SELECT 1 FROM events LIMIT 1"))
+        has_rows = connection.row("SELECT 1 FROM games LIMIT 1")
+        return not has_rows and bool(connection.row("SELECT 1 FROM events LIMIT 1"))
 
-    def _walk(self) -> None:
-        """Visit every page of the table and its indexes, as damage would stop a write midway."""
+    def _touch_every_page(self) -> None:
+        """Meet any damage to the table or its indexes now, rather than in the middle of a write."""
         for key in ("rowid", "game", "name", "selected"):
             self._connection.row(f"SELECT 1 FROM games ORDER BY {key} LIMIT 1 OFFSET {2**62}")
 
-    def _rows(self) -> Iterator[dict[str, Any]]:
+    def _list_games_in(self, target: Connection) -> list[str]:
+        """Make the table afresh, with what the shelf says of each game. Returns their ids."""
+        # Before the shelf, so that a game which is added meanwhile is not found without its name.
+        with_events = list(self._log.games())
         shelved: dict[str, dict[str, Any]] = {}
-        self._read_shelf(shelved)
-        for game in dict.fromkeys([*shelved, *self._log.games()]):
-            yield self._row(game) | shelved.get(game, {})
+        for seq, event in self._shelf():
+            shelved.setdefault(event.game, {}).update(_shelf_columns(seq, event))
+        games = list(dict.fromkeys([*shelved, *with_events]))
+        table = target.db.table("games")
+        table.drop(ignore=True)
+        table.create(dict(_COLUMNS), pk="game", defaults=_DEFAULTS)
+        _add(target, games)
+        for game, columns in shelved.items():
+            _update(target, game, columns)
+        table.create_index(["name"])
+        table.create_index(["selected"])
+        return games
 
-    def _row(self, game: str) -> dict[str, Any]:
-        row = dict.fromkeys(_TABLE) | _DEFAULTS | {"game": game, "name": game}
-        with suppress(BadEventError, CorruptPageError):
-            state = fold(self._log.read(game, genesis(game))[0])
-            # SQLite cannot hold every number that a false label may give.
-            if abs(state.start.deal or 0) < 2**63:
-                row |= opening_columns(state) | progress_columns(state)
-        return row
+    def _fold_into(self, target: Connection, games: Iterable[str]) -> None:
+        """Fill in the rows of these games. One that cannot be folded stays listed as damaged."""
+        for game in games:
+            with suppress(BadEventError, CorruptPageError):
+                state = fold(self._log.read(game, genesis(game))[0])
+                # A forged log may claim a deal number too large for SQLite.
+                if abs(state.start.deal or 0) < 2**63:
+                    _update(target, game, opening_columns(state) | progress_columns(state))
 
-    def _read_shelf(self, shelved: dict[str, dict[str, Any]], after: int = 0) -> int:
-        """Add to each game's columns what the shelf sets, and say how far it was read."""
-        for seq, event in self._shelf(after):
-            shelved.setdefault(event.game, {}).update(_shelved(seq, event))
-            after = seq if isinstance(seq, int) else after
-        return after
-
-    def _shelf(self, after: int = 0) -> Iterator[tuple[int, ShelfEvent]]:
+    def _shelf(self) -> Iterator[tuple[int, ShelfEvent]]:
+        """The shelf's sound events. None depends on another, so a damaged one is passed over."""
         previous = genesis(SHELF).hash
-        # From one already read, which gives the hash that the next is linked to.
-        for entry in self._log.surviving(SHELF, max(after - 1, 0)):
-            # Shelf events do not depend on each other: a damaged one costs only what it said.
+        for entry in self._log.surviving(SHELF):
             if entry.hash == link(previous, entry.time, entry.type, entry.body):
                 try:
                     yield entry.seq, decode_shelf(entry.type, entry.body)
@@ -204,16 +270,34 @@ class Catalog:
             previous = entry.hash or b""
 
 
-def _shelved(seq: int, event: ShelfEvent) -> dict[str, Any]:
-    """The columns that an event of the shelf sets."""
+def _query(columns: str, where: str) -> str:
+    return f"SELECT {columns} FROM games WHERE {where}"
+
+
+def _add(target: Connection, games: list[str]) -> None:
+    """Give each game a row if it has none. Until the shelf names it, its name is its id."""
+    target.db.conn.executemany(
+        "INSERT OR IGNORE INTO games (game, name) VALUES (?, ?)", zip(games, games, strict=True)
+    )
+
+
+def _update(target: Connection, game: str, columns: dict[str, Any]) -> None:
+    # Not `Table.update`, which reads the schema each time and would double the cost of a move.
+    target.db.conn.execute(
+        f"UPDATE games SET {' = ?, '.join(columns)} = ? WHERE game = ?", [*columns.values(), game]
+    )
+
+
+def _shelf_columns(seq: int, event: ShelfEvent) -> dict[str, Any]:
+    """The columns that an event of the shelf sets in its game's row."""
     match event:
-        case Named(game, name):
-            return {"game": game, "name": name}
-        case Selected(game):
-            return {"game": game, "selected": seq}
-        case Hidden(game, hidden):
-            return {"game": game, "hidden": hidden}
-        case Received(game, after, to):
-            return {"game": game, "arrived_after": after, "arrived_to": to}
+        case Named(_, name):
+            return {"name": name}
+        case Selected():
+            return {"selected": seq}
+        case Hidden(_, hidden):
+            return {"hidden": hidden}
+        case Received(_, after, to):
+            return {"arrived_after": after, "arrived_to": to}
         case _:
             assert_never(event)

@@ -9,8 +9,8 @@ from ..limits import MAX_EVENTS
 from ..types import Event
 from .connection import Connection
 from .hash_chain import Entry, Head, genesis, make_entry, unseal
-from .loose_pages import LoosePages
 from .quick_unseal import quick_unseal
+from .rescue.loose_pages import LoosePages, page_image
 
 SHELF = "shelf"
 
@@ -27,10 +27,10 @@ class EventLog:
                 f"a game holds at most {MAX_EVENTS:,} events",
                 "To play on, export the position as a board and start a new game from it.",
             )
-        # FAIL spares SQLite a journal for each row; the caller's transaction rolls back anyway.
+        # With OR FAIL, SQLite need not be ready to undo each row; the caller's transaction is.
         self.connection.db.conn.executemany(
             "INSERT OR FAIL INTO events VALUES (?, ?, ?, ?, ?, ?)",
-            # Python binds a bytearray directly, but looks for an adapter for each bytes.
+            # Python's sqlite3 takes a bytearray faster than it takes bytes.
             [(game, seq, at, tag, body, bytearray(end)) for seq, at, tag, body, end in entries],
         )
 
@@ -50,7 +50,8 @@ class EventLog:
 
     def games(self) -> Iterator[str]:
         """The id of every game that has events."""
-        # As bytes, so that a row whose id is no longer text is passed over.
+        # One look-up in the primary key for each game. Damage may have left an id that is not
+        # UTF-8, so ids are read as bytes; or one that is a blob, which `< x''` leaves out.
         following = (
             "SELECT CAST(min(game) AS BLOB) FROM events WHERE game > CAST(? AS TEXT) AND game < x''"
         )
@@ -60,12 +61,12 @@ class EventLog:
                 if _is_game(game := found):
                     yield game.decode()
         except CorruptPageError:
-            later = (one for one in map(str.encode, self._loose.chains()) if one > game)
+            later = (one for one in map(str.encode, self._loose_pages.chains()) if one > game)
             yield from map(bytes.decode, filter(_is_game, later))
 
     def entries(self, game: str, after: int = 0) -> Iterator[Entry]:
         """A chain's rows as they are, unchecked."""
-        # As bytes, so that a row which is no longer text fails its hash rather than the query.
+        # Read as bytes, so that damaged text fails its hash check instead of failing the query.
         for seq, time, tag, body, digest in self.connection.rows(
             "SELECT seq, CAST(time AS INTEGER), CAST(type AS BLOB), CAST(body AS BLOB),"
             " CAST(hash AS BLOB) FROM events WHERE game = ? AND seq > ? ORDER BY seq",
@@ -81,17 +82,18 @@ class EventLog:
                 yield entry
                 after = entry.seq if isinstance(entry.seq, int) else after
         except CorruptPageError:
-            yield from self._loose.entries(game, after)
+            yield from self._loose_pages.entries(game, after)
 
     @cached_property
-    def _loose(self) -> LoosePages:
-        return LoosePages(self.connection.page_image())
+    def _loose_pages(self) -> LoosePages:
+        return LoosePages(self.connection.read(page_image))
 
     def read(self, game: str, head: Head) -> tuple[tuple[Event, ...], Head]:
         """A game's events after `head`, checked against the chain, and the new head."""
         end = self.head(game)
         if end == head:
             return (), head
+        # The quick way checks only the last hash. If that fails, the slow way finds the bad event.
         [text] = self.connection.row(
             "SELECT CAST(group_concat(time || ' ' || type || ' ' || body, char(10)) AS BLOB)"
             " FROM events WHERE game = ? AND seq > ? AND seq <= ?",
@@ -106,6 +108,7 @@ class EventLog:
 
 
 def _is_game(chain: bytes) -> bool:
+    """The other chains are the shelf, and those with a hyphen in their names."""
     return chain.isalnum() and chain.decode() != SHELF
 
 

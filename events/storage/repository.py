@@ -19,8 +19,6 @@ from .connection import Connection
 from .file_log import FileLog
 from .hash_chain import Entry, genesis, link, seal
 from .log import EventLog
-from .player import store_player, stored_player
-from .readers_catalog import ReadersCatalog
 from .summary import Summary
 
 
@@ -34,7 +32,7 @@ class Repository:
     def __init__(self, connection: Connection, player: str | None = None) -> None:
         self.connection, self._player = connection, player
         self.log = EventLog(connection)
-        self.catalog = (ReadersCatalog if connection.readonly else Catalog)(self.log)
+        self.catalog = Catalog(self.log)
 
     @property
     def player(self) -> str | None:
@@ -43,15 +41,15 @@ class Repository:
 
     @cached_property
     def _stored_player(self) -> str | None:
-        return stored_player(self.log)
+        return self.catalog.player()
 
     def reread_player(self) -> None:
         """For a program that runs long enough for another to change the name."""
-        self._stored_player = stored_player(self.log)
+        self._stored_player = self.catalog.player()
 
     def introduce(self, player: str | None) -> None:
         """Say who plays in this database from now on."""
-        store_player(self.log, now(), player)
+        self.catalog.introduce(now(), player)
         self._stored_player = player
 
     def load(self, summary: Summary) -> "StoredLog":

@@ -1,11 +1,50 @@
-"""The database's tables, and the migrations that make them."""
+"""The database's format: telling which a file has, and the migrations that lead to the newest.
+
+There is one migration for each format, in order.
+"""
+
+import sqlite3
+from pathlib import Path
 
 from sqlite_utils import Database, Migrations
+
+from ..errors import DatabaseError
+from .failures import failure
 
 APPLICATION_ID = 0x434C4F47  # "CLOG"
 FORMAT_VERSION = 2
 
 migrations = Migrations("cardlog")
+
+
+def format_of(sqlite: sqlite3.Connection, path: Path | None) -> int:
+    """A database's format, or 0 if it is empty. Refuses another program's, or a newer one."""
+    application, version, tables = sqlite.execute(
+        "SELECT *, (SELECT count(*) FROM sqlite_master)"
+        " FROM pragma_application_id, pragma_user_version"
+    ).fetchone()
+    if application != APPLICATION_ID and (application or version or tables):
+        raise failure(path, "NOTADB")
+    if version > FORMAT_VERSION:
+        raise DatabaseError(
+            f"{path} is in format {version}, from a newer cardlog;"
+            f" this one reads format {FORMAT_VERSION}",
+            "Upgrade cardlog; the file was left alone.",
+        )
+    return int(version)
+
+
+def migrate(db: Database, path: Path | None) -> None:
+    """Bring a database to the newest format. The caller holds the write lock."""
+    version = format_of(db.conn, path)
+    # Mending a file discards its record of migrations, but the format says which it has had.
+    if not migrations.applied(db):
+        migrations.ensure_migrations_table(db)
+        db.table(migrations.migrations_table).insert_all(
+            {"migration_set": migrations.name, "name": one.name, "applied_at": ""}
+            for one in migrations.pending(db)[:version]
+        )
+    migrations.apply(db)
 
 
 # Plain SQL, because sqlite-utils' `transform` would drop the triggers.
@@ -39,5 +78,5 @@ BEGIN SELECT RAISE(FAIL, 'events are append-only: seq must be the next one'); EN
 
 @migrations(name="2-people")
 def _admit_people(db: Database) -> None:
-    """No row changes. The number keeps release 1 away from events that it cannot read."""
+    """No row changes. The new number makes release 1 refuse a file that it would misread."""
     db.execute("PRAGMA user_version = 2")

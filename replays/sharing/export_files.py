@@ -8,7 +8,7 @@ import attrs
 
 from ...engine import InputError
 from ...events.storage.repository import StoredLog
-from ...events.storage.side_files import side_file
+from ...events.storage.sqlite_file import side_file
 from ..formats import writers
 from ..games.game import Game, Position, log_of
 from ..library.library import Library

@@ -14,7 +14,7 @@ from ...engine.wording import plural
 from ...events import DamagedGameError, DatabaseError, State
 from ...events.commands import Extend, Merge
 from ...events.names import check_name
-from ...events.storage.connection import UNCHANGED
+from ...events.storage.failures import UNCHANGED
 from ...events.storage.file_log import FileLog
 from ...events.storage.repository import Repository, now
 from ...events.storage.summary import Summary

@@ -16,7 +16,7 @@ import pytest
 from cardlog.cli import app, shells
 from cardlog.cli.terminal import visible_width
 from cardlog.engine import VARIANTS
-from cardlog.events.storage.side_files import uri_of
+from cardlog.events.storage.sqlite_file import uri_of
 from cardlog.replays import audit, export, survey, workers
 from cardlog.replays.games.refs import RefParts, parse_ref
 from support import command_line

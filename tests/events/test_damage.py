@@ -1,5 +1,7 @@
 """Only damaged events can cost anything: each page of a database is zeroed in turn."""
 
+import _sqlite3
+import ctypes
 import sqlite3
 from contextlib import closing, suppress
 from hashlib import sha256
@@ -9,12 +11,14 @@ import pytest
 
 from cardlog.events import DatabaseError
 from cardlog.events.storage import catalog
-from cardlog.events.storage.loose_pages import LoosePages
+from cardlog.events.storage.rescue import repair
+from cardlog.events.storage.rescue.loose_pages import LoosePages
 from cardlog.replays import Library, audit, backup, export, export_all, importing
 from cardlog.replays.library.library import repository_of
 from support import rows, tamper
 
 PAGE = 4096
+DBCONFIG_DEFENSIVE = 1010
 
 
 @pytest.fixture(scope="module")
@@ -32,6 +36,27 @@ def sound(tmp_path_factory):
         games = {one.name: library.game(one.name) for one in library.games(hidden=True)}
         logs = {name: (game.id, export(game).splitlines()[1:]) for name, game in games.items()}
     return path.read_bytes(), rows(path), logs
+
+
+@pytest.fixture
+def _defensive():
+    """Puts every new connection in defensive mode, as Apple's SQLite does."""
+    sqlite, pointer = ctypes.CDLL(getattr(_sqlite3, "__file__", None)), ctypes.c_void_p
+    if not hasattr(sqlite, "sqlite3_auto_extension"):
+        pytest.skip("this Python hides SQLite's functions")
+    sqlite.sqlite3_db_config.argtypes = [pointer, ctypes.c_int]
+
+    @ctypes.CFUNCTYPE(ctypes.c_int, pointer, pointer, pointer)
+    def on_opening(db, error, api):
+        return sqlite.sqlite3_db_config(db, DBCONFIG_DEFENSIVE, 1, None)
+
+    sqlite.sqlite3_auto_extension(on_opening)
+    try:
+        with closing(sqlite3.connect(":memory:")) as db, pytest.raises(sqlite3.OperationalError):
+            db.executescript("PRAGMA writable_schema = ON; DELETE FROM sqlite_master")
+        yield
+    finally:
+        sqlite.sqlite3_cancel_auto_extension(on_opening)
 
 
 def zeroed(data, page):
@@ -74,6 +99,7 @@ def test_an_audit_never_calls_a_damaged_file_sound(sound, tmp_path, cli):
     assert set(statuses) == {1, 3}
 
 
+@pytest.mark.usefixtures("_defensive")
 def test_damage_outside_the_events_costs_nothing(sound, tmp_path, cli):
     path, mended = tmp_path / "cardlog.db", 0
     path.write_bytes(sound[0])
@@ -111,6 +137,7 @@ def test_a_reindex_of_damaged_events_loses_no_name_and_no_sound_game(sound, tmp_
     assert reindexed >= len(sound[0]) // PAGE - 8
 
 
+@pytest.mark.usefixtures("_defensive")
 def test_a_damaged_list_of_free_pages_is_mended(sound, tmp_path, cli):
     (path := tmp_path / "cardlog.db").write_bytes(sound[0])
     with closing(sqlite3.connect(path)) as db:
@@ -120,17 +147,16 @@ def test_a_damaged_list_of_free_pages_is_mended(sound, tmp_path, cli):
     assert [cli(line).status for line in ("audit --all", "reindex", "audit --all")] == [3, 0, 0]
 
 
+@pytest.mark.usefixtures("_defensive")
 def test_a_migration_gets_past_a_damaged_record_of_the_earlier_ones(sound, tmp_path, monkeypatch):
     (path := tmp_path / "z.db").write_bytes(sound[0])
-    with closing(sqlite3.connect(path)) as db:
-        root = "SELECT rootpage FROM sqlite_master WHERE name = '_sqlite_migrations'"
-        [[page]] = db.execute(root)
-    path.write_bytes(zeroed(sound[0], page - 1))
-    monkeypatch.setattr("cardlog.events.storage.connection.FORMAT_VERSION", 99)
+    path.write_bytes(zeroed(sound[0], root_page(path, "_sqlite_migrations")))
+    monkeypatch.setattr("cardlog.events.storage.schema.FORMAT_VERSION", 99)
     with Library(path) as library:
         assert [report.verdict for report in audit(library=library)] == ["legal"] * 30
 
 
+@pytest.mark.usefixtures("_defensive")
 def test_a_damaged_database_replaces_no_backup(sound, tmp_path):
     (path := tmp_path / "z.db").write_bytes(zeroed(sound[0], 4))
     (old := tmp_path / "old.db").write_bytes(sound[0])
@@ -140,6 +166,7 @@ def test_a_damaged_database_replaces_no_backup(sound, tmp_path):
 
 
 @pytest.mark.parametrize("lost", [1, 3 * PAGE, 10 * PAGE + 100])
+@pytest.mark.usefixtures("_defensive")
 def test_a_file_that_is_cut_short_is_salvaged(sound, tmp_path, cli, lost):
     (path := tmp_path / "z.db").write_bytes(sound[0][:-lost])
     assert "cardlog export --all --salvage" in cli("list --db z.db").err
@@ -147,6 +174,7 @@ def test_a_file_that_is_cut_short_is_salvaged(sound, tmp_path, cli, lost):
     assert path.read_bytes() == sound[0][:-lost]
     assert cli("import rescued.cardlog").status == 0
     assert len(cli("list --json").json) > 15
+    assert cli("backup b.db").status == 0
 
 
 def test_loose_pages_give_the_rows_that_sqlite_gives(sound):
@@ -168,14 +196,74 @@ def test_a_reader_without_a_catalog_folds_only_the_games_asked_for(sound, tmp_pa
         assert reader.game().name == "later"
 
 
-def test_another_releases_catalog_spares_a_reader_the_shelf(sound, tmp_path, monkeypatch):
+@pytest.mark.parametrize("change", ["ADD COLUMN other", "DROP COLUMN hints"])
+def test_a_reader_of_another_releases_catalog_gives_the_same_answers(
+    sound, tmp_path, cli, monkeypatch, change
+):
+    (path := tmp_path / "cardlog.db").write_bytes(sound[0])
+    lines = ("show", "show game3", "list --all --json", "stats", "audit --all", "export --all")
+    before = [cli(line) for line in lines]
+    tamper(path, f"ALTER TABLE games {change}")
+    old = path.read_bytes()
+    assert [cli(line) for line in lines] == before
+    folded, fold = [], catalog.fold
+    monkeypatch.setattr(catalog, "fold", lambda events: folded.append(events) or fold(events))
+    assert (cli("show").status, len(folded), path.read_bytes()) == (0, 1, old)
+
+
+def root_page(path, table):
+    with closing(sqlite3.connect(path)) as db:
+        [[page]] = db.execute("SELECT rootpage FROM sqlite_master WHERE name = ?", [table])
+    return page - 1
+
+
+def test_mending_keeps_the_triggers_the_users_own_tables_and_others_connections(sound, tmp_path):
     (path := tmp_path / "z.db").write_bytes(sound[0])
-    tamper(path, "ALTER TABLE games ADD COLUMN other")
-    with Library(path, readonly=True) as reader:
-        assert len(list(reader.games())) == 29
-    monkeypatch.delattr(catalog, "decode_shelf")
-    with Library(path, readonly=True) as reader:
-        assert (reader.game().name, reader.game("game3").start.deal) == ("game29", 4)
+    with closing(sqlite3.connect(path)) as db:
+        db.executescript("""CREATE TABLE "my ""own" AS SELECT 7 AS x""")
+    path.write_bytes(zeroed(path.read_bytes(), root_page(path, "games")))
+    with closing(sqlite3.connect(path)) as other, Library(path) as library:
+        other.execute("SELECT count(*) FROM events").fetchall()
+        library.reindex()
+        assert other.execute("PRAGMA integrity_check").fetchall() == [("ok",)]
+        assert other.execute('SELECT x FROM "my ""own"').fetchall() == [(7,)]
+        with pytest.raises(sqlite3.IntegrityError):
+            other.execute("DELETE FROM events")
+    assert rows(path) == sound[1]
+
+
+def test_nobody_can_write_while_mending_copies_the_events(sound, tmp_path, monkeypatch):
+    (path := tmp_path / "z.db").write_bytes(sound[0])
+    path.write_bytes(zeroed(sound[0], root_page(path, "games")))
+    copies, copy = [], repair._copy_tables
+
+    def watched(fresh):
+        rival = sqlite3.connect(path, timeout=0)
+        with closing(rival), pytest.raises(sqlite3.OperationalError, match="locked"):
+            rival.execute("BEGIN IMMEDIATE")
+        copies.append(copy(fresh))
+
+    monkeypatch.setattr(repair, "_copy_tables", watched)
+    with closing(sqlite3.connect(path)) as writer, Library(path, timeout=0.01) as library:
+        writer.execute("BEGIN IMMEDIATE")
+        with pytest.raises(DatabaseError, match="locked"):
+            library.reindex()
+        writer.rollback()
+        library.reindex()
+    assert (len(copies), rows(path)) == (1, sound[1])
+
+
+def test_no_cure_that_has_failed_recommends_itself(sound, tmp_path, cli):
+    (path := tmp_path / "cardlog.db").write_bytes(sound[0])
+    both = zeroed(zeroed(sound[0], root_page(path, "games")), root_page(path, "events"))
+    for data in (sound[0][: -3 * PAGE], both):
+        path.write_bytes(data)
+        ran = cli("reindex")
+        assert (ran.status, "reindex" in ran.err, "--salvage" in ran.err) == (3, False, True)
+        assert path.read_bytes() == data
+    path.write_bytes(sound[0][:100] + bytes(PAGE - 100) + sound[0][PAGE:])
+    ran = cli("export --all --salvage")
+    assert (ran.status, "salvage" in ran.err, "restore a backup" in ran.err) == (3, False, True)
 
 
 @pytest.mark.parametrize(

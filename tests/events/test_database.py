@@ -8,7 +8,8 @@ import pytest
 from cardlog.engine import RefusedError
 from cardlog.events import DamagedGameError, DatabaseError
 from cardlog.events.storage.hash_chain import link
-from cardlog.replays import Library, audit, export, export_all, read_game, salvage
+from cardlog.events.storage.protected_file import ProtectedFile
+from cardlog.replays import Library, audit, backup, export, export_all, read_game, salvage
 from cardlog.replays.library.library import repository_of
 from support import rows, tamper
 
@@ -83,7 +84,7 @@ def foreign(path):
 def newer(path):
     with Library(path) as library:
         library.new("freecell", 1)
-    tamper(path, "PRAGMA user_version = 3")
+    tamper(path, "PRAGMA user_version = 99")
 
 
 def truncated(path, length=8192):
@@ -97,7 +98,7 @@ def truncated(path, length=8192):
     [
         (lambda path: path.write_text("Dear diary, " * 50), "not a cardlog database"),
         (foreign, "not a cardlog database"),
-        (newer, "format 3, from a newer cardlog"),
+        (newer, "format 99, from a newer cardlog"),
         (lambda path: path.write_text("x"), "not a cardlog database"),
         (lambda path: truncated(path, -1), "damaged or cut short"),
         (truncated, "damaged or cut short"),
@@ -237,6 +238,43 @@ def test_a_write_protected_database_is_read_and_left_without_side_files(game, li
     with pytest.raises(DatabaseError, match="read-only"):
         library.game().move("3d")
     assert (library.game().position().at, len(list(library.path.parent.iterdir()))) == (3, 1)
+
+
+@pytest.mark.parametrize("owner_stays", [True, False])
+def test_a_reader_who_may_not_write_follows_the_owners_writes(library, monkeypatch, owner_stays):
+    def play(deals):
+        for deal in deals:
+            library.new("freecell", deal).move("1a", *["ab", "ba"] * 10)
+
+    play(range(1, 21))
+    library.close()
+    with Library(library.path, readonly=True) as reader:
+        with monkeypatch.context() as patch:
+            patch.setattr("os.access", lambda path, mode: False)
+            game, revision = reader.game(), repository_of(reader).connection.revision()
+        library.game().move("ab")
+        play(range(21, 61))
+        if not owner_stays:
+            library.close()
+        assert repository_of(reader).connection.revision() != revision
+        assert (game.refresh(), game.position().at) == (True, 22)
+        assert [report.verdict for report in audit(library=reader)] == ["legal"] * 60
+        assert backup(reader, library.path.with_name("b.db")) == 60
+
+
+def test_a_read_with_no_lock_is_made_again_if_the_owner_wrote_during_it(game, library):
+    library.close()
+    counts = []
+
+    def count_events(sqlite):
+        counts.extend(sqlite.execute("SELECT count(*) FROM events WHERE game = ?", [game.id]))
+        if len(counts) == 1:
+            library.game().move("3d")
+            library.close()
+        return counts[-1]
+
+    with closing(ProtectedFile(library.path, timeout=5)) as file:
+        assert (file.read(count_events), counts) == ((5,), [(4,), (5,)])
 
 
 def test_the_catalog_is_right_after_every_commit(game, library):

@@ -15,10 +15,13 @@ import pytest
 
 from cardlog.engine import InputError
 from cardlog.events import DatabaseError
-from cardlog.events.storage import connection as connecting
+from cardlog.events.storage import sqlite_file
+from cardlog.events.storage.rescue import leftovers
 from cardlog.replays import Library, audit, backup, read_log
 from cardlog.replays.library.library import repository_of
 from support import CARDLOG, rows
+
+FILL = "INSERT INTO t VALUES (zeroblob(99999));"
 
 
 def files(folder):
@@ -34,6 +37,7 @@ def moves_in_a_copy(path):
 def play_and_die(moves):
     code = f"""
 import os
+from cardlog.events.storage.rescue import leftovers
 from cardlog.replays import Library
 game = Library().game()
 for move in {moves!r}:
@@ -106,7 +110,7 @@ def test_two_that_close_at_the_same_moment_leave_the_file_whole(path, library, m
     # This one is open as the library closes, and never empties the WAL itself.
     other = sqlite3.connect(f"{path.as_uri()}?mode=ro", uri=True)
     other.execute("SELECT count(*) FROM events").fetchall()
-    monkeypatch.setattr(connecting.time, "sleep", lambda seconds: other.close())
+    monkeypatch.setattr(sqlite_file.time, "sleep", lambda seconds: other.close())
     library.close()
     assert files(path.parent) == [path.name]
 
@@ -134,7 +138,7 @@ def test_checkpoints_hold_the_write_lock_and_keep_the_wal_short(path, library, m
         return sqlite
 
     monkeypatch.setattr(sqlite3, "connect", watched)
-    monkeypatch.setattr(connecting, "_WAL_LIMIT", 100_000)
+    monkeypatch.setattr(sqlite_file, "WAL_LIMIT", 100_000)
     game = library.game()
     for move in ["ab", "ba"] * 50:
         game.move(move)
@@ -171,10 +175,115 @@ def test_a_backup_copied_over_a_database_with_a_stale_wal(path, library, cli, ho
     assert moves_in_a_copy(path) == [401] + [0] * (first != "list")
 
 
-def test_a_database_keeps_its_own_wal_when_both_are_moved(path, tmp_path):
+def restore_after_a_crash(path, library, meanwhile):
+    """Leaves an older copy of the file beside a WAL that is newer by the clock."""
+    good = shutil.copy(path, path.with_name("good.db"))
+    meanwhile(library)
+    library.close()
+    play_and_die(["ab", "ba"] * 5)
+    shutil.copy(good, path)
+    os.utime(f"{path}-wal", (2**32, 2**32))
+
+
+@pytest.mark.parametrize("moves", [2, 20, 200])
+@pytest.mark.parametrize("played", ["old", "second"])
+def test_a_stale_wal_is_known_by_its_content(path, library, cli, played, moves):
+    def meanwhile(library):
+        library.game(played).move(*["ab", "ba"] * (moves // 2))
+        library.game("third").move("ab", "ba")
+
+    for name in ("second", "third"):
+        cli(f"new freecell --deal 1 --name {name}")
+        cli("move 1a" + " ab ba" * 100)
+    restore_after_a_crash(path, library, meanwhile)
+    restored, wal = path.read_bytes(), Path(f"{path}-wal").read_bytes()
+    assert "set aside" in cli("list").err
+    assert (path.read_bytes(), Path(f"{path}-wal.stale").read_bytes()) == (restored, wal)
+    assert (cli("audit --all").status, moves_in_a_copy(path)) == (0, [401, 201, 201])
+
+
+def play_on(library):
+    library.game().move(*["ab", "ba"] * 200)
+
+
+def test_a_reader_who_may_not_write_passes_over_a_stale_wal(path, library, monkeypatch):
+    restore_after_a_crash(path, library, play_on)
+    monkeypatch.setattr("os.access", lambda path, mode: False)
+    assert [(one.verdict, one.moves) for one in audit(library=library)] == [("legal", 401)]
+
+
+def test_an_interrupted_look_at_a_stale_wal_does_not_apply_it(path, library, monkeypatch):
+    def interrupt(*arguments):
+        raise KeyboardInterrupt
+
+    restore_after_a_crash(path, library, play_on)
+    before = path.read_bytes(), Path(f"{path}-wal").read_bytes()
+    monkeypatch.setattr(leftovers, "_is_stale", interrupt)
+    with pytest.raises(KeyboardInterrupt):
+        library.game()
+    assert (path.read_bytes(), Path(f"{path}-wal").read_bytes()) == before
+
+
+def test_a_wal_in_use_is_not_examined(path, library, monkeypatch):
+    library.game().move("ab")
+    monkeypatch.delattr(leftovers, "_is_stale")
+    with Library(path) as second:
+        assert second.game().move("ba").position.at == 403
+
+
+def test_no_wal_is_lost_to_an_emptied_file_or_to_a_later_stale_one(path, cli):
+    whole, wals = path.read_bytes(), []
+    for _ in range(2):
+        path.write_bytes(whole)
+        play_and_die(["ab"])
+        wals.append(Path(f"{path}-wal").read_bytes())
+        path.write_bytes(b"")
+        assert "set aside" in cli("list").err
+    assert [Path(f"{path}-wal.{end}").read_bytes() for end in ("stale", "stale-2")] == wals
+
+
+@pytest.mark.parametrize("line", ["list", "new freecell --deal 1", "export --all --salvage"])
+@pytest.mark.parametrize(
+    ("ours", "script"),
+    [
+        (False, "PRAGMA journal_mode = WAL; CREATE TABLE t (x)"),
+        (False, "CREATE TABLE t (x); PRAGMA journal_mode = WAL; INSERT INTO t VALUES (1)"),
+        # The change outgrows the cache, so the crash leaves a journal to be rolled back.
+        (False, "CREATE TABLE t (x); PRAGMA cache_size = 1; BEGIN; " + 9 * FILL),
+        (True, "PRAGMA user_version = 99"),
+    ],
+    ids=["all in the WAL", "some in the WAL", "a journal", "a newer format in the WAL"],
+)
+def test_a_refused_database_is_left_alone_with_its_side_files(path, cli, ours, script, line):
+    def contents():
+        return {file: file.read_bytes() for file in path.parent.glob("*") if "shm" not in file.name}
+
+    if not ours:
+        path.unlink()
+    code = f"import os, sqlite3; db = sqlite3.connect('{path}'); db.executescript({script!r})"
+    subprocess.run([sys.executable, "-c", f"{code}; os._exit(0)"], check=True)
+    before, ran = contents(), cli(line)
+    assert (ran.status, "left alone" in ran.err, len(before)) == (3, True, 2)
+    assert contents() == before
+
+
+def test_a_backup_is_as_private_as_its_database(path, library):
+    path.chmod(0o600)
+    backup(library, copy := path.with_name("b.db"))
+    assert stat.S_IMODE(copy.stat().st_mode) == 0o600
+
+
+def test_an_emptied_file_replaces_no_backup(path, cli):
+    cli("backup b.db")
+    path.write_bytes(b"")
+    assert (cli("backup b.db --force").status, len(cli("list --json --db b.db").json)) == (2, 1)
+
+
+@pytest.mark.parametrize("last", ["", "-wal"])
+def test_a_database_keeps_its_own_wal_when_both_are_moved(path, tmp_path, last):
     play_and_die(["ab", "ba"] * 50)
     (folder := tmp_path / "elsewhere").mkdir()
-    for name in (f"{path.name}-wal", path.name):
+    for name in (f"{path.name}-wal", path.name, path.name + last):
         shutil.copy(tmp_path / name, folder)
     with Library(folder / path.name, readonly=True) as moved:
         assert moved.game().position().at == 501

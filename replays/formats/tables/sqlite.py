@@ -8,7 +8,7 @@ from pathlib import Path
 
 from sqlite_utils import Database
 
-from ....events.storage.side_files import uri_of
+from ....events.storage.sqlite_file import uri_of
 from ...games.game import Game
 from ..parsing.unsupported import TABLES_ID
 from ..writing import Writer

@@ -4,24 +4,40 @@ The layout is that of SQLite's "Database File Format". Nothing found here is tru
 chain judges it.
 """
 
+import sqlite3
 from collections.abc import Iterator
 from contextlib import suppress
 
-from .hash_chain import Entry
+from ..hash_chain import Entry
 
 # The kinds of page that hold rows of a table WITHOUT ROWID: the size of the page's header, and of
 # the link to a child that comes before each row.
 _KINDS = {2: (12, 4), 10: (8, 0)}
+# The bytes that an integer takes, by its serial type.
 _INTEGER_SIZES = {1: 1, 2: 2, 3: 3, 4: 4, 5: 6, 6: 8}
+
+
+def page_image(sqlite: sqlite3.Connection) -> bytes:
+    """Every page, sound or not; or nothing, if this SQLite is too old or the file too large.
+
+    Not read from the file itself: closing that would drop all of this process's locks on it.
+    """
+    with suppress(AttributeError, MemoryError, sqlite3.Error):
+        return sqlite.serialize()
+    return b""
+
+
+def page_size(header: bytes) -> int:
+    """The header has two bytes for it, so 65,536 is written as 1."""
+    size = int.from_bytes(header[16:18])
+    return size if size > 1 else 65536
 
 
 class LoosePages:
     """The events on every page that can be read, whether or not anything leads to it."""
 
     def __init__(self, image: bytes) -> None:
-        self._image = image
-        size = int.from_bytes(image[16:18])
-        self._size = size if size > 1 else 65536
+        self._image, self._size = image, page_size(image)
         self._pages: dict[str, set[int]] = {}
         for page in range(self._size, len(image), self._size):
             for game, _ in self._rows(page):
@@ -56,6 +72,7 @@ class LoosePages:
         """A row's bytes, with any that overflow to other pages."""
         image, size = self._image, self._size
         length, at = _varint(image, at)
+        # The format's own formulas for how much of a row stays on its page.
         most, least = (size - 12) * 64 // 255 - 23, (size - 12) * 32 // 255 - 23
         if length <= most:
             return image[at : at + length]
@@ -64,6 +81,7 @@ class LoosePages:
         local = least + (length - least) % (size - 4)
         local = local if local <= most else least
         parts, link = [image[at : at + local]], at + local
+        # Each overflow page starts with the number of the next.
         for _ in range(local, length, size - 4):
             link = (int.from_bytes(image[link : link + 4]) - 1) * size
             if link < size:
@@ -83,6 +101,7 @@ def _varint(data: bytes, at: int) -> tuple[int, int]:
 
 
 def _values(record: bytes) -> list[int | str | bytes]:
+    """A row's columns: a header lists their serial types, and their bytes follow it."""
     start, at = _varint(record, 0)
     values: list[int | str | bytes] = []
     end = start
@@ -90,9 +109,9 @@ def _values(record: bytes) -> list[int | str | bytes]:
         kind, at = _varint(record, at)
         size = (kind - 12) // 2 if kind >= 12 else _INTEGER_SIZES.get(kind, 0)
         data, end = record[end : end + size], end + size
-        if kind >= 12:
+        if kind >= 12:  # text if odd, and a blob if even
             values.append(data.decode() if kind % 2 else data)
-        elif kind in (8, 9):
+        elif kind in (8, 9):  # the numbers 0 and 1, which take no bytes
             values.append(kind - 8)
         elif size:
             values.append(int.from_bytes(data, signed=True))
