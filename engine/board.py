@@ -2,6 +2,7 @@
 
 from collections import Counter
 from collections.abc import Hashable, Iterable, Iterator
+from functools import singledispatch
 
 import attrs
 
@@ -10,6 +11,12 @@ from .errors import InputError
 from .places import CELLS, HOME, PILES, Place
 from .rules import Rules
 from .wording import plural
+
+
+@singledispatch
+def as_svg(what: object) -> str | None:
+    """A picture for a notebook. The engine has no art: `cardlog.replays` registers a way to draw."""
+    return None
 
 
 @attrs.frozen
@@ -65,6 +72,9 @@ class Board:
             card = self.cells[place.slot] if place.slot < len(self.cells) else None
             return (card,) if card else ()
         return tuple(Card.of(top, suit) for suit in Suit for top in self.foundations[suit] if top)
+
+    def _repr_svg_(self) -> str | None:
+        return as_svg(self)
 
 
 def locate_cards(board: Board) -> Iterator[tuple[Card, Place]]:

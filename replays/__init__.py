@@ -24,8 +24,7 @@ if TYPE_CHECKING:
     from .library.statistics import Stats, stats
     from .sharing.audits import audit
     from .sharing.backups import backup
-    from .sharing.export_files import export_to
-    from .sharing.exports import Exported, export, export_all, salvage
+    from .sharing.exports import Exported, export, export_all, export_to, salvage
     from .sharing.imports import Imported, import_games, importing
     from .sharing.news import News
     from .solving.analysis import Analysis, Hint, analyze, hint, solve
@@ -44,8 +43,7 @@ _LAZY = {
     "library.statistics": ("Stats", "stats"),
     "sharing.audits": ("audit",),
     "sharing.backups": ("backup",),
-    "sharing.export_files": ("export_to",),
-    "sharing.exports": ("Exported", "export", "export_all", "salvage"),
+    "sharing.exports": ("Exported", "export", "export_all", "export_to", "salvage"),
     "sharing.imports": ("Imported", "import_games", "importing"),
     "sharing.news": ("News",),
     "solving.analysis": ("Analysis", "Hint", "Solution", "Verdict", "analyze", "hint", "solve"),

@@ -27,6 +27,7 @@ from ..options import (
     explain,
     locate,
     mention_reading,
+    move_number,
     open_library,
 )
 from ..progress import Progress
@@ -51,6 +52,12 @@ def export(
             help="One of {writers}. Default: by FILE's extension, else log.",
         ),
     ] = None,
+    start: Annotated[
+        int | None,
+        typer.Option(
+            "--from", metavar="N", parser=move_number, help="Begin a GIF after this many moves."
+        ),
+    ] = None,
     everything: Annotated[bool, typer.Option("--all", help="Write every stored game.")] = False,
     force: Annotated[bool, typer.Option("--force", help="Replace FILE if it exists.")] = False,
     salvage: Annotated[
@@ -63,14 +70,14 @@ def export(
     as_json: AsJson = False,
     db: Database = None,
 ) -> None:
-    """Write a game as a log, a web page, a line, a board or tables.
+    """Write a game as a log, a web page, a line, a board, tables or pictures.
 
     Example: cardlog export first -o first.cardlog
     """
     library = open_library(context, db)
     from ...replays.formats import writers
-    from ...replays.sharing.export_files import NotWrittenError, export_to
-    from ...replays.sharing.exports import choose_format, export_texts
+    from ...replays.formats.writing import not_text
+    from ...replays.sharing.exports import NotWrittenError, choose_format, export_pieces, export_to
 
     output = None if str(output) == STDIN else output
     if reply and format not in (None, "reply"):
@@ -80,6 +87,8 @@ def export(
         raise InputError("--all takes no REF", "Give one or the other.")
     if output:
         spare_the_database(library, output)
+    elif writers()[format].binary and (as_json or sys.stdout.isatty()):
+        not_text()
     what: Library | Position = library
     one_line = None
     if not everything:
@@ -92,11 +101,14 @@ def export(
         with Progress() as progress:
             tell = partial(_tell, progress, statuses, everything)
             if output is None:
-                texts = export_texts(what, format, salvage, tell)
-                texts = texts if everything or not as_json else iter(["".join(texts)])
-                _print(texts, format, as_json, progress)
+                pieces = export_pieces(what, format, salvage=salvage, start=start, tell=tell)
+                if as_json and not everything:
+                    pieces = iter(["".join(map(str, pieces))])
+                _print(pieces, format, as_json, progress)
             else:
-                export_to(what, output, format, overwrite=force, salvage=salvage, tell=tell)
+                export_to(
+                    what, output, format, overwrite=force, salvage=salvage, start=start, tell=tell
+                )
     except NotWrittenError as error:
         # The games that were left out say more about the cause.
         raise typer.Exit(max(statuses, default=explain(error))) from None
@@ -138,17 +150,17 @@ def _tell(progress: Progress, statuses: Counter[int], many: bool, part: "replays
         progress.update(f"Exported {plural(statuses[0], 'game')}")
 
 
-def _print(texts: Iterable[str], format: str, as_json: bool, progress: Progress) -> None:
-    for text in texts:
+def _print(pieces: Iterable[str | bytes], format: str, as_json: bool, progress: Progress) -> None:
+    for piece in pieces:
         progress.clear()
         if as_json and format != "log":
-            say_json({"format": format, "text": text})
-        elif sys.stdout.isatty():
-            say(*map(plain, text.removesuffix("\n").split("\n")))
+            say_json({"format": format, "text": piece})
+        elif isinstance(piece, str) and sys.stdout.isatty():
+            say(*map(plain, piece.removesuffix("\n").split("\n")))
         else:
             # As bytes, so that the file is the same whatever the locale.
             sys.stdout.flush()
-            sys.stdout.buffer.write(text.encode())
+            sys.stdout.buffer.write(piece.encode() if isinstance(piece, str) else piece)
 
 
 @app.command("import", cls=ReadsFiles)

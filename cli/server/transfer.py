@@ -17,7 +17,7 @@ from ...replays import Fault, Imported, ReadOptions
 from ...replays.formats import writers
 from ...replays.library.open_games import OpenGames
 from ...replays.page import view
-from ...replays.sharing.exports import choose_format
+from ...replays.sharing.exports import choose_format, export_pieces
 from ...replays.sharing.imports import BATCH_GAMES
 from ..drawing.news import draw_import
 from ..options import how_read
@@ -107,13 +107,19 @@ def _faulty_board(fault: Fault) -> Answer | None:
 def _export(games: OpenGames, asked: Export) -> Answer:
     position, format = position_of(games, asked), choose_format(asked.format)
     writer = writers()[format]
-    with TemporaryDirectory() as folder:
-        replays.export_to(position, file := Path(folder, "game"), format)
-        content = file.read_bytes()
+    parts: list[replays.Exported] = []
+    if writer.fill:
+        with TemporaryDirectory() as folder:
+            replays.export_to(position, file := Path(folder, "game"), format)
+            content = file.read_bytes()
+    else:
+        # A download is one file, so an article has its boards as text.
+        pieces = export_pieces(position, format, tell=parts.append)
+        content = b"".join(each.encode() if isinstance(each, str) else each for each in pieces)
     return {
         "file": position.game.name + next(iter(writer.extensions), ".txt"),
         "content": b64encode(content).decode(),
-        "caveats": list(writer.caveats(position)),
+        "caveats": [caveat for part in parts for caveat in part.caveats],
     }
 
 

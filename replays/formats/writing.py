@@ -6,9 +6,12 @@ from typing import NoReturn
 
 import attrs
 
-from ...engine import InputError
+from ...engine import Board, InputError
 from ...engine.errors import give
 from ..games.game import Game, Position
+
+# Files that go beside another, each as its name and content.
+Attachments = Iterator[tuple[str, bytes]]
 
 
 def not_text(*_: object) -> NoReturn:
@@ -17,23 +20,34 @@ def not_text(*_: object) -> NoReturn:
 
 @attrs.frozen(kw_only=True)
 class Writer:
-    """How a format is written. A file with one of the `extensions` gets it by default.
+    """How a format is written. Most need only `write`; a binary one has another way instead."""
 
-    `write` is given a position. It writes the line up to there, or else the `whole_game`. If a
-    file can hold several games, `followed` makes one game's text ready for another after it.
-    `caveats` says what a reader of the file will not learn from it. Lists go by `order`.
-
-    A file has its `heading` only once. A game's text that may be too large to hold also comes in
-    `pieces`, without that. A format that is not text has no `write`: it can `fill` an empty file
-    with any number of games.
-    """
-
+    # The text of the line up to a position, or else of its `whole_game`.
     write: Callable[[Position], str] = not_text
-    order: int = 100
-    extensions: tuple[str, ...] = ()
     whole_game: bool = False
-    followed: Callable[[str], str] | None = None
+    # Its place in lists of formats.
+    order: int = 100
+    # A file with one of these gets this format by default.
+    extensions: tuple[str, ...] = ()
+    # What a reader of the file will not learn from it.
     caveats: Callable[[Position], Iterable[str]] = lambda position: ()
+
+    # For a file of several games: one game's text, made ready for another after it.
+    followed: Callable[[str], str] | None = None
+    # What a file begins with, once, however many games it holds.
     heading: str = ""
+    # A game's text without the heading, in pieces, if it may be too large to hold.
     pieces: Callable[[Game], Iterator[str]] | None = None
+    # Fills an empty database with any number of games.
     fill: Callable[[Path, Iterable[Game]], None] | None = None
+
+    # Draws one position, or a bare board.
+    picture: Callable[[Position | Board], str | bytes] | None = None
+    # Draws the line from a move number up to a position. Gives the file, and its caveats.
+    animate: Callable[[Position, int], tuple[bytes, Iterable[str]]] | None = None
+    # The text for a file with the given stem, and the pictures that it links to.
+    illustrate: Callable[[Position, str], tuple[str, Attachments]] | None = None
+
+    @property
+    def binary(self) -> bool:
+        return self.write is not_text

@@ -5,6 +5,7 @@ from collections.abc import Iterable
 import attrs
 
 from ...engine import Board, InputError, Move, Remedy, Status
+from ...engine.board import as_svg
 from ...engine.errors import give
 from ...events import (
     AddLine,
@@ -48,6 +49,9 @@ class Position(LinePosition):
         """The REF that names this position."""
         source = self.game.report.source if self.game.report else self.game.name
         return f"{source}:{self.line}@{self.at}"
+
+    def _repr_svg_(self) -> str | None:
+        return as_svg(self)
 
 
 @attrs.frozen

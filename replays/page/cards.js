@@ -1,32 +1,7 @@
-// Drawing cards, on a face of 100 by 140, and naming them.
+// Drawing cards, on a face of 100 by 140, and naming them. The shapes are in art.html.
 
 const SUIT_NAMES = { C: "clubs", D: "diamonds", H: "hearts", S: "spades" };
 const RANK_NAMES = { A: "ace", T: "10", J: "jack", Q: "queen", K: "king" };
-
-// 100 units across, centred on the origin, and with only absolute M, L, C, Q and A.
-const SUIT_SHAPES = {
-  C: "M-9-7A23 23 0 1 1 9-7L10-4A23 23 0 1 1 4 17C4 33 9 44 17 51L-17 51C-9 44-4 33-4 17A23 23 0 1 1-10-4Z",
-  D: "M0-53Q17-24 41 0 17 24 0 53-17 24-41 0-17-24 0-53Z",
-  H: "M0 50C-10 30-48 8-48-21-48-38-37-48-24-48-12-48-3-40 0-28 3-40 12-48 24-48 37-48 48-38 48-21 48 8 10 30 0 50Z",
-  S: "M0-53C12-30 45-13 45 12 45 26 35 34 24 34 15 34 8 30 4 22 5 35 9 44 17 51L-17 51C-9 44-5 35-4 22-8 30-15 34-24 34-35 34-45 26-45 12-45-13-12-30 0-53Z",
-};
-
-// Each rank's pips as [x, y]. Those below the middle stand on their heads.
-// prettier-ignore
-const pairs = (...rows) => rows.flatMap((y) => [[27, y], [73, y]]);
-const middle = (...rows) => rows.map((y) => [50, y]);
-// prettier-ignore
-const PIPS = {
-  2: middle(44, 96),
-  3: middle(43, 70, 97),
-  4: pairs(44, 96),
-  5: [...pairs(44, 96), ...middle(70)],
-  6: pairs(42, 70, 98),
-  7: [...pairs(42, 70, 98), ...middle(56)],
-  8: [...pairs(42, 70, 98), ...middle(56, 84)],
-  9: [...pairs(41, 60.3, 79.7, 99), ...middle(70)],
-  T: [...pairs(41, 60.3, 79.7, 99), ...middle(50.5, 89.5)],
-};
 
 function draw(tag, attributes, ...children) {
   const element = document.createElementNS(byId("art").namespaceURI, tag);
@@ -38,7 +13,8 @@ function draw(tag, attributes, ...children) {
 /** A suit's outline at a place. A negative size stands it on its head. */
 function pip(suit, x, y, size) {
   const scale = size / 100;
-  return SUIT_SHAPES[suit].replace(/([A-Y])([^A-Z]*)/g, (_, command, text) => {
+  const outline = byId(`suit-${suit}`).getAttribute("d");
+  return outline.replace(/([A-Y])([^A-Z]*)/g, (_, command, text) => {
     const numbers = text.match(/-?\d+/g).map(Number);
     const arc = command === "A" ? numbers.splice(0, 5) : [];
     const radii = arc.map((value, n) => (n < 2 ? value * Math.abs(scale) : value));
@@ -59,19 +35,15 @@ function rankMark(rank, x, y, size) {
 const bothEnds = (half) => [...half(), draw("g", { transform: "rotate(180 50 70)" }, ...half())];
 
 function centre(rank, suit) {
-  if (rank === "A") {
-    const ring = (r) => draw("circle", { class: "ring", cx: 50, cy: 70, r });
-    return [pips(pip(suit, 50, 70, 46)), ...(suit === "S" ? [ring(33), ring(36)] : [])];
+  const use = (id) => draw("use", { href: `#${id}` });
+  if ("JQK".includes(rank)) {
+    const halves = bothEnds(() => [use(`court-${rank}`), pips(pip(suit, 81, 41, 12))]);
+    return [use("court-panel"), ...halves, use("court-belt")];
   }
-  if (PIPS[rank]) {
-    const size = PIPS[rank].length > 8 ? 17.5 : PIPS[rank].length > 5 ? 20 : 23;
-    return [pips(...PIPS[rank].map(([x, y]) => pip(suit, x, y, y > 70 ? -size : size)))];
-  }
-  return [
-    draw("rect", { class: "panel", x: 8, y: 30, width: 84, height: 80, rx: 4 }),
-    ...bothEnds(() => [draw("use", { href: `#court-${rank}` }), pips(pip(suit, 81, 41, 12))]),
-    draw("rect", { class: "court gold", x: 12, y: 68, width: 76, height: 4, rx: 2 }),
-  ];
+  const { points, dataset } = byId(`pips-${rank}`);
+  const size = Number(dataset.size);
+  const outlines = Array.from(points, ({ x, y }) => pip(suit, x, y, y > 70 ? -size : size));
+  return [pips(...outlines), ...(rank + suit === "AS" ? [use("ace-rings")] : [])];
 }
 
 /** A full face, and a bold one for when cards are small. Rank and suit share the top edge. */

@@ -1,56 +1,40 @@
-"""Writing games out as text: one or all, in any format that has a writer."""
+"""Writing games out: one or all, as text, as bytes or to a file, in any format with a writer."""
 
 from collections.abc import Callable, Iterable, Iterator
+from contextlib import ExitStack
+from mimetypes import MimeTypes
 from pathlib import Path
-from typing import TypeVar
+from typing import Literal, TypeVar, overload
 
 import attrs
 
-from ...engine import CardlogError, InputError, RefusedError
+from ...engine import Board, CardlogError, InputError, RefusedError
+from ...engine.errors import leave_out
 from ...engine.wording import near_miss, quote
 from ...events import DamagedGameError
 from ...events.errors import CorruptPageError
+from ...events.storage.repository import StoredLog
+from ...events.storage.side_files import side_file
 from ...events.storage.summary import Summary
 from ..formats import writers
 from ..formats.writing import Writer, not_text
-from ..games.game import Game, Position
+from ..games.game import Game, Position, log_of
 from ..library.library import Library, every_game, find, load, repository_of
 from ..read_options import ReadOptions
 from . import targets
+from .backups import spare_the_database
+from .saving import drafting, is_stream, save, write
 
 T = TypeVar("T")
 
 DEFAULT_FORMAT = "log"
-
-
-def choose_format(name: str | None, path: Path | None = None) -> str:
-    """The format asked for, or else the one for the path's extension, or else the default."""
-    known = writers()
-    if name is None:
-        extension = path.suffix.lower() if path else None
-        return next((n for n, w in known.items() if extension in w.extensions), DEFAULT_FORMAT)
-    if name.lower() not in known:
-        hint = f"{near_miss(name, known) or ''} The formats are {', '.join(known)}."
-        raise InputError(f"cannot export as {quote(name)}", hint.lstrip())
-    return name.lower()
-
-
-def export(what: Game | Position, format: str = DEFAULT_FORMAT) -> str:
-    """A file's text. `log`, `html` and `csv` hold the whole game; others run up to the position.
-
-    >>> game = Library(":memory:").new("freecell", 1)
-    >>> print(export(game.move("1a 1b").position, "text"), end="")
-    Variant: FreeCell
-    Deal: 1
-    Result: playing
-    <BLANKLINE>
-    1a 1b
-    """
-    return writers()[choose_format(format)].write(_position(what))
-
-
-def _position(what: Game | Position) -> Position:
-    return what.position() if isinstance(what, Game) else what
+# Extensions that promise no particular format, whatever a table of media types says.
+_NEUTRAL = {".bin", ".dat", ".jsonl", ".log", ".out"}
+# Well-known extensions that the table of some Python versions lacks.
+_ALSO_KNOWN = {
+    *(".7z", ".docx", ".kpat", ".ods", ".odt", ".parquet", ".pgn", ".pptx", ".pso", ".rar"),
+    *(".toml", ".xlsx", ".yaml", ".yml"),
+}
 
 
 @attrs.frozen
@@ -67,10 +51,74 @@ class Exported:
     left_out: bool = False
 
 
-# Hears of each game in an export, as that goes on.
+class NotWrittenError(InputError):
+    """The file would have been empty, or have replaced one that may be more complete."""
+
+
+# Called with each game of an export, as it is reached.
 Tell = Callable[[Exported], None]
-# A game unless it is too damaged, and what there is to say of it.
+# A game, or None if it is too damaged, and what there is to say of it.
 _Loaded = tuple[Game | None, Exported]
+
+
+def choose_format(name: str | None, path: Path | None = None) -> str:
+    """The format asked for, or else the one for the path's extension, or else the default.
+
+    Raises `InputError` if the extension would tell people that the file is something else.
+    """
+    known, extension = writers(), path.suffix.lower() if path else ""
+    formats = f"The formats are {', '.join(known)}."
+    if name is not None and name.lower() not in known:
+        hint = f"{near_miss(name, known) or ''} {formats}"
+        raise InputError(f"cannot export as {quote(name)}", hint.lstrip())
+    implied = next((each for each in known if extension in known[each].extensions), None)
+    format = name.lower() if name else implied or DEFAULT_FORMAT
+    writer = known[format]
+    if extension in writer.extensions or (extension == ".txt" and not writer.binary):
+        return format
+    if implied or _is_known(extension):
+        if name is None:
+            usable = ", ".join(each.extensions[0] for each in known.values() if each.extensions)
+            raise InputError(f"cardlog does not write {extension} files", f"It writes {usable}.")
+        raise InputError(
+            f"{path} would not be a {extension} file: format {format} is another kind",
+            f"End its name in {next(iter(writer.extensions), '.txt')}.",
+        )
+    return format
+
+
+def _is_known(extension: str) -> bool:
+    # A new MimeTypes has only Python's own table, and none of this machine's additions.
+    table = MimeTypes()
+    known = {*table.types_map[False], *table.types_map[True], *table.suffix_map}
+    return extension in {*known, *table.encodings_map, *_ALSO_KNOWN} - _NEUTRAL
+
+
+@overload
+def export(  # type: ignore[overload-overlap]
+    what: Game | Position | Board, format: Literal["png", "gif"], *, start: int | None = None
+) -> bytes: ...
+@overload
+def export(
+    what: Game | Position | Board, format: str = DEFAULT_FORMAT, *, start: int | None = None
+) -> str: ...
+def export(
+    what: Game | Position | Board, format: str = DEFAULT_FORMAT, *, start: int | None = None
+) -> str | bytes:
+    """A file's content: bytes for `png` and `gif`, and otherwise text.
+
+    `log`, `html`, `csv` and `markdown` hold the whole game; others run up to the position, and a
+    `gif` begins after `start` moves. A bare board can be an `svg` or a `png`.
+
+    >>> game = Library(":memory:").new("freecell", 1)
+    >>> print(export(game.move("1a 1b").position, "text"), end="")
+    Variant: FreeCell
+    Deal: 1
+    Result: playing
+    <BLANKLINE>
+    1a 1b
+    """
+    return _one(what, choose_format(format), start)[0]
 
 
 def export_all(
@@ -90,45 +138,130 @@ def export_all(
             f"a file in format {format} holds only one game",
             f"For all games, use one of {', '.join(many)}.",
         )
-    parts = (_written(*loaded, writer) for loaded in _load_all(library, salvage))
+    parts = (_with_text(*loaded, writer) for loaded in _load_all(library, salvage))
     return _joined(parts, writer.followed, writer.heading)
 
 
-def export_texts(
-    what: Game | Position | Library, format: str, salvage: bool, tell: Tell
-) -> Iterator[str]:
-    """A file's text in pieces, for one game or for all of a library's."""
-    writer = writers()[format]
-    if writer.pieces:
-        games = export_games(what, salvage, tell)
-        return _headed(writer.heading, (text for game in games for text in writer.pieces(game)))
-    if isinstance(what, Library):
-        parts: Iterable[Exported] = export_all(what, format, salvage=salvage)
-    else:
+def export_to(
+    what: Game | Position | Board | Library,
+    path: str | Path,
+    format: str | None = None,
+    *,
+    overwrite: bool = False,
+    salvage: bool = False,
+    tell: Tell | None = None,
+    start: int | None = None,
+) -> int:
+    """Write a game, or all of a library's, and return how many. The format goes by the extension.
+
+    A game that cannot be written ends the export, unless there is a function to `tell` of each
+    game instead. With `salvage`, a library's damaged games give their sound parts.
+    """
+    path = Path(path)
+    format = choose_format(format, path)
+    writer, tally = writers()[format], _Tally(path, tell)
+    _check_fit(what, format, start)
+    _spare_the_source(what, path)
+    if writer.fill and not isinstance(what, Board):
+        _check_for_database(path, format)
+        with drafting(path, overwrite=overwrite) as draft:
+            writer.fill(draft, tally.checked(_games(what, salvage, tally.count)))
+    elif writer.illustrate and isinstance(what, Game | Position) and not is_stream(path):
         position = _position(what)
-        text, caveats = writer.write(position), tuple(writer.caveats(position))
-        parts = [Exported(position.game.name, text, caveats=caveats)]
-    return _told(((part.text or None, part) for part in parts), tell)
+        text, attachments = writer.illustrate(position, path.stem)
+        # No file takes its place until all are drafted, and the text comes last.
+        with ExitStack() as drafts:
+            write(drafts.enter_context(drafting(path, overwrite=overwrite)), [text])
+            for name, content in attachments:
+                _spare_the_source(what, beside := path.with_name(name))
+                write(drafts.enter_context(drafting(beside, overwrite=overwrite)), [content])
+            tally.count(Exported(position.game.name, text))
+    else:
+        pieces = export_pieces(what, format, salvage=salvage, start=start, tell=tally.count)
+        save(path, tally.checked(pieces), overwrite=overwrite)
+    return tally.written
 
 
-def export_games(what: Game | Position | Library, salvage: bool, tell: Tell) -> Iterator[Game]:
+def export_pieces(
+    what: Game | Position | Board | Library,
+    format: str,
+    *,
+    tell: Tell,
+    salvage: bool = False,
+    start: int | None = None,
+) -> Iterator[str | bytes]:
+    """A single file's content, a piece at a time."""
+    writer = writers()[format]
+    _check_fit(what, format, start)
+    if writer.pieces and not isinstance(what, Board):
+        texts = (text for game in _games(what, salvage, tell) for text in writer.pieces(game))
+        yield writer.heading + next(texts, "")
+        yield from texts
+    elif isinstance(what, Library):
+        for part in export_all(what, format, salvage=salvage):
+            tell(part)
+            if part.text:
+                yield part.text
+    else:
+        content, caveats = _one(what, format, start)
+        name = "" if isinstance(what, Board) else _position(what).game.name
+        tell(Exported(name, content if isinstance(content, str) else "", caveats=tuple(caveats)))
+        yield content
+
+
+def salvage(library: Library, name: str | None = None) -> Game:
+    """A stored game's events up to the first that is damaged, as a game that can be exported."""
+    summary = find(library, name)
+    report = targets.audit_target(targets.stored(library, summary), ReadOptions(), salvage=True)
+    if report.fault:
+        raise DamagedGameError(
+            f"nothing of game {summary.name} is sound: {report.fault.message}",
+            "Other games are not affected. Restore this one from a backup or an export.",
+        )
+    return report.game()
+
+
+def _position(what: Game | Position) -> Position:
+    return what.position() if isinstance(what, Game) else what
+
+
+def _check_fit(what: object, format: str, start: int | None) -> None:
+    writer = writers()[format]
+    if start is not None and not writer.animate:
+        raise InputError(
+            f"format {format} cannot begin at a later move", "Only a gif can.", leave_out("start")
+        )
+    if isinstance(what, Board) and not writer.picture:
+        pictures = " or ".join(name for name, other in writers().items() if other.picture)
+        raise InputError(f"format {format} needs a game", f"A bare board can be {pictures}.")
+
+
+def _one(
+    what: Game | Position | Board, format: str, start: int | None
+) -> tuple[str | bytes, Iterable[str]]:
+    """The content of a file that holds one game or board, and its caveats."""
+    writer = writers()[format]
+    _check_fit(what, format, start)
+    if isinstance(what, Board):
+        assert writer.picture
+        return writer.picture(what), ()
+    position = _position(what)
+    if writer.animate:
+        return writer.animate(position, start or 0)
+    return (writer.picture or writer.write)(position), writer.caveats(position)
+
+
+def _games(what: Game | Position | Library, salvage: bool, tell: Tell) -> Iterator[Game]:
     """The games to be written, with only one in memory at a time."""
     if isinstance(what, Library):
-        return _told(_load_all(what, salvage), tell)
-    game = _position(what).game
-    return _told([(game, Exported(game.name))], tell)
-
-
-def _told(parts: Iterable[tuple[T | None, Exported]], tell: Tell) -> Iterator[T]:
-    for content, part in parts:
+        loaded: Iterable[_Loaded] = _load_all(what, salvage)
+    else:
+        only = _position(what).game
+        loaded = [(only, Exported(only.name))]
+    for game, part in loaded:
         tell(part)
-        if content is not None:
-            yield content
-
-
-def _headed(heading: str, texts: Iterator[str]) -> Iterator[str]:
-    yield heading + next(texts, "")
-    yield from texts
+        if game:
+            yield game
 
 
 def _load_all(library: Library, salvaging: bool) -> Iterator[_Loaded]:
@@ -142,7 +275,7 @@ def _load_all(library: Library, salvaging: bool) -> Iterator[_Loaded]:
 
 
 def _from_cut_file(path: Path) -> Iterator[_Loaded]:
-    """SQLite will not open a file that is cut short in the usual way."""
+    """A file that is cut short has to be opened again, in a way that tolerates that."""
     with Library(path, readonly=True) as library:
         repository_of(library, cut_short=True)
         for summary in every_game(library):
@@ -166,7 +299,7 @@ def _load(library: Library, summary: Summary, salvaging: bool) -> _Loaded:
         return None, Exported(summary.name, error=error, left_out=True)
 
 
-def _written(game: Game | None, part: Exported, writer: Writer) -> Exported:
+def _with_text(game: Game | None, part: Exported, writer: Writer) -> Exported:
     if game is None:
         return part
     position = game.position()
@@ -194,13 +327,48 @@ def _joined(
         yield held
 
 
-def salvage(library: Library, name: str | None = None) -> Game:
-    """A stored game's events up to the first that is damaged, as a game that can be exported."""
-    summary = find(library, name)
-    report = targets.audit_target(targets.stored(library, summary), ReadOptions(), salvage=True)
-    if report.fault:
-        raise DamagedGameError(
-            f"nothing of game {summary.name} is sound: {report.fault.message}",
-            "Other games are not affected. Restore this one from a backup or an export.",
-        )
-    return report.game()
+@attrs.define
+class _Tally:
+    """Counts the games that go into a file, and those that are left out."""
+
+    path: Path
+    tell: Tell | None
+    written: int = 0
+    left_out: int = 0
+
+    def count(self, part: Exported) -> None:
+        if self.tell:
+            self.tell(part)
+        elif part.left_out and part.error:
+            raise part.error
+        self.left_out += part.left_out
+        self.written += not part.left_out
+
+    def checked(self, content: Iterable[T]) -> Iterator[T]:
+        """The content, and then an error if the file is not worth keeping."""
+        yield from content
+        if not self.written:
+            raise NotWrittenError(f"{self.path} was not written: there is no game for it")
+        if self.left_out and self.path.is_file():
+            raise NotWrittenError(
+                f"{self.path} was not written: it may hold games that these lack",
+                "Choose a new file.",
+            )
+
+
+def _spare_the_source(what: Game | Position | Board | Library, path: Path) -> None:
+    """Refuse to write over the database that the games come from."""
+    if isinstance(what, Library):
+        spare_the_database(what, path)
+    elif not isinstance(what, Board):
+        log = log_of(what if isinstance(what, Game) else what.game)
+        if isinstance(log, StoredLog) and (database := log.repository.connection.path):
+            spare_the_database(Library(database), path)
+
+
+def _check_for_database(path: Path, format: str) -> None:
+    if is_stream(path):
+        raise InputError(f"{path} is not a file", f"Name a file for format {format}.")
+    # SQLite would apply the old database's journal to the new one, and so corrupt it.
+    if any(side_file(path, suffix).exists() for suffix in ("wal", "journal")):
+        raise InputError(f"{path} is a database in use", "Close it, or choose another file.")

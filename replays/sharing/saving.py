@@ -12,14 +12,14 @@ from ...engine import InputError
 from ...engine.errors import give
 
 
-def save(path: Path, parts: Iterable[str], *, overwrite: bool = False) -> None:
-    """Write text to a file, a device or a pipe."""
+def save(path: Path, parts: Iterable[str | bytes], *, overwrite: bool = False) -> None:
+    """Write to a file, a device or a pipe."""
     if is_stream(path):
         with _explained(path):
-            _write(path, parts)
+            write(path, parts)
     else:
         with drafting(path, overwrite=overwrite) as draft:
-            _write(draft, parts)
+            write(draft, parts)
 
 
 def is_stream(path: Path) -> bool:
@@ -48,7 +48,7 @@ def drafting(path: Path, *, overwrite: bool) -> Iterator[Path]:
             draft.replace(target)
         finally:
             draft.unlink(missing_ok=True)
-    # The new name is in the folder. Windows and some file systems cannot sync one.
+    # A rename is durable only once its folder is synced, which not every system can do.
     with suppress(OSError):
         _sync(target.parent, os.O_RDONLY)
 
@@ -64,9 +64,13 @@ def _explained(path: Path) -> Iterator[None]:
         ) from None
 
 
-def _write(path: Path, parts: Iterable[str]) -> None:
-    with path.open("w", encoding="utf-8", newline="") as file:
-        file.writelines(parts)
+def write(path: Path, parts: Iterable[str | bytes]) -> None:
+    """Text is written as UTF-8. Bytes are refused if the file is a terminal."""
+    with path.open("wb") as file:
+        for part in parts:
+            if isinstance(part, bytes) and file.isatty():
+                raise InputError(f"{path} is a terminal, and this format is binary", "Name a file.")
+            file.write(part if isinstance(part, bytes) else part.encode())
 
 
 def _sync(path: Path, flags: int) -> None:
@@ -76,7 +80,7 @@ def _sync(path: Path, flags: int) -> None:
         if sys.platform == "darwin":
             import fcntl
 
-            # There a plain sync stops at the drive's cache. Not every file system has this one.
+            # On macOS, fsync leaves data in the drive's cache. Not every file system can flush it.
             with suppress(OSError):
                 fcntl.fcntl(handle, fcntl.F_FULLFSYNC)
     finally:

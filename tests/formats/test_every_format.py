@@ -6,7 +6,7 @@ from cardlog.replays import bundled_games, export
 from cardlog.replays.formats import formats, writers
 from cardlog.replays.formats.reading.records import audit_record, find_records
 from cardlog.replays.read_options import ReadOptions
-from cardlog.replays.sharing.export_files import export_to
+from cardlog.replays.sharing.exports import export_to
 from support import TESTS
 
 NOTATIONS, SAVES = TESTS / "cases" / "notations", TESTS / "cases" / "saves"

@@ -16,7 +16,7 @@ from cardlog.engine import InputError, deal, play
 from cardlog.events import DamagedGameError
 from cardlog.replays import Library, bundled_games, export, export_all
 from cardlog.replays.formats.tables import rows as tables
-from cardlog.replays.sharing.export_files import export_to
+from cardlog.replays.sharing.exports import export_to
 from support import ROOT, send, steps, tamper, wander
 
 HEADING = (

@@ -1,0 +1,159 @@
+"""A whole game as an article in Markdown: each line with its moves, notes, marks and diagrams."""
+
+import re
+from collections import defaultdict
+from collections.abc import Callable, Iterator
+from itertools import zip_longest
+from urllib.parse import quote
+
+from ....engine import Card, RefusedError, Remedy, Suit
+from ....engine.wording import plural
+from ...games.game import Game, Position
+from ...games.notes import Note
+from ...games.outline import Line
+from ..writing import Attachments
+from . import still, words
+
+MAX_DIAGRAMS = 500
+_MOVES_A_PARAGRAPH = 20
+
+# The Markdown that shows a position.
+_Show = Callable[[Position], str]
+
+# Every dialect lets a backslash disarm these.
+_MARKUP = re.compile(r"[\\`*_\[\]{}#]|^[-+]|(?<=\d)[.)](?= |$)")
+# These would make HTML, tables, formulas, mentions, emoji or links. Only an entity is always safe.
+_SIGNS = re.compile(r"[<>&|~$@]|^=|:(?=\S)|(?<=www)\.", re.I)
+
+
+def _text(text: str) -> str:
+    """Users' text on one line, which Markdown shows as it was typed."""
+    text = _MARKUP.sub(r"\\\g<0>", " ".join(words.printable(text).split()))
+    return _SIGNS.sub(lambda sign: f"&#{ord(sign[0])};", text)
+
+
+def with_text_boards(position: Position) -> str:
+    """The article for when there is nowhere to put files."""
+    return _article(position.game, _text_board)
+
+
+def with_diagrams(position: Position, stem: str) -> tuple[str, Attachments]:
+    """The article, and the name and content of each file that it shows."""
+    shown: dict[str, Position] = {}
+
+    def link(position: Position) -> str:
+        if len(shown) == MAX_DIAGRAMS:
+            raise RefusedError(
+                f"this article would have more than {MAX_DIAGRAMS} diagrams",
+                "A web page can hold any number of notes.",
+                Remedy("export", ("html",)),
+            )
+        name = f"{stem}-diagram-{len(shown) + 1}.png"
+        shown[name] = position
+        about = f"After move {position.at}" if position.at else "The deal"
+        return f"![{about}]({quote(name, safe='', errors='surrogateescape')})"
+
+    text = _article(position.game, link)
+    return text, ((name, still.png(there, notes=False)) for name, there in shown.items())
+
+
+def _article(game: Game, show: _Show) -> str:
+    lines = game.lines()
+    forks: defaultdict[tuple[str | None, int], list[Line]] = defaultdict(list)
+    for line in lines:
+        forks[line.parent, line.forks_at].append(line)
+    blocks = [f"# {_text(words.title(game))}"]
+    if about := [_text(each) for each in (game.start.player, game.start.date) if each]:
+        blocks.append(" · ".join(about))
+    blocks.append(
+        "A move names where its cards come from and where they go: piles by number, cells by"
+        " letter, and `h` for home."
+    )
+    for line in lines:
+        blocks += _heading(line)
+        blocks += _moves(game, line, forks, show)
+    return "\n\n".join(blocks) + "\n"
+
+
+def _heading(line: Line) -> Iterator[str]:
+    yield f"## {'Variation' if line.parent else 'Line'}: {_text(line.name)}"
+    about = f"{plural(line.length, 'move')}, {words.ENDINGS[line.status]}"
+    if author := "the solver" if line.solver else line.by:
+        about += f", by {_text(author)}"
+    if line.parent:
+        where = f"after move {line.forks_at}" if line.forks_at else "at the deal"
+        about += f". It leaves {_text(line.parent)} {where}"
+    yield f"{about}."
+
+
+def _moves(
+    game: Game, line: Line, forks: dict[tuple[str | None, int], list[Line]], show: _Show
+) -> Iterator[str]:
+    """The line's own moves in paragraphs, broken wherever there is something to show or say."""
+    notes: defaultdict[int, list[Note]] = defaultdict(list)
+    for note in line.comments:
+        notes[note.at].append(note)
+    remarks: defaultdict[int, list[str]] = defaultdict(list)
+    for first, last, mark in line.marks:
+        sign, meaning = words.MARKS[mark]
+        moves = f"Move {last}" if first == last else f"Moves {first} to {last}"
+        remarks[last].append(f"**{moves} {sign}** {meaning}")
+    paragraph: list[str] = []
+    usual = "by the solver" if line.solver else f"by {line.by}" if line.by else ""
+    first = line.forks_at + 1 if line.parent else 0
+    if first > line.length:
+        return
+    for position in game.position(line.name, line.length).steps(first):
+        at = position.at
+        if at:
+            paragraph.append(_move(position, usual))
+        after = []
+        if not at or at in notes or position.mark == "losing":
+            after.append(show(position))
+        after += remarks.get(at, ())
+        after += map(_note, notes.get(at, ()))
+        after += (
+            f"Variation {_text(each.name)} leaves here." for each in forks.get((line.name, at), ())
+        )
+        if paragraph and (after or at == line.length or len(paragraph) == _MOVES_A_PARAGRAPH):
+            yield " ".join(paragraph)
+            paragraph = []
+        yield from after
+
+
+def _move(position: Position, usual_credit: str) -> str:
+    assert position.move
+    text = f"**{position.at}.** {words.face(position.move.cards[0])} `{position.notation}`"
+    if position.mark:
+        text += words.MARKS[position.mark][0]
+    if (credit := words.credit(position)) != usual_credit:
+        text += f" {_text(credit or 'by an anonymous player')}"
+    return text
+
+
+def _note(note: Note) -> str:
+    rows = list(map(_text, note.text.strip().splitlines())) or [""]
+    if note.by:
+        rows[0] = f"**{_text(note.by)}:** {rows[0]}"
+    # Two spaces at the end of a row keep its line break.
+    return "  \n".join(f"> {row}" for row in rows)
+
+
+def _text_board(position: Position) -> str:
+    board = position.board
+
+    def face(card: Card | None) -> str:
+        return words.face(card) if card else "-"
+
+    cells = [f"{place} {face(board.cells[place.slot])}" for place in board.places if place.is_cell]
+    home = [
+        face(Card.of(top, suit) if top else None)
+        for suit in Suit
+        for top in board.foundations[suit]
+    ]
+    piles = [(place, *map(face, board.cards_at(place))) for place in board.places if place.is_pile]
+    rows = [f"Cells  {'  '.join(cells) or 'none'}", f"Home   {'  '.join(home)}", ""]
+    rows += (
+        "".join(f"{each:>5}" for each in row).rstrip() for row in zip_longest(*piles, fillvalue="")
+    )
+    return "\n".join(["```text", *rows, "```"])
