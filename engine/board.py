@@ -15,7 +15,7 @@ from .wording import plural
 
 @singledispatch
 def as_svg(what: object) -> str | None:
-    """A picture for a notebook. The engine has no art: `cardlog.replays` registers a way to draw."""
+    """A picture for a notebook. The engine has no art, so `cardlog.replays` registers this."""
     return None
 
 

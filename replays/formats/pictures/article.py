@@ -24,12 +24,13 @@ _Show = Callable[[Position], str]
 _MARKUP = re.compile(r"[\\`*_\[\]{}#]|^[-+]|(?<=\d)[.)](?= |$)")
 # These would make HTML, tables, formulas, mentions, emoji or links. Only an entity is always safe.
 _SIGNS = re.compile(r"[<>&|~$@]|^=|:(?=\S)|(?<=www)\.", re.I)
+_ENTITIES = {"<": "&lt;", ">": "&gt;", "&": "&amp;"}
 
 
 def _text(text: str) -> str:
     """Users' text on one line, which Markdown shows as it was typed."""
     text = _MARKUP.sub(r"\\\g<0>", " ".join(words.printable(text).split()))
-    return _SIGNS.sub(lambda sign: f"&#{ord(sign[0])};", text)
+    return _SIGNS.sub(lambda sign: _ENTITIES.get(sign[0], f"&#{ord(sign[0])};"), text)
 
 
 def with_text_boards(position: Position) -> str:
@@ -82,7 +83,7 @@ def _heading(line: Line) -> Iterator[str]:
         about += f", by {_text(author)}"
     if line.parent:
         where = f"after move {line.forks_at}" if line.forks_at else "at the deal"
-        about += f". It leaves {_text(line.parent)} {where}"
+        about += f". It leaves *{_text(line.parent)}* {where}"
     yield f"{about}."
 
 
@@ -113,7 +114,8 @@ def _moves(
         after += remarks.get(at, ())
         after += map(_note, notes.get(at, ()))
         after += (
-            f"Variation {_text(each.name)} leaves here." for each in forks.get((line.name, at), ())
+            f"Variation *{_text(each.name)}* leaves here."
+            for each in forks.get((line.name, at), ())
         )
         if paragraph and (after or at == line.length or len(paragraph) == _MOVES_A_PARAGRAPH):
             yield " ".join(paragraph)

@@ -10,7 +10,7 @@ from ....engine.cards import DECK
 from ....engine.errors import give
 from ...games.game import Position
 from . import art
-from .scene import CAPTION_HEIGHT, GOLD, WIDTH, Piece, Scene, document, render
+from .scene import CAPTION_HEIGHT, GOLD, RING_EDGE, WIDTH, Piece, Scene, document, render
 from .still import lost_text
 
 if TYPE_CHECKING:
@@ -94,7 +94,7 @@ def _palette() -> "Image":
             yield from (round(a + (b - a) * step / (count - 1)) for a, b in ends)
 
     felt, page, paper = map(art.colour, ("felt", "page", "paper"))
-    blends = [(felt, "#fff", 14), (felt, "#000", 12), (felt, GOLD, 5), ("#6b4b00", GOLD, 5)]
+    blends = [(felt, "#fff", 14), (felt, "#000", 12), (felt, GOLD, 5), (RING_EDGE, GOLD, 5)]
     blends += [(paper, art.ink(suit), 16) for suit in (Suit.SPADES, Suit.HEARTS)]
     blends += [(page, art.colour(name), 7) for name in ("text", "faint", "red", "amber", "green")]
     blends += [(art.colour("note"), art.colour("text"), 8), (felt, art.colour("felt-edge"), 2)]

@@ -46,7 +46,7 @@ def can_draw(text: str) -> bool:
 
 
 def drawable(text: str) -> str:
-    """Users' text as the functions below need it, with a box for each letter that has no outline."""
+    """Users' text, ready to draw: a box stands for each letter that has no outline."""
     return "".join(letter if _has(letter) else _MISSING for letter in _tidy(text))
 
 
@@ -74,7 +74,7 @@ def draw(text: str, x: float, y: float, size: float, colour: str, bold: bool = F
 
 
 def wrap(text: str, size: float, room: float, most: int) -> list[str]:
-    """At most so many lines that fit the room. The last ends in an ellipsis if text is left over."""
+    """At most `most` lines that fit the room, with an ellipsis if text is left over."""
     lines: list[str] = []
     for line in _lines(text, size, room - width("…", size)):
         if len(lines) == most:

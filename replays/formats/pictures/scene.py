@@ -20,7 +20,7 @@ WIDTH = 800
 CAPTION_HEIGHT = 62
 _MARGIN = 18
 _LABEL = 22
-GOLD = "#ffd35c"
+GOLD, RING_EDGE, _LABEL_COLOUR = "#ffd35c", "#6b4b00", "#f0f8f2"
 _NOTE_SIZE, _NOTE_LINE, _NOTE_LINES = 16, 22, 4
 
 
@@ -92,6 +92,7 @@ class Table:
             for depth, card in enumerate(cards):
                 kind = "card" if depth == len(cards) - 1 else "covered"
                 yield self._card(f"{kind}-{card}", *self._corner(place, depth))
+        yield self._home_label()
         for suit in Suit:
             for deck, top in enumerate(board.foundations[suit]):
                 x, y = self._home_corner(suit, deck)
@@ -156,8 +157,19 @@ class Table:
     def _label(self, place: Place, x: int, y: int, *, lit: bool) -> Piece:
         badge = f'<rect width="28" height="17" rx="8.5" fill="{GOLD}"/>' if lit else ""
         left = 14 - lettering.width(place, 14, lit) / 2
-        name = lettering.draw(place, left, 13, 14, "#222" if lit else "#f0f8f2", lit)
+        name = lettering.draw(place, left, 13, 14, "#222" if lit else _LABEL_COLOUR, lit)
         return Piece(badge + name, x + self.card_width // 2 - 14, y - _LABEL + 1, 28, 17)
+
+    def _home_label(self) -> Piece:
+        """A bracket over the foundations, which look like cells once they have cards."""
+        x, y = self._home_corner(Suit.CLUBS, 0)
+        width = WIDTH - _MARGIN - x
+        middle, half = width // 2, lettering.width("home", 14) / 2
+        markup = (
+            f'<path d="M2.5 14V8.5H{middle - 26}M{middle + 26} 8.5H{width - 2.5}V14"'
+            ' fill="none" stroke="#fff" stroke-opacity=".45"/>'
+        ) + lettering.draw("home", middle - half, 13, 14, _LABEL_COLOUR)
+        return Piece(markup, x, y - _LABEL + 1, width, 17)
 
     def _ring(self, x: int, y: int, cards: int) -> Piece:
         height = self.card_height + (cards - 1) * self.fan
@@ -165,7 +177,7 @@ class Table:
             f'x="-1" y="-1" width="{self.card_width + 2}" height="{height + 2}" rx="6" fill="none"'
         )
         markup = (
-            f'<rect {box} stroke="#6b4b00" stroke-width="5"/>'
+            f'<rect {box} stroke="{RING_EDGE}" stroke-width="5"/>'
             f'<rect {box} stroke="{GOLD}" stroke-width="3.5"/>'
         )
         return Piece(markup, x, y, self.card_width, height)
@@ -266,27 +278,28 @@ def _move_runs(position: Position) -> Iterator[_Run]:
 
 
 def _caption(position: Position) -> str:
-    markup = f'<rect width="{WIDTH}" height="{CAPTION_HEIGHT}" fill="{art.colour("page")}"/>'
+    parts = [f'<rect width="{WIDTH}" height="{CAPTION_HEIGHT}" fill="{art.colour("page")}"/>']
     left: float = _MARGIN
     for text, colour, bold in _move_runs(position):
-        markup += lettering.draw(text, left, 29, 18, colour, bold)
+        parts.append(lettering.draw(text, left, 29, 18, colour, bold))
         left += lettering.width(text, 18, bold)
-    if (ending := position.status) != Status.PLAYING:
-        colour = art.colour("green" if ending == Status.WON else "red")
-        markup += f'<rect x="{WIDTH - _MARGIN - 54}" y="11" width="54" height="22" rx="11" fill="{colour}"/>'
-        left = WIDTH - _MARGIN - 27 - lettering.width(ending.title(), 14, bold=True) / 2
-        markup += lettering.draw(ending.title(), left, 27, 14, "#fff", bold=True)
+    if position.status != Status.PLAYING:
+        parts.append(_result_badge(position.status))
     board, faint = position.board, art.colour("faint")
     count = f"{board.cards_home} of {52 * board.rules.decks} cards home"
     left = WIDTH - _MARGIN - lettering.width(count, 14)
-    [about] = lettering.wrap(lettering.drawable(subtitle(position)), 14, left - 2 * _MARGIN, 1) or [
-        ""
-    ]
-    return (
-        markup
-        + lettering.draw(about, _MARGIN, 51, 14, faint)
-        + lettering.draw(count, left, 51, 14, faint)
-    )
+    parts.append(lettering.draw(count, left, 51, 14, faint))
+    for line in lettering.wrap(lettering.drawable(subtitle(position)), 14, left - 2 * _MARGIN, 1):
+        parts.append(lettering.draw(line, _MARGIN, 51, 14, faint))
+    return "".join(parts)
+
+
+def _result_badge(result: Status) -> str:
+    colour, word = art.colour("green" if result == Status.WON else "red"), result.title()
+    x = WIDTH - _MARGIN - 54
+    left = x + (54 - lettering.width(word, 14, bold=True)) / 2
+    badge = f'<rect x="{x}" y="11" width="54" height="22" rx="11" fill="{colour}"/>'
+    return badge + lettering.draw(word, left, 27, 14, "#fff", bold=True)
 
 
 def subtitle(position: Position) -> str:
