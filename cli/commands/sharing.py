@@ -70,7 +70,7 @@ def export(
     as_json: AsJson = False,
     db: Database = None,
 ) -> None:
-    """Write a game as a log, a web page, a line, a board, tables or pictures.
+    """Write a game as a log, a web page, text, tables or pictures.
 
     Example: cardlog export first -o first.cardlog
     """
