@@ -173,7 +173,8 @@ class Table:
 
     def _ring(self, x: int, y: int, cards: int) -> Piece:
         height = self.card_height + (cards - 1) * self.fan
-        box = f'x="-1" y=".5" width="{self.card_width + 2}" height="{height + 0.5}" rx="6" fill="none"'
+        size = f'width="{self.card_width + 2}" height="{height + 0.5}"'
+        box = f'x="-1" y=".5" {size} rx="6" fill="none"'
         markup = (
             f'<rect {box} stroke="{RING_EDGE}" stroke-width="5"/>'
             f'<rect {box} stroke="{GOLD}" stroke-width="3.5"/>'
