@@ -3,6 +3,7 @@
 from importlib import import_module
 from typing import TYPE_CHECKING
 
+from ..engine.board import Board, as_svg
 from ..events.storage.summary import Summary
 from .bundled import bundled_games
 from .games.findings import Check, Fault
@@ -109,6 +110,14 @@ __all__ = [
     "survey_rows",
     "win_rate",
 ]
+
+
+@as_svg.register
+def _draw_for_a_notebook(what: Board | Position) -> str:
+    from .formats.pictures.still import svg
+
+    return svg(what)
+
 
 if not TYPE_CHECKING:
 

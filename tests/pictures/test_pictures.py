@@ -170,3 +170,9 @@ def test_the_libraries_load_only_for_png_and_gif():
         "export(deal('freecell', 1), 'svg'); print({'PIL', 'resvg_py'} & set(sys.modules))"
     )
     assert subprocess.check_output([sys.executable, "-c", script], text=True) == "set()\n"
+
+
+def test_a_board_and_a_position_show_themselves_in_a_notebook(library):
+    position = library.new("freecell", 1).move("1a").position
+    assert position._repr_svg_() == export(position, "svg")
+    assert position.board._repr_svg_() == export(position.board, "svg")

@@ -302,6 +302,8 @@ def test_every_format_is_exported(visit, library):
         content = saving.value.path().read_bytes()
         if format == "sqlite":
             assert content.startswith(b"SQLite format 3")
+        elif writers()[format].binary:
+            assert content == export(game, format)
         else:
             assert content.decode() == export(game, format)
 

@@ -9,6 +9,10 @@ const FORMAT_NAMES = {
   board: "Board: this position",
   csv: "CSV: a table of every move",
   sqlite: "SQLite: tables of moves, lines and notes",
+  svg: "SVG: a picture of this position",
+  png: "PNG: a picture of this position",
+  gif: "GIF: this line up to here, animated",
+  markdown: "Markdown: an article, with boards as text",
 };
 
 const importer = {
@@ -118,6 +122,7 @@ const exporter = {
 
   async copy(name, blob) {
     if (name.endsWith(".sqlite")) throw new Trouble("A database is not text. Save it instead.");
+    if (/\.(png|gif)$/.test(name)) throw new Trouble("A picture is not text. Save it instead.");
     try {
       await navigator.clipboard.writeText(await blob.text());
     } catch {
