@@ -1,57 +1,128 @@
-"""Gathering the commands, and running one of them."""
+"""The program: its list of commands, its help, and how it starts and ends."""
 
 import io
+import json
 import os
+import signal
 import sys
-import warnings
 from collections.abc import Iterator, Sequence
-from types import ModuleType
+from contextlib import contextmanager
+from importlib import import_module
+from itertools import takewhile
 from typing import Annotated, Any
 
 import typer
+from typer.core import TyperGroup
 
-from ..engine import CardlogError
-from .command_classes import PlainCommand, ReadsFiles
-from .options import AsJson, Database, explain
-from .overview import Overview
+from ..engine import InputError
+from .command_classes import PlainCommand, ReadsFiles, refuse_repeated_options
+from .options import AsJson, Database
+from .running import Outcome, run_command
 from .shells import is_closed_pipe
-from .terminal import complain, say, warn
+from .terminal import remark, say
+
+# Every command, under its heading in the help, with the module of `commands/` that has it.
+MAIN_JOBS = {
+    "Replay": {"replay": "replay", "show": "viewing", "log": "log"},
+    "Audit": {"audit": "auditing", "rank": "ranking"},
+    "Share": {"export": "sharing", "import": "sharing"},
+    "Step through": {"play": "playing", "serve": "serve"},
+}
+OTHER_JOBS = {
+    "Start": {"demo": "tour", "examples": "tour", "rules": "rules"},
+    "Play": {
+        "new": "playing",
+        "move": "playing",
+        "moves": "viewing",
+        "undo": "playing",
+        "redo": "playing",
+        "resign": "playing",
+    },
+    "Branch": {
+        "branch": "lines",
+        "switch": "lines",
+        "tree": "lines",
+        "diff": "viewing",
+        "graft": "lines",
+        "note": "lines",
+    },
+    "Learn": {
+        "hint": "solving",
+        "review": "reviewing",
+        "practice": "reviewing",
+        "solve": "solving",
+        "analyze": "solving",
+        "survey": "survey",
+    },
+    "Keep": {
+        "list": "shelf",
+        "stats": "shelf",
+        "whoami": "shelf",
+        "rename": "shelf",
+        "hide": "shelf",
+        "unhide": "shelf",
+        "backup": "backup",
+        "reindex": "shelf",
+    },
+    "Script": {"batch": "batch"},
+}
+COMMANDS = {
+    name: module for job in (MAIN_JOBS | OTHER_JOBS).values() for name, module in job.items()
+}
 
 _CLOSED_PIPE = 141
 
 
-def _modules() -> Iterator[ModuleType]:
-    """Each module of commands. None is loaded before its turn, and the most used come first."""
-    from .commands import playing, viewing
-
-    yield from (playing, viewing)
-    from .commands import (
-        auditing,
-        backup,
-        comparing,
-        lines,
-        log,
-        ranking,
-        replay,
-        reviewing,
-        rules,
-        serve,
-        sharing,
-        shelf,
-        solving,
-        survey,
-        tour,
+def load_command(name: str) -> Any:
+    """Import a command's module, and have Typer build that one command."""
+    module = import_module(f".commands.{COMMANDS[name]}", __package__)
+    [found] = (
+        command
+        for command in module.app.registered_commands
+        if name == (command.name or command.callback.__name__)
     )
+    alone = typer.Typer(add_completion=False)
+    alone.command(name, cls=ReadsFiles if found.cls is ReadsFiles else PlainCommand)(found.callback)
+    return typer.main.get_command(alone)
 
-    yield from (auditing, backup, comparing, lines, log, ranking, replay, reviewing, rules, serve)
-    yield from (sharing, shelf, solving, survey, tour)
+
+class Cardlog(TyperGroup):
+    """Loads each command only when it is called, so that the program starts quickly."""
+
+    def list_commands(self, ctx: Any) -> list[str]:
+        return list(COMMANDS)
+
+    def get_command(self, ctx: Any, cmd_name: str) -> Any:
+        # For a mistyped name, Typer suggests the nearest of those that are loaded.
+        for name in [cmd_name] if cmd_name in COMMANDS else COMMANDS:
+            if name not in self.commands:
+                self.add_command(load_command(name))
+        return self.commands.get(cmd_name)
+
+    def parse_args(self, ctx: Any, args: list[str]) -> list[str]:
+        refuse_repeated_options(self, ctx, args)
+        return super().parse_args(ctx, args)
+
+    def format_help(self, ctx: Any, formatter: Any) -> None:
+        """The main jobs with a sentence for each command, and then the others by name alone."""
+        self.format_usage(ctx, formatter)
+        self.format_help_text(ctx, formatter)
+        width = max(len(name) for names in MAIN_JOBS.values() for name in names)
+        for job, names in MAIN_JOBS.items():
+            with formatter.section(job):
+                formatter.write_dl([(name.ljust(width), self._gist(ctx, name)) for name in names])
+        with formatter.section("More (`cardlog COMMAND --help` explains each)"):
+            formatter.write_dl([(job, ", ".join(names)) for job, names in OTHER_JOBS.items()])
+        with formatter.section("Options"):
+            formatter.write_dl([option.get_help_record(ctx) for option in self.get_params(ctx)])
+
+    def _gist(self, ctx: Any, name: str) -> str:
+        return f"{self.get_command(ctx, name).help.partition('.')[0]}."
 
 
-def commands() -> Iterator[tuple[str, Any]]:
-    """Each decorated function, with its name."""
-    for module in _modules():
-        for command in module.app.registered_commands:
-            yield command.name or command.callback.__name__, command
+app = typer.Typer(
+    name="cardlog", cls=Cardlog, context_settings={"help_option_names": ["-h", "--help"]}
+)
 
 
 def _print_version(asked: bool) -> None:
@@ -62,7 +133,8 @@ def _print_version(asked: bool) -> None:
         raise typer.Exit
 
 
-def _root(
+@app.callback()
+def _before_any_command(
     context: typer.Context,
     db: Database = None,
     as_json: AsJson = False,
@@ -79,25 +151,8 @@ def _root(
     context.default_map = {context.invoked_subcommand or "": given}
 
 
-def build(only: str | None = None) -> typer.Typer:
-    """The Typer application, with just this command if it is one, and else with all."""
-    app = typer.Typer(
-        name="cardlog",
-        cls=Overview,
-        no_args_is_help=True,
-        pretty_exceptions_enable=False,
-        context_settings={"help_option_names": ["-h", "--help"]},
-    )
-    app.callback()(_root)
-    named = next((found for found in commands() if found[0] == only), None)
-    for name, command in [named] if named else commands():
-        kind = ReadsFiles if command.cls is ReadsFiles else PlainCommand
-        app.command(name, cls=kind)(command.callback)
-    return app
-
-
 def run(arguments: Sequence[str]) -> int:
-    """Run a command line, and return its exit status."""
+    """Run a command line, and return its exit status, even if its output cannot be written."""
     if sys.stdout is None or sys.stderr is None:
         return _CLOSED_PIPE
     for stream in (sys.stdout, sys.stderr):
@@ -107,28 +162,51 @@ def run(arguments: Sequence[str]) -> int:
         status = invoke(arguments)
         sys.stdout.flush()
     except OSError as error:
-        # Python would otherwise fail again, loudly, flushing on the way out.
+        # Python flushes standard output as it exits, and would print the same error again.
         os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
         if is_closed_pipe(error):
             return _CLOSED_PIPE
-        complain(f"cannot write {error.filename or 'the output'}: {error.strerror or error}")
-        return 2
+        failed = Outcome()
+        failed.fail(
+            InputError(f"cannot write {error.filename or 'the output'}: {error.strerror or error}")
+        )
+        return _finish(failed, arguments)
     return status
 
 
 def invoke(arguments: Sequence[str]) -> int:
-    """Hand a command line to Typer. Only the command it names is built, to start quickly."""
-    words = list(arguments)
-    first = words[2:3] if words[:1] == ["--db"] else words[:1]
+    """Hand a command line to Typer, and return its exit status."""
+    outcome = run_command(typer.main.get_command(app), arguments or ["--help"])
+    return _finish(outcome, arguments)
+
+
+def _finish(outcome: Outcome, arguments: Sequence[str]) -> int:
+    # Not asked of Typer, which may have failed to parse the line.
+    if outcome.error and "--json" in takewhile(lambda word: word != "--", arguments):
+        remark(json.dumps({"error": outcome.error}))
+    return outcome.status
+
+
+@contextmanager
+def closing_on_signals() -> Iterator[None]:
+    """On SIGTERM or SIGHUP, close the database as Ctrl-C would, and then die of that signal."""
+    caught: list[int] = []
+
+    def interrupt(number: int, frame: object) -> None:
+        # A closing terminal may send its signal twice.
+        if not caught:
+            caught.append(number)
+            raise KeyboardInterrupt
+
+    known = (getattr(signal, name) for name in ("SIGTERM", "SIGHUP") if hasattr(signal, name))
+    # A signal that is being ignored, as nohup has SIGHUP be, stays ignored.
+    handled = [number for number in known if signal.getsignal(number) == signal.SIG_DFL]
+    for number in handled:
+        signal.signal(number, interrupt)
     try:
-        with warnings.catch_warnings():
-            warnings.showwarning = lambda message, *where, **more: warn(str(message))
-            build(*first)(words, prog_name="cardlog", obj=invoke)
-    except CardlogError as error:
-        return explain(error)
-    except SystemExit as ended:
-        # Typer turns a closed pipe into status 1, which here means that the rules said no.
-        if is_closed_pipe(ended.__context__):
-            return _CLOSED_PIPE
-        return int(ended.code or 0)
-    return 0
+        yield
+    finally:
+        for number in handled:
+            signal.signal(number, signal.SIG_DFL)
+        if caught:
+            signal.raise_signal(caught[0])

@@ -1,12 +1,16 @@
-"""Typer's command classes, with plainer help and with the options for reading files."""
+"""What Typer's commands lack: plain help, a check on repeats, and options for reading files."""
 
+from copy import copy
+from functools import lru_cache
 from pathlib import Path
 from typing import Annotated, Any
 
 import typer
-from typer.core import TyperArgument, TyperCommand
+from typer.core import TyperArgument, TyperCommand, TyperOption
 
+from ..engine import InputError
 from ..engine.house_rules import parse_house_rules
+from ..engine.wording import quote
 from ..replays import ReadOptions
 
 
@@ -24,7 +28,39 @@ def _prepare_help(parameters: list[Any]) -> None:
             vars(parameter)["display_type_rich"] = lambda *_, **__: ""
 
 
+def refuse_repeated_options(command: Any, ctx: Any, args: list[str]) -> None:
+    """Given two values for an option that takes one, Typer would silently use the last."""
+    if ctx.resilient_parsing:  # the shell is asking for completions
+        return
+    values, _, _ = _with_every_option_repeatable(command).make_parser(ctx).parse_args(list(args))
+    # The options before the command's name count too.
+    earlier = ctx.meta.setdefault("option values", {})
+    for option in command.params:
+        if option.name in values and isinstance(option, TyperOption) and not option.multiple:
+            given = earlier[option.name] = [*earlier.get(option.name, ()), *values[option.name]]
+            first, *others = dict.fromkeys(given)
+            if others and option.is_flag:
+                both = f"{option.opts[0]} and {option.secondary_opts[0]}"
+                raise InputError(f"{both} contradict each other", "Give only one.")
+            if others:
+                both = f"{quote(first)} and {quote(others[0])}"
+                raise InputError(f"{option.opts[0]} is given as both {both}", "Give only one.")
+
+
+@lru_cache(maxsize=64)
+def _with_every_option_repeatable(command: Any) -> TyperCommand:
+    """A twin of a command, whose parser keeps all of an option's values."""
+    parameters = list(map(copy, command.params))
+    for parameter in parameters:
+        parameter.multiple = isinstance(parameter, TyperOption)
+    return TyperCommand(command.name, params=parameters)
+
+
 class PlainCommand(TyperCommand):
+    def parse_args(self, ctx: Any, args: list[str]) -> list[str]:
+        refuse_repeated_options(self, ctx, args)
+        return super().parse_args(ctx, args)
+
     def format_help(self, ctx: Any, formatter: Any) -> None:
         _prepare_help(self.get_params(ctx))
         super().format_help(ctx, formatter)
@@ -34,7 +70,6 @@ def _option(flag: str, metavar: str, help: str) -> Any:
     return typer.Option(flag, metavar=metavar, help=help, rich_help_panel="Reading files")
 
 
-_USUAL = ("--db", "--json")
 _reading = typer.Typer(add_completion=False)
 
 
@@ -70,29 +105,21 @@ def _read_options(
 
 
 class ReadsFiles(PlainCommand):
-    """A command that also takes the options above. `read_options` gives what they came to."""
+    """A command that also takes the options above. `read_options` gives their values."""
 
     def __init__(self, name: str, **settings: Any) -> None:
         super().__init__(name, **settings)
         taken = {flag for own in self.params for flag in own.opts}
         for option in typer.main.get_command(_reading).params:
+            # `export` has a --format of its own, so there this one is --input-format.
             if taken.intersection(option.opts):
                 option.opts = [flag.replace("--", "--input-") for flag in option.opts]
             self.params.append(option)
 
-    def parse_args(self, ctx: Any, args: list[str]) -> list[str]:
-        # Setting each option up takes a millisecond, which is spared when none can be meant.
-        if not (
-            ctx.resilient_parsing
-            or any(word.startswith("-") and word not in _USUAL for word in args)
-        ):
-            self.params = [own for own in self.params if not str(own.name).startswith("read_")]
-        return super().parse_args(ctx, args)
-
     def invoke(self, ctx: Any) -> Any:
         names = [name for name in ctx.params if name.startswith("read_")]
         given = {name.removeprefix("read_"): ctx.params.pop(name) for name in names}
-        given["house_rules"] = parse_house_rules(given.get("house_rules") or ()) or None
+        given["house_rules"] = parse_house_rules(given["house_rules"] or ()) or None
         if any(value is not None for value in given.values()):
             ctx.meta[__name__] = ReadOptions(**given)
         return super().invoke(ctx)

@@ -8,15 +8,15 @@ from typing import Annotated
 
 import typer
 
-from ..engine import VARIANTS, CardlogError, IllegalMoveError, InputError, RefusedError
-from ..events import DatabaseError
+from ..engine import VARIANTS, CardlogError, InputError
 from ..events.storage.connection import TIMEOUT
 from ..replays import Game, Library, Position
 from ..replays.games.findings import Findings
 from ..replays.games.game import stored_log
+from ..replays.library.library import find, repository_of
+from ..replays.library.open_games import OpenGames
 from .command_classes import read_options
-from .remedies import what_to_do
-from .terminal import complain, dim, plain, remark, warn
+from .terminal import dim, plain, remark, warn
 
 
 def _starting(typed: str, choices: Iterable[str]) -> list[str]:
@@ -97,23 +97,51 @@ HouseRuleOptions = Annotated[
 ]
 
 
+class BatchLibrary(Library):
+    """The library that the commands of a batch share.
+
+    It keeps the latest games in memory, so that a move does not read its whole game again.
+    """
+
+    def __init__(self, path: Path | None) -> None:
+        super().__init__(path)
+        self._games = OpenGames(self)
+
+    def game(self, name: str | None = None) -> Game:
+        return self._games.find(find(self, name).game).game
+
+    def close(self) -> None:
+        super().close()
+        self._games = OpenGames(self)
+
+
 def open_library(context: typer.Context, db: Path | None, *, writes: bool = False) -> Library:
-    """The library, open until the command ends."""
+    """The library, open until the command ends; or in a batch, the one that is open already."""
+    shared = context.find_object(BatchLibrary)
+    if shared and db in (None, shared.path):
+        # Another process may have run `whoami` since the last request.
+        repository_of(shared).reread_player()
+        return shared
     return context.with_resource(Library(db, readonly=not writes))
 
 
 @contextmanager
 def for_writing(library: Library, at: Position, timeout: float = TIMEOUT) -> Iterator[Game]:
-    """The same game, opened for writing only now, so that looking works where that is barred."""
+    """A position's game, ready to be changed.
+
+    A command that seldom writes opens its library read-only, so that it works on a read-only file.
+    """
+    if isinstance(library, BatchLibrary):
+        yield library.game(at.game.name)
+        return
     with Library(library.path, timeout=timeout) as writable:
         yield writable.game(at.game.name)
 
 
-def explain(error: CardlogError) -> int:
-    """Print an error, and return the exit status that goes with it."""
-    rule = f" [{error.refusal.rule}]" if isinstance(error, IllegalMoveError) else ""
-    complain(error.message + rule, what_to_do(error.hint, error.remedy))
-    return 3 if isinstance(error, DatabaseError) else 1 if isinstance(error, RefusedError) else 2
+def refuse_in_batch(context: typer.Context, why: str) -> None:
+    """For a command that would never hand the batch its answer."""
+    if context.find_object(BatchLibrary):
+        raise InputError(why, "Run it as a command of its own.")
 
 
 def locate(
@@ -121,7 +149,7 @@ def locate(
 ) -> Position:
     """The position that a REF names. For a file, also say how it was read.
 
-    `to_save` refuses a file now, before a long search whose result it could not keep.
+    With `to_save` a file is refused at once, since nothing that a search finds can be saved in it.
     """
     options = read_options(context)
     position = library.resolve(ref, options)

@@ -18,7 +18,7 @@ def _matches(word: str) -> list[str]:
 
     if not {"*", "?"} & set(word):
         return []
-    # On Windows a bracket is just part of a name, and so is the mark in `\\?\C:`.
+    # On Windows `[` is no wildcard, and nor is the `?` that starts a long path: `\\?\C:`.
     drive, rest = os.path.splitdrive(word)
     root = drive + rest[: len(rest) - len(rest.lstrip("\\/"))]
     pattern = word.removeprefix(root).replace("[", "[[]")

@@ -14,6 +14,7 @@ import typer
 SCREEN = 80
 _NARROWEST = 20
 
+# Control characters, line separators, marks that reorder text, and halves of surrogate pairs.
 _CONTROL = re.compile("[\x00-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069\ud800-\udfff]")
 _STYLE = re.compile("\x1b\\[[0-9;]*m")
 
@@ -35,7 +36,7 @@ def is_terminal(stream: TextIO) -> bool:
 
 
 def has_unicode() -> bool:
-    # Python writes UTF-8 even in the C locale, so the locale has to be asked too.
+    # Python writes UTF-8 even in the C locale, where the terminal may not understand it.
     encodings = [sys.stdout.encoding, *([locale.getencoding()] if os.name == "posix" else [])]
     return os.environ.get("TERM") != "dumb" and all("utf" in name.lower() for name in encodings)
 
@@ -61,9 +62,9 @@ def visible_width(text: str) -> int:
     bare = _STYLE.sub("", text)
     if bare.isascii():
         return len(bare)
-    from unicodedata import combining, east_asian_width
+    from rich.cells import cell_len
 
-    return sum(0 if combining(char) else 1 + (east_asian_width(char) in "WF") for char in bare)
+    return cell_len(bare)
 
 
 def screen_width() -> int:
@@ -101,6 +102,15 @@ def say(*lines: str) -> None:
 
 def say_json(fields: dict[str, Any]) -> None:
     sys.stdout.write(json.dumps(fields) + "\n")
+
+
+def say_file(text: str) -> None:
+    """Print a file's text: as UTF-8 whatever the locale, or on a terminal so that it is safe."""
+    if sys.stdout.isatty():
+        say(*map(plain, text.removeprefix("\ufeff").removesuffix("\n").split("\n")))
+    else:
+        sys.stdout.flush()
+        sys.stdout.buffer.write(text.encode())
 
 
 def remark(*lines: str) -> None:

@@ -8,11 +8,10 @@ import threading
 import warnings
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator
-from concurrent.futures import Future, ProcessPoolExecutor
-from concurrent.futures.process import BrokenProcessPool
-from contextlib import contextmanager
-from types import ModuleType
-from typing import TypeVar
+from concurrent.futures import BrokenExecutor, Future
+from contextlib import contextmanager, suppress
+from multiprocessing import resource_tracker
+from typing import Any, TypeVar
 
 from ..engine import CardlogError
 from ..engine.errors import give
@@ -20,76 +19,88 @@ from ..engine.errors import give
 Task = TypeVar("Task")
 Result = TypeVar("Result")
 
-_AHEAD = 4
-_MOST_ON_WINDOWS = 61
-_hiding = threading.Lock()
+_TASKS_AHEAD = 4
+_MOST_ON_WINDOWS = 60
 
 
 def in_order(work: Callable[[Task], Result], tasks: Iterable[Task], jobs: int) -> Iterator[Result]:
     """`map`, on up to `jobs` processes. Only a few tasks are taken ahead of the results.
 
-    A worker may be a new interpreter, so `work` and the tasks must hold all that it needs.
+    Each worker is a new interpreter, so `work` and the tasks must hold all that it needs. loky's
+    workers do not run the caller's script again, which therefore needs no `__main__` guard.
     """
     jobs = min(jobs, 2 * (os.cpu_count() or 1))
     if sys.platform == "win32":
         jobs = min(jobs, _MOST_ON_WINDOWS)
-    others = set(multiprocessing.active_children())
-    pool = _pool(jobs)
-    if pool is None:
-        warnings.warn("no worker processes can be started here, so one does it all", stacklevel=2)
-        yield from map(work, tasks)
-        return
-    running: deque[Future[Result]] = deque()
-    try:
-        for task in tasks:
-            with _script_hidden():  # workers start as tasks come
-                running.append(pool.submit(work, task))
-            if len(running) >= _AHEAD * jobs:
-                yield running.popleft().result()
-        while running:
-            yield running.popleft().result()
-    except BrokenProcessPool:
-        raise CardlogError(
-            "a worker process was killed", "It may have run out of memory; try fewer.", give("jobs")
-        ) from None
-    finally:
-        if running:
-            for worker in set(multiprocessing.active_children()) - others:
-                worker.terminate()
-        pool.shutdown()
+    watched, held_open = multiprocessing.Pipe(duplex=False)
+    with watched, held_open:
+        if pool := _pool(jobs, watched):
+            yield from _results(pool, work, tasks, _TASKS_AHEAD * jobs)
+            return
+    warnings.warn("no worker processes can be started here, so one does it all", stacklevel=2)
+    yield from map(work, tasks)
 
 
-def _pool(jobs: int) -> ProcessPoolExecutor | None:
+def _pool(jobs: int, parents_pipe: Any) -> Any:
+    from loky import ProcessPoolExecutor  # type: ignore[import-untyped]
+
     # A frozen program would start itself again, and a daemon may have no children.
     if getattr(sys, "frozen", False) or multiprocessing.current_process().daemon:
         return None
     try:
-        return ProcessPoolExecutor(jobs, initializer=_start_worker)
+        return ProcessPoolExecutor(jobs, initializer=_start_worker, initargs=(parents_pipe,))
     except (NotImplementedError, OSError):  # the system has no semaphores
         return None
 
 
+def _results(
+    pool: Any, work: Callable[[Task], Result], tasks: Iterable[Task], ahead: int
+) -> Iterator[Result]:
+    running: deque[Future[Result]] = deque()
+    finished = False
+    try:
+        for task in tasks:
+            with _ctrl_c_blocked():
+                running.append(pool.submit(work, task))
+            if len(running) >= ahead:
+                yield running.popleft().result()
+        while running:
+            yield running.popleft().result()
+        finished = True
+    except BrokenExecutor:
+        raise CardlogError(
+            "a worker process was killed", "It may have run out of memory; try fewer.", give("jobs")
+        ) from None
+    finally:
+        with warnings.catch_warnings():
+            # Without psutil or pgrep, loky cannot look for a worker's children. Ours have none.
+            warnings.filterwarnings("ignore", "Failed to kill subprocesses")
+            pool.shutdown(kill_workers=not finished)
+
+
 @contextmanager
-def _script_hidden() -> Iterator[None]:
-    """A worker that is not forked first runs the caller's script again, if it can find one."""
-    with _hiding:
-        script = sys.modules["__main__"]
-        sys.modules["__main__"] = ModuleType("__main__")
-        try:
-            yield
-        finally:
-            sys.modules["__main__"] = script
+def _ctrl_c_blocked() -> Iterator[None]:
+    """A worker started here inherits the block, so Ctrl-C is quiet even while it loads."""
+    if sys.platform == "win32":
+        yield
+        return
+    # loky would start this along with the first worker, and starting it lifts the block.
+    resource_tracker.ensure_running()
+    before = signal.pthread_sigmask(signal.SIG_BLOCK, {signal.SIGINT})
+    try:
+        yield
+    finally:
+        signal.pthread_sigmask(signal.SIG_SETMASK, before)
 
 
-def _start_worker() -> None:
+def _start_worker(parents_pipe: Any) -> None:
     # Ctrl-C is for the parent, which then ends the workers without a traceback from each.
     signal.signal(signal.SIGINT, signal.SIG_IGN)
-    signal.signal(signal.SIGTERM, signal.SIG_DFL)  # not a handler that came with a fork
-    threading.Thread(target=_end_with_parent, daemon=True).start()
+    threading.Thread(target=_end_with_parent, args=(parents_pipe,), daemon=True).start()
 
 
-def _end_with_parent() -> None:
-    """A parent that is killed has no chance to end its workers."""
-    if parent := multiprocessing.parent_process():
-        parent.join()
-        os._exit(1)
+def _end_with_parent(parents_pipe: Any) -> None:
+    """A parent that is killed cannot end its workers, but its end of the pipe closes."""
+    with suppress(EOFError, OSError):
+        parents_pipe.recv()
+    os._exit(1)

@@ -11,11 +11,10 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 
 import attrs
-import typer
 from hypothesis import strategies as st
 
 from cardlog import cli, engine, events, replays
-from cardlog.cli.app import build, commands
+from cardlog.cli.app import COMMANDS, load_command
 from cardlog.engine import VARIANTS, Board, Card, InputError, RefusedError, deal, legal_moves, play
 from cardlog.events.storage.codec import encode
 from cardlog.events.storage.file_log import FileLog
@@ -23,7 +22,6 @@ from cardlog.events.storage.file_log import FileLog
 TESTS = Path(__file__).parent
 ROOT = TESTS.parent
 PACKAGES = (engine, events, replays, cli)
-COMMANDS = [name for name, _ in commands()]
 CARDLOG = [sys.executable, "-m", "cardlog.cli"]
 
 
@@ -92,7 +90,7 @@ class Ran:
 @cache
 def command_line():
     """Each command, as Typer sees it, by name."""
-    return typer.main.get_command(build()).commands
+    return {name: load_command(name) for name in COMMANDS}
 
 
 def game_of(happenings):

@@ -1,4 +1,4 @@
 """The commands, a few related ones to a module. Each shows what a library call gives.
 
-Several are loaded at each start, so they leave the solver and the formats to load when called.
+`cli/app.py` lists each with its module, which is imported only when one of its commands is called.
 """

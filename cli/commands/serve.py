@@ -8,7 +8,7 @@ from typing import Annotated
 import typer
 
 from ..command_classes import ReadsFiles
-from ..options import AsJson, Database, complete_ref, locate, open_library
+from ..options import AsJson, Database, complete_ref, locate, open_library, refuse_in_batch
 from ..terminal import remark, say, say_json
 
 app = typer.Typer()
@@ -41,15 +41,16 @@ def serve(
 
     Example: cardlog serve first
     """
+    refuse_in_batch(context, "a server would keep the batch waiting for ever")
     library = open_library(context, db, writes=True)
-    # A database that cannot be used is refused now, and not in the browser.
+    # Read something, so that an unusable database is refused here and not in the browser.
     library.last_played()
     opening = locate(context, library, ref) if ref else None
     import webbrowser
 
     from .. import server
 
-    def announce(url: str) -> None:
+    def announce(url: str, single_use_url: str) -> None:
         if as_json:
             say_json({"url": url})
         else:
@@ -57,8 +58,8 @@ def serve(
         sys.stdout.flush()
         remark("Whoever has this address on this machine can change your games. Ctrl-C ends it.")
         if not no_browser:
-            # Opening some browsers lasts until they are closed.
-            Thread(target=webbrowser.open, args=(url,), daemon=True).start()
+            # In a thread, because with some browsers this call lasts until they are closed.
+            Thread(target=webbrowser.open, args=(single_use_url,), daemon=True).start()
 
     with suppress(KeyboardInterrupt):
         server.serve(library, opening, port, announce)

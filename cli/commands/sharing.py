@@ -24,12 +24,12 @@ from ..options import (
     Database,
     RefArgument,
     complete_ref,
-    explain,
     locate,
     mention_reading,
     open_library,
 )
 from ..progress import Progress
+from ..running import explain
 from ..shells import with_wildcards
 from ..terminal import bold, plain, remark, say, say_json, warn
 

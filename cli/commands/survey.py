@@ -27,8 +27,10 @@ if TYPE_CHECKING:
 app = typer.Typer()
 
 
+# Such as 1000, 1,000 or 1_000; and a range of them, with any dash or with two dots.
 _NUMBER = r"\s*([0-9]{1,20}|[0-9]{1,3}(?:[,_][0-9]{3}){1,6})\s*"
 _RANGE = re.compile(f"{_NUMBER}(?:(?:[-\u2010-\u2014]|\\.\\.){_NUMBER})?")
+# How many deals of each verdict the summary names.
 _NAMED = 6
 
 
@@ -155,7 +157,7 @@ def _summary(title: str, first: int, tally: _Tally) -> list[str]:
         numbers = " ".join(map(str, named.get(verdict, ()))) + more
         row = f"  {verdict:<10}  {counts[verdict]:>{len(f'{total:,}')},}"
         lines.append(f"{row}  {dim(f'({numbers})')}" if numbers else row)
-    # As many decimals as the sample can tell apart.
+    # A larger sample earns more decimals: one for 1,000 deals, two for 10,000.
     places = min(4, max(1, math.ceil(math.log10(total)) - 2))
     low, high = replays.win_rate(counts)
     rate = counts[replays.Verdict.WINNABLE] / total

@@ -14,6 +14,7 @@ from ...replays import bundled_games
 from ...replays.sharing.saving import save
 from ..drawing.position import wrapped
 from ..options import AsJson
+from ..running import run_command
 from ..terminal import bold, is_terminal, plain, say, say_json
 
 app = typer.Typer()
@@ -59,7 +60,7 @@ def demo(context: typer.Context, as_json: AsJson = False) -> None:
 
     Example: cardlog demo
     """
-    invoke = context.obj  # runs a command line
+    program = context.find_root().command
     watched = is_terminal(sys.stdout) and not as_json
     files = {path.name: str(path) for path in bundled_games().values()}
     with TemporaryDirectory(prefix="cardlog-demo-") as folder:
@@ -73,7 +74,8 @@ def demo(context: typer.Context, as_json: AsJson = False) -> None:
                     words += ["--speed", "20"] if watched else ["--every", "80"]
                 if not as_json:
                     say(typer.style(f"$ cardlog {shlex.join(words)}", fg="cyan"))
-                if status := invoke([*(files.get(word, word) for word in words), *shared]):
+                words = [files.get(word, word) for word in words]
+                if status := run_command(program, [*words, *shared]).status:
                     raise typer.Exit(status)
                 if not as_json:
                     say("")

@@ -1,7 +1,8 @@
-"""Looking at one position."""
+"""Looking at a position: its board, its legal moves, and how it differs from another."""
 
 from typing import Annotated
 
+import attrs
 import typer
 
 from ... import replays
@@ -12,7 +13,7 @@ from ..command_classes import ReadsFiles
 from ..drawing.board import faces
 from ..drawing.position import heading
 from ..drawing.table import draw_table
-from ..options import AsJson, Database, RefArgument, Seconds, locate, open_library
+from ..options import AsJson, Database, RefArgument, Seconds, complete_ref, locate, open_library
 from ..printing import print_position
 from ..terminal import say, say_json
 
@@ -48,6 +49,7 @@ def moves(
     """
     position = locate(context, open_library(context, db), ref)
     judged = replays.move_verdicts(position.board, seconds) if verdicts else {}
+    # A row for each card or run that can move, split by verdict, with the moves that it has.
     ways: dict[tuple[str, str, str], list[str]] = {}
     for move in legal_moves(position.board):
         written, verdict = write_move(position.board, move), judged.get(move)
@@ -57,6 +59,46 @@ def moves(
             )
         ways.setdefault((move.source.label, faces(move.cards), verdict or ""), []).append(written)
     if not as_json:
-        heads = ["from", "cards", "moves", "then it is" * verdicts]
+        heads = ["from", "cards", "moves", "then it is" if verdicts else ""]
         rows = [[*key[:2], " ".join(written), key[2]] for key, written in ways.items()]
         say(heading(position), "", *(draw_table(heads, rows) if rows else ["No move is legal."]))
+
+
+Side = Annotated[
+    str, typer.Argument(help="A position, line, game or file.", autocompletion=complete_ref)
+]
+
+
+@app.command(cls=ReadsFiles)
+def diff(
+    context: typer.Context,
+    left: Side,
+    right: Side,
+    full: Annotated[bool, typer.Option("--full", help="Do not cut long lists short.")] = False,
+    as_json: AsJson = False,
+    db: Database = None,
+) -> None:
+    """Compare two lines or positions.
+
+    Example: cardlog diff :main :idea
+    """
+    from ..drawing.comparison import draw_diff
+
+    library = open_library(context, db)
+    sides = locate(context, library, left), locate(context, library, right)
+    found = replays.diff(*sides)
+    if not as_json:
+        say(*draw_diff(*sides, found, full))
+        return
+    say_json(
+        {
+            "common": found.common,
+            "left": list(map(move_json, found.left)),
+            "right": list(map(move_json, found.right)),
+            "changed": list(map(attrs.asdict, found.changed)),
+            "elsewhere": list(map(attrs.asdict, found.elsewhere)),
+            "same_deal": found.same_deal,
+            "meeting": attrs.asdict(found.meeting) if found.meeting else None,
+            "same_line": found.same_line,
+        }
+    )

@@ -10,7 +10,7 @@ from ...engine import Board, Card, Move, Place, Suit
 from ...engine.places import HOME
 from ..terminal import dim, has_unicode, pad, screen_width, visible_width
 
-# A card to mark: its place and its index there. At home the index counts foundations.
+# A card to mark: its place, and its index in that pile or, at home, among the foundations.
 Mark = tuple[Place, int]
 
 
@@ -48,6 +48,7 @@ def landed(board: Board, move: Move | None) -> set[Mark]:
         return set()
     if move.target is not HOME:
         return top_marks(board, move.target, move.count)
+    # With two decks a suit has two foundations: mark the last that has this card on top.
     card = move.cards[0]
     heights = board.foundations[card.suit]
     last = max((deck for deck, top in enumerate(heights) if top == card.rank), default=0)
@@ -56,7 +57,7 @@ def landed(board: Board, move: Move | None) -> set[Mark]:
 
 @cache
 def _slot(card: Card | None, otherwise: str, marked: bool, narrow: bool, unicode: bool) -> str:
-    """Five columns with `[marks]`, or when narrow three with `marks*`."""
+    """A card in five columns, `[10H]` if marked; or on a narrow board in three, `TH*`."""
     name = _name(card, unicode, long_ten=not narrow) if card else otherwise
     text = f"{name:>{2 if narrow else 3}}"
     if marked:

@@ -12,7 +12,8 @@ from ..terminal import SCREEN, bold, dim, plain, screen_width
 from .board import Mark, draw_board, face, faces, side_by_side
 from .position import start_title, status_word, wrapped
 
-_COLUMN = SCREEN // 2 + 1
+_RIGHT_STARTS = SCREEN // 2 + 1
+# How much is listed without --full: rows of each side, and moves that the two share.
 _ROWS = 12
 _SHARED = 16
 
@@ -45,10 +46,11 @@ def draw_diff(left: Position, right: Position, found: Diff, full: bool) -> list[
 def _columns(left: Sequence[str], right: Sequence[str]) -> list[str]:
     if screen_width() < SCREEN:
         return [*left, *([""] if len(left) > 1 else []), *right]
-    return side_by_side([f"{line}  " for line in left], right, _COLUMN)
+    return side_by_side([f"{line}  " for line in left], right, _RIGHT_STARTS)
 
 
 def _is_copy(found: Diff) -> bool:
+    """Whether the lines differ only in which empty cell or pile they used."""
     return found.same_line and bool(found.left or found.right)
 
 

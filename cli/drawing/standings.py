@@ -12,8 +12,8 @@ from ...engine.wording import plural
 from ...replays import CompetitionEntry, Standing
 from ...replays.formats.tables.spreadsheet import csv_text
 from ..terminal import bold, dim, plain, screen_width, visible_width
-from .long_table import draw_long_table
 from .position import game_title, wrapped
+from .table import draw_table
 
 CANNOT_KNOW = (
     "cardlog cannot know who really played, or whether an unmarked line came from a solver."
@@ -41,7 +41,7 @@ def competition_title(
 
 def draw_standings(title: str, standings: Sequence[Standing]) -> list[str]:
     rows = [_row(standing, _shortened(plain(standing.player))) for standing in standings]
-    lines = [*map(bold, wrapped([title])), "", *draw_long_table(_HEADS, rows, _NUMBERS), ""]
+    lines = [*map(bold, wrapped([title])), "", *draw_table(_HEADS, rows, _NUMBERS), ""]
     for standing in standings:
         lines += map(bold, _hanging(standing.player, ""))
         for entry in standing.entries:

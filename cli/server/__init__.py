@@ -16,19 +16,25 @@ from ...replays import Library, Position
 from . import advice, assets, board, shelf, transfer
 from .guard import Guard
 from .messages import refusal
-from .workers import Workers
+from .threads import Workers
 
 __all__ = ["serve"]
 
 LOOPBACK = "127.0.0.1"
-# A browser keeps settings by port, so the same one is tried first each time.
+# A browser keeps a page's settings for each port, so the same one is tried first each time.
 USUAL_PORT = 8052
 
 
 def serve(
-    library: Library, opening: Position | None, port: int | None, announce: Callable[[str], None]
+    library: Library,
+    opening: Position | None,
+    port: int | None,
+    announce: Callable[[str, str], None],
 ) -> None:
-    """Serve until interrupted. `announce` is given the address once it can be opened."""
+    """Serve until interrupted.
+
+    When the server is ready, `announce` is given its lasting address, and one that works once.
+    """
     with _listen(port) as listener:
         workers, secret = Workers(library), secrets.token_hex(16)
         port = listener.getsockname()[1]
@@ -39,8 +45,9 @@ def serve(
             routes=[Mount(f"/{secret}", routes=routes)], exception_handlers={CardlogError: refusal}
         )
         app.state.workers = workers
+        guard = Guard(app, port, secret)
         config = uvicorn.Config(
-            Guard(app, port, secret),
+            guard,
             log_level="error",
             access_log=False,
             lifespan="off",
@@ -53,7 +60,8 @@ def serve(
         thread = threading.Thread(target=server.run, args=([listener],), daemon=True)
         try:
             thread.start()
-            announce(f"http://{LOOPBACK}:{port}/{secret}/{_fragment(workers, opening)}")
+            root, fragment = f"http://{LOOPBACK}:{port}", _fragment(workers, opening)
+            announce(f"{root}/{secret}/{fragment}", f"{root}/{guard.ticket}/{fragment}")
             workers.work_while(thread.is_alive)
         finally:
             server.should_exit = True
@@ -78,6 +86,6 @@ def _listen(port: int | None) -> socket.socket:
         raise InputError(
             f"cannot listen on port {port}: {why}", "Choose another, or --port 0 for any free one."
         ) from None
-    # Else an answer's body may wait 40 ms behind its headers.
+    # Without this, TCP may hold an answer's body back for 40 ms after sending its headers.
     listener.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
     return listener

@@ -16,7 +16,7 @@ from ...replays.solving.time_limits import ShouldStop
 from ..drawing.review import review_summary
 from .board import Looking, position_of
 from .messages import Answer, route
-from .workers import workers_of
+from .threads import workers_of
 
 T = TypeVar("T")
 

@@ -8,7 +8,7 @@ from starlette.routing import Route
 
 from ...replays import page
 
-# After the board's, in the same scope.
+# These are joined to the board's scripts, and share their global names.
 _SCRIPTS = (
     "server.js",
     "served.js",

@@ -13,7 +13,7 @@ from starlette.routing import Route
 from ...engine import CardlogError, InputError, RefusedError, Remedy
 from ...events import DatabaseError
 from .. import remedies
-from .workers import workers_of
+from .threads import workers_of
 
 T = TypeVar("T")
 Answer = dict[str, Any]

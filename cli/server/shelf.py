@@ -14,7 +14,7 @@ from ...replays.library.open_games import OpenGames
 from ...replays.solving.pick_deal import cannot_be_won, pick_deal
 from ..drawing.position import game_title
 from .messages import MAX_BODY, Answer, library_route, route
-from .workers import workers_of
+from .threads import workers_of
 
 PAGE = 50
 

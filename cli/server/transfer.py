@@ -32,7 +32,7 @@ from .messages import (
     unstyled,
     what_to_do,
 )
-from .workers import workers_of
+from .threads import workers_of
 
 # Of each kind, stored and refused.
 _REPORTED = 20

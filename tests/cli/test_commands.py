@@ -4,7 +4,7 @@ import re
 
 import pytest
 
-from cardlog.cli.overview import JOBS, OTHERS
+from cardlog.cli.app import MAIN_JOBS, OTHER_JOBS
 from cardlog.replays import bundled_games
 from support import COMMANDS, WINS, rows, session, tamper, win
 
@@ -288,7 +288,7 @@ def test_the_log_spells_moves_as_the_other_commands_do(cli):
 
 
 def test_the_help_leads_with_the_four_jobs_and_names_every_command(cli, transcript):
-    grouped = [name for names in (*JOBS.values(), *OTHERS.values()) for name in names]
+    grouped = [name for names in (*MAIN_JOBS.values(), *OTHER_JOBS.values()) for name in names]
     assert sorted(grouped) == sorted(COMMANDS)
     assert cli("--help").out == transcript
 

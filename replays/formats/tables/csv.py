@@ -6,7 +6,7 @@ from itertools import islice
 from ...games.game import Game
 from ..writing import Writer
 from .rows import MOVE_COLUMNS, move_rows
-from .spreadsheet import csv_text
+from .spreadsheet import csv_rows, csv_text
 
 _HEADING = csv_text([MOVE_COLUMNS])
 _ROWS_A_PIECE = 10_000
@@ -14,7 +14,7 @@ _ROWS_A_PIECE = 10_000
 
 def _pieces(game: Game) -> Iterator[str]:
     rows = move_rows(game)
-    while piece := csv_text(islice(rows, _ROWS_A_PIECE)):
+    while piece := csv_rows(islice(rows, _ROWS_A_PIECE)):
         yield piece
 
 

@@ -1,4 +1,4 @@
-"""Where a request's work is done, so that no request holds up another for long."""
+"""The server's threads: one for all that touches the library, and others for searches."""
 
 import asyncio
 from collections.abc import Callable
@@ -18,8 +18,8 @@ from ...replays.solving.time_limits import ShouldStop
 
 T = TypeVar("T")
 
-_SPELL = 0.1
-# Each search may take 750 MB.
+_POLL_SECONDS = 0.1
+# How many run at once. Each may take 750 MB.
 _SEARCHES = 2
 
 
@@ -35,9 +35,9 @@ class Workers:
     def work_while(self, serving: Callable[[], bool]) -> None:
         """Do the library's jobs, in the order they come."""
         while serving():
-            # In spells, since on Windows Ctrl-C does not end a wait.
+            # Never one long wait, which on Windows Ctrl-C would not end.
             with suppress(Empty):
-                job, self._current = self._jobs.get(timeout=_SPELL)
+                job, self._current = self._jobs.get(timeout=_POLL_SECONDS)
                 if self._current.set_running_or_notify_cancel():
                     try:
                         self._current.set_result(job())
@@ -67,7 +67,7 @@ class Workers:
             return dropped.is_set() or self._closed.is_set()
 
         thinking = asyncio.wrap_future(self._solvers.submit(search, stop))
-        while not (await asyncio.wait([thinking], timeout=_SPELL))[0]:
+        while not (await asyncio.wait([thinking], timeout=_POLL_SECONDS))[0]:
             if await request.is_disconnected():
                 dropped.set()
         found = thinking.result()
