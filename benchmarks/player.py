@@ -6,7 +6,7 @@ from statistics import median
 
 from textual import events
 
-from cardlog.cli.player.app import Player
+from cardlog.cli.player import Player
 from cardlog.replays import Library, Position
 
 SIZE = (120, 40)

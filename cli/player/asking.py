@@ -1,9 +1,12 @@
-"""The game's screen, with the keys that ask the solver."""
+"""Asking the solver from a game's screen, and putting its answers in words."""
+
+from collections.abc import Mapping
 
 from textual.message import Message
 
-from ...engine import CardlogError, RefusedError
-from ...replays import Analysis, Hint, Library, Position
+from ...engine import CardlogError, Move, RefusedError, Status, write_move
+from ...engine.wording import plural
+from ...replays import Analysis, Hint, Library, Position, Verdict
 from ...replays.library.session import same_position
 from ...replays.solving.advice import (
     Advice,
@@ -15,8 +18,19 @@ from ...replays.solving.advice import (
     where_lost,
     winning_moves,
 )
-from . import advice_words
-from .screen import POLL_SECONDS, GameScreen
+from .view import POLL_SECONDS, GameView
+from .words import describe
+
+_CAN_I_WIN = {
+    Verdict.WINNABLE: "Yes: you can still win.",
+    Verdict.UNWINNABLE: "No: this cannot be won any more.",
+    Verdict.UNKNOWN: "The solver could not tell in time.",
+}
+_MOVES_THAT = {
+    Verdict.WINNABLE: "Still win",
+    Verdict.UNWINNABLE: "Lose",
+    Verdict.UNKNOWN: "Unknown",
+}
 
 
 class Answered(Message):
@@ -25,15 +39,17 @@ class Answered(Message):
         self.answer = answer
 
 
-class AskingScreen(GameScreen):
+class AskingTheSolver(GameView):
+    """Hints, verdicts and where the game was lost. The solver works in a thread."""
+
     def __init__(self, library: Library, position: Position) -> None:
         super().__init__(library, position)
         self._adviser = Adviser(
             in_thread=lambda search: self.run_worker(search, thread=True),
             deliver=lambda answer: self.post_message(Answered(answer)),
         )
-        # What is asked of every position that comes on screen.
-        self._always: Question | None = None
+        # Asked again of each position that comes on screen, as verdicts are.
+        self._standing_question: Question | None = None
         self._line = self.session.line_end
 
     def on_unmount(self) -> None:
@@ -42,19 +58,15 @@ class AskingScreen(GameScreen):
     def _follow(self, before: Position) -> bool:
         position = self.session.position
         moved = not same_position(position, before)
-        # An analysis is of the whole line, so it outlives a look around or a note.
+        # An analysis is of the whole line, so it is dropped only when that line changes.
         if self._line != (line := self.session.line_end):
             self._line, self._advice = line, None
             self._adviser.drop()
         if moved and self._adviser.question is not where_lost:
             self._adviser.drop()
-            if self._always and not (self._playback.running or self._suggestion()):
-                self._adviser.ask(self._always, position)
+            if self._standing_question and not (self._playback.running or self._suggestion()):
+                self._adviser.ask(self._standing_question, position)
         return self._adviser.question is not None
-
-    def action_cancel(self) -> None:
-        self._adviser.drop()
-        super().action_cancel()
 
     def action_hint(self) -> None:
         self._ask(good_move, "Looking for a win…")
@@ -66,8 +78,10 @@ class AskingScreen(GameScreen):
         self._ask(still_winnable, "Finding out whether you can still win…")
 
     def action_verdicts(self) -> None:
-        self._always = None if self._always is winning_moves else winning_moves
-        if self._always:
+        self._standing_question = (
+            None if self._standing_question is winning_moves else winning_moves
+        )
+        if self._standing_question:
             self._ask(winning_moves, "Judging each move…")
             return
         self._adviser.drop()
@@ -86,8 +100,10 @@ class AskingScreen(GameScreen):
         outcome = event.answer.outcome
         if event.answer.dropped.is_set():
             return
-        if self._prompt.accept or (self._hand and self._adviser.question is self._always):
-            # Let the player finish typing, or moving.
+        if self._prompt.accept or (
+            self._hand and self._adviser.question is self._standing_question
+        ):
+            # Hold the answer back until the player has finished typing, or moving a card.
             self.set_timer(POLL_SECONDS, lambda: self.on_answered(event))
             return
         self._adviser.drop()
@@ -102,10 +118,69 @@ class AskingScreen(GameScreen):
             self._message.say(self._in_words(outcome), "advice")
 
     def _in_words(self, advice: Advice) -> str:
-        return advice_words.in_words(advice)
+        return in_words(advice)
 
     def _ask(self, question: Question, waiting: str) -> None:
         with self._request():
             self._hand = None
             self._adviser.ask(question, self.session.position)
             self._message.say(f"{waiting} Esc stops.")
+
+
+def in_words(advice: Advice) -> str:
+    match advice.found:
+        case Hint() as found:
+            return _hint_in_words(advice.asked, found)
+        case Analysis() as found:
+            return _analysis_in_words(advice.asked, found)
+        case Verdict() as found:
+            return _CAN_I_WIN[found]
+        case found:
+            return _verdicts_in_words(advice.asked, found)
+
+
+def _verdicts_in_words(position: Position, found: Mapping[Move, Verdict]) -> str:
+    """One empty cell is as good as another, so only moves to the first are named."""
+    others = position.board.empty_cells[1:]
+    named: dict[Verdict, list[str]] = {verdict: [] for verdict in _MOVES_THAT}
+    for move, verdict in found.items():
+        if move.target not in others:
+            named[verdict].append(write_move(position.board, move))
+    said = [
+        f"{_MOVES_THAT[verdict]}: {' '.join(moves)}." for verdict, moves in named.items() if moves
+    ]
+    return " ".join(said) or "No move is legal."
+
+
+def _hint_in_words(position: Position, found: Hint) -> str:
+    if position.status is Status.WON:
+        return "The game is won."
+    if found.verdict is Verdict.UNWINNABLE:
+        return "This cannot be won any more. Press w to see where it was lost."
+    if not found.move:
+        return "The solver found neither a win nor a move to suggest in time."
+    why = f"wins in {found.moves_left}" if found.moves_left else "is a guess"
+    move = f"{describe(found.move)} ({write_move(position.board, found.move)})"
+    return f"{move} {why}. Enter plays it."
+
+
+def _analysis_in_words(position: Position, found: Analysis) -> str:
+    if position.status is Status.WON:
+        return "Nowhere: the game is won."
+    won, lost = found.last_winnable, found.first_unwinnable
+    if won is None:
+        if lost is None:
+            return "The solver could not tell in time."
+        if lost == 0:
+            return "Nowhere: this deal could never be won."
+        return f"It was lost by move {lost}, and perhaps from the deal."
+    way = f"a win in {plural(len(found.rescue), 'move')}"
+    if won == position.at:
+        text = f"Not lost: there is {way} from here."
+    elif found.losing_move:
+        text = f"Move {lost} ({position.seek(won + 1).notation}) lost it. Here there was {way}."
+    elif lost is None:
+        text = f"Undecided after move {won}. Here there was {way}."
+    else:
+        text = f"Lost between moves {won + 1} and {lost}. Here there was {way}."
+    return text + (" y keeps it as a line." if position.game.stored else "")

@@ -79,7 +79,7 @@ class Prompt(Input):
         self.accept: Callable[[str], str] | None = None
 
     def open(self, invitation: str, accept: Callable[[str], str]) -> None:
-        """What was typed here and refused is offered again."""
+        """`accept` is given what is typed. Text that it refused last time is still there."""
         if invitation != self.placeholder:
             self.placeholder, self.value = invitation, ""
         self.accept, self.display, self._other.display = accept, True, False
@@ -94,7 +94,7 @@ class Prompt(Input):
 class Buttons(Widget):
     """Keys with their meanings, each running an action of the screen when clicked.
 
-    Those that do not fit are left out, from the last but one backwards.
+    If they do not all fit, the last stays, and those before it are left out from the right.
     """
 
     def __init__(self, buttons: Sequence[tuple[str, str, str]], id: str) -> None:

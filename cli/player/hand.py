@@ -72,7 +72,7 @@ class Hand:
     def _ruling(self, target: Place) -> Move | Refusal:
         if self.card:
             return decide(self.board, Move(HOME, target, (self.card,)))
-        # Players point at the top card and mean its run: onto a card, the ranks decide.
+        # Players often point at just the top card of a run. Onto a card, as much goes as fits.
         by_ranks = self.count == 1 and target.is_pile and self.board.cards_at(target)
         return decide(self.board, ByPlace(self.source, target, None if by_ranks else self.count))
 

@@ -1,5 +1,6 @@
 """Every key, once: the bindings, the bar at the foot and the help screen all come from here."""
 
+from collections.abc import Iterable
 from typing import NamedTuple
 
 from textual.binding import Binding, BindingType
@@ -8,14 +9,15 @@ from ...engine.places import PLACES
 
 
 class Key(NamedTuple):
-    """`actions` maps Textual's key names to actions. Those with a `short` name are on the bar."""
+    """`actions` maps Textual's key names to actions. `button` is its name on the bar."""
 
     shown: str
     meaning: str
     actions: dict[str, str]
-    short: str = ""
+    button: str = ""
 
 
+# A place's key is the last character of its name, so pile 10 is 0.
 _PLACES = {place[-1]: f"place('{place}')" for place in PLACES}
 
 GROUPS = {
@@ -54,19 +56,23 @@ GROUPS = {
         Key("y", "keep the win that w found", {"y": "keep"}),
     ),
 }
-_KEYS = {key.shown: key for group in GROUPS.values() for key in group}
+_KEYS = [key for group in GROUPS.values() for key in group]
 
-# With priority a key acts before the next is routed, so fast typing lands in a prompt it opened.
+# `priority` has each key act before the next is read, so that what is typed quickly after / or j
+# lands in the prompt.
 BINDINGS: list[BindingType] = [
-    Binding(names, action, priority=True)
-    for key in _KEYS.values()
-    for names, action in key.actions.items()
+    Binding(names, action, priority=True) for key in _KEYS for names, action in key.actions.items()
 ]
 
 
-def bar(shown: str) -> list[tuple[str, str, str]]:
-    """The buttons at the foot, for these keys."""
-    return [(name, _KEYS[name].short, next(iter(_KEYS[name].actions.values()))) for name in shown]
+def bar(names: Iterable[str]) -> list[tuple[str, str, str]]:
+    """The buttons at the foot that have these names: each one's key, name and action."""
+    buttons = {
+        key.button: (key.shown, key.button, action)
+        for key in _KEYS
+        for action in key.actions.values()
+    }
+    return [buttons[name] for name in names]
 
 
 def controls(playing: bool) -> list[tuple[str, str, str]]:

@@ -1,8 +1,13 @@
-"""The move list. It draws only the rows in view."""
+"""The move list: a line's moves, with its notes and the lines that leave it."""
 
-from collections.abc import Sequence
-from typing import ClassVar
+import textwrap
+from bisect import bisect_left, bisect_right
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
+from functools import lru_cache
+from typing import ClassVar, NamedTuple
 
+from rich.cells import chop_cells
 from rich.segment import Segment
 from rich.text import Text
 from textual import events
@@ -15,16 +20,77 @@ from textual.strip import Strip
 from ...engine import Status
 from ...replays import Line, Position
 from ..drawing.position import MARK_SIGNS
-from .move_rows import MoveRow, MoveRows
-from .words import one_line, pip, rank
+from ..terminal import plain
+from .words import one_line, pip, rank, signed
 
+# Pieces of text, each with the name of its style.
 Parts = list[tuple[str, str]]
 
 _NOTE_INDENT = " │ "
+# The rows kept in view above and below the current move.
 _CONTEXT = 3
 
 
+class MoveRow(NamedTuple):
+    """Move `at`; or, below that move, one row of a `note` or a `fork` into another line."""
+
+    at: int
+    note: str | None = None
+    fork: Line | None = None
+
+
+class MoveRows:
+    """What is on each row. Only notes and forks are held, so a long line costs no more."""
+
+    def __init__(self, lines: Sequence[Line], name: str, width: int) -> None:
+        by_name = {line.name: line for line in lines}
+        shared = dict(_ancestry(by_name, name))
+        below: defaultdict[int, list[MoveRow]] = defaultdict(list)
+        for owner, last in shared.items():
+            for note in by_name[owner].comments:
+                if note.at <= last:
+                    parts = _wrap(signed(note), width)
+                    below[note.at] += [MoveRow(note.at, note=part) for part in parts]
+        for line in lines:
+            leaves = line.name in shared or line.forks_at <= shared.get(line.parent or "", -1)
+            if leaves and line.name != name:
+                at = shared.get(line.name, line.forks_at)
+                below[at].append(MoveRow(at, fork=line))
+        self._extras = [row for at in sorted(below) for row in below[at]]
+        self._places = [row.at + 1 + index for index, row in enumerate(self._extras)]
+        self.height = by_name[name].length + 1 + len(self._extras)
+
+    def row(self, y: int) -> MoveRow:
+        above = bisect_right(self._places, y)
+        return (
+            self._extras[above - 1]
+            if above and self._places[above - 1] == y
+            else MoveRow(y - above)
+        )
+
+    def y_of(self, at: int) -> int:
+        return at + bisect_left(self._extras, at, key=lambda row: row.at)
+
+
+def _ancestry(lines: dict[str, Line], name: str) -> Iterator[tuple[str, int]]:
+    """A line and each that it descends from, with how many of its moves they share."""
+    line, shared = lines[name], lines[name].length
+    yield name, shared
+    while line.parent is not None:
+        line, shared = lines[line.parent], min(shared, line.forks_at)
+        yield line.name, shared
+
+
+@lru_cache(maxsize=4096)
+def _wrap(text: str, width: int) -> list[str]:
+    rows = (row for part in text.splitlines() for row in textwrap.wrap(part, width))
+    # textwrap counts characters, and some take two columns.
+    return [piece for row in rows for piece in chop_cells(plain(row), width)]
+
+
 class MoveList(ScrollView, can_focus=False):
+    """Draws only the rows in view."""
+
     COMPONENT_CLASSES: ClassVar[set[str]] = {
         f"moves--{part}" for part in ("move", "faint", "red", "note", "fork", "blunder", "current")
     }
@@ -87,7 +153,7 @@ class MoveList(ScrollView, can_focus=False):
         self._fitted = self.size
         room = max(8, self._fitted.width - len(_NOTE_INDENT) - 1)
         self._rows = MoveRows(self._lines, self._position.line, room)
-        # Rows are drawn in order, so each is one step from the last that was read.
+        # The position last drawn. Rows are drawn in order, so the next is only a step from it.
         self._reader = self._position
         self._moves.clear()
         self.virtual_size = Size(0, self._rows.height)

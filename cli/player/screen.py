@@ -1,150 +1,36 @@
-"""The game's screen: it turns keys and clicks into requests, and shows what came of them."""
+"""A game's screen, put together from a class for each thing that a player can do."""
 
 from collections.abc import Iterator
-from contextlib import contextmanager
 from typing import ClassVar
 
-from textual.app import ComposeResult
 from textual.binding import BindingType
-from textual.containers import Horizontal, Vertical
-from textual.screen import Screen
 from textual.widgets import Input
 
-from ...engine import CardlogError, Move, Place, RefusedError, Status
+from ...engine import Move, Place, RefusedError
 from ...engine.wording import plural
 from ...events.moving import split_moves
-from ...replays import Library, Line, Position
-from ...replays.library.session import Session, same_position
-from ...replays.solving.advice import Advice
+from ...replays import Library, Line, Position, Verdict, practice
+from ...replays.solving.advice import Advice, still_winnable
 from . import keys, words
-from .bars import Buttons, MessageBar, Prompt, TitleBar
+from .asking import AskingTheSolver
 from .dialogs import Help, Lines, NewGame
+from .felt import Felt, Spot
 from .hand import Hand, pick_up
 from .move_list import MoveList
-from .picture import Scene, Spot
-from .playback import Playback
-from .table import Table
-
-POLL_SECONDS = 0.3
+from .view import GameView
 
 
-class GameScreen(Screen[None]):
-    AUTO_FOCUS = ""
-    BAR = "uriwjN/qts?"
-    BINDINGS: ClassVar[list[BindingType]] = keys.BINDINGS
-    HORIZONTAL_BREAKPOINTS = [(0, "narrow"), (80, "usual"), (116, "wide")]  # noqa: RUF012
+class MovingCards(GameView):
+    """Picking cards up and putting them down, by mouse or by key."""
 
-    def __init__(self, library: Library, position: Position) -> None:
-        super().__init__()
-        self._library, self.session = library, Session(position)
-        self._hand: Hand | None = None
-        self._advice: Advice | None = None
-        self._playback = Playback(self, self._advance)
-        self._trouble: str | None = None
-        self._shown = position
-        self._title, self._message = TitleBar(), MessageBar()
-        self._table, self._moves = Table(self._scene()), MoveList(position, self.session.lines)
-        self._controls = Buttons(keys.controls(False), id="controls")
-        self._prompt = Prompt(self._message)
-
-    def compose(self) -> ComposeResult:
-        yield self._title
-        with Horizontal():
-            yield self._table
-            with Vertical(id="side"):
-                yield self._moves
-                yield self._controls
-        yield self._message
-        yield self._prompt
-        yield Buttons(keys.bar(self.BAR), id="keys")
-
-    def on_mount(self) -> None:
-        self._greet()
-        self._draw()
-        self.set_interval(POLL_SECONDS, self.poll)
-
-    # Showing
-
-    @contextmanager
-    def _request(self) -> Iterator[None]:
-        """Something the player asks for: it ends playback, and any error becomes a message."""
-        self._playback.stop()
-        self._prompt.close()
-        try:
-            yield
-        except CardlogError as error:
-            self._hand = None
-            self._message.say(words.complaint(error), "refusal")
-        self._draw()
-
-    def _draw(self) -> None:
-        position, lines = self.session.position, self.session.lines
-        before, self._shown = self._shown, position
-        if not same_position(position, before):
-            self._hand = None
-        thinking = self._follow(before)
-        states = (
-            "thinking…" if thinking else "",
-            f"▶ {self._playback.speed}/s" if self._playback.running else "",
-            "" if self.session.auto else "manual",
-        )
-        self._title.show(position, states)
-        self._table.show(self._scene())
-        self._moves.show(position, lines, self._advice.blunder if self._advice else None)
-        self._controls.show(keys.controls(self._playback.running))
-
-    def _follow(self, before: Position) -> bool:
-        """For a screen that asks the solver: keep up with the board, and say if it is thinking."""
-        return False
-
-    def _scene(self) -> Scene:
-        position, hand = self.session.position, self._hand
-        board, last = position.board, position.move
-        if hand:
-            return Scene(board, last, hand.source, hand.cards, hand.targets)
-        if move := self._suggestion():
-            return Scene(board, last, move.source, move.cards, (move.target,))
-        won = position.status is Status.WON
-        return Scene(board, last, banner=f"★ Won in {plural(position.at, 'move')} ★" if won else "")
-
-    def _suggestion(self) -> Move | None:
-        advice = self._advice
-        return (
-            advice.move
-            if advice and same_position(advice.position, self.session.position)
-            else None
-        )
-
-    def _greet(self) -> None:
-        how = "Click a card or press its pile's number" if self.session.game.stored else "Read-only"
-        self._message.say(f"{how}. ← → step, Space plays back.")
-
-    def _arrive(self) -> None:
-        self._message.say(words.arrival(self.session.position), brief=True)
-
-    def poll(self) -> None:
-        """Show what other terminals have done."""
-        try:
-            changed, self._trouble = self.session.catch_up(), None
-        except CardlogError as error:
-            if error.message != self._trouble:
-                self._trouble = error.message
-                self._message.say(words.complaint(error), "refusal")
-            return
-        if changed:
-            self._message.say("The game was changed in another terminal.")
-            self._draw()
-
-    # Moving cards
-
-    def on_table_clicked(self, event: Table.Clicked) -> None:
+    def on_felt_clicked(self, event: Felt.Clicked) -> None:
         with self._request():
             if event.spot is None:
                 self._put_down()
             else:
                 self._touch(event.spot, event.double)
 
-    def on_table_dragged(self, event: Table.Dragged) -> None:
+    def on_felt_dragged(self, event: Felt.Dragged) -> None:
         with self._request():
             self._hand = None
             self._touch(event.spot, False)
@@ -153,27 +39,6 @@ class GameScreen(Screen[None]):
         with self._request():
             self._touch(Spot(Place(name)), True)
 
-    def action_enter(self) -> None:
-        if not self._hand and not self._suggestion():
-            self.action_type()
-            return
-        with self._request():
-            if move := self._hand.move_away() if self._hand else self._suggestion():
-                self._play(move)
-
-    def action_vertical(self, change: int) -> None:
-        if not self._hand:
-            self.action_step(change)
-            return
-        with self._request():
-            self._hold(self._hand.resized(-change))
-
-    def action_cancel(self) -> None:
-        with self._request():
-            self._advice = None
-            self._prompt.clear()
-            self._put_down()
-
     def action_auto(self) -> None:
         with self._request():
             self.session.auto = not self.session.auto
@@ -181,6 +46,7 @@ class GameScreen(Screen[None]):
             self._message.say(f"Safe cards {fate}.")
 
     def _touch(self, spot: Spot, double: bool) -> None:
+        """Move the cards in hand here, or pick these up. A second touch sends them away."""
         hand, board = self._hand, self.session.position.board
         if hand and spot.place is not hand.source:
             self._play(hand.move_to(spot.place))
@@ -198,14 +64,12 @@ class GameScreen(Screen[None]):
         self._hand = hand
         self._message.say(words.destinations(hand.source, hand.targets), brief=True)
 
-    def _put_down(self) -> None:
-        self._hand = None
-        self._arrive()
-
     def _play(self, move: Move) -> None:
         self._message.say(words.played_in_words(self.session.play(move), 1))
 
-    # Looking around
+
+class LookingAround(GameView):
+    """Stepping through a line, playing it back, and visiting others. Nothing is stored."""
 
     def action_step(self, change: int) -> None:
         with self._request():
@@ -242,20 +106,85 @@ class GameScreen(Screen[None]):
                 self._playback.start()
 
     def action_speed(self, change: int) -> None:
-        # With cards in hand a minus is the dash of a move such as 3-a.
+        # With cards in hand, the player is typing the dash of a move such as 3-a.
         if not self._hand:
             self._playback.change_speed(change)
             self._message.say(f"Moves a second in playback: {self._playback.speed}.")
             self._draw()
 
-    def _advance(self) -> None:
-        self.session.seek(self.session.position.at + 1)
-        if self.session.position.at == self.session.position.length:
-            self._playback.stop()
-        self._arrive()
-        self._draw()
 
-    # Changing the game
+class Typing(GameView):
+    """Moves and notes that are typed at the prompt."""
+
+    def action_type(self) -> None:
+        seen = self.session.position
+        with self._request():
+            self._prompt.open(
+                "Moves such as 3a 26v2 5H:home, or @12 to go there",
+                lambda text: self._typed_moves(text, seen),
+            )
+
+    def action_note(self) -> None:
+        at = self.session.position
+        with self._request():
+            self.session.check_writable()
+            about = f"move {at.at}" if at.at else "the deal"
+            self._prompt.open(f"A note on {about}", lambda text: self._typed_note(text, at))
+
+    def _typed_moves(self, text: str, seen: Position) -> str:
+        if text.startswith("@"):
+            self.session.go_to(text[1:])
+            return words.arrival(self.session.position)
+        moves = list(split_moves([text]))
+        return words.played_in_words(self.session.play(*moves, seen=seen), len(moves))
+
+    def _typed_note(self, text: str, at: Position) -> str:
+        self.session.note(text, at)
+        return f"Noted on move {at.at}." if at.at else "Noted on the deal."
+
+    def check_action(self, action: str, parameters: tuple[object, ...]) -> bool:
+        """While the prompt is open, every key but Esc is text."""
+        return not self._prompt.accept or action == "cancel"
+
+    def on_input_submitted(self, event: Input.Submitted) -> None:
+        accept = self._prompt.accept
+        with self._request():
+            if accept and event.value.strip():
+                self._message.say(accept(event.value.strip()))
+            self._prompt.clear()
+
+
+class GameScreen(AskingTheSolver, MovingCards, LookingAround, Typing):
+    """All of those, with the keys that act on the whole game or mean several things."""
+
+    BINDINGS: ClassVar[list[BindingType]] = keys.BINDINGS
+    BUTTONS: ClassVar[tuple[str, ...]] = (
+        "undo", "redo", "hint", "lost?", "note", "new", "type", "quit", "lines", "safe", "help"
+    )  # fmt: skip
+
+    def action_enter(self) -> None:
+        """Send the cards in hand away, or play the hint, or else open the prompt."""
+        if not self._hand and not self._suggestion():
+            self.action_type()
+            return
+        with self._request():
+            if move := self._hand.move_away() if self._hand else self._suggestion():
+                self._play(move)
+
+    def action_vertical(self, change: int) -> None:
+        """Up and down take more or less of a run in hand, or else step through the moves."""
+        if not self._hand:
+            self.action_step(change)
+            return
+        with self._request():
+            self._hold(self._hand.resized(-change))
+
+    def action_cancel(self) -> None:
+        self._adviser.drop()
+        with self._request():
+            self._advice = None
+            self._prompt.clear()
+            self._put_down()
 
     def action_undo(self) -> None:
         with self._request():
@@ -294,40 +223,49 @@ class GameScreen(Screen[None]):
     def action_quit(self) -> None:
         self.app.exit()
 
-    # Typing
 
-    def action_type(self) -> None:
-        seen = self.session.position
+_PRACTICE_VERDICTS = {
+    Verdict.WINNABLE: "That keeps the win. Play on, or press p for the next position.",
+    Verdict.UNWINNABLE: "That loses too. u takes it back, and then i shows a move that wins.",
+    Verdict.UNKNOWN: "The solver could not tell in time whether that keeps the win.",
+}
+
+
+class PracticeScreen(GameScreen):
+    """For trying a losing move again, in a copy of the game that is kept only in memory."""
+
+    BUTTONS = ("undo", "redo", "hint", "next", "type", "quit", "safe", "help")
+
+    def __init__(self, library: Library, first: Position, more: Iterator[Position]) -> None:
+        super().__init__(library, practice(first))
+        self._puzzle, self._more, self._standing_question = first, more, still_winnable
+
+    def _greet(self) -> None:
+        self._message.say(self._challenge(), "advice")
+
+    def _challenge(self) -> str:
+        return (
+            f"{self._puzzle.game.name} could still be won here, at @{self._puzzle.at}."
+            " Find a move that keeps it so; i shows one."
+        )
+
+    def _in_words(self, advice: Advice) -> str:
+        if not isinstance(advice.found, Verdict):
+            return super()._in_words(advice)
+        return (
+            _PRACTICE_VERDICTS[advice.found]
+            if advice.asked.at > self._puzzle.at
+            else self._challenge()
+        )
+
+    def action_next(self) -> None:
         with self._request():
-            self._prompt.open(
-                "Moves such as 3a 26v2 5H:home, or @12 to go there",
-                lambda text: self._typed_moves(text, seen),
-            )
+            if (puzzle := next(self._more, None)) is None:
+                raise RefusedError("that was the last position to practise", "q quits.")
+            self._puzzle = puzzle
+            self.session.open(practice(puzzle))
+            self._greet()
 
-    def action_note(self) -> None:
-        at = self.session.position
+    def action_new(self) -> None:
         with self._request():
-            self.session.check_writable()
-            about = f"move {at.at}" if at.at else "the deal"
-            self._prompt.open(f"A note on {about}", lambda text: self._typed_note(text, at))
-
-    def _typed_moves(self, text: str, seen: Position) -> str:
-        if text.startswith("@"):
-            self.session.go_to(text[1:])
-            return words.arrival(self.session.position)
-        moves = list(split_moves([text]))
-        return words.played_in_words(self.session.play(*moves, seen=seen), len(moves))
-
-    def _typed_note(self, text: str, at: Position) -> str:
-        self.session.note(text, at)
-        return f"Noted on move {at.at}." if at.at else "Noted on the deal."
-
-    def check_action(self, action: str, parameters: tuple[object, ...]) -> bool:
-        return not self._prompt.accept or action == "cancel"
-
-    def on_input_submitted(self, event: Input.Submitted) -> None:
-        accept = self._prompt.accept
-        with self._request():
-            if accept and event.value.strip():
-                self._message.say(accept(event.value.strip()))
-            self._prompt.clear()
+            raise RefusedError("practice stores no game", "Start one with `cardlog play`.")

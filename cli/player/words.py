@@ -50,7 +50,8 @@ def destinations(source: Place, targets: tuple[Place, ...]) -> str:
     """Where cards in hand may go, by the keys that take them there."""
     piles = " ".join("10 (key 0)" if place == "10" else place for place in targets if place.is_pile)
     cells = " ".join(place for place in targets if place.is_cell)
-    ways = ("home" * (HOME in targets), piles and f"to pile {piles}", cells and f"to cell {cells}")
+    home = "home" if HOME in targets else ""
+    ways = (home, piles and f"to pile {piles}", cells and f"to cell {cells}")
     return f"From {source.label}: {', or '.join(filter(None, ways)) or 'no legal move'}."
 
 
@@ -77,7 +78,7 @@ def reason(refusal: Refusal) -> str:
 
 
 def complaint(error: CardlogError) -> str:
-    """An error as sentences. A refusal's hint names a command, which is of no use here."""
+    """An error as sentences. An illegal move's remedy, listing the moves, is left out."""
     if isinstance(error, IllegalMoveError):
         why = reason(error.refusal)
         return f"{error.message.removesuffix(error.refusal.message)}{why}."
@@ -97,7 +98,7 @@ def one_line(text: str) -> str:
 
 
 def played_in_words(played: Played, asked: int) -> str:
-    """What came of playing this many moves."""
+    """What came of playing `asked` moves. Any more that were played were automatic."""
     extra = played.count - asked
     last = played.position.seek(played.position.at - extra)
     text = f"{last.at}. {describe(last.move)}" if last.move else ""

@@ -8,7 +8,7 @@ from pathlib import Path
 
 from playwright.sync_api import sync_playwright
 
-from cardlog.cli.player.app import Player
+from cardlog.cli.player import Player
 from cardlog.replays import Library
 
 OPENING = """6h 4h 1h 6a 6b 86 1c 1d 6e 6f 6g 61 4k e4 2e f2 5f g5 e5 9g 9e 9h 9h 9h a2 9a 9h

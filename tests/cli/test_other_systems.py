@@ -68,8 +68,8 @@ def test_windows_gets_no_more_workers_than_it_can_wait_for(monkeypatch):
     asked, pool = [], workers._pool
     monkeypatch.setattr(workers, "sys", WINDOWS)
     monkeypatch.setattr(os, "cpu_count", lambda: 128)
-    monkeypatch.setattr(workers, "_pool", lambda jobs: asked.append(jobs) or pool(1))
-    assert (list(workers.in_order(abs, [-1], 128)), asked) == ([1], [61])
+    monkeypatch.setattr(workers, "_pool", lambda jobs, pipe: asked.append(jobs) or pool(1, pipe))
+    assert (list(workers.in_order(abs, [-1], 128)), asked) == ([1], [60])
 
 
 def test_wildcards_are_expanded_on_windows_only(cli, monkeypatch, tmp_path):

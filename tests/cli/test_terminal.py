@@ -6,12 +6,12 @@ import pty
 import re
 import signal
 import subprocess
+import sys
 
 import pytest
 import typer
 
-from cardlog.cli.drawing.long_table import draw_long_table
-from cardlog.cli.drawing.table import draw_rich_table
+from cardlog.cli.drawing.table import draw_table
 from cardlog.engine import VARIANTS
 from cardlog.replays import bundled_games, import_games, replay
 from support import CARDLOG, COMMANDS
@@ -140,9 +140,45 @@ def test_workers_end_when_their_parent_is_killed():
     assert process.returncode == -signal.SIGKILL
 
 
-def test_a_long_table_is_laid_out_as_rich_would():
+def test_ctrl_c_ends_workers_quietly_even_as_they_start():
+    script = """
+import os, signal, time
+from cardlog.replays.workers import in_order
+
+def tasks():
+    yield 600
+    os.killpg(0, signal.SIGINT)  # as a terminal does; this script has a session of its own
+    yield 600
+
+try:
+    list(in_order(time.sleep, tasks(), 2))
+except KeyboardInterrupt:
+    print("interrupted")
+"""
+    ran = subprocess.run(
+        [sys.executable, "-c", script], capture_output=True, start_new_session=True, timeout=60
+    )
+    assert (ran.stdout, ran.stderr) == (b"interrupted\n", b"")
+
+
+@pytest.mark.parametrize(("how", "status"), [(signal.SIGINT, 130), (signal.SIGTERM, -15)])
+def test_an_interrupted_survey_prints_only_its_summary(how, status):
+    words = ["survey", "doublet-cell", "--deals", "1-1000000", "--jobs", "2", "--json"]
+    process = subprocess.Popen(
+        [*CARDLOG, *words], stdout=subprocess.PIPE, stderr=subprocess.PIPE, start_new_session=True
+    )
+    process.stdout.readline()
+    process.send_signal(how)
+    said = process.communicate(timeout=60)[1].decode().splitlines()
+    assert (said[0][:12], said[-1][:12]) == ("Doublet Cell", "Interrupted.")
+    assert process.returncode == status
+
+
+def test_a_table_aligns_wide_and_styled_text():
     heads = ["  name", "moves", "result", ""]
     rows = [["* 東京 [bold]", "1,000", typer.style("won", fg="green"), ""], ["  é", "7", "", ""]]
-    rich, long = (draw(heads, rows, ["moves"]) for draw in (draw_rich_table, draw_long_table))
-    bare = [[re.sub("\x1b.*?m", "", line) for line in table] for table in (rich, long)]
-    assert bare[0] == bare[1]
+    assert [re.sub("\x1b.*?m", "", line) for line in draw_table(heads, rows, ["moves"])] == [
+        "  name         moves  result",
+        "* 東京 [bold]  1,000  won",
+        "  é                7",
+    ]

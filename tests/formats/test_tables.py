@@ -20,14 +20,14 @@ from cardlog.replays.sharing.export_files import export_to
 from support import ROOT, send, steps, tamper, wander
 
 HEADING = (
-    "game,name,variant,deal,cells,line,at,from,to,cards,auto,by,help,time,home,free_cells,mark"
+    "\ufeffgame,name,variant,deal,cells,line,at,from,to,cards,auto,by,help,time,home,free_cells,mark"
     ",house_rules\n"
 )
 both = pytest.mark.parametrize("file", ["out.csv", "out.sqlite"])
 
 
 def from_csv(text):
-    return list(csv.DictReader(io.StringIO(text, newline="")))
+    return list(csv.DictReader(io.StringIO(text.removeprefix("\ufeff"), newline="")))
 
 
 def query(path, sql):

@@ -6,8 +6,8 @@ import pytest
 from textual import events
 from textual.keys import _character_to_key
 
-from cardlog.cli.player.app import Player
-from cardlog.cli.player.table import Table
+from cardlog.cli.player import Player
+from cardlog.cli.player.felt import Felt
 from cardlog.replays import Library
 
 
@@ -58,7 +58,7 @@ class Terminal:
 
     def point(self, place, count=None):
         """Where a place is, or the card that is `count` from its top."""
-        table = self.app.screen.query_one(Table)
+        table = self.app.screen.query_one(Felt)
         area = next(
             area for area, spot in table.picture.spots if (spot.place, spot.count) == (place, count)
         )

@@ -4,7 +4,7 @@ from threading import Event
 
 import pytest
 
-from cardlog.cli.player.advice_words import in_words
+from cardlog.cli.player.asking import in_words
 from cardlog.engine import Status, legal_moves, play
 from cardlog.replays import Analysis, Verdict, bundled_games, import_games, review, solve
 from cardlog.replays.solving import advice

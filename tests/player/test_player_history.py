@@ -4,9 +4,8 @@ from functools import partialmethod
 
 import pytest
 
-from cardlog.cli.player import run
-from cardlog.cli.player.app import Player
-from cardlog.cli.player.move_rows import MoveRow, MoveRows
+from cardlog.cli.player import Player, run
+from cardlog.cli.player.move_list import MoveRow, MoveRows
 from cardlog.events import Branched
 from cardlog.replays import Position
 from support import game_of, win
@@ -219,7 +218,7 @@ def test_house_rules_are_chosen_and_a_card_comes_back_from_home(sit, library):
         await terminal.type("from-home=yes")
         await terminal.until(lambda: "(from-home=yes)" in terminal.text)
         await terminal.press("s", "6", "h", "4", "h")
-        home = terminal.app.screen.query_one("Table")
+        home = terminal.app.screen.query_one("Felt")
         [area] = [area for area, spot in home.picture.spots if spot.card == "AD"]
         await terminal.click(area.offset + home.region.offset, terminal.point("a"))
 

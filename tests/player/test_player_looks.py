@@ -7,7 +7,7 @@ from hypothesis import strategies as st
 from textual.geometry import Region, Size
 
 from cardlog.cli.player import keys
-from cardlog.cli.player.picture import Picture, Scene
+from cardlog.cli.player.felt import Picture, Scene
 from cardlog.cli.player.words import face
 from cardlog.engine import deal
 from support import ROOT, boards, win

@@ -170,7 +170,7 @@ def test_moves_from_another_terminal_show_up(sit, game, elsewhere):
 def test_a_move_is_not_played_on_a_board_that_has_changed(
     sit, game, elsewhere, monkeypatch, begun, finished
 ):
-    monkeypatch.setattr("cardlog.cli.player.screen.POLL_SECONDS", 1000)
+    monkeypatch.setattr("cardlog.cli.player.view.POLL_SECONDS", 1000)
 
     @sit(game.position())
     async def _(terminal):

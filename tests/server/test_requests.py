@@ -1,16 +1,21 @@
 """The server as any program on this machine meets it."""
 
 import json
+import os
 import signal
 import socket
+import subprocess
 from contextlib import closing
 from http.client import HTTPConnection
+from types import SimpleNamespace
 from urllib.parse import quote, urlsplit
 
 import pytest
 
+from cardlog.cli.server import guard
 from cardlog.cli.server.messages import MAX_BODY
 from cardlog.replays import audit, bundled_games
+from support import CARDLOG
 
 
 def request(server, path, body=None, headers=(), secret=None):
@@ -55,6 +60,48 @@ def test_only_its_own_page_with_the_secret_is_answered(serve, game):
     assert "default-src 'none'; script-src 'self';" in headers["Content-Security-Policy"]
     assert "unsafe" not in request(server, "")[2]["Content-Security-Policy"]
     assert serve().root.split("/")[3] != server.root.split("/")[3]
+
+
+@pytest.fixture
+def opened(game, tmp_path, monkeypatch):
+    """A server, with the address that it put on its browser's command line."""
+    os.mkfifo(told := tmp_path / "told")
+    (browser := tmp_path / "browser").write_text(f'#!/bin/sh\necho "$@" >"{told}"\n')
+    browser.chmod(0o700)
+    monkeypatch.setenv("BROWSER", str(browser))
+    command = [*CARDLOG, "serve", "first", "--port", "0"]
+    with subprocess.Popen(command, stdout=subprocess.PIPE, text=True) as process:
+        try:
+            url = process.stdout.readline().strip()
+            yield SimpleNamespace(url=url, root=url, for_browser=told.read_text().strip())
+        finally:
+            process.terminate()
+
+
+def test_what_the_browser_is_started_with_lets_it_in_once(opened):
+    secret, ticket = urlsplit(opened.url).path, urlsplit(opened.for_browser).path
+    assert secret.strip("/") not in opened.for_browser
+    assert request(opened, "", headers={"Host": "cards.example"}, secret=ticket)[0] == 403
+    status, _, headers = request(opened, "", secret=ticket)
+    assert (status, headers["Location"]) == (303, secret)
+    for path, body in [("", None), ("api/list", "{}")]:
+        status, said, headers = request(opened, path, body, secret=ticket)
+        assert (status, b"has been used" in said, headers["Location"]) == (403, True, None)
+        assert request(opened, path, body)[0] == 200
+
+
+def test_a_real_browser_ends_up_at_the_position(opened, browser):
+    with browser.new_page() as page:
+        page.goto(opened.for_browser)
+        page.wait_for_selector("#board:visible")
+        assert page.url.startswith(opened.url.partition("#")[0] + "#first")
+
+
+def test_a_ticket_that_no_browser_took_expires(monkeypatch):
+    monkeypatch.setattr(guard, "TICKET_SECONDS", -1)
+    door = guard.Guard(None, 8052, "secret")
+    answer = door._answerer({"host": "127.0.0.1:8052"}, f"/{door.ticket}/")
+    assert (answer.status_code, b"expired" in answer.body) == (403, True)
 
 
 def test_bad_requests_are_refused_and_none_names_a_file(serve, game, tmp_path):
