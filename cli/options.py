@@ -13,8 +13,7 @@ from ..events.storage.connection import TIMEOUT
 from ..replays import Game, Library, Position
 from ..replays.games.findings import Findings
 from ..replays.games.game import stored_log
-from ..replays.library.library import find, repository_of
-from ..replays.library.open_games import OpenGames
+from ..replays.library.library import repository_of
 from .command_classes import read_options
 from .terminal import dim, plain, remark, warn
 
@@ -97,27 +96,9 @@ HouseRuleOptions = Annotated[
 ]
 
 
-class BatchLibrary(Library):
-    """The library that the commands of a batch share.
-
-    It keeps the latest games in memory, so that a move does not read its whole game again.
-    """
-
-    def __init__(self, path: Path | None) -> None:
-        super().__init__(path)
-        self._games = OpenGames(self)
-
-    def game(self, name: str | None = None) -> Game:
-        return self._games.find(find(self, name).game).game
-
-    def close(self) -> None:
-        super().close()
-        self._games = OpenGames(self)
-
-
 def open_library(context: typer.Context, db: Path | None, *, writes: bool = False) -> Library:
     """The library, open until the command ends; or in a batch, the one that is open already."""
-    shared = context.find_object(BatchLibrary)
+    shared = context.find_object(Library)
     if shared and db in (None, shared.path):
         # Another process may have run `whoami` since the last request.
         repository_of(shared).reread_player()
@@ -131,7 +112,7 @@ def for_writing(library: Library, at: Position, timeout: float = TIMEOUT) -> Ite
 
     A command that seldom writes opens its library read-only, so that it works on a read-only file.
     """
-    if isinstance(library, BatchLibrary):
+    if not repository_of(library).connection.readonly:  # as in a batch
         yield library.game(at.game.name)
         return
     with Library(library.path, timeout=timeout) as writable:
@@ -140,7 +121,7 @@ def for_writing(library: Library, at: Position, timeout: float = TIMEOUT) -> Ite
 
 def refuse_in_batch(context: typer.Context, why: str) -> None:
     """For a command that would never hand the batch its answer."""
-    if context.find_object(BatchLibrary):
+    if context.find_object(Library):
         raise InputError(why, "Run it as a command of its own.")
 
 

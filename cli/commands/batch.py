@@ -6,19 +6,40 @@ import os
 import sys
 from collections.abc import Iterator
 from contextlib import contextmanager, redirect_stdout
+from pathlib import Path
 from typing import Any, BinaryIO, NoReturn
 
 import typer
 
 from ...engine import InputError
-from ...replays import Library
-from ..options import AsJson, BatchLibrary, Database, refuse_in_batch
+from ...replays import Game, Library
+from ...replays.library.library import find
+from ...replays.library.open_games import OpenGames
+from ..options import AsJson, Database, refuse_in_batch
 from ..running import INTERRUPTED, Outcome, run_command
 
 app = typer.Typer()
 
 MAX_REQUEST = 1 << 20
 _HOW_TO_ASK = 'Write one JSON array of strings on each line, such as ["move", "5h"].'
+
+
+class BatchLibrary(Library):
+    """The library that the commands of a batch share.
+
+    It keeps the latest games in memory, so that a move does not read its whole game again.
+    """
+
+    def __init__(self, path: Path | None) -> None:
+        super().__init__(path)
+        self._games = OpenGames(self)
+
+    def game(self, name: str | None = None) -> Game:
+        return self._games.find(find(self, name).game).game
+
+    def close(self) -> None:
+        super().close()
+        self._games = OpenGames(self)
 
 
 @app.command()

@@ -167,7 +167,8 @@ def test_an_interrupted_survey_prints_only_its_summary(how, status):
     process = subprocess.Popen(
         [*CARDLOG, *words], stdout=subprocess.PIPE, stderr=subprocess.PIPE, start_new_session=True
     )
-    process.stdout.readline()
+    for _ in range(2):  # by the second row, the first has been counted
+        process.stdout.readline()
     process.send_signal(how)
     said = process.communicate(timeout=60)[1].decode().splitlines()
     assert (said[0][:12], said[-1][:12]) == ("Doublet Cell", "Interrupted.")
