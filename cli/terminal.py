@@ -8,6 +8,7 @@ import shutil
 import sys
 import textwrap
 from typing import Any, TextIO
+from unicodedata import combining, east_asian_width
 
 import typer
 
@@ -59,12 +60,11 @@ def pad(text: str, width: int) -> str:
 
 
 def visible_width(text: str) -> int:
+    """The columns that styled text takes: none for an accent, and two for a wide character."""
     bare = _STYLE.sub("", text)
     if bare.isascii():
         return len(bare)
-    from rich.cells import cell_len
-
-    return cell_len(bare)
+    return sum(0 if combining(char) else 1 + (east_asian_width(char) in "WF") for char in bare)
 
 
 def screen_width() -> int:
