@@ -24,13 +24,13 @@ from ..options import (
     Database,
     RefArgument,
     complete_ref,
-    explain,
     locate,
     mention_reading,
     move_number,
     open_library,
 )
 from ..progress import Progress
+from ..running import explain
 from ..shells import with_wildcards
 from ..terminal import bold, plain, remark, say, say_json, warn
 
