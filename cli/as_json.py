@@ -5,7 +5,7 @@ from typing import Any
 import attrs
 
 from ..engine import Board, Move
-from ..events.labels import house_rules
+from ..events.opening import house_rules
 from ..events.storage.codec import foundations_by_suit
 from ..replays import Position
 

@@ -1,7 +1,7 @@
 """The arguments and options that commands share, and what they do with them."""
 
 import sys
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import Annotated
@@ -9,7 +9,7 @@ from typing import Annotated
 import typer
 
 from ..engine import VARIANTS, CardlogError, InputError
-from ..events.storage.connection import TIMEOUT
+from ..events.errors import ReadOnlyError
 from ..replays import Game, Library, Position
 from ..replays.games.findings import Findings
 from ..replays.games.game import stored_log
@@ -107,7 +107,7 @@ def open_library(context: typer.Context, db: Path | None, *, writes: bool = Fals
 
 
 @contextmanager
-def for_writing(library: Library, at: Position, timeout: float = TIMEOUT) -> Iterator[Game]:
+def for_writing(library: Library, at: Position) -> Iterator[Game]:
     """A position's game, ready to be changed.
 
     A command that seldom writes opens its library read-only, so that it works on a read-only file.
@@ -115,8 +115,15 @@ def for_writing(library: Library, at: Position, timeout: float = TIMEOUT) -> Ite
     if not repository_of(library).connection.readonly:  # as in a batch
         yield library.game(at.game.name)
         return
-    with Library(library.path, timeout=timeout) as writable:
+    with Library(library.path) as writable:
         yield writable.game(at.game.name)
+
+
+def take_help(library: Library, at: Position, take: Callable[[Game], None]) -> None:
+    """Have a stored game `take` what the solver is about to show. If that fails, show nothing."""
+    if at.game.stored:
+        with suppress(ReadOnlyError), for_writing(library, at) as game:
+            take(game)
 
 
 def refuse_in_batch(context: typer.Context, why: str) -> None:

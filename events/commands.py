@@ -6,7 +6,9 @@ Like events, they name a position by its node. Left out, it is where the player 
 import attrs
 
 from ..engine import Board, Move
-from .state import State
+from .facts import Facts
+from .merge import Stance
+from .state import MarkKey
 from .types import Event, Mark, Moved
 
 
@@ -93,7 +95,7 @@ class AddLine:
 
 @attrs.frozen
 class RenameLine:
-    """Give a line another name."""
+    """Give a line that is yours or anonymous another name."""
 
     line: str
     name: str
@@ -110,17 +112,19 @@ class AddNote:
 
 @attrs.frozen
 class EditNote:
-    """Change the text of one of your own notes."""
+    """Change the text of a note that is yours or anonymous, unless it is no longer as it `was`."""
 
     id: str
     text: str
+    was: str | None = None
 
 
 @attrs.frozen
 class DeleteNote:
-    """Withdraw one of your own notes."""
+    """Withdraw a note that is yours or anonymous, unless it is no longer as it `was`."""
 
     id: str
+    was: str | None = None
 
 
 @attrs.frozen
@@ -129,6 +133,28 @@ class TakeHint:
 
     move: Move
     node: int | None = None
+
+
+@attrs.frozen
+class TakeVerdicts:
+    """Be shown which moves can still win, so that any move you play there is marked."""
+
+    node: int | None = None
+
+
+@attrs.frozen
+class TakeLine:
+    """Be shown the solver's moves from a position, which are then marked if you play them."""
+
+    moves: tuple[Move, ...]
+    node: int | None = None
+
+
+@attrs.frozen
+class WithdrawMark:
+    """Take away a mark that a review has disproved, whoever made it."""
+
+    mark: MarkKey
 
 
 @attrs.frozen
@@ -155,15 +181,10 @@ class Extend:
 
 @attrs.frozen
 class Merge:
-    """Add what only an audited copy has, after it and ours have gone different ways.
+    """Add the facts that only an audited copy has, and perhaps `stand` where it stands."""
 
-    A record has no identities, so its line is matched `by_name`. To `follow` the copy is to end
-    up standing where it stands.
-    """
-
-    copy: State
-    by_name: bool = False
-    follow: bool = False
+    new: Facts
+    stand: Stance | None = None
 
 
 Command = (
@@ -182,7 +203,10 @@ Command = (
     | EditNote
     | DeleteNote
     | TakeHint
+    | TakeVerdicts
+    | TakeLine
     | AddMark
+    | WithdrawMark
     | Resign
     | Extend
     | Merge

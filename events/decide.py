@@ -1,10 +1,12 @@
 """`decide`: from a state and a command to the events that carry it out, or a refusal."""
 
+from collections.abc import Iterable
+from itertools import count
 from typing import assert_never
 
-from ..engine import InputError, RefusedError, Remedy
+from ..engine import Board, InputError, Move, RefusedError, Remedy, expand, play
+from ..engine.legality import is_won
 from ..engine.wording import quote
-from . import turns
 from .commands import (
     AddLine,
     AddMark,
@@ -25,16 +27,20 @@ from .commands import (
     Start,
     Switch,
     TakeHint,
+    TakeLine,
+    TakeVerdicts,
     Undo,
+    WithdrawMark,
 )
 from .evolve import evolve
-from .labels import check_start, labelled
+from .help import with_help_marked
 from .limits import check_text
-from .marks import judge_mark
-from .merge import merge
-from .moving import events_for_moves, judge_moves, mark_help, new_identity
-from .names import check_name, free_line_name
-from .state import NoteState, State
+from .lines import line_named, next_version
+from .merge import events_for
+from .moving import events_for_moves, judge_moves, name_takeback, new_line_id, redo_to, undo_to
+from .names import check_name, free_line_name, id_on, is_provisional, with_author
+from .opening import check_start, started_on
+from .state import MarkKey, NoteKey, NoteState, State
 from .tree import Author
 from .types import (
     Branched,
@@ -42,10 +48,12 @@ from .types import (
     Edited,
     Event,
     Hinted,
+    Marked,
     Noted,
     Redone,
     Renamed,
     Resigned,
+    Shown,
     Signed,
     Switched,
     Undone,
@@ -73,41 +81,43 @@ def decide(state: State | None, command: Command) -> tuple[Event, ...]:
         case Graft(moves):
             judge_moves(state.board, [moved.move for moved in moves])
             return events_for_moves(state, moves)
-        case Undo(count):
-            return (Undone(turns.back(state, count)),)
-        case Redo(count):
-            return (Redone(turns.ahead(state, count)),)
+        case Undo(turns):
+            return (Undone(undo_to(state, turns)),)
+        case Redo(turns):
+            return (Redone(redo_to(state, turns)),)
         case Branch(name, node):
             return (_branch(state, name, _node(state, node)),)
         case Switch(line, node):
-            return _switch(state, line, node)
+            return _switch(state, line_named(state, line), node)
         case AddLine():
             return _add_line(state, command)
         case RenameLine(line, name):
-            version = state.find_line(line).version + 1
-            return () if name == line else (Renamed(line, _free(state, name), version=version),)
+            return _rename_line(state, line_named(state, line), name)
         case AddNote(text, node, time):
             return _add_note(state, text, _node(state, node), time)
-        case EditNote(id, text):
-            note = _own_note(state, id)
-            edited = Edited(note.on, note.id, _note_text(text), note.version + 1)
-            return () if text == note.text else (edited,)
-        case DeleteNote(id):
-            note = _own_note(state, id)
+        case EditNote():
+            return _edit_note(state, command)
+        case DeleteNote(id, was):
+            note = _note_to_change(state, id, was, "It was not deleted.")
             return (Deleted(note.on, note.id),)
         case TakeHint(move, node):
-            judge_moves(state.board_at(node := _node(state, node)), [move])
-            return () if (state.writer.name, node, move) in state.hints else (Hinted(node, move),)
+            return _show(state, Hinted(_node(state, node), move), [move])
+        case TakeVerdicts(node):
+            return _show(state, Shown(_node(state, node)), [])
+        case TakeLine(moves, node):
+            return _show(state, Shown(_node(state, node), moves), moves) if moves else ()
         case AddMark():
             return _add_mark(state, command)
+        case WithdrawMark(mark):
+            return _withdraw_mark(state, mark)
         case Resign():
             return _resign(state)
         case By(player, inner):
             return _as_player(state, player, inner)
         case Extend(events):
             return events
-        case Merge():
-            return merge(state, command)
+        case Merge(new, stand):
+            return events_for(state, new, stand)
         case Start():
             raise RefusedError("the game has started already")
         case _:
@@ -117,7 +127,7 @@ def decide(state: State | None, command: Command) -> tuple[Event, ...]:
 def _begin(command: Command) -> tuple[Event, ...]:
     match command:
         case Start(variant, deal, board, player):
-            check_start(started := labelled(variant, deal, board, player))
+            check_start(started := started_on(variant, deal, board, player))
             return (started,)
         case Extend(events):
             return events
@@ -126,7 +136,7 @@ def _begin(command: Command) -> tuple[Event, ...]:
 
 
 def _as_player(state: State, player: str | None, command: Command) -> tuple[Event, ...]:
-    """One event says who is writing, and only when that changes."""
+    """`Signed` goes first if the writer changes, unless the command comes to nothing."""
     if state.writer == Author(player):
         return decide(state, command)
     events = decide(evolve(state, Signed(player)), command)
@@ -145,59 +155,127 @@ def _switch(state: State, name: str, node: int | None) -> tuple[Event, ...]:
 
 
 def _branch(state: State, name: str, node: int) -> Branched:
-    return Branched(_free(state, name), node, new_identity(state, node, name))
+    return Branched(_free(state, name), node, new_line_id(state, node, name))
 
 
 def _add_line(state: State, command: AddLine) -> tuple[Event, ...]:
     node, writer = _node(state, command.node), state.writer
-    moves, back = (
-        judge_moves(state.board_at(node), command.moves),
-        Switched(state.line, state.cursor),
-    )
-    branched = _branch(state, free_line_name(command.name, state.lines), node)
+    moves = judge_moves(state.board_at(node), command.moves)
+    check_name(name := free_line_name(command.name, state.lines))
+    branched = Branched(name, node, new_line_id(state, node, name, command.solver))
+    back = Switched(state.line, state.cursor)
     if command.solver:
         return Signed(writer.name, solver=True), branched, *moves, Signed(writer.name), back
-    return branched, *mark_help(state, node, moves), back
+    events: tuple[Event, ...] = branched, *with_help_marked(state, node, moves)
+    return *events, *name_takeback(state, node, events), back
+
+
+def _rename_line(state: State, old: str, name: str) -> tuple[Event, ...]:
+    line = state.lines[old]
+    if not state.may_change(line.owner.name):
+        raise RefusedError(
+            f"line {old} is by {quote(line.owner.name or '')}, who alone can rename it",
+            "Branch from its end, to have its moves under a name of your own.",
+        )
+    if name == old:
+        return ()
+    return (Renamed(old, _free(state, name, old), version=next_version(state, line.key)),)
+
+
+def _show(state: State, what: Hinted | Shown, moves: Iterable[Move]) -> tuple[Event, ...]:
+    judge_moves(state.board_at(what.on), moves)
+    return () if (what, state.writer.name) in state.shown else (what,)
 
 
 def _add_mark(state: State, command: AddMark) -> tuple[Event, ...]:
     """The mark if it is new, and a line of the solver's for the better moves if they are."""
-    marked = judge_mark(state, command)
-    events: tuple[Event, ...] = () if marked in state.marks else (marked,)
-    node: int | None = command.since
-    for move in command.better:
-        node = node and state.tree.child(node, move)
-    if node:
+    saved, key = _judge_mark(state, command), MarkKey(command.node, command.since, command.mark)
+    known, _ = state.marks.get(key) or (None, None)
+    events: tuple[Event, ...] = ()
+    if known is None or known.withdrawn or known.saved < saved:
+        events = (Marked(*key, saved, known.version + 1 if known else 0),)
+    if state.tree.find(command.better, command.since):
         return events
     name = "rescue" if command.mark == "losing" else f"better {state.tree.depth(command.since) + 1}"
     return *_add_line(state, AddLine(name, command.better, command.since, solver=True)), *events
 
 
-def _add_note(state: State, text: str, node: int, time: int | None) -> tuple[Event, ...]:
-    there = state.notes_by_node.get(node, ())
-    if any((note.by, note.text) == (state.writer.name, text) for note in there):
+def _judge_mark(state: State, command: AddMark) -> int:
+    """How many single moves the better ones spare. Raises unless they win, or spare some."""
+    tree, node, since = state.tree, command.node, command.since
+    if node == since or node not in tree or not tree.leads_to(since, node):
+        raise InputError("a mark needs some moves of a line")
+    start = tree.board(since)
+    end, singles = _count_singles(start, command.better)
+    if command.mark == "losing":
+        if tree.parent(node) != since or not is_won(end):
+            raise RefusedError("a losing move is marked only with a win from just before it")
+        return 0
+    goal, played = _count_singles(start, (tree.moved(to).move for to in tree.path(node, since)))
+    if end != goal or singles >= played:
+        raise RefusedError("moves are marked as wasted only with a shorter way to the same board")
+    return played - singles
+
+
+def _count_singles(board: Board, moves: Iterable[Move]) -> tuple[Board, int]:
+    singles = 0
+    for move in moves:
+        before, board = board, play(board, move)
+        singles += len(expand(before, move))
+    return board, singles
+
+
+def _withdraw_mark(state: State, key: MarkKey) -> tuple[Event, ...]:
+    known, _ = state.marks.get(key) or (None, None)
+    if known is None or known.withdrawn:
         return ()
-    return (Noted(node, _note_text(text), new_identity(state, node, text, time), time),)
+    return (Marked(*key, version=known.version + 1, withdrawn=True),)
+
+
+def _add_note(state: State, text: str, node: int, time: int | None) -> tuple[Event, ...]:
+    by, there = state.writer.name, state.notes_by_node.get(node, ())
+    if any((note.by, note.text) == (by, text) for note in there):
+        return ()
+    ids = (id_on(state.board_at(node), seq, by, _note_text(text), time) for seq in count(state.seq))
+    id = next(id for id in ids if NoteKey(node, id, by) not in state.notes)
+    return (Noted(node, text, id, time or 0),)
+
+
+def _edit_note(state: State, command: EditNote) -> tuple[Event, ...]:
+    text = _note_text(command.text)
+    note = _note_to_change(state, command.id, command.was, f"You wrote: {text}")
+    if text == note.text:
+        return ()
+    # A record's note gives way to the real one, so new words need a note of their own.
+    if is_provisional(note.id):
+        return Deleted(note.on, note.id), *_add_note(state, text, note.on, note.time)
+    return (Edited(note.on, note.id, text, note.version + 1),)
 
 
 def _note_text(text: str) -> str:
     check_text(text)
     if not text.strip():
-        raise InputError("the note is empty", "Give its text in quotes.")
+        raise InputError("the note is empty", "Give it some text.")
     return text
 
 
-def _own_note(state: State, id: str) -> NoteState:
+def _note_to_change(state: State, id: str, was: str | None, otherwise: str) -> NoteState:
     note = state.find_note(id)
-    if note.by != state.writer.name:
-        whose = "an anonymous player" if note.by is None else quote(note.by)
-        raise RefusedError(f"note {note.id} is by {whose}", "Answer it with a note of your own.")
+    if not state.may_change(note.by):
+        raise RefusedError(
+            f"note {note.id} is by {quote(note.by or '')}", "Answer it with a note of your own."
+        )
+    if was not in (None, note.text):
+        raise RefusedError(
+            f"note {note.id} has changed since you read it",
+            f"It now says: {note.text} / {otherwise}",
+        )
     return note
 
 
 def _resign(state: State) -> tuple[Event, ...]:
-    tally = state.results.tally(state.writer.name)
-    if tally.won:
+    tally = state.tally(state.writer.name)
+    if tally.wins:
         raise RefusedError("you have won this game, so there is nothing to resign")
     return () if tally.resigned else (Resigned(),)
 
@@ -208,12 +286,14 @@ def _node(state: State, node: int | None) -> int:
     return state.cursor if node is None else node
 
 
-def _free(state: State, name: str) -> str:
-    """The name, if a new line can have it."""
+def _free(state: State, name: str, renaming: str | None = None) -> str:
+    """The name, if a line of the writer's can have it."""
     check_name(name)
-    if name in state.lines:
+    # The writer's own `idea` may be shown here as `idea (north)`.
+    shown_as = with_author(name, state.writer.name)
+    if name in state.lines or (shown_as in state.lines and shown_as != renaming):
         raise InputError(
-            f"there is already a line {quote(name)}",
+            f"there is already a line {quote(name if name in state.lines else shown_as)}",
             f"Switch to it, or choose another name, such as {free_line_name(name, state.lines)}.",
         )
     return name

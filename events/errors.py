@@ -11,6 +11,10 @@ class DamagedGameError(DatabaseError):
     """One game's rows cannot be trusted. Other games are not affected."""
 
 
+class ReadOnlyError(DatabaseError):
+    """The database may not be written. So nobody can play in it, with help or without."""
+
+
 class CorruptPageError(DatabaseError):
     """SQLite cannot read part of the file. Games in other parts may be sound."""
 

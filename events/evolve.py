@@ -10,10 +10,11 @@ from ..engine.board import apply_moves
 from ..engine.legality import is_won
 from ..engine.wording import quote
 from .errors import BadEventError
-from .identities import derived_line_id, derived_note_id, is_solvers_name
 from .limits import LAST_TIME, MAX_EVENTS
-from .names import check_name
-from .state import MAIN, LineState, Naming, NoteState, State
+from .lines import next_version, unused_labels
+from .names import MAIN, check_name, id_on, is_provisional, provisional_id, without_author
+from .state import MAIN_ID, Labels, LineKey, LineState, MarkKey, NoteKey, NoteState, State
+from .tallies import Tally
 from .tree import ROOT, Author, Tree
 from .types import (
     Branched,
@@ -23,16 +24,24 @@ from .types import (
     Edited,
     Event,
     Forked,
+    Helped,
     Hinted,
+    Labelled,
+    LeftOff,
+    LetGo,
     Marked,
     Moved,
     Noted,
+    Reached,
     Redone,
+    Removed,
     Renamed,
     Resigned,
+    Shown,
     Signed,
     Started,
     Switched,
+    TookBack,
     Undone,
 )
 
@@ -49,78 +58,127 @@ def evolve(state: State | None, event: Event) -> State:
     True
     """
     if state is None:
-        if not isinstance(event, Started):
-            raise BadEventError("the log does not begin with a started event")
-        main = LineState(ROOT, ROOT, 1, derived_line_id(MAIN), Author(event.player), MAIN)
-        tree = Tree.of(event.board, main.owner)
-        return State(event, event.board, tree, HashTrieMap({MAIN: main}))
+        return _begin(event)
 
-    state, writer = replace(state, seq=state.seq + 1), state.writer.name
+    state = replace(state, seq=state.seq + 1)
+    writer, tally = state.writer, state.tally(state.writer.name)
     match event:
-        case Moved():
+        case Moved(on=None):
             return _apply_move(state, event)
+        case Moved():
+            return _add_move_from_elsewhere(state, event)
         case Signed(by, solver):
-            return replace(state, signed=Author(by, solver))
-        case Hinted(on, move):
-            return replace(state, hints=state.hints.insert((writer, _node(state, on), move)))
+            return replace(state, writer=Author(by, solver))
         case Undone(to):
-            _require(to < state.cursor, "that position is not an earlier one")
-            return _stand(replace(state, results=state.results.after_undo(writer)), state.line, to)
+            return _undo(state, to)
         case Redone(to):
-            _require(to > state.cursor, "that position is not a later one")
-            return _stand(replace(state, results=state.results.after_redo()), state.line, to)
+            return _redo(state, to)
         case Switched(line, to):
             return _stand(state, line, to)
-        case Branched(line, to):
-            return _stand(_add(state, line, _new_line(state, event)), line, to)
+
+        case Branched():
+            return _branch(state, event)
         case Forked():
             return _fork(state, event)
-        case Dropped():
-            return _drop(state, event)
         case Renamed():
             return _rename(state, event)
+        case Reached():
+            return _reach(state, event)
+        case Labelled(id, on, version, label):
+            return _label(state, LineKey(writer, id), _node(state, on), version, label)
+        case LetGo(id, on):
+            let_go = state.let_go.insert((LineKey(writer, id), _node(state, on)))
+            return replace(state, let_go=let_go)
+        case Removed(line=name) | Dropped(line=name):
+            return state if name is None else _remove(state, name)
+
         case Noted():
             return _note(state, event)
-        case Edited(on, id, text, version):
-            note = state.notes.get((on, id))
-            if note is None:
-                raise BadEventError(f"there is no note {quote(id)} on position {on}")
-            note = note._replace(text=text, version=version, changed=state.seq)
-            return replace(state, notes=state.notes.insert((on, id), note))
+        case Edited():
+            return _edit_note(state, event)
         case Deleted(on, id):
-            return replace(state, notes=state.notes.insert((_node(state, on), id), None))
-        case Marked(on, since):
-            _require(
-                since < on and state.tree.leads_to(since, _node(state, on)), "it marks no move"
-            )
-            return replace(state, marks=state.marks.insert(event))
+            note = state.writers_note(_node(state, on), id)
+            key = NoteKey.of(on, id, writer.name)
+            return replace(state, notes=state.notes.insert(note.key if note else key, None))
+        case Marked():
+            return _mark(state, event)
+
+        case Hinted() | Shown():
+            _node(state, event.on)
+            return replace(state, shown=state.shown.insert((event, writer.name)))
+        case Helped(on, help):
+            _require(_node(state, on) != ROOT, "no move leads to the deal")
+            return _with_tally(state, tally.with_help(on, help))
+        case TookBack(id):
+            return _with_tally(state, tally.with_takeback(id))
         case Counted(takebacks, hints):
-            _require(0 <= takebacks <= MAX_EVENTS >= hints >= 0, "no game has such counts")
-            return replace(state, results=state.results.with_counts(writer, takebacks, hints))
+            possible = all(0 <= count <= MAX_EVENTS for count in (takebacks, hints))
+            _require(possible, "no game has such counts")
+            return _with_tally(state, tally.with_totals(takebacks, hints))
+        case LeftOff(on, turn):
+            return _with_tally(state, tally._replace(left_off=_node(state, on), turn=turn))
         case Resigned():
-            return replace(state, results=state.results.after_resigning(writer))
+            return _with_tally(state, tally._replace(resigned=True))
         case Started():
             raise BadEventError("it does not belong at this point in a game")
         case _:
             assert_never(event)
 
 
+def _begin(event: Event) -> State:
+    if not isinstance(event, Started):
+        raise BadEventError("the log does not begin with a started event")
+    starter = Author(event.player, event.solver)
+    main = LineState(ROOT, ROOT, 1, MAIN_ID, starter, ROOT)
+    label: Labels = HashTrieMap({(ROOT, 0): MAIN})
+    tree = Tree.of(event.board, starter)
+    return State(
+        event, event.board, tree, HashTrieMap({MAIN: main}), HashTrieMap({main.key: label}), starter
+    )
+
+
+# Moves
+
+
 def _apply_move(state: State, moved: Moved) -> State:
-    seq, line, writer = state.seq, state.lines[state.line], state.writer
+    line, by = state.lines[state.line], _mover(state, moved)
     board = board_after(state.board, [moved.move])
-    # A move that was played here before leads to the same node, on whatever line.
-    if node := state.tree.child(line.cursor, moved.move):
-        tree = state.tree.replay(node, moved, writer)
-    else:
-        node, tree = seq, state.tree.grow(line.cursor, state.board, seq, (moved,), writer)
+    tree, node = _grow(state, line.cursor, state.board, moved)
     tip = node if line.cursor == line.tip else line.tip
     _require(node == tip or tree.leads_to(node, tip), "the move leaves its line before the tip")
-    results = state.results
-    if not writer.solver:
-        results = results.after_choosing(writer, state.tree, line.cursor, moved, node)
-        results = results.after_reaching(writer.name, tip, is_won(board))
-    lines = state.lines.insert(state.line, line._replace(tip=tip, cursor=node))
-    return replace(state, board=board, tree=tree, lines=lines, results=results)
+    tallies = state.tallies
+    if not by.solver:
+        tally = state.tally(by.name).after_choosing(state.tree, by, line.cursor, node, moved.help)
+        tally = tally.having_moved(tip, last_turn(state) + 1, node if is_won(board) else None)
+        tallies = tallies.insert(by.name, tally.after_step(tree, node))
+    lines = state.lines.insert(state.line, carried_on(state, line, tip, node))
+    return replace(state, board=board, tree=tree, lines=lines, tallies=tallies)
+
+
+def _add_move_from_elsewhere(state: State, moved: Moved) -> State:
+    _require(0 <= (moved.time or 0) <= LAST_TIME, "the move's time is out of range")
+    on, by = _node(state, moved.on or 0), _mover(state, moved)
+    before = state.board_at(on)
+    won = is_won(board_after(before, [moved.move]))
+    tree, node = _grow(state, on, before, moved)
+    state = replace(state, tree=tree)
+    if by.solver:
+        return state
+    tally = state.tally(by.name)
+    tally = tally.having_moved(tally.left_off, tally.turn, node if won else None)
+    return _with_tally(state, tally.with_help(node, moved.help) if moved.help else tally)
+
+
+def _mover(state: State, moved: Moved) -> Author:
+    return Author(state.writer.name, solver=True) if moved.solver else state.writer
+
+
+def _grow(state: State, parent: int, board: Board, moved: Moved) -> tuple[Tree, int]:
+    """A move that was played there before leads to the same node, on whatever line."""
+    tree, by = state.tree, _mover(state, moved)
+    if node := tree.child(parent, moved.move):
+        return tree.replay(node, moved, by, state.seq), node
+    return tree.grow(parent, board, state.seq, (moved,), by), state.seq
 
 
 def board_after(board: Board, moves: list[Move]) -> Board:
@@ -130,6 +188,41 @@ def board_after(board: Board, moves: list[Move]) -> Board:
         raise BadEventError("a move does not fit the board") from None
 
 
+def carried_on(state: State, line: LineState, tip: int, cursor: int) -> LineState:
+    owned = tip if state.may_change(line.owner.name) else line.owned
+    return LineState(tip, cursor, line.born, line.id, line.owner, owned)
+
+
+def last_turn(state: State) -> int:
+    """How far the writer's order of play has got. Anonymous play may have been anyone's."""
+    if state.writer.name is None:
+        return max((tally.turn for tally in state.tallies.values()), default=0)
+    return max(state.tally(state.writer.name).turn, state.tally(None).turn)
+
+
+def _undo(state: State, to: int) -> State:
+    _require(to < state.cursor, "that position is not an earlier one")
+    tally, after = state.tally(state.writer.name), _stand(state, state.line, to)
+    id = id_on(state.board, after.at, tally.takebacks)
+    return _with_tally(after, tally.after_undo(state.tree, state.cursor, id))
+
+
+def _redo(state: State, to: int) -> State:
+    _require(to > state.cursor, "that position is not a later one")
+    state = _stand(state, state.line, to)
+    tally, line = state.tally(state.writer.name).after_step(state.tree, to), state.lines[state.line]
+    if line.owner == state.writer and state.writer in state.tree.plays(to):
+        tally = tally.having_moved(line.tip, last_turn(state) + 1, None)
+    return _with_tally(state, tally)
+
+
+def _with_tally(state: State, tally: Tally) -> State:
+    return replace(state, tallies=state.tallies.insert(state.writer.name, tally))
+
+
+# Lines
+
+
 def _stand(state: State, name: str, node: int) -> State:
     line = _find(state, name)
     _require(state.tree.leads_to(node, line.tip), f"position {node} is not on the line")
@@ -137,70 +230,81 @@ def _stand(state: State, name: str, node: int) -> State:
     return replace(state, board=state.board_at(node), line=name, lines=lines)
 
 
-def _new_line(state: State, event: Branched) -> LineState:
+def _branch(state: State, event: Branched) -> State:
     node, name = _node(state, event.to), event.line
-    owner = state.writer if event.id else Author(state.writer.name, is_solvers_name(name))
-    label = _usable(event.label or name)
-    return LineState(node, node, state.seq, event.id or derived_line_id(name), owner, label)
+    owner = Author(state.writer.name, solver=True) if event.solver else state.writer
+    line = LineState(node, node, state.seq, event.id or str(state.seq), owner, node)
+    state = _label(_add(state, name, line), line.key, ROOT, 0, event.label or name)
+    return _stand(state, name, node)
 
 
 def _fork(state: State, event: Forked) -> State:
-    old, kept = state.lines[state.line], event.kept
+    name, old, kept = state.line, state.lines[state.line], event.kept
     _require(old.cursor != old.tip, "the line already ends where it stands")
-    cut = old._replace(tip=old.cursor)
-    if event.id:
-        cut = cut._replace(id=event.id, owner=state.writer, version=0)
-    state = replace(state, lines=state.lines.insert(state.line, cut))
+    here, id = old.cursor, event.id or str(state.seq)
+    cut = LineState(here, here, old.born, id, state.writer, here)
+    state = replace(state, lines=state.lines.insert(name, cut))
+    state = _label(state, cut.key, ROOT, 0, without_author(name, cut.owner.name))
     if kept is None:
         _require(state.is_held(old.tip), "no line keeps the old tip")
-        return _drop(state, Dropped(old.id, old.tip)) if event.id else state
-    state = _add(state, kept, old._replace(cursor=old.tip, born=state.seq, label=kept))
-    # Other copies call the old line what its owner does. Anonymous copies may each have a `main`.
-    return (
-        _rename(state, Renamed(kept, kept, version=old.version + 1))
-        if event.id and old.owner.name
-        else state
-    )
-
-
-def _drop(state: State, event: Dropped) -> State:
-    state = replace(state, dropped=state.dropped.insert((event.id, _node(state, event.to))))
-    if event.line is None:
+    else:
+        state = _add(state, kept, old._replace(cursor=old.tip, born=state.seq))
+    # Format 2's merges played moves again but no forks, so a turn for the fork outranks them.
+    tally = state.tally(state.writer.name)
+    state = _with_tally(state, tally._replace(turn=tally.turn + 1))
+    if not state.may_change(old.owner.name):
         return state
-    tip = _find(state, event.line).tip
-    state = replace(state, lines=state.lines.remove(event.line))
-    _require(event.line != state.line and state.is_held(tip), "the line cannot be spared")
-    return state
+    if kept is None:
+        state = replace(state, let_go=state.let_go.insert((old.key, old.tip)))
+        return _withdraw_unused_labels(state, old.key)
+    label = without_author(kept, old.owner.name)
+    return _label(state, old.key, old.owned, next_version(state, old.key), label)
 
 
 def _rename(state: State, event: Renamed) -> State:
-    line, namings = _find(state, event.line), state.namings
-    if (version := event.version) is None:
-        line = line._replace(label=event.name)
-    elif version:
-        on, label = _node(state, event.on or line.tip), _usable(event.label or event.name)
-        namings = namings.insert(Naming(line.id, on, version, label), state.seq)
-        version, label = max((version, label), (line.version, line.label))
-        line = line._replace(version=version, label=label)
+    line = _find(state, event.line)
     current = event.name if state.line == event.line else state.line
-    state = replace(state, line=current, lines=state.lines.remove(event.line), namings=namings)
-    return _add(state, event.name, line)
+    state = replace(state, line=current, lines=state.lines.remove(event.line))
+    state = _add(state, event.name, line)
+    if not event.version or not state.may_change(line.owner.name):
+        return state
+    on = _node(state, event.on or line.owned)
+    state = _label(state, line.key, on, event.version, event.label or event.name)
+    return _withdraw_unused_labels(state, line.key)
 
 
-def _note(state: State, event: Noted) -> State:
-    on, by = _node(state, event.on), state.writer.name
-    _require(0 <= (event.time or 0) <= LAST_TIME, "the note's time is out of range")
-    key = on, event.id or derived_note_id(state.board_at(on), state.tree.depth(on), by, event.text)
-    note: NoteState | None = NoteState(*key, event.text, by, event.time, state.seq, state.seq)
-    # Noted again, it is only found to be older: a merge in format 1 dated notes by their arrival.
-    if key in state.notes:
-        note = (known := state.notes[key]) and known._replace(time=event.time or known.time)
-    return replace(state, notes=state.notes.insert(key, note))
+def _reach(state: State, event: Reached) -> State:
+    name, tip = event.line, _node(state, event.to)
+    if name not in state.lines:
+        return _add(state, name, LineState(tip, tip, state.seq, event.id, state.writer, tip))
+    line = state.lines[name]
+    _require(line.key == (state.writer, event.id), f"line {name} is not that line of the writer's")
+    _require(state.tree.leads_to(line.owned, tip), f"position {tip} does not carry the line on")
+    # The player stays where they are. Any other line that stood at its tip goes on with it.
+    stays = name == state.line or line.cursor != line.tip
+    cursor = line.cursor if stays and state.tree.leads_to(line.cursor, tip) else tip
+    board = state.board_at(cursor) if name == state.line else state.board
+    lines = state.lines.insert(name, line._replace(tip=tip, cursor=cursor, owned=tip))
+    return replace(state, board=board, lines=lines)
 
 
-def _node(state: State, node: int) -> int:
-    _require(node in state.tree, f"there is no position {node}")
-    return node
+def _remove(state: State, name: str) -> State:
+    _find(state, name)
+    _require(name != state.line, "the current line cannot be removed")
+    return replace(state, lines=state.lines.remove(name))
+
+
+def _label(state: State, line: LineKey, on: int, version: int, label: str | None) -> State:
+    labels = state.labels.get(line) or HashTrieMap()
+    labels = labels.insert((on, version), label if label is None else _usable(label))
+    return replace(state, labels=state.labels.insert(line, labels))
+
+
+def _withdraw_unused_labels(state: State, line: LineKey) -> State:
+    """So that no export repeats a label that its author has replaced."""
+    for on, version in unused_labels(state, line):
+        state = _label(state, line, on, version, None)
+    return state
 
 
 def _find(state: State, name: str) -> LineState:
@@ -219,6 +323,56 @@ def _usable(name: str) -> str:
     except InputError as error:
         raise BadEventError(error.message) from None
     return name
+
+
+# Notes and marks
+
+
+def _note(state: State, event: Noted) -> State:
+    _require(0 <= (event.time or 0) <= LAST_TIME, "the note's time is out of range")
+    on, id, seq = _node(state, event.on), event.id or str(state.seq), state.seq
+    note = NoteState(on, id, event.text, state.writer.name, event.time or None, seq, seq)
+    if note.key not in state.notes:
+        return _with_note(state, note)
+    # A merge repeats a note only to correct its time.
+    known = state.notes[note.key]
+    return _with_note(state, known._replace(time=note.time, by=note.by)) if known else state
+
+
+def _edit_note(state: State, event: Edited) -> State:
+    on, id, text = event.on, event.id, event.text
+    if note := state.writers_note(on, id):
+        return _with_note(state, note._replace(text=text, version=event.version, changed=state.seq))
+    return state  # another's note stays as it is, and an audit reports the attempt
+
+
+def _with_note(state: State, note: NoteState) -> State:
+    notes = state.notes.insert(note.key, note)
+    if not is_provisional(note.id):
+        # A record's copy of these words is never wanted, even after the note has changed.
+        copy = NoteKey(note.on, copied_note_id(state.tree, note.on, note.text), None)
+        notes = notes.insert(copy, None)
+    return replace(state, notes=notes)
+
+
+def copied_note_id(tree: Tree, on: int, text: str) -> str:
+    """The id that a note has when it comes from a record, which does not say whose it is."""
+    return provisional_id(tree.depth(on), on != ROOT and tree.moved(on).move.cards, text)
+
+
+def _mark(state: State, event: Marked) -> State:
+    on, since = _node(state, event.on), event.since
+    _require(since < on and state.tree.leads_to(since, on), "it marks no move")
+    key = MarkKey(on, since, event.mark)
+    known, _ = state.marks.get(key) or (event, None)
+    if (event.version, event.saved) < (known.version, known.saved):
+        return state
+    return replace(state, marks=state.marks.insert(key, (event, state.writer.name)))
+
+
+def _node(state: State, node: int) -> int:
+    _require(node in state.tree, f"there is no position {node}")
+    return node
 
 
 def _require(holds: bool, otherwise: str) -> None:

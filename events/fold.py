@@ -2,16 +2,15 @@
 
 from collections.abc import Sequence
 from itertools import groupby
-from operator import attrgetter
 from typing import cast
 
 from attrs import evolve as replace
 
 from ..engine.legality import is_won
 from .errors import BadEventError
-from .evolve import board_after, evolve
+from .evolve import board_after, carried_on, evolve, last_turn
 from .state import State
-from .tree import BLOCK
+from .tree import BLOCK, ROOT
 from .types import TAGS, Event, Moved
 
 
@@ -22,6 +21,7 @@ def fold(events: Sequence[Event], state: State | None = None) -> State:
         while done < len(run):
             seq = state.seq + 1 if state else 1
             try:
+                # As many as one stretch of the tree can hold.
                 ahead = cast("tuple[Moved]", run[done : done + BLOCK - seq % BLOCK])
                 if state and kind is Moved and _only_grows(state, ahead):
                     state = _grow(state, ahead)
@@ -38,29 +38,31 @@ def fold(events: Sequence[Event], state: State | None = None) -> State:
 
 
 def _only_grows(state: State, moves: tuple[Moved, ...]) -> bool:
-    """Whether moves are all new and unaided, and go on from where a person left off.
+    """Whether the moves just carry on the writer's own, so that none is a hint or a take-back.
 
-    Only the last can then be a win, unless cards may come back from home.
+    Unless cards may come back from home, only the last of them can then be a win.
     """
-    return not (
-        (state.cursor != state.results.last_tip and not state.writer.solver)
-        or state.tree.children(state.cursor)
-        or state.board.rules.from_home
-        or any(map(attrgetter("help"), moves))
+    here, tree = state.cursor, state.tree
+    return (
+        not (tree.children(here) or state.board.rules.from_home)
+        and (here == ROOT or state.writer in tree.plays(here))
+        and not any(moved.help or moved.solver or moved.on is not None for moved in moves)
     )
 
 
 def _grow(state: State, moves: tuple[Moved, ...]) -> State:
     line, last, writer = state.lines[state.line], state.seq + len(moves), state.writer
     board = board_after(state.board, [moved.move for moved in moves])
-    results = state.results
+    tallies = state.tallies
+    if not writer.solver:
+        turn, won_at = last_turn(state) + len(moves), last if is_won(board) else None
+        tally = state.tally(writer.name).having_moved(last, turn, won_at)
+        tallies = tallies.insert(writer.name, tally._replace(undone=ROOT))
     return replace(
         state,
         seq=last,
         board=board,
         tree=state.tree.grow(line.cursor, state.board, state.seq + 1, moves, writer),
-        lines=state.lines.insert(state.line, line._replace(tip=last, cursor=last)),
-        results=results
-        if writer.solver
-        else results.after_reaching(writer.name, last, is_won(board)),
+        lines=state.lines.insert(state.line, carried_on(state, line, last, last)),
+        tallies=tallies,
     )

@@ -8,7 +8,7 @@ from ..engine.wording import quote
 MAX_EVENTS = 1_000_000
 MAX_LINE = 1_000_000
 MAX_NAME = 100
-# Even with every character escaped, a note's event fits a line of MAX_LINE bytes.
+# Small enough that a note fits a log's line of MAX_LINE bytes, even if every character is escaped.
 MAX_TEXT = 100_000
 LAST_TIME = 253_402_300_799  # the end of the year 9999
 

@@ -1,12 +1,16 @@
-"""Names for lines, games and players: which are allowed, and the automatic ones."""
+"""Names and ids for lines, notes, games and players: which are allowed, and how they are made."""
 
+import json
 import re
 from collections.abc import Callable, Container, Mapping
+from hashlib import sha256
 from itertools import count
 
-from ..engine import InputError
+from ..engine import Board, InputError
 from ..engine.wording import quote
 from .limits import MAX_NAME, check_text
+
+MAIN = "main"
 
 # Spelt out rather than `isprintable`, whose answer changes with Python's Unicode tables.
 UNUSABLE_IN_NAME = re.compile("[:@#/\x00-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069\ud800-\udfff]")
@@ -36,15 +40,52 @@ def free_line_name(name: str, taken: Container[str]) -> str:
     """`name` if it is free, else the first of `name-2`, `name-3`, ... that is."""
     if name not in taken:
         return name
-    return next(new for n in count(2) if (new := _suffixed(name, n)) not in taken)
+    return next(new for n in count(2) if (new := suffixed(name, n)) not in taken)
 
 
 def name_by_author(label: str, author: str | None, owners: Mapping[str, str | None]) -> str:
     """`label` if it is free; `label (author)` if it is someone else's; and else with a suffix."""
-    if label in owners and author is not None and owners[label] != author:
-        tag = f" ({UNUSABLE_IN_NAME.sub('_', author)[: MAX_NAME // 2]})"
-        label = label.removesuffix(tag)[: MAX_NAME - len(tag)] + tag
+    if label in owners and owners[label] != author:
+        label = with_author(label, author)
     return free_line_name(label, owners)
+
+
+def with_author(label: str, author: str | None) -> str:
+    tag = _author_tag(author)
+    return label.removesuffix(tag)[: MAX_NAME - len(tag)] + tag
+
+
+def without_author(name: str, author: str | None) -> str:
+    """The label in a name such as `main (south)-2`."""
+    return name.replace(_author_tag(author), "") if author else name
+
+
+def _author_tag(author: str | None) -> str:
+    return f" ({UNUSABLE_IN_NAME.sub('_', author)[: MAX_NAME // 2]})" if author else ""
+
+
+def is_automatic(label: str) -> bool:
+    """Whether cardlog made this label up, so that it holds nobody's words."""
+    return bool(re.fullmatch(f"{MAIN}(-[0-9]+)*", label))
+
+
+def make_id(*parts: object) -> str:
+    """Eight hexadecimal digits that only the same parts give again."""
+    return sha256(json.dumps(parts).encode()).hexdigest()[:8]
+
+
+def id_on(board: Board, *parts: object) -> str:
+    """An id for something that happened on this board."""
+    return make_id(board.piles, board.cells, *parts)
+
+
+def provisional_id(*parts: object) -> str:
+    """The id of a line or a note from a record, which gives way if the real one arrives."""
+    return "r" + make_id(*parts)[1:]
+
+
+def is_provisional(id: str) -> bool:
+    return id.startswith("r")
 
 
 def check_player(name: str) -> None:
@@ -65,12 +106,12 @@ def free_game_name(name: str, game: str, is_taken: Callable[[str], object]) -> s
     """`name` if it is free, else with a suffix."""
     if not is_taken(name):
         return name
-    # Past a few namesakes, counting up would make a large import quadratic.
+    # Counting up past thousands of namesakes would make a large import slow, so try the id first.
     for suffix in (*range(2, 10), game[:6]):
-        if not is_taken(new := _suffixed(name, suffix)):
+        if not is_taken(new := suffixed(name, suffix)):
             return new
-    return next(new for n in count(10) if not is_taken(new := _suffixed(name, n)))
+    return next(new for n in count(10) if not is_taken(new := suffixed(name, n)))
 
 
-def _suffixed(name: str, suffix: object) -> str:
+def suffixed(name: str, suffix: object) -> str:
     return f"{name[: MAX_NAME - len(str(suffix)) - 1]}-{suffix}"

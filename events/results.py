@@ -1,96 +1,82 @@
-"""How each person has done: wins, resignations, take-backs and hints. It is part of the state.
+"""How each person has done, and so the game. None of it depends on where anyone is looking."""
 
-None of it depends on where anyone is looking.
-"""
+from collections.abc import Iterable
 
-from __future__ import annotations
+import attrs
 
-from typing import NamedTuple
-
-from rpds import HashTrieMap, HashTrieSet
-
-from ..engine import Board, Status, status
-from .tree import ROOT, Author, Tree
-from .types import Moved
+from ..engine import Status, status
+from .state import State
+from .tallies import Tally
+from .tree import ROOT, Author
 
 
-class Tally(NamedTuple):
-    """One person's part in a game. `tip` is where the line that they last moved on ends."""
+@attrs.frozen
+class Part:
+    """One person's part in a game.
 
-    tip: int = ROOT
-    won: bool = False
-    resigned: bool = False
-    undos: int = 0
+    `borrowed` is how many moves of their best winning line only the solver or another named
+    person played. `moves` is the length of the line that they last moved on.
+    """
+
+    player: str | None
+    result: str
     takebacks: int = 0
     hints: int = 0
-
-    def result(self, board_at_tip: Board) -> Status:
-        if self.won:
-            return Status.WON
-        lost = self.resigned or status(board_at_tip) is Status.LOST
-        return Status.LOST if lost else Status.PLAYING
+    borrowed: int = 0
+    undos: int = 0
+    moves: int = 0
 
 
-class Results(NamedTuple):
-    """A tally for each person, by name, and what is needed to count on."""
-
-    tallies: HashTrieMap[str | None, Tally]
-    # Each move counts as a hint once for a person, however often they play it.
-    helped: HashTrieSet[tuple[str | None, int]]
-    last_tip: int = ROOT
-    # An undo and the different move after it are one take-back.
-    just_undid: bool = False
-
-    def tally(self, name: str | None) -> Tally:
-        return self.tallies.get(name) or Tally()
-
-    @property
-    def total(self) -> Tally:
-        """Everyone's together."""
-        if len(self.tallies) == 1:
-            return next(iter(self.tallies.values()))
-        _, won, resigned, *counts = zip(Tally(), *self.tallies.values(), strict=True)
-        return Tally(self.last_tip, any(won), any(resigned), *map(sum, counts))
-
-    def after_undo(self, name: str | None) -> Results:
-        old = self.tally(name)
-        new = old._replace(undos=old.undos + 1, takebacks=old.takebacks + 1)
-        return self._replace(tallies=self.tallies.insert(name, new), just_undid=True)
-
-    def after_redo(self) -> Results:
-        return self._replace(just_undid=False)
-
-    def with_counts(self, name: str | None, takebacks: int, hints: int) -> Results:
-        new = self.tally(name)._replace(takebacks=takebacks, hints=hints)
-        return self._replace(tallies=self.tallies.insert(name, new))
-
-    def after_resigning(self, name: str | None) -> Results:
-        new = self.tally(name)._replace(resigned=True)
-        return self._replace(tallies=self.tallies.insert(name, new))
-
-    def after_reaching(self, name: str | None, tip: int, won: bool) -> Results:
-        """A person has moved on the line that ends at `tip`."""
-        _, had_won, *rest = self.tally(name)
-        new = Tally._make((tip, won or had_won, *rest))
-        return Results(self.tallies.insert(name, new), self.helped, tip)
-
-    def after_choosing(self, person: Author, tree: Tree, at: int, moved: Moved, to: int) -> Results:
-        """Count the help and the take-back, if any, in a move from `at`. `tree` is from before."""
-        name, helped, chosen = person.name, self.helped, to
-        if not moved.help and at == self.last_tip and not tree.children(at):
-            return self  # the usual move, which goes on from where a person left off
-        if moved.help:
-            helped = helped.insert((name, to))
-        # To play on from the solver's line is to take its moves so far.
-        while at != ROOT and (name, at) not in helped and all(by.solver for by in tree.plays(at)):
-            helped, chosen, at = helped.insert((name, at)), at, tree.parent(at)
-        earlier = [child for child in tree.children(at) if person in tree.plays(child)]
-        took_back = bool(earlier) and chosen not in earlier and not self.just_undid
-        if helped is self.helped and not took_back:
-            return self
-        old, hints = self.tally(name), len(helped) - len(self.helped)
-        new = old._replace(takebacks=old.takebacks + took_back, hints=old.hints + hints)
-        return self._replace(tallies=self.tallies.insert(name, new), helped=helped)
+def players(state: State) -> list[str | None]:
+    """Whoever has moved or resigned, with the anonymous player first."""
+    names = (name for name, tally in state.tallies.items() if tally.has_moved or tally.resigned)
+    return sorted(names, key=lambda name: name or "")
 
 
-NO_RESULTS = Results(HashTrieMap(), HashTrieSet())
+def part_of(state: State, player: str | None, with_anonymous: bool = False) -> Part:
+    """A person's part. `with_anonymous` takes anonymous play to be theirs too."""
+    tallies = [state.tally(player), *([state.tally(None)] if with_anonymous and player else [])]
+    latest = max(tallies, key=lambda tally: tally.turn)
+    wins = [win for tally in tallies for win in tally.wins]
+    if wins:
+        result = Status.WON
+    elif any(tally.resigned for tally in tallies) or _is_stuck(state, latest.left_off):
+        result = Status.LOST
+    else:
+        result = Status.PLAYING
+    least = min((borrowed(state, player, win) for win in wins), default=0)
+    return _counted(Part(player, str(result), borrowed=least), state, tallies, latest)
+
+
+def whole_game(state: State, parts: Iterable[Part] | None = None) -> Part:
+    """Won if anyone has won, and lost if everyone has. The counts are everyone's together."""
+    parts = [part_of(state, name) for name in players(state)] if parts is None else list(parts)
+    wins = [part.borrowed for part in parts if part.result == Status.WON]
+    lost = all(part.result == Status.LOST for part in parts) if parts else _is_stuck(state, ROOT)
+    result = Status.WON if wins else Status.LOST if lost else Status.PLAYING
+    game = Part(None, str(result), borrowed=min(wins, default=0))
+    return _counted(game, state, list(state.tallies.values()), Tally())
+
+
+def borrowed(state: State, player: str | None, end: int) -> int:
+    """How many moves on the way to `end` neither this person played, nor an anonymous one."""
+    tree, own = state.tree, (Author(player), Author(None))
+    return sum(
+        not any(author in tree.plays(node) for author in own)
+        for node in tree.path(end)
+        if tree.stretch(node).author not in own
+    )
+
+
+def _is_stuck(state: State, node: int) -> bool:
+    return status(state.board_at(node)) is Status.LOST
+
+
+def _counted(part: Part, state: State, tallies: list[Tally], latest: Tally) -> Part:
+    return attrs.evolve(
+        part,
+        takebacks=sum(tally.takebacks for tally in tallies),
+        hints=sum(tally.hints for tally in tallies),
+        undos=sum(tally.undos for tally in tallies),
+        moves=state.tree.depth(latest.left_off),
+    )

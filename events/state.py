@@ -6,26 +6,37 @@ from collections import defaultdict
 from collections.abc import Mapping
 from functools import cached_property
 from types import MappingProxyType
-from typing import NamedTuple
+from typing import NamedTuple, TypeAlias
 
 import attrs
 from rpds import HashTrieMap, HashTrieSet
 
-from ..engine import Board, InputError, Move, Remedy
+from ..engine import Board, InputError, Remedy
 from ..engine.wording import near_miss, quote
-from .results import NO_RESULTS, Results
+from .names import MAIN, is_provisional, make_id
+from .tallies import Tally
 from .tree import Author, Tree
-from .types import Marked, Started
+from .types import Hinted, Mark, Marked, Shown, Started
 
-MAIN = "main"
+# The id of the line that every game begins with.
+MAIN_ID = make_id(MAIN)
+
 _LINES_LISTED = 10
+_NO_PART = Tally()
+
+
+class LineKey(NamedTuple):
+    """What every copy knows a line by. With its owner in it, nobody can name another's line."""
+
+    owner: Author
+    id: str
 
 
 class LineState(NamedTuple):
     """A line ends at the node `tip`, and stands at `cursor`. The event `born` made it.
 
-    `id` and `owner` are the same in every copy of the game. So is `label`, its name after
-    `version` renames, though a copy in which that is taken calls the line something else.
+    Its owner took it as far as `owned`. That is its tip, unless a log shows someone else
+    carrying it on, which `decide` does not allow.
     """
 
     tip: int
@@ -33,21 +44,27 @@ class LineState(NamedTuple):
     born: int
     id: str
     owner: Author
-    label: str
-    version: int = 0
+    owned: int
+
+    @property
+    def key(self) -> LineKey:
+        return LineKey(self.owner, self.id)
 
 
-class Naming(NamedTuple):
-    """A rename as it travels: that of whichever line with this `id` passes the node `on`."""
+class NoteKey(NamedTuple):
+    """What every copy knows a note by. A provisional note's `owner` is None: it is anyone's."""
 
-    id: str
     on: int
-    version: int
-    label: str
+    id: str
+    owner: str | None
+
+    @staticmethod
+    def of(on: int, id: str, by: str | None) -> NoteKey:
+        return NoteKey(on, id, None if is_provisional(id) else by)
 
 
 class NoteState(NamedTuple):
-    """A note on the node `on`, after `version` edits, the last at `seq` number `changed`."""
+    """A note on the node `on`, after `version` edits. The event `changed` gave it its text."""
 
     on: int
     id: str
@@ -57,6 +74,20 @@ class NoteState(NamedTuple):
     born: int
     changed: int
     version: int = 0
+
+    @property
+    def key(self) -> NoteKey:
+        return NoteKey.of(self.on, self.id, self.by)
+
+
+class MarkKey(NamedTuple):
+    on: int
+    since: int
+    mark: Mark
+
+
+# The labels that a line has been given, by the node it passed and the version. None is withdrawn.
+Labels: TypeAlias = "HashTrieMap[tuple[int, int], str | None]"
 
 
 # Without slots, which would make each of its many fields slower to set.
@@ -70,25 +101,22 @@ class State:
     start: Started
     board: Board
     tree: Tree
-    # Every leaf of the tree is some line's tip.
+    # By their names in this copy. Every leaf of the tree is some line's tip.
     lines: HashTrieMap[str, LineState]
+    labels: HashTrieMap[LineKey, Labels]
+    # Whose the next event is.
+    writer: Author
     line: str = MAIN
     seq: int = 1
-    signed: Author | None = None
-    # By node and id. A deleted note is None, so that no copy can bring it back.
-    notes: HashTrieMap[tuple[int, str], NoteState | None] = attrs.Factory(HashTrieMap)
-    # Each rename, with its `seq`; and the id and tip of each line that a fork let go.
-    namings: HashTrieMap[Naming, int] = attrs.Factory(HashTrieMap)
-    dropped: HashTrieSet[tuple[str, int]] = attrs.Factory(HashTrieSet)
-    # Who was shown which move at which node.
-    hints: HashTrieSet[tuple[str | None, int, Move]] = attrs.Factory(HashTrieSet)
-    marks: HashTrieSet[Marked] = attrs.Factory(HashTrieSet)
-    results: Results = NO_RESULTS
-
-    @property
-    def writer(self) -> Author:
-        """Whose the next event is. Format 1 signs nothing: there the line tells the solver."""
-        return self.signed or Author(self.start.player, self.lines[self.line].owner.solver)
+    # Each line that a fork did not keep, with its tip.
+    let_go: HashTrieSet[tuple[LineKey, int]] = attrs.Factory(HashTrieSet)
+    # A deleted note is None, so that no copy can bring it back.
+    notes: HashTrieMap[NoteKey, NoteState | None] = attrs.Factory(HashTrieMap)
+    # The latest word on each mark, and who gave it.
+    marks: HashTrieMap[MarkKey, tuple[Marked, str | None]] = attrs.Factory(HashTrieMap)
+    # What the solver has shown, and to whom.
+    shown: HashTrieSet[tuple[Hinted | Shown, str | None]] = attrs.Factory(HashTrieSet)
+    tallies: HashTrieMap[str | None, Tally] = attrs.Factory(HashTrieMap)
 
     @property
     def cursor(self) -> int:
@@ -110,6 +138,11 @@ class State:
         """The lines, in the order they were made."""
         return dict(sorted(self.lines.items(), key=lambda named: named[1].born))
 
+    @property
+    def owners(self) -> dict[str, str | None]:
+        """Whose each line is, by its name."""
+        return {name: line.owner.name for name, line in self.lines.items()}
+
     @cached_property
     def notes_by_node(self) -> Mapping[int, tuple[NoteState, ...]]:
         """Each position's notes, oldest first."""
@@ -119,6 +152,18 @@ class State:
         ):
             found[note.on].append(note)
         return MappingProxyType({node: tuple(notes) for node, notes in sorted(found.items())})
+
+    @property
+    def standing_marks(self) -> dict[MarkKey, str | None]:
+        """The marks that have not been withdrawn, each with its author."""
+        return {key: by for key, (marked, by) in sorted(self.marks.items()) if not marked.withdrawn}
+
+    def tally(self, name: str | None) -> Tally:
+        return self.tallies.get(name) or _NO_PART
+
+    def may_change(self, owner: str | None) -> bool:
+        """What has a name on it is changed by that person alone, and the rest by any writer."""
+        return owner in (None, self.writer.name)
 
     def board_at(self, node: int) -> Board:
         return self.board if node == self.cursor else self.tree.board(node)
@@ -153,9 +198,9 @@ class State:
         if len({note.id for note in found}) != 1:
             problem = "more than one note's id starts with" if found else "there is no note"
             raise InputError(f"{problem} {quote(id)}", remedy=Remedy("list-lines"))
-        return min(found)
+        return min(found, key=lambda note: (not self.may_change(note.key.owner), note.born))
 
-    @property
-    def owners(self) -> dict[str, str | None]:
-        """Whose each line is, by its name."""
-        return {name: line.owner.name for name, line in self.lines.items()}
+    def writers_note(self, on: int, id: str) -> NoteState | None:
+        """The note with this id that the writer may change, if there is one."""
+        own = NoteKey(on, id, self.writer.name)
+        return self.notes.get(own if own in self.notes else NoteKey(on, id, None))

@@ -6,7 +6,7 @@ A tree never changes: growing it gives a new one, which shares nearly all of the
 from __future__ import annotations
 
 from bisect import bisect_right
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator, Mapping
 from operator import attrgetter
 from typing import NamedTuple
 
@@ -18,7 +18,7 @@ from ..engine.board import apply_moves
 from .types import Moved
 
 ROOT = 1
-# No stretch crosses a multiple of this, so no board is more moves than this from a kept one.
+# A stretch ends at each multiple of this, so finding a board never replays more moves than this.
 BLOCK = 128
 
 _FIRST = attrgetter("first")
@@ -31,12 +31,32 @@ class Author(NamedTuple):
     solver: bool = False
 
 
-class Stretch(NamedTuple):
-    """One author's moves, in a row in the log and on the table; the first reaches `first`.
+class Play(NamedTuple):
+    """How one author played a move. The event numbered `seq` has the time when they first did."""
 
-    They start from the node `parent`, which is `depth` moves deep and shows `board`. `level`
-    counts the stretches above, and `jump` is a node in one of them, spaced as in a skew-binary
-    list so that any climb takes few steps.
+    moved: Moved
+    seq: int
+
+
+class Replays(NamedTuple):
+    """A move that was played more than once.
+
+    `lead` is the author to show where a line's owner is none of them, and `latest` is how a
+    person last played it.
+    """
+
+    plays: HashTrieMap[Author, Play]
+    lead: Author
+    latest: Moved
+
+
+class Stretch(NamedTuple):
+    """Moves by one author that follow each other, both in play and in the log.
+
+    They lead to the nodes from `first` on. They start from the node `parent`, which is `depth`
+    moves deep and shows `board`. `level` counts the stretches between here and the deal. `jump`
+    is a node in one of those, chosen as in a skew-binary list so that any ancestor is few jumps
+    away.
     """
 
     first: int
@@ -57,11 +77,11 @@ class Stretch(NamedTuple):
 class Tree:
     """Kept as stretches, so that a long line costs little to hold or to climb."""
 
+    # The stretches, by their first node divided by BLOCK.
     _blocks: HashTrieMap[int, tuple[Stretch, ...]]
     # The first node of each stretch that starts from a node.
     _offshoots: HashTrieMap[int, tuple[int, ...]] = attrs.Factory(HashTrieMap)
-    # For a move that was played more than once, how each author played it, the latest last.
-    _replays: HashTrieMap[int, tuple[tuple[Author, Moved], ...]] = attrs.Factory(HashTrieMap)
+    _replays: HashTrieMap[int, Replays] = attrs.Factory(HashTrieMap)
 
     @staticmethod
     def of(board: Board, author: Author) -> Tree:
@@ -73,7 +93,7 @@ class Tree:
     ) -> Tree:
         """With new nodes from `first` on, all in one block, under `parent`, which shows `board`."""
         block, offshoots = self._blocks.get(first // BLOCK, ()), self._offshoots
-        if block and parent == block[-1].last == first - 1:
+        if block and parent == block[-1].last == first - 1 and author == block[-1].author:
             block = (*block[:-1], block[-1]._replace(moves=block[-1].moves + moves))
         else:
             above = self.stretch(parent)
@@ -85,14 +105,24 @@ class Tree:
             offshoots = offshoots.insert(parent, (*offshoots.get(parent, ()), first))
         return Tree(self._blocks.insert(first // BLOCK, block), offshoots, self._replays)
 
-    def replay(self, node: int, moved: Moved, author: Author) -> Tree:
-        """With a node reached again: by another author, or by hand where it was automatic."""
-        plays = self.plays(node)
-        earlier = plays.pop(author, moved)
-        # Help that was once taken stays taken.
-        plays[author] = attrs.evolve(moved, help=moved.help or earlier.help)
-        replays = self._replays.insert(node, tuple(plays.items()))
-        return Tree(self._blocks, self._offshoots, replays)
+    def replay(self, node: int, moved: Moved, author: Author, seq: int) -> Tree:
+        """With a node reached again by the event `seq`: by another author, or by the same."""
+        plays, lead, latest = self._replays.get(node) or self._first_play(node)
+        # A merge repeats a play only to give it an earlier time.
+        first_seq = plays[author].seq if author in plays and moved.on is None else seq
+        starter = self.stretch(ROOT).author
+        replays = Replays(
+            plays.insert(author, Play(moved, first_seq)),
+            # Not by who came first, which differs from copy to copy.
+            min(lead, author, key=lambda by: (by.solver, by != starter, by.name or "")),
+            latest if author.solver else moved,
+        )
+        return Tree(self._blocks, self._offshoots, self._replays.insert(node, replays))
+
+    def _first_play(self, node: int) -> Replays:
+        stretch = self.stretch(node)
+        moved = stretch.moves[node - stretch.first]
+        return Replays(HashTrieMap({stretch.author: Play(moved, node)}), stretch.author, moved)
 
     def stretch(self, node: int) -> Stretch:
         block = self._blocks[node // BLOCK]
@@ -104,9 +134,12 @@ class Tree:
 
     def nodes(self) -> Iterator[int]:
         """Every node but the root, each after its parent."""
+        for stretch in self.stretches():
+            yield from range(stretch.first, stretch.last + 1)
+
+    def stretches(self) -> Iterator[Stretch]:
         for number in sorted(self._blocks):
-            for stretch in self._blocks[number]:
-                yield from range(stretch.first, stretch.last + 1)
+            yield from self._blocks[number]
 
     @property
     def size(self) -> int:
@@ -123,23 +156,25 @@ class Tree:
         moves = stretch.moves[: node - stretch.first + 1]
         return apply_moves(stretch.board, [moved.move for moved in moves])
 
-    def plays(self, node: int) -> dict[Author, Moved]:
+    def plays(self, node: int) -> Mapping[Author, Play]:
         """How each of its authors played the move to a node other than the root."""
+        if node in self._replays:
+            return self._replays[node].plays
         stretch = self.stretch(node)
-        first = stretch.author, stretch.moves[node - stretch.first]
-        return dict(self._replays.get(node) or [first])
+        return {stretch.author: Play(stretch.moves[node - stretch.first], node)}
 
     def play(self, node: int, owner: Author | None = None) -> tuple[Author, Moved]:
-        """One of the `plays`: the owner's, or else the latest by a person, or else the solver's."""
-        # A solver's line begins with the moves of whoever asked it.
-        person = None if owner and owner.solver else owner
-        plays = reversed(self.plays(node).items())
-        return min(plays, key=lambda play: (play[0] != person, play[0].solver))
+        """The play to show on a line of `owner`: their own, or else a person's, or the solver's."""
+        plays = self.plays(node)
+        # A solver's line begins with the moves of whoever asked it, so those are shown first.
+        if owner is None or owner.solver or owner not in plays:
+            owner = self._replays[node].lead if node in self._replays else next(iter(plays))
+        return owner, plays[owner].moved
 
     def moved(self, node: int) -> Moved:
         """The move that leads to a node other than the root, as a person last played it."""
         if node in self._replays:
-            return self.play(node)[1]
+            return self._replays[node].latest
         stretch = self.stretch(node)
         return stretch.moves[node - stretch.first]
 
@@ -154,6 +189,13 @@ class Tree:
     def child(self, node: int, move: Move) -> int | None:
         """Where this move leads from `node`, if it has been played there before."""
         return next((to for to in self.children(node) if self.moved(to).move == move), None)
+
+    def find(self, moves: Iterable[Move], start: int = ROOT) -> int | None:
+        """Where these moves lead from `start`, if they have all been played."""
+        node: int | None = start
+        for move in moves:
+            node = node and self.child(node, move)
+        return node
 
     def ancestor(self, node: int, depth: int) -> int:
         """The node after `depth` moves on the way to `node`."""

@@ -1,9 +1,7 @@
 """The events. Each says what happened, and none is ever changed.
 
-A position is named by its node: the `seq` of the event that first reached it.
-
-Ids, and some other fields that format 2 added to older events, are left out of `==`, so that
-`Noted(2, "text")` still equals the stored event, as it did in release 1.
+A position is named by its node: the `seq` of the event that first reached it. Most events act
+where the player stands. Those that a merge writes say where they act, and move nobody.
 """
 
 from typing import Literal
@@ -18,9 +16,10 @@ Mark = Literal["losing", "wasted"]
 
 @attrs.frozen
 class Started:
-    """A game's first event. The board is the truth; `variant`, `deal` and `house_rules` are labels.
+    """A game's first event. The board is the truth; an audit holds the other fields to it.
 
-    House rules are spelt as in `empty-pile=kings, from-home=yes`.
+    House rules are spelt as in `empty-pile=kings, from-home=yes`. With `solver`, the game is a
+    solver's output, and no person began it.
     """
 
     variant: str
@@ -29,6 +28,7 @@ class Started:
     player: str | None = None
     date: str | None = None
     house_rules: str | None = None
+    solver: bool = False
 
 
 @attrs.frozen
@@ -44,14 +44,18 @@ class Signed:
 
 @attrs.frozen
 class Moved:
-    """A move at the tip of the current line, or before it the line's next move again.
+    """A move where the current line stands: a new one at its tip, or else its next move again.
 
-    `help` says that a person took it from a hint, or from a line of the solver's.
+    `help` says that the solver had shown it, and `solver` that the solver made it. A move from
+    another copy was played `on` a position, at `time` (0 if unknown), and changes no line.
     """
 
     move: Move
     auto: bool = False
     help: Help | None = None
+    solver: bool = False
+    on: int | None = None
+    time: int | None = None
 
 
 @attrs.frozen
@@ -60,6 +64,22 @@ class Hinted:
 
     on: int
     move: Move
+
+
+@attrs.frozen
+class Shown:
+    """The writer was shown the solver's `moves` from a position; with none, each move's verdict."""
+
+    on: int
+    moves: tuple[Move, ...] = ()
+
+
+@attrs.frozen
+class Helped:
+    """In another copy, the writer had help with the move that leads to a position."""
+
+    on: int
+    help: Help
 
 
 @attrs.frozen
@@ -77,40 +97,57 @@ class Redone:
 
 
 @attrs.frozen
+class TookBack:
+    """The writer took a move back: by the moves just played, or else in another copy."""
+
+    id: str
+
+
+@attrs.frozen
+class Counted:
+    """The writer has this many take-backs and hints, by a source that gives only totals."""
+
+    takebacks: int
+    hints: int
+
+
+@attrs.frozen
+class LeftOff:
+    """The line that the writer last moved on ends at a position. `turn` counts their play."""
+
+    on: int
+    turn: int
+
+
+@attrs.frozen
+class Resigned:
+    """The writer gave the game up."""
+
+
+@attrs.frozen
 class Forked:
     """The current line now ends where it stands. The line `kept` takes over its old tip.
 
-    `kept` is None when another line already holds those moves. An identity goes with its moves,
-    so the line that was cut has the new `id`.
+    `kept` is None when another line already holds those moves. An id stays with its moves, so
+    the line that was cut has the new `id`.
     """
 
     kept: str | None
-    id: str | None = attrs.field(default=None, eq=False)
+    id: str | None = None
 
 
 @attrs.frozen
 class Branched:
-    """A new line of the writer's ends at a position, and is the current line.
+    """A new line of the writer's, or of the `solver`'s, ends at a position and is now current.
 
-    `label` is what its author called it, if that name was taken here.
+    `line` is its name here. `label` is what its owner calls it, if that differs.
     """
 
     line: str
     to: int
-    id: str | None = attrs.field(default=None, eq=False)
-    label: str | None = attrs.field(default=None, eq=False)
-
-
-@attrs.frozen
-class Dropped:
-    """Another copy let the line `id` go at position `to`, as other lines held its moves.
-
-    If it was still a `line` here, that is removed.
-    """
-
-    id: str
-    to: int
-    line: str | None = None
+    id: str | None = None
+    label: str | None = None
+    solver: bool = False
 
 
 @attrs.frozen
@@ -123,27 +160,72 @@ class Switched:
 
 @attrs.frozen
 class Renamed:
-    """A line has a new name.
+    """A line has a new name here. With a `version` above 0, that is its label in every copy.
 
-    It is the line's rename number `version`; with none, or 0, it does not travel. If it comes from
-    another copy, it was to `label`, when the line ended at position `on`.
+    Merges in format 2 also gave that `label` apart from the name, and the tip it was given `on`.
     """
 
     line: str
     name: str
     label: str | None = None
     on: int | None = None
-    version: int | None = attrs.field(default=None, eq=False)
+    version: int | None = None
+
+
+@attrs.frozen
+class Reached:
+    """In another copy, the writer's line with this `id` ends at `to`. Here it is called `line`."""
+
+    line: str
+    to: int
+    id: str
+
+
+@attrs.frozen
+class Labelled:
+    """In another copy, the writer gave a label to their line `id` through a position.
+
+    The highest `version` holds. A label of None was replaced, and its text is withheld.
+    """
+
+    id: str
+    on: int
+    version: int
+    label: str | None
+
+
+@attrs.frozen
+class LetGo:
+    """In another copy, the writer's line `id` ended at a position, and a fork did not keep it."""
+
+    id: str
+    on: int
+
+
+@attrs.frozen
+class Removed:
+    """A line is gone from this copy, since another holds its moves."""
+
+    line: str
+
+
+@attrs.frozen
+class Dropped:
+    """What `Removed` was in format 2. Without a `line`, it changes nothing."""
+
+    id: str
+    to: int
+    line: str | None = None
 
 
 @attrs.frozen
 class Noted:
-    """A position has a comment of the writer's, first written at `time`."""
+    """A position has a comment of the writer's, first written at `time` (0 if unknown)."""
 
     on: int
     text: str
-    id: str | None = attrs.field(default=None, eq=False)
-    time: int | None = attrs.field(default=None, eq=False)
+    id: str | None = None
+    time: int | None = None
 
 
 @attrs.frozen
@@ -166,28 +248,18 @@ class Deleted:
 
 @attrs.frozen
 class Marked:
-    """A review proved the moves from position `since` up to `on` to be losing, or wasted.
+    """The writer's review found the moves from position `since` up to `on` losing, or wasted.
 
-    `saved` is how many single moves a better way spares.
+    A better way spares `saved` single moves. If a later review disproves the mark, it is given
+    again as `withdrawn`, with a higher `version`.
     """
 
     on: int
     since: int
     mark: Mark
     saved: int = 0
-
-
-@attrs.frozen
-class Counted:
-    """After a merge: the writer has this many take-backs and hints, by the copy that knew most."""
-
-    takebacks: int
-    hints: int
-
-
-@attrs.frozen
-class Resigned:
-    """The writer gave the game up."""
+    version: int = 0
+    withdrawn: bool = False
 
 
 @attrs.frozen
@@ -229,27 +301,44 @@ class Introduced:
     player: str | None
 
 
+@attrs.frozen
+class Proved:
+    """In a chain beside the game's: a review in this database has checked one of its marks."""
+
+    on: int
+    since: int
+    mark: Mark
+
+
 Event = (
     Started
     | Signed
     | Moved
     | Hinted
+    | Shown
+    | Helped
     | Undone
     | Redone
+    | TookBack
+    | Counted
+    | LeftOff
+    | Resigned
     | Forked
     | Branched
-    | Dropped
     | Switched
     | Renamed
+    | Reached
+    | Labelled
+    | LetGo
+    | Removed
+    | Dropped
     | Noted
     | Edited
     | Deleted
     | Marked
-    | Counted
-    | Resigned
 )
 ShelfEvent = Named | Selected | Hidden | Received
-AnyEvent = Event | ShelfEvent | Introduced
+AnyEvent = Event | ShelfEvent | Introduced | Proved
 
 # These words are stored in every log, so they never change.
 TAGS: dict[type[AnyEvent], str] = {
@@ -270,19 +359,18 @@ TAGS: dict[type[AnyEvent], str] = {
     Marked: "marked",
     Counted: "counted",
     Resigned: "resigned",
+    Shown: "shown",
+    Helped: "helped",
+    TookBack: "took-back",
+    LeftOff: "left-off",
+    Reached: "reached",
+    Labelled: "labelled",
+    LetGo: "let-go",
+    Removed: "removed",
+    Proved: "proved",
     Named: "named",
     Selected: "selected",
     Hidden: "hidden",
     Received: "received",
     Introduced: "introduced",
 }
-
-
-def fits_format_1(event: Event) -> bool:
-    """Whether the first format could say this. A log of only such events is written in it."""
-    match event:
-        case Moved(help=None) | Undone() | Redone() | Switched() | Renamed(version=None):
-            return True
-        case Started(house_rules=None) | Forked(id=None) | Branched(id=None) | Noted(id=None):
-            return True
-    return False

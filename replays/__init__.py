@@ -4,13 +4,14 @@ from importlib import import_module
 from typing import TYPE_CHECKING
 
 from ..engine.board import Board, as_svg
+from ..events.results import Part
 from ..events.storage.summary import Summary
 from .bundled import bundled_games
 from .games.findings import Check, Fault
 from .games.game import Game, Played, Position
-from .games.notes import Note
-from .games.outline import Line
+from .games.outline import Claim, Line
 from .games.playback import Frame, Logged, read_log, replay
+from .games.position import Note
 from .library.library import Library
 from .read_options import ReadOptions
 
@@ -56,6 +57,7 @@ _LAZY = {
 __all__ = [
     "Analysis",
     "Check",
+    "Claim",
     "CompetitionEntry",
     "Diff",
     "Exported",
@@ -70,6 +72,7 @@ __all__ = [
     "Mistake",
     "News",
     "Note",
+    "Part",
     "Played",
     "Position",
     "ReadOptions",

@@ -1,5 +1,7 @@
 """What the tests share: the reference cases, boards written in a line, and ways to play."""
 
+import csv
+import io
 import json
 import sqlite3
 import sys
@@ -134,29 +136,45 @@ def forge(happenings, game="0123456789abcdef"):
     return "".join(json.dumps(line, separators=(",", ":")) + "\n" for line in (header, *lines))
 
 
-def send(game, library, format="log"):
+def send(game, library, format="log", **settings):
     """Export a game or a position, and import it elsewhere."""
     with TemporaryDirectory() as folder:
         file = Path(folder, "sent")
         file.write_bytes(replays.export(game, format).encode())
-        [imported] = replays.import_games(library, file)
+        [imported] = replays.import_games(library, file, **settings)
     return imported
 
 
-def contents(game):
-    """What all copies of a game must agree on: its lines, and its notes."""
+def contents(game, times=False):
+    """What all copies of a game must agree on: its lines, notes, marks and people."""
 
     def spelt(line, at):
         return " ".join(move.source + move.target for move in game.position(line.name, at).moves)
 
+    def played(line):
+        end = game.position(line.name, line.length)
+        return tuple((step.by, step.help) for step in end.steps())
+
     lines = game.lines()
+    rows = csv.DictReader(io.StringIO(replays.export(game, "csv"))) if times else ()
+    ids = {line.name: line.id for line in lines}
     return (
-        Counter((line.by, line.solver, spelt(line, line.length)) for line in lines),
         Counter(
-            (note.by, note.time, spelt(line, note.at), note.text)
+            (line.by, line.solver, line.id, line.label, spelt(line, line.length), played(line))
+            for line in lines
+        ),
+        Counter(
+            (note.by, note.time, spelt(line, note.at), note.id, note.text)
             for line in lines
             for note in line.comments
         ),
+        Counter(
+            (claim.by, claim.first, spelt(line, claim.last), claim.mark)
+            for line in lines
+            for claim in line.claims
+        ),
+        game.players,
+        {(ids[row["line"]], row["at"], row["time"]) for row in rows},
     )
 
 

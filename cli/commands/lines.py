@@ -91,6 +91,10 @@ def note(
     edit: Annotated[
         str | None, typer.Option(metavar="ID", help="Give this note the text instead. See `tree`.")
     ] = None,
+    was: Annotated[
+        str | None,
+        typer.Option(metavar="TEXT", help="Refuse the change unless the note still says this."),
+    ] = None,
     delete: Annotated[str | None, typer.Option(metavar="ID", help="Withdraw this note.")] = None,
     as_json: AsJson = False,
     db: Database = None,
@@ -111,9 +115,9 @@ def note(
     else:
         old = on.game.state.find_note(edit or delete or "")
         if text is None:
-            on.game.delete_note(old.id)
+            on.game.delete_note(old.id, was=was)
         else:
-            on.game.edit_note(old.id, text)
+            on.game.edit_note(old.id, text, was=was)
         state = on.game.state
         on = on.game.position(state.line_through(old.on), state.tree.depth(old.on))
         id, said = old.id, f"{'Deleted' if text is None else 'Changed'} the note at {on.ref}."
@@ -185,7 +189,5 @@ def tree(
     for line in found.lines():
         fields = attrs.asdict(line)
         fields["notes"] = fields.pop("comments")
-        fields["marks"] = [
-            dict(zip(("first", "last", "mark"), one, strict=True)) for one in line.marks
-        ]
+        fields["marks"] = fields.pop("claims")
         say_json({"game": found.id, "line": fields.pop("name")} | fields)

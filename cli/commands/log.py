@@ -38,7 +38,7 @@ def log(
         else:
             when = time.strftime("  %Y-%m-%d %H:%M", time.localtime(logged.time))
             envelope = f"{logged.seq:>{width}}{when if logged.time else ''}"
-            say(f"{dim(envelope)}  {tag:<8}  {_in_words(logged)}")
+            say(f"{dim(envelope)}  {tag:<9} {_in_words(logged)}")
 
 
 def _fields(logged: Logged) -> dict[str, Any]:
@@ -47,7 +47,7 @@ def _fields(logged: Logged) -> dict[str, Any]:
     if isinstance(event, events.Moved):
         fields = move_json(event.move) | {"auto": event.auto, "help": logged.help}
     elif isinstance(event, events.Noted):
-        fields["written"] = event.time
+        fields["written"] = event.time or None
     return fields | {"by": logged.by, "at": logged.at, "time": logged.time, "hash": logged.hash}
 
 
@@ -81,10 +81,24 @@ def _in_words(logged: Logged) -> str:
             return ("the solver, for " if solver else "") + plain(by or "an anonymous player")
         case events.Hinted(_, move):
             return f"@{at} {move_in_words(move)}"
-        case events.Dropped(_, _, line):
+        case events.Shown(_, moves):
+            return f"@{at} " + (f"a line of {plural(len(moves), 'move')}" if moves else "verdicts")
+        case events.Helped(_, help):
+            return f"move {at}{credit(logged.by, help)}"
+        case events.TookBack():
+            return f"a move{credit(logged.by)}"
+        case events.LeftOff():
+            return f"at @{at}{credit(logged.by)}"
+        case events.Reached(line):
+            return f"line {plain(line)} to @{at}{credit(logged.by)}"
+        case events.Labelled(label=label):
+            return f"a line as {plain(label)}" if label else "a line, with a name since replaced"
+        case events.LetGo():
+            return f"a line to @{at}, whose moves another holds"
+        case events.Removed(line=line) | events.Dropped(line=line):
             return f"{f'line {plain(line)}' if line else 'a line'}, whose moves others hold"
-        case events.Marked(mark=mark):
-            return f"up to @{at} as {mark}"
+        case events.Marked(mark=mark, withdrawn=withdrawn):
+            return f"up to @{at} as {'not ' * withdrawn}{mark}"
         case events.Counted(takebacks, hints):
             return f"{plural(takebacks, 'take-back')}, {plural(hints, 'hint')}{credit(logged.by)}"
         case events.Resigned():

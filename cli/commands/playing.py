@@ -151,7 +151,14 @@ def resign(
     found = open_library(context, db, writes=True).game(game)
     found.resign()
     if as_json:
-        say_json({"game": found.id, "name": found.name, "by": found.player, "result": found.result})
+        say_json(
+            {
+                "game": found.id,
+                "name": found.name,
+                "by": found.player,
+                "result": found.your_part.result,
+            }
+        )
     else:
         say(f"You resigned {plain(found.name)}. Playing on to a win would still make it won.")
 

@@ -22,6 +22,7 @@ from ..options import (
     locate,
     need_terminal,
     open_library,
+    take_help,
 )
 from ..progress import Progress
 from ..terminal import plain, remark, say, say_json
@@ -73,6 +74,8 @@ def review(
             if save and found.mistakes:
                 with for_writing(library, position) as game:
                     found.save(game)
+            elif found.mistakes or position.game.state.marks:
+                take_help(library, position, found.take)
             progress.clear()
             if as_json:
                 for fields in _moves_json(found):

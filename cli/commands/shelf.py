@@ -1,6 +1,7 @@
 """The games in a database: listing, counting, naming and hiding them."""
 
 import shlex
+from functools import partial
 from typing import Annotated
 
 import attrs
@@ -50,7 +51,7 @@ def list_(
     games = library.games(variant, status, hidden=hidden, player=player, result=result)
     if as_json:
         for game in games:
-            say_json(attrs.asdict(game, recurse=False))
+            say_json(attrs.asdict(game))
         return
     last = library.last_played()
     if rows := [_row(game, game.game == last) for game in games]:
@@ -61,12 +62,14 @@ def list_(
 
 
 def _row(game: Summary, last: bool) -> list[str]:
+    remarks = {"borrowed": game.borrowed, "hidden": game.hidden}
     return [
         f"{'*' if last else ' '} {plain(game.name)}",
         plain(game.game[:8]),
         game_title(game.variant, game.deal, game.cells, game.house_rules),
         str(game.moves),
-        status_word(plain(game.result)) + (dim(" (hidden)") if game.hidden else ""),
+        status_word(plain(game.result))
+        + "".join(dim(f" ({word})") for word, holds in remarks.items() if holds),
         plain((game.player or "")[:MAX_NAME]),
     ]
 
@@ -85,24 +88,34 @@ def stats(
     rule: Annotated[
         list[str] | None, typer.Option(metavar="KEY=VALUE", help="Only games with this house rule.")
     ] = None,
+    everyone: Annotated[
+        bool, typer.Option("--everyone", help="Count other people's play too.")
+    ] = False,
     as_json: AsJson = False,
     db: Database = None,
 ) -> None:
-    """Count games, wins, streaks, take-backs and hints for each variant.
+    """Count your games, wins, streaks, take-backs and hints for each variant.
 
     Example: cardlog stats --variant bakers-two-deck
     """
     library = open_library(context, db)
-    games, house_rules = library.games(variant, player=player), parse_house_rules(rule or ())
-    totals = replays.stats(games, cells=cells, house_rules=house_rules)
+    if everyone and player:
+        raise InputError("--everyone and --player both say whose play counts", "Give only one.")
+    games = list(library.games(variant, player=player, everyone=everyone))
+    count = partial(replays.stats, cells=cells, house_rules=parse_house_rules(rule or ()))
+    totals = count(games)
+    others = sum(one.games for one in count(attrs.evolve(g, yours=not g.yours) for g in games))
     if as_json:
         for total in totals:
             say_json(attrs.asdict(total))
     elif totals:
         heads = ["games", "wins", "losses", "streak", "best", "moves", "take-backs", "hints"]
         say(*draw_table(["variant", *heads], [_stats_row(one, cells) for one in totals], heads))
-    else:
+    elif not others:
         _say_none(library, filtered=bool(variant or player or rule) or cells is not None)
+    if others:
+        left_out = f"Left out {plural(others, 'game')} of others; --everyone counts them too."
+        (remark if as_json else say)(left_out)
 
 
 def _stats_row(total: "replays.Stats", cells: int | None) -> list[str]:

@@ -6,22 +6,29 @@ from typing import Annotated
 import typer
 
 from ... import replays
-from ...engine import Move, RefusedError, Status, write_move
+from ...engine import Move, Status, write_move
 from ...engine.wording import plural
-from ...events import DatabaseError
-from ...replays import Library, Position
+from ...replays import Position
 from ...replays.solving.time_limits import HINT_SECONDS, SOLVE_SECONDS
 from ..as_json import move_json
 from ..command_classes import ReadsFiles
 from ..drawing.board import draw_board, top_marks
 from ..drawing.position import draw_moves, heading, move_in_words
-from ..options import AsJson, Database, RefArgument, Seconds, for_writing, locate, open_library
+from ..options import (
+    AsJson,
+    Database,
+    RefArgument,
+    Seconds,
+    for_writing,
+    locate,
+    open_library,
+    take_help,
+)
 from ..terminal import bold, plain, say, say_json, warn
 
 app = typer.Typer()
 
 
-_HINT_WAIT = 2.0
 _WON = "The game is won."
 _MORE_TIME = "A larger --seconds may settle it."
 
@@ -42,8 +49,8 @@ def hint(
     position = locate(context, library, ref)
     found = replays.hint(position.board, seconds, played=position.moves)
     move = found.move
-    if move and position.game.stored:
-        _record_hint(library, position, move)
+    if move:
+        take_help(library, position, lambda game: game.take_hint(move, position))
     written = write_move(position.board, move) if move else None
     if as_json:
         fields = {"move": move and move_json(move), "notation": written}
@@ -84,6 +91,8 @@ def solve(
     if save and _has_moves(found.moves):
         with for_writing(library, position) as game:
             saved = game.add_line("solution", found.moves, position, solver=True)
+    elif found.moves:
+        take_help(library, position, lambda game: game.take_line(found.moves, position))
     searched = plural(found.positions, "position")
     if as_json:
         fields = {"moves": list(map(move_json, found.moves)), "positions": found.positions}
@@ -125,6 +134,8 @@ def analyze(
 
         with for_writing(library, position) as game:
             saved = save_rescue(game, position, found)
+    elif found.rescue:
+        take_help(library, position, lambda game: game.take_line(found.rescue, won))
     if as_json:
         names = ("last_winnable", "first_unwinnable", "losing_move")
         fields = {name: getattr(found, name) for name in names}
@@ -173,14 +184,6 @@ def _has_moves(moves: Sequence[Move]) -> bool:
     if not moves:
         warn("there are no winning moves to save")
     return bool(moves)
-
-
-def _record_hint(library: Library, at: Position, move: Move) -> None:
-    try:
-        with for_writing(library, at, timeout=_HINT_WAIT) as game:
-            game.take_hint(move, at)
-    except (DatabaseError, RefusedError) as error:
-        warn(f"the hint is not recorded: {error.message}")
 
 
 def _saved(position: Position, line: str | None) -> list[str]:

@@ -13,7 +13,16 @@ from ..command_classes import ReadsFiles
 from ..drawing.board import faces
 from ..drawing.position import heading
 from ..drawing.table import draw_table
-from ..options import AsJson, Database, RefArgument, Seconds, complete_ref, locate, open_library
+from ..options import (
+    AsJson,
+    Database,
+    RefArgument,
+    Seconds,
+    complete_ref,
+    locate,
+    open_library,
+    take_help,
+)
 from ..printing import print_position
 from ..terminal import say, say_json
 
@@ -47,8 +56,11 @@ def moves(
 
     Example: cardlog moves :@12 --verdicts
     """
-    position = locate(context, open_library(context, db), ref)
+    library = open_library(context, db)
+    position = locate(context, library, ref)
     judged = replays.move_verdicts(position.board, seconds) if verdicts else {}
+    if judged:
+        take_help(library, position, lambda game: game.take_verdicts(position))
     # A row for each card or run that can move, split by verdict, with the moves that it has.
     ways: dict[tuple[str, str, str], list[str]] = {}
     for move in legal_moves(position.board):

@@ -9,7 +9,7 @@ from ...engine import VARIANTS, Board, Move, Status, play, write_move
 from ...engine.house_rules import HouseRules, write_house_rules
 from ...engine.wording import plural
 from ...events import Started
-from ...events.labels import house_rules
+from ...events.opening import house_rules
 from ...replays import Note, Position
 from ..terminal import bold, dim, fitted, plain, screen_width
 from .board import draw_board, faces, landed

@@ -19,12 +19,15 @@ CANNOT_KNOW = (
     "cardlog cannot know who really played, or whether an unmarked line came from a solver."
     " Take-backs and hints are only those that an entry records."
 )
-_ORDER = "Most deals won, then fewest moves in each deal's best win, counted as single cards."
+_ORDER = (
+    "Most deals won unaided, then most won, then fewest moves in each deal's best win, counted as"
+    " single cards."
+)
 _SAME = "The same line means the same up to which empty cell or pile was used."
-_HEADS = ("rank", "player", "wins", "moves", "take-backs", "hints")
+_HEADS = ("rank", "player", "wins", "unaided", "moves", "take-backs", "hints")
 _NUMBERS = set(_HEADS) - {"player"}
 _ENDINGS = {Status.WON: "won in", Status.LOST: "lost after", Status.PLAYING: "unfinished after"}
-_LONGEST_NAME = 36
+_LONGEST_NAME = 28
 _COPIES_LISTED = 3
 _MARKUP = re.compile(r"[\\`*_\[\]<>|&~$@#]|:(?=//)|(?<=www)\.")
 
@@ -73,7 +76,7 @@ def as_csv(standings: Sequence[Standing]) -> str:
     rows: list[Sequence[object]] = [[*(head.replace("-", "") for head in _HEADS), "entries"]]
     for one in standings:
         entries = " | ".join(f"{entry.source}: {_outcome(entry)}" for entry in one.entries)
-        counts = one.wins, one.moves, one.takebacks, one.hints
+        counts = one.wins, one.unaided, one.moves, one.takebacks, one.hints
         rows.append([one.rank, shown(one.player), *counts, shown(entries)])
     return csv_text(rows)
 
@@ -81,7 +84,7 @@ def as_csv(standings: Sequence[Standing]) -> str:
 def _row(standing: Standing, name: str) -> list[str]:
     counts = standing.moves, standing.takebacks, standing.hints
     shown = [str(count) if standing.wins else "-" for count in counts]
-    return [str(standing.rank), name, str(standing.wins), *shown]
+    return [str(standing.rank), name, str(standing.wins), str(standing.unaided), *shown]
 
 
 def _outcome(entry: CompetitionEntry) -> str:

@@ -25,9 +25,11 @@ def draw_tree(lines: Sequence[Line]) -> Iterator[str]:
         line, lead, indent, depth = waiting.pop()
         yield dim(lead) + _describe(line, name_parent=depth > _DEEPEST)
         below = children[line.name]
-        for first, last, mark in line.marks:
-            moves = f"@{first}" if first == last else f"@{first}-{last}"
-            yield dim(indent + (bar if below else "   ")) + moves + mark_in_words(mark)[1:]
+        for claim in line.claims:
+            moves = f"@{claim.first}" + (f"-{claim.last}" if claim.last > claim.first else "")
+            doubt = "" if claim.proved else credit(claim.by) + dim(", not checked here")
+            marked = moves + mark_in_words(claim.mark)[1:] + doubt
+            yield dim(indent + (bar if below else "   ")) + marked
         for note in line.comments:
             text = typer.style(f"{{{plain(note.text)}}}", italic=True) + credit(note.by)
             about = f"@{note.at} {text}  {dim(plain(note.id))}{_mark(note.new)}"

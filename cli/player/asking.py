@@ -110,11 +110,10 @@ class AskingTheSolver(GameView):
         with self._request():
             if isinstance(outcome, CardlogError):
                 raise outcome
+            self.session.take_advice(outcome)
             if isinstance(outcome.found, Hint | Analysis):
                 self._advice, self._hand = outcome, None
                 self.session.seek(outcome.position.at)
-            if outcome.move:
-                self.session.take_hint(outcome.move, outcome.position)
             self._message.say(self._in_words(outcome), "advice")
 
     def _in_words(self, advice: Advice) -> str:

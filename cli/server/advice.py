@@ -11,7 +11,7 @@ from ...engine import RefusedError
 from ...replays import Hint, Position
 from ...replays.library.session import Session
 from ...replays.page import view
-from ...replays.solving.advice import good_move, still_winnable, winning_moves
+from ...replays.solving.advice import Advice, Question, good_move, still_winnable, winning_moves
 from ...replays.solving.time_limits import ShouldStop
 from ..drawing.review import review_summary
 from .board import Looking, position_of
@@ -29,12 +29,17 @@ async def _think(
     return position, await workers.think(request, partial(question, position))
 
 
+async def _advise(request: Request, looking: Looking, ask: Question) -> tuple[Position, Advice]:
+    position, advice = await _think(request, looking, ask)
+    await workers_of(request).in_library(lambda: Session(position).take_advice(advice))
+    return position, advice
+
+
 async def _hint(request: Request, looking: Looking) -> Answer:
-    position, advice = await _think(request, looking, good_move)
+    position, advice = await _advise(request, looking, good_move)
     found = advice.found
     assert isinstance(found, Hint)
-    if move := found.move:
-        await workers_of(request).in_library(lambda: Session(position).take_hint(move, position))
+    move = found.move
     return {
         "verdict": found.verdict,
         "move": move and view.carrying(position.board, move),
@@ -48,7 +53,7 @@ async def _winnable(request: Request, looking: Looking) -> Answer:
 
 
 async def _verdicts(request: Request, looking: Looking) -> Answer:
-    position, advice = await _think(request, looking, winning_moves)
+    position, advice = await _advise(request, looking, winning_moves)
     found = advice.found
     assert isinstance(found, Mapping)
     return {"moves": [[*view.carrying(position.board, move), found[move]] for move in found]}
@@ -56,7 +61,7 @@ async def _verdicts(request: Request, looking: Looking) -> Answer:
 
 async def _review(request: Request, looking: Looking) -> Answer:
     position, found = await _think(request, looking, lambda at, stop: replays.review(at, stop=stop))
-    if position.game.stored and found.mistakes:
+    if position.game.stored:
         await workers_of(request).in_library(found.save)
     mistakes = [(one.mark, one.first, one.last) for one in found.mistakes]
     return {"summary": review_summary(found), "mistakes": mistakes}

@@ -27,10 +27,11 @@ class Looking:
 
 @attrs.frozen
 class Change(Looking):
-    """`text` is the move, the note or the name. `note` is the id of one to change."""
+    """`text` is the move, the note or the name. To change a `note`, the page says what it `was`."""
 
     text: str = ""
     note: str = ""
+    was: str = ""
     auto: bool = True
 
 
@@ -54,7 +55,7 @@ def _update(found: OpenGame, looking: Looking) -> Answer:
         "standing": (state.line, state.at),
         "stored": game.stored,
         "player": game.player,
-        "resigned": state.results.total.resigned and not state.results.total.won,
+        "resigned": state.tally(game.player).resigned and game.your_part.result != "won",
         "puzzle": puzzle
         and {"game": found.source, "name": puzzle.game.name, "line": puzzle.line, "at": puzzle.at},
     }
@@ -87,9 +88,9 @@ def _note(session: Session, asked: Change) -> None:
     if not asked.note:
         session.note(asked.text, session.position)
     elif asked.text:
-        session.game.edit_note(asked.note, asked.text)
+        session.game.edit_note(asked.note, asked.text, was=asked.was)
     else:
-        session.game.delete_note(asked.note)
+        session.game.delete_note(asked.note, was=asked.was)
 
 
 def _branch(session: Session, asked: Change) -> None:

@@ -5,11 +5,9 @@ database. They are events too, on the *shelf*: chains of their own that are neve
 """
 
 from collections import deque
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import suppress
 from typing import Any, assert_never
-
-import attrs
 
 from ..errors import BadEventError, CorruptPageError, DatabaseError, UnknownEventError
 from ..fold import fold
@@ -21,28 +19,19 @@ from .failures import failure
 from .hash_chain import genesis, link, seal
 from .log import SHELF, EventLog
 from .rescue.repair import is_damaged
-from .summary import Summary, for_player, from_row, opening_columns, progress_columns
+from .summary import COLUMNS, DEFAULTS, Summary, for_everyone, opening_columns, progress_columns
 
-DAMAGED = "damaged"
 # The chain that says who plays. The hyphen keeps it from being any game's id.
 _PLAYER_CHAIN = "shelf-player"
 
 
-def _sql_type(annotation: Any) -> str:
-    return "INTEGER" if annotation in (int, bool, int | None, bool | None) else "TEXT"
-
-
-# A column for each field of `Summary`, one for `for_player`, and those that only the shelf sets.
-_COLUMNS = {field.name: _sql_type(field.type) for field in attrs.fields(Summary)} | {
-    "people": "TEXT",
-    **dict.fromkeys(("selected", "arrived_after", "arrived_to"), "INTEGER"),
-}
-# What a row holds until its game is folded, and for good if that fails.
-_DEFAULTS = {"status": DAMAGED, "result": DAMAGED} | {
-    field.name: 0 for field in attrs.fields(Summary) if field.type in (int, bool)
-}
+# The columns that follow from each game's events, and those that only the shelf sets.
+_COLUMNS = COLUMNS | dict.fromkeys(("selected", "arrived_after", "arrived_to"), "INTEGER")
 # Cast, so that a row which someone has edited still gives values of the right types.
 _SELECT = ", ".join(f"CAST({name} AS {kind})" for name, kind in _COLUMNS.items())
+
+# Makes a row into a summary from someone's point of view, or leaves it out.
+SumUp = Callable[[dict[str, Any]], Summary | None]
 
 
 class Catalog:
@@ -69,24 +58,20 @@ class Catalog:
         except CorruptPageError:
             self._mend()
 
-    def by_id(self, game: str) -> Summary | None:
-        return next(map(from_row, self._rows("game = ?", game)), None)
+    def by_id(self, game: str, sum_up: SumUp = for_everyone) -> Summary | None:
+        return next(map(sum_up, self._rows("game = ?", game)), None)
 
     def by_name(self, name: str) -> Summary | None:
-        return next(map(from_row, self._rows("name = ?", name)), None)
+        return next(map(for_everyone, self._rows("name = ?", name)), None)
 
     def by_prefix(self, prefix: str, most: int) -> list[Summary]:
         # Ids are hexadecimal, so "g" sorts after any digit.
         where = "game >= ? AND game < ? ORDER BY game LIMIT ?"
-        return list(map(from_row, self._rows(where, prefix, prefix + "g", most)))
+        return list(map(for_everyone, self._rows(where, prefix, prefix + "g", most)))
 
-    def summaries(self) -> list[Summary]:
+    def summaries(self, sum_up: SumUp = for_everyone) -> list[Summary]:
         """Every game, oldest first. One query reads them, so all are of the same moment."""
-        return list(map(from_row, self._rows("1 ORDER BY rowid")))
-
-    def summaries_for(self, player: str) -> list[Summary]:
-        """A summary of one person's part in each game that they have a part in."""
-        return [part for row in self._rows("1 ORDER BY rowid") if (part := for_player(row, player))]
+        return list(filter(None, map(sum_up, self._rows("1 ORDER BY rowid"))))
 
     def arrived(self, game: str) -> range:
         """The `seq` numbers of what the latest import added to a game."""
@@ -239,7 +224,7 @@ class Catalog:
         games = list(dict.fromkeys([*shelved, *with_events]))
         table = target.db.table("games")
         table.drop(ignore=True)
-        table.create(dict(_COLUMNS), pk="game", defaults=_DEFAULTS)
+        table.create(dict(_COLUMNS), pk="game", defaults=DEFAULTS)
         _add(target, games)
         for game, columns in shelved.items():
             _update(target, game, columns)

@@ -16,7 +16,7 @@ from ...engine.places import PLACES
 from ...engine.wording import quote
 from ..errors import BadEventError, UnknownEventError
 from ..limits import check_text
-from ..types import TAGS, AnyEvent, Event, Help, Introduced, Mark, Moved, Noted, ShelfEvent
+from ..types import TAGS, AnyEvent, Event, Help, Introduced, Mark, Moved, Proved, ShelfEvent
 from . import strict_json
 
 Hook = Callable[[Any, Any], Any]
@@ -69,7 +69,7 @@ def _list_of(kind: Any) -> Hook:
         if not isinstance(values, list):
             raise _refuse(values, "a list")
         if item_kind is Card:
-            # Nearly all that is decoded is cards. If one is wrong, its own hook says how.
+            # Most lists are of cards, so try a plain look-up. On failure, the card's hook words it.
             try:
                 return tuple(map(_CARDS.__getitem__, values))
             except (KeyError, TypeError):
@@ -101,7 +101,7 @@ _FIELDS: dict[type, dict[str, Any]] = {
 
 @cache
 def _converter() -> cattrs.Converter:
-    # Defaults are left out, so a field added later changes no stored body.
+    # Defaults are left out, so that adding a field changes the spelling of no stored event.
     converter = cattrs.Converter(
         forbid_extra_keys=True, detailed_validation=False, omit_if_default=True
     )
@@ -161,7 +161,7 @@ def event_fields(event: AnyEvent) -> dict[str, Any]:
 
 def encode(event: AnyEvent) -> tuple[str, str]:
     """The event's type tag and body."""
-    if isinstance(event, Moved):
+    if isinstance(event, Moved) and event.on is None and not event.solver:
         move = event.move
         return _encode_move(move.source, move.target, move.cards, event.auto, event.help)
     return _encode(event)
@@ -177,10 +177,9 @@ def decode_introduction(tag: str, body: str) -> Introduced:
     return cast(Introduced, _structure(tag, body, Introduced))
 
 
-def dated(event: Event, time: int) -> Event:
-    """Format 1 gave a note no time but its envelope's."""
-    undated = isinstance(event, Noted) and event.id is None and event.time is None
-    return attrs.evolve(cast(Noted, event), time=time) if undated and time else event
+def decode_proof(tag: str, body: str) -> Proved:
+    """The same for the event that says a mark was checked."""
+    return cast(Proved, _structure(tag, body, Proved))
 
 
 def decode_shelf(tag: str, body: str) -> ShelfEvent:
@@ -225,7 +224,7 @@ def _structure(tag: str, body: str, allowed: UnionType | type) -> object:
 _decode_cached = lru_cache(MOVES_CACHED)(decode_afresh)
 
 
-# By its parts, which are quicker to look up than the event.
+# Keyed by a move's parts, because hashing those is quicker than hashing the event.
 @lru_cache(MOVES_CACHED)
 def _encode_move(
     source: Place, target: Place, cards: tuple[Card, ...], auto: bool, help: Help | None

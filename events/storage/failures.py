@@ -5,7 +5,7 @@ from pathlib import Path
 
 from ...engine import Remedy
 from ...engine.errors import give
-from ..errors import CorruptPageError, DatabaseError
+from ..errors import CorruptPageError, DatabaseError, ReadOnlyError
 
 UNCHANGED = "Nothing was changed."
 
@@ -45,7 +45,8 @@ _FAILURES: dict[str, tuple[str, str] | tuple[str, str, Remedy]] = {
 
 def failure(path: Path | None, kind: str) -> DatabaseError:
     what, hint, *remedy = _FAILURES[kind]
-    error = CorruptPageError if kind.startswith("CORRUPT") else DatabaseError
+    kinds = {"CORRUPT": CorruptPageError, "READONLY": ReadOnlyError}
+    error = kinds.get(kind.partition("_")[0], DatabaseError)
     return error(f"{path or 'the database'} {what}", hint, *remedy)
 
 

@@ -7,9 +7,10 @@ import attrs
 from ..fold import fold
 from ..names import default_game_name
 from ..state import State
-from ..types import Event
+from ..types import Event, Started
+from ..upcast import upcast
 from .codec import encode
-from .hash_chain import UNKNOWN_TIME, Entry, Head, content_id, genesis, seal_encoded
+from .hash_chain import UNKNOWN_TIME, Entry, Head, content_id, genesis, seal, seal_encoded
 
 
 @attrs.frozen
@@ -23,8 +24,12 @@ class FileLog:
     _entries: Sequence[Entry]
     # Another program's save: importing it also takes the player to where it stands.
     stands_where_saved: bool = False
-    # Whether its lines and notes have the identities that other copies know them by.
+    # Whether its lines and notes have the ids that other copies know them by.
     identified: bool = True
+    # Whether it says where its moves come in their player's order of play.
+    ordered: bool = True
+    # Whether a release before the third wrote it.
+    old: bool = False
 
     @staticmethod
     def of(
@@ -36,11 +41,23 @@ class FileLog:
         With an `origin`, the id comes from that and the first event alone, so that a longer
         record of the same game has it too.
         """
-        encoded, state = list(map(encode, events)), fold(events)
-        game = content_id(encoded if origin is None else (("origin", origin), encoded[0]))
-        entries = seal_encoded(genesis(game), encoded, UNKNOWN_TIME)
+        encoded = list(map(encode, events))
+        content = encoded[:1] if origin else encoded[:]
+        # Records kept their ids when cardlog began to tell a solver's output from a person's.
+        if isinstance(start := events[0], Started) and start.solver:
+            content[0] = encode(attrs.evolve(start, solver=False))
+        game = content_id(content if origin is None else (("origin", origin), content[0]))
+        events = upcast(events, lambda: [UNKNOWN_TIME] * len(encoded))
+        state, entries = fold(events), seal_encoded(genesis(game), encoded, UNKNOWN_TIME)
         name = default_game_name(state.start.variant, state.start.deal)
-        return FileLog(game, name, tuple(events), state, entries, stands_where_saved)
+        return FileLog(game, name, events, state, entries, stands_where_saved, False, False)
+
+    @staticmethod
+    def written(game: str, name: str, events: Sequence[Event], started: int) -> "FileLog":
+        """A copy of a game that was `started` at a known time, from events made just now."""
+        [first] = seal(genesis(game), events[:1], started)
+        entries = [first, *seal(first.head, events[1:], UNKNOWN_TIME)]
+        return FileLog(game, name, tuple(events), fold(events), entries)
 
     @property
     def head(self) -> Head:
@@ -49,6 +66,9 @@ class FileLog:
     def entries(self) -> Iterator[Entry]:
         """The events in their envelopes."""
         return iter(self._entries)
+
+    def times(self) -> list[int]:
+        return [entry.time for entry in self._entries]
 
     def after(self, head: Head) -> Sequence[Entry]:
         """The entries that follow a head. None do, unless that is in this log's chain."""

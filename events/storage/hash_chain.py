@@ -4,11 +4,12 @@ import secrets
 from collections.abc import Callable, Iterable, Iterator
 from functools import partial
 from hashlib import sha256
+from itertools import groupby
 from typing import NamedTuple
 
 from ..errors import BadEventError, BrokenChainError
-from ..types import AnyEvent, Event
-from .codec import dated, decode, encode
+from ..types import AnyEvent, Event, Moved
+from .codec import decode, encode
 
 UNKNOWN_TIME = 0
 ID_LENGTH = 16
@@ -35,7 +36,7 @@ class Entry(NamedTuple):
         return Head(self.seq, self.hash)
 
 
-# `Entry(*fields)` in half the time, for the loops that make one for every move.
+# The same as `Entry(*fields)` but twice as fast, for loops that make an entry for every move.
 make_entry: Callable[[tuple[int, int, str, str, bytes]], Entry] = partial(tuple.__new__, Entry)
 
 
@@ -59,8 +60,15 @@ def link(previous: bytes, time: int, tag: str, body: str) -> bytes:
 
 
 def seal(head: Head, events: Iterable[AnyEvent], time: int) -> list[Entry]:
-    """Envelopes for events that follow `head`."""
-    return seal_encoded(head, map(encode, events), time)
+    """Envelopes for events that follow `head` at `time`. A move from elsewhere keeps its own."""
+    entries: list[Entry] = []
+    for when, alike in groupby(events, lambda event: _own_time(event, time)):
+        entries += seal_encoded(entries[-1].head if entries else head, map(encode, alike), when)
+    return entries
+
+
+def _own_time(event: AnyEvent, otherwise: int) -> int:
+    return event.time if isinstance(event, Moved) and event.time is not None else otherwise
 
 
 def seal_encoded(head: Head, encoded: Iterable[tuple[str, str]], time: int) -> list[Entry]:
@@ -85,4 +93,4 @@ def unseal(head: Head, entries: Iterable[Entry]) -> Iterator[tuple[Entry, Event]
             event = decode(tag, body)
         except BadEventError as error:
             raise type(error)(f"event {seq}: {error.message}", error.hint, seq) from None
-        yield entry, dated(event, time) if tag == "noted" else event
+        yield entry, event

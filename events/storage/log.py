@@ -6,7 +6,9 @@ from functools import cached_property
 from ...engine import RefusedError
 from ..errors import CorruptPageError
 from ..limits import MAX_EVENTS
+from ..state import State
 from ..types import Event
+from ..upcast import upcast
 from .connection import Connection
 from .hash_chain import Entry, Head, genesis, make_entry, unseal
 from .quick_unseal import quick_unseal
@@ -88,8 +90,19 @@ class EventLog:
     def _loose_pages(self) -> LoosePages:
         return LoosePages(self.connection.read(page_image))
 
-    def read(self, game: str, head: Head) -> tuple[tuple[Event, ...], Head]:
-        """A game's events after `head`, checked against the chain, and the new head."""
+    def times(self, game: str, after: int, to: int) -> list[int]:
+        """The time of each event after the one numbered `after`, up to `to`."""
+        query = "SELECT CAST(time AS INTEGER) FROM events WHERE game = ? AND seq > ? AND seq <= ?"
+        return [time for (time,) in self.connection.rows(f"{query} ORDER BY seq", game, after, to)]
+
+    def read(
+        self, game: str, head: Head, state: State | None = None
+    ) -> tuple[tuple[Event, ...], Head]:
+        """The checked and upcast events after `head`, which gave `state`; and the new head."""
+        events, end = self._unsealed(game, head)
+        return upcast(events, lambda: self.times(game, head.seq, end.seq), state), end
+
+    def _unsealed(self, game: str, head: Head) -> tuple[tuple[Event, ...], Head]:
         end = self.head(game)
         if end == head:
             return (), head

@@ -4,14 +4,15 @@ from hashlib import sha256
 
 from ..errors import BadEventError
 from ..types import Event
-from .codec import LONGEST_MOVE, MOVES_CACHED, dated, decode_afresh
+from .codec import LONGEST_MOVE, MOVES_CACHED, decode_afresh
 from .hash_chain import Head
 
 
 def quick_unseal(head: Head, text: bytes, end: Head) -> tuple[Event, ...] | None:
     """The events between two heads, from the `TIME TYPE BODY` of each on a line of its own.
 
-    The last hash vouches for all before it. None means that something is wrong: `unseal` says what.
+    Each hash covers all before it, so only the last is compared. None means that something is
+    wrong, and `unseal` can then say what.
     """
     digest, rows = head.hash, text.split(b"\n")
     for row in rows:
@@ -19,16 +20,13 @@ def quick_unseal(head: Head, text: bytes, end: Head) -> tuple[Event, ...] | None
     if Head(head.seq + len(rows), digest) != end:
         return None
     try:
-        events = [_DECODED[row.partition(b" ")[2]] for row in rows]
-        if b" noted " in text:
-            return tuple(map(dated, events, (int(row.partition(b" ")[0]) for row in rows)))
+        return tuple([_DECODED[row.partition(b" ")[2]] for row in rows])
     except (BadEventError, ValueError):
         return None
-    return tuple(events)
 
 
 class _Decoded(dict[bytes, Event]):
-    """Moves by their `TYPE BODY`. A dictionary, so that finding a known one runs no Python."""
+    """A cache of moves by their `TYPE BODY`. As a dictionary, it is quicker than `lru_cache`."""
 
     def __missing__(self, stored: bytes) -> Event:
         tag, _, body = stored.decode().partition(" ")

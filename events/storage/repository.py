@@ -1,7 +1,8 @@
 """Games in a database. `StoredLog.handle` is the one way in which any of them changes."""
 
 import time
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
+from contextlib import suppress
 from functools import cached_property
 from itertools import islice
 
@@ -12,9 +13,10 @@ from ..decide import decide
 from ..errors import BadEventError, CorruptPageError, DamagedGameError, UnknownEventError
 from ..fold import fold
 from ..names import check_name, free_game_name
-from ..state import State
-from ..types import Event, Named
+from ..state import MarkKey, State
+from ..types import Event, Named, Proved
 from .catalog import Catalog
+from .codec import decode_proof
 from .connection import Connection
 from .file_log import FileLog
 from .hash_chain import Entry, genesis, link, seal
@@ -105,8 +107,8 @@ class StoredLog:
     ) -> tuple[State | None, tuple[Event, ...]]:
         """Carry out commands, all or none. Returns the state that they met, and their events.
 
-        `select` makes this the game last played. To `Extend` it by a `copy` is to end as that
-        does: with its times and hashes, and in the state that its audit evolved.
+        `select` makes this the game last played. An `Extend` comes with the `copy` that it is
+        from, whose times, hashes and audited state are then kept as they are.
         """
         repository, when = self.repository, now()
         with repository.connection.transaction():  # takes the write lock
@@ -131,7 +133,7 @@ class StoredLog:
     def catch_up(self, at_least: int = 0) -> bool:
         """Fold in what others have appended, and say whether there was anything."""
         try:
-            events, head = self.repository.log.read(self.id, self.head)
+            events, head = self.repository.log.read(self.id, self.head, self._state)
             if head.seq < at_least:
                 raise BadEventError(f"its events after {head.seq} are gone")
             if events:
@@ -143,10 +145,35 @@ class StoredLog:
             raise self._damaged(BadEventError("part of the file is unreadable")) from None
         return bool(events)
 
+    def times(self) -> list[int]:
+        """When each event happened, in Unix seconds; 0 where that is unknown."""
+        return self.repository.log.times(self.id, 0, self.head.seq)
+
+    def proved(self) -> set[MarkKey]:
+        """The marks that a review in this database has checked."""
+        found = set()
+        for entry in self.repository.log.entries(self._proofs):
+            # If the row is damaged, its mark is only a claim again.
+            with suppress(BadEventError):
+                proof = decode_proof(entry.type, entry.body)
+                found.add(MarkKey(proof.on, proof.since, proof.mark))
+        return found
+
+    def prove(self, marks: Iterable[MarkKey]) -> None:
+        log = self.repository.log
+        with self.repository.connection.transaction():
+            new = [Proved(*mark) for mark in sorted(set(marks) - self.proved())]
+            log.append(self._proofs, seal(log.head(self._proofs), new, now()))
+
+    @property
+    def _proofs(self) -> str:
+        """A chain of their own, so that no export carries them and no import can claim them."""
+        return f"proved-{self.id}"
+
     def entries(self) -> Iterator[Entry]:
         """The events in their envelopes.
 
-        The last hash vouches for every event, so the others are worked out rather than read.
+        Loading checked only the last hash, so the others are computed here rather than trusted.
         """
         digest, head = genesis(self.id).hash, self.head
         for seq, row in enumerate(islice(self.repository.log.entries(self.id), head.seq), 1):

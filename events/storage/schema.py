@@ -12,7 +12,7 @@ from ..errors import DatabaseError
 from .failures import failure
 
 APPLICATION_ID = 0x434C4F47  # "CLOG"
-FORMAT_VERSION = 2
+FORMAT_VERSION = 3
 
 migrations = Migrations("cardlog")
 
@@ -80,3 +80,9 @@ BEGIN SELECT RAISE(FAIL, 'events are append-only: seq must be the next one'); EN
 def _admit_people(db: Database) -> None:
     """No row changes. The new number makes release 1 refuse a file that it would misread."""
     db.execute("PRAGMA user_version = 2")
+
+
+@migrations(name="3-facts")
+def _admit_facts(db: Database) -> None:
+    """Again no row changes: there are new kinds of event, and `upcast` reads the old ones."""
+    db.execute("PRAGMA user_version = 3")

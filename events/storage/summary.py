@@ -1,6 +1,7 @@
 """What the catalog says of a game, and how that follows from the game's state."""
 
 import json
+from collections import Counter
 from contextlib import suppress
 from typing import Any
 
@@ -8,14 +9,27 @@ import attrs
 
 from ...engine import InputError, status
 from ...engine.house_rules import HouseRules
-from ..labels import began_midway, read_house_rules
-from ..results import Tally
+from ..opening import began_midway, read_house_rules
+from ..results import Part, part_of, players, whole_game
 from ..state import State
 from ..tree import Author
 
+DAMAGED = "damaged"
+
+# The columns that follow from a game's events. `people` is JSON: see `_people`.
+_TEXTS = ("game", "name", "variant", "status", "player", "result", "house_rules", "people")
+_COUNTS = ("moves", "lines", "undos", "events", "hidden", "takebacks", "hints", "mid_game")
+COLUMNS = dict.fromkeys(_TEXTS, "TEXT") | dict.fromkeys(
+    ("deal", "cells", "borrowed", *_COUNTS), "INTEGER"
+)
+# What a row holds until its game is folded, and for good if that fails.
+DEFAULTS = {"status": DAMAGED, "result": DAMAGED, "borrowed": 0} | dict.fromkeys(_COUNTS, 0)
+
+_OWN = ("result", "takebacks", "hints", "borrowed", "undos")
+
 
 def _as_house_rules(value: str | HouseRules | None) -> HouseRules:
-    with suppress(InputError):  # an edited row
+    with suppress(InputError):  # someone has edited the row
         return read_house_rules(value) if isinstance(value, str | None) else value
     return {}
 
@@ -24,7 +38,8 @@ def _as_house_rules(value: str | HouseRules | None) -> HouseRules:
 class Summary:
     """A game as a list shows it. `status` and `moves` are those of where the player stands.
 
-    `result` does not depend on that. `player` started the game.
+    If the game is `yours`, then `result` and the counts are your own, and otherwise the whole
+    game's. `player` started it, and its `players` have moved or resigned.
     """
 
     game: str
@@ -38,12 +53,18 @@ class Summary:
     undos: int
     events: int
     hidden: bool = attrs.field(converter=bool)
-    player: str | None = None
-    result: str = attrs.field(default=attrs.Factory(lambda self: self.status, takes_self=True))
-    takebacks: int = 0
-    hints: int = 0
-    mid_game: bool = attrs.field(default=False, converter=bool)
-    house_rules: HouseRules = attrs.field(default=None, converter=_as_house_rules, hash=False)
+    player: str | None
+    result: str
+    takebacks: int
+    hints: int
+    mid_game: bool = attrs.field(converter=bool)
+    house_rules: HouseRules = attrs.field(converter=_as_house_rules, hash=False)
+    borrowed: int
+    players: tuple[Part, ...]
+    yours: bool
+
+
+_FROM_COLUMNS = [name for name in attrs.fields_dict(Summary) if name in COLUMNS]
 
 
 def opening_columns(state: State) -> dict[str, Any]:
@@ -60,43 +81,75 @@ def opening_columns(state: State) -> dict[str, Any]:
 
 
 def progress_columns(state: State) -> dict[str, Any]:
-    """The columns that follow play. `people` is null while the starter plays alone."""
-    owners, total = [line.owner for line in state.lines.values()], state.results.total
-    names = {state.start.player, *state.results.tallies, *[owner.name for owner in owners]}
-    people = None
-    if len(names) > 1:
-        people = json.dumps([[name, _part(state, name, owners)] for name in sorted(names, key=str)])
-    return _tally_columns(state, total) | {
+    """The columns that follow play."""
+    starter = [] if state.start.solver else [state.start.player]
+    parts = {name: part_of(state, name) for name in sorted({*starter, *state.tallies}, key=str)}
+    playing = players(state)
+    game = whole_game(state, [parts[name] for name in playing])
+    return {name: getattr(game, name) for name in _OWN} | {
         "status": str(status(state.board)),
         "moves": state.at,
-        "lines": len(owners),
+        "lines": len(state.lines),
         "events": state.seq,
-        "people": people,
+        "people": json.dumps(_people(state, parts, set(playing))),
     }
 
 
-def _tally_columns(state: State, tally: Tally) -> dict[str, Any]:
-    return {
-        "result": str(tally.result(state.board_at(tally.tip))),
-        "undos": tally.undos,
-        "takebacks": tally.takebacks,
-        "hints": tally.hints,
-    }
+def _people(state: State, parts: dict[str | None, Part], playing: set[str | None]) -> list[Any]:
+    """For each person: their part, alone and with anonymous play; if they played; their lines."""
+    lines = Counter(line.owner for line in state.lines.values())
+    return [
+        [
+            attrs.astuple(part, recurse=False),
+            name and None in parts and attrs.astuple(part_of(state, name, with_anonymous=True)),
+            name in playing,
+            lines[Author(name)],
+        ]
+        for name, part in parts.items()
+    ]
 
 
-def _part(state: State, name: str | None, owners: list[Author]) -> dict[str, Any]:
-    tally = state.results.tally(name)
-    own = {"moves": state.tree.depth(tally.tip), "lines": owners.count(Author(name))}
-    return _tally_columns(state, tally) | own
+class _People:
+    """A row's `people`, read back."""
+
+    def __init__(self, row: dict[str, Any]) -> None:
+        self.alone: dict[str | None, Part] = {}
+        self.with_anonymous: dict[str | None, Part] = {}
+        self.lines: dict[str | None, int] = {}
+        self.playing: list[Part] = []
+        with suppress(ValueError, TypeError):  # a damaged game, or someone has edited the row
+            for own, with_anonymous, is_playing, lines in json.loads(row["people"]):
+                part = Part(*own)
+                self.alone[part.player], self.lines[part.player] = part, lines
+                self.with_anonymous[part.player] = Part(*with_anonymous) if with_anonymous else part
+                self.playing += [part] if is_playing else []
 
 
-def from_row(row: dict[str, Any]) -> Summary:
-    return Summary(**{name: row[name] for name in attrs.fields_dict(Summary)})
+def for_everyone(row: dict[str, Any]) -> Summary:
+    """The summary of the whole game."""
+    return _summary(row, _People(row), {}, yours=True)
+
+
+def for_you(row: dict[str, Any], you: str | None) -> Summary:
+    """The summary of your part, which includes anonymous play; or else of the whole game."""
+    people = _People(row)
+    part = people.with_anonymous.get(you) or people.alone.get(None)
+    return _summary(row, people, _own_fields(part) if part else {}, yours=part is not None)
 
 
 def for_player(row: dict[str, Any], player: str) -> Summary | None:
     """The summary of one person's part in a game, if they have one."""
-    with suppress(ValueError, TypeError):  # an edited row
-        parts = dict(json.loads(row["people"])) if row["people"] else {row["player"]: {}}
-        return from_row(row | parts[player]) if player in parts else None
-    return None
+    people = _People(row)
+    if (part := people.alone.get(player)) is None:
+        return None
+    shared = {"moves": part.moves, "lines": people.lines[player]} if len(people.alone) > 1 else {}
+    return _summary(row, people, _own_fields(part) | shared, yours=True)
+
+
+def _own_fields(part: Part) -> dict[str, Any]:
+    return {name: getattr(part, name) for name in _OWN}
+
+
+def _summary(row: dict[str, Any], people: _People, own: dict[str, Any], yours: bool) -> Summary:
+    fields = {name: row[name] for name in _FROM_COLUMNS} | own
+    return Summary(**fields, players=tuple(people.playing), yours=yours)

@@ -1,6 +1,6 @@
-"""Auditing a log, stored or in a file: its chain, its labels, its deck, and every move."""
+"""Auditing a log, stored or in a file: its chain, its start, every move, and who changed what."""
 
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from itertools import groupby
 
 import attrs
@@ -8,12 +8,15 @@ import attrs
 from ...engine import InputError
 from ...engine.board import ScratchBoard
 from ...engine.legality import check_move
-from ...events import Event, Moved, Started, State
+from ...engine.wording import quote
+from ...events import Deleted, Edited, Event, Moved, Noted, Started, State
 from ...events.errors import BadEventError, BrokenChainError
 from ...events.fold import fold
-from ...events.labels import FalseDealError, FalseVariantError, check_start
+from ...events.names import is_provisional
+from ...events.opening import FalseDealError, FalseVariantError, check_start
 from ...events.storage.file_log import FileLog
 from ...events.storage.hash_chain import Entry, genesis, unseal
+from ...events.upcast import upcast
 from ..games.findings import AuditVerdict, Check, Fault
 from .report import Report, report_on, with_history
 
@@ -30,7 +33,7 @@ class _UnsoundError(Exception):
 
 
 def fault_in_start(start: Started) -> Fault | None:
-    """What is false about a game's opening board or its labels, if anything."""
+    """What is false about a game's opening board, variant or deal, if anything."""
     try:
         check_start(start)
     except InputError as error:
@@ -48,11 +51,13 @@ def check_log(
     ending: Callable[[list[Entry]], Fault | None],
     line_of: Callable[[int], int | None] = lambda seq: None,
     salvage: bool = False,
+    old: bool = False,
 ) -> Report:
     """Audit one game's entries, trusting nothing in them.
 
     `ending` says whether a sound chain is also the whole one, and `line_of` finds an event in
     its file. With `salvage`, the report is instead on the events before the first fault.
+    `old` says that an earlier release wrote the file.
     """
     sound: list[Entry] = []
     events: list[Event] = []
@@ -71,54 +76,101 @@ def check_log(
             Fault(Check.MALFORMED, error.message, None, line, None, error.hint),
         )
 
+    events = list(upcast(events, lambda: [entry.time for entry in sound]))
     try:
-        state = _judge(events)
+        state = _judge(events, is_whole=fault is None)
     except _UnsoundError as error:
         verdict, fault = error.verdict, attrs.evolve(error.fault, line=line_of(error.seq))
         del sound[error.seq - 1 :], events[error.seq - 1 :]
         state = fold(events) if events else None
+    # A log that breaks off within a merge is sound only up to that merge's first move.
+    while state and (stray := _move_on_no_line(state)):
+        del sound[stray - 1 :], events[stray - 1 :]
+        state = fold(events)
     if state is None:
         return Report(
             verdict=verdict, fault=fault or Fault(Check.CUT_OFF, "the game has no events")
         )
 
     fault = None if salvage else fault
-    log = FileLog(game, name, tuple(events), state, sound)
+    log = FileLog(game, name, tuple(events), state, sound, old=old)
     report = report_on(state.start, state.board, state.at, verdict if fault else "legal")
     return attrs.evolve(with_history(report, state), fault=fault, make=lambda: log)
 
 
-def _judge(events: Sequence[Event]) -> State | None:
-    """Fold the events, first holding each run of moves to the rules."""
-    state = None
-    for _, group in groupby(events, type):
-        run = list(group)
-        if state:
+def _judge(events: Sequence[Event], is_whole: bool) -> State | None:
+    """Fold the events, first holding moves to the rules and changes of notes to their owners."""
+    state, authors = None, dict[tuple[int, str | None], str | None]()
+    for run in _runs(events):
+        if state is None:
+            if isinstance(run[0], Started) and (fault := fault_in_start(run[0])):
+                raise _UnsoundError("tampered", 1, fault)
+        elif isinstance(run[0], Moved):
             _judge_moves(state, run)
-        elif isinstance(run[0], Started) and (fault := fault_in_start(run[0])):
-            raise _UnsoundError("tampered", 1, fault)
+        elif isinstance(run[0], Edited | Deleted):
+            _judge_ownership(state, run[0], authors.get((run[0].on, run[0].id)))
+        elif isinstance(run[0], Noted):
+            authors[run[0].on, run[0].id] = state.writer.name
         try:
             state = fold(run, state)
         except BadEventError as error:
             fault = Fault(Check.BAD_HISTORY, error.message)
             raise _UnsoundError("tampered", error.seq or 1, fault) from None
+    if state and is_whole and (stray := _move_on_no_line(state)):
+        fault = Fault(Check.BAD_HISTORY, f"event {stray} (moved): the move is on no line")
+        raise _UnsoundError("tampered", stray, fault)
     return state
 
 
-def _judge_moves(state: State, run: Iterable[Event]) -> None:
-    board = ScratchBoard(state.board)
+def _runs(events: Sequence[Event]) -> Iterator[list[Event]]:
+    """Moves that follow each other on a line come together, and any other event alone."""
+    for on_a_line, group in groupby(events, lambda one: type(one) is Moved and one.on is None):
+        run = list(group)
+        yield from [run] if on_a_line else ([event] for event in run)
+
+
+def _judge_moves(state: State, run: Sequence[Event]) -> None:
+    start = getattr(run[0], "on", None) or state.cursor
+    if start not in state.tree:
+        return  # folding it says so
+    board = ScratchBoard(state.board_at(start))
     for number, event in enumerate(run, 1):
-        if not isinstance(event, Moved):
-            return
+        assert isinstance(event, Moved)
         move = event.move
         if refusal := check_move(board, move):
-            where = f" (on line {state.line})" if len(state.lines) > 1 else ""
+            where = f" (on line {state.line})" if len(state.lines) > 1 and not event.on else ""
             fault = Fault(
                 refusal.rule,
                 refusal.message + where,
-                move=state.at + number,
+                move=state.tree.depth(start) + number,
                 board=board.freeze(),
                 marked=((move.source, move.count), (move.target, 1)),
             )
             raise _UnsoundError("illegal", state.seq + number, fault)
         board.apply((move,))
+
+
+def _judge_ownership(state: State, event: Edited | Deleted, author: str | None) -> None:
+    """`author` wrote a note with this id, if the log has one with a name on it."""
+    if state.writers_note(event.on, event.id):
+        return
+    if author not in (None, state.writer.name) and not is_provisional(event.id):
+        who = quote(state.writer.name) if state.writer.name else "an anonymous player"
+        problem = f"{who} changes a note by {quote(author or '')}, who alone may do that"
+    elif isinstance(event, Edited):
+        problem = f"there is no note {quote(event.id)} to edit"
+    else:
+        return  # a copy may hear that a note is withdrawn without ever having had it
+    fault = Fault(Check.BAD_HISTORY, f"event {state.seq + 1}: {problem}")
+    raise _UnsoundError("tampered", state.seq + 1, fault)
+
+
+def _move_on_no_line(state: State) -> int | None:
+    """The first node of a stretch whose end no line reaches, if there is one."""
+    tips = {line.tip for line in state.lines.values()}
+    stray = (
+        stretch.first
+        for stretch in state.tree.stretches()
+        if stretch.moves and stretch.last not in tips and not state.tree.children(stretch.last)
+    )
+    return next(stray, None)

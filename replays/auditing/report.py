@@ -8,8 +8,9 @@ from ...engine import Board, CardlogError, InputError, RefusedError, Remedy, Sta
 from ...engine.variants import VARIANTS
 from ...engine.wording import plural
 from ...events import Started, State
-from ...events.labels import began_midway, house_rules
 from ...events.limits import MAX_EVENTS
+from ...events.opening import began_midway, house_rules
+from ...events.results import whole_game
 from ...events.storage.file_log import FileLog
 from ..games.findings import AuditVerdict, Check, Fault, Findings
 from ..games.game import Game
@@ -103,11 +104,11 @@ def what_is_unusual(start: Started) -> Iterator[str]:
 
 def with_history(report: Report, state: State) -> Report:
     """A report on a game that may have more than one line, or more than one player."""
-    total = state.results.total
+    total = whole_game(state)
     return attrs.evolve(
         report,
         lines=len(state.lines),
-        result=total.result(state.board_at(total.tip)),
+        result=Status(total.result),
         undos=total.undos,
         takebacks=total.takebacks,
         hints=total.hints,

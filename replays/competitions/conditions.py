@@ -12,9 +12,9 @@ from ...engine.house_rules import HouseRules, house_rules_of, with_house_rules, 
 from ...engine.variants import find_variant
 from ...engine.wording import plural
 from ...events import Started
-from ...events.labels import began_midway
+from ...events.opening import began_midway
 
-Refused = Literal["illegal", "tampered", "unreadable", "wrong-deal", "wrong-rules"]
+Refused = Literal["illegal", "tampered", "unreadable", "wrong-deal", "wrong-rules", "borrowed"]
 
 
 @attrs.frozen

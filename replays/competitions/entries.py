@@ -1,24 +1,23 @@
-"""Judging one entry: whose it is, whether it counts, and what it scores."""
+"""Judging one game: whose entries it holds, whether they count, and what they score."""
 
+from collections.abc import Iterator
 from pathlib import PurePath
 
 import attrs
 
 from ...engine import Status
+from ...engine.wording import plural
 from ..auditing.report import Report, what_is_unusual
 from ..formats import formats
 from ..games.fingerprint import Fingerprint
 from ..games.refs import as_file
-from .attempt import attempt_in, entrant
+from .attempt import attempts_in, no_attempt
 from .conditions import Conditions, Refused
-from .quick_attempt import quick_attempt
-
-_SOLVERS_FORMATS = ("fc-solve", "macroxue", "hart")
 
 
 @attrs.frozen(kw_only=True)
 class CompetitionEntry:
-    """One game that was sent in. If it is not `named`, its `player` is its file's name.
+    """One person's play in a game. If it is not `named`, its `player` is its file's name.
 
     `moves` counts single cards, in the player's shortest win or else the line they last played.
     A game that fails its audit has no `result` or `moves`. If it is `refused`, `reason` says why.
@@ -39,32 +38,43 @@ class CompetitionEntry:
     warnings: tuple[str, ...] = ()
 
 
-def judge(conditions: Conditions, report: Report) -> tuple[CompetitionEntry, Fingerprint | None]:
-    """The entry that an audited game makes, and the line that counts, if any does."""
+def judge(
+    conditions: Conditions, report: Report
+) -> Iterator[tuple[CompetitionEntry, Fingerprint | None]]:
+    """The entries in an audited game, each with the line that counts, if any does."""
     if report.fault:
-        return _failed(report), None
-    attempt = quick_attempt(report) or attempt_in(report.game())
-    start, line, deal = attempt.start, attempt.line, conditions.deal_of(attempt.start)
-    refused, reason = None, None
-    if deal is None or start.board.rules != conditions.rules:
-        refused, reason = conditions.missed_by(start)
+        yield _failed(report), None
+        return
+    state = report.game().state
+    start, deal = state.start, conditions.deal_of(state.start)
+    missed = deal is None or start.board.rules != conditions.rules
     # Whatever is unusual is either one of the conditions or the reason for the refusal.
     needless = set(what_is_unusual(start))
-    warnings = [text for text in (*report.warnings, *attempt.warnings) if text not in needless]
-    if report.format in _SOLVERS_FORMATS:
-        warnings.append(f"it is written as the solver {report.format} writes")
-    entry = attrs.evolve(
-        _entry_by(attempt.player, report),
-        deal=deal or report.deal,
-        result=attempt.result,
-        moves=line.singles,
-        takebacks=attempt.takebacks,
-        hints=attempt.hints,
-        refused=refused,
-        reason=reason,
-        warnings=tuple(warnings),
-    )
-    return entry, line if line.singles and not refused else None
+    warnings = tuple(text for text in report.warnings if text not in needless)
+    for attempt in list(attempts_in(state)) or [no_attempt(state, _sender(report))]:
+        part, line = attempt.part, attempt.line
+        refused, reason = conditions.missed_by(start) if missed else (None, None)
+        if part.borrowed and not missed:
+            refused = "borrowed"
+            reason = f"the solver or someone else played {plural(part.borrowed, 'move')} of it"
+        entry = attrs.evolve(
+            _entry_by(part.player, report),
+            deal=deal or report.deal,
+            result=Status(part.result),
+            moves=line.singles,
+            takebacks=part.takebacks,
+            hints=part.hints,
+            refused=refused,
+            reason=reason,
+            warnings=warnings,
+        )
+        yield entry, line if line.singles and not refused else None
+
+
+def _sender(report: Report) -> str | None:
+    """Who a record says it is from. A log names whoever started it, who may have handed it out."""
+    kind = formats().get(report.format or "")
+    return report.player if kind and not kind.sealed else None
 
 
 def file_of(source: str) -> PurePath:
@@ -82,13 +92,9 @@ def _entry_by(name: str | None, report: Report) -> CompetitionEntry:
 
 
 def _failed(report: Report) -> CompetitionEntry:
-    fault, name = report.fault, report.player
+    fault = report.fault
     assert fault and report.verdict != "legal"
-    kind = formats().get(report.format or "")
-    if report.variant and (kind is None or kind.sealed):
-        # The report names whoever started a log; its sound part shows who went on to play.
-        name = entrant(attrs.evolve(report, fault=None).game())
     # A list of moves may name no deal, so say which it was taken for.
     where = f"deal {report.deal}, {fault.where}" if report.deal and fault.move else fault.where
     reason = ": ".join(filter(None, (where, fault.message)))
-    return attrs.evolve(_entry_by(name, report), refused=report.verdict, reason=reason)
+    return attrs.evolve(_entry_by(_sender(report), report), refused=report.verdict, reason=reason)

@@ -1,5 +1,6 @@
 """`rank`: from whatever people sent to the standings."""
 
+import warnings
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from itertools import groupby
@@ -20,16 +21,22 @@ from .conditions import Conditions
 from .entries import CompetitionEntry, file_of, judge
 from .reading import audit_under
 
+# A file that is named like a game is somebody's entry, even if it cannot be read.
+_RECORDS = {"", ".board", ".cardlog", ".eml", ".htm", ".html", ".kpat", ".pso", ".sol", ".txt"}
 _WHAT_TO_NAME = "Name the entries' files, or a folder that holds them."
 
 
 @attrs.frozen
 class Standing:
-    """A player's row. `moves`, `takebacks` and `hints` add up their best win of each deal."""
+    """A player's row. `moves`, `takebacks` and `hints` add up their best win of each deal.
+
+    `unaided` counts those of their `wins` that they had no help with.
+    """
 
     rank: int
     player: str
     wins: int
+    unaided: int
     moves: int
     takebacks: int
     hints: int
@@ -46,20 +53,22 @@ def rank(
 ) -> list[Standing]:
     """Rank the players of the games in these files and folders, best first. Changes nothing.
 
-    Most deals won comes first, then fewest moves; equals share a rank. A game that is unsound, or
-    is not one of these deals under these rules, is refused. With a `library`, a target may be a
-    stored game. Raises `InputError` for a target that names no game at all.
+    Most unaided wins comes first, then most wins, then fewest moves; equals share a rank. A game
+    that is unsound, borrowed, or not one of these deals under these rules is refused. With a
+    `library`, a target may be a stored game. Raises `InputError` for a target that names no game
+    at all, and warns of each file that it passes over as no entry.
 
     >>> [best] = rank(bundled_games()["doublet-cell-win"], variant="doublet-cell", deals=[2217])
     >>> best.rank, best.player, best.wins, best.moves
     (1, 'doublet-cell-win', 1, 85)
     """
     conditions = Conditions.of(variant, deals, cells, house_rules)
-    judged = [judge(conditions, audit_under(conditions, one)) for one in _games(targets, library)]
+    reports = (audit_under(conditions, one) for one in _games(targets, library))
+    judged = [one for report in reports if _is_entry(report) for one in judge(conditions, report)]
     by_player: defaultdict[str, list[CompetitionEntry]] = defaultdict(list)
     for entry in _with_copies(judged):
-        by_player[entry.player].append(entry)
-    rows = [_unranked(player, entries) for player, entries in by_player.items()]
+        by_player["".join(entry.player.casefold().split())].append(entry)
+    rows = list(map(_unranked, by_player.values()))
     rows.sort(key=lambda row: (_score(row), row.player.casefold(), row.player))
     standings: list[Standing] = []
     for _, equals in groupby(rows, _score):
@@ -86,28 +95,43 @@ def _games(targets: Sequence[str | Path], library: Library | None) -> Iterator[T
                 yield found
 
 
+def _is_entry(report: Report) -> bool:
+    """A folder may also hold a README, the rules or a picture, which are nobody's entry."""
+    file = file_of(report.source)
+    if report.variant or report.format == "database" or report.verdict != "unreadable":
+        return True
+    if file.suffix.lower() in _RECORDS and not file.stem.lower().startswith("readme"):
+        return True
+    warnings.warn(f"{report.source} holds no game, so it is not ranked", stacklevel=3)
+    return False
+
+
 def _with_copies(
     judged: Sequence[tuple[CompetitionEntry, Fingerprint | None]],
 ) -> Iterator[CompetitionEntry]:
-    alike: defaultdict[object, list[tuple[str, Fingerprint]]] = defaultdict(list)
+    alike: defaultdict[object, list[tuple[CompetitionEntry, Fingerprint]]] = defaultdict(list)
     for entry, line in judged:
         if line:
-            alike[entry.deal, line.loose].append((entry.source, line))
+            alike[entry.deal, line.loose].append((entry, line))
     for entry, line in judged:
         others = alike[entry.deal, line.loose] if line else []
-        same = [at for at, other in others if at != entry.source and line and line.same_as(other)]
-        yield attrs.evolve(entry, same_as=tuple(same)) if same else entry
+        same = (
+            one.source for one, its in others if one is not entry and line and line.same_as(its)
+        )
+        yield attrs.evolve(entry, same_as=tuple(dict.fromkeys(same)))
 
 
-def _unranked(player: str, entries: list[CompetitionEntry]) -> Standing:
+def _unranked(entries: list[CompetitionEntry]) -> Standing:
     wins = [entry for entry in entries if entry.result is Status.WON and not entry.refused]
     best: dict[int | None, CompetitionEntry] = {}
-    for entry in sorted(wins, key=lambda win: (win.moves, win.hints, win.takebacks)):
+    for entry in sorted(wins, key=lambda win: (win.hints > 0, win.moves, win.hints, win.takebacks)):
         best.setdefault(entry.deal, entry)
     return Standing(
         rank=0,
-        player=player,
+        # Of the ways in which they spelt it, one that they wrote is better than a file's name.
+        player=min(entries, key=lambda entry: not entry.named).player,
         wins=len(best),
+        unaided=sum(not win.hints for win in best.values()),
         moves=sum(win.moves or 0 for win in best.values()),
         takebacks=sum(win.takebacks for win in best.values()),
         hints=sum(win.hints for win in best.values()),
@@ -127,5 +151,5 @@ def _with_namesakes_noted(entries: list[CompetitionEntry]) -> tuple[CompetitionE
     )
 
 
-def _score(row: Standing) -> tuple[int, int]:
-    return -row.wins, row.moves
+def _score(row: Standing) -> tuple[int, int, int]:
+    return -row.unaided, -row.wins, row.moves

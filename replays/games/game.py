@@ -1,6 +1,7 @@
 """A game: looking through its history, and sending it commands."""
 
 from collections.abc import Iterable
+from contextlib import suppress
 
 import attrs
 
@@ -27,9 +28,13 @@ from ...events import (
     State,
     Switch,
     TakeHint,
+    TakeLine,
+    TakeVerdicts,
     Undo,
 )
 from ...events.commands import Graft
+from ...events.results import Part, part_of, players, whole_game
+from ...events.state import MarkKey
 from ...events.storage.file_log import FileLog
 from ...events.storage.repository import StoredLog, now
 from .findings import Findings
@@ -118,9 +123,18 @@ class Game:
 
     @property
     def result(self) -> Status:
-        """Won if a person has won, on any line. It does not depend on where the player stands."""
-        total = self.state.results.total
-        return total.result(self.state.board_at(total.tip))
+        """Won if a person has won, and lost if all have lost, wherever the player stands."""
+        return Status(whole_game(self.state).result)
+
+    @property
+    def players(self) -> list[Part]:
+        """The result and counts of each person who has moved or resigned."""
+        return [part_of(self.state, name) for name in players(self.state)]
+
+    @property
+    def your_part(self) -> Part:
+        """Those of `player`, together with anonymous play."""
+        return part_of(self.state, self.player, with_anonymous=True)
 
     def position(self, line: str | None = None, at: int | None = None) -> Position:
         """The position after `at` moves of a line; by default, where the current line stands."""
@@ -136,7 +150,11 @@ class Game:
         arrived = (
             log.repository.catalog.arrived(self.id) if isinstance(log, StoredLog) else range(0)
         )
-        return outline(self.state, arrived)
+        return outline(self.state, arrived, proved_marks(self))
+
+    def times(self) -> list[int]:
+        """When each of the `events` happened, in Unix seconds; 0 where that is unknown."""
+        return self._log.times()
 
     def refresh(self) -> bool:
         """Take in what other writers have added, and say whether there was anything."""
@@ -235,24 +253,36 @@ class Game:
         there = self.state.notes_by_node[node or self.state.cursor]
         return next(note.id for note in there if (note.by, note.text) == (self.player, text))
 
-    def edit_note(self, id: str, text: str) -> None:
-        """Change the text of one of your own notes."""
-        self._send(EditNote(id, text))
+    def edit_note(self, id: str, text: str, *, was: str | None = None) -> None:
+        """Change the text of a note that is yours or anonymous.
 
-    def delete_note(self, id: str) -> None:
-        """Withdraw one of your own notes. The log still has what it said."""
-        self._send(DeleteNote(id))
+        It is refused if the note no longer says what it `was`, which by default is what this
+        object last read.
+        """
+        self._send(EditNote(id, text, was or self._as_last_read(id)))
+
+    def delete_note(self, id: str, *, was: str | None = None) -> None:
+        """Withdraw such a note, likewise. Only this database keeps what it said."""
+        self._send(DeleteNote(id, was or self._as_last_read(id)))
 
     def take_hint(self, move: Move, at: Position | int | None = None) -> None:
         """Record that you were shown a move, so that it is marked if you play it there."""
         self._send(TakeHint(move, self._node(at)))
+
+    def take_verdicts(self, at: Position | int | None = None) -> None:
+        """Record that you were shown which moves can win, so that any move there is marked."""
+        self._send(TakeVerdicts(self._node(at)))
+
+    def take_line(self, moves: Iterable[Move], at: Position | int | None = None) -> None:
+        """Record that you were shown the solver's moves, which are marked if you play them."""
+        self._send(TakeLine(tuple(moves), self._node(at)))
 
     def resign(self) -> None:
         """Give the game up. Playing on to a win still makes it won."""
         self._send(Resign())
 
     def rename_line(self, line: str, name: str) -> None:
-        """Give a line another name."""
+        """Give a line that is yours or anonymous another name."""
         self._send(RenameLine(line, name))
 
     def rename(self, name: str) -> None:
@@ -260,6 +290,11 @@ class Game:
         log = stored_log(self)
         log.repository.name_game(self.id, name)
         self.name = log.name = name
+
+    def _as_last_read(self, note: str) -> str | None:
+        with suppress(InputError):  # another writer may have added it since
+            return self.state.find_note(note).text
+        return None
 
     def _position(self, at: Position | int | None) -> Position | None:
         if isinstance(at, int):
@@ -314,7 +349,16 @@ def stored_log(game: Game) -> StoredLog:
     return game._log
 
 
-def send(game: Game, about: Position, *commands: Command) -> None:
-    """Send commands `about` a position, for calls that are not methods of `Game`."""
+def proved_marks(game: Game) -> set[MarkKey]:
+    """The marks that a review in this database has checked. Any other is only its author's word."""
+    log, marks = game._log, game.state.standing_marks
+    return log.proved().intersection(marks) if marks and isinstance(log, StoredLog) else set()
+
+
+def send(game: Game, about: Position, *commands: Command, proved: Iterable[MarkKey] = ()) -> None:
+    """Send commands `about` a position, and keep which marks are now `proved`, in one step."""
     game._position(about)
-    game._send(*commands)
+    log = stored_log(game)
+    with log.repository.connection.transaction():
+        log.prove(proved)
+        game._send(*commands)

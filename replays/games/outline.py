@@ -2,14 +2,28 @@
 
 from bisect import bisect_left
 from collections import defaultdict
+from collections.abc import Container
 
 import attrs
 
 from ...engine import Status, status
 from ...events import State
+from ...events.lines import identities
+from ...events.state import MarkKey
 from ...events.tree import ROOT, Tree
 from ...events.types import Mark
-from .notes import Note, public_note
+from .position import Note, public_note
+
+
+@attrs.frozen
+class Claim:
+    """A mark on moves `first` to `last`. Until `proved` here, it is only its author's word."""
+
+    first: int
+    last: int
+    mark: Mark
+    by: str | None
+    proved: bool
 
 
 @attrs.frozen
@@ -19,7 +33,8 @@ class Line:
     It stands `at` a move and ends after `length`, with `status`. `notes` pairs move numbers with
     texts, and leaves out those on the moves that it shares; `comments` gives the same in full.
     It is `by` a person, or the `solver` made it for them. It is `new` if the latest import brought
-    it or carried it on. `marks` gives the first and last move of each marked stretch, and its mark.
+    it or carried it on. `marks` gives the first and last move of each marked stretch, and its mark;
+    `claims` gives the same in full. Its `id` and `label` are alike in every copy.
     """
 
     name: str
@@ -35,18 +50,21 @@ class Line:
     solver: bool = False
     new: bool = False
     marks: tuple[tuple[int, int, Mark], ...] = ()
+    claims: tuple[Claim, ...] = ()
+    id: str = ""
+    label: str = ""
 
 
-class _Claims:
-    """Which line reached each node first, kept as runs of nodes."""
+class _FirstLines:
+    """The oldest line through each node. For each stretch, it lists how far each line got."""
 
     def __init__(self, tree: Tree, first_line: str) -> None:
         self._tree = tree
         self._runs: defaultdict[int, list[tuple[int, str]]] = defaultdict(list)
         self._runs[tree.stretch(ROOT).first].append((ROOT, first_line))
 
-    def claim(self, node: int, line: str) -> int:
-        """Give `line` the unclaimed nodes up to `node`, and return the last one already claimed."""
+    def assign(self, node: int, line: str) -> int:
+        """Give `line` the nodes up to `node` that no line has yet. Returns where it forks."""
         while True:
             stretch = self._tree.stretch(node)
             runs = self._runs[stretch.first]
@@ -57,29 +75,29 @@ class _Claims:
                 return min(node, reached)
             node = stretch.parent
 
-    def claimant(self, node: int) -> str:
+    def line_at(self, node: int) -> str:
         runs = self._runs[self._tree.stretch(node).first]
         return runs[bisect_left(runs, (node, ""))][1]
 
 
-def outline(state: State, arrived: range) -> list[Line]:
+def outline(state: State, arrived: range, proved: Container[MarkKey] = ()) -> list[Line]:
     """Every line, oldest first. The events that `arrived` are those of the latest import."""
-    tree, lines = state.tree, state.oldest_first
+    tree, lines, known_as = state.tree, state.oldest_first, identities(state)
     first = next(iter(lines))
-    claims = _Claims(tree, first)
-    forks = {name: claims.claim(line.tip, name) for name, line in lines.items()}
+    firsts = _FirstLines(tree, first)
+    forks = {name: firsts.assign(line.tip, name) for name, line in lines.items()}
     notes: defaultdict[str, list[Note]] = defaultdict(list)
     for node, there in state.notes_by_node.items():
-        notes[claims.claimant(node)] += [public_note(state, note, arrived) for note in there]
-    marks: defaultdict[str, set[tuple[int, int, Mark]]] = defaultdict(set)
-    # A stretch is marked again if a later review saves more of it.
-    for one in state.marks:
-        first_move, last_move = tree.depth(one.since) + 1, tree.depth(one.on)
-        marks[claims.claimant(one.on)].add((first_move, last_move, one.mark))
+        notes[firsts.line_at(node)] += [public_note(state, note, arrived) for note in there]
+    claims: defaultdict[str, list[Claim]] = defaultdict(list)
+    marks = state.standing_marks
+    for key in sorted(marks, key=lambda key: (tree.depth(key.since), tree.depth(key.on), key.mark)):
+        moves = tree.depth(key.since) + 1, tree.depth(key.on)
+        claims[firsts.line_at(key.on)].append(Claim(*moves, key.mark, marks[key], key in proved))
     return [
         Line(
             name=name,
-            parent=None if name == first else claims.claimant(forks[name]),
+            parent=None if name == first else firsts.line_at(forks[name]),
             forks_at=tree.depth(forks[name]),
             length=tree.depth(line.tip),
             at=tree.depth(line.cursor),
@@ -90,7 +108,10 @@ def outline(state: State, arrived: range) -> list[Line]:
             by=line.owner.name,
             solver=line.owner.solver,
             new=line.born in arrived or line.tip in arrived,
-            marks=tuple(sorted(marks[name])),
+            marks=tuple((one.first, one.last, one.mark) for one in claims[name]),
+            claims=tuple(claims[name]),
+            id=known_as[name].id,
+            label=known_as[name].label,
         )
         for name, line in lines.items()
     ]

@@ -77,9 +77,10 @@ def read_log(game: Game) -> Iterator[Logged]:
         before, state = state, evolve(state, event)
         writer, notation = state.writer, None
         help: Help | None = None
+        at = state.tree.depth(getattr(event, "on", None) or getattr(event, "to", state.cursor))
         if before and isinstance(event, Moved):
-            notation = write_move(before.board, event.move)
-            help = "solver" if writer.solver else event.help
-        at = state.tree.depth(getattr(event, "on", None) or state.cursor)
+            notation = write_move(before.board_at(event.on or before.cursor), event.move)
+            help = "solver" if writer.solver or event.solver else event.help
+            at += event.on is not None
         time, digest = entry.time or None, entry.hash.hex()
         yield Logged(entry.seq, time, digest, at, event, notation, writer.name, help)

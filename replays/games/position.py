@@ -10,18 +10,39 @@ from ...engine import Board, InputError, Move, Status, status, write_move
 from ...engine.board import apply_moves, take_back
 from ...engine.dead_ends import is_dead_end
 from ...engine.wording import plural
-from ...events import Moved, State
+from ...events import State
+from ...events.lines import line_named
+from ...events.state import NoteState
 from ...events.tree import ROOT, Author
 from ...events.types import Help, Mark
-from .notes import Note, public_note
+
+
+@attrs.frozen
+class Note:
+    """A comment on the position after `at` moves. `time` is when it was written, if known.
+
+    It is `new` if the latest import brought or changed it.
+    """
+
+    at: int
+    id: str
+    by: str | None
+    time: int | None
+    text: str
+    new: bool = False
+
+
+def public_note(state: State, note: NoteState, arrived: range = range(0)) -> Note:
+    at = state.tree.depth(note.on)
+    return Note(at, note.id, note.by, note.time, note.text, note.changed in arrived)
 
 
 class Route:
     """One line of a game's state. Its positions share it, so the way is worked out once."""
 
     def __init__(self, state: State, line: str) -> None:
-        self.state, self.tree, self.line = state, state.tree, line
-        self.tip = state.find_line(line).tip
+        self.state, self.tree, self.line = state, state.tree, line_named(state, line)
+        self.tip = state.lines[self.line].tip
 
     @cached_property
     def nodes(self) -> list[int]:
@@ -30,7 +51,11 @@ class Route:
     @cached_property
     def marks(self) -> dict[int, Mark]:
         """By node. A stretch is marked only on lines that follow it to its end."""
-        tree, marks = self.tree, sorted(self.state.marks, key=lambda one: one.mark == "losing")
+        # Losing marks come last, so that they win where marks overlap.
+        tree, marks = (
+            self.tree,
+            sorted(self.state.standing_marks, key=lambda one: one.mark == "losing"),
+        )
         on_line = (one for one in marks if tree.leads_to(one.on, self.tip))
         return {node: one.mark for one in on_line for node in tree.path(one.on, one.since)}
 
@@ -92,15 +117,19 @@ class LinePosition:
     @property
     def by(self) -> str | None:
         """Who played the move that led here, or had the solver play it."""
-        return self._play()[0].name if self.at else None
+        return self._author().name if self.at else None
 
     @property
     def help(self) -> Help | None:
         """Whether that move came from a hint, or from the solver."""
         if not self.at:
             return None
-        author, moved = self._play()
-        return "solver" if author.solver else moved.help
+        author = self._author()
+        return (
+            "solver"
+            if author.solver
+            else self._route.state.tally(author.name).helped.get(self.node)
+        )
 
     @property
     def mark(self) -> Mark | None:
@@ -112,8 +141,8 @@ class LinePosition:
         """Whether moves remain, but a short search proves that no card can ever go home again."""
         return is_dead_end(self.board)
 
-    def _play(self) -> tuple[Author, Moved]:
-        return self._route.tree.play(self.node, self._route.state.lines[self.line].owner)
+    def _author(self) -> Author:
+        return self._route.tree.play(self.node, self._route.state.lines[self.line].owner)[0]
 
     def seek(self, at: int) -> Self:
         """The position after `at` moves of this line. It costs the same at any depth.

@@ -4,6 +4,7 @@ import os
 import re
 from collections.abc import Iterator
 from contextlib import suppress
+from functools import partial
 from pathlib import Path
 from typing import Self
 
@@ -18,12 +19,12 @@ from ...engine.wording import near_miss, quote
 from ...events import DatabaseError, Start, decide
 from ...events.errors import BadEventError
 from ...events.names import UNUSABLE_IN_NAME, check_player, default_game_name
-from ...events.storage.catalog import DAMAGED
+from ...events.storage.catalog import SumUp
 from ...events.storage.codec import decode, encode
 from ...events.storage.connection import TIMEOUT, Connection
 from ...events.storage.hash_chain import new_id
 from ...events.storage.repository import Repository, now
-from ...events.storage.summary import Summary
+from ...events.storage.summary import DAMAGED, Summary, for_everyone, for_player, for_you
 from ...events.types import Hidden
 from ..games.game import Game, Position
 from ..games.refs import as_file, parse_ref
@@ -166,20 +167,23 @@ class Library:
         hidden: bool = False,
         player: str | None = None,
         result: str | None = None,
+        everyone: bool = False,
     ) -> Iterator[Summary]:
         """A summary of each game, oldest first, without folding any. `hidden` includes those.
 
-        With a `player`, only the games that they have a part in, each summing up that part.
+        Each sums up your part, if you have one, or with `everyone` the whole game. With a `player`,
+        only the games that they have a part in are given, each summing up that part.
         """
         variant = variant if variant is None else find_variant(variant).name
         statuses = (*Status, DAMAGED)
         for kind, word in (("status", status), ("result", result)):
             if word is not None and word.lower() not in statuses:
                 raise InputError(f"there is no {kind} {quote(word)}", f"Use {', '.join(statuses)}.")
-        catalog = repository_of(self).catalog
+        sum_up: SumUp = for_everyone if everyone else partial(for_you, you=self.player)
+        sum_up = sum_up if player is None else partial(for_player, player=player)
         return (
             game
-            for game in (catalog.summaries() if player is None else catalog.summaries_for(player))
+            for game in repository_of(self).catalog.summaries(sum_up)
             if variant in (None, game.variant)
             and (status is None or status.lower() == game.status)
             and (result is None or result.lower() == game.result)
@@ -192,7 +196,7 @@ class Library:
         if game.hidden != hidden:
             with repository.connection.transaction():
                 repository.catalog.record(now(), Hidden(game.game, bool(hidden)))
-        return repository.catalog.by_id(game.game) or game
+        return repository.catalog.by_id(game.game, partial(for_you, you=self.player)) or game
 
     def reindex(self) -> None:
         """Rebuild the catalog of names and summaries from the events, even if it is damaged."""

@@ -5,7 +5,7 @@ from contextlib import suppress
 
 from ...engine import Status
 from ...events import DamagedGameError
-from ..games.game import Position
+from ..games.game import Position, proved_marks
 from ..solving.analysis import analyze
 from ..solving.review import played_lines
 from ..solving.time_limits import HINT_SECONDS, ShouldStop
@@ -15,10 +15,12 @@ from .library import Library
 def before_losing_move(
     position: Position, seconds: float = HINT_SECONDS, *, stop: ShouldStop | None = None
 ) -> Position | None:
-    """Just before the move that lost the game on the way here, if one is marked or can be found."""
+    """Just before the move that lost the game on the way here, if one is proved or can be found."""
     if position.status is Status.WON:
         return None
-    losing = next((step.at for step in position.steps() if step.mark == "losing"), None)
+    tree = position.game.state.tree
+    proved = (mark.on for mark in proved_marks(position.game) if mark.mark == "losing")
+    losing = next((tree.depth(on) for on in proved if tree.leads_to(on, position.node)), None)
     start = position.game.start.board
     losing = losing or analyze(start, position.moves, seconds, stop=stop).losing_move
     return position.seek(losing - 1) if losing else None

@@ -3,10 +3,12 @@
 from contextlib import suppress
 
 from ...engine import CardlogError, Move, RefusedError
-from ...events import Hinted, Signed, State
+from ...events import Hinted, Shown, Signed, State
+from ...events.errors import ReadOnlyError
 from ...events.fold import fold
 from ..games.game import Game, Played, Position, stored_log
 from ..games.refs import RefParts
+from ..solving.advice import Advice
 from ..solving.analysis import Analysis
 from ..solving.review import save_rescue
 
@@ -119,14 +121,13 @@ class Session:
         self.game.note(text, at)
         self.open(self._found_again())
 
-    def take_hint(self, move: Move, at: Position) -> None:
-        """Record that a move was shown, unless the game cannot be written to."""
-        with suppress(CardlogError):
-            self.game.take_hint(move, at)
-        # Nothing to see has changed, unless another writer got in first.
-        if isinstance(self.game.events[-1], Hinted) and all(
-            isinstance(event, Signed) for event in self.game.events[self._seq : -1]
-        ):
+    def take_advice(self, advice: Advice) -> None:
+        """Record what the solver is about to show. If this raises, it must not be shown."""
+        if self.game.stored:
+            with suppress(ReadOnlyError):
+                advice.take(self.game)
+        # Nothing on screen has changed, unless another writer got in first.
+        if all(isinstance(new, Signed | Hinted | Shown) for new in self.game.events[self._seq :]):
             self._seq = self.game.state.seq
 
     def resign(self) -> None:

@@ -6,7 +6,7 @@ import attrs
 
 from ...engine import VARIANTS, Status
 from ...engine.house_rules import HouseRules, write_house_rules
-from ...events.labels import read_house_rules
+from ...events.opening import read_house_rules
 from ...events.storage.summary import Summary
 
 
@@ -14,8 +14,8 @@ from ...events.storage.summary import Summary
 class Stats:
     """Totals for one variant under the same house rules.
 
-    Streaks count finished games, in the order they were added. A game that began mid-way is no
-    win, and neither extends a streak nor ends one.
+    Streaks count finished games, in the order they were added. A game that began mid-way, or
+    was won with borrowed moves, is no win, and neither extends a streak nor ends one.
     """
 
     variant: str
@@ -34,7 +34,7 @@ class Stats:
 def stats(
     games: Iterable[Summary], *, cells: int | None = None, house_rules: HouseRules | None = None
 ) -> list[Stats]:
-    """Totals for each variant that has been played, by each game's `result`.
+    """Totals for each variant that has been played, by the `result` of each game that is `yours`.
 
     With `cells` or `house_rules`, only the games that have them count.
     """
@@ -42,7 +42,7 @@ def stats(
     totals: dict[tuple[int, str], Stats] = {}
     for game in games:
         counts = cells in (None, game.cells) and wanted <= game.house_rules.items()
-        if counts and game.variant and game.variant in VARIANTS:
+        if counts and game.yours and game.variant and game.variant in VARIANTS:
             key = list(VARIANTS).index(game.variant), write_house_rules(game.house_rules)
             old = totals.get(key) or Stats(game.variant, house_rules=game.house_rules)
             totals[key] = _with_game(old, game)
@@ -50,7 +50,10 @@ def stats(
 
 
 def _with_game(old: Stats, game: Summary) -> Stats:
-    won, lost = game.result == Status.WON and not game.mid_game, game.result == Status.LOST
+    won, lost = (
+        game.result == Status.WON and not (game.mid_game or game.borrowed),
+        game.result == Status.LOST,
+    )
     streak = 0 if lost and not game.mid_game else old.streak + won
     return attrs.evolve(
         old,

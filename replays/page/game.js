@@ -63,17 +63,13 @@ class Game {
       since: steps[since],
       mark,
     }));
-    const readPlay = (player, help, solver, auto) => ({
-      by: view.names[player],
-      help,
-      solver,
-      auto,
-    });
+    const playsBy = view.names.map(() => new Map());
+    for (const [step, player, help, solver, auto] of view.alsoPlayed) {
+      playsBy[player].set(steps[step], { by: view.names[player], help, solver, auto });
+    }
     this.lines = view.lines.map(([name, tip], line) => {
       const [by, solver, id, label] = view.owners[line];
-      const plays = new Map(
-        view.ownPlays[line].map(([step, ...play]) => [steps[step], readPlay(...play)]),
-      );
+      const plays = solver ? new Map() : playsBy[by];
       return { name, tip: steps[tip], by: view.names[by], solver, id, label, plays };
     });
     this.arrange();

@@ -1,4 +1,4 @@
-// A line as `cardlog export --reply` writes it. formats/reply.py defines it, and a test compares.
+// A line as `cardlog export --reply` writes it. reply_log.py defines it, and a test compares.
 
 const HELPS = [null, "hint", "solver"];
 const REPLY_WIDTH = 78;
@@ -110,6 +110,9 @@ async function writeReply(game, line, sender, notes, tally) {
     ]),
     onLine.filter(({ text }) => !text).map(({ step, id }) => [step.at, id]),
     [...tally, false],
+    // Past the turns that the game knew of, in the order that the visitor moved on their lines.
+    line.own ? game.view.turn + (line.own.turn ?? 1) : 0,
+    game.view.solvers,
   ];
   return `${top}Details: ${await deflated(JSON.stringify(details))}.\n${record}`;
 }

@@ -6,89 +6,81 @@ from typing import Any
 
 from ...engine import VARIANTS, Board, Card, Move, Place, Rules, Suit, status, write_move
 from ...engine.board import apply_moves
-from ...events import Moved
-from ...events.labels import began_midway
+from ...events import Edited, Noted
+from ...events.lines import identities
+from ...events.opening import began_midway
 from ...events.storage import strict_json
 from ...events.tree import ROOT, Author, Tree
 from ..games.game import Game
 
-# An audit compares a page's view with what `describe` gives for the page's version. So raise this
-# with any change to that, or honest pages that are already out would fail.
-VERSION = 2
+# An audit compares a page's view with what `describe` gives. So raise this with any change to
+# that, or honest pages that are already out would fail.
+VERSION = 3
+# What every version of the view says alike, and so what a page of an older one is held to.
+_LASTING = ("name", "variant", "deal", "player", "date", "midGame", "slots", "steps", "lines")
 
 
-def describe(game: Game, version: int = VERSION, known: int = 0) -> dict[str, Any]:
+def describe(game: Game, known: int = 0) -> dict[str, Any]:
     """The game as slots that hold cards, and steps that carry cards from slot to slot.
 
     Each step is listed once, however many lines share it, and after the step that it follows.
     Steps are only ever added, so a browser that has the first `known` need not be told them again.
     """
-    state, start = game.state, game.start
-    steps, index = _steps(state.tree, known)
+    state, start, tree = game.state, game.start, game.state.tree
+    steps, index = _steps(tree, known)
+    lines, known_as = state.oldest_first, identities(state)
     notes = [note for there in state.notes_by_node.values() for note in there]
-    if version == 1:
-        notes.sort(key=lambda note: (note.on, note.born))
-    view = {
-        "version": version,
+    people = {*state.tallies, *state.owners.values(), *(note.by for note in notes)}
+    people |= {author.name for node in tree.nodes() for author in tree.plays(node)}
+    names = {name: number for number, name in enumerate(sorted(people, key=lambda by: by or ""))}
+
+    def credit(node: int, author: Author) -> tuple[object, ...]:
+        help = None if author.solver else state.tally(author.name).helped.get(node)
+        return names[author.name], help, author.solver
+
+    shown = {node: tree.play(node)[0] for node in tree.nodes()}
+    return {
+        "version": VERSION,
+        "id": game.id,
         "name": game.name,
         "variant": VARIANTS[start.variant].title,
         "deal": start.deal,
         "player": start.player,
+        "solvers": start.solver,
         "date": start.date,
         "usualCells": VARIANTS[start.variant].rules.cells,
         "midGame": began_midway(start),
-        "slots": slots(start.board),
-        "steps": steps,
-        "lines": [[name, index[line.tip]] for name, line in state.oldest_first.items()],
-        "notes": [[index[note.on], note.text] for note in notes],
-    }
-    if version == 1:
-        return view
-    plays = [state.tree.play(node) for node in state.tree.nodes()]
-    owners = [line.owner for line in state.oldest_first.values()]
-    replayed = [node for node in state.tree.nodes() if len(state.tree.plays(node)) > 1]
-    people = [
-        *(author.name for author, _ in plays),
-        *(o.name for o in owners),
-        *(n.by for n in notes),
-        *(author.name for node in replayed for author in state.tree.plays(node)),
-    ]
-    names = {name: number for number, name in enumerate(dict.fromkeys(people))}
-    return view | {
-        "id": game.id,
         "rules": rule_values(start.board.rules),
         "houseRules": start.house_rules,
+        "slots": slots(start.board),
+        "steps": steps,
         "names": list(names),
+        # How far anyone's order of play has got, so that a visitor's moves come after it.
+        "turn": max((tally.turn for tally in state.tallies.values()), default=0),
         # For each run of steps alike: its first, the index of its player's name, any help, and
         # whether the solver played it.
         "plays": [
-            [next(steps_alike)[0], *credit]
-            for credit, steps_alike in groupby(
-                enumerate(plays, 1), key=lambda step: _credit(names, *step[1])
-            )
+            [index[next(nodes)], *alike]
+            for alike, nodes in groupby(shown, lambda node: credit(node, shown[node]))
         ],
+        # The same for each other person who played a step, and whether it was automatic for them.
+        "alsoPlayed": [
+            [index[node], *credit(node, author), play.moved.auto]
+            for node in shown
+            for author, play in sorted(tree.plays(node).items(), key=lambda one: one[1].seq)
+            if author != shown[node] and not author.solver
+        ],
+        "lines": [[name, index[line.tip]] for name, line in lines.items()],
         "owners": [
-            [names[line.owner.name], line.owner.solver, line.id, line.label]
-            for line in state.oldest_first.values()
+            [names[line.owner.name], line.owner.solver, line.id, known_as[name].label]
+            for name, line in lines.items()
         ],
-        # For each line, the steps that its owner played as well as someone else.
-        "ownPlays": [
-            [
-                [index[node], *_credit(names, author, moved), moved.auto]
-                for node in replayed
-                if state.tree.leads_to(node, line.tip)
-                for author, moved in [state.tree.play(node, line.owner)]
-                if author != state.tree.play(node)[0]
-            ]
-            for line in state.oldest_first.values()
-        ],
-        "marks": sorted([index[one.on], index[one.since], one.mark] for one in state.marks),
+        "notes": [[index[note.on], note.text] for note in notes],
         "noteAuthors": [[names[note.by], note.id] for note in notes],
+        "marks": sorted(
+            [index[on], index[since], mark] for on, since, mark in state.standing_marks
+        ),
     }
-
-
-def _credit(names: dict[str | None, int], author: Author, moved: Moved) -> tuple[object, ...]:
-    return names[author.name], moved.help, author.solver
 
 
 def rule_values(rules: Rules) -> dict[str, object]:
@@ -174,4 +166,14 @@ def can_be_checked(shown: dict[str, Any]) -> bool:
 
 
 def shows(shown: dict[str, Any], game: Game) -> bool:
-    return shown == describe(game, shown["version"])
+    """Whether a page's view is true to its log."""
+    true = describe(game)
+    if shown["version"] == VERSION:
+        return shown == true
+    if any(shown.get(key) != true[key] for key in _LASTING):
+        return False
+    # Older releases ordered notes otherwise, and could show one twice.
+    index = {node: number for number, node in enumerate([ROOT, *game.state.tree.nodes()])}
+    written = {str([index[e.on], e.text]) for e in game.events if isinstance(e, Noted | Edited)}
+    notes = shown.get("notes")
+    return isinstance(notes, list) and {*map(str, true["notes"])} <= {*map(str, notes)} <= written

@@ -20,7 +20,7 @@ class Visitor {
   }
 
   load() {
-    const empty = () => ({ lines: [], notes: [], takebacks: 0, blind: null });
+    const empty = () => ({ lines: [], notes: [], takebacks: 0, turns: 0, blind: null });
     try {
       this.own = { ...empty(), ...kept.read(this.key) };
       this.merge();
@@ -113,6 +113,7 @@ class Visitor {
     const own = goesOn ? line.own : this.startLine(line, step);
     if (!goesOn) say(`You are on your own line, ${own.name}.`);
     if (!goesOn && line.mine?.has(path[at + 1])) this.own.takebacks += 1;
+    own.turn = ++this.own.turns;
     own.moves.push([
       ...packMove(move),
       false,

@@ -12,7 +12,7 @@ from ...engine import CardlogError, InputError, RefusedError
 from ...engine.errors import leave_out
 from ...engine.wording import plural
 from ...events import DamagedGameError, DatabaseError, State
-from ...events.commands import Extend, Merge
+from ...events.commands import Extend
 from ...events.names import check_name
 from ...events.storage.failures import UNCHANGED
 from ...events.storage.file_log import FileLog
@@ -20,12 +20,12 @@ from ...events.storage.repository import Repository, now
 from ...events.storage.summary import Summary
 from ...events.types import Received
 from ..auditing.report import Report
-from ..formats import formats
 from ..formats.reading import records
 from ..games.game import Game, log_of
 from ..library.library import Library, find, repository_of
 from ..read_options import ReadOptions
 from . import targets
+from .arrivals import merge_of, own_continuation
 from .news import News, count_withdrawn, find_news, find_renames, find_resignations
 
 BATCH_GAMES = 20
@@ -177,26 +177,23 @@ def _store(
 def _update(
     repository: Repository, summary: Summary, theirs: Game, report: Report, select: bool
 ) -> Imported:
-    ours, log = repository.load(summary), _file_log(theirs)
+    ours, file, you = repository.load(summary), _file_log(theirs), repository.player
     before, known = ours.state, ours.head.seq
-    outcome: Outcome = "unchanged"
-    if log.after(ours.head):
-        outcome = "extended"
-        ours.handle(Extend(theirs.events[known:]), select=select, copy=log)
-    elif (
-        repository.log.hash_at(ours.id, log.head.seq) == log.head.hash
-        and not log.stands_where_saved
-    ):
-        ours.handle(select=select)
-    elif theirs.start.board != before.start.board:
+    if theirs.start.board != before.start.board:
         raise _other_cards(report, summary, same_id=theirs.id == ours.id)
+    outcome: Outcome = "unchanged"
+    if extend := own_continuation(ours, file, you):
+        outcome = "extended"
+        ours.handle(extend, select=select, copy=file)
+    elif file.head == ours.head and len(before.lines) == 1:
+        ours.handle(select=select)  # the very same log, as when a backup is imported again
     else:
-        is_record = theirs.id != ours.id and not formats()[report.format or "log"].sealed
-        merge = Merge(theirs.state, is_record or not log.identified, log.stands_where_saved)
-        if ours.handle(merge, select=select)[1]:
-            # A later save has other events than ours, but may well have only more of the line.
+        merge, is_ahead = merge_of(ours, file, you)
+        if ours.handle(*filter(None, [merge]), select=select)[1]:
+            # A later save has no ids, but may well have only more of the line.
             same_lines = len(ours.state.lines) == len(before.lines)
-            outcome = "extended" if log.stands_where_saved and same_lines else "merged"
+            is_ahead = same_lines if file.stands_where_saved else is_ahead
+            outcome = "extended" if is_ahead and report.format != "reply" else "merged"
     imported = _imported(report, outcome, ours.id, summary.name, before, ours.state)
     if imported.news:
         repository.catalog.record(now(), Received(ours.id, known, ours.head.seq))

@@ -6,8 +6,8 @@ from typing import Literal
 import attrs
 
 from ...events import State
-from ...events.pairing import pair_lines
-from ...events.tree import ROOT
+from ...events.names import is_provisional
+from ...events.results import players
 from ..games.outline import outline
 
 
@@ -49,17 +49,19 @@ def find_renames(old: State | None, new: State) -> Iterator[tuple[str, str]]:
 
 def find_resignations(old: State | None, new: State) -> Iterator[str | None]:
     """Who has resigned since."""
-    for name, tally in sorted(new.results.tallies.items(), key=str):
-        if tally.resigned and not (old and old.results.tally(name).resigned):
+    for name in players(new):
+        if new.tally(name).resigned and not (old and old.tally(name).resigned):
             yield name
 
 
 def count_withdrawn(old: State | None, new: State) -> int:
     """How many of the notes that were here have been deleted."""
-    return sum(bool(note and not new.notes[key]) for key, note in old.notes.items()) if old else 0
+    # A record's note that gives way to the real one is not withdrawn.
+    was_here = (key for key, note in old.notes.items() if note) if old else ()
+    return sum(not (new.notes[key] or is_provisional(key.id)) for key in was_here)
 
 
 def _names_before(old: State | None, new: State) -> dict[str, str]:
-    if old is None:
-        return {}
-    return pair_lines(old, new, {node: node for node in (ROOT, *old.tree.nodes())})
+    """The name that each line had, if it was here. A merge keeps a line's `born`."""
+    names = {line.born: name for name, line in old.lines.items()} if old else {}
+    return {name: names[line.born] for name, line in new.oldest_first.items() if line.born in names}

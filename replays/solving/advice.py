@@ -7,7 +7,7 @@ import attrs
 
 from ...engine import CardlogError, Move
 from ...engine.solver import Verdict
-from ..games.game import Position
+from ..games.game import Game, Position
 from .analysis import Analysis, Hint, analyze, hint
 from .time_limits import ShouldStop
 from .verdicts import can_be_won, move_verdicts
@@ -25,6 +25,16 @@ class Advice:
     position: Position
     move: Move | None = None
     blunder: int | None = None
+
+    def take(self, game: Game) -> None:
+        """Record what this shows the player, so that moves which follow it are marked."""
+        match self.found:
+            case Hint(move=Move() as move):
+                game.take_hint(move, self.position)
+            case Analysis(rescue=rescue):
+                game.take_line(rescue, self.position)
+            case Mapping():
+                game.take_verdicts(self.position)
 
 
 Question = Callable[[Position, ShouldStop], Advice]

@@ -7,7 +7,8 @@ import attrs
 from ...engine import Board, Move, Status
 from ...engine.solver import Verdict
 from ...engine.solver.shortcuts import Shortcut, find_shortcuts
-from ...events.commands import AddMark
+from ...events.commands import AddMark, Command, TakeLine, WithdrawMark
+from ...events.state import MarkKey
 from ...events.types import Mark
 from ..games.game import Game, Position, send
 from .analysis import Analysis, analyze, solve
@@ -57,17 +58,49 @@ class Review:
         """The one that move `at` is part of."""
         return next((one for one in self.mistakes if one.first <= at <= one.last), None)
 
-    def save(self, game: Game | None = None) -> None:
-        """Keep the marks, and the better moves as the solver's lines, in one transaction.
+    def take(self, game: Game | None = None) -> None:
+        """Record that you were shown the better moves, and settle the marks that the game has.
 
-        Give the `game` if the one reviewed was opened read-only.
+        Those that this review bears out are then proved here, and those that it disproves are
+        withdrawn. Give the `game` if the one reviewed was opened read-only.
         """
-        seek = self.position.seek
-        marks = (
-            AddMark(m.mark, seek(m.last).node, seek(m.first - 1).node, m.better)
-            for m in self.mistakes
-        )
-        send(game or self.position.game, self.position, *marks)
+        self._send(game or self.position.game, saving=False)
+
+    def save(self, game: Game | None = None) -> None:
+        """The same, and keep the marks, with the better moves as the solver's lines."""
+        self._send(game or self.position.game, saving=True)
+
+    def _send(self, game: Game, saving: bool) -> None:
+        seek, tree = self.position.seek, self.position.game.state.tree
+        own = {
+            MarkKey(seek(one.last).node, seek(one.first - 1).node, one.mark): one.better
+            for one in self.mistakes
+        }
+        claims = {
+            mark: self._bears_out(mark.mark, tree.depth(mark.since) + 1, tree.depth(mark.on))
+            for mark in self.position.game.state.standing_marks
+            if tree.leads_to(mark.on, self.position.node)
+        }
+        commands: list[Command] = [WithdrawMark(mark) for mark in claims if claims[mark] is False]
+        for mark, better in own.items():
+            keep = AddMark(mark.mark, mark.on, mark.since, better)
+            commands.append(keep if saving else TakeLine(better, mark.since))
+        proved = [*filter(claims.get, claims), *(own if saving else ())]
+        send(game, self.position, *commands, proved=proved)
+
+    def _bears_out(self, mark: Mark, first: int, last: int) -> bool | None:
+        """Whether a mark on these moves is true, or None if this review cannot tell."""
+        if mark == "losing":
+            before, after = self.verdict(last - 1), self.verdict(last)
+            if first != last or before is Verdict.UNWINNABLE or after is Verdict.WINNABLE:
+                return False
+            return True if Verdict.UNKNOWN not in (before, after) else None
+        moves = self.position.moves[first - 1 : last]
+        if any(find_shortcuts(self.position.seek(first - 1).board, moves)):
+            return True
+        # No way is shorter than one that moves each card once, unless twins could change places.
+        cards = [card for move in moves for card in move.cards]
+        return False if len(moves) == len(cards) == len(set(cards)) else None
 
 
 def review(
@@ -129,7 +162,8 @@ def save_rescue(game: Game, line: Position, analysis: Analysis) -> str:
     name = game.add_line("rescue", analysis.rescue, before, solver=True)
     if analysis.losing_move:
         after = line.seek(analysis.losing_move)
-        send(game, line, AddMark("losing", after.node, before.node, analysis.rescue))
+        mark = AddMark("losing", after.node, before.node, analysis.rescue)
+        send(game, line, mark, proved=[MarkKey(after.node, before.node, "losing")])
     return name
 
 

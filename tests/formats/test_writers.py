@@ -7,8 +7,8 @@ from hypothesis import strategies as st
 
 from cardlog.engine import VARIANTS, RefusedError, deal, legal_moves, play
 from cardlog.events import Branched, Moved, Noted, Switched
-from cardlog.events.labels import labelled
 from cardlog.events.limits import MAX_EVENTS, MAX_LINE, MAX_TEXT
+from cardlog.events.opening import started_on
 from cardlog.replays.formats import formats, writers
 from support import game_of
 
@@ -29,7 +29,7 @@ def positions(draw):
     number, cells = draw(st.integers(1, 99)), draw(st.sampled_from([None, None, 7, 9]))
     board = deal(variant, number, cells, house_rules=draw(st.sampled_from(HOUSE_RULES)))
     labels = draw(st.none() | TEXTS), draw(st.none() | TEXTS)
-    events = [labelled(variant, draw(st.sampled_from([number, number, None])), board, *labels)]
+    events = [started_on(variant, draw(st.sampled_from([number, number, None])), board, *labels)]
     for _ in range(draw(st.integers(0, 8))):
         if moves := list(legal_moves(board)):
             events.append(Moved(draw(st.sampled_from(moves))))
@@ -80,7 +80,7 @@ def test_it_round_trips_or_says_what_it_leaves_out(audit, name, position):
 
 
 def noted(*notes, player=None):
-    start = labelled("freecell", 1, deal("freecell", 1), player)
+    start = started_on("freecell", 1, deal("freecell", 1), player)
     return game_of([start, *(Noted(1, note) for note in notes)]).position()
 
 

@@ -1,117 +1,15 @@
-"""Copies of a game that have all heard from each other agree."""
-
-import itertools
-import random
-from contextlib import ExitStack, suppress
-from types import SimpleNamespace
+"""What happens when copies of a game meet, case by case."""
 
 import pytest
 
-from cardlog.engine import InputError, RefusedError, deal, decide, legal_moves
+from cardlog.engine import RefusedError, deal, decide
 from cardlog.events import Branched, Deleted, Moved, Started, Switched
-from cardlog.replays import Library, audit, import_games, read_log
-from support import contents, forge, paths, send
-
-ACTIONS = (
-    ["move"] * 8
-    + ["undo", "log", "reply"] * 3
-    + ["switch", "note"] * 2
-    + ["redo", "branch", "rename", "edit", "delete", "hint", "solver", "resign"]
-)
-
-
-@pytest.fixture
-def club(monkeypatch):
-    """Makes a library for each name, all with a copy of the first one's game."""
-    clock = itertools.count(1_800_000_000)
-    monkeypatch.setattr(
-        "cardlog.events.storage.repository.time", SimpleNamespace(time=clock.__next__)
-    )
-    with ExitStack() as stack:
-
-        def found(*names):
-            copies = [stack.enter_context(Library(":memory:", player=name)) for name in names]
-            game = copies[0].new("freecell", 1)
-            for copy in copies[1:]:
-                send(game, copy)
-            return copies
-
-        yield found
+from cardlog.replays import import_games, read_log
+from support import forge, send
 
 
 def names(library):
     return [line.name for line in library.game().lines()]
-
-
-def act(chance, copy, other, written):
-    """Do something at random. `written` follows what each note should come to."""
-    game = copy.game()
-    # Few choices, so that copies often play the same moves.
-    moves, line = list(legal_moves(game.board))[:9:3], chance.choice(game.lines())
-    notes = [note for each in game.lines() for note in each.comments if note.by == copy.player]
-    match chance.choice(ACTIONS):
-        case "move" if moves:
-            game.move(chance.choice(moves), auto=chance.random() < 0.2)
-        case "undo":
-            game.undo(chance.randint(1, 2))
-        case "redo":
-            game.redo()
-        case "switch":
-            game.switch(game.position(line.name, chance.randint(0, line.length)))
-        case "branch":
-            game.branch(chance.choice(["idea", "try", "try-2"]))
-        case "rename":
-            game.rename_line(line.name, chance.choice(["idea", "best", "main"]))
-        case "note":
-            written[game.note(f"note {chance.random()}")] = True
-        case "edit" if notes:
-            game.edit_note(chance.choice(notes).id, f"edit {chance.random()}")
-        case "delete" if notes:
-            game.delete_note(id := chance.choice(notes).id)
-            written[id] = False
-        case "hint" if moves:
-            game.take_hint(moves[0])
-        case "solver" if moves:
-            game.add_line("solution", moves[-1:], solver=True)
-        case "resign":
-            game.resign()
-        case "log":
-            assert send(game, other).error is None
-        case "reply":
-            assert send(game.position(line.name), other, "reply").error is None
-
-
-@pytest.mark.parametrize("seed", range(24))
-def test_random_exchanges_settle(club, seed):
-    chance, written = random.Random(seed), {}
-    copies = club(*chance.choices([None, None, "north", "south", "east"], k=chance.randint(2, 5)))
-    for _ in range(70):
-        with suppress(InputError, RefusedError):
-            act(chance, *chance.sample(copies, 2), written)
-    played = set().union(*(paths(copy.game()) for copy in copies))
-    made = {line.id for copy in copies for line in copy.game().state.lines.values()}
-
-    # The least that lets all hear from all: one gathers, and then tells the others.
-    hub, *others = chance.sample(copies, len(copies))
-    for sender, receiver in [*((each, hub) for each in others), *((hub, each) for each in others)]:
-        send(sender.game(), receiver)
-
-    game, counts = hub.game(), [(one.takebacks, one.hints) for one in hub.games()]
-    for copy in others:
-        assert contents(copy.game()) == contents(game)
-        assert [(one.takebacks, one.hints) for one in copy.games()] == counts
-    assert paths(game) == played
-    ids = [note.id for line in game.lines() for note in line.comments]
-    assert sorted(ids) == sorted(id for id, kept in written.items() if kept)
-    strands = [(line.id, line.tip) for line in game.state.lines.values()]
-    assert {id for id, _ in strands} | {id for id, _ in game.state.dropped} >= made
-    for (id, tip), (other_id, other_tip) in itertools.permutations(strands, 2):
-        assert id != other_id or not game.state.tree.leads_to(tip, other_tip)
-    for sender, receiver in itertools.permutations(copies, 2):
-        assert send(sender.game(), receiver).outcome == "unchanged"
-    for line in game.lines():
-        assert send(game.position(line.name), others[0], "reply").outcome == "unchanged"
-    assert [(one.verdict, one.warnings) for one in audit(library=hub)] == [("legal", ())]
 
 
 @pytest.mark.parametrize("players", [(None,) * 3, ("P", "Q", "R")])

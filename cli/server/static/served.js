@@ -104,8 +104,8 @@ class ServedGame {
     return this.write("note", { text }, () => this.positionOf(step));
   }
 
-  changeNote({ id, step }, text) {
-    return this.write("note", { note: id, text }, () => this.positionOf(step));
+  changeNote({ id, step, text: was }, text) {
+    return this.write("note", { note: id, text, was }, () => this.positionOf(step));
   }
 
   /** The game may have changed while a dialog was open. */
@@ -114,7 +114,7 @@ class ServedGame {
   }
 
   owns({ by }) {
-    return this.stored && by === this.player;
+    return this.stored && (by === null || by === this.player);
   }
 
   async branch() {

@@ -10,7 +10,9 @@ from ....events.limits import MAX_EVENTS
 from ....events.storage import strict_json
 from ... import page
 from ...auditing.report import Report
+from ...games.clean_copy import clean_copy
 from ...games.findings import Check, Fault
+from ...games.game import Position
 from ...page import blocks, view
 from ...read_options import ReadOptions
 from ..parsing.interface import FileLine, Format, after_the_first
@@ -65,6 +67,11 @@ def _check_view(report: Report, views: list[list[FileLine]]) -> Report:
     return attrs.evolve(report, verdict="tampered", fault=fault)
 
 
+def _write(position: Position) -> str:
+    position = clean_copy(position)
+    return page.write(position, write_log(position.game))
+
+
 def _recognises(head: Sequence[str]) -> bool:
     return bool(_MARKUP.match(next((text for text in head if text.strip()), "")))
 
@@ -80,7 +87,7 @@ FORMATS = (
         max_bytes=_MOST_LINES * blocks.WIDTH,
         max_lines=_MOST_LINES,
         writer=Writer(
-            write=lambda position: page.write(position, write_log(position.game)),
+            write=_write,
             order=30,
             extensions=(".html", ".htm"),
             whole_game=True,

@@ -3,25 +3,25 @@
 import re
 from binascii import unhexlify
 from collections.abc import Iterator, Sequence
-from contextlib import suppress
 from hashlib import sha256
 
 import attrs
 
 from ....engine import InputError
+from ....events import Signed, Started
 from ....events.errors import BadEventError
-from ....events.limits import LAST_TIME, MAX_EVENTS
+from ....events.limits import LAST_TIME, MAX_EVENTS, MAX_NAME
 from ....events.names import check_name
 from ....events.storage import strict_json
 from ....events.storage.hash_chain import ID_LENGTH, Entry, make_entry
-from ....events.types import fits_format_1
 from ...auditing.check_log import check_log
 from ...auditing.report import Report
+from ...games.clean_copy import clean_copy
 from ...games.findings import Check, Fault
 from ...games.game import Game, log_of
 from ..parsing.interface import FileLine
 
-VERSIONS = (1, 2)
+VERSIONS = (1, 2, 3)
 
 _HEADER = {"cardlog": int, "game": str, "name": str, "events": int, "seal": str}
 _ENVELOPE = {"seq": int, "time": int, "type": str, "body": dict, "hash": str}
@@ -33,8 +33,10 @@ _PLAIN_MOVE = re.compile(
     rf'"hash":"({_HASH})"\}}',
     re.ASCII,
 )
-# What a Windows console may take UTF-8 to be.
-_CODE_PAGES = (437, 850, 852, 857, 866, 932, 936, 949, 950, 1250, 1251, 1252)
+_REENCODED = (
+    "If it was saved with PowerShell's `>`, that re-encoded it. Export it again, naming the file"
+    " to write instead of redirecting the output."
+)
 
 
 def _seal(head: bytes, version: int, game: str, name: str, events: int) -> str:
@@ -44,9 +46,9 @@ def _seal(head: bytes, version: int, game: str, name: str, events: int) -> str:
 
 def write_log(game: Game) -> Iterator[str]:
     """The game's lines, each with its newline. The same game always gives the same ones."""
+    game = clean_copy(game.position()).game
     head = log_of(game).head
-    # The oldest format that can say it, so that as many as possible can read it.
-    version = 1 if all(map(fits_format_1, game.events)) else 2
+    version = VERSIONS[-1]
     seal = _seal(head.hash, version, game.id, game.name, head.seq)
     yield (
         f'{{"cardlog":{version},"game":"{game.id}","name":{strict_json.dumps(game.name)},'
@@ -113,30 +115,21 @@ def _header(text: str) -> tuple[int, str, str, int, str] | Fault:
 
 def read_log_lines(rows: Sequence[FileLine]) -> Report:
     report = _read(rows)
-    fault = report.fault
-    if not fault or fault.rule not in (Check.BROKEN_CHAIN, Check.MALFORMED):
-        return report
-    row = next((row for row in rows if row[0] == fault.line), None)
-    if row is None or row[1].isascii():
-        return report
-    again = "Export it again, naming the file to write instead of redirecting the output."
-    if _was_garbled(row, rows):
-        cause = "the log was re-encoded, as PowerShell's `>` does"
-        fault = attrs.evolve(fault, message=f"{fault.message}: {cause}", hint=again)
-    else:
-        cause = f"If it was saved with PowerShell's `>`, that re-encoded it. {again}"
-        fault = attrs.evolve(fault, hint=fault.hint or cause)
-    return attrs.evolve(report, fault=fault)
+    if (fault := report.fault) is None:
+        return _unless_names_are_too_long(report)
+    row = next((text for number, text in rows if number == fault.line), "")
+    if fault.rule in (Check.BROKEN_CHAIN, Check.MALFORMED) and not row.isascii():
+        return attrs.evolve(report, fault=attrs.evolve(fault, hint=fault.hint or _REENCODED))
+    return report
 
 
-def _was_garbled(faulty: FileLine, rows: Sequence[FileLine]) -> bool:
-    """Whether undoing some code page makes the whole log sound."""
-    for page in _CODE_PAGES:
-        with suppress(UnicodeError):
-            faulty[1].encode(f"cp{page}").decode()  # most pages fail here, and cheaply
-            if not _read([(n, text.encode(f"cp{page}").decode()) for n, text in rows]).fault:
-                return True
-    return False
+def _unless_names_are_too_long(report: Report) -> Report:
+    for event in report.game().events:
+        name = event.by if type(event) is Signed else type(event) is Started and event.player
+        if name and len(name) > MAX_NAME:
+            message = f"a player's name has {len(name):,} characters; the limit is {MAX_NAME}"
+            return Report(verdict="unreadable", fault=Fault(Check.TOO_LARGE, message))
+    return report
 
 
 def _read(rows: Sequence[FileLine]) -> Report:
@@ -163,5 +156,10 @@ def _read(rows: Sequence[FileLine]) -> Report:
         return None
 
     return check_log(
-        game, name, _entries(rest), ending=ending, line_of=lambda seq: rest[seq - 1][0]
+        game,
+        name,
+        _entries(rest),
+        ending=ending,
+        line_of=lambda seq: rest[seq - 1][0],
+        old=version < VERSIONS[-1],
     )

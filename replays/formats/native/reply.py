@@ -5,7 +5,7 @@ from collections.abc import Sequence
 
 import attrs
 
-from ....events.state import MAIN
+from ....events.names import MAIN
 from ....events.storage.hash_chain import ID_LENGTH
 from ...auditing.report import Report
 from ...read_options import ReadOptions
@@ -58,7 +58,7 @@ def _read(rows: Sequence[FileLine], options: ReadOptions) -> Report:
     report = attrs.evolve(report, warnings=(*report.warnings, *warnings))
     if report.fault:
         return report
-    return as_reply(report, game, label, details, rows[0][0])
+    return as_reply(report, game, label, details, rows[0][0], changed=bool(warnings))
 
 
 def _as_written(rows: Sequence[FileLine]) -> tuple[Sequence[FileLine], Details | None, list[str]]:

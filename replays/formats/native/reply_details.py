@@ -12,10 +12,13 @@ from base64 import b64decode, b64encode
 import attrs
 import cattrs
 
-from ....engine import Move
+from ....engine import Move, RefusedError, Remedy
 from ....events.types import Help
-from ..parsing.interface import MAX_TEXT_BYTES
+from ...auditing.report import RecordError
+from ...games.findings import Check, Fault
 
+# Once inflated. It is enough for a line of 100,000 moves.
+MAX_DETAILS = 1_000_000
 HELPS: tuple[Help | None, ...] = (None, "hint", "solver")
 _INK = re.compile(r"\S")
 
@@ -37,13 +40,18 @@ class Details:
     starter: str | None
     authors: tuple[tuple[str | None, bool], ...]
     plays: tuple[int, ...]
-    # The move number, version and label of each rename.
-    renames: tuple[tuple[int, int, str], ...] = ()
+    # The move number, version and text of each label that the line was given.
+    labels: tuple[tuple[int, int, str], ...] = ()
     # The move number, the text's check, id, time and version of each note.
     notes: tuple[tuple[int, int, str, int | None, int], ...] = ()
     deleted: tuple[tuple[int, str], ...] = ()
     # The sender's take-backs and hints, and whether they resigned.
     tally: tuple[int, int, bool] = (0, 0, False)
+    # The owner's turn in their order of play, if they last moved on this line, and otherwise 0.
+    # Release 2 did not say.
+    turn: int | None = None
+    # Whether a solver began the game.
+    solvers: bool = False
 
 
 _CONVERTER = cattrs.Converter(
@@ -65,13 +73,22 @@ def check_moves(moves: list[Move]) -> int:
 
 def pack(details: Details) -> str:
     spelt = json.dumps(_CONVERTER.unstructure(details), separators=(",", ":"))
+    if len(spelt) > MAX_DETAILS:
+        raise RefusedError(
+            "this line and its notes are too long for a reply",
+            "A log can hold any game.",
+            Remedy("export", ("log",)),
+        )
     return b64encode(zlib.compress(spelt.encode(), 9, -15)).decode().rstrip("=") + "."
 
 
 def unpack(packed: str) -> Details | None:
     """None if the text, without its white space or its full stop, is not a `Details:`."""
     try:
-        spelt = zlib.decompressobj(-15).decompress(b64decode(packed + "=="), MAX_TEXT_BYTES)
+        spelt = zlib.decompressobj(-15).decompress(b64decode(packed + "=="), MAX_DETAILS + 1)
+        if len(spelt) > MAX_DETAILS:
+            message = f"a reply's Details: may inflate to {MAX_DETAILS:,} bytes at most"
+            raise RecordError(Fault(Check.TOO_LARGE, message, hint="Ask for the game as a log."))
         return _CONVERTER.structure(json.loads(spelt), Details)
     except (ValueError, LookupError, TypeError, OverflowError, RecursionError, zlib.error):
         return None

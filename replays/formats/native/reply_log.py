@@ -1,46 +1,42 @@
-"""From a reply's record and its details to the log of a copy that has only that line."""
+"""A reply as a copy of its game: the facts of one line, written out and read back."""
 
+from collections import defaultdict
 from collections.abc import Iterator
 
 import attrs
 
 from ....engine import CardlogError, Move
 from ....engine.wording import quote
-from ....events import (
-    Branched,
-    Counted,
-    Deleted,
-    Edited,
-    Event,
-    Moved,
-    Noted,
-    Renamed,
-    Resigned,
-    Signed,
-    State,
-    evolve,
+from ....events import Event, Moved, Noted
+from ....events.evolve import copied_note_id
+from ....events.facts import (
+    DEAL,
+    Fact,
+    Facts,
+    HadHelp,
+    LastLine,
+    LineLabel,
+    LineReach,
+    NoteText,
+    Played,
+    PositionId,
+    Resignation,
+    Totals,
 )
-from ....events.fold import fold
-from ....events.identities import make_id, provisional
-from ....events.names import check_name, name_by_author
-from ....events.state import MAIN
+from ....events.lines import identities, position_ids
+from ....events.merge import Stance, log_of_facts
+from ....events.names import MAIN, check_name, check_player, is_provisional, provisional_id
+from ....events.state import MAIN_ID, LineKey
+from ....events.storage import FileLog
 from ....events.storage.codec import decode, encode
-from ....events.storage.file_log import FileLog
-from ....events.storage.hash_chain import UNKNOWN_TIME, genesis, seal
 from ....events.tree import ROOT, Author
+from ....events.upcast import line_id
 from ...auditing.report import Report, with_history
 from ...games.game import Game, Position
 from .. import writers
 from ..parsing import notes
 from ..parsing.interface import malformed
-from .reply_details import (
-    HELPS,
-    Details,
-    check_moves,
-    check_of,
-    layout_of,
-    pack,
-)
+from .reply_details import HELPS, Details, check_moves, check_of, layout_of, pack
 
 
 def write_reply(position: Position) -> str:
@@ -49,14 +45,18 @@ def write_reply(position: Position) -> str:
     state, tree = game.state, game.state.tree
     line, nodes = state.lines[end.line], [ROOT, *tree.path(end.node)]
     sender = game.player if game.stored else line.owner.name
-    tally = state.results.tally(sender)
+    tally, owners = state.tally(sender), state.tally(line.owner.name)
     depths = {node: at for at, node in enumerate(nodes)}
     own = [n for node in nodes for n in state.notes_by_node.get(node, ()) if n.by == sender]
-    plays = [tree.play(node, line.owner) for node in nodes[1:]]
-    authors = list(dict.fromkeys([line.owner, *(author for author, _ in plays)]))
+    plays = {node: tree.play(node, line.owner) for node in nodes[1:]}
+    authors = list(dict.fromkeys([line.owner, *(author for author, _ in plays.values())]))
+
+    def packed(node: int, author: Author, moved: Moved) -> int:
+        help = None if author.solver else state.tally(author.name).helped.get(node)
+        return 6 * authors.index(author) + 2 * HELPS.index(help) + moved.auto
 
     record = _record(game, sender, end.moves, [(depths[note.on], note.text) for note in own])
-    top = f"Game: {game.id}\nLine: {notes.write_header(line.label)}\n"
+    top = f"Game: {game.id}\nLine: {notes.write_header(identities(state)[end.line].label)}\n"
     text = writers()["text"].write(record)
     details = Details(
         layout=layout_of(top + text),
@@ -65,22 +65,23 @@ def write_reply(position: Position) -> str:
         line=line.id,
         starter=game.start.player,
         authors=tuple(authors),
-        plays=tuple(
-            6 * authors.index(author) + 2 * HELPS.index(moved.help) + moved.auto
-            for author, moved in plays
-        ),
-        renames=tuple(
-            (depths[naming.on], naming.version, naming.label)
-            for naming in sorted(state.namings, key=state.namings.__getitem__)
-            if naming.id == line.id and naming.on in depths
+        plays=tuple(packed(node, *play) for node, play in plays.items()),
+        labels=tuple(
+            (depths[on], version, label)
+            for (on, version), label in sorted(state.labels.get(line.key, {}).items())
+            if label and on in depths and (line.id, label, version) != (MAIN_ID, MAIN, 0)
         ),
         notes=tuple((depths[n.on], check_of(n.text), n.id, n.time, n.version) for n in own),
-        tally=(tally.takebacks, tally.hints, tally.resigned),
         deleted=tuple(
-            (depths[on], id)
-            for on, id in sorted(state.notes)
-            if on in depths and not state.notes[on, id]
+            sorted(
+                (depths[key.on], key.id)
+                for key, note in state.notes.items()
+                if key.on in depths and key.owner == sender and not (note or is_provisional(key.id))
+            )
         ),
+        tally=(tally.takebacks, tally.hints, tally.resigned),
+        turn=owners.turn if owners.left_off == line.tip and not line.owner.solver else 0,
+        solvers=game.start.solver,
     )
     return f"{top}Details: {pack(details)}\n{text}"
 
@@ -95,27 +96,49 @@ def _record(
     game: Game, sender: str | None, moves: list[Move], texts: list[tuple[int, str]]
 ) -> Position:
     """The end of a game of just these moves and notes."""
-    start = attrs.evolve(game.start, player=sender, date=None)
+    start = attrs.evolve(game.start, player=sender, date=None, solver=False)
     noted = [Noted(ROOT + at, text) for at, text in dict.fromkeys(texts)]
     return Game(FileLog.of([start, *map(Moved, moves), *noted])).position()
 
 
-def as_reply(report: Report, game: str, label: str, details: Details | None, line: int) -> Report:
-    """The report on a sound record, as a copy of `game` with one line. It starts at `line`."""
+def as_reply(
+    report: Report, game: str, label: str, details: Details | None, line: int, changed: bool
+) -> Report:
+    """The report on a sound record, as a copy of `game`. The reply begins at the file's `line`."""
     end = report.game().position()
-    details = details and fit_details(details, end)
     try:
         check_name(label)
-        events = [decode(*encode(each)) for each in reply_events(end, label, details)]
-        state, entries = fold(events), seal(genesis(game), events, UNKNOWN_TIME)
+        if details and changed:
+            details = _with_player_settled(details, report.player)
+        details = details and _fitted(details, end)
+        reply = _Reply(end, label, details, changed)
+        # Through the codec, which holds every value to its limits.
+        events = [decode(*encode(event)) for event in reply.log()]
     except (CardlogError, LookupError) as error:
         why = error.message if isinstance(error, CardlogError) else "it does not fit the moves"
         raise malformed(f"this reply's Line: or Details: is wrong: {why}", line) from None
-    log = FileLog(game, end.game.name, tuple(events), state, entries, identified=bool(details))
-    return attrs.evolve(with_history(report, state), lines=1, make=lambda: log)
+    log = attrs.evolve(
+        FileLog.written(game, end.game.name, events, started=0),
+        identified=bool(details),
+        ordered=bool(details and details.turn is not None),
+        old=bool(details and details.turn is None),
+    )
+    report = attrs.evolve(with_history(report, log.state), lines=1, make=lambda: log)
+    if reply.sender == report.player:
+        return report
+    warning = f"its Details: say that {quote(reply.sender or '')} played, whatever its Player: says"
+    return attrs.evolve(report, player=reply.sender, warnings=(*report.warnings, warning))
 
 
-def fit_details(details: Details, end: Position) -> Details | None:
+def _with_player_settled(details: Details, player: str | None) -> Details:
+    """A name that was added to an anonymous reply signs its line."""
+    if details.authors[0] != (None, False):
+        return details
+    signed = ((player, False) if author == (None, False) else author for author in details.authors)
+    return attrs.evolve(details, authors=tuple(signed))
+
+
+def _fitted(details: Details, end: Position) -> Details | None:
     """The details, as far as they still describe moves that may have been cut or added to."""
     written, sender = len(details.plays), (end.game.start.player, False)
     if end.at >= written and check_moves(end.moves[:written]) != details.moves:
@@ -125,75 +148,86 @@ def fit_details(details: Details, end: Position) -> Details | None:
     return attrs.evolve(
         details,
         plays=(*details.plays, *[0] * end.at)[: end.at],
-        renames=tuple(one for one in details.renames if one[0] <= end.at),
+        labels=tuple(one for one in details.labels if one[0] <= end.at),
         deleted=tuple(one for one in details.deleted if one[0] <= end.at),
+        turn=details.turn if end.at == written else None,
     )
 
 
-def _assumed(end: Position) -> Details:
-    """For a reply with no details: all of it is its `Player:`'s."""
-    player = end.game.start.player
-    return Details(
-        layout="",
-        check=0,
-        moves=0,
-        line="",
-        starter=player,
-        authors=((player, False),),
-        plays=(0,) * end.at,
-    )
+class _Reply:
+    """The facts in a reply. With no details, all of it is taken as its `Player:`'s."""
 
+    def __init__(self, end: Position, label: str, details: Details | None, changed: bool) -> None:
+        self.end, self.label, self.is_identified = end, label, details is not None
+        player = end.game.start.player
+        self.details = details or Details(
+            "", 0, 0, provisional_id(label), player, ((player, False),), (0,) * end.at
+        )
+        self.authors = [Author(*author) for author in self.details.authors]
+        self.line = LineKey(self.authors[0], line_id(self.details.line))
+        # Anyone can edit `Player:`, so in a changed reply it gives way to the line's owner.
+        self.sender = self.line.owner.name if changed else player
+        tree = end.game.state.tree
+        self.nodes, ids = [ROOT, *tree.path(end.node)], position_ids(tree)
+        self.positions: list[PositionId] = [ids[node] for node in self.nodes]
 
-def _identify_notes(
-    step: Position, details: Details
-) -> Iterator[tuple[str, list[tuple[str, int | None, int]]]]:
-    """Each text at a position, with the id, time and version of every note that says it."""
-    checks = list(map(check_of, step.notes))
-    for index, (text, check) in enumerate(zip(step.notes, checks, strict=True)):
-        alike = [one[2:] for one in details.notes if one[:2] == (step.at, check)]
-        # Texts that differ only in white space share a check, so their order tells them apart.
-        first = checks[:index].count(check)
-        yield text, alike[first : first + 1] if check in checks[index + 1 :] else alike[first:]
+    def log(self) -> tuple[Event, ...]:
+        details, tip = self.details, self.positions[-1]
+        for name in filter(None, (details.starter, *(author.name for author in self.authors))):
+            check_player(name)
+        start = attrs.evolve(self.end.game.start, player=details.starter, solver=details.solvers)
+        facts = Facts((*self._plays(), *self._lines(), *self._notes(), *self._tally()))
+        return log_of_facts(start, facts, Stance(self.line, tip, tip))
 
+    def _plays(self) -> Iterator[Fact]:
+        positions, details = self.positions, self.details
+        for at, (move, play) in enumerate(zip(self.end.moves, details.plays, strict=True), 1):
+            by, help = self.authors[play // 6], HELPS[play // 2 % 3]
+            yield Played(positions[at - 1], positions[at], move, by, auto=bool(play % 2))
+            if help and not by.solver:
+                yield HadHelp(positions[at], by.name, help)
+            # Turn 0 is a guess, which stands only until that person's own order of play is known.
+            if not by.solver:
+                yield LastLine(by.name, positions[at], 0, at)
+        if (
+            self.end.at
+            and not self.line.owner.solver
+            and self.authors[details.plays[-1] // 6] == self.line.owner
+        ):
+            turn = 1 if details.turn is None else details.turn
+            yield LastLine(self.line.owner.name, positions[-1], turn, self.end.at)
 
-def reply_events(end: Position, label: str, details: Details | None) -> Iterator[Event]:
-    details = details or _assumed(end)
-    start, sender = attrs.evolve(end.game.start, player=details.starter), end.game.start.player
-    state: State = evolve(None, start)
-    yield start
+    def _lines(self) -> Iterator[Fact]:
+        if self.is_identified:
+            starter = Author(self.details.starter, self.details.solvers)
+            yield LineReach(LineKey(starter, MAIN_ID), DEAL)
+        yield LineReach(self.line, self.positions[-1])
+        for at, version, label in self.details.labels:
+            yield LineLabel(self.line, self.positions[at], version, label)
+        yield LineLabel(self.line, DEAL, -1, self.label)
 
-    def say(event: Event, author: Author | None = None) -> Iterator[Event]:
-        nonlocal state
-        if author and author != state.writer:
-            yield from say(Signed(*author))
-        state = evolve(state, event)
-        yield event
+    def _notes(self) -> Iterator[Fact]:
+        described: defaultdict[tuple[int, int], list[tuple[str, int | None, int]]] = defaultdict(
+            list
+        )
+        for at, check, id, time, version in self.details.notes:
+            described[at, check].append((id, time, version))
+        state = self.end.game.state
+        for at, node in enumerate(self.nodes):
+            texts = [note.text for note in state.notes_by_node.get(node, ())]
+            # Texts that differ only in white space share a check, so their order tells them apart.
+            last = {check_of(text): text for text in texts}
+            for text in texts:
+                alike = described[at, check_of(text)]
+                own = alike[:] if last[check_of(text)] == text else alike[:1]
+                del alike[:1]
+                for id, time, version in own or [(copied_note_id(state.tree, node, text), 0, 0)]:
+                    yield NoteText(self.positions[at], id, self.sender, text, version, time or 0)
+        for at, id in self.details.deleted:
+            yield NoteText(self.positions[at], id, self.sender)
 
-    authors, main = [Author(*author) for author in details.authors], state.lines[MAIN]
-    if (details.line or label, authors[0]) not in ((main.id, main.owner), (MAIN, main.owner)):
-        name = name_by_author(label, authors[0].name, state.owners)
-        id = details.line or provisional(make_id(end.board, label))
-        yield from say(Branched(name, ROOT, id, label), authors[0])
-    nodes = [ROOT]
-    for move, play in zip(end.moves, details.plays, strict=True):
-        yield from say(Moved(move, bool(play % 2), HELPS[play // 2 % 3]), authors[play // 6])
-        nodes.append(state.cursor)
-    for at, version, named in details.renames:
-        others = {name: by for name, by in state.owners.items() if name != state.line}
-        name = name_by_author(named, authors[0].name, others)
-        yield from say(Renamed(state.line, name, named, nodes[at], version))
-    for step in end.steps():
-        for text, known in _identify_notes(step, details):
-            for id, time, version in known:
-                yield from say(Noted(nodes[step.at], text, id, time), Author(sender))
-                if version:
-                    yield from say(Edited(nodes[step.at], id, text, version))
-            if not known:
-                yield from say(Noted(nodes[step.at], text), Author(sender))
-    for at, id in details.deleted:
-        yield from say(Deleted(nodes[at], id))
-    takebacks, hints, resigned = details.tally
-    if takebacks or hints:
-        yield from say(Counted(takebacks, hints), Author(sender))
-    if resigned:
-        yield from say(Resigned(), Author(sender))
+    def _tally(self) -> Iterator[Fact]:
+        takebacks, hints, resigned = self.details.tally
+        yield Totals(self.sender, takebacks, hints)
+        if resigned:
+            yield Resignation(self.sender)

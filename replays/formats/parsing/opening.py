@@ -21,7 +21,8 @@ from ....engine.notation import ByPlace, Request
 from ....engine.places import CELLS, HOME
 from ....engine.variants import find_variant
 from ....engine.wording import plural
-from ....events import Started, labels
+from ....events import Started
+from ....events import opening as labels
 from ...auditing.check_log import fault_in_start
 from ...auditing.referee import Opening
 from ...auditing.report import RecordError
@@ -130,7 +131,7 @@ def open_game(
     for claimed in filter(None, (declared.claimed_deal, options.deal)):
         if number is None and claimed <= MAX_DEAL and lay_out(variant, rules, claimed) == board:
             number = claimed
-    start = labels.labelled(variant.name, number, board, declared.player, declared.date)
+    start = labels.started_on(variant.name, number, board, declared.player, declared.date)
     if layout and (fault := fault_in_start(start)):
         raise RecordError(attrs.evolve(fault, line=declared.line or layout.line))
     if given and given.board.piles != board.piles:

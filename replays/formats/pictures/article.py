@@ -9,8 +9,8 @@ from urllib.parse import quote
 from ....engine import Card, RefusedError, Remedy, Suit
 from ....engine.wording import plural
 from ...games.game import Game, Position
-from ...games.notes import Note
 from ...games.outline import Line
+from ...games.position import Note
 from ..writing import Attachments
 from . import still, words
 

@@ -22,7 +22,8 @@ from ....engine.house_rules import (
 )
 from ....engine.variants import find_variant
 from ....engine.wording import near_miss, plural, quote
-from ....events import Started, labels
+from ....events import Started
+from ....events import opening as labels
 from ...auditing.report import RecordError, Report
 from ...games.game import Game
 from ...read_options import ReadOptions

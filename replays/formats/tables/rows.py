@@ -3,13 +3,12 @@
 from collections.abc import Iterator
 from itertools import islice
 
-from ....events import Moved
-from ....events.fold import fold
-from ....events.labels import began_midway
+from ....events.opening import began_midway
+from ....events.results import whole_game
 from ....events.storage.repository import StoredLog
 from ...games.game import Game, log_of
-from ...games.notes import Note
 from ...games.outline import Line
+from ...games.position import Note
 
 Row = tuple[object, ...]
 Columns = dict[str, type]
@@ -70,11 +69,11 @@ NOTE_COLUMNS: Columns = {
 
 
 def game_row(game: Game) -> Row:
-    start, tally, log = game.start, game.state.results.total, log_of(game)
+    start, tally, log = game.start, whole_game(game.state), log_of(game)
     listed = log.repository.catalog.by_id(game.id) if isinstance(log, StoredLog) else None
     return (
         *_labels(game),
-        *(start.house_rules, start.player, str(game.result), tally.takebacks, tally.hints),
+        *(start.house_rules, start.player, tally.result, tally.takebacks, tally.hints),
         *(began_midway(start), bool(listed and listed.hidden)),
     )
 
@@ -91,14 +90,13 @@ def note_row(game: Game, line: Line, note: Note) -> Row:
 def move_rows(game: Game) -> Iterator[Row]:
     """Each line from the deal to its end, so a move that lines share has a row in each."""
     labels, house_rules = _labels(game), game.start.house_rules
-    times = [entry.time or None for entry in log_of(game).entries()]
-    replays = _replays(game)
-    for line in game.state.oldest_first:
+    times, tree = game.times(), game.state.tree
+    for line, owner in ((name, one.owner) for name, one in game.state.oldest_first.items()):
         start = game.position(line, 0)
         for step in islice(start.steps(0, start.length), 1, None):
             move, board, by = step.move, step.board, step.by
             assert move
-            time = times[replays.get((step.node, by), step.node) - 1]
+            time = times[tree.plays(step.node)[tree.play(step.node, owner)[0]].seq - 1] or None
             yield (
                 *labels,
                 *(line, step.at, str(move.source), str(move.target), " ".join(move.cards)),
@@ -110,16 +108,3 @@ def move_rows(game: Game) -> Iterator[Row]:
 def _labels(game: Game) -> Row:
     start = game.start
     return game.id, game.name, start.variant, start.deal, start.board.rules.cells
-
-
-def _replays(game: Game) -> dict[tuple[int, str | None], int]:
-    """The `seq` at which a person first played the move to a node that another had reached."""
-    events, tree = game.events, game.state.tree
-    nodes, state = set(tree.nodes()), None
-    found: dict[tuple[int, str | None], int] = {}
-    for seq, event in enumerate(events, 1):
-        if isinstance(event, Moved) and seq not in nodes:
-            state = fold(events[state.seq if state else 0 : seq], state)
-            if not state.writer.solver and state.writer != tree.stretch(state.cursor).author:
-                found.setdefault((state.cursor, state.writer.name), seq)
-    return found

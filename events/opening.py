@@ -1,4 +1,4 @@
-"""Holding a game's labels, its variant, house rules and deal, against its opening board."""
+"""How a game opens: the variant, house rules and deal that it names, held to its board."""
 
 import attrs
 
@@ -23,7 +23,7 @@ class FalseDealError(InputError):
     """The board's cards are not those of the deal named."""
 
 
-def labelled(
+def started_on(
     variant: str, deal: int | None, board: Board, player: str | None = None, date: str | None = None
 ) -> Started:
     """The first event of a game, naming whatever house rules its board has."""
@@ -37,13 +37,13 @@ def house_rules(start: Started) -> dict[str, str | int]:
     return read_house_rules(start.house_rules)
 
 
-def read_house_rules(label: str | None) -> dict[str, str | int]:
-    named = parse_house_rules([label]) if label else {}
+def read_house_rules(spelt: str | None) -> dict[str, str | int]:
+    named = parse_house_rules([spelt]) if spelt else {}
     return {key: int(word) if word.isdecimal() else word for key, word in named.items()}
 
 
 def check_start(start: Started) -> None:
-    """Raise one of the errors above for a false label, or `InputError` for a wrong deck."""
+    """Raise `InputError` for a wrong deck, or one of the two above for a false name."""
     variant, rules = VARIANTS.get(start.variant), start.board.rules
     if variant is None:
         raise FalseVariantError(f"there is no variant {quote(start.variant)}")
@@ -58,7 +58,7 @@ def check_start(start: Started) -> None:
     except InputError as error:
         check_board(start.board)
         raise FalseDealError(error.message) from None
-    # A true deal's deck needs no counting.
+    # A numbered deal was just compared card by card, so only other boards need their deck counted.
     if start.deal is None:
         check_board(start.board)
 

@@ -1,0 +1,97 @@
+"""Each person's tally: what they have done in a game, kept up to date as events are applied."""
+
+from __future__ import annotations
+
+from typing import NamedTuple
+
+from rpds import HashTrieMap, HashTrieSet
+
+from .tree import ROOT, Author, Tree
+from .types import Help
+
+# A take-back's id starts with this if it was an undo.
+UNDO = "u"
+
+
+class Tally(NamedTuple):
+    """One person's part in a game. All of it but `undone` is the same in every copy."""
+
+    has_moved: bool = False
+    # Where the line that they last moved on ends. Of two copies, the higher `turn` is the later.
+    left_off: int = ROOT
+    turn: int = 0
+    # The won positions that they played the last move to.
+    wins: HashTrieSet[int] = HashTrieSet()
+    resigned: bool = False
+    # The two counts exceed what is listed beside them if a source gave only totals.
+    takebacks: int = 0
+    takeback_ids: HashTrieSet[str] = HashTrieSet()
+    undos: int = 0
+    hints: int = 0
+    helped: HashTrieMap[int, Help] = HashTrieMap()
+    # Where they stood before an undo, until they play on. Leaving that line is then no new
+    # take-back.
+    undone: int = ROOT
+
+    def having_moved(self, tip: int, turn: int, won_at: int | None) -> Tally:
+        wins = self.wins.insert(won_at) if won_at else self.wins
+        return self._replace(has_moved=True, left_off=tip, turn=turn, wins=wins)
+
+    def with_takeback(self, id: str | None) -> Tally:
+        """Without an id, one more is counted. An id may only name one that is counted already."""
+        if id is None:
+            return self._replace(takebacks=self.takebacks + 1)
+        if id in self.takeback_ids:
+            return self
+        ids = self.takeback_ids.insert(id)
+        takebacks, undos = max(self.takebacks, len(ids)), self.undos + id.startswith(UNDO)
+        return self._replace(takeback_ids=ids, takebacks=takebacks, undos=undos)
+
+    def with_help(self, node: int, help: Help) -> Tally:
+        helped = self.helped.insert(node, min(help, self.helped.get(node, help)))
+        return self._replace(helped=helped, hints=max(self.hints, len(helped)))
+
+    def with_totals(self, takebacks: int, hints: int) -> Tally:
+        return self._replace(
+            takebacks=max(takebacks, len(self.takeback_ids)), hints=max(hints, len(self.helped))
+        )
+
+    def after_undo(self, tree: Tree, stood: int, id: str) -> Tally:
+        furthest = self.undone if tree.leads_to(stood, self.undone) else stood
+        return self.with_takeback(None).with_takeback(UNDO + id)._replace(undone=furthest)
+
+    def after_step(self, tree: Tree, to: int) -> Tally:
+        """An undo is over once they are back where they stood, or have gone another way."""
+        if self.undone == ROOT or (to != self.undone and tree.leads_to(to, self.undone)):
+            return self
+        return self._replace(undone=ROOT)
+
+    def after_choosing(self, tree: Tree, by: Author, at: int, to: int, help: Help | None) -> Tally:
+        """Count the take-back and the hints in a move. `tree` is as it was before the move."""
+        tally = self.with_takeback(None) if self.takes_back(tree, by, at, to) else self
+        for node in self.taken_from_solver(tree, by, at):
+            tally = tally._with_new_help(node, "solver")
+        return tally._with_new_help(to, help) if help else tally
+
+    def _with_new_help(self, node: int, help: Help) -> Tally:
+        return self._replace(hints=self.hints + (node not in self.helped)).with_help(node, help)
+
+    def taken_from_solver(self, tree: Tree, by: Author, at: int) -> list[int]:
+        """To play on from the solver's moves is to take them. These are not yet counted."""
+        taken = []
+        while at != ROOT and at not in self.helped and by not in (plays := tree.plays(at)):
+            if not any(author.solver for author in plays):
+                break
+            taken.append(at)
+            at = tree.parent(at)
+        return taken
+
+    def takes_back(self, tree: Tree, by: Author, at: int, to: int | None) -> bool:
+        """Whether a move from `at` replaces one of theirs, other than as the end of an undo."""
+        if taken := self.taken_from_solver(tree, by, at):
+            # Their choice was to join the solver's line.
+            at, to = tree.parent(taken[-1]), taken[-1]
+        earlier = [child for child in tree.children(at) if by in tree.plays(child)]
+        if not earlier or to in earlier:
+            return False
+        return not (self.undone != ROOT and tree.leads_to(at, self.undone))

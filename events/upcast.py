@@ -1,0 +1,173 @@
+"""The one place that knows of older formats: it reads their events as today's.
+
+Format 1 and records have no ids, so every copy derives them alike. Each old event becomes
+exactly one new one, which keeps the numbers of positions. What is stored never changes.
+"""
+
+import re
+from collections.abc import Callable, Sequence
+from contextlib import suppress
+
+from attrs import evolve as replace
+
+from .errors import BadEventError
+from .evolve import copied_note_id
+from .facts import DEAL, Fact, Facts, LineLabel, LineReach, MarkClaim, NoteText, Played, Resignation
+from .fold import fold
+from .lines import identities, next_version, position_ids
+from .names import MAIN, id_on, is_automatic, make_id, provisional_id
+from .state import MAIN_ID, State
+from .types import Branched, Deleted, Edited, Event, Forked, Moved, Noted, Renamed, Switched
+
+_SOLVERS_NAME = re.compile("(solution|rescue)(-[0-9]+)*")
+
+
+def upcast(
+    events: Sequence[Event], times: Callable[[], Sequence[int]], state: State | None = None
+) -> tuple[Event, ...]:
+    """Events that follow `state`, in today's form. `times` gives the time of each."""
+    if not any(_is_old(event) for event in events if type(event) is not Moved):
+        return tuple(events)
+    upcaster = _Upcaster(list(events), times())
+    done = 0
+    # An event that makes no sense is left as it is, for the caller's own fold to report.
+    with suppress(BadEventError):
+        for index, event in enumerate(events):
+            if _is_old(event):
+                state, done = fold(upcaster.events[done:index], state), index
+                upcaster.events[index] = upcaster.convert(index, state)
+    return tuple(upcaster.events)
+
+
+def line_id(stored: str) -> str:
+    """Format 2 wrote `=name` for a line from format 1, and `?id` for one from a record."""
+    if stored.startswith("="):
+        return make_id(stored[1:])
+    return provisional_id(stored) if stored.startswith("?") else stored
+
+
+def is_old_news(new: Facts, copy: State, ours: State) -> bool:
+    """Whether all that an old `copy` adds to ours is what its own release's merge left out.
+
+    That merge took a copy's moves, lines, notes and counts, but not their ids or times. So a file
+    that was merged then still has facts that we lack, though nobody could see them arrive.
+    """
+    nodes = {id: node for node, id in position_ids(ours.tree).items()}
+    tips = {(line.owner, line.tip) for line in ours.lines.values()}
+    labels = {*ours.lines, *(identity.label for identity in identities(ours).values())}
+    notes = {(note.on, note.id): note for note in ours.notes.values() if note}
+
+    def is_known(fact: Fact) -> bool:
+        node = nodes.get(getattr(fact, "on", DEAL))
+        match fact:
+            case _ if node is None:
+                return False
+            case Played(by=by):
+                return by in ours.tree.plays(node)
+            case LineReach(line, let_go=let_go):
+                has_gone_on = ours.tree.children(node) and line in ours.labels
+                return bool(let_go or has_gone_on or (line.owner, node) in tips)
+            case LineLabel(version=version, label=label):
+                return version <= 0 or label is None or is_automatic(label) or label in labels
+            case NoteText(id=id, text=text):
+                return text == (notes[node, id].text if (node, id) in notes else None)
+            case MarkClaim(since=since, mark=mark):
+                return (node, nodes.get(since), mark) in ours.marks
+            case Resignation():
+                return False
+        return True
+
+    has_counts = all(
+        ours.tally(name).takebacks >= tally.takebacks and ours.tally(name).hints >= tally.hints
+        for name, tally in copy.tallies.items()
+    )
+    return has_counts and all(map(is_known, new))
+
+
+def _is_old(event: Event) -> bool:
+    match event:
+        case Branched(id=None) | Forked(id=None) | Renamed(version=None):
+            return True
+        case Noted(id=None) | Noted(time=None):
+            return True
+        case Branched(id=str(id)):
+            return line_id(id) != id
+    return False
+
+
+class _Upcaster:
+    """Some old events only make sense with those that follow, so it has them all."""
+
+    def __init__(self, events: list[Event], times: Sequence[int]) -> None:
+        self.events, self._times = events, times
+        self._edited = {event.id for event in events if isinstance(event, Edited)}
+        self._deletions: dict[tuple[int, str], list[int]] = {}
+        for index, event in enumerate(events):
+            if isinstance(event, Deleted):
+                self._deletions.setdefault((event.on, event.id), []).append(index)
+        # For each event, the first after it that is neither a move nor a new line.
+        self._next_other = [len(events)] * len(events)
+        for index in reversed(range(len(events) - 1)):
+            adds = isinstance(events[index + 1], Moved | Branched)
+            self._next_other[index] = self._next_other[index + 1] if adds else index + 1
+        self._adding_until = 0
+
+    def convert(self, index: int, state: State) -> Event:
+        """The event at `index`, which meets `state`."""
+        match event := self.events[index]:
+            case Branched(id=None):
+                return self._branched(event, index, state)
+            case Branched(id=str(id)):
+                # Lines that format 2 merged from format 1 may share an id, so they count as
+                # a record's do. Only `main` is known for sure.
+                is_main = line_id(id) == MAIN_ID and (event.label or event.line) == MAIN
+                return replace(event, id=MAIN_ID if is_main else provisional_id(id, event.line))
+            case Forked():
+                return replace(event, id=id_on(state.board, state.seq, state.line))
+            case Renamed(line) if line in state.lines:
+                return replace(event, version=next_version(state, state.lines[line].key))
+            case Noted(on) if on in state.tree:
+                return self._noted(event, index, state)
+        return event
+
+    def _branched(self, event: Branched, index: int, state: State) -> Branched:
+        name, moves = event.line, self._moves_added_whole(index, state)
+        # Release 1 saved the solver's lines in one step, under one of two names.
+        solver = bool(moves and _SOLVERS_NAME.fullmatch(name))
+        for at in moves if solver else ():
+            if isinstance(moved := self.events[at], Moved):
+                self.events[at] = replace(moved, solver=True)
+        if moves and not solver:
+            # Its merges added other copies' lines so, which may yet arrive under their own ids.
+            return replace(event, id=provisional_id(name, state.seq))
+        is_taken = (state.writer._replace(solver=solver), make_id(name)) in state.labels
+        return replace(
+            event, id=make_id(name, state.seq) if is_taken else make_id(name), solver=solver
+        )
+
+    def _moves_added_whole(self, index: int, state: State) -> range:
+        """The moves of a line that was added in one step, which nobody could have played by hand.
+
+        Such a step adds one or more lines, and within the second switches back to where it began.
+        """
+        events, end = self.events, self._next_other[index]
+        back = Switched(state.line, state.cursor)
+        if events[end : end + 1] == [back] and self._times[end] == self._times[index]:
+            self._adding_until = end
+        last = index + 1
+        while last < self._adding_until and isinstance(events[last], Moved):
+            last += 1
+        return range(index + 1, last)
+
+    def _noted(self, event: Noted, index: int, state: State) -> Noted:
+        on, text = event.on, event.text
+        derived = id_on(state.board_at(on), state.tree.depth(on), state.writer.name, text)
+        if event.id is None:
+            return replace(event, id=derived, time=event.time or self._times[index])
+        if event.id != derived or derived in self._edited:
+            return event
+        # Format 2 merged this note from a record, and deleted it if the real one arrived.
+        id = copied_note_id(state.tree, on, text)
+        for at in self._deletions.get((on, derived), ()):
+            self.events[at] = Deleted(on, id)
+        return replace(event, id=id)

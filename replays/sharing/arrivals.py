@@ -1,0 +1,138 @@
+"""What an audited file tells a stored game: the command that takes it in."""
+
+from collections.abc import Iterator
+
+import attrs
+
+from ...events import Signed, State
+from ...events.commands import Extend, Merge
+from ...events.evolve import copied_note_id
+from ...events.facts import (
+    DEAL,
+    Fact,
+    Facts,
+    HadHelp,
+    LastLine,
+    LineLabel,
+    LineReach,
+    NoteText,
+    Played,
+    PositionId,
+    Totals,
+    facts,
+)
+from ...events.lines import LineEnd, identities, line_ends, position_ids, tips_by_key
+from ...events.merge import stance
+from ...events.names import is_provisional, provisional_id
+from ...events.state import LineKey
+from ...events.storage import FileLog, StoredLog
+from ...events.tree import ROOT
+from ...events.upcast import is_old_news
+
+
+def own_continuation(ours: StoredLog, file: FileLog, you: str | None) -> Extend | None:
+    """If the file is this very log with more of your own play, that is taken as it stands."""
+    if not file.after(ours.head):
+        return None
+    later = file.events[ours.head.seq :]
+    # Whoever wrote last here goes on writing, unless the next event says otherwise.
+    writers = {event.by for event in later if isinstance(event, Signed)}
+    writers |= set() if isinstance(later[0], Signed) else {ours.state.writer.name}
+    return Extend(later) if writers == {you} and _stands_on_own_line(file.state, you) else None
+
+
+def merge_of(ours: StoredLog, file: FileLog, you: str | None) -> tuple[Merge | None, bool]:
+    """The merge that adds a file's facts, if any does, and whether the file has all of ours as well."""
+    known, told = facts(ours.state, ours.times()), facts(file.state, file.times())
+    if not file.identified:
+        told = Facts(_as_a_record(told, file.state, ours.state, you))
+    if not file.ordered:
+        told = _as_latest_play(told, known, ours.state)
+    new = told - known
+    if file.old and is_old_news(new, file.state, ours.state):
+        return None, False
+    is_ahead = bool(new) and file.identified and not _missed_by(file.state, known - told)
+    # You go along with a copy that has simply been played on, on your line or the one you are on.
+    line, here = (state.lines[state.line] for state in (file.state, ours.state))
+    played_on = is_ahead and any(fact.by == line.owner.name for fact in new.of(LastLine))
+    may_follow = _stands_on_own_line(file.state, you) or line.key == here.key
+    follow = (played_on or file.stands_where_saved) and may_follow
+    return Merge(new, stance(file.state) if follow else None), is_ahead
+
+
+def _missed_by(copy: State, lacks: Facts) -> bool:
+    """Whether a copy lacks any of these. Where a line once ended is no news if it has gone on."""
+    nodes = {id: node for node, id in position_ids(copy.tree).items()}
+    tips = tips_by_key([*line_ends(copy), *map(LineEnd._make, copy.let_go)])
+
+    def is_passed(fact: Fact) -> bool:
+        if not isinstance(fact, LineReach) or fact.let_go or fact.on not in nodes:
+            return isinstance(fact, Totals)
+        return any(copy.tree.leads_to(nodes[fact.on], tip) for tip in tips.get(fact.line, ()))
+
+    return not all(map(is_passed, lacks))
+
+
+def _stands_on_own_line(state: State, you: str | None) -> bool:
+    owner = state.lines[state.line].owner
+    return not owner.solver and owner.name in (you, None)
+
+
+def _as_a_record(told: Facts, record: State, ours: State, you: str | None) -> Iterator[Fact]:
+    """A record has one line and no ids, and may well repeat what is here under real ones.
+
+    So it says nothing of moves that are on a line of its player's, or on any if it names nobody.
+    """
+    line, ids, our_ids = (
+        record.lines[record.line],
+        position_ids(record.tree),
+        position_ids(ours.tree),
+    )
+    held = {our_ids[node] for node in _on_lines_of(ours, line.owner.name)}
+    for fact in told:
+        if isinstance(fact, Played | HadHelp):
+            yield from () if fact.on in held else (fact,)
+        elif not isinstance(fact, LineReach | LineLabel | NoteText):
+            yield fact
+    for notes in record.notes_by_node.values():
+        for note in notes:
+            id = copied_note_id(record.tree, note.on, note.text)
+            yield NoteText(ids[note.on], id, note.by, note.text)
+    if ids[line.tip] in held:
+        return
+    label = identities(record)[record.line].label
+    path: set[PositionId] = {DEAL, *(ids[node] for node in record.tree.path(line.tip))}
+    # A record may carry on a line of that name, if the line is yours to change.
+    for name, identity in sorted(identities(ours).items()):
+        own = ours.lines[name]
+        may_change = own.owner.name in (you, None) or is_provisional(own.id)
+        is_alike = (own.owner, identity.label) == (line.owner, label)
+        if may_change and is_alike and our_ids[own.tip] in path:
+            yield LineReach(own.key, ids[line.tip])
+            return
+    key = LineKey(line.owner, provisional_id(label))
+    yield LineReach(key, ids[line.tip])
+    yield LineLabel(key, DEAL, 0, label)
+
+
+def _on_lines_of(state: State, player: str | None) -> set[int]:
+    nodes = {ROOT}
+    for line in state.lines.values():
+        node = line.tip if player in (None, line.owner.name) else ROOT
+        while node not in nodes:
+            nodes.add(node)
+            node = state.tree.parent(node)
+    return nodes
+
+
+def _as_latest_play(told: Facts, known: Facts, ours: State) -> Facts:
+    """With no order of play given, moves that are news are taken to be their player's latest."""
+    played = {fact.key for fact in known.of(Played)}
+    moved = {fact.by.name for fact in told.of(Played) if fact.key not in played}
+    latest = (
+        attrs.evolve(fact, turn=ours.tally(fact.by).turn + 1)
+        for fact in told.of(LastLine)
+        if fact.by in moved and fact.turn
+    )
+    others = (fact for fact in told if not isinstance(fact, LastLine) or not fact.turn)
+    return Facts((*others, *latest))
