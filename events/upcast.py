@@ -15,10 +15,11 @@ from .evolve import copied_note_id
 from .facts import DEAL, Fact, Facts, LineLabel, LineReach, MarkClaim, NoteText, Played, Resignation
 from .fold import fold
 from .lines import identities, next_version, position_ids
-from .names import MAIN, id_on, is_automatic, make_id, provisional_id
+from .names import MAIN, id_on, make_id, provisional_id
 from .state import MAIN_ID, State
 from .types import Branched, Deleted, Edited, Event, Forked, Moved, Noted, Renamed, Switched
 
+_NUMBERED = re.compile(".+-[0-9]+")
 _SOLVERS_NAME = re.compile("(solution|rescue)(-[0-9]+)*")
 
 
@@ -53,8 +54,16 @@ def is_old_news(new: Facts, copy: State, ours: State) -> bool:
     that was merged then still has facts that we lack, though nobody could see them arrive.
     """
     nodes = {id: node for node, id in position_ids(ours.tree).items()}
-    tips = {(line.owner, line.tip) for line in ours.lines.values()}
+    identities_in_copy = identities(copy)
     labels = {*ours.lines, *(identity.label for identity in identities(ours).values())}
+    # Release 1 passed over a line with no new move if its name was a numbered one, or taken.
+    new_names = {
+        line.key
+        for name, line in copy.lines.items()
+        if name not in labels
+        and identities_in_copy[name].label not in labels
+        and not _NUMBERED.fullmatch(name)
+    }
     notes = {(note.on, note.id): note for note in ours.notes.values() if note}
 
     def is_known(fact: Fact) -> bool:
@@ -63,12 +72,9 @@ def is_old_news(new: Facts, copy: State, ours: State) -> bool:
             case _ if node is None:
                 return False
             case Played(by=by):
-                return by in ours.tree.plays(node)
-            case LineReach(line, let_go=let_go):
-                has_gone_on = ours.tree.children(node) and line in ours.labels
-                return bool(let_go or has_gone_on or (line.owner, node) in tips)
-            case LineLabel(version=version, label=label):
-                return version <= 0 or label is None or is_automatic(label) or label in labels
+                return by.name is None or by in ours.tree.plays(node)
+            case LineReach(line) | LineLabel(line):
+                return line in ours.labels or line not in new_names
             case NoteText(id=id, text=text):
                 return text == (notes[node, id].text if (node, id) in notes else None)
             case MarkClaim(since=since, mark=mark):
@@ -78,7 +84,8 @@ def is_old_news(new: Facts, copy: State, ours: State) -> bool:
         return True
 
     has_counts = all(
-        ours.tally(name).takebacks >= tally.takebacks and ours.tally(name).hints >= tally.hints
+        ours.tally(name).takebacks >= len(tally.takeback_ids)
+        and ours.tally(name).hints >= len(tally.helped)
         for name, tally in copy.tallies.items()
     )
     return has_counts and all(map(is_known, new))

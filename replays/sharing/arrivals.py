@@ -42,7 +42,7 @@ def own_continuation(ours: StoredLog, file: FileLog, you: str | None) -> Extend 
 
 
 def merge_of(ours: StoredLog, file: FileLog, you: str | None) -> tuple[Merge | None, bool]:
-    """The merge that adds a file's facts, if any does, and whether the file has all of ours as well."""
+    """The merge that adds a file's facts, if there is one, and whether it has all of ours too."""
     known, told = facts(ours.state, ours.times()), facts(file.state, file.times())
     if not file.identified:
         told = Facts(_as_a_record(told, file.state, ours.state, you))
