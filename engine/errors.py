@@ -45,6 +45,8 @@ class CardlogError(Exception):
     message: str
     hint: str | None
     remedy: Remedy | None
+    # The id of the rule that a move broke, or of the check that a file failed.
+    rule: str | None = None
 
     def __init__(self, message: str, hint: str | None = None, remedy: Remedy | None = None) -> None:
         super().__init__(message)

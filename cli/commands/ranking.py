@@ -1,6 +1,5 @@
 """Ranking a competition's entries."""
 
-import sys
 from typing import Annotated, Any
 
 import attrs
@@ -12,7 +11,7 @@ from ...engine.house_rules import parse_house_rules
 from ...engine.wording import quote
 from ..options import AsJson, Cells, Database, HouseRuleOptions, complete_variant, open_library
 from ..shells import with_wildcards
-from ..terminal import remark, say, say_json
+from ..terminal import remark, say, say_file, say_json
 
 app = typer.Typer()
 
@@ -72,7 +71,7 @@ def rank(
             say_json(_standing_json(standing))
         remark(drawing.CANNOT_KNOW)
     elif format == "csv":
-        sys.stdout.write(drawing.as_csv(standings))
+        say_file(drawing.as_csv(standings))
         remark(drawing.CANNOT_KNOW)
     else:
         draw = drawing.draw_markdown if format else drawing.draw_standings

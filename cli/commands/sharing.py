@@ -1,6 +1,5 @@
 """Sending games out, and taking them in."""
 
-import sys
 from collections import Counter
 from collections.abc import Iterable
 from functools import partial
@@ -32,7 +31,7 @@ from ..options import (
 from ..progress import Progress
 from ..running import explain
 from ..shells import with_wildcards
-from ..terminal import bold, plain, remark, say, say_json, warn
+from ..terminal import bold, plain, remark, say, say_file, say_json, warn
 
 app = typer.Typer()
 
@@ -154,6 +153,7 @@ def _print(pieces: Iterable[str | bytes], format: str, as_json: bool, progress: 
     for piece in pieces:
         progress.clear()
         if as_json and format != "log":
+<<<<<<< ours
             say_json({"format": format, "text": piece})
         elif isinstance(piece, str) and sys.stdout.isatty():
             say(*map(plain, piece.removesuffix("\n").split("\n")))
@@ -161,6 +161,11 @@ def _print(pieces: Iterable[str | bytes], format: str, as_json: bool, progress: 
             # As bytes, so that the file is the same whatever the locale.
             sys.stdout.flush()
             sys.stdout.buffer.write(piece.encode() if isinstance(piece, str) else piece)
+=======
+            say_json({"format": format, "text": text})
+        else:
+            say_file(text)
+>>>>>>> theirs
 
 
 @app.command("import", cls=ReadsFiles)

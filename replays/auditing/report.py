@@ -59,9 +59,11 @@ class Report(Findings):
         see_board = Remedy("audit") if fault.board and not fault.hint else None
         assumed = [f"Assumed: {'; '.join(self.assumed)}."] if self.assumed else []
         hint = " ".join(filter(None, (*assumed, fault.hint)))
-        return kind(
+        error = kind(
             f"{where}: {fault.message} [{fault.rule}]", hint or None, fault.remedy or see_board
         )
+        error.rule = fault.rule
+        return error
 
 
 def other_rules(report: Report) -> Sequence[Guess]:

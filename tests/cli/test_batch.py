@@ -172,7 +172,7 @@ def test_a_script_in_javascript_referees_a_game():
         ("new --json", 2, "Missing argument", None),
         ("show --bad --json", 2, "No such option", None),
         ("list --db other.db --json", 3, "other.db", None),
-        ("import nowhere.txt first.cardlog --json", 2, "no such file", None),
+        ("import nowhere.txt first.cardlog --json", 2, "no such file", "unreadable-file"),
     ],
 )
 def test_under_json_an_error_is_the_last_line(cli, library, tmp_path, line, status, said, rule):

@@ -183,3 +183,11 @@ def test_a_table_aligns_wide_and_styled_text():
         "* 東京 [bold]  1,000  won",
         "  é                7",
     ]
+
+
+def test_standings_as_csv_are_utf_8_with_a_mark_in_any_locale(library):
+    library.whoami("José")
+    library.new("freecell", 1, name="entry").move("1a")
+    words = ["rank", "entry", "--variant", "freecell", "--deal", "1", "--format", "csv"]
+    printed = run(*words, PYTHONIOENCODING="cp1252").stdout
+    assert (printed[:7], "José".encode() in printed) == (b"\xef\xbb\xbfrank", True)
