@@ -6,6 +6,7 @@ from enum import StrEnum
 import attrs
 
 from ..board import Move
+from .why import Why
 
 
 class Verdict(StrEnum):
@@ -25,12 +26,24 @@ class Kernel(StrEnum):
 
 @attrs.frozen
 class Solution:
-    """A verdict, the moves of any win, how many positions were searched, and by which kernel."""
+    """A verdict, the moves of any win, how many positions were searched, and by which kernel.
+
+    A shortened win has its length in `single_moves`, and no win is shorter than `at_least`.
+    A loss that was asked to be explained has its `why`.
+    """
 
     verdict: Verdict
     moves: tuple[Move, ...] = ()
     positions: int = 0
     kernel: Kernel = attrs.field(default=Kernel.PYTHON, eq=False)
+    single_moves: int | None = None
+    at_least: int | None = None
+    why: Why | None = None
+
+    @property
+    def is_shortest(self) -> bool:
+        """Whether it is proven that no win has fewer single moves."""
+        return self.single_moves is not None and self.single_moves == self.at_least
 
 
 class OutOfBudgetError(Exception):

@@ -37,6 +37,15 @@ class Scoring(NamedTuple):
     long_shot: int = 600  # coming back to a position for its steps that seldom help
 
 
+class Guide(NamedTuple):
+    """What a position costs besides, when a win is being shortened."""
+
+    blocker: int = 400  # each card that must move, as it covers a lower one of its suit
+    deadlock: int = 400  # each other card that must, as suits wait for each other; one deck only
+    twin_blocker: int = 100  # each card that covers a lower one, but might go home before its twin
+    second_card: int = 20  # each card that a lower foundation lacks
+
+
 def family(rules: Rules) -> str:
     """The variant whose weights serve these rules."""
     if rules.build in (Build.ALTERNATE_COLOURS, Build.ANY_SUIT):

@@ -1,6 +1,6 @@
 """Written by `python benchmarks/tune_solver.py --write`."""
 
-from .scoring import Scoring
+from .scoring import Guide, Scoring
 
 # fmt: off
 FINDING = {
@@ -37,37 +37,4 @@ FINDING = {
         stall=59, long_shot=563,
     ),
 }
-SHORTENING = {
-    "freecell": Scoring(
-        card=143, pile=474, pile_rank=15, gap=261, gap_relief=4,
-        over_ranks=19, over_suit=107, over_both=50, run_over_suit=60, burial=14,
-        buries_holder=53, dig=65, dig_near=33, dig_next=7, cell=163,
-        cell_rank=9, cell_wait=13, no_room=235, room_1=114, room_2=88,
-        room_3=120, cell_dig=17, run_dig=35, uneven=16, move=20,
-        stall=11, long_shot=369,
-    ),
-    "bakers-two-deck": Scoring(
-        card=37, pile=370, pile_rank=14, gap=551, gap_relief=14,
-        over_ranks=16, over_suit=135, over_both=15, run_over_suit=48, burial=10,
-        buries_holder=17, dig=36, dig_near=30, dig_next=2, cell=139,
-        cell_rank=18, cell_wait=20, no_room=672, room_1=37, room_2=190,
-        room_3=195, cell_dig=5, run_dig=6, uneven=8, move=21,
-        stall=12, long_shot=504,
-    ),
-    "bakers-game": Scoring(
-        card=42, pile=307, pile_rank=6, gap=271, gap_relief=14,
-        over_ranks=26, over_suit=116, over_both=31, run_over_suit=49, burial=5,
-        buries_holder=23, dig=31, dig_near=46, dig_next=11, cell=326,
-        cell_rank=9, cell_wait=5, no_room=198, room_1=313, room_2=86,
-        room_3=53, cell_dig=7, run_dig=15, uneven=14, move=29,
-        stall=13, long_shot=960,
-    ),
-    "seahaven": Scoring(
-        card=27, pile=150, pile_rank=10, gap=103, gap_relief=8,
-        over_ranks=32, over_suit=100, over_both=23, run_over_suit=173, burial=2,
-        buries_holder=52, dig=24, dig_near=25, dig_next=8, cell=125,
-        cell_rank=5, cell_wait=12, no_room=148, room_1=165, room_2=70,
-        room_3=55, cell_dig=15, run_dig=3, uneven=12, move=10,
-        stall=18, long_shot=151,
-    ),
-}
+SHORTENING = {k: (Scoring(card=10,pile=60,gap=60,gap_relief=2,over_suit=20,run_over_suit=20,cell=30,cell_rank=2,cell_wait=2,pile_rank=3,over_ranks=3,burial=2,dig=10,dig_near=5,dig_next=3,stall=5), Guide()) for k in FINDING}

@@ -2,24 +2,29 @@
 
 from collections.abc import Iterable, Iterator, Sequence
 
-from ..board import Board, Move, ScratchBoard, apply_moves
+import attrs
+
+from ..board import Board, Move, apply_moves
 from ..deals import check_deal, lay_out
 from ..errors import InputError
 from ..house_rules import HouseRules, with_house_rules
-from ..legality import check_move, is_won
 from ..moves import safe_moves
 from ..requests import play
 from ..rules import Rules
 from ..variants import Variant, find_variant
 from . import compiled, digging
-from .best_first import Search
 from .budget import Budget, Kernel, OutOfBudgetError, Solution, Verdict
 from .kernels import choose_kernel
-from .weights import Weights
+from .lines import check_win
+from .par import find_par
+from .python.best_first import Search
+from .python.digging import can_win_deal, order_home
+from .why import Why, explain_loss
 
-_WEIGHTS = Weights()
-_SHORTENING_POSITIONS = 3000
-_COMPILED_SHORTENS_FURTHER = 12  # times, and is still the quicker
+_SHORTENING_POSITIONS: int | None = None  # as many as `find_par` sees fit
+
+# A win; or for a loss, the reason if it was asked for.
+_Found = list[Move] | Why | None
 
 
 def search(
@@ -27,32 +32,38 @@ def search(
     budget: Budget,
     *,
     shorten: bool = False,
+    explain: bool = False,
     avoid: Iterable[Board] = (),
-    weights: Weights = _WEIGHTS,
 ) -> Solution:
     """Search until there is a verdict or the budget is spent, with the budget's kernel.
 
-    The positions that it takes to `shorten` a win are not counted. With boards to `avoid`,
-    `unwinnable` says only that no win avoids them. `weights` are the Python kernel's.
+    `shorten` passes a win through `find_par`, whose positions are not counted. `explain` gives a
+    loss its `why`. With boards to `avoid`, `unwinnable` says only that no win avoids them, and
+    has no `why`.
     """
     kernel, avoid = choose_kernel(budget.kernel), tuple(avoid)
-    shortening = _SHORTENING_POSITIONS if shorten else 0
-    moves: Sequence[Move] | None = None
+    explain = explain and not avoid
+    found: _Found = None
     try:
         if digging.is_exact(board.rules):
-            moves = _dig(board, budget, kernel)
+            found = _dig(board, budget, kernel, explain)
         else:
             if kernel is Kernel.COMPILED:
-                moves = _search_compiled(board, budget, shortening, avoid)
-                if moves is None and avoid:
+                found = _search_compiled(board, budget, avoid, explain)
+                if found is None and avoid:
                     # It lifts cards in one order only, and another might get round those boards.
                     kernel = Kernel.PYTHON
             if kernel is Kernel.PYTHON:
-                moves = _search_in_python(board, budget, shortening, avoid, weights)
+                found = _search_in_python(board, budget, avoid, explain)
     except OutOfBudgetError:
         return Solution(Verdict.UNKNOWN, (), budget.spent, kernel)
-    verdict = Verdict.UNWINNABLE if moves is None else Verdict.WINNABLE
-    return Solution(verdict, tuple(moves or ()), budget.spent, kernel)
+    if not isinstance(found, list):
+        return Solution(Verdict.UNWINNABLE, (), budget.spent, kernel, why=found)
+    check_win(board, found)
+    if not shorten:
+        return Solution(Verdict.WINNABLE, tuple(found), budget.spent, kernel)
+    effort = Budget(_SHORTENING_POSITIONS, budget.stop, budget.memory, kernel=kernel)
+    return attrs.evolve(find_par(board, found, effort, avoid=avoid), positions=budget.spent)
 
 
 def judge_deal(
@@ -95,7 +106,7 @@ def winnable_deals(
 
 def guess(board: Board, avoid: Iterable[Board] = ()) -> Move | None:
     """The move that looks best without any search, unless all lead to boards to `avoid`."""
-    move = next(iter(safe_moves(board)), None) or Search(board, _WEIGHTS, avoid).guess()
+    move = next(iter(safe_moves(board)), None) or Search(board, avoid).guess()
     if move:
         play(board, move)
     return move
@@ -109,50 +120,38 @@ def _scan(rules: Rules, first: int, last: int, kernel: str | None) -> Iterator[i
     check_deal(first)
     check_deal(last)
     if choose_kernel(kernel) is Kernel.PYTHON:
-        return (n for n in range(first, last + 1) if digging.can_win_deal(rules, n))
+        return (n for n in range(first, last + 1) if can_win_deal(rules, n))
     return compiled.scan(rules, first, last)
 
 
-def _dig(board: Board, budget: Budget, kernel: Kernel) -> list[Move] | None:
+def _dig(board: Board, budget: Budget, kernel: Kernel, explain: bool) -> _Found:
     opening = safe_moves(board)
     start = apply_moves(board, opening)
     if kernel is Kernel.PYTHON:
-        order = digging.order_home(start, budget.spend)
+        order = order_home(start, budget.spend)
     else:
         order = compiled.order_home(start, budget)
-    return None if order is None else _accepted(board, opening + digging.dig_out(start, order))
+    if order is not None:
+        return opening + digging.dig_out(start, order)
+    return explain_loss(board, *digging.furthest(board)) if explain else None
 
 
-def _search_compiled(
-    board: Board, budget: Budget, shortening: int, avoid: Sequence[Board]
-) -> list[Move] | None:
-    line = compiled.find_line(board, budget, shortening * _COMPILED_SHORTENS_FURTHER, avoid)
-    return None if line is None else _accepted(board, compiled.read_line(line))
+def _search_compiled(board: Board, budget: Budget, avoid: Sequence[Board], explain: bool) -> _Found:
+    answer = compiled.find_line(board, budget, avoid, explain)
+    line = compiled.read_line(answer.line)
+    if answer.wins:
+        return line
+    return explain_loss(board, line, answer.heights) if explain else None
 
 
 def _search_in_python(
-    board: Board, budget: Budget, shortening: int, avoid: Sequence[Board], weights: Weights
-) -> list[Move] | None:
+    board: Board, budget: Budget, avoid: Sequence[Board], explain: bool
+) -> _Found:
     opening = safe_moves(board)
-    finder = Search(apply_moves(board, opening), weights, avoid)
-    if not finder.find_win(budget):
+    finder = Search(apply_moves(board, opening), avoid)
+    if finder.find_win(budget):
+        return opening + finder.moves()
+    if not explain:
         return None
-    if shortening:
-        finder.shorten(Budget(shortening, budget.stop, budget.memory))
-    return _accepted(board, opening + finder.moves())
-
-
-def _accepted(board: Board, moves: list[Move]) -> list[Move]:
-    """The moves, once the ordinary rules have seen them win."""
-    scratch = ScratchBoard(board)
-
-    def judged() -> Iterator[Move]:
-        for move in moves:
-            if refusal := check_move(scratch, move):
-                raise AssertionError(f"the solver's line is illegal: {refusal.message}")
-            yield move
-
-    scratch.apply(judged())
-    if not is_won(scratch):
-        raise AssertionError("the solver's line does not win")
-    return moves
+    line, heights = finder.furthest()
+    return explain_loss(board, opening + line, heights)

@@ -1,4 +1,4 @@
-/* The exact search of digging.py, which explains it, with the same choices in the same order. */
+/* The exact search of python/digging.py, with the same choices in the same order. */
 #include <string.h>
 
 #include "kernel.h"

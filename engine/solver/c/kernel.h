@@ -29,6 +29,14 @@ static inline int lowest_bit(Cards cards) {
 #endif
 }
 
+static inline int count_bits(uint64_t bits) {
+    bits -= bits >> 1 & 0x5555555555555555u;
+    bits = (bits & 0x3333333333333333u) + (bits >> 2 & 0x3333333333333333u);
+    return (int)(((bits + (bits >> 4)) & 0x0F0F0F0F0F0F0F0Fu) * 0x0101010101010101u >> 56);
+}
+
+static inline Cards lower_in_suit(Card card) { return BIT(card) - BIT(card & 48); }
+
 /* These follow the order of the enums in rules.py. */
 enum { SAME_SUIT, ALTERNATE_COLOURS, ANY_SUIT, NEVER };
 enum { TAKES_ANY, TAKES_KINGS, TAKES_FROM_CELL, TAKES_NONE };
@@ -43,6 +51,11 @@ typedef struct {
     int burial, buries_holder, dig, dig_near, dig_next, cell, cell_rank, cell_wait;
     int no_room, room_1, room_2, room_3, cell_dig, run_dig, uneven, move, stall, long_shot;
 } Weights;
+
+/* The fields of `Guide` in scoring.py. */
+typedef struct {
+    int blocker, deadlock, twin_blocker, second_card;
+} Guide;
 
 /* A board as the engine has it: each card in its own place. */
 typedef struct {
@@ -60,12 +73,14 @@ typedef struct {
     size_t memory; /* bytes that are left */
     bool (*stop)(void *);
     void *context;
+    bool stopped; /* `stop` has said so, and is not asked again */
 } Budget;
 
 /* Pays for one more position; false ends the search. */
 static inline bool spend(Budget *budget) {
-    if (budget->spent >= budget->limit) return false;
-    if (budget->spent % 1024 == 0 && budget->stop(budget->context)) return false;
+    if (budget->spent >= budget->limit || budget->stopped) return false;
+    if (budget->spent % 1024 == 0 && (budget->stopped = budget->stop(budget->context)))
+        return false;
     budget->spent++;
     return true;
 }
@@ -83,12 +98,29 @@ typedef struct {
     Board board;
     const Board *avoid;
     size_t avoid_count;
-    Weights finding, shortening;
-    int64_t shortening_positions;
+    Weights weights;
 } Request;
 
-/* search.c */
-Verdict solve(const Request *request, Budget *budget, Line *line);
+/* search.c. With no win, `heights`, unless it is NULL, gets the greatest height of each suit's
+   higher and lower foundation, and `line` the moves that get most cards home. */
+Verdict solve(const Request *request, Budget *budget, Line *line, uint8_t heights[2 * SUITS]);
+
+/* A known win, and what becomes of it. A cost counts the single moves beyond one for each card. */
+typedef struct {
+    const Board *boards; /* each position of the known win */
+    const int *costs;    /* of reaching each */
+    size_t count;
+    int proves; /* whether positions are spent on `at_least` */
+    int cost, at_least; /* of the best win, and of any */
+    size_t start;       /* the best win follows the known one to this board, and then `line` */
+    Line line;
+} Par;
+
+/* par.c */
+void shorten(const Request *request, const Guide *guide, Budget *budget, Par *par);
+
+/* lifts.c */
+int fewest_lifts(const Rules *rules, const Board *board, Budget *budget);
 
 /* digging.c */
 Verdict dig(const Rules *rules, const Board *board, Budget *budget, Card order[DECK]);

@@ -1,7 +1,13 @@
 /* From the search's moves, in which piles and cells have no order, to the engine's. */
 #include <stdlib.h>
+#include <string.h>
 
-#include "position.h"
+#include "store.h"
+
+typedef struct {
+    PileId piles[MOST_PILES];
+    Card cells[MOST_CELLS];
+} Places;
 
 static uint8_t find_pile(const Table *table, const Places *places, PileId pile, int other_than) {
     uint8_t slot = 0;
@@ -45,7 +51,7 @@ static size_t write_move(Table *table, Places *places, const Traced *move, uint8
     return 3 + (size_t)move->count;
 }
 
-bool extend_line(Table *table, Places *places, const Trace *trace, Line *line) {
+static bool extend_line(Table *table, Places *places, const Trace *trace, Line *line) {
     if (!trace->length) return true;
     uint8_t *bytes = realloc(line->bytes, line->size + (size_t)trace->length * (3 + KING));
     if (!bytes) return false;
@@ -53,4 +59,31 @@ bool extend_line(Table *table, Places *places, const Trace *trace, Line *line) {
     for (int at = 0; at < trace->length; at++)
         line->size += write_move(table, places, &trace->moves[at], bytes + line->size);
     return true;
+}
+
+/* Writes the way to a node from the first of its ancestors, which was made from `board`. */
+bool write_line(Table *table, const Store *store, const Board *board, NodeId last, Line *line) {
+    size_t length = 0;
+    for (NodeId id = last; id; id = node_at(store, id)->parent) length++;
+    const Node **path = malloc(length * sizeof *path);
+    if (!path) return false;
+    size_t at = length;
+    for (NodeId id = last; id; id = path[at]->parent) path[--at] = node_at(store, id);
+
+    Position position = pack(table, board);
+    Places places;
+    memcpy(places.piles, position.piles, sizeof places.piles);
+    memcpy(places.cells, board->cells, sizeof places.cells);
+    Trace trace;
+    trace.length = 0;
+    send_safe_cards(table, &position, &trace);
+    bool written = extend_line(table, &places, &trace, line);
+    for (at = 1; written && at < length; at++) {
+        position = path[at - 1]->position;
+        trace.length = 0;
+        take_step(table, &position, path[at]->step, &trace);
+        written = extend_line(table, &places, &trace, line);
+    }
+    free(path);
+    return written;
 }

@@ -1,5 +1,4 @@
 /* The kernel as Python sees it. _kernel.pyi describes the calls, and compiled.py makes them. */
-#define Py_LIMITED_API 0x030B0000
 #define PY_SSIZE_T_CLEAN
 #include <Python.h>
 #include <stdlib.h>
@@ -25,20 +24,25 @@ static int read_rules(PyObject *packed, void *into) {
     return 1;
 }
 
-static int read_weights(PyObject *packed, void *into) {
-    int values[sizeof(Weights) / sizeof(int)];
-    Py_ssize_t count = (Py_ssize_t)(sizeof values / sizeof *values);
-    if (!PyTuple_Check(packed) || PyTuple_Size(packed) != count)
-        return refuse("these are not the kernel's weights; it may need building again");
-    for (Py_ssize_t at = 0; at < count; at++) {
-        long value = PyLong_AsLong(PyTuple_GetItem(packed, at));
+static int read_numbers(PyObject *packed, int *into, size_t count) {
+    if (!PyTuple_Check(packed) || (size_t)PyTuple_Size(packed) != count)
+        return refuse("these are not the kernel's numbers; it may need building again");
+    for (size_t at = 0; at < count; at++) {
+        long value = PyLong_AsLong(PyTuple_GetItem(packed, (Py_ssize_t)at));
         if (value == -1 && PyErr_Occurred()) return 0;
         if (value < -HEAVIEST_WEIGHT || value > HEAVIEST_WEIGHT)
-            return refuse("a weight is too heavy");
-        values[at] = (int)value;
+            return refuse("a number is out of range");
+        into[at] = (int)value;
     }
-    memcpy(into, values, sizeof values);
     return 1;
+}
+
+static int read_weights(PyObject *packed, void *into) {
+    return read_numbers(packed, into, sizeof(Weights) / sizeof(int));
+}
+
+static int read_guide(PyObject *packed, void *into) {
+    return read_numbers(packed, into, sizeof(Guide) / sizeof(int));
 }
 
 /* The search's arrays are sized for real decks, so a card may not turn up too often. */
@@ -80,6 +84,19 @@ static int read_board(PyObject *packed, const Rules *rules, Board *board) {
     return slot == rules->piles - 1 ? 1 : refuse("the board has the wrong number of piles");
 }
 
+/* A tuple of boards, which the caller frees; or NULL, with an exception. */
+static Board *read_boards(PyObject *packed, const Rules *rules, size_t *count) {
+    *count = (size_t)PyTuple_Size(packed);
+    Board *boards = calloc(*count + 1, sizeof(Board));
+    if (!boards) PyErr_NoMemory();
+    for (size_t at = 0; boards && at < *count; at++)
+        if (!read_board(PyTuple_GetItem(packed, (Py_ssize_t)at), rules, &boards[at])) {
+            free(boards);
+            return NULL;
+        }
+    return boards;
+}
+
 typedef struct {
     PyObject *stop;
     PyThreadState *thread;
@@ -103,47 +120,84 @@ static bool must_stop(void *context) {
 }
 
 static Budget make_budget(long long limit, long long memory, Caller *caller) {
-    Budget budget = {limit, 0, 0, must_stop, caller};
+    Budget budget = {limit, 0, 0, must_stop, caller, false};
     if (memory > 0) budget.memory = (uint64_t)memory < SIZE_MAX ? (size_t)memory : SIZE_MAX;
     return budget;
 }
 
-static PyObject *answer(const Caller *caller, Verdict verdict, const Budget *budget,
-                        const void *bytes, size_t size) {
-    if (caller->failed) return NULL;
-    bool won = verdict == WINNABLE && size;
-    return Py_BuildValue("iLy#", (int)verdict, (long long)budget->spent,
-                         won ? (const char *)bytes : "", (Py_ssize_t)(won ? size : 0));
-}
+/* Python would make None of a null pointer. */
+static const char *bytes_of(const Line *line) { return line->size ? (char *)line->bytes : ""; }
 
 static PyObject *kernel_search(PyObject *module, PyObject *arguments) {
     (void)module;
     Request request;
     Caller caller = {NULL, NULL, false};
     PyObject *board, *others, *result = NULL;
-    long long shortening, limit, memory;
-    if (!PyArg_ParseTuple(arguments, "O&OO!O&O&LLLO", read_rules, &request.rules, &board,
-                          &PyTuple_Type, &others, read_weights, &request.finding, read_weights,
-                          &request.shortening, &shortening, &limit, &memory, &caller.stop) ||
-        !read_board(board, &request.rules, &request.board))
+    Board *avoid;
+    int explain;
+    long long limit, memory;
+    if (!PyArg_ParseTuple(arguments, "O&OO!O&pLLO", read_rules, &request.rules, &board,
+                          &PyTuple_Type, &others, read_weights, &request.weights, &explain, &limit,
+                          &memory, &caller.stop) ||
+        !read_board(board, &request.rules, &request.board) ||
+        !(request.avoid = avoid = read_boards(others, &request.rules, &request.avoid_count)))
         return NULL;
-    request.shortening_positions = shortening > 0 ? shortening : 0;
-    request.avoid_count = (size_t)PyTuple_Size(others);
-    Board *avoid = calloc(request.avoid_count + 1, sizeof(Board));
-    if (!avoid) return PyErr_NoMemory();
-    request.avoid = avoid;
-    int read = 1;
-    for (size_t at = 0; read && at < request.avoid_count; at++)
-        read = read_board(PyTuple_GetItem(others, (Py_ssize_t)at), &request.rules, &avoid[at]);
-    if (read) {
-        Budget budget = make_budget(limit, memory, &caller);
-        Line line = {NULL, 0};
-        caller.thread = PyEval_SaveThread();
-        Verdict verdict = solve(&request, &budget, &line);
-        PyEval_RestoreThread(caller.thread);
-        result = answer(&caller, verdict, &budget, line.bytes, line.size);
-        free(line.bytes);
+    Budget budget = make_budget(limit, memory, &caller);
+    Line line = {NULL, 0};
+    uint8_t heights[2 * SUITS] = {0};
+    caller.thread = PyEval_SaveThread();
+    Verdict verdict = solve(&request, &budget, &line, explain ? heights : NULL);
+    PyEval_RestoreThread(caller.thread);
+    if (!caller.failed)
+        result = Py_BuildValue("iLy#y#", (int)verdict, (long long)budget.spent, bytes_of(&line),
+                               (Py_ssize_t)line.size, heights, (Py_ssize_t)sizeof heights);
+    free(line.bytes);
+    free(avoid);
+    return result;
+}
+
+static int read_costs(PyObject *packed, int *costs, size_t count) {
+    if (!costs) {
+        PyErr_NoMemory();
+        return 0;
     }
+    if (!count) return refuse("there is no win to shorten");
+    if (!read_numbers(packed, costs, count)) return 0;
+    for (size_t at = 0; at < count; at++)
+        if (costs[at] < (at ? costs[at - 1] : 0)) return refuse("the costs are out of order");
+    return 1;
+}
+
+static PyObject *kernel_shorten(PyObject *module, PyObject *arguments) {
+    (void)module;
+    Request request;
+    Guide guide;
+    Par par = {0};
+    Caller caller = {NULL, NULL, false};
+    PyObject *known, *known_costs, *others, *result = NULL;
+    Board *boards = NULL, *avoid = NULL;
+    int *costs = NULL;
+    long long limit, memory;
+    if (PyArg_ParseTuple(arguments, "O&O!OO!O&O&pLLO", read_rules, &request.rules, &PyTuple_Type,
+                         &known, &known_costs, &PyTuple_Type, &others, read_weights,
+                         &request.weights, read_guide, &guide, &par.proves, &limit, &memory,
+                         &caller.stop) &&
+        (request.avoid = avoid = read_boards(others, &request.rules, &request.avoid_count)) &&
+        (par.boards = boards = read_boards(known, &request.rules, &par.count)) &&
+        read_costs(known_costs, costs = calloc(par.count + 1, sizeof *costs), par.count)) {
+        request.board = boards[0];
+        par.costs = costs;
+        Budget budget = make_budget(limit, memory, &caller);
+        caller.thread = PyEval_SaveThread();
+        shorten(&request, &guide, &budget, &par);
+        PyEval_RestoreThread(caller.thread);
+        if (!caller.failed)
+            result = Py_BuildValue("Lny#i", (long long)budget.spent, (Py_ssize_t)par.start,
+                                   bytes_of(&par.line), (Py_ssize_t)par.line.size, par.at_least);
+    }
+    free(par.line.bytes);
+    free(costs);
+    free(boards);
     free(avoid);
     return result;
 }
@@ -165,7 +219,9 @@ static PyObject *kernel_dig(PyObject *module, PyObject *arguments) {
     caller.thread = PyEval_SaveThread();
     Verdict verdict = dig(&rules, &board, &budget, order);
     PyEval_RestoreThread(caller.thread);
-    return answer(&caller, verdict, &budget, order, left);
+    if (caller.failed) return NULL;
+    return Py_BuildValue("iLy#", (int)verdict, (long long)budget.spent, order,
+                         (Py_ssize_t)(verdict == WINNABLE ? left : 0));
 }
 
 static PyObject *kernel_scan(PyObject *module, PyObject *arguments) {
@@ -181,9 +237,18 @@ static PyObject *kernel_scan(PyObject *module, PyObject *arguments) {
 
 static PyMethodDef methods[] = {
     {"search", kernel_search, METH_VARARGS, "Search a packed board."},
+    {"shorten", kernel_shorten, METH_VARARGS, "Shorten a win, and bound any other."},
     {"dig", kernel_dig, METH_VARARGS, "Search a packed board on which piles are never built."},
     {"scan", kernel_scan, METH_VARARGS, "The first deal of a range that digging wins."},
     {NULL, NULL, 0, NULL},
+};
+
+/* Calls share nothing, so a free-threaded Python need not turn its GIL on. */
+static PyModuleDef_Slot slots[] = {
+#ifdef Py_GIL_DISABLED
+    {Py_mod_gil, Py_MOD_GIL_NOT_USED},
+#endif
+    {0, NULL},
 };
 
 static PyModuleDef definition = {
@@ -192,7 +257,7 @@ static PyModuleDef definition = {
     "The solver's compiled search.",
     0,
     methods,
-    NULL,
+    slots,
     NULL,
     NULL,
     NULL,

@@ -50,13 +50,6 @@ bool open_table(Table *table, const Rules *rules, const Weights *weights, Budget
     return true;
 }
 
-void change_weights(Table *table, const Weights *weights) {
-    table->weights = *weights;
-    table->piles[0].load = weights->card;
-    for (Pile *pile = table->piles + 1; pile < table->piles + table->count; pile++)
-        score_pile(table, &table->piles[pile->below], pile);
-}
-
 void close_table(Table *table) { free(table->piles); }
 
 static bool make_room(Table *table) {

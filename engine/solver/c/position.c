@@ -1,4 +1,5 @@
 /* Comparing positions, and carrying out steps on them. */
+#include <stdlib.h>
 #include <string.h>
 
 #include "position.h"
@@ -135,4 +136,25 @@ int take_step(Table *table, Position *position, Step step, Trace *trace) {
     send_safe_cards(table, position, trace);
     int cost = step.lifts + step.clears + (step.target != HOME) + (step.source == HOME);
     return step.settles ? cost + settle(table, position, trace) : cost;
+}
+
+/* For `passes_any`. The caller frees them. */
+uint64_t *hash_boards(Table *table, const Board *boards, size_t count) {
+    uint64_t *hashes = malloc((count + 1) * sizeof *hashes);
+    for (size_t at = 0; hashes && at < count; at++) {
+        Position position = pack(table, &boards[at]);
+        hashes[at] = hash_position(table, &position);
+    }
+    return hashes;
+}
+
+/* Whether any move of a step ends on one of these boards. */
+bool passes_any(Table *table, Position position, Step step, const uint64_t *hashes, size_t count) {
+    Trace trace;
+    trace.length = 0;
+    take_step(table, &position, step, &trace);
+    for (int move = 0; move < trace.length; move++)
+        for (size_t at = 0; at < count; at++)
+            if (trace.moves[move].hash == hashes[at]) return true;
+    return false;
 }

@@ -56,8 +56,9 @@ typedef struct {
     unsigned settles : 1; /* whether cards then leave the cells for any pile that holds them */
 } Step;
 
-/* Any card, or foundation, to any of 8 holders, 10 cleared piles, home or a cell. */
-enum { MOST_STEPS = (MOST_CARDS + 2 * SUITS) * 20 };
+/* Any card, or foundation, to any of 8 holders, 10 cleared piles, home or a cell; with its run
+   or without. */
+enum { MOST_STEPS = (MOST_CARDS + 2 * SUITS) * 20 * 2 };
 
 /* The moves of one step, told by what the piles held and not by where they are. */
 typedef struct {
@@ -74,7 +75,6 @@ typedef struct {
 /* piles.c */
 void *resize(Budget *budget, void *block, size_t old_size, size_t new_size);
 bool open_table(Table *table, const Rules *rules, const Weights *weights, Budget *budget);
-void change_weights(Table *table, const Weights *weights);
 void close_table(Table *table);
 PileId add_pile(Table *table, PileId below, Card card);
 Position pack(Table *table, const Board *board);
@@ -123,20 +123,15 @@ static inline bool is_won(const Position *position) {
 bool same_position(const Position *one, const Position *other);
 void send_safe_cards(Table *table, Position *position, Trace *trace);
 int take_step(Table *table, Position *position, Step step, Trace *trace);
+uint64_t *hash_boards(Table *table, const Board *boards, size_t count);
+bool passes_any(Table *table, Position position, Step step, const uint64_t *hashes, size_t count);
 
 /* steps.c */
 bool is_long_shot(const Table *table, const Position *position, Step step);
-int list_steps(const Table *table, const Position *position, Step steps[MOST_STEPS]);
+int list_steps(const Table *table, const Position *position, bool singly, Step steps[MOST_STEPS]);
 
 /* score.c */
 void score_pile(const Table *table, const Pile *below, Pile *pile);
 int score_position(const Table *table, const Position *position);
-
-/* line.c */
-typedef struct {
-    PileId piles[MOST_PILES];
-    Card cells[MOST_CELLS];
-} Places;
-bool extend_line(Table *table, Places *places, const Trace *trace, Line *line);
 
 #endif

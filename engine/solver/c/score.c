@@ -3,8 +3,6 @@
 
 enum { NEAR = 4 }; /* the depth beyond which a card is out of easy reach */
 
-static Cards lower_in_suit(Card card) { return BIT(card) - BIT(card & 48); }
-
 /* Fills in the cost and load of a new pile. */
 void score_pile(const Table *table, const Pile *below, Pile *pile) {
     const Weights *weights = &table->weights;

@@ -1,7 +1,7 @@
 /* Cyclic best-first search: one queue for each depth, and the best of each in turn.
 
    Each sweep starts again near the root, so one promising dead end cannot hold the search.
-   While it looks for a first win nothing is dropped, so empty queues are a proof. */
+   Nothing is dropped, so empty queues are a proof. */
 #include <stdlib.h>
 #include <string.h>
 
@@ -24,13 +24,7 @@ typedef struct {
     uint64_t *avoid; /* hashes */
     bool ended;      /* by the budget, and not for want of positions */
     NodeId win;
-    int bound; /* what that win costs */
-    bool shortening;
-    Node *known; /* when shortening, the first win, whose positions are nodes 1 to `known_count` */
-    size_t known_count;
 } Search;
-
-static int depth_of(int cost) { return cost < DEPTHS ? cost : DEPTHS - 1; }
 
 static void add_entry(Search *search, int depth, int64_t score, uint64_t low_half) {
     if (score > HIGHEST_SCORE) score = HIGHEST_SCORE;
@@ -65,46 +59,23 @@ static inline void follow(Search *search, NodeId id, Step step, Node *way) {
     way->step = step;
 }
 
-/* Notes a way to a position, and queues it if it is new or, when shortening, cheaper.
-   Gives its node if so, and otherwise 0. */
-static NodeId reach(Search *search, const Node *way, uint64_t hash, int depth) {
+/* Notes a way to a position if it is the cheapest yet, and queues the position if it is new. */
+static void reach(Search *search, const Node *way, uint64_t hash, int depth) {
     NodeId id = search->table.full ? 0 : find_or_add(&search->store, &way->position, hash);
     if (!id) {
         search->ended = true;
-        return 0;
+        return;
     }
     Node *node = node_at(&search->store, id);
     bool is_new = node->cost == UINT16_MAX;
-    if (way->cost >= node->cost) return 0;
+    if (way->cost >= node->cost) return;
     node->cost = way->cost;
     node->parent = way->parent;
     node->step = way->step;
-    if (is_won(&node->position)) {
+    if (is_won(&node->position))
         search->win = id;
-        search->bound = way->cost;
-    } else if (is_new || search->shortening) {
-        enqueue(search, id, search->shortening ? depth_of(way->cost) : depth);
-    }
-    return id;
-}
-
-/* Passes a saving at a position of the known win on to those after it. */
-static void pass_on(Search *search, NodeId id) {
-    while (id && id < search->known_count) {
-        Node way;
-        follow(search, id, search->known[id].step, &way);
-        id = reach(search, &way, hash_position(&search->table, &way.position), 0);
-    }
-}
-
-static bool goes_back(Search *search, Position position, Step step) {
-    Trace trace;
-    trace.length = 0;
-    take_step(&search->table, &position, step, &trace);
-    for (int move = 0; move < trace.length; move++)
-        for (size_t at = 0; at < search->request->avoid_count; at++)
-            if (trace.moves[move].hash == search->avoid[at]) return true;
-    return false;
+    else if (is_new)
+        enqueue(search, id, depth);
 }
 
 /* Keeps the steps for this visit. Long shots wait for a second, which a win mostly forestalls. */
@@ -124,10 +95,11 @@ static int choose_steps(Search *search, uint64_t entry, int depth, Step *steps, 
 static void expand(Search *search, uint64_t entry, int depth) {
     NodeId id = id_of(entry);
     const Node *node = node_at(&search->store, id);
+    size_t avoided = search->request->avoid_count;
     Step steps[MOST_STEPS];
-    int count = list_steps(&search->table, &node->position, steps);
-    if (!search->shortening) count = choose_steps(search, entry, depth, steps, count);
-    int next = depth_of(depth + 1);
+    int count = list_steps(&search->table, &node->position, false, steps);
+    count = choose_steps(search, entry, depth, steps, count);
+    int next = least(depth + 1, DEPTHS - 1);
     /* In batches, so that the waits for memory overlap. */
     for (int at = 0; at < count;) {
         Node ways[BATCH];
@@ -135,149 +107,82 @@ static void expand(Search *search, uint64_t entry, int depth) {
         int ready = 0;
         for (; at < count && ready < BATCH; at++) {
             Step step = steps[at];
-            step.settles = !search->shortening && !search->avoid;
-            if (search->avoid && goes_back(search, node->position, step)) continue;
+            step.settles = !avoided;
+            if (avoided && passes_any(&search->table, node->position, step, search->avoid, avoided))
+                continue;
             follow(search, id, step, &ways[ready]);
-            if (ways[ready].cost >= search->bound) continue;
             hashes[ready] = hash_position(&search->table, &ways[ready].position);
             expect(&search->store, hashes[ready++]);
         }
-        for (int way = 0; way < ready; way++)
-            pass_on(search, reach(search, &ways[way], hashes[way], next));
+        for (int way = 0; way < ready; way++) reach(search, &ways[way], hashes[way], next);
     }
 }
 
-/* Tries the best `width` positions at each depth. */
-static void sweep(Search *search, int64_t width) {
-    for (int depth = 0; depth <= search->deepest; depth++) {
-        Queue *queue = &search->queues[depth];
-        for (int64_t tried = 0; tried < width && queue->length;) {
-            if (search->ended || (search->win && !search->shortening)) return;
-            uint64_t entry = pop(queue);
-            search->waiting--;
-            if (search->shortening) {
-                int cost = node_at(&search->store, id_of(entry))->cost;
-                if (depth_of(cost) != depth) continue; /* it has been queued again since */
-                if (cost >= search->bound) continue;
-            }
-            if (spend(search->budget))
-                expand(search, entry, depth);
-            else
-                search->ended = true;
-            tried++;
-        }
+/* Tries the best position at each depth. */
+static void sweep(Search *search) {
+    for (int depth = 0; depth <= search->deepest && !search->ended && !search->win; depth++) {
+        if (!search->queues[depth].length) continue;
+        uint64_t entry = pop(&search->queues[depth]);
+        search->waiting--;
+        if (spend(search->budget))
+            expand(search, entry, depth);
+        else
+            search->ended = true;
     }
-}
-
-/* Copies the nodes of the win, from the root on, or gives NULL. */
-static Node *path_to_win(const Search *search, size_t *length) {
-    *length = 0;
-    for (NodeId id = search->win; id; id = node_at(&search->store, id)->parent) ++*length;
-    Node *path = malloc(*length * sizeof *path);
-    size_t at = *length;
-    for (NodeId id = search->win; path && id; id = node_at(&search->store, id)->parent)
-        path[--at] = *node_at(&search->store, id);
-    return path;
-}
-
-static void forget_positions(Search *search) {
-    for (int depth = 0; depth <= search->deepest; depth++) free(search->queues[depth].entries);
-    memset(search->queues, 0, sizeof search->queues);
-    close_store(&search->store);
-    memset(&search->store, 0, sizeof search->store);
-    search->waiting = 0;
-    search->deepest = 0;
-    search->win = 0;
-    search->bound = UINT16_MAX;
 }
 
 static void find_win(Search *search) {
     const Request *request = search->request;
     Table *table = &search->table;
-    search->avoid = request->avoid_count ? malloc(request->avoid_count * sizeof(uint64_t)) : NULL;
-    search->ended = (request->avoid_count && !search->avoid) ||
-                    !open_table(table, &request->rules, &request->finding, search->budget) ||
-                    !open_store(&search->store, search->budget);
+    search->ended = !open_table(table, &request->rules, &request->weights, search->budget) ||
+                    !open_store(&search->store, search->budget) ||
+                    !(search->avoid = hash_boards(table, request->avoid, request->avoid_count));
     if (search->ended) return;
-    for (size_t at = 0; at < request->avoid_count; at++) {
-        Position other = pack(table, &request->avoid[at]);
-        search->avoid[at] = hash_position(table, &other);
-    }
     Node root;
     memset(&root, 0, sizeof root);
     root.position = pack(table, &request->board);
     send_safe_cards(table, &root.position, NULL);
     reach(search, &root, hash_position(table, &root.position), 0);
-    while (search->waiting && !search->win && !search->ended) sweep(search, 1);
+    while (search->waiting && !search->win && !search->ended) sweep(search);
 }
 
-/* A second search, in wide sweeps by the number of moves made. It starts from each position of
-   the known win, so that it can improve parts of one that it could not find again. */
-static void shorten(Search *search, size_t memory) {
-    Budget *budget = search->budget;
-    int64_t spent = budget->spent, positions = search->request->shortening_positions;
-    int64_t width = 1 + positions / (search->bound + 1);
-    forget_positions(search);
-    budget->memory = memory - search->table.capacity * sizeof(Pile);
-    budget->limit = spent + positions;
-    search->shortening = true;
-    search->ended = !open_store(&search->store, budget);
-    change_weights(&search->table, &search->request->shortening);
-    for (size_t at = 0; at < search->known_count && !search->ended; at++) {
-        Node way = search->known[at];
-        if (at) follow(search, (NodeId)at, way.step, &way);
-        way.position = search->known[at].position; /* in the order that the next step counts on */
-        reach(search, &way, hash_position(&search->table, &way.position), 0);
+/* Of a search that has met every position: how high each foundation gets, and the cheapest node
+   with most cards home. */
+static NodeId find_furthest(const Store *store, uint8_t heights[2 * SUITS]) {
+    NodeId furthest = 0;
+    int most = -1;
+    memset(heights, 0, 2 * SUITS);
+    for (NodeId id = 1; id <= store->last; id++) {
+        const Node *node = node_at(store, id);
+        int home = 0;
+        for (int at = 0; at < 2 * SUITS; at++) {
+            uint8_t height = (at % 2 ? node->position.lower : node->position.higher)[at / 2];
+            if (height > heights[at]) heights[at] = height;
+            home += height;
+        }
+        if (home > most || (home == most && node->cost < node_at(store, furthest)->cost)) {
+            most = home;
+            furthest = id;
+        }
     }
-    /* Once a sweep has found a cheaper win, the next would save little for what it costs. */
-    int bound = search->bound;
-    while (search->waiting && !search->ended && search->bound == bound) sweep(search, width);
-    budget->spent = spent;
+    return furthest;
 }
 
-static bool write_line(Search *search, const Node *path, size_t length, Line *line) {
-    Table *table = &search->table;
-    Position position = pack(table, &search->request->board);
-    Places places;
-    memcpy(places.piles, position.piles, sizeof places.piles);
-    memcpy(places.cells, search->request->board.cells, sizeof places.cells);
-    Trace trace;
-    trace.length = 0;
-    send_safe_cards(table, &position, &trace);
-    bool written = extend_line(table, &places, &trace, line);
-    for (size_t at = 1; written && at < length; at++) {
-        position = path[at - 1].position;
-        trace.length = 0;
-        take_step(table, &position, path[at].step, &trace);
-        written = extend_line(table, &places, &trace, line);
-    }
-    return written;
-}
-
-Verdict solve(const Request *request, Budget *budget, Line *line) {
-    size_t memory = budget->memory, length = 0;
+Verdict solve(const Request *request, Budget *budget, Line *line, uint8_t heights[2 * SUITS]) {
     Search search;
     memset(&search, 0, sizeof search);
     search.request = request;
     search.budget = budget;
-    search.bound = UINT16_MAX;
     find_win(&search);
 
-    Verdict verdict = search.ended || search.win ? UNKNOWN : UNWINNABLE;
-    Node *shorter = NULL;
-    if (search.win) search.known = path_to_win(&search, &search.known_count);
-    if (search.known) {
-        if (request->shortening_positions) {
-            shorten(&search, memory);
-            if (search.win) shorter = path_to_win(&search, &length);
-        }
-        if (!shorter) length = search.known_count;
-        if (write_line(&search, shorter ? shorter : search.known, length, line)) verdict = WINNABLE;
-    }
-    free(shorter);
-    free(search.known);
+    Verdict verdict = search.win ? WINNABLE : search.ended ? UNKNOWN : UNWINNABLE;
+    NodeId last = search.win;
+    if (verdict == UNWINNABLE && heights) last = find_furthest(&search.store, heights);
+    if (last && !write_line(&search.table, &search.store, &request->board, last, line))
+        verdict = UNKNOWN;
     free(search.avoid);
-    forget_positions(&search);
+    for (int depth = 0; depth <= search.deepest; depth++) free(search.queues[depth].entries);
+    close_store(&search.store);
     close_table(&search.table);
     return verdict;
 }

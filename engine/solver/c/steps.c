@@ -2,7 +2,8 @@
 
    Lifting a card to a cell is never a step by itself, because it can wait until the card is in the
    way. So there is one step for each card that can be uncovered and each place that can be
-   uncovered for it. The card takes its run along: that could still be lifted off afterwards. */
+   uncovered for it. The card takes its run along: that could still be lifted off afterwards.
+   Where single moves count, that would cost moves, so there the card goes `singly`. */
 #include "position.h"
 
 typedef struct {
@@ -11,6 +12,7 @@ typedef struct {
 
 typedef struct {
     const Table *table;
+    bool singly;
     int free, spare; /* empty cells, and empty piles that can help to carry a run */
     Cards holders;   /* the cards that can be uncovered */
     Spot spots[64][2];
@@ -72,7 +74,10 @@ static inline void try_spot(Lister *lister, Mover mover, Spot spot, int spare) {
         mover.lifts = mover.count = 0;
     }
     int room = lister->free - mover.lifts - spot.clears;
-    if (room >= 0 && (mover.count <= (room + 1) << spare || lister->table->rules.free_runs))
+    if (room < 0) return;
+    /* A run with the room to be carried counts as its single moves, which are steps already. */
+    if (mover.count > (room + 1) << spare ? lister->table->rules.free_runs
+                                          : !lister->singly || mover.count < 2)
         add(lister, mover, spot.slot, spot.clears);
 }
 
@@ -106,9 +111,12 @@ static void try_pile(Lister *lister, int slot, const Pile *pile, Cards wanted) {
         mover.lifts = depth + 1 - mover.count;
         mover.card = pile->top;
         if (mover.lifts > lister->free) return;
-        if (wanted & BIT(mover.card) && depth <= lister->free) {
-            Mover alone = {slot, depth, 1, mover.card};
-            add(lister, alone, HOME, 0);
+        Mover alone = {slot, depth, 1, mover.card};
+        if (wanted & BIT(mover.card) && depth <= lister->free) add(lister, alone, HOME, 0);
+        if (lister->singly && mover.count > 1) {
+            try_holders(lister, alone);
+            if (pile->below) try_empty_piles(lister, alone);
+            if (!table->rules.free_runs) continue;
         }
         try_holders(lister, mover);
         if (pile->below) try_empty_piles(lister, mover);
@@ -133,10 +141,11 @@ bool is_long_shot(const Table *table, const Position *position, Step step) {
     return pile->below && pile->leader != pile->top;
 }
 
-int list_steps(const Table *table, const Position *position, Step steps[MOST_STEPS]) {
+int list_steps(const Table *table, const Position *position, bool singly, Step steps[MOST_STEPS]) {
     Cards wanted = wanted_cards(position);
     Lister lister;
     lister.table = table;
+    lister.singly = singly;
     lister.free = table->rules.cells - position->in_cells;
     lister.holders = lister.twice = 0;
     lister.bare_count = 0;

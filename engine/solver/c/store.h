@@ -51,4 +51,7 @@ int count_stage(Store *store, uint64_t stage);
 bool push(Budget *budget, Queue *queue, uint64_t entry);
 uint64_t pop(Queue *queue);
 
+/* line.c */
+bool write_line(Table *table, const Store *store, const Board *board, NodeId last, Line *line);
+
 #endif

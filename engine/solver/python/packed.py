@@ -2,12 +2,13 @@
 
 from collections.abc import Iterable
 
-from ..board import Board, Move, apply_moves
-from ..cards import DECK, KING, Card, Suit
-from ..moves import safe_moves
-from ..places import CELLS, HOME, PILES
-from ..rules import Build, Rules
-from .weights import Weights
+import attrs
+
+from ...board import Board, Move, apply_moves
+from ...cards import DECK, KING, Card, Suit
+from ...moves import safe_moves
+from ...places import CELLS, HOME, PILES
+from ...rules import Build, Rules
 
 # Piles by number, sorted; the cards in cells, sorted; four bits for each foundation's height.
 PackedBoard = tuple[tuple[int, ...], bytes, int]
@@ -18,6 +19,41 @@ FROM_CELL, FROM_HOME, TO_CELLS, TO_HOME = 10, 22, 30, 31
 STEP_BITS = 14
 ONE = 1 << 10
 ALL_HOME = 0xDDDDDDDD
+
+
+@attrs.frozen
+class Weights:
+    """How promising a position looks; the lowest score is tried first.
+
+    Weights never change a proof, but the player that grades deals goes by them too.
+    """
+
+    # What a position costs.
+    card: int = 30  # each card that is not home
+    pile: int = 430  # each pile that is not empty
+    gap: int = 248  # each card that does not build on the one under it
+    gap_relief: int = 16  # less for each gap already in its pile
+    over_ranks: int = 10  # each rank by which such a card is above its pile's lowest
+    run_over_suit: int = 48  # each card that builds, but above a lower card of its suit
+    burial: int = 7  # each card above an ace; less above higher cards
+    dig: int = 32  # each card above one that a foundation wants
+    cell: int = 222  # each card in a cell
+    cell_rank: int = 10  # each rank of that card
+    tight: int = 390  # each empty cell or pile fewer than four
+
+    # What a step costs.
+    split: int = 256  # breaking a run
+    idle: int = 270  # lifting a card to a cell with nothing of use under it
+    stall: int = 48  # each position already tried that had the same cards left to dig
+
+    # What a step earns.
+    home: int = 187  # sending a card home
+    follow: int = 322  # going on with the pile that the last step took from
+    deep: int = 211  # each card after the first that is lifted to a cell
+    frees_wanted: int = 425  # uncovering a card that can go home
+    frees_mover: int = 355  # uncovering one that can go on another pile
+    frees_cell: int = 285  # uncovering one that can hold a card from a cell
+    frees_run: int = 212  # uncovering one that can hold a pile's top run
 
 
 def code(card: Card) -> int:
@@ -31,8 +67,9 @@ LOWER = [(1 << card) - (1 << (card & 48)) for card in range(64)]
 class PileTable:
     """One search's rules and scores, and every pile it has met; pile 0 is the empty one."""
 
-    def __init__(self, rules: Rules, weights: Weights) -> None:
-        self.rules, self.weights = rules, weights
+    def __init__(self, rules: Rules) -> None:
+        self.rules = rules
+        self.weights = weights = Weights()
         # For each card, a bit for each card that it builds on, and for each that builds on it.
         self.holders, self.guests = [0] * 64, [0] * 64
         for card in DECK:
@@ -194,6 +231,11 @@ class PileTable:
             parked = zip(reversed(cards), board.empty_cells, strict=False)
             return [Move(place, cell, (card,)) for card, cell in parked]
         return [Move(place, HOME if target == TO_HOME else PILES[slots[target]], cards)]
+
+
+def heights(home: int) -> list[int]:
+    """Each suit's higher foundation, then its lower."""
+    return [home >> 8 * suit + shift & 15 for suit in range(4) for shift in (4, 0)]
 
 
 def home_top(home: int, source: int) -> int:

@@ -6,8 +6,8 @@ several lifts at once are short cuts. This is the search's inner loop, hence one
 
 from collections.abc import Iterator
 
-from ..cards import KING
-from ..rules import EmptyPile, Runs
+from ...cards import KING
+from ...rules import EmptyPile, Runs
 from .packed import (
     FROM_CELL,
     FROM_HOME,

@@ -5,13 +5,13 @@ root, so early choices are revisited all the time. Nothing is dropped, so empty 
 """
 
 from collections.abc import Iterable
+from contextlib import suppress
 from heapq import heappop, heappush
 
-from ..board import Board, Move
-from .budget import Budget, OutOfBudgetError
-from .packed import ALL_HOME, FROM_CELL, ONE, STEP_BITS, TO_CELLS, TO_HOME, PackedBoard, PileTable
+from ...board import Board, Move
+from ..budget import Budget, OutOfBudgetError
+from .packed import ALL_HOME, FROM_CELL, ONE, STEP_BITS, TO_CELLS, TO_HOME, PackedBoard, PileTable, heights
 from .steps import steps
-from .weights import Weights
 
 # A queue entry is one integer, to save memory: `score << _LINK_BITS | link`. A link is
 # `~node << STEP_BITS | step`, so that among equal scores the newest position comes first.
@@ -26,9 +26,10 @@ _POSITION_BYTES, _ENTRY_BYTES, _PILE_BYTES = 520, 48, 420
 class Search:
     """A search from a board on which no safe move is left. It never visits the `avoid` boards."""
 
-    def __init__(self, board: Board, weights: Weights, avoid: Iterable[Board] = ()) -> None:
+    def __init__(self, board: Board, avoid: Iterable[Board] = ()) -> None:
         self._board = board
-        self._table = table = PileTable(board.rules, weights)
+        self._table = table = PileTable(board.rules)
+        self._run_card_cost = 0  # of each card that follows the leader of a run
         root = table.pack(board)
         self._avoid = {table.pack(other) for other in avoid} - {root}
         self._nodes = {root: 0}
@@ -47,17 +48,30 @@ class Search:
             node = self._next(budget)
         return self._win is not None
 
-    def shorten(self, budget: Budget) -> None:
-        """Search on after a win, for cheaper ways to it, until the budget is spent."""
-        try:
+    def find_short_win(self, budget: Budget) -> bool:
+        """Search for a win, and then for ones of fewer single moves, until the budget is spent."""
+        self._run_card_cost = 2  # into a cell, and out again
+        with suppress(OutOfBudgetError):
+            self.find_win(budget)
             while self._win and (node := self._next(budget)) is not None:
                 self._expand(node, budget)
-        except OutOfBudgetError:
-            pass
+        return self._win is not None
 
     def moves(self) -> list[Move]:
         """The best win found."""
-        path, node = [], self._win
+        return self._way_to(self._win or 0)
+
+    def furthest(self) -> tuple[list[Move], list[int]]:
+        """Once no position is left: moves that get most cards home, and the highest `heights`."""
+        reached = {home: heights(home) for home in {position[2] for position in self._positions}}
+        most = max(map(sum, reached.values()))
+        best = {home for home, found in reached.items() if sum(found) == most}
+        nodes = (node for node, position in enumerate(self._positions) if position[2] in best)
+        highest = [max(column) for column in zip(*reached.values(), strict=True)]
+        return self._way_to(min(nodes, key=self._costs.__getitem__)), highest
+
+    def _way_to(self, node: int) -> list[Move]:
+        path = []
         while node:
             path.append(self._links[node] & _STEP)
             node = _parent(self._links[node])
@@ -114,6 +128,8 @@ class Search:
                 parent, step = _parent(link), link & _STEP
                 target = step & 31
                 cost = costs[parent] + (step >> 10 if target == TO_CELLS else target != TO_HOME)
+                if target != TO_CELLS:
+                    cost += self._run_card_cost * ((step >> 10) - 1)
                 if self._win and cost >= costs[self._win]:
                     continue
                 if self._avoid and self._goes_back(positions[parent], step):

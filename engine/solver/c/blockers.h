@@ -1,0 +1,37 @@
+/* Cards that cannot go straight home, however much room there is. Each costs a win a move. */
+#ifndef CARDLOG_BLOCKERS_H
+#define CARDLOG_BLOCKERS_H
+
+#include "position.h"
+
+/* A blocker lies above a lower card of its suit. */
+typedef struct {
+    Cards once, twice; /* the pile's blockers, and those whose twin is one too */
+    PileId rest;       /* with one deck, the pile without them */
+} PileBlockers;
+
+typedef struct {
+    PileId rest[MOST_PILES];
+    uint16_t lifts;
+} Deadlocks;
+
+typedef struct {
+    Table *table;
+    PileBlockers *piles; /* beside the table's */
+    size_t count, capacity;
+    Deadlocks *known; /* a cache */
+    size_t mask;
+} Blockers;
+
+/* The blockers that must move, and those that need not if their twins go home after them. */
+typedef struct {
+    int certain, spared;
+} BlockerCount;
+
+bool open_blockers(Blockers *blockers, Table *table);
+void close_blockers(Blockers *blockers);
+bool learn_piles(Blockers *blockers);
+BlockerCount count_blockers(const Blockers *blockers, const Position *position);
+int count_deadlocks(Blockers *blockers, const Position *position);
+
+#endif

@@ -1,0 +1,1 @@
+"""The kernel in plain Python, for an installation that had no compiler."""
