@@ -7,16 +7,14 @@ import attrs
 import pytest
 from hypothesis import assume, given, settings
 from hypothesis import strategies as st
+from solver.endings import ending, random_rules
 
 from cardlog.engine import (
-    Board,
     Build,
-    Card,
     EmptyPile,
     Rules,
     Runs,
     Status,
-    Suit,
     deal,
     expand,
     legal_moves,
@@ -24,34 +22,14 @@ from cardlog.engine import (
     safe_moves,
     status,
 )
-from cardlog.engine.board import apply_moves, check_board, unordered
+from cardlog.engine.board import apply_moves, unordered
 from cardlog.engine.dead_ends import is_dead_end
-from cardlog.engine.solver import Budget, Verdict, available_kernels, digging, search
-from cardlog.engine.solver.best_first import Search
-from cardlog.engine.solver.packed import PileTable
-from cardlog.engine.solver.steps import steps
-from cardlog.engine.solver.weights import Weights
+from cardlog.engine.solver import Budget, Verdict, available_kernels, search
+from cardlog.engine.solver.python.best_first import Search
+from cardlog.engine.solver.python.digging import order_home
+from cardlog.engine.solver.python.packed import PileTable
+from cardlog.engine.solver.python.steps import steps
 from support import WINS, boards, layout
-
-
-def ending(rules, chance, size):
-    """A random position with `size` cards left."""
-    heights, cards = [[13] * rules.decks for _ in Suit], []
-    suits = chance.sample(list(Suit), chance.randint(-(-size // (13 * rules.decks)), 4))
-    while len(cards) < size:
-        suit, deck = chance.choice(suits), chance.randrange(rules.decks)
-        if heights[suit][deck]:
-            cards.append(Card.of(heights[suit][deck], suit))
-            heights[suit][deck] -= 1
-    chance.shuffle(cards)
-    cells = tuple(cards.pop() if chance.random() < 0.4 else None for _ in range(rules.cells))
-    piles = [[] for _ in range(rules.piles)]
-    for card in cards:
-        chance.choice(piles).append(card)
-    foundations = tuple(tuple(sorted(pair, reverse=True)) for pair in heights)
-    board = Board(rules, tuple(map(tuple, piles)), cells, foundations)
-    check_board(board)
-    return board
 
 
 def wins_unpruned(board, most=math.inf):
@@ -129,7 +107,7 @@ def endings(draw):
 def test_steps_are_legal_and_include_every_single_move(board):
     board = settled(board)
     assume(status(board) is not Status.WON)
-    table = PileTable(board.rules, Weights())
+    table = PileTable(board.rules)
     position, reached = table.pack(board), set()
     for _, step in steps(table, position):
         after = play(board, *table.unpack(board, [step]))
@@ -170,21 +148,8 @@ def test_both_searches_agree_on_doublet_cell():
     small = [attrs.evolve(rules, piles=4, cells=cells) for cells in range(4)]
     deals = [deal("doublet-cell", number) for number in (1, 2, 3, 2217)]
     for board in map(settled, deals + [ending(each, chance, 13) for each in small * 20]):
-        dug = digging.search(board, Budget().spend)
-        assert Search(board, Weights()).find_win(Budget()) == (dug is not None)
-
-
-def random_rules(chance, piles, cells):
-    return Rules(
-        chance.randint(1, 2),
-        chance.randint(*piles),
-        chance.randint(*cells),
-        chance.choice(list(Build)),
-        chance.choice(list(EmptyPile)),
-        chance.random() < 0.5,
-        chance.random() < 0.2,
-        chance.choice(list(Runs)),
-    )
+        dug = order_home(board, Budget().spend)
+        assert Search(board).find_win(Budget()) == (dug is not None)
 
 
 @pytest.mark.parametrize("seed", range(4))

@@ -6,9 +6,10 @@
 
 enum { FEWEST_KNOWN = 256, MOST_KNOWN = 1 << 16, MOST_VISITS = 20000 };
 
-bool open_blockers(Blockers *blockers, Table *table) {
+bool open_blockers(Blockers *blockers, Table *table, const Guide *guide) {
     memset(blockers, 0, sizeof *blockers);
     blockers->table = table;
+    blockers->guide = guide;
     size_t slots = FEWEST_KNOWN;
     while (slots < MOST_KNOWN && (int64_t)slots < table->budget->limit) slots *= 2;
     blockers->mask = slots - 1;
@@ -20,6 +21,24 @@ bool open_blockers(Blockers *blockers, Table *table) {
 void close_blockers(Blockers *blockers) {
     free(blockers->piles);
     free(blockers->known);
+}
+
+static void lay_card(Blockers *blockers, PileBlockers *pile, PileId below, Card card) {
+    Table *table = blockers->table;
+    const Guide *guide = blockers->guide;
+    Cards blocked = table->piles[below].held & lower_in_suit(card);
+    int rank = RANK(card), over = below ? rank - table->piles[below].lowest : 0;
+    if (below && rank == KING) pile->score += guide->covers_king;
+    if (blocked) {
+        pile->twice |= pile->once & BIT(card);
+        pile->once |= BIT(card);
+        pile->score += guide->blocker_wait * (card - lowest_bit(blocked));
+        for (int lower = 0; blocked >> (16 * SUIT(card) + lower + 1); lower++)
+            pile->above_rank[SUIT(card)][lower]++;
+    } else {
+        pile->score += guide->covers * (over > 0) + guide->covers_far * (over > 3);
+        if (table->rules.decks == 1) pile->rest = stack(table, pile->rest, card);
+    }
 }
 
 /* Catches up with the table. False if memory, or the table, has run out. */
@@ -34,35 +53,56 @@ bool learn_piles(Blockers *blockers) {
             blockers->piles = piles;
             blockers->capacity = table->capacity;
         }
-        PileBlockers found = {0, 0, 0};
+        PileBlockers *pile = &blockers->piles[blockers->count];
         Card top = table->piles[blockers->count].top;
         PileId below = table->piles[blockers->count].below;
-        if (top) found = blockers->piles[below];
-        if (table->piles[below].held & lower_in_suit(top)) {
-            found.twice |= found.once & BIT(top);
-            found.once |= BIT(top);
-        } else if (top && table->rules.decks == 1) {
-            found.rest = stack(table, found.rest, top);
+        if (top) {
+            *pile = blockers->piles[below];
+            lay_card(blockers, pile, below, top);
+        } else {
+            memset(pile, 0, sizeof *pile);
         }
-        blockers->piles[blockers->count] = found;
     }
     return !table->full;
+}
+
+/* The cards of which one copy is home. With one deck, that is how every card counts. */
+static Cards last_copies(const Position *position) {
+    Cards cards = 0;
+    for (int suit = 0; suit < SUITS; suit++)
+        cards |= (Cards)((2u << position->higher[suit]) - 1) << 16 * suit;
+    return cards;
 }
 
 /* The last copy of a card to go home waits for every lower card. So a blocker must move if its
    twin is home, and so must one of two twins that both block. */
 BlockerCount count_blockers(const Blockers *blockers, const Position *position) {
-    Cards once = 0, twice = 0, last_copies = 0;
+    Cards once = 0, twice = 0;
     for (int slot = 0; slot < MOST_PILES; slot++) {
         const PileBlockers *pile = &blockers->piles[position->piles[slot]];
         twice |= pile->twice | (once & pile->once);
         once |= pile->once;
     }
-    for (int suit = 0; suit < SUITS; suit++)
-        last_copies |= (Cards)((2u << position->higher[suit]) - 1) << 16 * suit;
-    BlockerCount count = {count_bits(twice | (once & last_copies)),
-                          count_bits(once & ~last_copies)};
+    BlockerCount count = {once, count_bits(twice | (once & last_copies(position)))};
     return count;
+}
+
+int score_blockers(const Blockers *blockers, const Position *position, BlockerCount count) {
+    const Guide *guide = blockers->guide;
+    int score = guide->blocker * count.certain, first = 0;
+    for (int slot = 0; slot < MOST_PILES; slot++)
+        score += blockers->piles[position->piles[slot]].score;
+    for (int suit = 0; suit < SUITS; suit++)
+        score += guide->second_card * (KING - position->lower[suit]);
+    if (blockers->table->rules.decks == 1) return score;
+
+    Cards twins = count.all & ~last_copies(position);
+    for (int cell = 0; cell < position->in_cells; cell++)
+        score += guide->twin_in_cell * (int)(twins >> position->cells[cell] & 1);
+    for (int slot = 0; slot < MOST_PILES; slot++)
+        for (int suit = 0; suit < SUITS; suit++)
+            first += blockers->piles[position->piles[slot]].above_rank[suit][position->higher[suit]];
+    return score + guide->twin_blocker * count_bits(twins) + guide->blocks_first * first;
 }
 
 typedef struct {
@@ -71,8 +111,8 @@ typedef struct {
 } Tangle;
 
 /* The fewest of the `lying` cards to lift for the rest to go straight home, or `most` if that is
-   less. Given up, it answers too few, which is still a bound. */
-static int untangle(Tangle *tangle, Cards lying, int most) {
+   less. It is known to be no fewer than `fewest`. Given up, it answers too few: still a bound. */
+static int untangle(Tangle *tangle, Cards lying, int fewest, int most) {
     Cards covers[SUITS];
     for (int suit = 0, stuck = 0; stuck < SUITS; suit = (suit + 1) % SUITS, stuck++) {
         Cards own;
@@ -84,7 +124,7 @@ static int untangle(Tangle *tangle, Cards lying, int most) {
         if (!own) covers[suit] = 0;
     }
     if (!lying || ++tangle->visits > MOST_VISITS) return 0;
-    for (int suit = 0; suit < SUITS && most > 1; suit++) {
+    for (int suit = 0; suit < SUITS && most > 1 && most > fewest; suit++) {
         /* If one wanted card lies above another, digging for the upper one is never worse. */
         bool deeper = false;
         for (int other = 0; other < SUITS; other++)
@@ -92,15 +132,17 @@ static int untangle(Tangle *tangle, Cards lying, int most) {
                       !(covers[other] & ~covers[suit]);
         int lifts = count_bits(covers[suit]);
         if (lifts && lifts < most && !deeper)
-            most = lifts + untangle(tangle, lying & ~covers[suit], most - lifts);
+            most = lifts + untangle(tangle, lying & ~covers[suit], fewest - lifts, most - lifts);
     }
     return most;
 }
 
-/* With one deck: how many cards besides the blockers must move, as suits wait for each other. */
-int count_deadlocks(Blockers *blockers, const Position *position) {
+/* With one deck: how many cards besides the blockers must move, as suits wait for each other.
+   The less room there is between what is known of that number, the quicker this is. */
+int count_deadlocks(Blockers *blockers, const Position *position, int at_least, int at_most) {
     const Table *table = blockers->table;
     if (table->rules.decks != 1) return 0;
+    if (at_least >= at_most) return at_most;
     Deadlocks asked;
     uint64_t hash = 0;
     for (int slot = 0; slot < MOST_PILES; slot++) {
@@ -122,7 +164,7 @@ int count_deadlocks(Blockers *blockers, const Position *position) {
         }
         lying |= above;
     }
-    asked.lifts = (uint16_t)untangle(&tangle, lying, DECK);
+    asked.lifts = (uint16_t)untangle(&tangle, lying, at_least, at_most);
     *known = asked;
     return asked.lifts;
 }

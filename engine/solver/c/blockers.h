@@ -8,6 +8,8 @@
 typedef struct {
     Cards once, twice; /* the pile's blockers, and those whose twin is one too */
     PileId rest;       /* with one deck, the pile without them */
+    int score;
+    uint8_t above_rank[SUITS][KING + 1]; /* how many block a card of their suit over each rank */
 } PileBlockers;
 
 typedef struct {
@@ -17,21 +19,23 @@ typedef struct {
 
 typedef struct {
     Table *table;
+    const Guide *guide;
     PileBlockers *piles; /* beside the table's */
     size_t count, capacity;
     Deadlocks *known; /* a cache */
     size_t mask;
 } Blockers;
 
-/* The blockers that must move, and those that need not if their twins go home after them. */
 typedef struct {
-    int certain, spared;
+    Cards all;
+    int certain; /* how many of them must move */
 } BlockerCount;
 
-bool open_blockers(Blockers *blockers, Table *table);
+bool open_blockers(Blockers *blockers, Table *table, const Guide *guide);
 void close_blockers(Blockers *blockers);
 bool learn_piles(Blockers *blockers);
 BlockerCount count_blockers(const Blockers *blockers, const Position *position);
-int count_deadlocks(Blockers *blockers, const Position *position);
+int score_blockers(const Blockers *blockers, const Position *position, BlockerCount count);
+int count_deadlocks(Blockers *blockers, const Position *position, int at_least, int at_most);
 
 #endif

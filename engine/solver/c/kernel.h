@@ -54,7 +54,8 @@ typedef struct {
 
 /* The fields of `Guide` in scoring.py. */
 typedef struct {
-    int blocker, deadlock, twin_blocker, second_card;
+    int blocker, deadlock, blocker_wait, covers, covers_far, covers_king;
+    int twin_blocker, twin_in_cell, blocks_first, second_card;
 } Guide;
 
 /* A board as the engine has it: each card in its own place. */

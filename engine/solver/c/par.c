@@ -35,6 +35,13 @@ typedef struct {
     NodeId win;
 } Shortener;
 
+/* What a position's bound says of those that are a step from it. */
+typedef struct {
+    int cost; /* no win through it costs less */
+    int deadlocks;
+} Outlook;
+static const Outlook NO_OUTLOOK = {0, DECK};
+
 /* Keeps a layer's best `width` entries. */
 static void trim(Shortener *self, Layer *layer) {
     Queue *queue = &layer->queue;
@@ -60,9 +67,8 @@ static int score_stage(Shortener *self, const Position *position) {
 
 /* Queues a way to a position, unless it is hopeless, no cheaper than another, or crowded out.
    Gives its node if so, and otherwise 0. A position of the known win is never crowded out. */
-static NodeId reach(Shortener *self, const Node *way) {
+static NodeId reach(Shortener *self, const Node *way, Outlook before) {
     const Position *position = &way->position;
-    const Guide *guide = self->guide;
     if (way->cost >= self->beat) return 0;
     if (self->blockers.count < self->table.count || self->table.full)
         self->ended |= !learn_piles(&self->blockers);
@@ -71,17 +77,21 @@ static NodeId reach(Shortener *self, const Node *way) {
     /* A free run takes many blockers away in one move, so then they prove nothing. */
     int room = self->table.rules.free_runs ? INT_MAX : self->beat - way->cost;
     BlockerCount blockers = count_blockers(&self->blockers, position);
-    if (blockers.certain >= room) return 0;
+    int deadlocks = before.cost - way->cost - blockers.certain;
+    if (deadlocks < 0 || self->table.rules.decks == 2) deadlocks = 0;
+    if (blockers.certain + deadlocks >= room) return 0;
+
     Layer *layer = &self->layers[way->cost];
-    int score = guide->blocker * blockers.certain + guide->twin_blocker * blockers.spared;
-    for (int suit = 0; suit < SUITS; suit++)
-        score += guide->second_card * (KING - position->lower[suit]);
-    score += score_position(&self->table, position);
     bool contends = way->parent && !is_won(position);
-    if (contends && score > layer->cut) return 0;
-    int deadlocks = count_deadlocks(&self->blockers, position);
-    score += guide->deadlock * deadlocks;
-    if (blockers.certain + deadlocks >= room || (contends && score > layer->cut)) return 0;
+    int cut = contends ? layer->cut : INT_MAX, weight = self->guide->deadlock;
+    int score = score_position(&self->table, position);
+    score += score_blockers(&self->blockers, position, blockers);
+    if (score + weight * deadlocks > cut) return 0;
+    /* Only a card that is laid on a pile can make a new deadlock, and not if it is a blocker. */
+    bool tangles = way->step.target < CELL && !(blockers.all & BIT(way->step.card));
+    deadlocks = count_deadlocks(&self->blockers, position, deadlocks, before.deadlocks + tangles);
+    score += weight * deadlocks;
+    if (blockers.certain + deadlocks >= room || score > cut) return 0;
 
     NodeId id = find_or_add(&self->store, position, hash_position(&self->table, position));
     self->ended |= !id;
@@ -102,9 +112,17 @@ static NodeId reach(Shortener *self, const Node *way) {
     return id;
 }
 
+static Outlook outlook(Shortener *self, const Position *position, int cost) {
+    if (self->table.rules.free_runs) return NO_OUTLOOK;
+    int deadlocks = count_deadlocks(&self->blockers, position, 0, DECK);
+    Outlook found = {cost + count_blockers(&self->blockers, position).certain + deadlocks, deadlocks};
+    return found;
+}
+
 static void expand(Shortener *self, NodeId id) {
     const Node *node = node_at(&self->store, id);
     size_t avoided = self->request->avoid_count;
+    Outlook here = outlook(self, &node->position, node->cost);
     Step steps[MOST_STEPS];
     int count = list_steps(&self->table, &node->position, true, steps);
     for (int at = 0; at < count; at++) {
@@ -112,7 +130,7 @@ static void expand(Shortener *self, NodeId id) {
             continue;
         Node way = {node->position, 0, id, steps[at]};
         way.cost = (uint16_t)(node->cost + take_step(&self->table, &way.position, way.step, NULL));
-        reach(self, &way);
+        reach(self, &way, here);
     }
 }
 
@@ -123,7 +141,7 @@ static void start_from_known(Shortener *self, NodeId *nodes) {
     for (size_t at = 0; at < par->count && par->costs[at] < self->beat; at++) {
         Node way = {pack(&self->table, &par->boards[at]), (uint16_t)par->costs[at], 0, {0}};
         send_safe_cards(&self->table, &way.position, NULL);
-        nodes[at] = reach(self, &way);
+        nodes[at] = reach(self, &way, NO_OUTLOOK);
     }
 }
 
@@ -183,20 +201,23 @@ static void sweep(Shortener *self, int beat, int64_t width) {
                      (self->blockers.capacity - beside) * sizeof(PileBlockers);
 }
 
+static void allow_at_most(Budget *budget, int64_t positions) {
+    if (budget->limit - budget->spent > positions) budget->limit = budget->spent + positions;
+}
+
 static int first_bound(Shortener *self, int64_t positions) {
     const Request *request = self->request;
     if (request->rules.free_runs) return 0;
     if (request->rules.decks == 2) {
         Budget share = *self->budget;
-        share.limit = share.spent + positions;
+        allow_at_most(&share, positions);
         int lifts = fewest_lifts(&request->rules, &request->board, &share);
         self->budget->spent = share.spent;
         self->budget->stopped = share.stopped;
         return lifts;
     }
     Position root = pack(&self->table, &request->board);
-    if (!learn_piles(&self->blockers)) return 0;
-    return count_blockers(&self->blockers, &root).certain + count_deadlocks(&self->blockers, &root);
+    return learn_piles(&self->blockers) ? outlook(self, &root, 0).cost : 0;
 }
 
 static bool goes_on(const Shortener *self) {
@@ -219,15 +240,18 @@ void shorten(const Request *request, const Guide *guide, Budget *budget, Par *pa
     self->budget = budget;
     self->par = par;
     if (open_table(&self->table, &request->rules, &request->weights, budget) &&
-        open_blockers(&self->blockers, &self->table) &&
+        open_blockers(&self->blockers, &self->table, guide) &&
         (self->avoid = hash_boards(&self->table, request->avoid, request->avoid_count))) {
         /* A narrow sweep comes first, so that an early stop still has a fair win, and so that the
            wide one has a low cost to beat. */
-        sweep_share(self, 3);
-        int bound = par->proves ? first_bound(self, (budget->limit - budget->spent) / 5) : 0;
+        int64_t positions = budget->limit - budget->spent;
+        sweep_share(self, 2);
+        int bound = par->proves ? first_bound(self, positions / 5) : 0;
         if (bound > par->at_least) par->at_least = bound;
-        sweep_share(self, 90);
-        /* What is left goes on raising the bound, a move at a time. */
+        sweep_share(self, 10);
+        sweep_share(self, 100);
+        /* Some of what is left goes on raising the bound, a move at a time. */
+        allow_at_most(budget, positions / 5);
         for (bound = -1; par->proves && goes_on(self) && bound < par->at_least;) {
             bound = par->at_least;
             sweep(self, bound + 1, budget->limit);

@@ -10,7 +10,17 @@ from heapq import heappop, heappush
 
 from ...board import Board, Move
 from ..budget import Budget, OutOfBudgetError
-from .packed import ALL_HOME, FROM_CELL, ONE, STEP_BITS, TO_CELLS, TO_HOME, PackedBoard, PileTable, heights
+from .packed import (
+    ALL_HOME,
+    FROM_CELL,
+    ONE,
+    STEP_BITS,
+    TO_CELLS,
+    TO_HOME,
+    PackedBoard,
+    PileTable,
+    heights,
+)
 from .steps import steps
 
 # A queue entry is one integer, to save memory: `score << _LINK_BITS | link`. A link is
