@@ -104,7 +104,9 @@ def picking(variant: str) -> None:
             boards = (deal(variant, chance.choice(numbers)) for _ in range(LAST_PICKED))
             next(b for b in boards if grade(b).difficulty is wanted and _is_winnable(b, kernel))
             times.append(time.process_time() - start)
-        print(f"  a deal of a wanted grade, {kernel}: {mean(times):.2f} s, at most {max(times):.2f}")
+        print(
+            f"  a deal of a wanted grade, {kernel}: {mean(times):.2f} s, at most {max(times):.2f}"
+        )
 
 
 if __name__ == "__main__":

@@ -5,7 +5,6 @@ and `freecell` need fc-solve. No deal here was used for tuning.
 """
 
 import json
-import math
 import os
 import resource
 import shutil
@@ -15,7 +14,6 @@ import time
 from collections import Counter
 from functools import partial
 from pathlib import Path
-from statistics import median
 from unittest.mock import patch
 
 from cardlog.engine import Board, Move, Place, deal, decide, play
@@ -27,7 +25,6 @@ from cardlog.replays.solving.survey import win_rate
 CASES = Path(__file__).parents[1] / "tests/cases"
 KNOWN = json.loads((CASES / "verdicts.json").read_text())
 SECONDS = 5
-SHORTENED = 500  # shortening a line takes a hundred times as long as finding it
 FC_SOLVE = (
     "fc-solve -l lg --decks-num 2 --stacks-num 10 --freecells-num 8"
     " --sequences-are-built-by suit -m -snx"
@@ -92,8 +89,8 @@ def _fc_solve(board: Board, watch: Watch) -> int | None:
 def two_deck() -> None:
     if not shutil.which("fc-solve"):
         sys.exit("fc-solve is not installed")
-    ours, theirs, solving, idle = Watch(), Watch(), Watch(), Watch()
-    verdicts, lengths, their_lengths, both = {}, [], {}, [0.0, 0.0]
+    ours, theirs, idle = Watch(), Watch(), Watch()
+    verdicts, their_lengths, both = {}, {}, [0.0, 0.0]
     won = play(board := deal("bakers-two-deck", 1), *search(board, Budget()).moves[:-1])
     for number in range(1, 1001):
         board, before = deal("bakers-two-deck", number), (ours.cpu, theirs.cpu)
@@ -103,20 +100,12 @@ def two_deck() -> None:
             their_lengths[number] = length
             both = [both[0] + ours.cpu - before[0], both[1] + theirs.cpu - before[1]]
         _fc_solve(won, idle)  # it refuses this board, so only its start is timed
-        if number <= SHORTENED:
-            with solving:
-                lengths.append(len(solve(board, SECONDS).moves) or math.inf)
     missed = [number for number in their_lengths if verdicts[number] is not Verdict.WINNABLE]
-    their_median = median(length for n, length in their_lengths.items() if n <= SHORTENED)
     print(f"Baker's Two-Deck 1-1000: {_summary(verdicts)}; {ours}")
     print(f"  fc-solve: {len(their_lengths)} won, {theirs}, of which starting {idle}")
     print(f"  won by fc-solve alone: {missed}; time / fc-solve's: {ours.cpu / theirs.cpu:.2f}")
     print(
         f"  on the deals that it wins: {both[0]:.2f} s / {both[1]:.2f} s = {both[0] / both[1]:.2f}"
-    )
-    print(
-        f"  solve, 1-{SHORTENED}: median {median(lengths):g} moves against {their_median:g},"
-        f" {1 - median(lengths) / their_median:.1%} shorter; {solving}"
     )
 
 
@@ -176,6 +165,24 @@ def hasty() -> None:
     print(f"  they agree: {agree}; compiled / python: {ratio:.3f}")
 
 
+def why() -> None:
+    """The reason for each of those losses, just after the losing move."""
+    lost = []
+    for start, moves in _hasty_games():
+        lost.append(play(start, *moves[: analyze(start, moves).losing_move]))
+    watches = [Watch() for _ in lost]
+    explained = 0
+    for board, watch in zip(lost, watches, strict=True):
+        with watch:
+            explained += search(board, Budget(), explain=True).why is not None
+    with Watch() as plain:
+        for board in lost:
+            search(board, Budget())
+    times = [watch.cpu for watch in watches]
+    print(f"why: {explained} of {len(lost)} in {sum(times):.2f} s, at most {max(times):.2f} s")
+    print(f"  the verdicts alone: {plain}")
+
+
 def _force(kernel: str, _asked: object) -> str:
     return choose_kernel(kernel)
 
@@ -224,7 +231,7 @@ def memory() -> None:
 
 SECTIONS = {
     section.__name__.replace("_", "-"): section
-    for section in (two_deck, freecell, one_deck, hasty, cells, doublet, hints, memory)
+    for section in (two_deck, freecell, one_deck, hasty, why, cells, doublet, hints, memory)
 }
 
 if __name__ == "__main__":

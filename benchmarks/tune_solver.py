@@ -1,23 +1,25 @@
 """Fit the compiled search's weights: `python benchmarks/tune_solver.py [--write] [SET ...]`.
 
-Each set, such as `finding:freecell`, starts from the defaults in engine/solver/scoring.py. An
-evolution strategy moves it by counts of positions and moves, never by time, so a run gives the
-same weights again. They are compared with those in engine/solver/tuned.py, or written there.
+Each set, such as `finding:freecell`, starts from round values, most of them the defaults in
+engine/solver/scoring.py. An evolution strategy moves it by counts of positions and moves, never by
+time, so a run gives the same weights again.
+They are compared with those in engine/solver/tuned.py, or written there.
 """
 
 import math
 import random
 import sys
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
+from functools import lru_cache
 from itertools import count, islice
 from pathlib import Path
 from statistics import mean
 from typing import NamedTuple
 
-from cardlog.engine import Board, deal
-from cardlog.engine.solver import Budget, compiled, tuned
+from cardlog.engine import Board, Move, deal
+from cardlog.engine.solver import Budget, as_single_moves, compiled, search, tuned
 from cardlog.engine.solver.budget import OutOfBudgetError
-from cardlog.engine.solver.scoring import Scoring
+from cardlog.engine.solver.scoring import Guide, Scoring
 
 FIRST_DEAL = 1_000_001  # far above those that benchmarks/solver.py measures
 PAIRS, SPREAD, PACE = 8, 0.4, 1.2
@@ -36,74 +38,105 @@ PLANS = {
     "finding:freecell": Plan(60, 80, 1000, (4, 4, 3)),
     "finding:bakers-game": Plan(30, 60, 1000),
     "finding:seahaven": Plan(30, 60, 1000),
-    "shortening:bakers-two-deck": Plan(40, 10, 1500),
-    "shortening:freecell": Plan(25, 10, 500),
-    "shortening:bakers-game": Plan(20, 10, 500),
-    "shortening:seahaven": Plan(20, 10, 500),
+    "shortening:bakers-two-deck": Plan(22, 3, 20_000),
+    "shortening:freecell": Plan(25, 4, 8000),
+    "shortening:bakers-game": Plan(15, 4, 4000),
+    "shortening:seahaven": Plan(15, 4, 4000),
 }
+# In shortening, the blockers say much of what these would.
+# fmt: off
+SHORTENING_START = Scoring(
+    card=20, pile=120, pile_rank=2, gap=120, gap_relief=4,
+    over_ranks=2, over_suit=30, over_both=40, run_over_suit=10, burial=6,
+    buries_holder=20, dig=24, dig_near=10, dig_next=6, cell=20,
+    cell_rank=10, cell_wait=6, no_room=200, room_1=100, room_2=40,
+    room_3=100, cell_dig=20, run_dig=10, uneven=4, stall=4,
+)
+# fmt: on
 
-Loss = Callable[[Board, Scoring, int], float]
+Weights = Scoring | tuple[Scoring, Guide]
+Loss = Callable[[Board, Sequence[int], int], float]
 
 
-def effort(board: Board, weights: Scoring, positions: int) -> float:
+def _both(values: Sequence[int]) -> tuple[Scoring, Guide]:
+    split = len(Scoring._fields)
+    return Scoring(*values[:split]), Guide(*values[split:])
+
+
+def effort(board: Board, values: Sequence[int], positions: int) -> float:
     """The root lies between the mean, which one deal can decide, and the median."""
     budget = Budget(positions)
     try:
-        line = compiled.find_line(board, budget, finding=weights)
+        line = compiled.find_line(board, budget, weights=Scoring(*values)).line
     except OutOfBudgetError:
         return math.sqrt(2 * positions)
     # Judging two moves of a win takes about as long as searching one position.
-    return math.sqrt(budget.spent + len(compiled.read_line(line or b"")) / 2)
+    return math.sqrt(budget.spent + len(compiled.read_line(line)) / 2)
 
 
-def length(board: Board, weights: Scoring, positions: int) -> float:
-    try:
-        line = compiled.find_line(board, Budget(positions), positions, (), Scoring(), weights)
-    except OutOfBudgetError:
+@lru_cache(maxsize=64)
+def _any_win(board: Board) -> list[Move]:
+    return as_single_moves(board, search(board, Budget(20_000)).moves)
+
+
+def length(board: Board, values: Sequence[int], positions: int) -> float:
+    """Taken as a reciprocal, so that a search that finds nothing better does not decide a round."""
+    if not (win := _any_win(board)):
         return 0
-    return len(compiled.read_line(line or b""))
+    line, _ = compiled.shorten(board, win, Budget(positions), prove=False, weights=_both(values))
+    return -1 / (len(line) - 52 * board.rules.decks)
 
 
-def tune(name: str) -> Scoring:
+def tune(name: str) -> Weights:
     kind, variant = name.split(":")
-    plan, chance = PLANS[name], random.Random(name)
-    loss: Loss = effort if kind == "finding" else length
+    plan, chance, finding = PLANS[name], random.Random(name), kind == "finding"
+    loss: Loss = effort if finding else length
     boards = (deal(variant, n, plan.cells[n % len(plan.cells)]) for n in count(FIRST_DEAL))
     # A weight moves in proportion to its size when it is large, and can cross zero when small.
-    units = [default / 2 for default in Scoring()]
+    units = [start / 2 for start in (Scoring() if finding else (*SHORTENING_START, *Guide()))]
     point = [math.asinh(2.0)] * len(units)
 
-    def weights(direction: list[float], distance: float) -> Scoring:
+    def weights(direction: list[float], distance: float) -> list[int]:
         moved = (x + distance * d for x, d in zip(point, direction, strict=True))
         values = (round(unit * math.sinh(x)) for unit, x in zip(units, moved, strict=True))
-        return Scoring(*(max(-HEAVIEST, min(value, HEAVIEST)) for value in values))
+        return [max(-HEAVIEST, min(value, HEAVIEST)) for value in values]
 
-    def total(candidate: Scoring, batch: list[Board]) -> float:
-        return math.fsum(loss(board, candidate, plan.positions) for board in batch)
+    def gain(direction: list[float], batch: list[Board]) -> float:
+        back, on = (
+            math.fsum(loss(board, weights(direction, distance), plan.positions) for board in batch)
+            for distance in (-SPREAD, SPREAD)
+        )
+        return back - on
 
     for done in range(plan.rounds):
-        batch = list(islice(boards, plan.deals))
+        # Shortening is slow, so it has few deals; fresh ones for each direction even out the luck.
+        shared = list(islice(boards, plan.deals)) if finding else []
         directions = [[chance.choice((-1.0, 1.0)) for _ in point] for _ in range(PAIRS)]
-        gains = [
-            total(weights(d, -SPREAD), batch) - total(weights(d, SPREAD), batch) for d in directions
-        ]
-        scale = math.sqrt(mean(gain**2 for gain in gains)) or 1
+        gains = [gain(d, shared or list(islice(boards, plan.deals))) for d in directions]
+        scale = math.sqrt(mean(each**2 for each in gains)) or 1
         stride = SPREAD * PACE * (1 - done / plan.rounds) / scale
         for at, column in enumerate(zip(*directions, strict=True)):
-            point[at] += stride * mean(gain * d for gain, d in zip(gains, column, strict=True))
-    return weights(point, 0)
+            point[at] += stride * mean(each * d for each, d in zip(gains, column, strict=True))
+    return Scoring(*weights(point, 0)) if finding else _both(weights(point, 0))
 
 
-def write(sets: dict[str, dict[str, Scoring]]) -> None:
+def _spelled(weights: Scoring | Guide, indent: str) -> str:
+    fields = [f"{field}={value}," for field, value in weights._asdict().items()]
+    rows = (f"{indent}    {' '.join(fields[at : at + 5])}\n" for at in range(0, len(fields), 5))
+    return f"{type(weights).__name__}(\n{''.join(rows)}{indent})"
+
+
+def write(sets: dict[str, dict[str, Weights]]) -> None:
     text = '"""Written by `python benchmarks/tune_solver.py --write`."""\n\n'
-    text += "from .scoring import Scoring\n\n# fmt: off\n"
+    text += "from .scoring import Guide, Scoring\n\n# fmt: off\n"
     for kind, variants in sets.items():
         text += f"{kind.upper()} = {{\n"
         for variant, weights in variants.items():
-            fields = [f"{field}={value}," for field, value in weights._asdict().items()]
-            rows = (" ".join(fields[at : at + 5]) for at in range(0, len(fields), 5))
-            text += f'    "{variant}": Scoring(\n'
-            text += "".join(f"        {row}\n" for row in rows) + "    ),\n"
+            if isinstance(weights, Scoring):
+                spelled = _spelled(weights, "    ")
+            else:
+                spelled = f"({', '.join(_spelled(part, '    ') for part in weights)})"
+            text += f'    "{variant}": {spelled},\n'
         text += "}\n"
     Path(tuned.__file__).write_text(text)
 

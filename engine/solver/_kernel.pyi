@@ -40,7 +40,7 @@ def shorten(
     stop: Callable[[], bool] | None,
     /,
 ) -> tuple[int, int, bytes, int]:
-    """The positions searched, one of a win's boards, a line from there, and any win's least cost."""
+    """The positions searched, one of the boards, a win from there, and any win's least cost."""
 
 def dig(
     rules: _Rules, board: bytes, limit: int, stop: Callable[[], bool] | None, /

@@ -41,8 +41,8 @@ class Grade:
     def text(self) -> str:
         """The grade and its reason, in a sentence."""
         return (
-            f"{self.difficulty.capitalize()}: a careful but fallible player, who takes nothing back,"
-            f" wins {self.wins or 'none'} of {TRIES} tries."
+            f"{self.difficulty.capitalize()}: a careful but fallible player,"
+            f" who takes nothing back, wins {self.wins or 'none'} of {TRIES} tries."
         )
 
 

@@ -20,8 +20,7 @@ from .lines import as_single_moves, check_win
 from .python.best_first import Search
 
 # Positions for a budget with no limit of its own.
-_COMPILED_POSITIONS = {1: 100_000, 2: 100_000}  # by decks
-_PYTHON_POSITIONS = 3000
+_POSITIONS = {Kernel.COMPILED: 90_000, Kernel.PYTHON: 3000}
 _DIGGING_POSITIONS = 200_000
 _DIGGING_BYTES = 2000  # for each position, rounded up
 
@@ -60,10 +59,7 @@ def _limit(board: Board, budget: Budget, kernel: Kernel) -> int:
     if digging.is_exact(board.rules):
         most = budget.spent + min(_DIGGING_POSITIONS, budget.memory // _DIGGING_BYTES)
         return most if budget.limit is None else min(budget.limit, most)
-    if budget.limit is not None:
-        return budget.limit
-    is_python = kernel is Kernel.PYTHON
-    return budget.spent + (_PYTHON_POSITIONS if is_python else _COMPILED_POSITIONS[board.rules.decks])
+    return budget.spent + _POSITIONS[kernel] if budget.limit is None else budget.limit
 
 
 def _shorten(

@@ -42,14 +42,14 @@ class Guide(NamedTuple):
 
     blocker: int = 400  # each card that must move, as it covers a lower one of its suit
     deadlock: int = 400  # each other card that must, as suits wait for each other; one deck only
-    blocker_wait: int = 10  # each rank by which a card is above the lowest of its suit under it
-    covers: int = 30  # each other card that covers a lower one
-    covers_far: int = 30  # by four ranks or more
-    covers_king: int = 30  # each king that covers anything
-    twin_blocker: int = 100  # each card that covers a lower one, but might go home before its twin
+    blocker_wait: int = 24  # each rank by which a card is above the lowest of its suit under it
+    covers: int = 80  # each other card that covers a lower one
+    covers_far: int = 50  # by four ranks or more
+    covers_king: int = 40  # each king that covers anything
+    twin_blocker: int = 80  # each card that covers a lower one, but might go home before its twin
     twin_in_cell: int = 50  # if that twin is waiting in a cell
-    blocks_first: int = 50  # if no foundation has the lower one yet
-    second_card: int = 60  # each card that a lower foundation lacks
+    blocks_first: int = 100  # if no foundation has the lower one yet
+    second_card: int = 80  # each card that a lower foundation lacks
 
 
 def family(rules: Rules) -> str:

@@ -6,8 +6,9 @@ from cardlog.replays.solving.pick_deal import listed_deals
 
 
 def test_grades_are_the_same_everywhere():
-    assert [grade(deal("bakers-two-deck", number)).wins for number in range(1, 7)] == [1, 0, 1, 5, 0, 1]
-    assert [grade(deal("doublet-cell", number)).wins for number in listed_deals()[:6]] == [0, 0, 5, 14, 11, 5]
+    two_deck = [grade(deal("bakers-two-deck", number)).wins for number in range(1, 7)]
+    doublet = [grade(deal("doublet-cell", number)).wins for number in listed_deals()[:6]]
+    assert (two_deck, doublet) == ([1, 0, 1, 5, 0, 1], [0, 0, 5, 14, 11, 5])
 
 
 def test_a_lost_deal_is_never_won_and_an_all_but_won_one_always():
