@@ -86,10 +86,11 @@ def shortest(board: Board, spend: Callable[[], None]) -> list[Move]:
             fewest[home] = min(ways, default=_LOST)
         return fewest[home]
 
-    order: tuple[int, ...]
-    in_cells, seen = _cards(filter(None, board.cells)), set()
+    seen = set()
     # Among equal estimates, the position with most cards home comes first.
-    waiting = [(0, 0, 0, site.home, site.lying, in_cells, ())]
+    waiting: list[tuple[int, int, int, int, int, int, tuple[int, ...]]] = [
+        (0, 0, 0, site.home, site.lying, _cards(filter(None, board.cells)), ())
+    ]
     while True:
         _, _, cost, home, lying, in_cells, order = heappop(waiting)
         if home == _ALL:

@@ -1,6 +1,6 @@
 """Par: the shortest win that can be found, beside a length that no win can be under."""
 
-from collections import Counter
+from collections import defaultdict
 from collections.abc import Iterable, Sequence
 from contextlib import suppress
 
@@ -20,7 +20,8 @@ from .lines import as_single_moves, check_win
 from .python.best_first import Search
 
 # Positions for a budget with no limit of its own.
-_POSITIONS = {Kernel.COMPILED: 90_000, Kernel.PYTHON: 3000}
+_COMPILED_POSITIONS = {1: 50_000, 2: 90_000}  # by decks
+_PYTHON_POSITIONS = 3000
 _DIGGING_POSITIONS = 200_000
 _DIGGING_BYTES = 2000  # for each position, rounded up
 
@@ -59,7 +60,11 @@ def _limit(board: Board, budget: Budget, kernel: Kernel) -> int:
     if digging.is_exact(board.rules):
         most = budget.spent + min(_DIGGING_POSITIONS, budget.memory // _DIGGING_BYTES)
         return most if budget.limit is None else min(budget.limit, most)
-    return budget.spent + _POSITIONS[kernel] if budget.limit is None else budget.limit
+    if budget.limit is not None:
+        return budget.limit
+    if kernel is Kernel.PYTHON:
+        return budget.spent + _PYTHON_POSITIONS
+    return budget.spent + _COMPILED_POSITIONS[board.rules.decks]
 
 
 def _shorten(
@@ -89,15 +94,18 @@ def _blockers(board: Board) -> int:
     The last copy of a card to go home waits for every lower card. So a card that covers a lower
     one must move if it is the last, and so must one of two twins that both cover one.
     """
-    rules, runs, twins = board.rules, set(), Counter[Card]()
+    rules, spots = board.rules, defaultdict[Card, list[tuple[int, int]]](list)
     for slot, pile in enumerate(board.piles):
         leader = 0
         for at, card in enumerate(pile):
             if not (at and rules.runs is Runs.FREE and rules.builds_on(card, pile[at - 1])):
                 leader = at  # a free run may take all its cards away in one move
             if any(under.suit is card.suit and under.rank < card.rank for under in pile[:at]):
-                if rules.decks == 1 or card.rank <= board.foundations[card.suit][0]:
-                    runs.add((slot, leader))
-                elif rules.runs is not Runs.FREE:
-                    twins[card] += 1
-    return len(runs) + list(twins.values()).count(2)
+                spots[card].append((slot, leader))
+    moves, counted = 0, set[tuple[int, int]]()
+    for card, choices in sorted(spots.items(), key=lambda item: len(item[1])):
+        copies_out = sum(height < card.rank for height in board.foundations[card.suit])
+        if len(choices) == copies_out and counted.isdisjoint(choices):
+            moves += 1
+            counted.update(choices)
+    return moves

@@ -21,6 +21,7 @@ from cardlog.engine.solver import (
     available_kernels,
     choose_kernel,
     compiled,
+    find_par,
     judge_deal,
     search,
     winnable_deals,
@@ -129,6 +130,11 @@ def test_stop_is_asked_during_the_search_and_its_errors_get_out():
 def test_a_stop_while_shortening_keeps_the_win():
     calls = count()
     assert search(TWO_DECK, Budget(stop=lambda: next(calls) > 1), shorten=True).moves
+
+
+def test_an_error_in_stop_gets_out_of_shortening():
+    with pytest.raises(ZeroDivisionError):
+        find_par(TWO_DECK, search(TWO_DECK, Budget()).moves, Budget(stop=lambda: 1 / 0))
 
 
 def test_other_threads_run_and_ctrl_c_ends_a_search():

@@ -86,6 +86,19 @@ def test_the_shortest_win_lies_between_the_bound_and_par(seed):
 
 
 @compiled_only
+def test_with_cells_to_spare_the_bound_for_two_decks_is_often_met_and_never_passed():
+    chance, rules = random.Random(1), attrs.evolve(VARIANTS["bakers-two-deck"].rules, cells=12)
+    exact = 0
+    for _ in range(60):
+        board = ending(attrs.evolve(rules, piles=5), chance, 44)
+        if found := search(board, Budget(2000)).moves:
+            quick, full = (find_par(board, found, Budget(size)) for size in (400, 20_000))
+            assert quick.at_least <= full.single_moves, board
+            exact += quick.at_least == full.single_moves
+    assert exact > 10
+
+
+@compiled_only
 def test_a_bound_is_never_above_a_win_found_with_more_effort():
     """On boards too large for the search above, where layers overflow and budgets end."""
     chance, raised = random.Random(1), 0

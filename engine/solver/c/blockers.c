@@ -99,9 +99,11 @@ int score_blockers(const Blockers *blockers, const Position *position, BlockerCo
     Cards twins = count.all & ~last_copies(position);
     for (int cell = 0; cell < position->in_cells; cell++)
         score += guide->twin_in_cell * (int)(twins >> position->cells[cell] & 1);
-    for (int slot = 0; slot < MOST_PILES; slot++)
+    for (int slot = 0; slot < MOST_PILES; slot++) {
+        const PileBlockers *pile = &blockers->piles[position->piles[slot]];
         for (int suit = 0; suit < SUITS; suit++)
-            first += blockers->piles[position->piles[slot]].above_rank[suit][position->higher[suit]];
+            first += pile->above_rank[suit][position->higher[suit]];
+    }
     return score + guide->twin_blocker * count_bits(twins) + guide->blocks_first * first;
 }
 

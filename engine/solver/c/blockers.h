@@ -9,7 +9,7 @@ typedef struct {
     Cards once, twice; /* the pile's blockers, and those whose twin is one too */
     PileId rest;       /* with one deck, the pile without them */
     int score;
-    uint8_t above_rank[SUITS][KING + 1]; /* how many block a card of their suit over each rank */
+    uint8_t above_rank[SUITS][KING + 1]; /* how many cover one of their suit above each rank */
 } PileBlockers;
 
 typedef struct {

@@ -54,8 +54,8 @@ static void settle(const Lifter *lifter, Layout *layout) {
         while (layout->lower[suit] < KING) {
             int rank = layout->lower[suit] + 1, bit = 2 * (rank - 1);
             if (!is_loose(layout, suit, rank)) {
-                if (!is_on_top(lifter, layout, suit, bit) && !is_on_top(lifter, layout, suit, ++bit))
-                    break;
+                bit += !is_on_top(lifter, layout, suit, bit);
+                if (!is_on_top(lifter, layout, suit, bit)) break;
                 layout->lying[suit] ^= 1u << bit;
                 stuck = 0;
             }
@@ -93,7 +93,7 @@ static int lifts_apart(Lifter *lifter, const Layout *layout) {
 
 static int try_within(Lifter *lifter, Layout layout, int limit);
 
-/* The same, if a copy of this card is the next to go straight home. */
+/* As `try_within`, if a copy of this card is the next to go straight home. */
 static int try_card(Lifter *lifter, const Layout *layout, int suit, int rank, int limit) {
     int best = TOO_MANY;
     for (int bit = 2 * (rank - 1); bit < 2 * rank && best > limit; bit++) {

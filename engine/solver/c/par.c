@@ -9,7 +9,7 @@
 #include "blockers.h"
 #include "store.h"
 
-enum { LAYERS = 512, HIGHEST_SCORE = (1 << 30) - 1 };
+enum { LAYERS = 512, HIGHEST_SCORE = (1 << 30) - 1, STEPS_BETWEEN_STOPS = 1 << 16 };
 
 typedef struct {
     Queue queue; /* an entry is a score, and then a node's number */
@@ -25,6 +25,7 @@ typedef struct {
     Blockers blockers;
     uint64_t *avoid; /* hashes */
     bool ended;      /* by the budget */
+    int unasked;     /* steps since `stop` was last asked on their account */
 
     /* Of one sweep. */
     Store store;
@@ -115,8 +116,8 @@ static NodeId reach(Shortener *self, const Node *way, Outlook before) {
 static Outlook outlook(Shortener *self, const Position *position, int cost) {
     if (self->table.rules.free_runs) return NO_OUTLOOK;
     int deadlocks = count_deadlocks(&self->blockers, position, 0, DECK);
-    Outlook found = {cost + count_blockers(&self->blockers, position).certain + deadlocks, deadlocks};
-    return found;
+    int blockers = count_blockers(&self->blockers, position).certain;
+    return (Outlook){cost + blockers + deadlocks, deadlocks};
 }
 
 static void expand(Shortener *self, NodeId id) {
@@ -125,6 +126,11 @@ static void expand(Shortener *self, NodeId id) {
     Outlook here = outlook(self, &node->position, node->cost);
     Step steps[MOST_STEPS];
     int count = list_steps(&self->table, &node->position, true, steps);
+    /* Under some house rules a position has hundreds of steps, and a stop must not wait long. */
+    if ((self->unasked += count) > STEPS_BETWEEN_STOPS) {
+        self->unasked = 0;
+        self->budget->stopped = self->budget->stop(self->budget->context);
+    }
     for (int at = 0; at < count; at++) {
         if (avoided && passes_any(&self->table, node->position, steps[at], self->avoid, avoided))
             continue;
