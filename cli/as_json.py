@@ -38,6 +38,7 @@ def position_json(position: Position) -> dict[str, Any]:
         "by": position.by,
         "help": position.help,
         "mark": position.mark,
+        "glyphs": [{"by": one.by, "glyph": one.glyph} for one in position.glyphs],
         "dead_end": position.dead_end,
         "comments": list(map(attrs.asdict, position.comments)),
         "player": game.start.player,

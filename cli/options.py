@@ -9,7 +9,7 @@ from typing import Annotated
 import typer
 
 from ..engine import VARIANTS, CardlogError, InputError
-from ..events.errors import ReadOnlyError
+from ..events.errors import DatabaseError, ReadOnlyError
 from ..replays import Game, Library, Position
 from ..replays.games.findings import Findings
 from ..replays.games.game import stored_log
@@ -124,6 +124,13 @@ def take_help(library: Library, at: Position, take: Callable[[Game], None]) -> N
     if at.game.stored:
         with suppress(ReadOnlyError), for_writing(library, at) as game:
             take(game)
+
+
+def mark_read(library: Library, at: Position) -> None:
+    """For a command that shows what a friend has sent. It writes only if the game is `new`."""
+    if at.game.stored and library.summary(at.game.name).new:
+        with suppress(DatabaseError), for_writing(library, at) as game:
+            game.mark_read()
 
 
 def refuse_in_batch(context: typer.Context, why: str) -> None:

@@ -104,13 +104,13 @@ def say_json(fields: dict[str, Any]) -> None:
     sys.stdout.write(json.dumps(fields) + "\n")
 
 
-def say_file(text: str) -> None:
+def say_file(text: str | bytes) -> None:
     """Print a file's text: as UTF-8 whatever the locale, or on a terminal so that it is safe."""
-    if sys.stdout.isatty():
+    if isinstance(text, str) and sys.stdout.isatty():
         say(*map(plain, text.removeprefix("\ufeff").removesuffix("\n").split("\n")))
     else:
         sys.stdout.flush()
-        sys.stdout.buffer.write(text.encode())
+        sys.stdout.buffer.write(text.encode() if isinstance(text, str) else text)
 
 
 def remark(*lines: str) -> None:

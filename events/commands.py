@@ -9,7 +9,7 @@ from ..engine import Board, Move
 from .facts import Facts
 from .merge import Stance
 from .state import MarkKey
-from .types import Event, Mark, Moved
+from .types import Event, Glyph, Mark, Moved
 
 
 @attrs.frozen
@@ -99,6 +99,35 @@ class RenameLine:
 
     line: str
     name: str
+
+
+@attrs.frozen
+class DeleteLine:
+    """Take a line out of view: yours or the solver's in every copy, and another's in this one."""
+
+    line: str
+
+
+@attrs.frozen
+class RestoreLine:
+    """Bring back the deleted line with this label or id."""
+
+    line: str
+
+
+@attrs.frozen
+class PromoteLine:
+    """Make a line `main` in this copy. The old one takes another name."""
+
+    line: str
+
+
+@attrs.frozen
+class SetGlyph:
+    """Give your opinion of the move that leads to a position, or with None withdraw it."""
+
+    glyph: Glyph | None
+    node: int | None = None
 
 
 @attrs.frozen
@@ -199,6 +228,10 @@ Command = (
     | Switch
     | AddLine
     | RenameLine
+    | DeleteLine
+    | RestoreLine
+    | PromoteLine
+    | SetGlyph
     | AddNote
     | EditNote
     | DeleteNote

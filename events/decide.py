@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable
 from itertools import count
-from typing import assert_never
+from typing import assert_never, get_args
 
 from ..engine import Board, InputError, Move, RefusedError, Remedy, expand, play
 from ..engine.legality import is_won
@@ -14,6 +14,7 @@ from .commands import (
     Branch,
     By,
     Command,
+    DeleteLine,
     DeleteNote,
     EditNote,
     Extend,
@@ -21,9 +22,12 @@ from .commands import (
     Merge,
     PlayMove,
     PlayMoves,
+    PromoteLine,
     Redo,
     RenameLine,
     Resign,
+    RestoreLine,
+    SetGlyph,
     Start,
     Switch,
     TakeHint,
@@ -33,20 +37,33 @@ from .commands import (
     WithdrawMark,
 )
 from .evolve import evolve
+from .facts import Facts, LineReach
+from .fold import fold
 from .help import with_help_marked
 from .limits import check_text
-from .lines import line_named, next_version
+from .lines import deleted_lines, ends_of, identities, line_named, next_version, position_ids
 from .merge import events_for
 from .moving import events_for_moves, judge_moves, name_takeback, new_line_id, redo_to, undo_to
-from .names import check_name, free_line_name, id_on, is_provisional, with_author
+from .names import (
+    MAIN,
+    check_name,
+    free_line_name,
+    id_on,
+    is_provisional,
+    name_by_author,
+    with_author,
+)
 from .opening import check_start, started_on
-from .state import MarkKey, NoteKey, NoteState, State
-from .tree import Author
+from .state import Deletion, LineEnd, MarkKey, NoteKey, NoteState, State
+from .tree import ROOT, Author
 from .types import (
     Branched,
     Deleted,
+    Discarded,
     Edited,
     Event,
+    Glyph,
+    Glyphed,
     Hinted,
     Marked,
     Noted,
@@ -93,6 +110,14 @@ def decide(state: State | None, command: Command) -> tuple[Event, ...]:
             return _add_line(state, command)
         case RenameLine(line, name):
             return _rename_line(state, line_named(state, line), name)
+        case DeleteLine(line):
+            return _delete_line(state, line_named(state, line))
+        case RestoreLine(line):
+            return _restore_line(state, _deleted_line(state, line))
+        case PromoteLine(line):
+            return _promote(state, line_named(state, line))
+        case SetGlyph(glyph, node):
+            return _set_glyph(state, glyph, _node(state, node))
         case AddNote(text, node, time):
             return _add_note(state, text, _node(state, node), time)
         case EditNote():
@@ -180,6 +205,71 @@ def _rename_line(state: State, old: str, name: str) -> tuple[Event, ...]:
     if name == old:
         return ()
     return (Renamed(old, _free(state, name, old), version=next_version(state, line.key)),)
+
+
+def _delete_line(state: State, name: str) -> tuple[Event, ...]:
+    if len(state.lines) == 1:
+        raise RefusedError(f"{name} is the only line", "To put the game away, hide it.")
+    events = [_discarded(state, end, restored=False) for end in ends_of(state, state.lines[name])]
+    return *events, *events_for(fold(events, state), Facts())
+
+
+def _restore_line(state: State, end: LineEnd) -> tuple[Event, ...]:
+    event = _discarded(state, end, restored=True)
+    # Restored, the line is one more fact for this copy to show.
+    back = Facts([LineReach(end.key, position_ids(state.tree)[end.tip])])
+    return event, *events_for(evolve(state, event), back)
+
+
+def _discarded(state: State, end: LineEnd, restored: bool) -> Discarded:
+    owner, version = end.key.owner, (state.deleted.get(end) or Deletion()).version + 1
+    return Discarded(end.key.id, owner.name, end.tip, version, owner.solver, restored)
+
+
+def _deleted_line(state: State, text: str) -> LineEnd:
+    deleted = deleted_lines(state)
+    found = [
+        end
+        for end, (id, label) in deleted.items()
+        if text.lower() == id or text in (label, with_author(label, end.key.owner.name))
+    ]
+    if len(found) != 1:
+        listed = ", ".join(f"{label} ({id})" for id, label in deleted.values())
+        problem = "more than one deleted line is" if found else "there is no deleted line"
+        raise InputError(f"{problem} {quote(text)}", f"Give an id: {listed}." if listed else None)
+    owner = found[0].key.owner
+    by_owner = (state.deleted.get(found[0]) or Deletion()).holds
+    if by_owner and not (owner.solver or state.may_change(owner.name)):
+        raise RefusedError(f"{quote(owner.name or '')} deleted that line, and alone can restore it")
+    return found[0]
+
+
+def _promote(state: State, name: str) -> tuple[Event, ...]:
+    if name == MAIN:
+        return ()
+    promoted = Renamed(name, MAIN, version=0)
+    if MAIN not in state.lines:
+        return (promoted,)
+    label, owner = identities(state)[MAIN].label, state.lines[MAIN].owner.name
+    owners = state.owners | {MAIN: state.lines[name].owner.name}
+    return Renamed(MAIN, name_by_author(label, owner, owners), version=0), promoted
+
+
+def _set_glyph(state: State, glyph: Glyph | None, node: int) -> tuple[Event, ...]:
+    if glyph not in (None, *get_args(Glyph)):
+        raise InputError(
+            f"there is no glyph {quote(str(glyph))}", f"Use {' '.join(get_args(Glyph))}"
+        )
+    if node == ROOT:
+        raise InputError("no move leads to the deal", "Give the position after the move.")
+    name = state.writer.name
+    version, old = state.glyph_by(node, name)
+    events: tuple[Event, ...] = () if glyph == old else (Glyphed(node, glyph, version + 1),)
+    # An anonymous glyph is yours too, so it gives way.
+    version, anonymous = state.glyph_by(node, None)
+    if name and anonymous:
+        return *events, Signed(None), Glyphed(node, None, version + 1), Signed(name)
+    return events
 
 
 def _show(state: State, what: Hinted | Shown, moves: Iterable[Move]) -> tuple[Event, ...]:

@@ -13,17 +13,30 @@ from .errors import BadEventError
 from .limits import LAST_TIME, MAX_EVENTS
 from .lines import next_version, unused_labels
 from .names import MAIN, check_name, id_on, is_provisional, provisional_id, without_author
-from .state import MAIN_ID, Labels, LineKey, LineState, MarkKey, NoteKey, NoteState, State
+from .state import (
+    MAIN_ID,
+    Deletion,
+    Labels,
+    LineEnd,
+    LineKey,
+    LineState,
+    MarkKey,
+    NoteKey,
+    NoteState,
+    State,
+)
 from .tallies import Tally
 from .tree import ROOT, Author, Tree
 from .types import (
     Branched,
     Counted,
     Deleted,
+    Discarded,
     Dropped,
     Edited,
     Event,
     Forked,
+    Glyphed,
     Helped,
     Hinted,
     Labelled,
@@ -87,8 +100,10 @@ def evolve(state: State | None, event: Event) -> State:
         case Labelled(id, on, version, label):
             return _label(state, LineKey(writer, id), _node(state, on), version, label)
         case LetGo(id, on):
-            let_go = state.let_go.insert((LineKey(writer, id), _node(state, on)))
+            let_go = state.let_go.insert(LineEnd(LineKey(writer, id), _node(state, on)))
             return replace(state, let_go=let_go)
+        case Discarded():
+            return _discard(state, event)
         case Removed(line=name) | Dropped(line=name):
             return state if name is None else _remove(state, name)
 
@@ -100,6 +115,10 @@ def evolve(state: State | None, event: Event) -> State:
             note = state.writers_note(_node(state, on), id)
             key = NoteKey.of(on, id, writer.name)
             return replace(state, notes=state.notes.insert(note.key if note else key, None))
+        case Glyphed(on, glyph, version):
+            _require(_node(state, on) != ROOT, "no move leads to the deal")
+            given = (state.glyphs.get(on) or HashTrieMap()).insert(writer.name, (version, glyph))
+            return replace(state, glyphs=state.glyphs.insert(on, given))
         case Marked():
             return _mark(state, event)
 
@@ -249,13 +268,13 @@ def _fork(state: State, event: Forked) -> State:
         _require(state.is_held(old.tip), "no line keeps the old tip")
     else:
         state = _add(state, kept, old._replace(cursor=old.tip, born=state.seq))
-    # Format 2's merges played moves again but no forks, so a turn for the fork outranks them.
+    # A fork counts as a turn. A copy that has only repeated the moves is then seen to be older.
     tally = state.tally(state.writer.name)
     state = _with_tally(state, tally._replace(turn=tally.turn + 1))
     if not state.may_change(old.owner.name):
         return state
     if kept is None:
-        state = replace(state, let_go=state.let_go.insert((old.key, old.tip)))
+        state = replace(state, let_go=state.let_go.insert(old.end))
         return _withdraw_unused_labels(state, old.key)
     label = without_author(kept, old.owner.name)
     return _label(state, old.key, old.owned, next_version(state, old.key), label)
@@ -286,6 +305,16 @@ def _reach(state: State, event: Reached) -> State:
     board = state.board_at(cursor) if name == state.line else state.board
     lines = state.lines.insert(name, line._replace(tip=tip, cursor=cursor, owned=tip))
     return replace(state, board=board, lines=lines)
+
+
+def _discard(state: State, event: Discarded) -> State:
+    end = LineEnd(LineKey(Author(event.by, event.solver), event.id), _node(state, event.on))
+    if event.solver or state.may_change(event.by):
+        deletion = Deletion(event.version, holds=not event.restored)
+        state = replace(state, deleted=state.deleted.insert(end, deletion))
+    elif not event.restored:
+        return replace(state, hidden=state.hidden.insert(end))
+    return replace(state, hidden=state.hidden.discard(end)) if event.restored else state
 
 
 def _remove(state: State, name: str) -> State:

@@ -18,7 +18,7 @@ from .names import is_provisional
 from .state import LineKey, State
 from .tallies import Tally
 from .tree import ROOT, Author
-from .types import Help, Hinted, Mark, Shown
+from .types import Glyph, Help, Hinted, Mark, Shown
 
 # A hash of the moves that lead to a position from the deal.
 PositionId = bytes
@@ -119,6 +119,42 @@ class LineLabel(Fact):
     @property
     def rank(self) -> tuple[Any, ...]:
         return self.label is None, self.label or ""
+
+
+@attrs.frozen
+class LineDeletion(Fact):
+    """The line that ends at a position is deleted, or is back."""
+
+    line: LineKey
+    on: PositionId
+    version: int
+    holds: bool
+
+    @property
+    def key(self) -> Hashable:
+        return LineDeletion, self.line, self.on
+
+    @property
+    def rank(self) -> tuple[Any, ...]:
+        return self.version, not self.holds
+
+
+@attrs.frozen
+class Opinion(Fact):
+    """A person's glyph for the move that leads to a position. None is no longer any."""
+
+    on: PositionId
+    by: str | None
+    glyph: Glyph | None
+    version: int = 0
+
+    @property
+    def key(self) -> Hashable:
+        return Opinion, self.on, self.by
+
+    @property
+    def rank(self) -> tuple[Any, ...]:
+        return self.version, self.glyph or ""
 
 
 @attrs.frozen
@@ -266,8 +302,10 @@ def _plays(state: State, ids: dict[int, PositionId], times: Sequence[int]) -> It
 
 
 def _lines(state: State, ids: dict[int, PositionId]) -> Iterator[Fact]:
-    for key, tip in line_ends(state):
+    for key, tip in (*line_ends(state), *state.out_of_view):
         yield LineReach(key, ids[tip])
+    for (key, tip), deletion in sorted(state.deleted.items(), key=str):
+        yield LineDeletion(key, ids[tip], *deletion)
     for key, tip in sorted(state.let_go, key=str):
         yield LineReach(key, ids[tip], let_go=True)
     for key, labels in sorted(state.labels.items(), key=lambda one: str(one[0])):
@@ -281,6 +319,9 @@ def _remarks(state: State, ids: dict[int, PositionId]) -> Iterator[Fact]:
             yield NoteText(ids[note.on], note.id, note.by, note.text, note.version, note.time or 0)
     for on, id, by in sorted((key for key, note in state.notes.items() if not note), key=str):
         yield NoteText(ids[on], id, by)
+    for on in sorted(state.glyphs):
+        for by, (version, glyph) in sorted(state.glyphs[on].items(), key=str):
+            yield Opinion(ids[on], by, glyph, version)
     for (on, since, mark), (one, by) in sorted(state.marks.items()):
         yield MarkClaim(ids[on], ids[since], mark, by, one.saved, one.version, one.withdrawn)
     for what, by in sorted(state.shown, key=str):

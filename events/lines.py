@@ -15,13 +15,8 @@ from typing import NamedTuple
 from rpds import HashTrieMap
 
 from .names import MAIN, is_automatic, is_provisional, make_id, provisional_id, suffixed
-from .state import Labels, LineKey, State
+from .state import Labels, LineEnd, LineKey, LineState, State
 from .tree import ROOT, Tree
-
-
-class LineEnd(NamedTuple):
-    key: LineKey
-    tip: int
 
 
 class Identity(NamedTuple):
@@ -55,17 +50,27 @@ def line_named(state: State, text: str) -> str:
 
 def identities(state: State) -> dict[str, Identity]:
     """The id and label of each line, by its name in this copy."""
-    ends = {name: LineEnd(line.key, line.tip) for name, line in state.lines.items()}
-    found = Lines(state).identify(ends.values())
-    return {name: found[end] for name, end in ends.items()}
+    found = Lines(state).identify(line.end for line in state.lines.values())
+    return {name: found[line.end] for name, line in state.lines.items()}
+
+
+def deleted_lines(state: State) -> dict[LineEnd, Identity]:
+    """The lines that are out of view, and could be restored."""
+    shown = {line.end for line in state.lines.values()}
+    found = Lines(state).identify(shown) if state.out_of_view else {}
+    return {end: identity for end, identity in found.items() if end not in shown}
 
 
 def line_ends(state: State) -> Iterator[LineEnd]:
-    """Where each line ends, oldest first. What someone added to another's line is their own."""
-    for line in state.oldest_first.values():
-        yield LineEnd(line.key, line.owned)
-        if line.owned != line.tip:
-            yield LineEnd(LineKey(state.tree.play(line.tip)[0], provisional_id(MAIN)), line.tip)
+    """Where each line in view ends, the trunk first."""
+    return (end for line in state.trunk_first.values() for end in ends_of(state, line))
+
+
+def ends_of(state: State, line: LineState) -> Iterator[LineEnd]:
+    """Where a line ends. If someone else carried it on, their part is a line of their own."""
+    yield LineEnd(line.key, line.owned)
+    if line.owned != line.tip:
+        yield LineEnd(LineKey(state.tree.play(line.tip)[0], provisional_id(MAIN)), line.tip)
 
 
 def next_version(state: State, line: LineKey) -> int:
@@ -77,6 +82,7 @@ def unused_labels(state: State, line: LineKey) -> list[tuple[int, int]]:
     labels = state.labels.get(line) or HashTrieMap()
     typed = [given for given, label in labels.items() if label and not is_automatic(label)]
     tips = [each.tip for each in state.lines.values() if each.id == line.id] if typed else []
+    tips += [end.tip for end in state.out_of_view if end.key == line] if typed else []
     borne = set(_labels_borne(state.tree, labels, tips))
     return [given for given in typed if (given[1], labels[given]) not in borne]
 
@@ -121,13 +127,22 @@ class Lines:
         """Of all the positions that keys have reached, the ends that are lines.
 
         A line that a fork let go, or that came from a record, is shown only while no other line
-        of its owner's holds its moves. So no move is ever left without a line.
+        of its owner's holds its moves. So a move is out of view only if its line was deleted.
         """
-        ends = [
-            LineEnd(key, tip)
-            for key, nodes in tips_by_key(reached).items()
-            for tip in self._furthest(nodes)
-        ]
+        gone = self._state.out_of_view
+        ends = self._needed(self._ends([*reached, *sorted(self._state.let_go, key=str), *gone]))
+        # Copies may between them have deleted every line, and a game must have one.
+        left_out = set(gone)
+        return [end for end in ends if end not in left_out] or [min(ends, key=self._canonical)]
+
+    def _canonical(self, end: LineEnd) -> tuple[object, ...]:
+        return self.order[end.tip], str(end.key)
+
+    def _ends(self, reached: Iterable[LineEnd]) -> list[LineEnd]:
+        by_key = tips_by_key(reached).items()
+        return [LineEnd(key, tip) for key, nodes in by_key for tip in self._furthest(nodes)]
+
+    def _needed(self, ends: list[LineEnd]) -> list[LineEnd]:
         spare = {end for end in ends if end in self._state.let_go or is_provisional(end.key.id)}
         if not spare:
             return ends
@@ -148,6 +163,10 @@ class Lines:
                 yield node
 
     def identify(self, ends: Iterable[LineEnd]) -> dict[LineEnd, Identity]:
+        """Lines that are out of view are identified too, so that those in view keep their ids."""
+        state, ends = self._state, set(ends)
+        if gone := state.out_of_view:
+            ends.update(self._ends([*ends, *gone]))
         found: dict[LineEnd, Identity] = {}
         for key, nodes in sorted(tips_by_key(ends).items(), key=lambda one: _precedence(one[0])):
             tips, labels = self.in_order(nodes), self._state.labels.get(key) or HashTrieMap()
@@ -155,7 +174,9 @@ class Lines:
             for tip, before, (_, label) in zip(tips, [None, *tips], borne, strict=False):
                 parting = self._parting(tip, before).hex() if before else None
                 found[LineEnd(key, tip)] = Identity(make_id(*key, parting), label)
-        return _numbered(found)
+        # A line that is deleted in every copy gives up its label.
+        deleted = {end for end, deletion in state.deleted.items() if deletion.holds}
+        return found | _numbered({end: found[end] for end in found if end not in deleted})
 
     def _parting(self, tip: int, other: int) -> bytes:
         """The first position on the way to `tip` that is not on the way to `other`."""

@@ -4,6 +4,7 @@ First each fact is written in its author's name. Then the lines of this copy are
 step with what all its facts now come to. Nothing here moves the player, unless asked to.
 """
 
+from bisect import bisect_left
 from collections.abc import Iterator, Sequence
 from itertools import count
 from typing import NamedTuple
@@ -16,10 +17,12 @@ from .facts import (
     Facts,
     HadHelp,
     LastLine,
+    LineDeletion,
     LineLabel,
     LineReach,
     MarkClaim,
     NoteText,
+    Opinion,
     Played,
     PositionId,
     Resignation,
@@ -27,15 +30,17 @@ from .facts import (
     Totals,
     WasShown,
 )
-from .lines import Identity, LineEnd, Lines, identities, line_ends, position_ids, tips_by_key
+from .lines import Identity, Lines, identities, line_ends, position_ids, tips_by_key
 from .names import MAIN, name_by_author, suffixed
-from .state import LineKey, NoteKey, State
-from .tree import Author
+from .state import LineEnd, LineKey, NoteKey, State
+from .tree import ROOT, Author
 from .types import (
     Counted,
     Deleted,
+    Discarded,
     Edited,
     Event,
+    Glyphed,
     Helped,
     Labelled,
     LeftOff,
@@ -107,9 +112,8 @@ class _Log:
         self.state = evolve(self.state, event)
 
     def ends(self, new: Facts) -> list[LineEnd]:
-        """Where the lines of some facts reach, and those that forks have let go."""
-        reached = [LineEnd(fact.line, self.nodes[fact.on]) for fact in new.of(LineReach)]
-        return [*reached, *(LineEnd(*end) for end in sorted(self.state.let_go, key=str))]
+        """Where the lines of some facts reach."""
+        return [LineEnd(fact.line, self.nodes[fact.on]) for fact in new.of(LineReach)]
 
     def say_facts(self, new: Facts) -> None:
         """All but where lines reach, which depends on all the facts together."""
@@ -152,6 +156,12 @@ class _Log:
                 version >= 0 or line not in self.state.labels
             ):
                 self.say(Labelled(line.id, nodes[on], version, label), line.owner)
+            case LineDeletion(LineKey(owner, id), on, version, holds):
+                self.say(
+                    Discarded(id, owner.name, nodes[on], version, owner.solver, not holds), owner
+                )
+            case Opinion(on, by, glyph, version):
+                self.say(Glyphed(nodes[on], glyph, version), Author(by))
             case NoteText():
                 self._say_note(fact)
             case MarkClaim(on, since, mark, by, saved, version, withdrawn):
@@ -218,7 +228,7 @@ def _bring_into_step(
         if end not in names or log.state.lines[name].tip != end.tip:
             log.say(Reached(name, end.tip, end.key.id), end.key.owner)
     if leaving:
-        log.say(Switched(*_heir(log.state, leaving)))
+        log.say(Switched(*_heir(log.state, leaving, log.before.writer)))
         log.say(Removed(leaving))
 
 
@@ -238,8 +248,13 @@ def _new_names(
     now: dict[LineEnd, Identity],
 ) -> dict[LineEnd, str]:
     """A line keeps its name while its label stays. Any other takes its label, if that is free."""
-    was = identities(before)
-    new_names = {end: name for end, name in names.items() if was[name].label == now[end].label}
+    was = {name: identity.label for name, identity in identities(before).items()}
+    # So does one that was promoted to `main` here, whatever its owner calls it.
+    new_names = {
+        end: name
+        for end, name in names.items()
+        if was[name] == now[end].label or (name == MAIN and was[name] != MAIN)
+    }
     owners = {name: end.key.owner.name for end, name in new_names.items()}
     unnamed = [end for end in wanted if end not in new_names]
     for end in unnamed:
@@ -256,15 +271,22 @@ def _spare_names(taken: set[str]) -> Iterator[str]:
     return (name for number in count() if (name := suffixed(MAIN, f"0{number}")) not in taken)
 
 
-def _heir(state: State, leaving: str) -> tuple[str, int]:
-    """Where to stand instead of on a line that is going: there still, on its owner's other line."""
-    old = state.lines[leaving]
-    through = [
-        (line.owner != old.owner, line.born, name)
-        for name, line in state.lines.items()
-        if name != leaving and state.tree.leads_to(old.cursor, line.tip)
-    ]
-    return min(through)[-1], old.cursor
+def _heir(state: State, leaving: str, you: Author) -> tuple[str, int]:
+    """Where to stand instead of on a line that is going: as near as another line comes.
+
+    That is its owner's line that took over its moves, or else one of yours, or else any.
+    """
+    old, tree = state.lines[leaving], state.tree
+    way = [ROOT, *tree.path(old.cursor)]
+
+    def stance_on(name: str) -> tuple[bool, bool, int, int, str]:
+        line = state.lines[name]
+        shared = bisect_left(way, True, key=lambda node: not tree.leads_to(node, line.tip))
+        took_over = line.owner == old.owner and tree.leads_to(old.tip, line.tip)
+        return took_over, line.owner in (you, Author(None)), shared, -line.born, name
+
+    *_, shared, _, name = max(stance_on(name) for name in state.lines if name != leaving)
+    return name, way[shared - 1]
 
 
 def _stand(log: _Log, stand: Stance) -> None:

@@ -13,10 +13,11 @@ from ..engine.wording import plural
 from .evolve import evolve
 from .fold import fold
 from .help import with_help_marked
+from .lines import identities, next_version
 from .names import MAIN, free_line_name, id_on, is_provisional, name_by_author, without_author
 from .state import LineKey, State
 from .tree import ROOT
-from .types import Branched, Event, Forked, Moved, Redone, Switched, TookBack
+from .types import Branched, Event, Forked, Labelled, Moved, Redone, Switched, TookBack
 
 
 def judge_moves(board: Board, asked: Iterable[str | Move], auto: bool = False) -> list[Moved]:
@@ -116,8 +117,24 @@ def _along_the_line(state: State, moves: Sequence[Moved]) -> tuple[Event, ...]:
             if name != state.line and not is_provisional(other.id)
         )
         kept = None if held else free_line_name(state.line, state.lines)
-        events.append(Forked(kept, new_line_id(state, node, state.line)))
+        events += _fork(state, kept, new_line_id(state, node, state.line))
     return (*events, *moves[repeated:])
+
+
+def _fork(state: State, kept: str | None, id: str) -> Iterator[Event]:
+    yield Forked(kept, id)
+    # A fork labels both lines after the name here, which is wrong if the line was promoted.
+    old, known_as = state.lines[state.line], identities(state)
+    label = known_as[state.line].label
+    if label != without_author(state.line, old.owner.name):
+        yield Labelled(id, ROOT, 0, label)
+        own = {
+            known_as[name].label for name, owner in state.owners.items() if owner == old.owner.name
+        }
+        if kept:
+            yield Labelled(
+                old.id, old.tip, next_version(state, old.key), free_line_name(label, own)
+            )
 
 
 # Undo and redo go by turns: a move, with the automatic moves that it set off.

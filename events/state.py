@@ -16,7 +16,7 @@ from ..engine.wording import near_miss, quote
 from .names import MAIN, is_provisional, make_id
 from .tallies import Tally
 from .tree import Author, Tree
-from .types import Hinted, Mark, Marked, Shown, Started
+from .types import Glyph, Hinted, Mark, Marked, Shown, Started
 
 # The id of the line that every game begins with.
 MAIN_ID = make_id(MAIN)
@@ -49,6 +49,24 @@ class LineState(NamedTuple):
     @property
     def key(self) -> LineKey:
         return LineKey(self.owner, self.id)
+
+    @property
+    def end(self) -> LineEnd:
+        return LineEnd(self.key, self.tip)
+
+
+class LineEnd(NamedTuple):
+    """One line. Copies may have carried a key on in different ways, each to a tip of its own."""
+
+    key: LineKey
+    tip: int
+
+
+class Deletion(NamedTuple):
+    """Whether a line is deleted, after `version` changes of mind."""
+
+    version: int = 0
+    holds: bool = False
 
 
 class NoteKey(NamedTuple):
@@ -101,7 +119,7 @@ class State:
     start: Started
     board: Board
     tree: Tree
-    # By their names in this copy. Every leaf of the tree is some line's tip.
+    # By their names in this copy. Every leaf of the tree is the tip of one, or of a deleted one.
     lines: HashTrieMap[str, LineState]
     labels: HashTrieMap[LineKey, Labels]
     # Whose the next event is.
@@ -109,9 +127,16 @@ class State:
     line: str = MAIN
     seq: int = 1
     # Each line that a fork did not keep, with its tip.
-    let_go: HashTrieSet[tuple[LineKey, int]] = attrs.Factory(HashTrieSet)
+    let_go: HashTrieSet[LineEnd] = attrs.Factory(HashTrieSet)
+    # Lines that are deleted in every copy, and those of others that are hidden only in this one.
+    deleted: HashTrieMap[LineEnd, Deletion] = attrs.Factory(HashTrieMap)
+    hidden: HashTrieSet[LineEnd] = attrs.Factory(HashTrieSet)
     # A deleted note is None, so that no copy can bring it back.
     notes: HashTrieMap[NoteKey, NoteState | None] = attrs.Factory(HashTrieMap)
+    # For each node, each person's glyph with its version.
+    glyphs: HashTrieMap[int, HashTrieMap[str | None, tuple[int, Glyph | None]]] = attrs.Factory(
+        HashTrieMap
+    )
     # The latest word on each mark, and who gave it.
     marks: HashTrieMap[MarkKey, tuple[Marked, str | None]] = attrs.Factory(HashTrieMap)
     # What the solver has shown, and to whom.
@@ -139,6 +164,17 @@ class State:
         return dict(sorted(self.lines.items(), key=lambda named: named[1].born))
 
     @property
+    def trunk_first(self) -> dict[str, LineState]:
+        """The lines as they are listed: `main`, which the others leave, and then oldest first."""
+        return ({MAIN: self.lines[MAIN]} if MAIN in self.lines else {}) | self.oldest_first
+
+    @property
+    def out_of_view(self) -> list[LineEnd]:
+        """The lines that are deleted or hidden."""
+        deleted = {end for end, deletion in self.deleted.items() if deletion.holds}
+        return sorted(deleted.union(self.hidden), key=str)
+
+    @property
     def owners(self) -> dict[str, str | None]:
         """Whose each line is, by its name."""
         return {name: line.owner.name for name, line in self.lines.items()}
@@ -161,6 +197,15 @@ class State:
     def tally(self, name: str | None) -> Tally:
         return self.tallies.get(name) or _NO_PART
 
+    def glyph_by(self, node: int, by: str | None) -> tuple[int, Glyph | None]:
+        """A person's glyph for a move, after its version."""
+        given = self.glyphs.get(node)
+        return (given.get(by) if given else None) or (0, None)
+
+    def glyphs_on(self, node: int) -> dict[str | None, Glyph]:
+        given = sorted((self.glyphs.get(node) or {}).items(), key=lambda one: one[0] or "")
+        return {by: glyph for by, (_, glyph) in given if glyph}
+
     def may_change(self, owner: str | None) -> bool:
         """What has a name on it is changed by that person alone, and the rest by any writer."""
         return owner in (None, self.writer.name)
@@ -180,9 +225,11 @@ class State:
         return self.lines[name]
 
     def line_through(self, node: int) -> str:
-        """The oldest line that passes a node."""
-        lines = self.oldest_first.items()
-        return next(name for name, line in lines if self.tree.leads_to(node, line.tip))
+        """The first line that passes a node. Raises `InputError` if only deleted ones do."""
+        for name, line in self.trunk_first.items():
+            if self.tree.leads_to(node, line.tip):
+                return name
+        raise InputError("that position is on a deleted line", "Restore the line first.")
 
     def is_held(self, node: int) -> bool:
         """Whether some line passes a node."""

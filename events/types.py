@@ -12,6 +12,7 @@ from ..engine import Board, Move
 
 Help = Literal["hint", "solver"]
 Mark = Literal["losing", "wasted"]
+Glyph = Literal["!", "!!", "!?", "?!", "?", "??"]
 
 
 @attrs.frozen
@@ -203,8 +204,24 @@ class LetGo:
 
 
 @attrs.frozen
+class Discarded:
+    """The line `id` of `by`'s, or of the solver's for them, which ends `on` a position, is deleted.
+
+    With `restored` it is back. The highest `version` holds. If the line is another named
+    person's, this counts only in the copy where it was written.
+    """
+
+    id: str
+    by: str | None
+    on: int
+    version: int
+    solver: bool = False
+    restored: bool = False
+
+
+@attrs.frozen
 class Removed:
-    """A line is gone from this copy, since another holds its moves."""
+    """A line is no longer shown in this copy: it is deleted, or another holds its moves."""
 
     line: str
 
@@ -244,6 +261,15 @@ class Deleted:
 
     on: int
     id: str
+
+
+@attrs.frozen
+class Glyphed:
+    """The writer's opinion of the move that leads to a position. The highest `version` holds."""
+
+    on: int
+    glyph: Glyph | None
+    version: int = 0
 
 
 @attrs.frozen
@@ -295,6 +321,21 @@ class Received:
 
 
 @attrs.frozen
+class Read:
+    """On the shelf: what the latest import brought to a game has been looked at."""
+
+    game: str
+
+
+@attrs.frozen
+class Reviewed:
+    """On the shelf: a review here found your win of a game this many single moves over par."""
+
+    game: str
+    over_par: int
+
+
+@attrs.frozen
 class Introduced:
     """In a chain of its own: who plays in this database from now on."""
 
@@ -330,14 +371,16 @@ Event = (
     | Reached
     | Labelled
     | LetGo
+    | Discarded
     | Removed
     | Dropped
     | Noted
     | Edited
     | Deleted
+    | Glyphed
     | Marked
 )
-ShelfEvent = Named | Selected | Hidden | Received
+ShelfEvent = Named | Selected | Hidden | Received | Read | Reviewed
 AnyEvent = Event | ShelfEvent | Introduced | Proved
 
 # These words are stored in every log, so they never change.
@@ -367,7 +410,11 @@ TAGS: dict[type[AnyEvent], str] = {
     Labelled: "labelled",
     LetGo: "let-go",
     Removed: "removed",
+    Discarded: "discarded",
+    Glyphed: "glyphed",
     Proved: "proved",
+    Read: "read",
+    Reviewed: "reviewed",
     Named: "named",
     Selected: "selected",
     Hidden: "hidden",

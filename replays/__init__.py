@@ -9,9 +9,9 @@ from ..events.storage.summary import Summary
 from .bundled import bundled_games
 from .games.findings import Check, Fault
 from .games.game import Game, Played, Position
-from .games.outline import Claim, Line
+from .games.outline import Claim, DeletedLine, Line
 from .games.playback import Frame, Logged, read_log, replay
-from .games.position import Note
+from .games.position import Note, Opinion
 from .library.library import Library
 from .read_options import ReadOptions
 
@@ -21,6 +21,7 @@ if TYPE_CHECKING:
     from .competitions.entries import CompetitionEntry
     from .competitions.standings import Standing, rank
     from .formats.reading.records import read_board, read_game
+    from .games.clean_copy import only_lines
     from .games.diff import Diff, diff
     from .library.practice import before_losing_move, practice, puzzles
     from .library.statistics import Stats, stats
@@ -40,6 +41,7 @@ _LAZY = {
     "competitions.entries": ("CompetitionEntry",),
     "competitions.standings": ("Standing", "rank"),
     "formats.reading.records": ("read_board", "read_game"),
+    "games.clean_copy": ("only_lines",),
     "games.diff": ("Diff", "diff"),
     "library.practice": ("before_losing_move", "practice", "puzzles"),
     "library.statistics": ("Stats", "stats"),
@@ -59,6 +61,7 @@ __all__ = [
     "Check",
     "Claim",
     "CompetitionEntry",
+    "DeletedLine",
     "Diff",
     "Exported",
     "Fault",
@@ -72,6 +75,7 @@ __all__ = [
     "Mistake",
     "News",
     "Note",
+    "Opinion",
     "Part",
     "Played",
     "Position",
@@ -98,6 +102,7 @@ __all__ = [
     "import_games",
     "importing",
     "move_verdicts",
+    "only_lines",
     "practice",
     "puzzles",
     "rank",

@@ -1,17 +1,18 @@
 """Lines of play: starting them, moving among them, and seeing them all."""
 
-from typing import Annotated
+from typing import Annotated, cast
 
 import attrs
 import typer
 
 from ...engine import IllegalMoveError, InputError
 from ...engine.wording import plural
+from ...events.types import Glyph
 from ...replays import Library, Position
 from ...replays.games.refs import parse_ref
 from ..command_classes import ReadsFiles
-from ..drawing.position import start_title
-from ..drawing.tree import draw_tree
+from ..drawing.position import start_title, wrapped
+from ..drawing.tree import draw_deleted, draw_tree
 from ..options import (
     AsJson,
     Database,
@@ -19,6 +20,7 @@ from ..options import (
     GameOption,
     complete_ref,
     locate,
+    mark_read,
     move_number,
     open_library,
 )
@@ -38,25 +40,55 @@ def _resolve(library: Library, ref: str | None, game: str | None) -> Position:
 @app.command()
 def branch(
     context: typer.Context,
-    name: Annotated[str, typer.Argument(help="What to call the line.")],
+    name: Annotated[str | None, typer.Argument(help="What to call the line.")] = None,
     start: Annotated[
         str | None,
         typer.Option(
             "--from", metavar="REF", help="Default: where you stand.", autocompletion=complete_ref
         ),
     ] = None,
+    delete: Annotated[
+        str | None, typer.Option(metavar="LINE", help="Take this line out of view.")
+    ] = None,
+    restore: Annotated[
+        str | None, typer.Option(metavar="LINE", help="Bring this deleted line back.")
+    ] = None,
+    promote: Annotated[
+        str | None, typer.Option(metavar="LINE", help="Make this line main, and the trunk.")
+    ] = None,
     game: GameOption = None,
     as_json: AsJson = False,
     db: Database = None,
 ) -> None:
-    """Start a line, and stand on it.
+    """Start a line and stand on it; or delete, restore or promote one.
 
     Example: cardlog branch idea --from :@40
     """
     library = open_library(context, db, writes=True)
-    at = _resolve(library, start, game)
-    position = at.game.branch(name, at if start else None)
-    print_position(position, as_json, f"Started line {plain(name)} at @{position.at}.")
+    asked = [word for word in (name, delete, restore, promote) if word is not None]
+    if len(asked) != 1 or (start and name is None):
+        raise InputError(
+            "cannot tell what to do with which line" if asked else "the line has no name",
+            "Write `branch NAME [--from REF]`, or one of --delete, --restore and --promote LINE.",
+        )
+    if name is not None:
+        at = _resolve(library, start, game)
+        position = at.game.branch(name, at if start else None)
+        print_position(position, as_json, f"Started line {plain(name)} at @{position.at}.")
+        return
+    # A line may also be written as in a REF: `:idea` or `first:idea`.
+    in_game, _, line = asked[0].rpartition(":")
+    found = _resolve(library, in_game or None, game).game
+    if restore:
+        said = f"Line {found.restore_line(line)} is back."
+    elif promote:
+        found.promote_line(line)
+        said = f"Line {line} is now main."
+    else:
+        id = next(one.id for one in found.lines() if one.name == found.position(line).line)
+        found.delete_line(line)
+        said = f"Deleted line {line}; `cardlog branch --restore {id}` brings it back."
+    print_position(found.position(), as_json, *wrapped([plain(said)]))
 
 
 @app.command()
@@ -76,7 +108,9 @@ def switch(
     """
     library = open_library(context, db, writes=True)
     to = _resolve(library, ref, game)
-    print_position(to.game.switch(to), as_json)
+    position = to.game.switch(to)
+    to.game.mark_read()
+    print_position(position, as_json)
 
 
 @app.command()
@@ -91,6 +125,10 @@ def note(
     edit: Annotated[
         str | None, typer.Option(metavar="ID", help="Give this note the text instead. See `tree`.")
     ] = None,
+    glyph: Annotated[
+        str | None,
+        typer.Option(metavar="G", help="Your opinion of the move: ! !! !? ?! ? ?? or none."),
+    ] = None,
     was: Annotated[
         str | None,
         typer.Option(metavar="TEXT", help="Refuse the change unless the note still says this."),
@@ -99,11 +137,16 @@ def note(
     as_json: AsJson = False,
     db: Database = None,
 ) -> None:
-    """Attach a comment to a position, or change one of your own.
+    """Attach a comment or a glyph to a position, or change a note of your own.
 
     Example: cardlog note "the queen is free now" --at :@12
     """
     library = open_library(context, db, writes=True)
+    if glyph is not None:
+        if any(one is not None for one in (text, edit, delete)):
+            raise InputError("a glyph is given by itself", "Add the note with another command.")
+        _set_glyph(_resolve(library, at, game), glyph, as_json)
+        return
     if (text is None) == (delete is None) or sum(one is not None for one in (at, edit, delete)) > 1:
         raise InputError(
             "cannot tell which note is meant" if text or delete else "the note has no text",
@@ -114,18 +157,33 @@ def note(
         id, said = on.game.note(text, on), f"Noted at {on.ref}."
     else:
         old = on.game.state.find_note(edit or delete or "")
+        state = on.game.state
+        on = on.game.position(state.line_through(old.on), state.tree.depth(old.on))
         if text is None:
             on.game.delete_note(old.id, was=was)
         else:
             on.game.edit_note(old.id, text, was=was)
-        state = on.game.state
-        on = on.game.position(state.line_through(old.on), state.tree.depth(old.on))
         id, said = old.id, f"{'Deleted' if text is None else 'Changed'} the note at {on.ref}."
     if as_json:
         fields = {"game": on.game.id, "line": on.line, "at": on.at, "text": text}
         say_json(fields | {"id": id, "by": on.game.player})
     else:
         say(plain(said))
+
+
+def _set_glyph(on: Position, word: str, as_json: bool) -> None:
+    # `set_glyph` refuses any other word.
+    glyph = None if word.lower() == "none" else cast(Glyph, word)
+    on.game.set_glyph(glyph, on)
+    if as_json:
+        fields = {"game": on.game.id, "line": on.line, "at": on.at}
+        say_json(fields | {"glyph": glyph, "by": on.game.player})
+    else:
+        say(
+            plain(
+                f"Move {on.at}, {on.notation}, has {f'your {glyph}' if glyph else 'no glyph of yours'}."
+            )
+        )
 
 
 @app.command(cls=ReadsFiles)
@@ -182,9 +240,16 @@ def tree(
     Example: cardlog tree first
     """
     library = open_library(context, db)
-    found = locate(context, library, game).game
+    position = locate(context, library, game)
+    found = position.game
+    mark_read(library, position)
     if not as_json:
-        say(f"{bold(plain(found.name))}  {start_title(found.start)}", "", *draw_tree(found.lines()))
+        say(
+            f"{bold(plain(found.name))}  {start_title(found.start)}",
+            "",
+            *draw_tree(found.lines()),
+            *draw_deleted(found.deleted_lines()),
+        )
         return
     for line in found.lines():
         fields = attrs.asdict(line)

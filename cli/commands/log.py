@@ -93,10 +93,14 @@ def _in_words(logged: Logged) -> str:
             return f"line {plain(line)} to @{at}{credit(logged.by)}"
         case events.Labelled(label=label):
             return f"a line as {plain(label)}" if label else "a line, with a name since replaced"
+        case events.Discarded(restored=restored):
+            return f"a line to @{at}" + (", which is now restored" if restored else "")
+        case events.Glyphed(_, glyph):
+            return f"move {at} as {glyph or 'nothing special'}{credit(logged.by)}"
         case events.LetGo():
             return f"a line to @{at}, whose moves another holds"
         case events.Removed(line=line) | events.Dropped(line=line):
-            return f"{f'line {plain(line)}' if line else 'a line'}, whose moves others hold"
+            return f"line {plain(line)}" if line else "a line of another copy"
         case events.Marked(mark=mark, withdrawn=withdrawn):
             return f"up to @{at} as {'not ' * withdrawn}{mark}"
         case events.Counted(takebacks, hints):

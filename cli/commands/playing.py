@@ -20,6 +20,7 @@ from ..options import (
     RefArgument,
     VariantArgument,
     locate,
+    mark_read,
     need_terminal,
     open_library,
 )
@@ -172,6 +173,8 @@ def play(context: typer.Context, ref: RefArgument = None, db: Database = None) -
     library = open_library(context, db, writes=True)
     position = locate(context, library, ref) if ref or library.last_played() else None
     need_terminal("In a pipe or a script, use `cardlog move` or `replay`.")
+    if position:
+        mark_read(library, position)
     from ..player import run
 
     run(library, position)

@@ -1,5 +1,6 @@
 """Sending games out, and taking them in."""
 
+import sys
 from collections import Counter
 from collections.abc import Iterable
 from functools import partial
@@ -14,7 +15,7 @@ from ...engine import CardlogError, InputError
 from ...engine.wording import plural
 from ...events import DamagedGameError
 from ...replays import Library, Position
-from ...replays.games.refs import STDIN, parse_ref
+from ...replays.games.refs import STDIN, RefParts, parse_ref
 from ...replays.sharing.backups import spare_the_database
 from ..command_classes import ReadsFiles, read_options
 from ..drawing.news import draw_import
@@ -57,6 +58,12 @@ def export(
             "--from", metavar="N", parser=move_number, help="Begin a GIF after this many moves."
         ),
     ] = None,
+    lines: Annotated[
+        list[str] | None,
+        typer.Option(
+            "--line", metavar="NAME", help="Only this line. Repeatable; the first is the trunk."
+        ),
+    ] = None,
     everything: Annotated[bool, typer.Option("--all", help="Write every stored game.")] = False,
     force: Annotated[bool, typer.Option("--force", help="Replace FILE if it exists.")] = False,
     salvage: Annotated[
@@ -82,8 +89,10 @@ def export(
     if reply and format not in (None, "reply"):
         raise InputError("--reply is a format of its own", "Leave out --format.")
     format = choose_format("reply" if reply else format, output)
-    if everything and ref:
-        raise InputError("--all takes no REF", "Give one or the other.")
+    if everything and (ref or lines):
+        raise InputError("--all takes no REF or --line", "Give one or the other.")
+    if lines and parse_ref(ref or "") != RefParts(parse_ref(ref or "").game):
+        raise InputError("both the REF and --line name a line", "With --line, name only the game.")
     if output:
         spare_the_database(library, output)
     elif writers()[format].binary and (as_json or sys.stdout.isatty()):
@@ -92,6 +101,7 @@ def export(
     one_line = None
     if not everything:
         what = _one_game(context, library, ref, salvage)
+        what = replays.only_lines(what.game, lines).position() if lines else what
         what = what.seek(what.length) if format == "reply" else what
         if not writers()[format].whole_game:
             one_line = what.ref + (f" (of {what.length})" if what.at < what.length else "")
@@ -153,19 +163,9 @@ def _print(pieces: Iterable[str | bytes], format: str, as_json: bool, progress: 
     for piece in pieces:
         progress.clear()
         if as_json and format != "log":
-<<<<<<< ours
             say_json({"format": format, "text": piece})
-        elif isinstance(piece, str) and sys.stdout.isatty():
-            say(*map(plain, piece.removesuffix("\n").split("\n")))
         else:
-            # As bytes, so that the file is the same whatever the locale.
-            sys.stdout.flush()
-            sys.stdout.buffer.write(piece.encode() if isinstance(piece, str) else piece)
-=======
-            say_json({"format": format, "text": text})
-        else:
-            say_file(text)
->>>>>>> theirs
+            say_file(piece)
 
 
 @app.command("import", cls=ReadsFiles)

@@ -1,6 +1,8 @@
 """The games in a database: listing, counting, naming and hiding them."""
 
 import shlex
+import time
+from datetime import date
 from functools import partial
 from typing import Annotated
 
@@ -14,7 +16,7 @@ from ...engine.wording import plural
 from ...events.limits import MAX_NAME
 from ...replays import Library, Summary
 from ...replays.games.refs import parse_ref
-from ..drawing.position import game_title, status_word
+from ..drawing.position import game_title, new_mark, status_word
 from ..drawing.table import draw_table
 from ..options import AsJson, Database, GameArgument, complete_ref, complete_variant, open_library
 from ..terminal import dim, plain, remark, say, say_json, warn
@@ -26,6 +28,13 @@ VariantFilter = Annotated[
     str | None, typer.Option(help="Only this variant.", autocompletion=complete_variant)
 ]
 PlayerFilter = Annotated[str | None, typer.Option(metavar="NAME", help="Only this player's lines.")]
+
+
+def _day(text: str) -> date:
+    try:
+        return date.fromisoformat(text)
+    except ValueError:
+        raise typer.BadParameter("give the year, month and day, as in 2026-12-31.") from None
 
 
 @app.command("list")
@@ -40,6 +49,16 @@ def list_(
     ] = None,
     hidden: Annotated[bool, typer.Option("--all", help="Include hidden games.")] = False,
     player: PlayerFilter = None,
+    find: Annotated[
+        str | None,
+        typer.Option(metavar="TEXT", help="Only games with this in their row, lines or notes."),
+    ] = None,
+    deal: Annotated[int | None, typer.Option(metavar="N", help="Only this deal.")] = None,
+    since: Annotated[
+        date | None,
+        typer.Option(metavar="DATE", parser=_day, help="Only games played since, as 2026-12-31."),
+    ] = None,
+    recent: Annotated[bool, typer.Option("--recent", help="The latest activity first.")] = False,
     as_json: AsJson = False,
     db: Database = None,
 ) -> None:
@@ -48,28 +67,51 @@ def list_(
     Example: cardlog list --variant doublet-cell --result won
     """
     library = open_library(context, db)
-    games = library.games(variant, status, hidden=hidden, player=player, result=result)
+    games = library.games(
+        variant,
+        status,
+        hidden=hidden,
+        player=player,
+        result=result,
+        find=find,
+        deal=deal,
+        since=since,
+        recent=recent,
+    )
     if as_json:
         for game in games:
             say_json(attrs.asdict(game))
         return
     last = library.last_played()
     if rows := [_row(game, game.game == last) for game in games]:
-        heads = ["  name", "id", "game", "moves", "result", "player" * any(row[-1] for row in rows)]
+        heads = [
+            "  name",
+            "id",
+            "game",
+            "moves",
+            "result",
+            "played",
+            "player" * any(row[-1] for row in rows),
+        ]
         say(*draw_table(heads, rows, right=["moves"]))
     else:
-        _say_none(library, filtered=bool(variant or result or status or player))
+        _say_none(
+            library,
+            filtered=bool(variant or result or status or player or find or since)
+            or deal is not None,
+        )
 
 
 def _row(game: Summary, last: bool) -> list[str]:
     remarks = {"borrowed": game.borrowed, "hidden": game.hidden}
     return [
-        f"{'*' if last else ' '} {plain(game.name)}",
+        f"{'*' if last else ' '} {plain(game.name)}{new_mark(game.new)}",
         plain(game.game[:8]),
         game_title(game.variant, game.deal, game.cells, game.house_rules),
         str(game.moves),
         status_word(plain(game.result))
         + "".join(dim(f" ({word})") for word, holds in remarks.items() if holds),
+        time.strftime("%Y-%m-%d", time.localtime(game.played)) if game.played else "",
         plain((game.player or "")[:MAX_NAME]),
     ]
 

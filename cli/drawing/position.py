@@ -10,7 +10,7 @@ from ...engine.house_rules import HouseRules, write_house_rules
 from ...engine.wording import plural
 from ...events import Started
 from ...events.opening import house_rules
-from ...replays import Note, Position
+from ...replays import Note, Opinion, Position
 from ..terminal import bold, dim, fitted, plain, screen_width
 from .board import draw_board, faces, landed
 
@@ -21,7 +21,8 @@ def status_word(status: str) -> str:
     return typer.style(str(status), fg="green" if status == Status.WON else "red", bold=True)
 
 
-MARK_SIGNS = {"losing": "??", "wasted": "?!"}
+# Not `??` and `?!`, which are people's opinions: a mark is what a review proved.
+MARK_SIGNS = {"losing": "x", "wasted": "~"}
 
 
 def mark_in_words(mark: str | None) -> str:
@@ -65,6 +66,10 @@ def wrapped(words: Iterable[str], indent: str = "") -> list[str]:
     )
 
 
+def new_mark(new: bool) -> str:
+    return typer.style("  new", fg="yellow", bold=True) if new else ""
+
+
 def credit(by: str | None, help: str | None = None) -> str:
     """Such as ` by north (hint)`; empty for an anonymous player with no help."""
     return (f" by {plain(by)}" if by is not None else "") + (f" ({help})" if help else "")
@@ -91,7 +96,16 @@ def last_move(position: Position) -> list[str]:
         return []
     how = (" (automatic)" if position.auto else "") + credit(position.by, position.help)
     words = move_in_words(move) + (how and dim(how)) + mark_in_words(position.mark)
-    return [fitted(f"{position.at}. {bold(position.notation or '')}  {words}")]
+    return [
+        fitted(
+            f"{position.at}. {bold(position.notation or '')}  {words}{draw_glyphs(position.glyphs)}"
+        )
+    ]
+
+
+def draw_glyphs(glyphs: Iterable[Opinion]) -> str:
+    """Such as `  !? by north`."""
+    return "".join(f"  {typer.style(one.glyph, italic=True)}{credit(one.by)}" for one in glyphs)
 
 
 def draw_position(position: Position) -> list[str]:

@@ -6,9 +6,9 @@ from collections.abc import Iterator, Sequence
 import typer
 
 from ...engine.wording import plural
-from ...replays import Line
+from ...replays import DeletedLine, Line
 from ..terminal import bold, dim, glyph, plain
-from .position import credit, mark_in_words, status_word
+from .position import credit, draw_glyphs, mark_in_words, new_mark, status_word
 
 # Deeper lines are drawn at this depth, and name their parent instead.
 _DEEPEST = 8
@@ -30,14 +30,25 @@ def draw_tree(lines: Sequence[Line]) -> Iterator[str]:
             doubt = "" if claim.proved else credit(claim.by) + dim(", not checked here")
             marked = moves + mark_in_words(claim.mark)[1:] + doubt
             yield dim(indent + (bar if below else "   ")) + marked
+        for opinion in line.glyphs:
+            given = f"@{opinion.at}{draw_glyphs([opinion])[1:]}"
+            yield dim(indent + (bar if below else "   ")) + given
         for note in line.comments:
             text = typer.style(f"{{{plain(note.text)}}}", italic=True) + credit(note.by)
-            about = f"@{note.at} {text}  {dim(plain(note.id))}{_mark(note.new)}"
+            about = f"@{note.at} {text}  {dim(plain(note.id))}{new_mark(note.new)}"
             yield dim(indent + (bar if below else "   ")) + about
         for child in reversed(below):
             last = child is below[-1]
             further = "" if depth >= _DEEPEST else "   " if last else bar
             waiting.append((child, indent + (corner if last else tee), indent + further, depth + 1))
+
+
+def draw_deleted(lines: Sequence[DeletedLine]) -> Iterator[str]:
+    if lines:
+        yield from ("", "Deleted lines, which `cardlog branch --restore ID` brings back:")
+    for line in lines:
+        whose = " by the solver" if line.solver else credit(line.by)
+        yield f"  {line.id}  {plain(line.label)}, {plural(line.length, 'move')}{whose}"
 
 
 def _describe(line: Line, name_parent: bool) -> str:
@@ -47,9 +58,5 @@ def _describe(line: Line, name_parent: bool) -> str:
     if line.solver or line.by is not None:
         parts.append("by the solver" if line.solver else credit(line.by).lstrip())
     here = f"  {glyph('◀', '<-')} you are at @{line.at}" if line.current else ""
-    marks = _mark(line.new) + (here and typer.style(here, fg="cyan"))
+    marks = new_mark(line.new) + (here and typer.style(here, fg="cyan"))
     return f"{bold(plain(line.name))}  {', '.join(parts)}{marks}"
-
-
-def _mark(new: bool) -> str:
-    return typer.style("  new", fg="yellow", bold=True) if new else ""

@@ -5,28 +5,40 @@ database. They are events too, on the *shelf*: chains of their own that are neve
 """
 
 from collections import deque
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import suppress
 from typing import Any, assert_never
 
 from ..errors import BadEventError, CorruptPageError, DatabaseError, UnknownEventError
 from ..fold import fold
 from ..state import State
-from ..types import Hidden, Introduced, Named, Received, Selected, ShelfEvent
+from ..types import Hidden, Introduced, Named, Read, Received, Reviewed, Selected, ShelfEvent
 from .codec import decode_introduction, decode_shelf
 from .connection import Connection
 from .failures import failure
-from .hash_chain import genesis, link, seal
+from .hash_chain import Entry, genesis, link, seal
 from .log import SHELF, EventLog
 from .rescue.repair import is_damaged
-from .summary import COLUMNS, DEFAULTS, Summary, for_everyone, opening_columns, progress_columns
+from .summary import (
+    COLUMNS,
+    DEFAULTS,
+    Summary,
+    for_everyone,
+    opening_columns,
+    progress_columns,
+    searched_words,
+)
 
 # The chain that says who plays. The hyphen keeps it from being any game's id.
 _PLAYER_CHAIN = "shelf-player"
 
 
 # The columns that follow from each game's events, and those that only the shelf sets.
-_COLUMNS = COLUMNS | dict.fromkeys(("selected", "arrived_after", "arrived_to"), "INTEGER")
+_COLUMNS = COLUMNS | dict.fromkeys(
+    ("selected", "arrived_after", "arrived_to", "unread", "over_par"), "INTEGER"
+)
+# The table has one more, which only a search reads. It is last, so that other queries skip it.
+_TABLE = _COLUMNS | {"words": "TEXT"}
 # Cast, so that a row which someone has edited still gives values of the right types.
 _SELECT = ", ".join(f"CAST({name} AS {kind})" for name, kind in _COLUMNS.items())
 
@@ -69,9 +81,14 @@ class Catalog:
         where = "game >= ? AND game < ? ORDER BY game LIMIT ?"
         return list(map(for_everyone, self._rows(where, prefix, prefix + "g", most)))
 
-    def summaries(self, sum_up: SumUp = for_everyone) -> list[Summary]:
-        """Every game, oldest first. One query reads them, so all are of the same moment."""
-        return list(filter(None, map(sum_up, self._rows("1 ORDER BY rowid"))))
+    def summaries(self, sum_up: SumUp = for_everyone, recent: bool = False) -> list[Summary]:
+        """Every game, oldest or most `recent` first. One query reads them, at one moment."""
+        order = "played DESC, selected DESC, rowid DESC" if recent else "rowid"
+        return list(filter(None, map(sum_up, self._rows(f"1 ORDER BY {order}"))))
+
+    def mentioning(self, text: str) -> set[str]:
+        """The games with this in a player's name, a line's or a note. Call `summaries` first."""
+        return {game for (game,) in self._select("game", "instr(words, ?)", text.casefold())}
 
     def arrived(self, game: str) -> range:
         """The `seq` numbers of what the latest import added to a game."""
@@ -133,10 +150,16 @@ class Catalog:
                 head = self._log.head(_PLAYER_CHAIN)
                 self._log.append(_PLAYER_CHAIN, seal(head, [Introduced(player)], time))
 
-    def summarise(self, game: str, state: State, is_new: bool) -> None:
-        """Bring a game's row up to date."""
-        columns = progress_columns(state) | (opening_columns(state) if is_new else {})
-        _update(self._connection, game, columns)
+    def summarise(self, game: str, state: State, entries: Sequence[Entry]) -> None:
+        """Bring a game's row up to date, now that these entries have led to this state."""
+        times = [entry.time for entry in entries]
+        if entries[0].seq == 1:
+            _update(self._connection, game, _all_columns(state, times))
+            return
+        columns = progress_columns(state)
+        if any(entry.type != "moved" for entry in entries):
+            columns["words"] = searched_words(state)
+        _update(self._connection, game, columns, played=max(times))
 
     def select(self, time: int, game: str) -> None:
         """Make a game the one last played."""
@@ -204,7 +227,7 @@ class Catalog:
     def _needs_rebuilding(self) -> bool:
         """Whether the table is gone or emptied, or has another release's columns."""
         connection = self._connection
-        if dict(connection.rows("SELECT name, type FROM pragma_table_info('games')")) != _COLUMNS:
+        if dict(connection.rows("SELECT name, type FROM pragma_table_info('games')")) != _TABLE:
             return True
         has_rows = connection.row("SELECT 1 FROM games LIMIT 1")
         return not has_rows and bool(connection.row("SELECT 1 FROM events LIMIT 1"))
@@ -224,7 +247,7 @@ class Catalog:
         games = list(dict.fromkeys([*shelved, *with_events]))
         table = target.db.table("games")
         table.drop(ignore=True)
-        table.create(dict(_COLUMNS), pk="game", defaults=DEFAULTS)
+        table.create(dict(_TABLE), pk="game", defaults=DEFAULTS)
         _add(target, games)
         for game, columns in shelved.items():
             _update(target, game, columns)
@@ -236,10 +259,11 @@ class Catalog:
         """Fill in the rows of these games. One that cannot be folded stays listed as damaged."""
         for game in games:
             with suppress(BadEventError, CorruptPageError):
-                state = fold(self._log.read(game, genesis(game))[0])
+                events, head = self._log.read(game, genesis(game))
+                state, times = fold(events), self._log.times(game, 0, head.seq)
                 # A forged log may claim a deal number too large for SQLite.
                 if abs(state.start.deal or 0) < 2**63:
-                    _update(target, game, opening_columns(state) | progress_columns(state))
+                    _update(target, game, _all_columns(state, times))
 
     def _shelf(self) -> Iterator[tuple[int, ShelfEvent]]:
         """The shelf's sound events. None depends on another, so a damaged one is passed over."""
@@ -255,6 +279,13 @@ class Catalog:
             previous = entry.hash or b""
 
 
+def _all_columns(state: State, times: Sequence[int]) -> dict[str, Any]:
+    dates = {"started": times[0] or None, "played": max(times) or None}
+    return (
+        opening_columns(state) | progress_columns(state) | dates | {"words": searched_words(state)}
+    )
+
+
 def _query(columns: str, where: str) -> str:
     return f"SELECT {columns} FROM games WHERE {where}"
 
@@ -266,10 +297,12 @@ def _add(target: Connection, games: list[str]) -> None:
     )
 
 
-def _update(target: Connection, game: str, columns: dict[str, Any]) -> None:
+def _update(target: Connection, game: str, columns: dict[str, Any], played: int = 0) -> None:
     # Not `Table.update`, which reads the schema each time and would double the cost of a move.
+    later = ", played = max(coalesce(played, 0), ?)" if played else ""
     target.db.conn.execute(
-        f"UPDATE games SET {' = ?, '.join(columns)} = ? WHERE game = ?", [*columns.values(), game]
+        f"UPDATE games SET {' = ?, '.join(columns)} = ?{later} WHERE game = ?",
+        [*columns.values(), *([played] if played else []), game],
     )
 
 
@@ -283,6 +316,10 @@ def _shelf_columns(seq: int, event: ShelfEvent) -> dict[str, Any]:
         case Hidden(_, hidden):
             return {"hidden": hidden}
         case Received(_, after, to):
-            return {"arrived_after": after, "arrived_to": to}
+            return {"arrived_after": after, "arrived_to": to, "unread": 1}
+        case Read():
+            return {"unread": 0}
+        case Reviewed(_, over_par):
+            return {"over_par": over_par}
         case _:
             assert_never(event)

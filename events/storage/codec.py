@@ -16,7 +16,7 @@ from ...engine.places import PLACES
 from ...engine.wording import quote
 from ..errors import BadEventError, UnknownEventError
 from ..limits import check_text
-from ..types import TAGS, AnyEvent, Event, Help, Introduced, Mark, Moved, Proved, ShelfEvent
+from ..types import TAGS, AnyEvent, Event, Glyph, Help, Introduced, Mark, Moved, Proved, ShelfEvent
 from . import strict_json
 
 Hook = Callable[[Any, Any], Any]
@@ -117,7 +117,7 @@ def _converter() -> cattrs.Converter:
         (EmptyPile, _one_of({way.value: way for way in EmptyPile}, "a rule for empty piles")),
     ):
         converter.register_structure_hook(kind, hook)
-    converter.register_structure_hook_factory((Help, Mark).__contains__, _word_of)
+    converter.register_structure_hook_factory((Glyph, Help, Mark).__contains__, _word_of)
     converter.register_structure_hook_factory(_is_tuple, _list_of)
     converter.register_structure_hook_factory(
         _FIELDS.__contains__, lambda kind: make_dict_structure_fn(kind, converter, **_FIELDS[kind])

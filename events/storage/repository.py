@@ -122,7 +122,7 @@ class StoredLog:
             entries = copy.after(self.head) if copy else seal(self.head, events, when)
             if state and entries:
                 repository.log.append(self.id, entries)
-                repository.catalog.summarise(self.id, state, is_new=before is None)
+                repository.catalog.summarise(self.id, state, entries)
             if select:
                 repository.catalog.select(when, self.id)
         # Only now that it is committed.

@@ -20,7 +20,7 @@ DAMAGED = "damaged"
 _TEXTS = ("game", "name", "variant", "status", "player", "result", "house_rules", "people")
 _COUNTS = ("moves", "lines", "undos", "events", "hidden", "takebacks", "hints", "mid_game")
 COLUMNS = dict.fromkeys(_TEXTS, "TEXT") | dict.fromkeys(
-    ("deal", "cells", "borrowed", *_COUNTS), "INTEGER"
+    ("deal", "cells", "borrowed", "started", "played", *_COUNTS), "INTEGER"
 )
 # What a row holds until its game is folded, and for good if that fails.
 DEFAULTS = {"status": DAMAGED, "result": DAMAGED, "borrowed": 0} | dict.fromkeys(_COUNTS, 0)
@@ -39,7 +39,9 @@ class Summary:
     """A game as a list shows it. `status` and `moves` are those of where the player stands.
 
     If the game is `yours`, then `result` and the counts are your own, and otherwise the whole
-    game's. `player` started it, and its `players` have moved or resigned.
+    game's. `player` started it, and its `players` have moved or resigned. `started` and
+    `played` are the times of its first and latest events, if known. It is `new` while it has an
+    unread answer. `over_par` is what the last review of your win found.
     """
 
     game: str
@@ -62,6 +64,10 @@ class Summary:
     borrowed: int
     players: tuple[Part, ...]
     yours: bool
+    started: int | None
+    played: int | None
+    new: bool
+    over_par: int | None
 
 
 _FROM_COLUMNS = [name for name in attrs.fields_dict(Summary) if name in COLUMNS]
@@ -93,6 +99,17 @@ def progress_columns(state: State) -> dict[str, Any]:
         "events": state.seq,
         "people": json.dumps(_people(state, parts, set(playing))),
     }
+
+
+def searched_words(state: State) -> str:
+    """What a search looks in, beyond what a list shows: players, line names and notes."""
+    notes = (note.text for note in state.notes.values() if note)
+    authors = {
+        *state.tallies,
+        *state.owners.values(),
+        *(note.by for note in state.notes.values() if note),
+    }
+    return "\n".join([*filter(None, authors), *state.lines, *notes]).casefold()
 
 
 def _people(state: State, parts: dict[str | None, Part], playing: set[str | None]) -> list[Any]:
@@ -152,4 +169,7 @@ def _own_fields(part: Part) -> dict[str, Any]:
 
 def _summary(row: dict[str, Any], people: _People, own: dict[str, Any], yours: bool) -> Summary:
     fields = {name: row[name] for name in _FROM_COLUMNS} | own
-    return Summary(**fields, players=tuple(people.playing), yours=yours)
+    is_new = bool(row["unread"]) and row["events"] == row["arrived_to"]
+    return Summary(
+        **fields, players=tuple(people.playing), yours=yours, new=is_new, over_par=row["over_par"]
+    )

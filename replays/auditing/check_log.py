@@ -167,7 +167,7 @@ def _judge_ownership(state: State, event: Edited | Deleted, author: str | None) 
 
 def _move_on_no_line(state: State) -> int | None:
     """The first node of a stretch whose end no line reaches, if there is one."""
-    tips = {line.tip for line in state.lines.values()}
+    tips = {line.tip for line in state.lines.values()} | {end.tip for end in state.out_of_view}
     stray = (
         stretch.first
         for stretch in state.tree.stretches()

@@ -1,28 +1,101 @@
-"""A game as it goes out to others: with no text that its author has withdrawn or replaced."""
+"""A game as it goes out to others: all of its facts or some, and no withdrawn text."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 
-from ...events import Branched, Edited, Event, Forked, Labelled, Noted, Reached, Renamed, State
-from ...events.facts import facts
-from ...events.merge import log_of_facts, stance
-from ...events.names import is_automatic
+from ...engine import InputError
+from ...events import (
+    Branched,
+    Edited,
+    Event,
+    Forked,
+    Labelled,
+    Noted,
+    PromoteLine,
+    Reached,
+    Renamed,
+    State,
+    decide,
+)
+from ...events.facts import (
+    DEAL,
+    Fact,
+    Facts,
+    LastLine,
+    LineDeletion,
+    LineLabel,
+    LineReach,
+    Played,
+    Totals,
+    facts,
+)
+from ...events.fold import fold
+from ...events.lines import ends_of, identities, line_named, position_ids
+from ...events.merge import Stance, log_of_facts, stance
+from ...events.names import MAIN, is_automatic
 from ...events.storage import FileLog
+from ...events.tree import ROOT
 from .game import Game, Position
 
 
 def clean_copy(position: Position) -> Position:
     """The same position in a game that is fit to send.
 
-    That is the game itself, unless its log holds such text. Then it is a log of the same facts.
+    That is the game itself, unless its log holds text that was withdrawn or replaced, or hides
+    another's line. Then it is a new log of the same facts.
     """
     game, state = position.game, position.game.state
     said = {text for event in game.events for text in _texts(event) if text}
-    if all(map(is_automatic, said - _still_said(state))):
+    if not state.hidden and all(map(is_automatic, said - _still_said(state))):
         return position
-    times = game.times()
-    events = log_of_facts(state.start, facts(state, times), stance(state))
-    copy = Game(FileLog.written(game.id, game.name, events, times[0]))
-    return copy.position(_same_line(position, copy), position.at)
+    is_promoted = MAIN in state.lines and identities(state)[MAIN].label != MAIN
+    copy = _copy(game, facts(state, game.times()), stance(state), MAIN if is_promoted else None)
+    return copy.position(_same_line(state, position.line, copy.state), position.at)
+
+
+def only_lines(game: Game, lines: Iterable[str]) -> Game:
+    """A copy with only these lines and what is said on them, the first as its trunk.
+
+    Whoever played on them keeps their credit and counts, and the copy merges as any other does.
+    """
+    state, tree = game.state, game.state.tree
+    names = [line_named(state, line) for line in lines]
+    if not names:
+        raise InputError("no line was named", "Name the trunk first.")
+    ids = position_ids(tree)
+    ends = [end for name in names for end in ends_of(state, state.lines[name])]
+    on_lines = {ids[node] for end in ends for node in (ROOT, *tree.path(end.tip))}
+    known = [fact for fact in facts(state, game.times()) if getattr(fact, "on", DEAL) in on_lines]
+    reaches = [LineReach(end.key, ids[end.tip]) for end in ends]
+    keys, plays = {end.key for end in ends}, [fact for fact in known if isinstance(fact, Played)]
+    # Where someone last moved on a line that is left out, their last move on these stands in.
+    depths = {id: tree.depth(node) for node, id in ids.items() if id in on_lines}
+    guesses = [LastLine(p.by.name, p.on, 0, depths[p.on]) for p in plays if not p.by.solver]
+    people = {guess.by for guess in guesses}
+    totals = [
+        Totals(by, state.tally(by).takebacks, state.tally(by).hints)
+        for by in sorted(people, key=str)
+    ]
+
+    def belongs(fact: Fact) -> bool:
+        if isinstance(fact, LineLabel):
+            return fact.line in keys
+        if isinstance(fact, LineReach | LineDeletion):
+            return False
+        return hasattr(fact, "on") or getattr(fact, "by", None) in people
+
+    trunk = state.lines[names[0]]
+    at_its_end = Stance(trunk.key, ids[trunk.tip], ids[trunk.tip])
+    return _copy(
+        game, Facts((*reaches, *filter(belongs, known), *guesses, *totals)), at_its_end, names[0]
+    )
+
+
+def _copy(game: Game, known: Facts, stand: Stance, trunk: str | None) -> Game:
+    events = log_of_facts(game.start, known, stand)
+    if trunk:
+        state = fold(events)
+        events += decide(state, PromoteLine(_same_line(game.state, trunk, state)))
+    return Game(FileLog.written(game.id, game.name, events, game.times()[0]))
 
 
 def _texts(event: Event) -> Iterator[str | None]:
@@ -41,13 +114,13 @@ def _still_said(state: State) -> set[str | None]:
     return {*notes, *labels, *state.lines}
 
 
-def _same_line(position: Position, copy: Game) -> str:
-    """The copy's name for the position's line, which may be another."""
-    own = position.game.state.lines[position.line]
-    node = copy.state.tree.find(position.game.state.tree.moves(own.tip))
+def _same_line(state: State, name: str, copy: State) -> str:
+    """The copy's name for a line, which may be another."""
+    own = state.lines[name]
+    node = copy.tree.find(state.tree.moves(own.tip))
     through = [
         (line.key != own.key, line.born, name)
-        for name, line in copy.state.lines.items()
-        if node and copy.state.tree.leads_to(node, line.tip)
+        for name, line in copy.lines.items()
+        if node and copy.tree.leads_to(node, line.tip)
     ]
     return min(through)[-1]

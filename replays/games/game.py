@@ -15,15 +15,20 @@ from ...events import (
     Branched,
     By,
     Command,
+    DeleteLine,
     DeleteNote,
     EditNote,
     Event,
     Forked,
     Moved,
     PlayMoves,
+    PromoteLine,
+    Reached,
     Redo,
     RenameLine,
     Resign,
+    RestoreLine,
+    SetGlyph,
     Started,
     State,
     Switch,
@@ -33,13 +38,15 @@ from ...events import (
     Undo,
 )
 from ...events.commands import Graft
+from ...events.lines import deleted_lines
 from ...events.results import Part, part_of, players, whole_game
 from ...events.state import MarkKey
 from ...events.storage.file_log import FileLog
 from ...events.storage.repository import StoredLog, now
+from ...events.types import Glyph, Read, Reviewed
 from .findings import Findings
 from .graft import Stop, default_start, follow
-from .outline import Line, outline
+from .outline import DeletedLine, Line, outline
 from .position import LinePosition, Route
 
 
@@ -145,7 +152,7 @@ class Game:
         return position if at is None else position.seek(at)
 
     def lines(self) -> list[Line]:
-        """Every line, oldest first, with where it forks, its result and its notes."""
+        """Every line, `main` first and then by age, with its fork, result and notes."""
         log = self._log
         arrived = (
             log.repository.catalog.arrived(self.id) if isinstance(log, StoredLog) else range(0)
@@ -285,6 +292,38 @@ class Game:
         """Give a line that is yours or anonymous another name."""
         self._send(RenameLine(line, name))
 
+    def delete_line(self, line: str) -> None:
+        """Take a line out of view: yours or the solver's in every copy, and another's only here."""
+        self._send(DeleteLine(line))
+
+    def deleted_lines(self) -> list[DeletedLine]:
+        """Those that `restore_line` can bring back."""
+        tree = self.state.tree
+        return [
+            DeletedLine(id, label, key.owner.name, key.owner.solver, tree.depth(tip))
+            for (key, tip), (id, label) in deleted_lines(self.state).items()
+        ]
+
+    def restore_line(self, line: str) -> str:
+        """Bring back the deleted line with this label or id, and return its name."""
+        _, events = self._send(RestoreLine(line))
+        return next((event.line for event in events if isinstance(event, Reached)), self.state.line)
+
+    def promote_line(self, line: str) -> None:
+        """Make a line `main` here, and so the trunk. The old `main` takes another name."""
+        self._send(PromoteLine(line))
+
+    def set_glyph(self, glyph: Glyph | None, at: Position | int | None = None) -> None:
+        """Give your opinion of the move that led to a position, such as `?!`. None withdraws it."""
+        self._send(SetGlyph(glyph, self._node(at)))
+
+    def mark_read(self) -> None:
+        """Say that you have seen what the latest import brought, so that it is no longer `new`."""
+        repository = stored_log(self).repository
+        if (listed := repository.catalog.by_id(self.id)) and listed.new:
+            with repository.connection.transaction():
+                repository.catalog.record(now(), Read(self.id))
+
     def rename(self, name: str) -> None:
         """Give the game another name in this database."""
         log = stored_log(self)
@@ -353,6 +392,14 @@ def proved_marks(game: Game) -> set[MarkKey]:
     """The marks that a review in this database has checked. Any other is only its author's word."""
     log, marks = game._log, game.state.standing_marks
     return log.proved().intersection(marks) if marks and isinstance(log, StoredLog) else set()
+
+
+def record_over_par(game: Game, over_par: int) -> None:
+    """Keep, for the statistics, how many single moves over par a review found your win to be."""
+    repository = stored_log(game).repository
+    if (listed := repository.catalog.by_id(game.id)) and listed.over_par != over_par:
+        with repository.connection.transaction():
+            repository.catalog.record(now(), Reviewed(game.id, over_par))
 
 
 def send(game: Game, about: Position, *commands: Command, proved: Iterable[MarkKey] = ()) -> None:

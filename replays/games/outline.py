@@ -12,7 +12,7 @@ from ...events.lines import identities
 from ...events.state import MarkKey
 from ...events.tree import ROOT, Tree
 from ...events.types import Mark
-from .position import Note, public_note
+from .position import Note, Opinion, opinions, public_note
 
 
 @attrs.frozen
@@ -28,7 +28,7 @@ class Claim:
 
 @attrs.frozen
 class Line:
-    """A line of play. It shares its first `forks_at` moves with the older line `parent`.
+    """A line of play. It shares its first `forks_at` moves with the earlier line `parent`.
 
     It stands `at` a move and ends after `length`, with `status`. `notes` pairs move numbers with
     texts, and leaves out those on the moves that it shares; `comments` gives the same in full.
@@ -51,12 +51,24 @@ class Line:
     new: bool = False
     marks: tuple[tuple[int, int, Mark], ...] = ()
     claims: tuple[Claim, ...] = ()
+    glyphs: tuple[Opinion, ...] = ()
     id: str = ""
     label: str = ""
 
 
+@attrs.frozen
+class DeletedLine:
+    """A line that is out of view. Its moves are still in the log."""
+
+    id: str
+    label: str
+    by: str | None
+    solver: bool
+    length: int
+
+
 class _FirstLines:
-    """The oldest line through each node. For each stretch, it lists how far each line got."""
+    """The first line through each node. For each stretch, it lists how far each line got."""
 
     def __init__(self, tree: Tree, first_line: str) -> None:
         self._tree = tree
@@ -75,21 +87,26 @@ class _FirstLines:
                 return min(node, reached)
             node = stretch.parent
 
-    def line_at(self, node: int) -> str:
+    def line_at(self, node: int) -> str | None:
+        """None if only a deleted line passes the node."""
         runs = self._runs[self._tree.stretch(node).first]
-        return runs[bisect_left(runs, (node, ""))][1]
+        index = bisect_left(runs, (node, ""))
+        return runs[index][1] if index < len(runs) else None
 
 
 def outline(state: State, arrived: range, proved: Container[MarkKey] = ()) -> list[Line]:
-    """Every line, oldest first. The events that `arrived` are those of the latest import."""
-    tree, lines, known_as = state.tree, state.oldest_first, identities(state)
+    """Every line, the trunk first. The events that `arrived` are those of the latest import."""
+    tree, lines, known_as = state.tree, state.trunk_first, identities(state)
     first = next(iter(lines))
     firsts = _FirstLines(tree, first)
     forks = {name: firsts.assign(line.tip, name) for name, line in lines.items()}
-    notes: defaultdict[str, list[Note]] = defaultdict(list)
+    notes: defaultdict[str | None, list[Note]] = defaultdict(list)
     for node, there in state.notes_by_node.items():
         notes[firsts.line_at(node)] += [public_note(state, note, arrived) for note in there]
-    claims: defaultdict[str, list[Claim]] = defaultdict(list)
+    claims: defaultdict[str | None, list[Claim]] = defaultdict(list)
+    glyphs: defaultdict[str | None, list[Opinion]] = defaultdict(list)
+    for node in sorted(state.glyphs):
+        glyphs[firsts.line_at(node)] += opinions(state, node)
     marks = state.standing_marks
     for key in sorted(marks, key=lambda key: (tree.depth(key.since), tree.depth(key.on), key.mark)):
         moves = tree.depth(key.since) + 1, tree.depth(key.on)
@@ -110,6 +127,7 @@ def outline(state: State, arrived: range, proved: Container[MarkKey] = ()) -> li
             new=line.born in arrived or line.tip in arrived,
             marks=tuple((one.first, one.last, one.mark) for one in claims[name]),
             claims=tuple(claims[name]),
+            glyphs=tuple(glyphs[name]),
             id=known_as[name].id,
             label=known_as[name].label,
         )

@@ -14,7 +14,7 @@ from ...events import State
 from ...events.lines import line_named
 from ...events.state import NoteState
 from ...events.tree import ROOT, Author
-from ...events.types import Help, Mark
+from ...events.types import Glyph, Help, Mark
 
 
 @attrs.frozen
@@ -35,6 +35,20 @@ class Note:
 def public_note(state: State, note: NoteState, arrived: range = range(0)) -> Note:
     at = state.tree.depth(note.on)
     return Note(at, note.id, note.by, note.time, note.text, note.changed in arrived)
+
+
+@attrs.frozen
+class Opinion:
+    """Someone's `glyph`, such as `?!`, for move number `at`. Unlike a mark, it proves nothing."""
+
+    at: int
+    by: str | None
+    glyph: Glyph
+
+
+def opinions(state: State, node: int) -> tuple[Opinion, ...]:
+    given = state.glyphs_on(node).items() if node in state.glyphs else ()
+    return tuple(Opinion(state.tree.depth(node), by, glyph) for by, glyph in given)
 
 
 class Route:
@@ -130,6 +144,11 @@ class LinePosition:
             if author.solver
             else self._route.state.tally(author.name).helped.get(self.node)
         )
+
+    @property
+    def glyphs(self) -> tuple[Opinion, ...]:
+        """What people think of that move."""
+        return opinions(self._route.state, self.node)
 
     @property
     def mark(self) -> Mark | None:

@@ -4,13 +4,15 @@ import os
 import re
 from collections.abc import Iterator
 from contextlib import suppress
+from datetime import date
 from functools import partial
 from pathlib import Path
+from time import localtime, mktime, strftime
 from typing import Self
 
 import attrs
 
-from ...engine import Board, CardlogError, InputError, Remedy, Status, Variant
+from ...engine import VARIANTS, Board, CardlogError, InputError, Remedy, Status, Variant
 from ...engine import deal as deal_board
 from ...engine.errors import give
 from ...engine.house_rules import HouseRules, with_house_rules, write_house_rules
@@ -168,11 +170,18 @@ class Library:
         player: str | None = None,
         result: str | None = None,
         everyone: bool = False,
+        find: str | None = None,
+        deal: int | None = None,
+        since: date | None = None,
+        recent: bool = False,
     ) -> Iterator[Summary]:
         """A summary of each game, oldest first, without folding any. `hidden` includes those.
 
         Each sums up your part, if you have one, or with `everyone` the whole game. With a `player`,
         only the games that they have a part in are given, each summing up that part.
+
+        `find` is sought in all that a list shows, and in players, line names and notes. `since`
+        keeps those played on or after that day. `recent` puts the latest activity first.
         """
         variant = variant if variant is None else find_variant(variant).name
         statuses = (*Status, DAMAGED)
@@ -181,13 +190,27 @@ class Library:
                 raise InputError(f"there is no {kind} {quote(word)}", f"Use {', '.join(statuses)}.")
         sum_up: SumUp = for_everyone if everyone else partial(for_you, you=self.player)
         sum_up = sum_up if player is None else partial(for_player, player=player)
+        catalog = repository_of(self).catalog
+        games = catalog.summaries(sum_up, recent)
+        mentions = catalog.mentioning(find) if find else set()
+        start = mktime(since.timetuple()) if since else None
         return (
             game
-            for game in repository_of(self).catalog.summaries(sum_up)
+            for game in games
             if variant in (None, game.variant)
             and (status is None or status.lower() == game.status)
             and (result is None or result.lower() == game.result)
             and (hidden or not game.hidden)
+            and deal in (None, game.deal)
+            and (start is None or (game.played or 0) >= start)
+            and (not find or game.game in mentions or find.casefold() in _shown(game))
+        )
+
+    def summary(self, name: str | None = None) -> Summary:
+        """The row of `games` for one game; by default, the game last played."""
+        game = find(self, name)
+        return (
+            repository_of(self).catalog.by_id(game.game, partial(for_you, you=self.player)) or game
         )
 
     def hide(self, name: str | None = None, hidden: bool = True) -> Summary:
@@ -196,7 +219,7 @@ class Library:
         if game.hidden != hidden:
             with repository.connection.transaction():
                 repository.catalog.record(now(), Hidden(game.game, bool(hidden)))
-        return repository.catalog.by_id(game.game, partial(for_you, you=self.player)) or game
+        return self.summary(game.name)
 
     def reindex(self) -> None:
         """Rebuild the catalog of names and summaries from the events, even if it is damaged."""
@@ -300,6 +323,16 @@ def _part_of_a_ref(library: Library, word: str) -> str | None:
         if word in library.game().state.lines:
             return f"For the line of that name, write :{word}"
     return f"For the position after that move, write :@{word}" if word.isdecimal() else None
+
+
+def _shown(game: Summary) -> str:
+    """All that a list says of a game, in lower case."""
+    title = VARIANTS[game.variant].title if game.variant and game.variant in VARIANTS else ""
+    day = strftime("%Y-%m-%d", localtime(game.played)) if game.played else ""
+    rules = write_house_rules(game.house_rules) if game.house_rules else ""
+    deal = f"deal {game.deal}" if game.deal else "custom board"
+    shown = f"{game.name} {game.game[:8]} {game.variant} {title} {deal} {game.cells} cells {rules}"
+    return f"{shown} {game.result} {game.player or ''} {day}".casefold()
 
 
 def _tidy_name(player: str | None) -> str | None:

@@ -28,9 +28,10 @@ def describe(game: Game, known: int = 0) -> dict[str, Any]:
     """
     state, start, tree = game.state, game.start, game.state.tree
     steps, index = _steps(tree, known)
-    lines, known_as = state.oldest_first, identities(state)
+    lines, known_as = state.trunk_first, identities(state)
     notes = [note for there in state.notes_by_node.values() for note in there]
     people = {*state.tallies, *state.owners.values(), *(note.by for note in notes)}
+    people |= {by for on in state.glyphs for by in state.glyphs_on(on)}
     people |= {author.name for node in tree.nodes() for author in tree.plays(node)}
     names = {name: number for number, name in enumerate(sorted(people, key=lambda by: by or ""))}
 
@@ -77,6 +78,11 @@ def describe(game: Game, known: int = 0) -> dict[str, Any]:
         ],
         "notes": [[index[note.on], note.text] for note in notes],
         "noteAuthors": [[names[note.by], note.id] for note in notes],
+        "glyphs": [
+            [index[on], names[by], glyph]
+            for on in sorted(state.glyphs)
+            for by, glyph in state.glyphs_on(on).items()
+        ],
         "marks": sorted(
             [index[on], index[since], mark] for on, since, mark in state.standing_marks
         ),
@@ -170,6 +176,7 @@ def shows(shown: dict[str, Any], game: Game) -> bool:
     true = describe(game)
     if shown["version"] == VERSION:
         return shown == true
+    true["lines"].sort(key=lambda line: game.state.lines[line[0]].born)
     if any(shown.get(key) != true[key] for key in _LASTING):
         return False
     # Older releases ordered notes otherwise, and could show one twice.

@@ -1,6 +1,7 @@
 """What an audited file tells a stored game: the command that takes it in."""
 
 from collections.abc import Iterator
+from functools import cache, partial
 
 import attrs
 
@@ -16,12 +17,13 @@ from ...events.facts import (
     LineLabel,
     LineReach,
     NoteText,
+    Opinion,
     Played,
     PositionId,
     Totals,
     facts,
 )
-from ...events.lines import LineEnd, identities, line_ends, position_ids, tips_by_key
+from ...events.lines import identities, line_ends, position_ids, tips_by_key
 from ...events.merge import stance
 from ...events.names import is_provisional, provisional_id
 from ...events.state import LineKey
@@ -38,7 +40,8 @@ def own_continuation(ours: StoredLog, file: FileLog, you: str | None) -> Extend 
     # Whoever wrote last here goes on writing, unless the next event says otherwise.
     writers = {event.by for event in later if isinstance(event, Signed)}
     writers |= set() if isinstance(later[0], Signed) else {ours.state.writer.name}
-    return Extend(later) if writers == {you} and _stands_on_own_line(file.state, you) else None
+    is_own = writers == {you} and _stands_on_own_line(file.state, you)
+    return Extend(later) if is_own else None
 
 
 def merge_of(ours: StoredLog, file: FileLog, you: str | None) -> tuple[Merge | None, bool]:
@@ -63,7 +66,7 @@ def merge_of(ours: StoredLog, file: FileLog, you: str | None) -> tuple[Merge | N
 def _missed_by(copy: State, lacks: Facts) -> bool:
     """Whether a copy lacks any of these. Where a line once ended is no news if it has gone on."""
     nodes = {id: node for node, id in position_ids(copy.tree).items()}
-    tips = tips_by_key([*line_ends(copy), *map(LineEnd._make, copy.let_go)])
+    tips = tips_by_key([*line_ends(copy), *copy.let_go, *copy.out_of_view])
 
     def is_passed(fact: Fact) -> bool:
         if not isinstance(fact, LineReach) or fact.let_go or fact.on not in nodes:
@@ -79,46 +82,61 @@ def _stands_on_own_line(state: State, you: str | None) -> bool:
 
 
 def _as_a_record(told: Facts, record: State, ours: State, you: str | None) -> Iterator[Fact]:
-    """A record has one line and no ids, and may well repeat what is here under real ones.
+    """A record has no ids, and may well repeat what is here under real ones.
 
-    So it says nothing of moves that are on a line of its player's, or on any if it names nobody.
+    So its line says nothing of moves that are on a line of its player's here, or on any line if
+    it names nobody.
     """
-    line, ids, our_ids = (
-        record.lines[record.line],
-        position_ids(record.tree),
-        position_ids(ours.tree),
-    )
-    held = {our_ids[node] for node in _on_lines_of(ours, line.owner.name)}
+    ids, our_ids = position_ids(record.tree), position_ids(ours.tree)
+    our_nodes = {id: node for node, id in our_ids.items()}
+    held_by = cache(partial(_on_lines_of, ours))
+    known_as = {
+        (ours.lines[name].owner, label): ours.lines[name]
+        for name, (_, label) in identities(ours).items()
+    }
+    repeated: set[PositionId] = set()
+    for name, (_, label) in sorted(
+        identities(record).items(), key=lambda one: record.lines[one[0]].born
+    ):
+        line = record.lines[name]
+        path = [DEAL, *(ids[node] for node in record.tree.path(line.tip))]
+        held = [id for id in path if our_nodes.get(id) in held_by(line.owner.name)]
+        repeated.update(held)
+        if held == path:
+            continue
+        # It may carry on a line of that name, if the line is yours to change.
+        own = known_as.get((line.owner, label))
+        if (
+            own
+            and our_ids[own.tip] in path
+            and (own.owner.name in (you, None) or is_provisional(own.id))
+        ):
+            yield LineReach(own.key, path[-1])
+        else:
+            key = LineKey(line.owner, provisional_id(label))
+            yield from (LineReach(key, path[-1]), LineLabel(key, DEAL, 0, label))
     for fact in told:
-        if isinstance(fact, Played | HadHelp):
-            yield from () if fact.on in held else (fact,)
-        elif not isinstance(fact, LineReach | LineLabel | NoteText):
-            yield fact
+        match fact:
+            case Played() | HadHelp() if fact.on in repeated:
+                pass
+            case Opinion(on, by, glyph) if by in (you, None) and on in our_nodes:
+                # Your own glyph, changed in an editor, replaces the one that is here.
+                version, was = ours.glyph_by(our_nodes[on], by)
+                yield from () if glyph == was else [Opinion(on, by, glyph, version + 1)]
+            case LineReach() | LineLabel() | NoteText():
+                pass
+            case _:
+                yield fact
     for notes in record.notes_by_node.values():
         for note in notes:
             id = copied_note_id(record.tree, note.on, note.text)
             yield NoteText(ids[note.on], id, note.by, note.text)
-    if ids[line.tip] in held:
-        return
-    label = identities(record)[record.line].label
-    path: set[PositionId] = {DEAL, *(ids[node] for node in record.tree.path(line.tip))}
-    # A record may carry on a line of that name, if the line is yours to change.
-    for name, identity in sorted(identities(ours).items()):
-        own = ours.lines[name]
-        may_change = own.owner.name in (you, None) or is_provisional(own.id)
-        is_alike = (own.owner, identity.label) == (line.owner, label)
-        if may_change and is_alike and our_ids[own.tip] in path:
-            yield LineReach(own.key, ids[line.tip])
-            return
-    key = LineKey(line.owner, provisional_id(label))
-    yield LineReach(key, ids[line.tip])
-    yield LineLabel(key, DEAL, 0, label)
 
 
 def _on_lines_of(state: State, player: str | None) -> set[int]:
     nodes = {ROOT}
-    for line in state.lines.values():
-        node = line.tip if player in (None, line.owner.name) else ROOT
+    for key, tip in (*line_ends(state), *state.out_of_view):
+        node = tip if player in (None, key.owner.name) else ROOT
         while node not in nodes:
             nodes.add(node)
             node = state.tree.parent(node)

@@ -11,14 +11,14 @@ import attrs
 from ...engine import CardlogError, InputError, RefusedError
 from ...engine.errors import leave_out
 from ...engine.wording import plural
-from ...events import DamagedGameError, DatabaseError, State
+from ...events import By, DamagedGameError, DatabaseError, State
 from ...events.commands import Extend
 from ...events.names import check_name
 from ...events.storage.failures import UNCHANGED
 from ...events.storage.file_log import FileLog
 from ...events.storage.repository import Repository, now
 from ...events.storage.summary import Summary
-from ...events.types import Received
+from ...events.types import Read, Received
 from ..auditing.report import Report
 from ..formats.reading import records
 from ..games.game import Game, log_of
@@ -189,7 +189,7 @@ def _update(
         ours.handle(select=select)  # the very same log, as when a backup is imported again
     else:
         merge, is_ahead = merge_of(ours, file, you)
-        if ours.handle(*filter(None, [merge]), select=select)[1]:
+        if ours.handle(*([By(you, merge)] if merge else []), select=select)[1]:
             # A later save has no ids, but may well have only more of the line.
             same_lines = len(ours.state.lines) == len(before.lines)
             is_ahead = same_lines if file.stands_where_saved else is_ahead
@@ -197,6 +197,9 @@ def _update(
     imported = _imported(report, outcome, ours.id, summary.name, before, ours.state)
     if imported.news:
         repository.catalog.record(now(), Received(ours.id, known, ours.head.seq))
+        # What you did on another machine is no answer to read.
+        if you and not summary.new and all(news.by == you for news in imported.news):
+            repository.catalog.record(now(), Read(ours.id))
     return imported
 
 

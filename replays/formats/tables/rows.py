@@ -91,7 +91,7 @@ def move_rows(game: Game) -> Iterator[Row]:
     """Each line from the deal to its end, so a move that lines share has a row in each."""
     labels, house_rules = _labels(game), game.start.house_rules
     times, tree = game.times(), game.state.tree
-    for line, owner in ((name, one.owner) for name, one in game.state.oldest_first.items()):
+    for line, owner in ((name, one.owner) for name, one in game.state.trunk_first.items()):
         start = game.position(line, 0)
         for step in islice(start.steps(0, start.length), 1, None):
             move, board, by = step.move, step.board, step.by
