@@ -179,11 +179,8 @@ def _set_glyph(on: Position, word: str, as_json: bool) -> None:
         fields = {"game": on.game.id, "line": on.line, "at": on.at}
         say_json(fields | {"glyph": glyph, "by": on.game.player})
     else:
-        say(
-            plain(
-                f"Move {on.at}, {on.notation}, has {f'your {glyph}' if glyph else 'no glyph of yours'}."
-            )
-        )
+        given = f"your {glyph}" if glyph else "no glyph of yours"
+        say(plain(f"Move {on.at}, {on.notation}, has {given}."))
 
 
 @app.command(cls=ReadsFiles)
