@@ -1,7 +1,6 @@
 """Boards into the compiled search, and its moves out."""
 
 from collections.abc import Iterable, Iterator, Sequence
-from contextlib import contextmanager
 from functools import cache, lru_cache
 from typing import NamedTuple
 
@@ -47,7 +46,7 @@ def find_line(
     weights: Scoring | None = None,
 ) -> Answer:
     """Search to a verdict. Raises `OutOfBudgetError`."""
-    with _refusals():
+    try:
         verdict, positions, line, heights = _kernel.search(
             _pack_rules(board.rules),
             _pack(board),
@@ -58,6 +57,8 @@ def find_line(
             min(budget.memory, _MOST),
             budget.stop,
         )
+    except ValueError as error:
+        raise InputError(f"cannot search: {error}") from error
     return Answer(_settle_up(budget, verdict, positions), line, heights)
 
 
@@ -81,7 +82,7 @@ def shorten(
         boards.append(_pack(scratch))
         costs.append(min(costs[-1] + (move.target is not HOME) + (move.source is HOME), _DEAREST))
     scoring, guide = weights or SHORTENING[family(rules)]
-    with _refusals():
+    try:
         positions, start, line, at_least = _kernel.shorten(
             _pack_rules(rules),
             tuple(boards),
@@ -94,6 +95,8 @@ def shorten(
             min(budget.memory, _MOST),
             budget.stop,
         )
+    except ValueError as error:
+        raise InputError(f"cannot search: {error}") from error
     budget.spent += positions
     return [*win[:start], *read_line(line)], len(DECK) * rules.decks - board.cards_home + at_least
 
@@ -130,14 +133,6 @@ def _settle_up(budget: Budget, verdict: int, positions: int) -> bool:
     if verdict == _UNKNOWN:
         raise OutOfBudgetError
     return verdict == _WINNABLE
-
-
-@contextmanager
-def _refusals() -> Iterator[None]:
-    try:
-        yield
-    except ValueError as error:
-        raise InputError(f"cannot search: {error}") from error
 
 
 # Making a move costs more than finding it, and the same ones come up again and again.

@@ -12,7 +12,7 @@ typedef struct {
 
 typedef struct {
     const Table *table;
-    bool singly;
+    int longest_carried; /* going singly, a run that there is room to carry is several steps */
     int free, spare; /* empty cells, and empty piles that can help to carry a run */
     Cards holders;   /* the cards that can be uncovered */
     Spot spots[64][2];
@@ -67,21 +67,19 @@ static void find_spots(Lister *lister, const Position *position) {
     lister->spare = table->rules.empty_pile == TAKES_ANY ? empty : 0;
 }
 
-static inline void try_spot(Lister *lister, Mover mover, Spot spot, int spare) {
+ALWAYS_INLINE void try_spot(Lister *lister, Mover mover, Spot spot, int spare) {
     if (spot.slot == mover.source) {
         /* Further down its own pile, by way of a cell. */
         if (spot.clears <= mover.lifts + mover.count) return;
         mover.lifts = mover.count = 0;
     }
     int room = lister->free - mover.lifts - spot.clears;
-    if (room < 0) return;
-    /* A run with the room to be carried counts as its single moves, which are steps already. */
-    if (mover.count > (room + 1) << spare ? lister->table->rules.free_runs
-                                          : !lister->singly || mover.count < 2)
+    if (room >= 0 && (mover.count <= (room + 1) << spare ? mover.count <= lister->longest_carried
+                                                         : lister->table->rules.free_runs))
         add(lister, mover, spot.slot, spot.clears);
 }
 
-static inline void try_holders(Lister *lister, Mover mover) {
+ALWAYS_INLINE void try_holders(Lister *lister, Mover mover) {
     Cards holders = lister->table->holders[mover.card] & lister->holders;
     for (; holders; holders &= holders - 1) {
         int holder = lowest_bit(holders);
@@ -91,7 +89,7 @@ static inline void try_holders(Lister *lister, Mover mover) {
     }
 }
 
-static inline void try_empty_piles(Lister *lister, Mover mover) {
+ALWAYS_INLINE void try_empty_piles(Lister *lister, Mover mover) {
     int takes = lister->table->rules.empty_pile;
     if (!lister->bare_count || (takes == TAKES_KINGS && RANK(mover.card) != KING)) return;
     if (takes == TAKES_FROM_CELL) {
@@ -103,7 +101,7 @@ static inline void try_empty_piles(Lister *lister, Mover mover) {
         try_spot(lister, mover, lister->bare[at], lister->spare ? lister->spare - 1 : 0);
 }
 
-static void try_pile(Lister *lister, int slot, const Pile *pile, Cards wanted) {
+ALWAYS_INLINE void try_pile(Lister *lister, int slot, const Pile *pile, Cards wanted, bool singly) {
     const Table *table = lister->table;
     Mover mover = {slot, 0, 0, 0};
     for (int depth = 0; pile->top; depth++, pile = &table->piles[pile->below]) {
@@ -113,7 +111,7 @@ static void try_pile(Lister *lister, int slot, const Pile *pile, Cards wanted) {
         if (mover.lifts > lister->free) return;
         Mover alone = {slot, depth, 1, mover.card};
         if (wanted & BIT(mover.card) && depth <= lister->free) add(lister, alone, HOME, 0);
-        if (lister->singly && mover.count > 1) {
+        if (singly && mover.count > 1) {
             try_holders(lister, alone);
             if (pile->below) try_empty_piles(lister, alone);
             if (!table->rules.free_runs) continue;
@@ -145,7 +143,7 @@ int list_steps(const Table *table, const Position *position, bool singly, Step s
     Cards wanted = wanted_cards(position);
     Lister lister;
     lister.table = table;
-    lister.singly = singly;
+    lister.longest_carried = singly ? 1 : KING;
     lister.free = table->rules.cells - position->in_cells;
     lister.holders = lister.twice = 0;
     lister.bare_count = 0;
@@ -158,8 +156,13 @@ int list_steps(const Table *table, const Position *position, bool singly, Step s
         try_holders(&lister, mover);
         try_empty_piles(&lister, mover);
     }
-    for (int slot = 0; slot < table->rules.piles; slot++)
-        try_pile(&lister, slot, &table->piles[position->piles[slot]], wanted);
+    for (int slot = 0; slot < table->rules.piles; slot++) {
+        const Pile *pile = &table->piles[position->piles[slot]];
+        if (singly) /* spelled out, so that each gets its own quick copy */
+            try_pile(&lister, slot, pile, wanted, true);
+        else
+            try_pile(&lister, slot, pile, wanted, false);
+    }
     for (int suit = 0; table->rules.from_home && suit < SUITS; suit++) {
         try_foundation(&lister, suit, position->lower[suit]);
         if (table->rules.decks == 2 && position->higher[suit] > position->lower[suit])
