@@ -12,7 +12,7 @@ from pathlib import Path
 
 from cardlog.engine import deal
 from cardlog.replays import ReadOptions, audit
-from cardlog.replays.formats.parsing.board_text import board_lines
+from cardlog.replays.formats.boards.board import board_lines
 
 GAMES = {
     "freecell": "",

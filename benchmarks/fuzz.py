@@ -22,7 +22,7 @@ from hypothesis import strategies as st
 from cardlog.engine import VARIANTS, RefusedError
 from cardlog.replays import ReadOptions, audit, read_game
 from cardlog.replays.formats import formats
-from cardlog.replays.formats.parsing.left_out_moves import READINGS
+from cardlog.replays.formats.solvers.readings import CONVENTIONS
 from cardlog.replays.sharing.exports import export
 
 PATIENCE = 20
@@ -117,7 +117,7 @@ OPTIONS = st.sampled_from([ReadOptions(), ReadOptions(deal=3), ReadOptions(deal=
     deal=st.none() | st.integers(1, 3),
     format=st.none() | st.sampled_from(list(formats())),
     house_rules=st.sampled_from([None, None, {"piles": 7}, {"from-home": "yes", "runs": "free"}]),
-    reading=st.none() | st.sampled_from(list(READINGS)),
+    reading=st.none() | st.sampled_from(list(CONVENTIONS)),
 )
 
 

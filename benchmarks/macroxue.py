@@ -14,13 +14,13 @@ from cardlog.engine import Move, deal, decide, play
 from cardlog.engine.notation import ByCard, ByPlace
 from cardlog.engine.solver import Budget, search
 from cardlog.replays import audit, export
-from cardlog.replays.formats.parsing.left_out_moves import EAGER, EVERY_MOVE, HORNE, Reading
+from cardlog.replays.formats.solvers.readings import EAGER, EVERY_MOVE, HORNE, Convention
 
 # Solving is slow, and an audit keeps nothing from one game for the next.
 DIFFERENT = 100
 
 
-def spell(number: int, moves: Sequence[Move], reading: Reading) -> str | None:
+def spell(number: int, moves: Sequence[Move], reading: Convention) -> str | None:
     board, arrivals, words = deal("freecell", number), [], []
     for wanted in (*moves, None):
         while request := reading.automatic(board):
@@ -45,7 +45,7 @@ def spell(number: int, moves: Sequence[Move], reading: Reading) -> str | None:
     return f"{number}:{line}\n" if told is reading and board.cards_home == 52 else None
 
 
-def lines(reading: Reading) -> Iterator[str]:
+def lines(reading: Convention) -> Iterator[str]:
     for number in count(1):
         moves = search(deal("freecell", number), Budget(2000)).moves
         if moves and (line := spell(number, moves, reading)):

@@ -18,7 +18,7 @@ if TYPE_CHECKING:
     from .auditing.report import Report
     from .competitions.entries import CompetitionEntry
     from .competitions.standings import Standing, rank
-    from .formats.reading.records import read_board, read_game
+    from .formats.reading.pipeline import read_board, read_game
     from .games.diff import Diff, diff
     from .library.practice import before_losing_move, practice, puzzles
     from .library.statistics import Stats, stats
@@ -38,7 +38,7 @@ _LAZY = {
     "auditing.report": ("Report",),
     "competitions.entries": ("CompetitionEntry",),
     "competitions.standings": ("Standing", "rank"),
-    "formats.reading.records": ("read_board", "read_game"),
+    "formats.reading.pipeline": ("read_board", "read_game"),
     "games.diff": ("Diff", "diff"),
     "library.practice": ("before_losing_move", "practice", "puzzles"),
     "library.statistics": ("Stats", "stats"),

@@ -4,22 +4,16 @@ from pathlib import Path
 
 import attrs
 
-from ..engine.house_rules import HouseRules
+from ..engine.house_rules import HouseRules, parse_house_rules, write_house_rules
 from ..events import Started
 
 
 @attrs.frozen
-class Guess:
-    """Rules to try on a record that does not name its own.
+class GivenStart:
+    """What the file `board` holds, and whether that file `named` its rules."""
 
-    A `remote` guess deals other cards or has more cells than the record shows, so a few legal
-    moves prove nothing for it.
-    """
-
-    variant: str
-    cells: int
-    house_rules: HouseRules = attrs.field(hash=False)
-    remote: bool = False
+    event: Started
+    named: bool
 
 
 @attrs.frozen(kw_only=True)
@@ -33,20 +27,15 @@ class ReadOptions:
     format: str | None = None
     reading: str | None = None
     house_rules: HouseRules | None = None
-    # What the file `board` holds, filled in before a format is asked to read.
-    _start: Started | None = attrs.field(default=None, repr=False)
-    # Whether that file named its rules.
-    _start_is_named: bool = attrs.field(default=False, repr=False)
-    _guess: Guess | None = attrs.field(default=None, repr=False)
+    # Takes the place of `board` once that file has been read.
+    _start: GivenStart | None = attrs.field(default=None, repr=False)
 
 
-def given_start(options: ReadOptions) -> Started | None:
+def given_start(options: ReadOptions) -> GivenStart | None:
     return options._start
 
 
-def given_rules(options: ReadOptions) -> Started | None:
-    return options._start if options._start_is_named else None
-
-
-def given_guess(options: ReadOptions) -> Guess | None:
-    return options._guess
+def asked_rules(options: ReadOptions) -> HouseRules:
+    """The house rules in the options, in their standard spellings."""
+    rules = options.house_rules
+    return parse_house_rules([write_house_rules(rules)]) if rules else {}

@@ -27,17 +27,14 @@ ROW = """_ROWS = (
 
 FILE = '''"""A FreeCell game on one line: `oneline 1 1a 1b`."""
 
-from ..auditing.referee import Referee
-from .parsing.interface import Format
+from .format import Format
 from .writing import Writer
-from .parsing.opening import Declared, open_game
+from .written import WrittenGame
 
 
-def read(rows, options):
+def parse(rows, options):
     _, deal, *moves = rows[0][1].split()
-    referee = Referee(open_game(Declared(deal=int(deal)), options))
-    referee.play(moves)
-    return referee.report()
+    return WrittenGame(deal=int(deal), moves=moves)
 
 
 def write(position):
@@ -50,7 +47,7 @@ FORMATS = (
         name="oneline",
         order=25,
         recognises=lambda head: head[0].startswith("oneline "),
-        read=read,
+        parse=parse,
         writer=Writer(write=write, extensions=(".one",)),
     ),
 )

@@ -1,11 +1,11 @@
-"""All that a plain record says: one line of moves, with notes. It becomes a log only if asked."""
+"""All that a record or a save says: one line of moves, with notes."""
 
 from collections.abc import Mapping, Sequence, Set
 
 import attrs
 
 from ...engine import Move
-from ...events import Event, Moved, Noted, Started
+from ...events import Event, Moved, Noted, Started, Undone
 from ...events.storage.file_log import FileLog
 from ...events.tree import ROOT
 
@@ -22,9 +22,19 @@ class RecordedLine:
     automatic: Set[int]
     notes: Mapping[int, Sequence[str]]
     solver_from: int | None = None
+    # A save's own counts of the hints given and the moves undone.
+    hints: int = 0
+    takebacks: int = 0
+    # How many of the moves are played, if the rest may only be redone.
+    stands_at: int | None = None
+    # Only a save has one: whatever tells its game from others of the same cards.
+    origin: str | None = None
 
     def __call__(self) -> FileLog:
-        return FileLog.of(self.events())
+        """The log. It is made only if asked for, since that takes as long as the audit."""
+        return FileLog.of(
+            self.events(), origin=self.origin, stands_where_saved=self.origin is not None
+        )
 
     def events(self) -> list[Event]:
         events: list[Event] = [self.start]
@@ -34,4 +44,7 @@ class RecordedLine:
                 events += [Moved(self.moves[n], n in self.automatic) for n in range(done, at)]
                 node, done = len(events), at
             events += [Noted(node, text) for text in dict.fromkeys(texts)]
+        if self.stands_at is not None and self.stands_at < len(self.moves):
+            nodes = [ROOT, *(seq for seq, event in enumerate(events, 1) if type(event) is Moved)]
+            events.append(Undone(nodes[self.stands_at]))
         return events

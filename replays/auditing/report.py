@@ -1,6 +1,6 @@
 """The report of an audit: its findings, and the game that it found."""
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterator
 
 import attrs
 
@@ -13,7 +13,6 @@ from ...events.limits import MAX_EVENTS
 from ...events.storage.file_log import FileLog
 from ..games.findings import AuditVerdict, Check, Fault, Findings
 from ..games.game import Game
-from ..read_options import Guess
 from .recorded_line import RecordedLine
 
 
@@ -26,9 +25,11 @@ class RecordError(Exception):
 
     @property
     def verdict(self) -> AuditVerdict:
-        rule = self.fault.rule
-        untrue = (Check.FALSE_DEAL, Check.FALSE_BOARD, Check.FALSE_RESULT)
-        return "unreadable" if isinstance(rule, Check) and rule not in untrue else "illegal"
+        return verdict_on(self.fault)
+
+
+def verdict_on(fault: Fault | None) -> AuditVerdict:
+    return "legal" if fault is None else "illegal" if fault.accuses else "unreadable"
 
 
 def too_many_events(line: int | None = None) -> RecordError:
@@ -41,8 +42,8 @@ class Report(Findings):
     """The audit of one game, from which the game itself can be had."""
 
     _make: Callable[[], FileLog] | None = attrs.field(default=None, repr=False, eq=False)
-    # The other rules that the record could mean. Only a reader's own report has them.
-    _others: Callable[[], Sequence[Guess]] | None = attrs.field(default=None, repr=False, eq=False)
+    # False if the rules had to be assumed.
+    _named: bool = attrs.field(default=True, repr=False, eq=False)
 
     def game(self) -> Game:
         """The game that was audited. Raises the fault, if there is one."""
@@ -63,13 +64,19 @@ class Report(Findings):
         )
 
 
-def other_rules(report: Report) -> Sequence[Guess]:
-    return report._others() if report._others else ()
+def names_its_variant(report: Findings) -> bool:
+    return not isinstance(report, Report) or report._named
+
+
+def line_of(report: Report) -> RecordedLine | None:
+    """What a record or a save says. None for a log or a reply, which have a history."""
+    return report._make if isinstance(report._make, RecordedLine) else None
 
 
 def recorded_line(report: Report) -> RecordedLine | None:
-    """None for a log, a reply or a save, which have a history."""
-    return report._make if isinstance(report._make, RecordedLine) else None
+    """As `line_of`, but None for a save too, which may not stand at its end."""
+    line = line_of(report)
+    return line if line and line.origin is None else None
 
 
 def report_on(start: Started, board: Board, moves: int, verdict: AuditVerdict) -> Report:

@@ -4,9 +4,7 @@ import attrs
 
 from ...engine import Status
 from ...engine.house_rules import house_rules_of
-from ..auditing.report import Report
-from ..formats.parsing.opening import names_its_variant
-from ..formats.reading.records import Record, overruled
+from ..auditing.report import Report, names_its_variant
 from ..read_options import ReadOptions
 from ..sharing.targets import Target, audit_target
 from .conditions import Conditions
@@ -39,9 +37,5 @@ def audit_under(conditions: Conditions, target: Target) -> Report:
 
 
 def _audit(target: Target, options: ReadOptions) -> Report:
-    """With no warning of an option that the record overrules: the conditions are judged later."""
-    report = audit_target(target, options)
-    if not (report.warnings and isinstance(target, Record)):
-        return report
-    needless = set(overruled(report, target, options))
-    return attrs.evolve(report, warnings=tuple(w for w in report.warnings if w not in needless))
+    """A record of another deal or other rules is no fault here: the conditions are judged later."""
+    return audit_target(target, options, may_differ=True)

@@ -14,7 +14,7 @@ import attrs
 
 from ...engine import RefusedError, Remedy
 from ..games.game import Position
-from .parsing.interface import Format
+from .format import Format
 from .writing import Writer
 
 

@@ -23,6 +23,8 @@ class Check(StrEnum):
     UNREADABLE_MOVE = "unreadable-move"
     AMBIGUOUS_MOVE = "ambiguous-move"
     UNDECIDED = "undecided"
+    OTHER_RULES = "other-rules"
+    CONTRADICTS_OPTION = "contradicts-option"
     FALSE_VARIANT = "false-variant"
     FALSE_DEAL = "false-deal"
     FALSE_BOARD = "false-board"
@@ -49,6 +51,12 @@ class Fault:
     board: Board | None = attrs.field(default=None, repr=False)
     marked: tuple[tuple[Place, int], ...] = ()
     remedy: Remedy | None = None
+
+    @property
+    def accuses(self) -> bool:
+        """Whether the record breaks a rule or says what is untrue, rather than being unclear."""
+        untrue = (Check.FALSE_DEAL, Check.FALSE_BOARD, Check.FALSE_RESULT)
+        return isinstance(self.rule, Rule) or self.rule in untrue
 
     @property
     def where(self) -> str:

@@ -153,7 +153,7 @@ class Library:
         # A Path is always a file, even if a game has its name.
         parts = parse_ref(str(ref.absolute()) if isinstance(ref, Path) else ref or "")
         if file := file_meant(self, parts.game):
-            from ..formats.reading.records import read_game
+            from ..formats.reading.pipeline import read_game
 
             return parts.locate(read_game(*file, options=options))
         return parts.locate(self.game(parts.game))
@@ -246,13 +246,28 @@ def every_game(library: Library) -> Iterator[Summary]:
 
 
 def file_meant(library: Library, text: str) -> tuple[str, int | None] | None:
-    """The file that `text` names, unless a game has exactly that name."""
+    """The file or folder that `text` names. Raises `InputError` if it names a stored game too."""
     file = as_file(text) if text else None
     if file and not UNUSABLE_IN_NAME.search(text) and text != "-":
         # A file can be read even when the database cannot.
         with suppress(DatabaseError):
-            return None if repository_of(library).catalog.by_name(text) else file
+            if game := _stored_as(library, text):
+                # Its whole id is the one word for a game that a file is unlikely to share.
+                by_id = "rename the file" if text == game.game else f"write its id, {game.game}"
+                kind = "folder" if Path(text).is_dir() else "file"
+                raise InputError(
+                    f"{text} is both a stored game and a {kind}",
+                    f"For the {kind}, write ./{text}; for the game, {by_id}.",
+                )
     return file
+
+
+def _stored_as(library: Library, word: str) -> Summary | None:
+    """The game with this name, or with an id that the word is surely meant as the start of."""
+    catalog = repository_of(library).catalog
+    # A file named `1` or `a` would begin some id in any large database.
+    by_id = catalog.by_prefix(word, 1) if re.fullmatch("[0-9a-f]{6,}", word) else []
+    return catalog.by_name(word) or next(iter(by_id), None)
 
 
 def find(library: Library, name: str | None) -> Summary:

@@ -8,8 +8,8 @@ import attrs
 
 from ...engine import InputError
 from ..auditing.report import Report
-from ..formats import formats
-from ..formats.reading import records
+from ..formats.reading import pipeline
+from ..formats.reading.records import Record
 from ..games.findings import Check
 from ..library.library import Library, repository_of
 from ..read_options import ReadOptions
@@ -38,7 +38,7 @@ def audit(
     ('legal', 'won', 85)
     """
     options = options or ReadOptions()
-    records.check_options(options)
+    pipeline.check_options(options)
     if jobs < 1:
         raise InputError(f"cannot run {jobs} jobs", "Give a number from 1 up.")
     if library and not targets:
@@ -59,21 +59,10 @@ def _then_the_file(library: Library, reports: Iterator[Report]) -> Iterator[Repo
 def _reports(found: Iterable[Target], options: ReadOptions, jobs: int) -> Iterator[Report]:
     if jobs == 1:
         return (audit_target(source, options) for source in found)
-    if options.board:
-        # A worker could not read the board again if it came down a pipe.
-        found = (_unless_sealed(source, options) for source in found)
-        handed = attrs.evolve(records.with_board_read(options), board=None)
-    else:
-        handed = options
+    # A worker could not read the board again if it came down a pipe.
+    handed = pipeline.with_board_read(options)
     batches = in_order(partial(_audit_all, options=handed), _batches(found), jobs)
     return (report for batch in batches for report in batch)
-
-
-def _unless_sealed(source: Target, options: ReadOptions) -> Target:
-    """A record with a board of its own is audited here, to warn that `board=` was not used."""
-    if isinstance(source, records.Record) and source.format and formats()[source.format].sealed:
-        return _audit_all([source], options)[0]
-    return source
 
 
 def _batches(found: Iterable[Target]) -> Iterator[list[Target]]:
@@ -83,7 +72,7 @@ def _batches(found: Iterable[Target]) -> Iterator[list[Target]]:
         batch.append(source)
         if isinstance(source, StoredRows):
             lines += len(source.entries)
-        elif isinstance(source, records.Record):
+        elif isinstance(source, Record):
             lines += len(source.rows)
         if lines >= _BATCH_LINES or len(batch) >= _BATCH_GAMES:
             yield batch

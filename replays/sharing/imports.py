@@ -21,7 +21,7 @@ from ...events.storage.summary import Summary
 from ...events.types import Received
 from ..auditing.report import Report
 from ..formats import formats
-from ..formats.reading import records
+from ..formats.reading import pipeline
 from ..games.game import Game, log_of
 from ..library.library import Library, find, repository_of
 from ..read_options import ReadOptions
@@ -85,7 +85,7 @@ def importing(
 ) -> Iterator[Imported]:
     """`import_games` in constant memory: a few games are stored at a time, and then reported."""
     options = options or ReadOptions()
-    records.check_options(options)
+    pipeline.check_options(options)
     if into is not None and name is not None:
         raise InputError(
             "a game that is merged into another takes no name", remedy=leave_out("into", "name")

@@ -15,7 +15,9 @@ from ...events.storage.hash_chain import Entry
 from ...events.storage.summary import Summary
 from ..auditing.check_log import check_log
 from ..auditing.report import Report
-from ..formats.reading import records
+from ..formats.reading import pipeline
+from ..formats.reading.records import Record
+from ..formats.reading.verdict import held_to_options
 from ..games.findings import Check, Fault
 from ..games.refs import as_file
 from ..library.library import Library, every_game, file_meant, find, repository_of
@@ -32,18 +34,18 @@ class StoredRows:
 
 
 # A game that is ready to be audited, in any process; or already a report that there is none.
-Target = records.Record | StoredRows | Report
+Target = Record | StoredRows | Report
 
 
 def in_files(path: str | Path | IO[bytes], options: ReadOptions) -> Iterator[Target]:
     """The games in a stream, a file, `FILE#3`, `-` or a folder, which is read in order of name."""
     if not isinstance(path, str | os.PathLike):
-        yield from records.find_records(path, options)
+        yield from pipeline.find_records(path, options)
         return
     file, number = as_file(str(path)) or (str(path), None)
     if number is not None:
         chosen = (
-            list(islice(records.find_records(file, options), number - 1, number)) if number else []
+            list(islice(pipeline.find_records(file, options), number - 1, number)) if number else []
         )
         yield (
             chosen[0] if chosen else _missing(str(path), InputError(f"{file} has no game {number}"))
@@ -51,7 +53,7 @@ def in_files(path: str | Path | IO[bytes], options: ReadOptions) -> Iterator[Tar
     elif os.path.isdir(file):  # noqa: PTH112 (Path.is_dir raises on odd names)
         yield from _in_folder(file, options)
     else:
-        yield from records.find_records(file, options)
+        yield from pipeline.find_records(file, options)
 
 
 def _in_folder(folder: str, options: ReadOptions) -> Iterator[Target]:
@@ -63,7 +65,7 @@ def _in_folder(folder: str, options: ReadOptions) -> Iterator[Target]:
             # Reading a pipe or a device that happens to lie here could wait for ever.
             if not name.startswith(".") and (path.is_file() or not path.exists()):
                 found = True
-                yield from records.find_records(path, options)
+                yield from pipeline.find_records(path, options)
     for error in refused:
         yield _missing(error.filename, InputError(f"cannot read the folder: {error.strerror}"))
     if not found and not refused:
@@ -101,12 +103,14 @@ def stored(library: Library, summary: Summary) -> StoredRows:
     return StoredRows(summary, entries, torn=False)
 
 
-def audit_target(source: Target, options: ReadOptions, salvage: bool = False) -> Report:
-    """Audit one game."""
+def audit_target(
+    source: Target, options: ReadOptions, salvage: bool = False, *, may_differ: bool = False
+) -> Report:
+    """Audit one game. One that contradicts the options is refused, unless it `may_differ`."""
     if isinstance(source, Report):
         return source
-    if isinstance(source, records.Record):
-        return records.audit_record(source, options)
+    if isinstance(source, Record):
+        return pipeline.audit_record(source, options, may_differ=may_differ)
     summary = source.summary
 
     def ending(sound: list[Entry]) -> Fault | None:
@@ -123,6 +127,8 @@ def audit_target(source: Target, options: ReadOptions, salvage: bool = False) ->
     up_to_date = not (report.fault or salvage) and len(source.entries) == summary.events
     if up_to_date and listed != (report.variant, report.deal, report.status, report.moves):
         warnings += ("the list of games is wrong about this one, until the database is reindexed",)
+    if not may_differ:
+        report = held_to_options(report, pipeline.with_board_read(options))
     return attrs.evolve(report, source=summary.name, format="database", warnings=warnings)
 
 

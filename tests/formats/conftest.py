@@ -4,7 +4,7 @@ import subprocess
 
 import pytest
 
-from cardlog.replays.formats.reading.records import audit_record, find_records
+from cardlog.replays.formats.reading.pipeline import audit_record, find_records
 from cardlog.replays.read_options import ReadOptions
 
 

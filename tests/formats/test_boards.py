@@ -7,8 +7,8 @@ from hypothesis import given
 
 from cardlog.engine import VARIANTS, Card, InputError, Suit, deal, play
 from cardlog.engine.board import locate_cards
-from cardlog.replays.formats.parsing.board_text import board_lines
-from cardlog.replays.formats.reading.records import read_board
+from cardlog.replays.formats.boards.board import board_lines
+from cardlog.replays.formats.reading.pipeline import read_board
 from support import TESTS, boards, win
 
 FRESH = deal("freecell", 617)

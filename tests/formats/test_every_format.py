@@ -4,7 +4,7 @@ import pytest
 
 from cardlog.replays import bundled_games, export
 from cardlog.replays.formats import formats, writers
-from cardlog.replays.formats.reading.records import audit_record, find_records
+from cardlog.replays.formats.reading.pipeline import audit_record, find_records
 from cardlog.replays.read_options import ReadOptions
 from cardlog.replays.sharing.export_files import export_to
 from support import TESTS

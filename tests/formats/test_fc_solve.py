@@ -4,8 +4,8 @@ from functools import cache
 import pytest
 
 from cardlog.engine import deal, play
-from cardlog.replays.formats.parsing import run_lengths
-from cardlog.replays.formats.parsing.board_text import board_lines
+from cardlog.replays.formats.boards.board import board_lines
+from cardlog.replays.formats.solvers import readings
 from support import win
 
 FLAGS = {
@@ -131,7 +131,7 @@ def test_moves_alone_need_a_deal_or_a_board(audit, solve, save):
 
 
 def test_a_search_that_gives_up_does_not_call_the_game_illegal(audit, solve, monkeypatch):
-    monkeypatch.setattr(run_lengths, "BUDGET", 0)
+    monkeypatch.setattr(readings, "SEARCH_BUDGET", 0)
     report = audit(solve("-m -sn"), deal=8)
     assert (report.verdict, report.fault.rule) == ("unreadable", "undecided")
 

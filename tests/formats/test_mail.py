@@ -7,7 +7,7 @@ import pytest
 
 from cardlog.engine import deal
 from cardlog.replays import export
-from cardlog.replays.formats.parsing.board_text import board_lines
+from cardlog.replays.formats.boards.board import board_lines
 from support import TESTS
 
 CASES = TESTS / "cases" / "notations"

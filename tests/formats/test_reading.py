@@ -11,10 +11,10 @@ import pytest
 from cardlog.engine import InputError, RefusedError, deal
 from cardlog.events.limits import MAX_EVENTS, MAX_LINE
 from cardlog.replays.formats import formats
+from cardlog.replays.formats.boards.board import board_lines
 from cardlog.replays.formats.native.log_lines import write_log
-from cardlog.replays.formats.parsing.board_text import board_lines
-from cardlog.replays.formats.parsing.file_lines import OpenFile
-from cardlog.replays.formats.reading.records import (
+from cardlog.replays.formats.reading.lines import RawFile, numbered_lines
+from cardlog.replays.formats.reading.pipeline import (
     audit_record,
     check_options,
     find_records,
@@ -231,7 +231,7 @@ def test_trimmed_fc_solve_output_still_shows_its_extra_cells(audit, fc_solve):
 @pytest.mark.parametrize("blank", ["\n", " \r\n"])
 def test_a_flood_of_blank_lines_is_counted_and_not_read(audit_all, blank):
     flood = blank * 3_000_000
-    assert sum(1 for _ in OpenFile(io.BytesIO(flood.encode())).rows()) == 1
+    assert sum(1 for _ in numbered_lines(RawFile(io.BytesIO(flood.encode())))) == 1
     first, second = audit_all(GAME + flood + GAME + "zz")
     assert (first.fault.rule, second.fault.line) == ("too-large", 3_000_009)
 

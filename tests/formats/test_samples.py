@@ -6,7 +6,7 @@ from pathlib import Path
 import pytest
 
 from cardlog.engine import deal
-from cardlog.replays.formats.reading.records import audit_record, find_records
+from cardlog.replays.formats.reading.pipeline import audit_record, find_records
 from cardlog.replays.read_options import ReadOptions
 from support import ROOT
 

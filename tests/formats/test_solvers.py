@@ -3,8 +3,8 @@
 import pytest
 
 from cardlog.engine import deal, expand, play
-from cardlog.replays.formats.parsing import single_cards
-from cardlog.replays.formats.parsing.board_text import board_lines
+from cardlog.replays.formats.boards.board import board_lines
+from cardlog.replays.formats.solvers import by_card
 from support import TESTS, win
 
 CASES = TESTS / "cases" / "notations"
@@ -82,7 +82,7 @@ def test_ranks_that_could_start_at_0_or_1_are_settled_by_play(audit):
 
 
 def test_a_search_that_gives_up_accuses_nobody(audit, monkeypatch):
-    monkeypatch.setattr(single_cards, "BUDGET", -100)
+    monkeypatch.setattr(by_card, "SEARCH_BUDGET", -100)
     assert audit((CASES / "arrows.txt").read_text()).fault.rule == "undecided"
 
 

@@ -4,9 +4,9 @@ import pytest
 
 from cardlog.engine import RefusedError, deal, decide
 from cardlog.engine.notation import parse_move
-from cardlog.replays.formats.parsing.board_text import board_lines
-from cardlog.replays.formats.parsing.left_out_moves import READINGS
+from cardlog.replays.formats.boards.board import board_lines
 from cardlog.replays.formats.solvers import standard
+from cardlog.replays.formats.solvers.readings import CONVENTIONS
 from support import WINS, layout
 
 FREECELL_WINS = [row for row in WINS if row["variant"] == "freecell"]
@@ -65,16 +65,18 @@ def test_faults_are_numbered_as_written(audit):
 
 def test_raymonds_rule_is_the_more_eager():
     position = layout("freecell", "5H|KS", H=(4,), D=(2,), C=(3,), S=(3,))
-    assert READINGS["horne"].automatic(position) is None
-    assert READINGS["raymond"].automatic(position).source == "1"
+    assert CONVENTIONS["horne"].automatic(position) is None
+    assert CONVENTIONS["raymond"].automatic(position).source == "1"
     behind = layout("freecell", "5H|KS", H=(4,), D=(1,), C=(3,), S=(3,))
-    assert READINGS["raymond"].automatic(behind) is None
+    assert CONVENTIONS["raymond"].automatic(behind) is None
 
 
 @pytest.mark.parametrize(("reading", "count"), [("horne", 2), ("longest-run", 4)])
 def test_the_length_of_a_run_onto_an_empty_pile(reading, count):
     position = layout("freecell", "9H 8S 7H 6S 5H||", "KS KD KH -")
-    assert decide(position, READINGS[reading].with_count(position, parse_move("12"))).count == count
+    assert (
+        decide(position, CONVENTIONS[reading].with_count(position, parse_move("12"))).count == count
+    )
 
 
 def test_every_move_written_is_tried_next(audit):

@@ -4,9 +4,9 @@ from hypothesis import strategies as st
 
 from cardlog.engine import VARIANTS, deal, play
 from cardlog.events import Noted, Started
+from cardlog.replays.formats.boards.board import board_lines
 from cardlog.replays.formats.native import text
 from cardlog.replays.formats.native.log_lines import write_log
-from cardlog.replays.formats.parsing.board_text import board_lines
 from support import game_of, win
 
 CLEAN = "Variant: Baker's Two-Deck\nDeal: 1\nPlayer: Zoë\n\n6h 4h 1h\n6a 6b {a queen} 86\n"

@@ -4,7 +4,7 @@ import pytest
 
 from cardlog.engine import InputError, deal
 from cardlog.replays import export, read_board
-from cardlog.replays.formats.parsing.board_text import board_lines
+from cardlog.replays.formats.boards.board import board_lines
 from support import win
 
 KINGS = {"empty-pile": "kings"}

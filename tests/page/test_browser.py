@@ -157,7 +157,7 @@ def test_markup_shows_as_typed_even_once_saved_with_crlf(watch, marked_up):
         assert texts(shown, "#lines option")[1].startswith(position.line)
         assert shown.locator("img, b[onclick]").count() == 0
         assert_shows(shown, position)
-    report = formats()["html"].read(list(enumerate(saved.split("\n"), 1)), ReadOptions())
+    report = formats()["html"].parse(list(enumerate(saved.split("\n"), 1)), ReadOptions())
     assert (report.game().events, report.warnings) == (marked_up.events, ())
 
 

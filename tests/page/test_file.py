@@ -18,7 +18,7 @@ from support import game_of, page_of
 
 
 def read(text):
-    return formats()["html"].read(list(enumerate(text.split("\n"), 1)), ReadOptions())
+    return formats()["html"].parse(list(enumerate(text.split("\n"), 1)), ReadOptions())
 
 
 def line_of(text, part):
@@ -44,7 +44,7 @@ def test_the_page_gives_its_log_back(branched, marked_up):
 
 def test_text_in_a_game_cannot_start_another_page(marked_up):
     rows = page_of(marked_up.position()).splitlines()
-    assert sum(map(formats()["html"].starts_game(), rows * 2)) == 1
+    assert list(formats()["html"].split(enumerate(rows * 2))).count(None) == 1
 
 
 def test_styles_and_scripts_are_ascii():

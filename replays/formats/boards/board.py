@@ -1,31 +1,59 @@
-"""A lone board: a pile on each line as fc-solve and PySolFC write it, or else by row."""
+"""A board as lines of text: a pile on each, as fc-solve and PySolFC write it, or else by row."""
 
 import re
-from collections.abc import Callable, Sequence
+from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from functools import partial
 
 import attrs
 
-from ....engine.variants import find_variant
-from ...auditing.referee import Referee
-from ...auditing.report import RecordError, Report
+from ....engine import Board, Suit, Variant
+from ....engine.cards import RANKS, find_card
+from ....engine.wording import plural, quote
+from ...auditing.report import RecordError
+from ...games.findings import Check, Fault
 from ...games.game import Position
 from ...read_options import ReadOptions
-from ..parsing.board_text import MAX_BOARD_BYTES, board_lines, is_board_line, parse_board
-from ..parsing.caveats import left_out
-from ..parsing.headers import header, known_key
-from ..parsing.interface import FileLine, Format
-from ..parsing.opening import Declared, asked_for, expected_shape, open_game
-from ..parsing.rule_headers import RULE_KEYS, declare, rule_headers
-from ..parsing.spellings import holds_a_deck
-from ..parsing.words import DEAL_TITLE, holds_cards, surely_cards
-from ..parsing.written_board import (
+from ..format import FileLine, Format, left_out, malformed
+from ..headers import RULE_KEYS, header, known_key, rule_headers, take_header
+from ..reading.starts import possible_starts
+from ..words import (
+    DECORATION,
     FOUNDATIONS,
     FREECELLS,
     PILE,
+    WORD,
+    deal_in_title,
+    holds_cards,
+    is_board_line,
+    skip_title,
+    surely_cards,
 )
 from ..writing import Writer
+from ..written import Pile, WrittenBoard, WrittenGame
+from .by_row import is_whole, take_rows, under_first_row, with_places
+from .cards import card_or_gap, cards_in, holds_a_deck, is_gap, respelt
+
+MAX_BOARD_BYTES = 100_000
+SLOT = 4  # how many characters fc-solve prints for a cell or a column
+
+_NUMBERED = re.compile(r"\s*(?:(?:pile|col|column|stack)\s*)?([0-9]{1,2})\s*:", re.I)
+_SUIT_ORDER = (Suit.HEARTS, Suit.CLUBS, Suit.DIAMONDS, Suit.SPADES)
+_HEIGHTS = {"0": 0, "1": 1, "10": 10} | {rank: n for n, rank in enumerate(RANKS, 1)}
+
+
+def board_lines(board: Board) -> list[str]:
+    """The board by pile. Every cell fills a slot, which tells a reader how many there are."""
+    home = [
+        f"{suit.letter}-{('0' + RANKS)[board.foundations[suit][deck]]}"
+        for deck in range(board.rules.decks)
+        for suit in _SUIT_ORDER
+    ]
+    return [
+        f"Foundations: {' '.join(home)}",
+        "Freecells:" + "".join((card or "-").rjust(SLOT) for card in board.cells),
+        *(" ".join((":", *pile)) for pile in board.piles),
+    ]
 
 
 def write(position: Position) -> str:
@@ -35,57 +63,259 @@ def write(position: Position) -> str:
     """
     start, lines = position.game.start, board_lines(position.board)
     with suppress(RecordError):
-        report = _read(None, list(enumerate(lines, 1)), ReadOptions())
-        shown = (report.variant, report.cells, None)
-        if shown == (start.variant, start.board.rules.cells, start.house_rules):
+        plain = _parse(None, list(enumerate(lines, 1)), ReadOptions())
+        shown = next(possible_starts(plain, ReadOptions())).event
+        same = (shown.variant, shown.board.rules) == (start.variant, start.board.rules)
+        if same and not start.house_rules:
             return "\n".join(lines) + "\n"
     lines += [f"{key}: {value}" for key, value in rule_headers(start).items() if value is not None]
     return "\n".join(lines) + "\n"
 
 
-def _read(shape: str | None, rows: Sequence[FileLine], options: ReadOptions) -> Report:
-    declared, cards = Declared(), []
+def _parse(shape: str | None, rows: Sequence[FileLine], options: ReadOptions) -> WrittenGame:
+    game, cards = WrittenGame(), []
     for line, text in rows:
         if known_key(text) in RULE_KEYS and (found := header(text)):
-            declare(declared, line, found[0], found[1].strip())
+            take_header(game, line, *found)
         else:
             cards.append((line, text))
-    variant = declared.variant or (find_variant(options.variant) if options.variant else None)
-    expected = expected_shape(variant, declared.house_rules or asked_for(options))
-    layout = declared.layout = parse_board(cards, expected, shape)
-    titles = (DEAL_TITLE.match(text) for line, text in rows if line < (layout.line or 0))
-    if (title := next(filter(None, titles), None)) and options.deal is None:
-        declared.claimed_deal = int(title[1].replace(",", "")[:20])
-    return Referee(open_game(declared, options)).report()
+    layout = game.layout = parse_board(cards, game.expected_variant(options), shape)
+    game.claimed_deal = deal_in_title(row for row in rows if row[0] < (layout.line or 0))
+    return game
+
+
+def parse_board(
+    rows: Sequence[FileLine], variant: Variant | None, shape: str | None = None
+) -> WrittenBoard:
+    """The cards in these lines. `shape` is `pile` or `row` when the user has said which."""
+    rows = _without_numbers([row for row in rows if not DECORATION.match(row[1])])
+    rows, assumed = respelt(_without_cursor(rows))
+    starts = (n for n, (_, text) in enumerate(rows) if is_board_line(text) or holds_cards(text))
+    first = next(starts, None)
+    if first is None:
+        raise RecordError(Fault(Check.MALFORMED, "there are no cards here to make a board of"))
+    layout = WrittenBoard(rows[first][0], assumed=skip_title(rows[:first]) + assumed)
+    body = [row for row in rows[first:] if PILE.match(row[1]) or not take_labelled(layout, row)]
+    filled = [row for row in body if WORD.search(row[1])]
+    colons = any(PILE.match(text) for _, text in filled)
+    bare = not colons and not layout.labelled
+    if bare and shape != "pile" and (found := _grid(layout, filled, variant)):
+        return found
+    piled = shape == "pile" or colons or _has_lone_gap(filled)
+    if not piled and take_rows(layout, filled, variant, sure=shape == "row"):
+        return layout
+    layout.piles = [_pile(row) for row in filled]
+    if bare and (found := _patsolve(layout, body, variant)):
+        return found
+    needed = variant.rules.piles if variant else 10 if layout.decks == 2 or len(filled) > 8 else 8
+    if len(filled) < needed:
+        _add_empty_piles(layout, body, needed - len(filled))
+    return layout
+
+
+def labelled_board(rows: Sequence[FileLine]) -> WrittenBoard:
+    """The cards in lines that are all `is_board_line`."""
+    rows, assumed = respelt(rows)
+    layout = WrittenBoard(assumed=assumed)
+    for row in rows:
+        take_labelled(layout, row)
+    return layout
+
+
+def take_labelled(layout: WrittenBoard, row: FileLine) -> bool:
+    """Add a line to the board, if it is the foundations, the cells or a pile with its colon."""
+    line, text = row
+    if match := PILE.match(text):
+        layout.piles.append(cards_in(line, text, match.end()))
+    elif match := FOUNDATIONS.match(text):
+        _label_once(layout, "foundations", line)
+        layout.home += foundations_in(line, text, match.end())
+    elif match := FREECELLS.match(text):
+        _label_once(layout, "cells", line)
+        _take_cells(layout, line, text, match.end())
+    else:
+        return False
+    layout.line = layout.line or line
+    return True
+
+
+def _label_once(layout: WrittenBoard, what: str, line: int) -> None:
+    if what in layout.labelled:
+        raise malformed(f"the {what} are given twice", line, hint="A board has one such line.")
+    layout.labelled.add(what)
+
+
+def _take_cells(layout: WrittenBoard, line: int, text: str, start: int) -> None:
+    words = list(WORD.finditer(text, start))
+    shown = [card_or_gap(line, word) for word in words]
+    layout.slotted = all((word.end() - start) % SLOT == 0 for word in words)
+    if not layout.slotted:
+        layout.cells = shown
+        return
+    layout.cells = [None] * ((words[-1].end() - start) // SLOT if words else 0)
+    for word, card in zip(words, shown, strict=True):
+        layout.cells[(word.end() - start) // SLOT - 1] = card
+    slots, over = divmod(len(text) - start, SLOT)
+    if None in shown:
+        layout.cell_count = len(layout.cells)
+    elif not over and slots > len(layout.cells):
+        layout.cells += [None] * (slots - len(layout.cells))
+
+
+def foundations_in(line: int, text: str, start: int = 0) -> Iterator[tuple[Suit, int]]:
+    for word in WORD.finditer(text, start):
+        suit, _, rank = word[0].upper().replace("\u2013", "-").partition("-")
+        if (ace := find_card("A" + suit)) and rank in _HEIGHTS:
+            yield ace.suit, _HEIGHTS[rank]
+        elif top := find_card(word[0]):
+            yield top.suit, top.rank
+        elif not is_gap(word[0]):
+            raise malformed(
+                f"cannot read {quote(word[0])} as a foundation",
+                line,
+                word.start() + 1,
+                "Write each as its suit and top rank, like H-0 C-A D-T.",
+            )
+
+
+def _without_numbers(rows: Sequence[FileLine]) -> list[FileLine]:
+    """Turn `1: KH QC` into `: KH QC`, if the numbers run in order."""
+    found = [_NUMBERED.match(text) for _, text in rows]
+    numbers = [int(match[1]) for match in found if match]
+    if len(numbers) < 2 or numbers != list(range(numbers[0], numbers[0] + len(numbers))):
+        return list(rows)
+    return [
+        (line, ":".rjust(match.end()) + text[match.end() :] if match else text)
+        for (line, text), match in zip(rows, found, strict=True)
+    ]
+
+
+def _without_cursor(rows: Sequence[FileLine]) -> Sequence[FileLine]:
+    """A web game draws its cursor as `>`, in place of a space."""
+    marked = [
+        row for row in rows if row[1].count(">") == 1 and holds_cards(row[1].replace(">", " "))
+    ]
+    if len(marked) != 1:
+        return rows
+    return [(row[0], row[1].replace(">", " ")) if row in marked else row for row in rows]
+
+
+def _grid(
+    layout: WrittenBoard, filled: Sequence[FileLine], variant: Variant | None
+) -> WrittenBoard | None:
+    """The board, if the first of its rows is the cells and the foundations."""
+    found = under_first_row(layout, filled)
+    # A deal whose first row ends in the four aces is whole either way.
+    dealt = found and found.cards_home == 4 and len(found.home) == 4 and all(found.cells)
+    return None if dealt or (variant and variant.rules.piles != 8) else found
+
+
+def _patsolve(
+    layout: WrittenBoard, body: Sequence[FileLine], variant: Variant | None
+) -> WrittenBoard | None:
+    """The board, if it is patsolve's: the piles, a line of cells, then one of foundations."""
+    counts = (variant.rules.piles,) if variant else (8, 10)
+    # Ten piles are whole too if the last is only aces, but these are far likelier to be home.
+    aces = not variant and layout.piles and all(card.rank == 1 for card in layout.piles[-1])
+    if len(layout.piles) in counts and is_whole(layout) and not aces:
+        return None
+    last = max((n for n, (_, text) in enumerate(body) if WORD.search(text)), default=0)
+    with_blanks = [_pile(row) for row in body[: last + 1]]
+    ways = (with_blanks, layout.piles)
+    found = (board for lines in ways for board in _extra_lines(layout, lines, variant))
+    board = next(filter(is_whole, found), None)
+    # Cards that are all there, in no more lines than piles, are piles with blank ones between.
+    return None if len(layout.piles) <= counts[0] and is_whole(layout) else board
+
+
+def _extra_lines(
+    layout: WrittenBoard, lines: Sequence[Pile], variant: Variant | None
+) -> Iterator[WrittenBoard]:
+    for count in (variant.rules.piles,) if variant else (10, 8):
+        piles, extra = lines[:count], lines[count:]
+        if len(extra) not in (1, 2):
+            continue
+        # A lone extra line is the foundations if the blank one for the cells was lost.
+        for cells, tops in [extra] if len(extra) == 2 else [(extra[0], ()), ((), extra[0])]:
+            board = with_places(layout, piles, cells, tops)
+            if len(cells) > (variant.rules.cells if variant else 4 * board.decks):
+                continue
+            slots = variant.dealt_cells if variant else (1, 2) if count == 10 else ()
+            if not tops and len(cells) == len(slots) > 0 and len(set(map(len, piles))) == 1:
+                dealt = dict(zip(slots, cells, strict=True))
+                board.cells = [dealt.get(slot) for slot in range(max(slots) + 1)]
+            named = [name for name, cards in (("cells", cells), ("foundations", tops)) if cards]
+            said = f"the {' and the '.join(named)} follow the piles, unlabelled"
+            board.assumed = [*layout.assumed, said]
+            yield board
+
+
+def _has_lone_gap(rows: Sequence[FileLine]) -> bool:
+    return any(is_gap(text.strip()) for _, text in rows)
+
+
+def _pile(row: FileLine) -> Pile:
+    line, text = row
+    colon = PILE.match(text)
+    start = colon.end() if colon else 0
+    return () if is_gap(text[start:].strip()) else cards_in(line, text, start)
+
+
+def _add_empty_piles(layout: WrittenBoard, body: Sequence[FileLine], missing: int) -> None:
+    """Let blank lines stand for the missing piles, if there is just one way for them to."""
+    blanks, piles = [], 0  # for each blank line, how many piles are above it
+    for _, text in body:
+        if WORD.search(text):
+            piles += 1
+        else:
+            blanks.append(piles)
+    above = [at for at in blanks if at < piles]
+    between = [at for at in above if at]
+    if len(between) == missing:
+        chosen = between
+    elif len(above) == missing or (len(above) > missing and len(set(above)) == 1):
+        chosen = above[:missing]
+    elif not layout.labelled or len(blanks) < missing:
+        return  # a pile was more likely lost than emptied
+    elif len(above) < missing:
+        chosen = blanks[:missing]
+    else:
+        raise malformed(
+            f"the board lacks {plural(missing, 'pile')}, and has {len(above)} blank lines:"
+            " it is not clear which of them are empty piles",
+            layout.line,
+            hint="Write a lone : for each empty pile.",
+        )
+    for at in reversed(chosen):
+        layout.piles.insert(at, ())
+    places = ", ".join(str(at + n) for n, at in enumerate(chosen, 1))
+    layout.assumed.append(f"blank lines stand for empty piles ({places})")
 
 
 def _recognises(head: Sequence[str]) -> bool:
     return any(is_board_line(text) or surely_cards(text) for text in head) or holds_a_deck(head)
 
 
-def _starts_game() -> Callable[[str], bool]:
-    """Another board begins where the line that began the first, foundations or cells, recurs."""
-    opener: re.Pattern[str] | None = None
-    begun = False
-
-    def starts(text: str) -> bool:
-        nonlocal opener, begun
-        if opener and begun and opener.match(text):
-            begun = False
-            return True
-        if PILE.match(text) or holds_cards(text.partition(":")[0]):
-            begun = True
-        elif not begun and not opener:
-            opener = next((kind for kind in (FOUNDATIONS, FREECELLS) if kind.match(text)), None)
-        return False
-
-    return starts
+def _split(rows: Iterator[FileLine]) -> Iterator[FileLine | None]:
+    """Another board begins where the label that began the first, foundations or cells, recurs."""
+    label: re.Pattern[str] | None = None
+    has_piles = False
+    for row in rows:
+        text = row[1]
+        if label and has_piles and label.match(text):
+            has_piles = False
+            yield None
+        elif PILE.match(text) or holds_cards(text.partition(":")[0]):
+            has_piles = True
+        elif not has_piles and not label:
+            label = next((kind for kind in (FOUNDATIONS, FREECELLS) if kind.match(text)), None)
+        yield row
 
 
 def _by(name: str, shape: str) -> Format:
     """For a board whose shape could be read either way. It is never detected, only asked for."""
     return attrs.evolve(
-        _BOARD, name=name, read=partial(_read, shape), recognises=lambda head: False, writer=None
+        _BOARD, name=name, parse=partial(_parse, shape), recognises=lambda head: False, writer=None
     )
 
 
@@ -93,8 +323,8 @@ _BOARD = Format(
     name="board",
     order=70,
     recognises=_recognises,
-    starts_game=_starts_game,
-    read=partial(_read, None),
+    split=_split,
+    parse=partial(_parse, None),
     writer=Writer(
         write=write,
         order=40,

@@ -10,22 +10,18 @@ from ....engine.cards import KING
 from ....engine.wording import quote
 from ....events.errors import BadEventError
 from ....events.storage import strict_json
-from ...auditing.referee import Referee
-from ...auditing.report import Report
 from ...read_options import ReadOptions
-from ..parsing.board_text import MAX_BOARD_BYTES
-from ..parsing.interface import FileLine, Format, malformed
-from ..parsing.opening import Declared, open_game
-from ..parsing.spellings import NUMBERS
-from ..parsing.unsupported import STOCK_GAME, unsupported
-from ..parsing.words import DECORATION, skip_title
-from ..parsing.written_board import WrittenBoard, card_at
+from ..format import STOCK_GAME, FileLine, Format, malformed, unsupported
+from ..words import DECORATION, skip_title
+from ..written import WrittenBoard, WrittenGame
+from .board import MAX_BOARD_BYTES
+from .cards import NUMBERS, card_at
 
 _PILES = "tableau piles"
 _SHAPE = 'Write {"tableau piles": [["AH", "10D", ...], ...]}, buried card first.'
 
 
-def _read(rows: Sequence[FileLine], options: ReadOptions) -> Report:
+def _parse(rows: Sequence[FileLine], options: ReadOptions) -> WrittenGame:
     first = next((n for n, (_, text) in enumerate(rows) if text.lstrip().startswith("{")), 0)
     body, line = [row for row in rows[first:] if not DECORATION.match(row[1])], rows[first][0]
 
@@ -71,7 +67,7 @@ def _read(rows: Sequence[FileLine], options: ReadOptions) -> Report:
             raise malformed(f"the foundation under {top} is not in order", line)
         layout.home.append((top.suit, top.rank))
     layout.home += _heights(loose, every_card=(layout.cards + len(loose)) % 52 == 0)
-    return Referee(open_game(Declared(layout=layout), options)).report()
+    return WrittenGame(layout=layout)
 
 
 def _heights(cards: list[Card], every_card: bool) -> list[tuple[Suit, int]]:
@@ -96,6 +92,6 @@ def _recognises(head: Sequence[str]) -> bool:
 
 FORMATS = (
     Format(
-        name="solvitaire", order=50, recognises=_recognises, read=_read, max_bytes=MAX_BOARD_BYTES
+        name="solvitaire", order=50, recognises=_recognises, parse=_parse, max_bytes=MAX_BOARD_BYTES
     ),
 )

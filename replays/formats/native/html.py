@@ -13,7 +13,7 @@ from ...auditing.report import Report
 from ...games.findings import Check, Fault
 from ...page import blocks, view
 from ...read_options import ReadOptions
-from ..parsing.interface import FileLine, Format, after_the_first
+from ..format import FileLine, Format, split_at
 from ..writing import Writer
 from .log_lines import read_log_lines, write_log
 
@@ -24,7 +24,7 @@ _MARKUP = re.compile(r"\s*<(!doctype\s+html|html\b|!--)", re.IGNORECASE)
 _MOST_LINES = MAX_EVENTS * (2 * blocks.MOST_PIECES + 2) + 10_000
 
 
-def _read(rows: Sequence[FileLine], options: ReadOptions) -> Report:
+def _parse(rows: Sequence[FileLine], options: ReadOptions) -> Report:
     logs = blocks.find(rows, blocks.LOG)
     if not logs:
         fault = Fault(
@@ -75,8 +75,8 @@ FORMATS = (
         order=20,
         sealed=True,
         recognises=_recognises,
-        starts_game=after_the_first(_DOCTYPE.match),
-        read=_read,
+        split=split_at(_DOCTYPE.match),
+        parse=_parse,
         max_bytes=_MOST_LINES * blocks.WIDTH,
         max_lines=_MOST_LINES,
         writer=Writer(

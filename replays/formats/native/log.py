@@ -11,9 +11,9 @@ from ....events.limits import MAX_EVENTS, MAX_LINE
 from ....events.storage import strict_json
 from ...auditing.report import Report
 from ...read_options import ReadOptions
-from ..parsing.headers import known_key
-from ..parsing.interface import FileLine, Format
-from ..parsing.words import as_title
+from ..format import FileLine, Format
+from ..headers import known_key
+from ..words import as_title
 from ..writing import Writer
 from .log_lines import read_log_lines, write_log
 
@@ -46,7 +46,7 @@ def _split(rows: Iterator[FileLine]) -> Iterator[FileLine | None]:
         yield row
 
 
-def _read(rows: Sequence[FileLine], options: ReadOptions) -> Report:
+def _parse(rows: Sequence[FileLine], options: ReadOptions) -> Report:
     first = next((n for n, (_, text) in enumerate(rows) if "{" in text), 0)
     report = read_log_lines(rows[first:])
     return attrs.evolve(report, assumed=(*as_title(rows[:first]), *report.assumed))
@@ -70,7 +70,7 @@ FORMATS = (
         sealed=True,
         recognises=_recognises,
         split=_split,
-        read=_read,
+        parse=_parse,
         promises_more=_promises_more,
         # Whatever a database can hold.
         max_bytes=(MAX_EVENTS + 1) * MAX_LINE,

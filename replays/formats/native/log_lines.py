@@ -19,7 +19,7 @@ from ...auditing.check_log import check_log
 from ...auditing.report import Report
 from ...games.findings import Check, Fault
 from ...games.game import Game, log_of
-from ..parsing.interface import FileLine
+from ..format import FileLine
 
 VERSIONS = (1, 2)
 

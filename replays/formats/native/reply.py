@@ -3,23 +3,21 @@
 import re
 from collections.abc import Sequence
 
-import attrs
-
 from ....events.state import MAIN
 from ....events.storage.hash_chain import ID_LENGTH
-from ...auditing.report import Report
 from ...read_options import ReadOptions
-from .. import formats
-from ..parsing import notes
-from ..parsing.headers import header
-from ..parsing.interface import MAX_TEXT_BYTES, FileLine, Format, after_the_first, malformed
+from ..format import MAX_TEXT_BYTES, FileLine, Format, malformed, split_at
+from ..headers import header, read_header
+from ..remarks import without_sign_off
 from ..writing import Writer
+from ..written import WrittenGame
 from .reply_details import (
     Details,
     unpack,
     unwrap,
 )
 from .reply_log import as_reply, reply_caveats, write_reply
+from .text import parse_text
 
 _ID = f"[0-9a-f]{{{ID_LENGTH}}}"
 _GAME = re.compile(rf"\s*game\s*:\s*({_ID})(?!\w)", re.I)
@@ -34,7 +32,7 @@ _TOP = re.compile(rf"{_loosely('Game:')}(?:[0-9a-f]\s*){{{ID_LENGTH}}}{_loosely(
 _DETAILS = re.compile(rf"{_loosely('Details:')}([A-Za-z0-9+/\s]*)\.")
 
 
-def _read(rows: Sequence[FileLine], options: ReadOptions) -> Report:
+def _parse(rows: Sequence[FileLine], options: ReadOptions) -> WrittenGame:
     rows, details, warnings = _as_written(rows)
     named: dict[str, str] = {}
     record = []
@@ -42,7 +40,7 @@ def _read(rows: Sequence[FileLine], options: ReadOptions) -> Report:
         key, value = header(text) or ("", "")
         is_ours = key in ("game", "line", "details") and key not in named
         if is_ours:
-            named[key] = notes.read_header(value)
+            named[key] = read_header(value)
         record.append((number, "" if is_ours else text))
     game, label = named.get("game", "").lower(), named.get("line") or MAIN
     if "details" in named:
@@ -54,11 +52,12 @@ def _read(rows: Sequence[FileLine], options: ReadOptions) -> Report:
         hint = f"It begins with Game: and the game's id, of {ID_LENGTH} hexadecimal digits."
         raise malformed("this reply does not say which game it is for", rows[0][0], hint=hint)
 
-    report = formats()["text"].read(record, options)
-    report = attrs.evolve(report, warnings=(*report.warnings, *warnings))
-    if report.fault:
-        return report
-    return as_reply(report, game, label, details, rows[0][0])
+    kept, skipped = without_sign_off([text for _, text in record], rows[0][0], lambda text: False)
+    written = parse_text(list(enumerate(kept, rows[0][0])), options)
+    written.assumed += skipped
+    written.warnings += warnings
+    written.finish = lambda report: as_reply(report, game, label, details, rows[0][0])
+    return written
 
 
 def _as_written(rows: Sequence[FileLine]) -> tuple[Sequence[FileLine], Details | None, list[str]]:
@@ -92,8 +91,10 @@ FORMATS = (
         order=5,
         sealed=True,
         recognises=_recognises,
-        starts_game=after_the_first(_GAME.match),
-        read=_read,
+        split=split_at(_GAME.match),
+        parse=_parse,
+        # Wrapping may break a line anywhere, so a sign-off shows only once that is undone.
+        owns=lambda text: True,
         writer=Writer(write=write_reply, order=60, caveats=reply_caveats),
         max_bytes=MAX_TEXT_BYTES,
     ),

@@ -14,7 +14,7 @@ import cattrs
 
 from ....engine import Move
 from ....events.types import Help
-from ..parsing.interface import MAX_TEXT_BYTES
+from ..format import MAX_TEXT_BYTES
 
 HELPS: tuple[Help | None, ...] = (None, "hint", "solver")
 _INK = re.compile(r"\S")

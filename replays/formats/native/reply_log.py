@@ -30,9 +30,8 @@ from ....events.storage.hash_chain import UNKNOWN_TIME, genesis, seal
 from ....events.tree import ROOT, Author
 from ...auditing.report import Report, with_history
 from ...games.game import Game, Position
-from .. import writers
-from ..parsing import notes
-from ..parsing.interface import malformed
+from .. import headers, writers
+from ..format import malformed
 from .reply_details import (
     HELPS,
     Details,
@@ -56,7 +55,7 @@ def write_reply(position: Position) -> str:
     authors = list(dict.fromkeys([line.owner, *(author for author, _ in plays)]))
 
     record = _record(game, sender, end.moves, [(depths[note.on], note.text) for note in own])
-    top = f"Game: {game.id}\nLine: {notes.write_header(line.label)}\n"
+    top = f"Game: {game.id}\nLine: {headers.write_header(line.label)}\n"
     text = writers()["text"].write(record)
     details = Details(
         layout=layout_of(top + text),

@@ -7,34 +7,46 @@ from itertools import dropwhile, takewhile
 
 import attrs
 
-from ....engine import Status, write_move
-from ....engine.variants import find_variant
-from ....engine.wording import near_miss, quote
+from ....engine import write_move
+from ....engine.wording import near_miss, plural, quote
 from ....events.limits import MAX_EVENTS, check_text
-from ...auditing.referee import Referee
-from ...auditing.report import RecordError, Report, too_many_events
+from ...auditing.report import too_many_events
 from ...games.game import Position
 from ...read_options import ReadOptions
-from ..parsing import notes
-from ..parsing.board_text import board_lines, is_board_line, labelled_board, parse_board
-from ..parsing.caveats import left_out
-from ..parsing.headers import KEYS, header, is_known, known_key, split
-from ..parsing.interface import MAX_TEXT_BYTES, FileLine, Format, malformed, with_blank_line
-from ..parsing.opening import Declared, asked_for, at_line, expected_shape, open_game
-from ..parsing.prose import greeting_length
-from ..parsing.rule_headers import RULE_KEYS, declare, read_number, read_result, rule_headers
-from ..parsing.spellings import holds_a_deck, may_be_card, respelt
-from ..parsing.words import (
+from ..boards.board import board_lines, labelled_board, parse_board
+from ..boards.cards import holds_a_deck, respelt
+from ..format import MAX_TEXT_BYTES, FileLine, Format, at_line, left_out, malformed, with_blank_line
+from ..headers import (
+    RULE_KEYS,
+    SPELT_KEYS,
+    ends_in_note,
+    has_opening_brace,
+    header,
+    is_known,
+    known_key,
+    note_end,
+    read_header,
+    read_note,
+    rule_headers,
+    split_at_headers,
+    take_header,
+    write_header,
+    write_note,
+)
+from ..remarks import greeting_length
+from ..words import (
     DEAL_TITLE,
+    PILE,
     WrittenMoves,
-    as_move,
     holds_cards,
     holds_moves,
+    is_board_line,
+    may_be_card,
     skip_title,
     surely_cards,
 )
-from ..parsing.written_board import PILE, WrittenBoard
 from ..writing import Writer
+from ..written import WrittenBoard, WrittenGame
 
 _WIDTH = 78
 _MOST_WARNINGS = 10
@@ -53,9 +65,7 @@ def write(position: Position) -> str:
         "Result": position.status,
     }
     lines = [
-        f"{key}: {notes.write_header(str(value))}"
-        for key, value in headers.items()
-        if value is not None
+        f"{key}: {write_header(str(value))}" for key, value in headers.items() if value is not None
     ]
     if start.deal is None:
         lines += board_lines(start.board)
@@ -87,47 +97,38 @@ def _words(position: Position) -> Iterator[str]:
     for step in position.steps():
         if move := step.move:
             yield write_move(before, move)
-        yield from map(notes.write_note, step.notes)
+        yield from map(write_note, step.notes)
         before = step.board
 
 
 @attrs.define
 class _Record:
-    declared: Declared = attrs.Factory(Declared)
+    """A text record while it is being parsed."""
+
+    game: WrittenGame = attrs.Factory(WrittenGame)
     script: WrittenMoves = attrs.Factory(WrittenMoves)
-    # Each note, after how many moves it stands.
-    notes: list[tuple[int, str]] = attrs.Factory(list)
-    result: tuple[Status, int] | None = None
     keys: set[str] = attrs.Factory(set)
-    warnings: list[str] = attrs.Factory(list)
 
     def take_header(self, line: int, key: str, value: str) -> None:
-        declared, value = self.declared, notes.read_header(value)
-        known = is_known(key, value)
-        if known and key in self.keys:
+        if not is_known(key, value):
+            self._take_unknown(line, key, read_header(value))
+        elif key in self.keys:
             hint = "Give it once; leave a blank line between records."
             raise malformed(f"the header {key.title()}: is given twice", line, hint=hint)
-        with at_line(line):
-            check_text(f"{key}: {value}" if not known else value)
-            if not known:
-                self._take_unknown(line, key, value)
-                return
+        else:
             self.keys.add(key)
-            if key in ("player", "date"):
-                setattr(declared, key, value or None)
-            elif key in RULE_KEYS:
-                declare(declared, line, key, value)
-            elif key == "deal":
-                declared.deal, declared.line = read_number(key, value, line), line
-            else:
-                self.result = read_result(value, line), line
+            take_header(self.game, line, key, value)
 
     def _take_unknown(self, line: int, key: str, value: str) -> None:
         _refuse_misspelt(line, key)
+        with at_line(line):
+            check_text(f"{key}: {value}")
         name = quote(key.title() + ":")
-        self.notes.append((0, f"{key.title()}: {value}".strip()))
+        self.game.notes.append((0, f"{key.title()}: {value}".strip()))
         if key == "rules":
             self.warn(f"line {line} was kept as a note: write house rules as in empty-pile=kings")
+        elif key == "solver":
+            self.warn(f"line {line} was kept as a note: write Solver: yes, or Solver: from move 9")
         else:
             self.warn(f"the unknown header {name} on line {line} was kept as a note")
 
@@ -137,7 +138,7 @@ class _Record:
         while (brace := text.find("{", start)) >= 0:
             self.script.add(line, text[start:brace], start)
             opened, pieces, start = line, [], brace + 1
-            while (end := notes.note_end(text, start)) is None:
+            while (end := note_end(text, start)) is None:
                 pieces.append(text[start:])
                 following = next(rest, None)
                 if following is None:
@@ -149,23 +150,23 @@ class _Record:
         self.script.add(line, text[start:], start)
 
     def _take_note(self, line: int, inside: str) -> None:
-        if note := notes.read_note(inside):
+        if note := read_note(inside):
             with at_line(line):
                 check_text(note)
-            self.notes.append((len(self.script.words), note))
-            if len(self.notes) >= MAX_EVENTS:
+            self.game.notes.append((len(self.script.words), note))
+            if len(self.game.notes) >= MAX_EVENTS:
                 raise too_many_events(line)
-        if notes.has_opening_brace(inside):
+        if has_opening_brace(inside):
             self.warn(f"the note on line {line} holds a {{: a }} may be missing")
 
     def warn(self, warning: str) -> None:
-        if len(self.warnings) < _MOST_WARNINGS:
-            self.warnings.append(warning)
+        if len(self.game.warnings) < _MOST_WARNINGS:
+            self.game.warnings.append(warning)
 
 
 def _refuse_misspelt(line: int, key: str) -> None:
-    if get_close_matches(key, KEYS, cutoff=0.74):
-        hint = near_miss(key, map(str.title, KEYS))
+    if get_close_matches(key, SPELT_KEYS, cutoff=0.74):
+        hint = near_miss(key, map(str.title, SPELT_KEYS))
         raise malformed(f"there is no header {quote(key.title() + ':')}", line, hint=hint)
 
 
@@ -173,7 +174,7 @@ def _title_length(rows: Sequence[FileLine]) -> int:
     for length, (_, text) in enumerate(rows):
         if known_key(text) or is_board_line(text):
             return length
-        if "{" in text and notes.ends_in_note(text):
+        if "{" in text and ends_in_note(text):
             break
     # With no headers, only what stands above a blank line can be a title.
     moves = next((n for n, (_, text) in enumerate(rows) if holds_moves(text) or "{" in text), 0)
@@ -194,22 +195,20 @@ def _check_title(rows: Sequence[FileLine]) -> list[str]:
     return skip_title(rows)
 
 
-def _bare_board(rows: Sequence[FileLine], declared: Declared, options: ReadOptions) -> WrittenBoard:
+def _bare_board(rows: Sequence[FileLine], game: WrittenGame, options: ReadOptions) -> WrittenBoard:
     """A board without its colons, which is clear only if no moves follow: `2C 4H` is both."""
     body = [row for row in rows if not header(row[1])]
     for line, text in respelt(body)[0]:
         if holds_moves(text) and not holds_cards(text):
             hint = "In a text record, start each pile of a board with a colon."
             raise malformed("moves follow a board that is not marked as one", line, hint=hint)
-    named = find_variant(options.variant) if options.variant else None
-    house_rules = declared.house_rules or asked_for(options)
-    return parse_board(body, expected_shape(declared.variant or named, house_rules))
+    return parse_board(body, game.expected_variant(options))
 
 
-def _parse(rows: Sequence[FileLine], options: ReadOptions) -> _Record:
+def _take_apart(rows: Sequence[FileLine], options: ReadOptions) -> _Record:
     record, first = _Record(), _title_length(rows)
     board: list[FileLine] = []
-    record.declared.assumed = _check_title(rows[:first])
+    record.game.assumed = _check_title(rows[:first])
     rest, script = iter(rows[first:]), record.script
     for row in rest:
         line, text = row
@@ -226,11 +225,11 @@ def _parse(rows: Sequence[FileLine], options: ReadOptions) -> _Record:
             for line, text in rest:
                 if found := header(text):
                     record.take_header(line, *found)
-            record.declared.layout = _bare_board(rows[first:], record.declared, options)
+            record.game.layout = _bare_board(rows[first:], record.game, options)
             return record
         else:
             record.take_moves(row, rest)
-    record.declared.layout = labelled_board(board) if board else None
+    record.game.layout = labelled_board(board) if board else None
     return record
 
 
@@ -243,23 +242,16 @@ def _is_bare_board(text: str, rows: Sequence[FileLine]) -> bool:
     return holds_a_deck(list(takewhile(lambda text: "{" not in text, (t for _, t in rows[:50]))))
 
 
-def read(rows: Sequence[FileLine], options: ReadOptions) -> Report:
-    record = _parse(rows, options)
-    words = record.script.words
-    referee = Referee(
-        open_game(record.declared, options, map(as_move, words)), record.script.locate
-    )
-    referee.warnings += record.warnings
-    try:
-        for at, note in record.notes:
-            referee.play(words[referee.written : at])
-            referee.note(note)
-        referee.play(words[referee.written :])
-        if record.result:
-            referee.check_result(*record.result)
-    except RecordError as error:
-        return referee.report(error)
-    return referee.report()
+def parse_text(rows: Sequence[FileLine], options: ReadOptions) -> WrittenGame:
+    record = _take_apart(rows, options)
+    game = record.game
+    game.moves, game.locate = record.script.words, record.script.locate
+    if game.solver_from and game.solver_from >= len(game.moves):
+        raise malformed(
+            f"the solver begins at move {game.solver_from + 1}, but the record has only"
+            f" {plural(len(game.moves), 'move')}"
+        )
+    return game
 
 
 def _is_lone_board(head: Sequence[str]) -> bool:
@@ -287,8 +279,8 @@ FORMATS = (
         name="text",
         order=40,
         recognises=_recognises,
-        split=split,
-        read=read,
+        split=split_at_headers,
+        parse=parse_text,
         writer=Writer(
             write=write, order=20, extensions=(".txt",), followed=with_blank_line, caveats=_caveats
         ),

@@ -8,17 +8,18 @@ from itertools import takewhile
 import attrs
 
 from ....engine import Card, InputError, Suit
+from ....engine.house_rules import HouseRules
 from ....engine.places import CELLS, HOME, PILES
 from ....engine.variants import find_variant
 from ....engine.wording import quote
-from ...auditing.report import RecordError, Report
+from ...auditing.report import RecordError
+from ...games.findings import Check, Fault
 from ...read_options import ReadOptions
-from ..parsing.headers import known_key
-from ..parsing.interface import FileLine, Format, after_the_first, malformed
-from ..parsing.opening import Declared
-from ..parsing.unsupported import other_game, unsupported
-from ..parsing.words import skip_title
-from .saved_game import MAX_SAVE_BYTES, Save, SavedMove, Stack, audit_save, shape_rules
+from ..format import FileLine, Format, malformed, split_at, unsupported
+from ..headers import known_key
+from ..words import skip_title
+from ..written import WrittenGame
+from .saved_game import MAX_SAVE_BYTES, Save, SavedMove, Stack, other_game, written_game
 
 _OPENING = re.compile(r"\s*(?:<\?xml[^<>]*>\s*)?<(?:kpat-game|dealer\b|!DOCTYPE\s+kpat)")
 _START = re.compile(r"\s*<(?:\?xml|kpat-game|dealer\b|!DOCTYPE)")
@@ -34,6 +35,14 @@ _STACKS = {
     **{f"freecell{cell.slot}": Stack(cell) for cell in CELLS},
     **{f"target{number}": Stack(HOME, number) for number in range(8)},
 }
+# A save does not hold the settings, and these are the ones that allow more moves.
+_CUSTOM_RULES: list[HouseRules] = [
+    {"build": "alternate-colours"},
+    {"build": "any-suit"},
+    {"empty-pile": "any"},
+    {"build": "alternate-colours", "empty-pile": "any"},
+    {"build": "any-suit", "empty-pile": "any"},
+]
 _NESTING = ("kpat-game", "state", "move", "card")
 
 
@@ -146,11 +155,17 @@ class _Table:
         return on_top and move.attributes.get("position", height) == height
 
 
-def _read(rows: Sequence[FileLine], options: ReadOptions) -> Report:
+def _parse(rows: Sequence[FileLine], options: ReadOptions) -> WrittenGame:
     first = next((n for n, (_, text) in enumerate(rows) if _START.match(text)), 0)
     root = _tree(rows[first:])
     if not root.children:
         raise _damaged("it has no deal", root.line)
+    dealt_to = {move.attributes.get("pile", "") for move in root.children[0].children}
+    if (piles := sum(name.startswith("store") for name in dealt_to)) > len(PILES):
+        message = (
+            f"this KPatience game has {piles} piles, and cardlog supports at most {len(PILES)}"
+        )
+        raise RecordError(Fault(Check.UNSUPPORTED_FORMAT, message))
     table = _Table(root.children[0])
     dealt = {stack: table.faces(ids) for stack, ids in table.stacks.items()}
     moves: list[SavedMove] = []
@@ -159,13 +174,12 @@ def _read(rows: Sequence[FileLine], options: ReadOptions) -> Report:
         moves += table.play(state) if state is not root.children[0] else ()
         played = len(moves) if state.attributes.get("current") == "true" else played
     played = len(moves) if played is None else played
-    save = Save(dealt=dealt, moves=moves, played=played, origin="kpatience")
-    layout = save.layout()
-    declared = Declared(layout=layout, assumed=skip_title(rows[:first]))
-    declared.likely, declared.shown_rules = shape_rules(layout)
+    game = written_game(Save(dealt=dealt, moves=moves, played=played, origin="kpatience"))
+    game.assumed += skip_title(rows[:first])
+    game.program_rules = lambda variant: _CUSTOM_RULES if variant.rules.cell_to_cell else ()
     number = root.attributes.get("deal-number", "")
-    declared.claimed_deal = int(number) if re.fullmatch("[0-9]{1,10}", number) else None
-    return audit_save(save, declared, options)
+    game.claimed_deal = int(number) if re.fullmatch("[0-9]{1,10}", number) else None
+    return game
 
 
 def _recognises(head: Sequence[str]) -> bool:
@@ -178,8 +192,8 @@ FORMATS = (
         name="kpatience",
         order=24,
         recognises=_recognises,
-        starts_game=after_the_first(re.compile(r"\s*<\?xml").match),
-        read=_read,
+        split=split_at(re.compile(r"\s*<\?xml").match),
+        parse=_parse,
         max_bytes=MAX_SAVE_BYTES,
     ),
 )

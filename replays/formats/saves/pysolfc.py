@@ -11,14 +11,13 @@ from ....engine import VARIANTS, Card, Suit
 from ....engine.errors import leave_out
 from ....engine.house_rules import HouseRules
 from ....engine.places import CELLS, HOME, PILES
-from ....events.limits import MAX_TEXT
-from ...auditing.report import RecordError, Report
-from ...read_options import ReadOptions
-from ..parsing.interface import FileLine, Format, malformed
-from ..parsing.opening import Declared, asked_for
-from ..parsing.unsupported import other_game
+from ....events.limits import MAX_EVENTS, MAX_TEXT
+from ...auditing.report import RecordError
+from ...read_options import ReadOptions, asked_rules
+from ..format import FileLine, Format, malformed
+from ..written import WrittenGame
 from .inert_pickle import BadPickleError, Instance, pickles
-from .saved_game import MAX_SAVE_BYTES, Save, SavedMove, Stack, audit_save, shape_rules
+from .saved_game import MAX_SAVE_BYTES, Save, SavedMove, Stack, other_game, written_game
 
 T = TypeVar("T")
 
@@ -50,7 +49,7 @@ _GAMES = {
     5: _Game("freecell", house_rules={"runs": "free"}),
     6: _Game("seahaven", "cfpt", house_rules={"runs": "free"}),
     26: _Game("bakers-game", house_rules={"empty-pile": "kings"}),
-    813: _Game("bakers-two-deck", house_rules={"build": "alternate-colours"}),
+    813: _Game("bakers-two-deck", "tfcp", house_rules={"build": "alternate-colours"}),
 }
 # A save has only the number. These are the games that most people will have saved.
 _OTHERS = {2: "Klondike", 11: "Spider", 13: "Forty Thieves", 19: "Yukon", 36: "Golf", 38: "Pyramid"}
@@ -93,12 +92,13 @@ def _stacks(values: Iterator[object], game_id: int) -> list[list[Card]]:
     return stacks
 
 
-def _history(moves: Instance, stacks: int, game_id: int) -> tuple[list[tuple[int, int, int]], int]:
-    """Each move's source, target and count, and how many of them are played."""
+def _history(
+    moves: Instance, stacks: int, game_id: int
+) -> tuple[list[tuple[int, int, int]], list[int]]:
+    """Each move's source, target and count; and how many moves stand before each entry."""
     entries = _as(list, moves.get("history"), "the history")
-    index = _number(moves.get("index"), "the place in the history", len(entries))
     found: list[tuple[int, int, int]] = []
-    played = 0
+    before = [0]
     for number, entry in enumerate(entries, 1):
         for step in _as(list, entry, f"move {number}"):
             move = _as(Instance, step, f"move {number}")
@@ -112,8 +112,23 @@ def _history(moves: Instance, stacks: int, game_id: int) -> tuple[list[tuple[int
             # One entry may be listed many times over, at two bytes a time.
             if len(found) > MAX_SAVE_BYTES // 40:
                 raise _damaged("it holds more than any game needs")
-        played = len(found) if number <= index else played
-    return found, played
+        before.append(len(found))
+    return found, before
+
+
+def _count(statistics: Instance, key: str) -> int:
+    return _number(statistics.get(key) or 0, f"the count of {key}", MAX_EVENTS)
+
+
+def _first_demo_entry(statistics: Instance, entries: int) -> int | None:
+    """A save counts the moves of the demo, PySolFC's solver, but does not mark them.
+
+    They are taken to be the last, so that the player is never credited with the demo's win.
+    """
+    demo = _count(statistics, "demo_moves")
+    if not demo or not entries:
+        return None
+    return max(entries - demo, 0) if _count(statistics, "player_moves") else 0
 
 
 def _carry(stacks: list[list[Card]], source: int, target: int, count: int) -> tuple[Card, ...]:
@@ -150,7 +165,7 @@ def _places(dealt: Sequence[Sequence[Card]], game_id: int) -> list[Stack | None]
     return places
 
 
-def _parse(values: Iterator[object]) -> tuple[Save, int, int]:
+def _save(values: Iterator[object]) -> tuple[Save, int, int]:
     """The save, its game's id, and its seed."""
     head = [*islice(values, 8), *[None] * 8]
     if head[5] is None:
@@ -164,11 +179,13 @@ def _parse(values: Iterator[object]) -> tuple[Save, int, int]:
     if not any(value == "EOF" for value in rest if isinstance(value, str)):
         raise _damaged("it is cut off")
     records = [value for value in rest if isinstance(value, Instance)]
-    moves, notes, times = (
+    moves, notes, times, statistics = (
         next((record for record in records if record.get(key) is not None), Instance())
-        for key in ("history", "comment", "start_time")
+        for key in ("history", "comment", "start_time", "demo_moves")
     )
-    history, played = _history(moves, len(stacks), game_id)
+    history, before = _history(moves, len(stacks), game_id)
+    played = before[_number(moves.get("index"), "the place in the history", len(before) - 1)]
+    demo = _first_demo_entry(statistics, len(before) - 1)
     for source, target, count in reversed(history[:played]):
         _carry(stacks, target, source, count)
     places = _places(stacks, game_id)
@@ -183,31 +200,40 @@ def _parse(values: Iterator[object]) -> tuple[Save, int, int]:
     if len(comment) > MAX_TEXT:
         raise malformed(f"this save's comment is longer than {MAX_TEXT:,} characters")
     origin = f"pysolfc {began if isinstance(began, int | float) else None}"
-    save = Save(dealt=dealt, moves=saved, played=played, origin=origin, comment=comment.strip())
+    save = Save(
+        dealt=dealt,
+        moves=saved,
+        played=played,
+        origin=origin,
+        comment=comment.strip(),
+        has_every_cell=True,
+        solver_from=None if demo is None else before[demo],
+        hints=_count(statistics, "hints"),
+        takebacks=_count(statistics, "undo_moves"),
+    )
     return save, game_id, head[6] if isinstance(head[6], int) else 0
 
 
-def _read(rows: Sequence[FileLine], options: ReadOptions) -> Report:
+def _parse(rows: Sequence[FileLine], options: ReadOptions) -> WrittenGame:
     data = rows[0][1].encode("latin-1", "replace")
     if not re.match(_SIGNATURE, data, re.S):
         raise malformed("this is not a PySolFC save", remedy=leave_out("format"))
     try:
-        save, game_id, seed = _parse(pickles(data))
+        save, game_id, seed = _save(pickles(data))
     except BadPickleError as error:
         raise _damaged(str(error)) from None
-    layout = save.layout()
-    layout.cell_count = len(layout.cells)
-    declared = Declared(layout=layout, cells=layout.cell_count)
-    declared.program_rules = {name: {"from-home": "yes"} for name in VARIANTS}
-    declared.claimed_deal = seed - _MICROSOFT if seed >> 999 == 2 else None
-    if game := _GAMES.get(game_id):
-        declared.variant = VARIANTS[game.variant]
-        declared.house_rules = {**asked_for(options), **game.house_rules}
-    else:
-        declared.likely, declared.shown_rules = shape_rules(layout)
-    return audit_save(save, declared, options)
+    game = written_game(save)
+    game.cells = save.layout().cell_count
+    game.program_rules = lambda variant: [{"from-home": "yes"}]
+    game.claimed_deal = seed - _MICROSOFT if seed >> 999 == 2 else None
+    if known := _GAMES.get(game_id):
+        game.variant, game.likely = VARIANTS[known.variant], None
+        game.house_rules = {**asked_rules(options), **known.house_rules}
+    if save.solver_from:
+        game.assumed.append("the demo's moves, which the save counts, are the last")
+    return game
 
 
 FORMATS = (
-    Format(name="pysolfc", order=22, signature=_SIGNATURE, read=_read, max_bytes=MAX_SAVE_BYTES),
+    Format(name="pysolfc", order=22, signature=_SIGNATURE, parse=_parse, max_bytes=MAX_SAVE_BYTES),
 )

@@ -4,17 +4,12 @@ from collections.abc import Iterator, Mapping, Sequence
 
 import attrs
 
-from ....engine import VARIANTS, Card, Move, Place, Rule, Variant
-from ....engine.board import ScratchBoard
-from ....engine.house_rules import HouseRules
+from ....engine import VARIANTS, Card, Move, Place, Rule
 from ....engine.places import CELLS, HOME, PILES
-from ...auditing.referee import Referee
-from ...auditing.report import RecordError, Report
-from ...games.findings import Fault
-from ...read_options import ReadOptions
-from ..parsing.interface import malformed
-from ..parsing.opening import Declared, open_game
-from ..parsing.written_board import WrittenBoard
+from ...auditing.report import RecordError
+from ...games.findings import Check, Fault
+from ..format import malformed
+from ..written import WrittenBoard, WrittenGame
 
 MAX_SAVE_BYTES = 8_000_000
 
@@ -47,6 +42,11 @@ class Save:
     played: int
     origin: str
     comment: str = ""
+    # Whether `dealt` has the empty cells too, so that their number is known.
+    has_every_cell: bool = False
+    solver_from: int | None = None
+    hints: int = 0
+    takebacks: int = 0
 
     def layout(self) -> WrittenBoard:
         """The deal, with the piles and cells that the save has or that a move uses."""
@@ -63,33 +63,42 @@ class Save:
             piles=[tuple(self.dealt.get(Stack(pile), ())) for pile in piles],
             cells=[cards[0] if cards else None for cards in held],
             home=[(top.suit, top.rank) for top in tops],
+            cell_count=len(cells) if self.has_every_cell else None,
         )
 
 
-def audit_save(save: Save, declared: Declared, options: ReadOptions) -> Report:
+def written_game(save: Save) -> WrittenGame:
+    """The save's deal and moves. Its variant is the likeliest for a deal of that shape."""
     # To the engine, a card that goes from one foundation to another stays where it is.
     real = [move for move in save.moves if not _stays_home(move)]
-    referee = Referee(
-        open_game(declared, options), lambda index: (real[min(index, len(real) - 1)].line, None)
+    layout = save.layout()
+
+    def among_real(count: int) -> int:
+        return sum(not _stays_home(move) for move in save.moves[:count])
+
+    game = WrittenGame(
+        layout=layout,
+        likely=VARIANTS[_likely_variant(layout)],
+        dealt_by_program=True,
+        moves=list(_onto_own_foundations(save)),
+        locate=lambda index: (real[min(index, len(real) - 1)].line, None),
+        notes=[(0, save.comment)] if save.comment else [],
+        solver_from=None if save.solver_from is None else among_real(save.solver_from),
+        hints=save.hints,
+        takebacks=save.takebacks,
+        stands_at=among_real(save.played),
+        origin=save.origin,
     )
     if len(real) < len(save.moves):
-        referee.assumed.append("moves between foundations change nothing, and were skipped")
-    if save.comment:
-        referee.note(save.comment)
-    board = ScratchBoard(referee.board)
-    try:
-        referee.play(_onto_own_foundations(save, referee, board), board)
-    except RecordError as error:
-        return referee.report(error)
-    played = sum(not _stays_home(move) for move in save.moves[: save.played])
-    return referee.report_on_save(played, save.origin)
+        game.assumed.append("moves between foundations change nothing, and were skipped")
+    return game
 
 
 def _stays_home(move: SavedMove) -> bool:
     return move.source.place is HOME and move.target.place is HOME
 
 
-def _onto_own_foundations(save: Save, referee: Referee, board: ScratchBoard) -> Iterator[Move]:
+def _onto_own_foundations(save: Save) -> Iterator[Move | Fault]:
     """The moves. The engine sends a card to whichever foundation takes it; a save names one."""
     homes = {stack: list(cards) for stack, cards in save.dealt.items() if stack.place is HOME}
     for move in save.moves:
@@ -101,21 +110,24 @@ def _onto_own_foundations(save: Save, referee: Referee, board: ScratchBoard) -> 
                 where = f"on {home[-1]}" if home else "on an empty foundation"
                 message = f"{card} cannot go {where}: a foundation goes up by suit from its ace"
                 marked = ((move.source.place, 1), (HOME, 1))
-                raise referee.fault(Fault(Rule.FOUNDATION_ORDER, message, marked=marked), board)
+                yield Fault(Rule.FOUNDATION_ORDER, message, marked=marked)
+                return
             home += move.cards
         if not _stays_home(move):
             yield Move(move.source.place, move.target.place, move.cards)
 
 
-def shape_rules(layout: WrittenBoard) -> tuple[Variant, HouseRules]:
-    """The likeliest variant for a deal of this shape, and its piles if they are not the usual."""
-    piles, name = len(layout.piles), "freecell"
+def _likely_variant(layout: WrittenBoard) -> str:
     if layout.decks == 2:
-        name = "bakers-two-deck"
-    elif any(layout.cells):
-        name = "seahaven" if piles > 8 else "eight-off"
-    variant = VARIANTS[name]
-    if layout.cell_count is not None and layout.cell_count <= max(variant.dealt_cells, default=-1):
-        variant = VARIANTS["freecell"]
-    unusual = piles != variant.rules.piles and piles >= 4
-    return variant, {"piles": str(piles)} if unusual else {}
+        return "bakers-two-deck"
+    if not any(layout.cells) or layout.is_forecell_deal:
+        return "freecell"
+    name = "seahaven" if len(layout.piles) > 8 else "eight-off"
+    too_few = layout.cell_count is not None and layout.cell_count <= VARIANTS[name].dealt_cells[-1]
+    return "freecell" if too_few else name
+
+
+def other_game(program: str, game: str) -> RecordError:
+    message = f"this is a {program} save of {game}, which is not one of cardlog's games"
+    titles = ", ".join(variant.title for variant in VARIANTS.values())
+    return RecordError(Fault(Check.UNSUPPORTED_FORMAT, message, hint=f"Its games are {titles}."))

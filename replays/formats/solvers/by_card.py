@@ -2,87 +2,110 @@
 
 import re
 from collections.abc import Sequence
+from functools import partial
 from itertools import takewhile
+from typing import Literal
 
 import attrs
 
-from ....engine import Status
+from ....engine import Board, Move, Refusal, Rule
+from ....engine.notation import ByCard
 from ....engine.places import HOME
-from ....engine.variants import find_variant
-from ....engine.wording import plural, quote
-from ....events.limits import MAX_TEXT
-from ...auditing.referee import Opening, Referee
-from ...auditing.report import RecordError, Report
-from ...games.findings import Check, Fault
+from ....engine.requests import outcomes
+from ....engine.wording import plural
+from ...auditing.referee import refused
+from ...games.findings import Fault
 from ...read_options import ReadOptions
-from ..parsing.board_text import is_board_line, parse_board
-from ..parsing.headers import header, known_key, split
-from ..parsing.interface import FileLine, Format, malformed
-from ..parsing.opening import Declared, asked_for, expected_shape, open_game
-from ..parsing.rule_headers import RULE_KEYS, declare, read_number, read_result
-from ..parsing.single_cards import Wish, play_wishes
-from ..parsing.spellings import Spelling, may_be_card, spellings_of
-from ..parsing.words import DEAL_TITLE, DECORATION, WORD, skip_title
+from ..boards.board import parse_board
+from ..boards.cards import Spelling, spellings_of
+from ..format import FileLine, Format, malformed
+from ..headers import header, known_key, split_at_headers, take_header
+from ..words import (
+    DECORATION,
+    WORD,
+    deal_in_title,
+    is_board_line,
+    may_be_card,
+    skip_title,
+    unreadable_move,
+)
+from ..written import Reading, WrittenGame
 
+SEARCH_BUDGET = 50_000
 _MOST_BYTES = 1_000_000
 _CARD, _ONTO = r"(?P<card>[^\s>-]{2,4})", r"(?P<onto>[^\s.]{2,4})"
 _ARROW = r"\s*(?:-+>|=>|\u2192)\s*"
-# Each way to write a move, with where the card goes.
-_PATSOLVE = {
-    rf"{_CARD} out": "home",
-    rf"{_CARD} to temp": "cell",
-    rf"{_CARD} to empty pile": "empty",
-    rf"{_CARD} to {_ONTO}": "card",
-}
-_OTHERS = {
-    rf"foundation {_CARD}": "home",
-    rf"freecell {_CARD}": "cell",
-    rf"(?:source|newstack) {_CARD}": "empty",
-    rf"stack {_CARD} {_ONTO}": "card",
-    rf"{_CARD}{_ARROW}(?:{_ONTO})?": "arrow",
-}
-_FORMS = [
-    (re.compile(rf"(?:[0-9]+[.):] ?)?{form}\.?", re.I), goal, form in _PATSOLVE)
-    for form, goal in (_PATSOLVE | _OTHERS).items()
+
+_Goal = Literal["home", "cell", "empty", "card", "arrow"]
+# Each way to write a move, where its card goes, and whose way it is.
+_WAYS: list[tuple[str, _Goal, str]] = [
+    (rf"{_CARD} out", "home", "patsolve"),
+    (rf"{_CARD} to temp", "cell", "patsolve"),
+    (rf"{_CARD} to empty pile", "empty", "patsolve"),
+    (rf"{_CARD} to {_ONTO}", "card", "anyone"),
+    (rf"foundation {_CARD}", "home", "exercise"),
+    (rf"freecell {_CARD}", "cell", "exercise"),
+    (rf"(?:source|newstack) {_CARD}", "empty", "exercise"),
+    (rf"stack {_CARD} {_ONTO}", "card", "exercise"),
+    (rf"{_CARD}{_ARROW}(?:{_ONTO})?", "arrow", "anyone"),
 ]
+_FORMS = [(re.compile(rf"(?:[0-9]+[.):] ?)?{way}\.?", re.I), goal, by) for way, goal, by in _WAYS]
 _COUNT = re.compile(r"\s*([0-9]{1,6})(?: moves\.?)?\s*$")
+_HINT = "Write one a line: 7C out, 7C to temp, 7C to empty pile or 7C to 8D."
 
 
 @attrs.frozen
 class _Written:
+    text: str
     card: str
-    goal: str
+    goal: _Goal
     onto: str | None
-    patsolve: bool
+    writer: str
 
-    def wish(self, spelling: Spelling) -> Wish | None:
+    def requests(self, spelling: Spelling) -> list[ByCard]:
+        """Each place that the card may be meant to go; none if a card is misspelt."""
         card, onto = spelling.card(self.card), spelling.card(self.onto or "")
         if not card or (self.onto and not onto):
-            return None
-        if self.goal == "arrow":
-            # An arrow points at the card below, on a foundation too; or at nothing.
-            below = (onto.rank, onto.suit) if onto else (0, card.suit)
-            if below == (card.rank - 1, card.suit):
-                return Wish(card, (HOME,))
+            return []
+        # An arrow points at the card below, on a foundation too; or at nothing.
+        below = (onto.rank, onto.suit) if onto else (0, card.suit)
+        if self.goal == "home" or (self.goal == "arrow" and below == (card.rank - 1, card.suit)):
+            return [ByCard(card, HOME)]
         if onto:
-            return Wish(card, (onto,))
-        if self.goal == "home":
-            return Wish(card, (HOME,))
+            return [ByCard(card, onto)]
         if self.goal == "arrow":
-            return Wish(card, ("cell", "empty"))
-        return Wish(card, ("cell",) if self.goal == "cell" else ("empty",))
+            return [ByCard(card, "cell"), ByCard(card, "empty")]
+        return [ByCard(card, "cell" if self.goal == "cell" else "empty")]
 
 
 def _written(text: str) -> _Written | None:
     if len(text) < 200:
         text = " ".join(text.strip(' \t",;').split())
-        for form, goal, patsolve in _FORMS:
+        for form, goal, writer in _FORMS:
             if (match := form.fullmatch(text)) and all(
                 may_be_card(word.rstrip(".")) for word in match.groups() if word
             ):
                 onto = match.groupdict().get("onto")
-                return _Written(match["card"].rstrip("."), goal, onto, patsolve)
+                return _Written(text, match["card"].rstrip("."), goal, onto, writer)
     return None
+
+
+def _meanings(spelling: Spelling, board: Board, written: _Written | Fault) -> list[Move | Fault]:
+    """All that a move may mean: twins and arrows leave a choice."""
+    if isinstance(written, Fault):
+        return [written]
+    found: list[Move | Fault] = []
+    for request in written.requests(spelling):
+        for ruling in outcomes(board, request):
+            if isinstance(ruling, Move) and ruling.count > 1:
+                why = (
+                    f"{request.card} lies under {ruling.cards[1]}, and only single cards move here"
+                )
+                ruling = Refusal(Rule.CARD_NOT_FREE, why)
+            found.append(refused(board, request, ruling) if isinstance(ruling, Refusal) else ruling)
+    # Nobody means a move from cell to cell where there is another meaning.
+    found.sort(key=lambda m: isinstance(m, Move) and m.source.is_cell and m.target.is_cell)
+    return found or [unreadable_move(written.text, _HINT)]
 
 
 def _cards(text: str) -> tuple[int, int]:
@@ -102,86 +125,58 @@ def _first_move(rows: Sequence[FileLine]) -> int:
     return first - slip
 
 
-def _declared(rows: Sequence[FileLine], options: ReadOptions) -> Declared:
-    """What stands above the moves: headers, a board, or only a title."""
-    declared, rest = Declared(), []
+def _take_top(game: WrittenGame, rows: Sequence[FileLine], options: ReadOptions) -> None:
+    """Take what stands above the moves: headers, a board, or only a title."""
+    rest = []
     for line, text in rows:
-        key, found = known_key(text), header(text)
-        if found and key in RULE_KEYS:
-            declare(declared, line, found[0], found[1].strip())
-        elif found and key == "deal":
-            declared.deal, declared.line = read_number(key, found[1].strip(), line), line
-        elif found and key in ("player", "date"):
-            setattr(declared, key, found[1].strip()[:MAX_TEXT] or None)
+        if known_key(text) and (found := header(text)):
+            take_header(game, line, *found)
         elif not _COUNT.match(text):
             rest.append((line, text))
-    titles = (DEAL_TITLE.match(text) for _, text in rest)
-    title = next((int(match[1].replace(",", "")[:20]) for match in titles if match), None)
     counts = ((n, *_cards(text), is_board_line(text)) for n, (_, text) in enumerate(rest))
     board = [n for n, cards, others, marked in counts if marked or cards > others]
     if not board:
-        declared.deal, declared.assumed = declared.deal or title, skip_title(rest)
-        return declared
-    variant = declared.variant or (find_variant(options.variant) if options.variant else None)
-    expected = expected_shape(variant, declared.house_rules or asked_for(options))
+        game.deal, game.assumed = game.deal or deal_in_title(rest), skip_title(rest)
+        return
     between = [row for row in rest[board[-1] + 1 :] if row[1].strip()]
     blanks = [row for row in rest[board[-1] + 1 :] if not row[1].strip()]
-    declared.layout = parse_board([*rest[: board[-1] + 1], *blanks], expected)
-    declared.claimed_deal, declared.assumed = title, skip_title(between)
-    return declared
+    game.layout = parse_board([*rest[: board[-1] + 1], *blanks], game.expected_variant(options))
+    game.claimed_deal, game.assumed = deal_in_title(rest), skip_title(between)
 
 
-def _attempt(
-    opening: Opening,
-    rows: Sequence[FileLine],
-    moves: Sequence[_Written | None],
-    spelling: Spelling,
-    result: tuple[Status, int] | None,
-) -> Report:
-    referee = Referee(opening, lambda index: (rows[index][0], None))
-    if spelling.meaning and spelling.meaning not in referee.assumed:
-        referee.assumed.append(spelling.meaning)
-    wishes = (move.wish(spelling) if move else None for move in moves)
-    try:
-        play_wishes(referee, list(filter(None, takewhile(bool, wishes))))
-        if referee.written < len(rows):
-            message = f"cannot read {quote(rows[referee.written][1].strip())} as a move"
-            hint = "Write one a line: 7C out, 7C to temp, 7C to empty pile or 7C to 8D."
-            raise referee.fault(Fault(Check.UNREADABLE_MOVE, message, hint=hint))
-        if result:
-            referee.check_result(*result)
-    except RecordError as error:
-        return referee.report(error)
-    return referee.report()
-
-
-def _read(rows: Sequence[FileLine], options: ReadOptions) -> Report:
+def _parse(rows: Sequence[FileLine], options: ReadOptions) -> WrittenGame:
     claims = [row for row in rows if known_key(row[1]) == "result"]
     rows = [row for row in rows if known_key(row[1]) != "result"]
-    result = next(((read_result(t.partition(":")[2].strip(), n), n) for n, t in claims), None)
     first = _first_move(rows)
-    declared = _declared(rows[:first], options)
     body = [row for row in rows[first:] if row[1].strip() and not DECORATION.match(row[1])]
-    moves = [_written(text) for _, text in body]
-    if any(move and move.patsolve for move in moves):
-        declared.program_rules = {"seahaven": {"empty-pile": "any"}}
-    opening = open_game(declared, options)
-    words = [word for move in moves if move for word in (move.card, move.onto) if word]
+    moves = [_written(text) or unreadable_move(text.strip(), _HINT) for _, text in body]
+    written = [move for move in moves if isinstance(move, _Written)]
+    writers = {move.writer for move in written}
+
+    game = WrittenGame(moves=moves, locate=lambda index: (body[index][0], None))
+    game.solver_from = 0 if writers - {"anyone"} else None
+    if "patsolve" in writers:
+        game.program_rules = lambda row: [{"empty-pile": "any"}] if row.name == "seahaven" else []
+    _take_top(game, [*rows[:first], *claims[:1]], options)
+
+    words = [word for move in written for word in (move.card, move.onto) if word]
     words += [
         word for _, text in rows[:first] if not _cards(text)[1] for word in WORD.findall(text)
     ]
-    reports = [_attempt(opening, body, moves, spelling, result) for spelling in spellings_of(words)]
-    if sum(not report.fault for report in reports) > 1:
-        hint = "Put the board above the moves, in the same spelling."
-        raise malformed(
-            "it is not clear whether the ranks start at 0 or at 1", body[0][0], hint=hint
-        )
-    report = max(reports, key=lambda report: (not report.fault, report.moves))
+    game.readings = [
+        Reading(spelling.meaning, choices=partial(_meanings, spelling), budget=SEARCH_BUDGET)
+        for spelling in spellings_of(words)
+    ]
+    game.if_several_fit = malformed(
+        "it is not clear whether the ranks start at 0 or at 1",
+        body[0][0],
+        hint="Put the board above the moves, in the same spelling.",
+    ).fault
     counts = [int(match[1]) for _, text in rows[:first] if (match := _COUNT.match(text))]
-    if counts and counts[-1] != len(body) and not report.fault:
-        doubt = f"the record counts {plural(counts[-1], 'move')}, but there are {len(body)}"
-        return attrs.evolve(report, warnings=(*report.warnings, doubt))
-    return report
+    if counts and counts[-1] != len(body):
+        counted = plural(counts[-1], "move")
+        game.warnings.append(f"the record counts {counted}, but there are {len(body)}")
+    return game
 
 
 def _recognises(head: Sequence[str]) -> bool:
@@ -199,9 +194,9 @@ FORMATS = (
         name="by-card",
         order=34,
         recognises=_recognises,
-        split=split,
+        split=split_at_headers,
         owns=_written,
-        read=_read,
+        parse=_parse,
         max_bytes=_MOST_BYTES,
     ),
 )

@@ -2,23 +2,26 @@
 
 import re
 from collections.abc import Iterator, Sequence
+from functools import partial
 from itertools import takewhile
 
 import attrs
 
-from ....engine import VARIANTS, Card, Move, Rule
+from ....engine import VARIANTS, Board, Card, Move, Refusal, Rule
+from ....engine.board import ScratchBoard, apply_moves
 from ....engine.cards import find_card
 from ....engine.legality import judge
 from ....engine.notation import ByPlace
-from ....engine.wording import plural, quote
-from ...auditing.referee import Opening, Referee
-from ...auditing.report import RecordError, Report
-from ...games.findings import Check, Fault
+from ....engine.places import HOME
+from ....engine.wording import plural
+from ...auditing.referee import Automatic, Playable, refused
+from ...games.findings import Fault
 from ...read_options import ReadOptions
-from ..parsing.interface import MAX_TEXT_BYTES, FileLine, Format, after_the_first, malformed
-from ..parsing.left_out_moves import HORNE, Reading
-from ..parsing.opening import Declared, open_game
-from ..parsing.words import DECORATION, as_move, skip_title
+from ..format import MAX_TEXT_BYTES, FileLine, Format, malformed
+from ..headers import known_key, take_header
+from ..words import DECORATION, as_move, deal_in_title, skip_title, unreadable_move
+from ..written import Reading, WrittenGame
+from .readings import HORNE, Convention
 
 _HEADER = re.compile(
     r"\s*([0-9]{1,10}), ?([0-9]{1,6}), ?[0-9]{1,12}k?, ?[A-Za-z]\w{0,10},(?=\s*$|\s*1\|)"
@@ -68,80 +71,98 @@ def _pieces(rows: Sequence[FileLine], start: int) -> Iterator[tuple[int, int, st
         start = 0
 
 
-def _play(referee: Referee, text: str) -> None:
-    step = _step(text)
-    if not step:
+def _follow(texts: Sequence[str], scratch: ScratchBoard, at_once: bool) -> Iterator[Playable]:
+    """Each record's move and those that it says follow. Safe cards may go home `at_once` too."""
+    while at_once and (request := HORNE.automatic(scratch)):
+        yield Automatic(request)
+    for text in texts:
+        step = _step(text)
         hint = "A move is written as in 8|42|9D|TS|AC-2C."
-        message = f"cannot read {quote(text)} as a move"
-        raise referee.fault(Fault(Check.UNREADABLE_MOVE, message, hint=hint))
-    move = judge(referee.board, step.request.source, step.request.target, step.request.count)
-    if isinstance(move, Move) and (move.cards[0], move.cards[-1]) != step.ends:
+        yield from _moves(scratch.freeze(), step) if step else [unreadable_move(text, hint)]
+
+
+def _moves(board: Board, step: _Step) -> Sequence[Playable]:
+    move = judge(board, step.request.source, step.request.target, step.request.count)
+    if isinstance(move, Refusal):
+        return [refused(board, step.request, move)]
+    if (move.cards[0], move.cards[-1]) != step.ends:
         named = "-".join(dict.fromkeys(step.ends))
         message = f"{move.source.label} holds {' '.join(move.cards)}, not {named}"
-        raise referee.fault(Fault(Rule.WRONG_CARDS, message, marked=((move.source, move.count),)))
-    before, made = referee.board, len(referee.moves)
-    referee.play((step.request,))
-    _send_home(referee, attrs.evolve(HORNE, goes=lambda board, card: card in step.home))
-    if stuck := sorted(step.home - {move.cards[0] for move in referee.moves[made + 1 :]}):
-        referee.take_back(made, before)
-        message = f"{' '.join(stuck)} cannot go home after this move, as the record says"
-        raise referee.fault(Fault(Rule.FOUNDATION_ORDER, message))
+        return [Fault(Rule.WRONG_CARDS, message, marked=((move.source, move.count),))]
+    listed, left = Convention("", lambda board, card: card in step.home), set(step.home)
+    board, moves = apply_moves(board, (move,)), list[Playable]([step.request])
+    while request := listed.automatic(board):
+        left.discard(card := board.cards_at(request.source)[-1])
+        board = apply_moves(board, (Move(request.source, HOME, (card,)),))
+        moves.append(Automatic(request))
+    if left:
+        message = f"{' '.join(sorted(left))} cannot go home after this move, as the record says"
+        return [Fault(Rule.FOUNDATION_ORDER, message)]
+    return moves
 
 
-def _send_home(referee: Referee, reading: Reading) -> None:
-    while request := reading.automatic(referee.board):
-        referee.play_automatic(request)
-
-
-def _attempt(opening: Opening, pieces: Sequence[tuple[int, int, str]], at_once: bool) -> Report:
-    referee = Referee(opening, lambda index: pieces[index][:2])
-    if at_once:
-        _send_home(referee, HORNE)
-    try:
-        for _, _, text in pieces:
-            _play(referee, text)
-    except RecordError as error:
-        return referee.report(error)
-    return referee.report()
-
-
-def _read(rows: Sequence[FileLine], options: ReadOptions) -> Report:
-    headers = ((n, match) for n, (_, text) in enumerate(rows) if (match := _HEADER.match(text)))
-    first, header = next(headers, (0, None))
-    if not header:
-        hint = "A solution starts with a line such as 617,41,2,w7,"
+def _parse(rows: Sequence[FileLine], options: ReadOptions) -> WrittenGame:
+    starts = (n for n, (_, text) in enumerate(rows) if _HEADER.match(text) or _first_record(text))
+    first = next(starts, None)
+    if first is None:
+        hint = "A solution starts with a line such as 617,41,2,w7, or 1|6a|3D|f|"
         raise malformed("Shirl Hart's solver wrote no solution here", hint=hint)
-    declared = Declared(VARIANTS["freecell"], deal=int(header[1]), line=rows[first][0])
-    declared.assumed = skip_title([row for row in rows[:first] if not _LOGGED.match(row[1])])
-    opening, pieces = open_game(declared, options), list(_pieces(rows[first:], header.end()))
-    report = _attempt(opening, pieces, at_once=False)
-    if report.fault:
+    header = _HEADER.match(rows[first][1])
+    pieces = list(_pieces(rows[first:], header.end() if header else 0))
+    above = [row for row in rows[:first] if not _LOGGED.match(row[1])]
+    game = WrittenGame(
+        variant=VARIANTS["freecell"],
+        deal=int(header[1]) if header else deal_in_title(above),
+        deal_line=rows[first][0],
+        moves=[text for _, _, text in pieces],
+        locate=lambda index: pieces[index][:2],
         # No record lists the cards that go home before the first move.
-        other = _attempt(opening, pieces, at_once=True)
-        report = (
-            other
-            if not other.fault or (other.fault.move or 0) > (report.fault.move or 0)
-            else report
-        )
-    if not report.fault and len(pieces) != int(header[2]):
-        doubt = f"the header counts {plural(int(header[2]), 'move')}, but there are {len(pieces)}"
-        return attrs.evolve(report, warnings=(*report.warnings, doubt))
-    return report
+        readings=[Reading(follow=partial(_follow, at_once=at_once)) for at_once in (False, True)],
+        own_notation=True,
+        solver_from=0,
+    )
+    for line, text in above:
+        if not header and known_key(text) == "deal":
+            take_header(game, line, "deal", text.partition(":")[2])
+    game.assumed = skip_title([row for row in above if header or known_key(row[1]) != "deal"])
+    if header and len(pieces) != int(header[2]):
+        counted = plural(int(header[2]), "move")
+        game.warnings.append(f"the header counts {counted}, but there are {len(pieces)}")
+    return game
+
+
+def _first_record(text: str) -> bool:
+    return text.lstrip().startswith("1|") and bool(_RECORD.match(text.lstrip()))
+
+
+def _split(rows: Iterator[FileLine]) -> Iterator[FileLine | None]:
+    """A game begins at its header or, if it has none, at its first record."""
+    begun = has_moves = False
+    for row in rows:
+        is_header = _HEADER.match(row[1])
+        if (is_header and begun) or (has_moves and _first_record(row[1])):
+            has_moves = False
+            yield None
+        has_moves = has_moves or "|" in row[1]
+        begun = begun or has_moves or bool(is_header)
+        yield row
 
 
 def _recognises(head: Sequence[str]) -> bool:
-    lines = takewhile(lambda text: "{" not in text, head)
-    return any(_HEADER.match(text) or (_LOGGED.match(text) and "gameno" in text) for text in lines)
+    return any(
+        _HEADER.match(text) or _first_record(text) or (_LOGGED.match(text) and "gameno" in text)
+        for text in takewhile(lambda text: "{" not in text, head)
+    )
 
 
 FORMATS = (
     Format(
         name="hart",
         order=32,
+        parse=_parse,
         recognises=_recognises,
-        starts_game=after_the_first(_HEADER.match),
-        owns=lambda text: "|" in text or _LOGGED.match(text),
-        read=_read,
+        split=_split,
+        owns=lambda text: "|" in text or _HEADER.match(text) or _LOGGED.match(text),
         max_bytes=MAX_TEXT_BYTES,
     ),
 )

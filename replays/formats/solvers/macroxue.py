@@ -2,21 +2,21 @@
 
 import re
 from collections.abc import Iterator, Sequence
+from functools import partial
 
 from ....engine import VARIANTS, Place, Rule
 from ....engine.board import ScratchBoard
 from ....engine.notation import ByPlace
 from ....engine.places import CELLS, HOME, PILES
 from ....engine.wording import plural, quote
-from ...auditing.referee import Referee
-from ...auditing.report import RecordError, Report
-from ...games.findings import Check, Fault
+from ...auditing.referee import Automatic, Playable
+from ...games.findings import Fault
 from ...read_options import ReadOptions
-from ..parsing.interface import FileLine, Format, after_the_first, malformed
-from ..parsing.left_out_moves import EAGER, EVERY_MOVE, HORNE, Reading
-from ..parsing.opening import Declared, open_game
-from ..parsing.prose import is_prose
-from ..parsing.words import DECORATION, skip_title
+from ..format import FileLine, Format, malformed, split_at
+from ..remarks import is_remark
+from ..words import DECORATION, skip_title, unreadable_move
+from ..written import Reading, WrittenGame
+from .readings import EAGER, EVERY_MOVE, HORNE, Convention
 
 _MOST_BYTES = 1_000_000
 _MOVE = "[1-8a-d][1-8hr]"
@@ -34,39 +34,36 @@ def _game(text: str) -> re.Match[str] | None:
     return _LINE.match(text) or _LINK.search(text) or _AMONG.search(text)
 
 
-def _requests(
-    referee: Referee, board: ScratchBoard, moves: str, reading: Reading
-) -> Iterator[ByPlace]:
-    # Here a cell's letter is its card's place in the order of arrival.
+def _follow(words: Sequence[str], board: ScratchBoard, way: Convention) -> Iterator[Playable]:
+    # A cell's letter here is its card's place in the order of arrival.
     arrivals: list[Place] = []
-    for at in range(0, len(moves) + 2, 2):
-        while request := reading.automatic(board):
-            yield referee.unwritten(request)
+    for word in (*words, None):
+        while request := way.automatic(board):
+            yield Automatic(request)
             if request.source.is_cell:
                 arrivals.remove(request.source)
-        word = moves[at : at + 2]
-        if not word:
-            return
-        source = _PILES.get(word[0])
-        target = HOME if word[1:] == "h" else _PILES.get(word[1:])
-        if not (source or word[0] in _ARRIVALS) or not (target or word[1:] == "r"):
-            hint = "A move is 1-8 or a-d, then 1-8, r for a cell or h for home."
-            message = f"cannot read {quote(word)} as a move"
-            raise referee.fault(Fault(Check.UNREADABLE_MOVE, message, hint=hint), board)
-        if source is None:
-            if _ARRIVALS[word[0]] >= len(arrivals):
-                held = plural(len(arrivals), "card")
-                message = f"{word[0]} names no card: the cells hold {held}"
-                raise referee.fault(Fault(Rule.EMPTY_SOURCE, message), board)
-            source = arrivals.pop(_ARRIVALS[word[0]])
-        if target is None:
-            if None not in board.cells:
-                raise referee.fault(Fault(Rule.CELL_FULL, "no cell is empty"), board)
-            arrivals.append(target := CELLS[board.cells.index(None)])
-        yield ByPlace(source, target)
+        if word:
+            yield _request(word, board, arrivals)
 
 
-def _read(rows: Sequence[FileLine], options: ReadOptions) -> Report:
+def _request(word: str, board: ScratchBoard, arrivals: list[Place]) -> ByPlace | Fault:
+    source = _PILES.get(word[0])
+    target = HOME if word[1:] == "h" else _PILES.get(word[1:])
+    if not (source or word[0] in _ARRIVALS) or not (target or word[1:] == "r"):
+        return unreadable_move(word, "A move is 1-8 or a-d, then 1-8, r for a cell or h for home.")
+    if source is None:
+        if _ARRIVALS[word[0]] >= len(arrivals):
+            held = plural(len(arrivals), "card")
+            return Fault(Rule.EMPTY_SOURCE, f"{word[0]} names no card: the cells hold {held}")
+        source = arrivals.pop(_ARRIVALS[word[0]])
+    if target is None:
+        if None not in board.cells:
+            return Fault(Rule.CELL_FULL, "no cell is empty")
+        arrivals.append(target := CELLS[board.cells.index(None)])
+    return ByPlace(source, target)
+
+
+def _parse(rows: Sequence[FileLine], options: ReadOptions) -> WrittenGame:
     games = ((n, match) for n, (_, text) in enumerate(rows) if (match := _game(text)))
     first, match = next(games, (0, None))
     if not match:
@@ -78,7 +75,7 @@ def _read(rows: Sequence[FileLine], options: ReadOptions) -> Report:
     pieces = [(line, match.start(2), match[2])]
     # The rest of a link or a full stop is no word.
     words = re.sub(r"^\S*", "", after).strip()
-    remarks = any(map(str.isalnum, words)) or is_prose(before.rpartition(" ")[0])
+    remarks = any(map(str.isalnum, words)) or is_remark(before.rpartition(" ")[0])
     if words and _MORE.match(after):
         raise malformed("there is a space among the moves", line, match.end() + 1, "Take it out.")
     for below, text in rows[first + 1 :]:
@@ -96,19 +93,21 @@ def _read(rows: Sequence[FileLine], options: ReadOptions) -> Report:
             at -= len(piece)
         return line, None
 
-    declared = Declared(VARIANTS["freecell"], deal=int(match[1]), line=line)
-    declared.assumed = skip_title(rows[:first])
-    declared.assumed += [f"the words beside the game on line {line} were skipped"] * remarks
-    referee = Referee(open_game(declared, options), locate)
+    assumed = skip_title(rows[:first])
+    assumed += [f"the words beside the game on line {line} were skipped"] * remarks
     sent_home = moves.count("h")
-    reading = EAGER if not sent_home else HORNE if sent_home < 52 else EVERY_MOVE
-    referee.assumed.append(reading.meaning)
-    board = ScratchBoard(referee.board)
-    try:
-        referee.play(_requests(referee, board, moves, reading), board)
-    except RecordError as error:
-        return referee.report(error)
-    return referee.report()
+    way = EAGER if not sent_home else HORNE if sent_home < 52 else EVERY_MOVE
+    return WrittenGame(
+        variant=VARIANTS["freecell"],
+        deal=int(match[1]),
+        deal_line=line,
+        moves=[moves[at : at + 2] for at in range(0, len(moves), 2)],
+        locate=locate,
+        readings=[Reading(way.meaning, partial(_follow, way=way))],
+        own_notation=True,
+        solver_from=0,
+        assumed=assumed,
+    )
 
 
 def _recognises(head: Sequence[str]) -> bool:
@@ -120,9 +119,9 @@ FORMATS = (
         name="macroxue",
         order=75,
         recognises=_recognises,
-        starts_game=after_the_first(_game),
+        split=split_at(_game),
         owns=lambda text: _game(text) or _MORE.match(text) or re.match(r"\s*[0-9]+:\S", text),
-        read=_read,
+        parse=_parse,
         max_bytes=_MOST_BYTES,
     ),
 )

@@ -1,52 +1,89 @@
-"""Moves with no header: a text record's, unless they go better as another program's."""
+"""Moves with no header, and the lines of Sukegawa and Hoki's shortest solutions."""
 
+import re
 from collections.abc import Sequence
-from contextlib import suppress
+from itertools import takewhile
 
-import attrs
-
-from ....engine import Status
-from ...auditing.report import RecordError, Report
+from ....engine import VARIANTS
+from ....engine.wording import plural, quote
 from ...read_options import ReadOptions
 from .. import formats
-from ..parsing.interface import MAX_TEXT_BYTES, FileLine, Format
-from ..parsing.words import holds_moves
+from ..format import MAX_TEXT_BYTES, FileLine, Format, malformed, split_at
+from ..headers import known_key
+from ..words import DECORATION, WORD, WrittenMoves, holds_moves, skip_title
+from ..written import Reading, WrittenGame
+from .readings import ONE_CARD, fc_solve_readings, standard_readings
+
+# `DEAL, LENGTH, MOVES`, perhaps with more columns. Spaces part the moves, which commas do not.
+_SHORTEST = re.compile(
+    r'\s*"?([0-9]{1,10})"?\s*[,;\t]\s*"?([0-9]{1,4})"?\s*[,;\t]\s*"?(\w\w(?: +\w\w){4}[^,;\t"]*)'
+)
 
 
-def _read_as(name: str, rows: Sequence[FileLine], options: ReadOptions) -> Report:
-    return attrs.evolve(formats()[name].read(rows, options), format=name)
+def _parse_moves(rows: Sequence[FileLine], options: ReadOptions) -> WrittenGame:
+    """They may be a text record's, fc-solve's or standard notation."""
+    game = formats()["text"].parse(rows, options)
+    assert isinstance(game, WrittenGame)
+    game.readings = standard_readings(options.reading)
+    if not options.reading:
+        game.readings = [Reading(format="text"), *fc_solve_readings(game.moves), *game.readings]
+    return game
 
 
-def _read(rows: Sequence[FileLine], options: ReadOptions) -> Report:
-    if options.reading:
-        return _read_as("standard", rows, options)
-    reports = [_read_as("text", rows, options)]
-    for name in ("fc-solve", "standard"):
-        if reports[-1].fault or reports[-1].status is not Status.WON:
-            with suppress(RecordError):
-                reports.append(_read_as(name, rows, options))
-    return max(reports, key=_merit)
-
-
-def _recognises(head: Sequence[str]) -> bool:
+def _recognises_moves(head: Sequence[str]) -> bool:
     # A sentence may follow the last move on its line.
     return any(holds_moves(text) or holds_moves(text.partition(". ")[0]) for text in head)
 
 
-def _merit(report: Report) -> tuple[int, int]:
-    """A win beats a legal game, which beats the fault that comes latest."""
-    if report.fault:
-        return 0, report.fault.move or 0
-    return 1, report.status is Status.WON
+def _shortest(text: str) -> re.Match[str] | None:
+    """The first two could be moves as well, but only a length is near the number of moves."""
+    match = _SHORTEST.match(text)
+    return match if match and abs(len(match[3].split()) - int(match[2])) <= 5 else None
+
+
+def _parse_shortest(rows: Sequence[FileLine], options: ReadOptions) -> WrittenGame:
+    found = ((n, match) for n, (_, text) in enumerate(rows) if (match := _SHORTEST.match(text)))
+    first, match = next(found, (0, None))
+    if not match:
+        raise malformed("no line here is DEAL, LENGTH, MOVES")
+    for line, text in rows[first + 1 :]:
+        if WORD.search(text) and not DECORATION.match(text):
+            raise malformed(f"cannot read {quote(text.strip())} as DEAL, LENGTH, MOVES", line)
+    line, moves = rows[first][0], WrittenMoves()
+    moves.add(line, match[3], match.start(3))
+    counted, written = int(match[2]), len(moves.words)
+    doubt = f"the record counts {plural(counted, 'move')}, but there are {written}"
+    return WrittenGame(
+        variant=VARIANTS["freecell"],
+        deal=int(match[1]),
+        deal_line=line,
+        moves=moves.words,
+        locate=moves.locate,
+        readings=[Reading(follow=ONE_CARD.follow)],
+        solver_from=0,
+        assumed=skip_title(rows[:first]),
+        warnings=[doubt] if counted != written else [],
+    )
 
 
 FORMATS = (
     Format(
+        name="sukegawa-hoki",
+        order=36,
+        parse=_parse_shortest,
+        recognises=lambda head: any(
+            map(_shortest, takewhile(lambda text: "{" not in text and not known_key(text), head))
+        ),
+        split=split_at(_SHORTEST.match),
+        owns=_SHORTEST.match,
+        max_bytes=MAX_TEXT_BYTES,
+    ),
+    Format(
         name="moves",
         order=80,
-        recognises=_recognises,
+        parse=_parse_moves,
+        recognises=_recognises_moves,
         last_resort=True,
-        read=_read,
         max_bytes=MAX_TEXT_BYTES,
     ),
 )

@@ -8,28 +8,29 @@ import attrs
 
 from ....engine import VARIANTS, RefusedError, Remedy, decide
 from ....engine.board import apply_moves
+from ....engine.errors import leave_out
 from ....engine.notation import ByPlace
 from ....engine.wording import plural, quote
-from ....events.limits import check_text
-from ...auditing.referee import Opening, Referee
-from ...auditing.report import RecordError, Report
+from ....events.limits import MAX_NAME, check_text
+from ...auditing.report import RecordError, line_of
 from ...games.findings import Check, Fault
 from ...games.game import Position
 from ...read_options import ReadOptions
-from ..parsing.caveats import left_out
-from ..parsing.interface import (
+from ..boards.cards import holds_a_deck
+from ..format import (
     MAX_TEXT_BYTES,
     FileLine,
     Format,
-    after_the_first,
+    at_line,
+    left_out,
     malformed,
+    split_at,
     with_blank_line,
 )
-from ..parsing.left_out_moves import EVERY_MOVE, READINGS, USUAL, Reading
-from ..parsing.opening import Declared, at_line, open_game
-from ..parsing.prose import greeting_length
-from ..parsing.spellings import holds_a_deck
-from ..parsing.words import (
+from ..reading.candidates import try_candidates
+from ..reading.verdict import report_from
+from ..remarks import greeting_length
+from ..words import (
     DEAL_TITLE,
     WrittenMoves,
     as_move,
@@ -39,6 +40,8 @@ from ..parsing.words import (
     surely_cards,
 )
 from ..writing import Writer
+from ..written import WrittenGame
+from .readings import CONVENTIONS, EVERY_MOVE, USUAL_CONVENTIONS, Convention, standard_readings
 
 _NUMBERS = "zero one two three four five six seven eight nine ten eleven twelve"
 _COUNTS = {"no": 0, "single": 1} | {word: count for count, word in enumerate(_NUMBERS.split())}
@@ -60,9 +63,9 @@ _PER_LINE = 10
 
 @attrs.frozen
 class _Header:
-    declared: Declared
+    game: WrittenGame
     remarks: tuple[str, ...] = ()
-    reading: Reading | None = None
+    all_written: bool = False
 
 
 def _header(line: int, text: str) -> _Header:
@@ -78,119 +81,48 @@ def _header(line: int, text: str) -> _Header:
         raise malformed(f"cannot tell the deal from {quote(text.strip())}", line, hint=hint)
     for spelling, usual in _RESPELLINGS:
         rest = spelling.sub(usual, rest)
-    declared = Declared(deal=int(match[1].replace(",", "")), line=line)
+    game = WrittenGame(deal=int(match[1].replace(",", "")), deal_line=line)
     for found in list(_CELLS.finditer(rest))[::-1]:
         word = found[1].lower()
         count = int(word) if word.isdecimal() else _COUNTS.get(word)
         if count is None and found[0].lower().endswith("cell"):
             continue  # the game's name
-        if count is None or declared.cells not in (None, count):
+        if count is None or game.cells not in (None, count):
             hint = "Give the number of cells once, as in (2 freecells)."
             raise malformed(f"cannot tell the cells from {quote(found[0])}", line, hint=hint)
-        declared.cells, rest = count, rest[: found.start()] + rest[found.end() :]
+        game.cells, rest = count, rest[: found.start()] + rest[found.end() :]
     # FreeCell Pro's count stays in the text, as part of the remark that it stands in.
     for found in _FCPRO_CELLS.finditer(rest):
-        if declared.cells not in (None, int(found[1])):
+        if game.cells not in (None, int(found[1])):
             hint = "Give the number of cells once."
             raise malformed(f"cannot tell the cells from {quote(found[0])}", line, hint=hint)
-        declared.cells = int(found[1])
+        game.cells = int(found[1])
     remarks = [(found[1] or found[2] or "").strip(_PADDING) for found in _REMARK.finditer(rest)]
-    declared.player = " ".join(_REMARK.sub("", rest).split()).strip(_PADDING) or None
-    words = (declared.player or "").split()
+    game.player = " ".join(_REMARK.sub("", rest).split()).strip(_PADDING) or None
+    words = (game.player or "").split()
     # A name such as Ed spells a move too, but has no digit.
     if words and all(map(as_move, words[-2:])) and not "".join(words[-2:]).isalpha():
         raise malformed("there are moves on the header's line", line, hint="Start them below it.")
     kept = tuple(remark for remark in remarks if remark not in ("", _ALL_WRITTEN))
-    return _Header(declared, kept, EVERY_MOVE if _ALL_WRITTEN in remarks else None)
+    return _Header(game, kept, _ALL_WRITTEN in remarks)
 
 
-@attrs.frozen
-class _Attempt:
-    reading: Reading
-    referee: Referee
-    error: RecordError | None
-    spare: int
-
-
-def _attempt(
-    opening: Opening, script: WrittenMoves, reading: Reading, notes: Sequence[str]
-) -> _Attempt:
-    referee = Referee(opening, script.locate)
-    for note in notes:
-        referee.note(note)
-    try:
-        for index, word in enumerate(script.words):
-            request = as_move(word)
-            if referee.won:
-                unreadable = _unreadable_after(script, index)
-                return _Attempt(reading, referee, unreadable, len(script.words) - index)
-            referee.play((reading.with_count(referee.board, request) if request else word,))
-            while unwritten := reading.automatic(referee.board):
-                referee.play_automatic(unwritten)
-    except RecordError as error:
-        return _Attempt(reading, referee, error, 0)
-    return _Attempt(reading, referee, None, 0)
-
-
-def _unreadable_after(script: WrittenMoves, start: int) -> RecordError | None:
-    index = next((n for n in range(start, len(script.words)) if not as_move(script.words[n])), None)
-    if index is None:
-        return None
-    line, column = script.locate(index)
-    message = f"cannot read {quote(script.words[index])} as a move"
-    return RecordError(Fault(Check.UNREADABLE_MOVE, message, index + 1, line, column))
-
-
-def _best(
-    opening: Opening, script: WrittenMoves, readings: Sequence[Reading], notes: Sequence[str]
-) -> _Attempt:
-    """The first reading that wins, else the first that is legal, else the first."""
-    attempts = []
-    for reading in readings:
-        attempt = _attempt(opening, script, reading, notes)
-        # Authors do write one last move that their program had already made.
-        if not attempt.error and attempt.referee.won and attempt.spare <= 1:
-            return attempt
-        attempts.append(attempt)
-
-    def rank(attempt: _Attempt) -> tuple[int, ...]:
-        if attempt.error:
-            # A reading that holds up to a word that is no move fits as far as can be told.
-            return (2, attempt.error.verdict != "unreadable")
-        return (not attempt.referee.won, attempt.spare)
-
-    return min(attempts, key=rank)
-
-
-def read(rows: Sequence[FileLine], options: ReadOptions) -> Report:
+def _parse(rows: Sequence[FileLine], options: ReadOptions) -> WrittenGame:
     first = next((n for n, (_, text) in enumerate(rows) if DEAL_TITLE.match(text)), None)
-    header = _Header(Declared()) if first is None else _header(*rows[first])
-    declared, script = header.declared, WrittenMoves()
+    header = _Header(WrittenGame()) if first is None else _header(*rows[first])
+    game, moves = header.game, WrittenMoves()
     title = greeting_length(rows) if first is None else first
-    declared.assumed = skip_title(rows[:title])
+    game.assumed = skip_title(rows[:title])
     for line, text in rows[title if first is None else first + 1 :]:
-        script.add(line, text)
-    chosen = READINGS[options.reading] if options.reading else header.reading
-    readings = (chosen,) if chosen else USUAL
-    attempt = _best(open_game(declared, options), script, readings, header.remarks)
-    if attempt.error:
-        # Here a ninth pile or a fifth cell is more likely a slip than a sign of another game.
-        with suppress(RecordError):
-            opening = open_game(declared, options, map(as_move, script.words))
-            if opening != attempt.referee.opening:
-                other = _best(opening, script, readings, header.remarks)
-                attempt = other if other.referee.won else attempt
-    referee = attempt.referee
-    if not chosen:
-        referee.assumed.append(attempt.reading.meaning)
-    if header.reading not in (None, chosen):
-        referee.warnings.append(
-            f"the header's {quote(_ALL_WRITTEN)} gave way to the reading asked for"
-        )
-    if attempt.spare and not attempt.error:
-        spare = plural(attempt.spare, "move")
-        referee.warnings.append(f"won after written move {referee.written}, with {spare} to spare")
-    return referee.report(attempt.error, attempt.reading.name)
+        moves.add(line, text)
+    game.moves, game.locate, game.places_show_variant = moves.words, moves.locate, False
+    game.notes = [(0, remark) for remark in header.remarks]
+    chosen = options.reading or ("every-move" if header.all_written else None)
+    if chosen and header.all_written and CONVENTIONS[chosen].goes_unwritten:
+        message = f"the header says {quote(_ALL_WRITTEN)}, but the reading {chosen} leaves some out"
+        raise RecordError(Fault(Check.CONTRADICTS_OPTION, message, remedy=leave_out("reading")))
+    game.readings = standard_readings(chosen)
+    return game
 
 
 def write(position: Position) -> str:
@@ -203,7 +135,7 @@ def write(position: Position) -> str:
     if start.house_rules:
         raise _cannot(f"it cannot say the house rules {start.house_rules}")
     stuck = 0
-    for reading in USUAL:
+    for reading in USUAL_CONVENTIONS.values():
         words = _spell(position, reading)
         if isinstance(words, int):
             stuck = words if reading is EVERY_MOVE else stuck
@@ -212,8 +144,9 @@ def write(position: Position) -> str:
         marks = ([], [f"({_ALL_WRITTEN})"]) if reading is EVERY_MOVE else ([],)
         for mark in marks:
             lines = [" ".join([_write_header(position), *mark]), *body]
-            report = read(list(enumerate(lines, 1)), ReadOptions())
-            if not report.fault and report.game().position().moves == moves:
+            game = _parse(list(enumerate(lines, 1)), ReadOptions())
+            report = report_from(try_candidates(game, ReadOptions()))
+            if not report.fault and (line := line_of(report)) and line.moves == moves:
                 return "\n".join(lines) + "\n"
     move = moves[stuck]
     raise _cannot(
@@ -242,9 +175,10 @@ def _write_header(position: Position) -> str:
         with suppress(RecordError):
             # Room is left for the one remark that `write` may add.
             found = _header(1, f"{text} ({_ALL_WRITTEN})")
-            said = found.declared
+            said = found.game
             read = (said.deal, 4 if said.cells is None else said.cells, said.player, found.remarks)
-            if text.isprintable() and read == (start.deal, cells, player, remarks):
+            fits = text.isprintable() and len(player or "") <= MAX_NAME
+            if fits and read == (start.deal, cells, player, remarks):
                 return text
         return None
 
@@ -260,10 +194,10 @@ def _write_header(position: Position) -> str:
 
 def _caveats(position: Position) -> Iterator[str]:
     header = _header(1, _write_header(position))
-    return left_out(position, ["player"] if header.declared.player else [], len(header.remarks))
+    return left_out(position, ["player"] if header.game.player else [], len(header.remarks))
 
 
-def _spell(position: Position, reading: Reading) -> list[str] | int:
+def _spell(position: Position, reading: Convention) -> list[str] | int:
     """The moves that a reading needs written, or the index of the first it would get wrong."""
     board, words = position.game.start.board, []
     for index, move in enumerate(position.moves):
@@ -295,8 +229,9 @@ FORMATS = (
             write=write, order=50, extensions=(".sol",), followed=with_blank_line, caveats=_caveats
         ),
         recognises=_recognises,
-        starts_game=after_the_first(DEAL_TITLE.match),
-        read=read,
+        split=split_at(DEAL_TITLE.match),
+        parse=_parse,
+        readings=CONVENTIONS,
         max_bytes=MAX_TEXT_BYTES,
     ),
 )

@@ -10,7 +10,7 @@ from sqlite_utils import Database
 
 from ....events.storage.side_files import uri_of
 from ...games.game import Game
-from ..parsing.unsupported import TABLES_ID
+from ..reading.lines import TABLES_ID
 from ..writing import Writer
 from . import rows as tables
 from .rows import Columns, Row

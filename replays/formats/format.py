@@ -1,0 +1,135 @@
+"""What a file format is: how it is recognised, cut into records, parsed and written."""
+
+from collections.abc import Callable, Collection, Iterator, Sequence
+from contextlib import contextmanager
+
+import attrs
+
+from ...engine import InputError, Remedy
+from ...engine.wording import plural, quote
+from ...events.limits import MAX_EVENTS
+from ..auditing.report import RecordError, Report
+from ..games.findings import Check, Fault
+from ..games.game import Position
+from ..read_options import ReadOptions
+from .writing import Writer
+from .written import WrittenGame
+
+# A file's line: its number, counted from 1, and its text without the line ending.
+FileLine = tuple[int, str]
+
+# The most that one record may take up, unless its format says otherwise.
+MAX_GAME_BYTES = 256_000_000
+MAX_TEXT_BYTES = 32_000_000
+MAX_GAME_LINES = 2 * MAX_EVENTS + 100
+
+SUPPORTED = (
+    "cardlog reads its own logs, pages and text records, PySolFC and KPatience saves, FreeCell"
+    " standard notation, the solutions of fc-solve and other solvers, and boards by pile, by row"
+    " or in Solvitaire's JSON."
+)
+STOCK_GAME = "a Klondike or Spider layout, with a stock or face-down cards"
+
+
+@attrs.frozen(kw_only=True)
+class Format:
+    """A kind of file. Formats are tried on a file in their `order`, lowest first."""
+
+    name: str
+    order: int
+    # One record's lines as a game, with no move judged. Raises `RecordError` if they are not one.
+    # A log leaves nothing to be guessed, so its format gives the log's audit instead.
+    parse: Callable[[Sequence[FileLine], ReadOptions], WrittenGame | Report]
+    # Asked of a file's first lines.
+    recognises: Callable[[Sequence[str]], bool] = lambda head: False
+    # For a binary format, a pattern of its first bytes. Its one line has a character for each byte.
+    signature: bytes | None = None
+    # It recognises so little that a remark in a mail may pass for it.
+    last_resort: bool = False
+    # It is a copy of a game, with that game's id, and its notes may quote anything.
+    sealed: bool = False
+    # Passes a file's lines on, with None between two records.
+    split: Callable[[Iterator[FileLine]], Iterator[FileLine | None]] = lambda rows: rows
+    # Whether a record announces that another follows it.
+    promises_more: Callable[[Sequence[str]], bool] = lambda lines: False
+    # Whether a line is the format's own, though it may look like a sign-off.
+    owns: Callable[[str], object] = lambda text: False
+    # The names of the readings that a user may choose from.
+    readings: Collection[str] = ()
+    writer: Writer | None = None
+    max_bytes: int = MAX_GAME_BYTES
+    max_lines: int = MAX_GAME_LINES
+
+    @property
+    def limit(self) -> str:
+        limits = f"{self.max_bytes:,} bytes and {self.max_lines:,} lines"
+        return f"one game in the {self.name} format takes at most {limits}"
+
+
+def split_at(
+    opens: Callable[[str], object],
+) -> Callable[[Iterator[FileLine]], Iterator[FileLine | None]]:
+    """A `split` for records that each have one opening line. A title stays with the first."""
+
+    def split(rows: Iterator[FileLine]) -> Iterator[FileLine | None]:
+        begun = False
+        for row in rows:
+            if opens(row[1]):
+                if begun:
+                    yield None
+                begun = True
+            yield row
+
+    return split
+
+
+def malformed(
+    message: str,
+    line: int | None = None,
+    column: int | None = None,
+    hint: str | None = None,
+    remedy: Remedy | None = None,
+) -> RecordError:
+    return RecordError(
+        Fault(Check.MALFORMED, message, line=line, column=column, hint=hint, remedy=remedy)
+    )
+
+
+@contextmanager
+def at_line(line: int | None) -> Iterator[None]:
+    """Turn the engine's complaints about a value into a fault on this line."""
+    try:
+        yield
+    except InputError as error:
+        raise malformed(error.message, line, hint=error.hint) from None
+
+
+def too_large(limit: str, line: int | None = None) -> RecordError:
+    return RecordError(Fault(Check.TOO_LARGE, limit, line=line))
+
+
+def unsupported(kind: str) -> RecordError:
+    message = f"this is {kind}, which cardlog does not read"
+    return RecordError(Fault(Check.UNSUPPORTED_FORMAT, message, hint=SUPPORTED))
+
+
+def with_blank_line(text: str) -> str:
+    """A `followed` for formats that part their games so."""
+    return f"{text}\n"
+
+
+def left_out(position: Position, holds: Collection[str], notes: int) -> Iterator[str]:
+    """What is lost by a file that `holds` only some of `player` and `date`, and this many notes."""
+    start, state = position.game.start, position.game.state
+    labels = {"player": start.player, "date": start.date}
+    lost = [f"the {key} {quote(text)}" for key, text in labels.items() if text and key not in holds]
+    if (
+        missing := sum(len({n.text for n in there}) for there in state.notes_by_node.values())
+        - notes
+    ):
+        lost.append(plural(missing, "note"))
+    if others := len(state.lines) - 1:
+        lost.append(plural(others, "other line"))
+    if lost:
+        listed = " and ".join(filter(None, (", ".join(lost[:-1]), lost[-1])))
+        yield f"this format leaves out {listed}; the log format keeps everything"

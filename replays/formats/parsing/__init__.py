@@ -1,1 +1,0 @@
-"""What the formats share. None of them imports another."""

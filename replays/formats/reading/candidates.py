@@ -1,0 +1,167 @@
+"""The one place that tries what a record may mean: each spelling, start and reading."""
+
+import re
+from collections.abc import Hashable, Iterable, Iterator, Sequence
+from contextlib import suppress
+from typing import Any
+
+import attrs
+
+from ....engine import Board, Move
+from ....engine.board import apply_moves, unordered
+from ....engine.legality import is_won
+from ....engine.places import HOME
+from ...auditing.referee import Playable, Referee
+from ...auditing.report import RecordError
+from ...games.findings import Check, Fault
+from ...read_options import ReadOptions
+from ..written import Reading, WrittenGame
+from .starts import Start, places_moved, possible_starts
+
+# The moves chosen so far, as a linked list: the last, and those before it.
+_Path = tuple[Move, "_Path"] | None
+
+
+@attrs.frozen
+class Attempt:
+    """How far the referee got under one start and one reading, and what stopped it."""
+
+    game: WrittenGame
+    start: Start
+    reading: Reading
+    referee: Referee
+    fault: Fault | None
+    # Whether a search had to choose what some move means.
+    chose: bool = False
+
+    @property
+    def won(self) -> bool:
+        return not self.fault and is_won(self.referee.board)
+
+    @property
+    def spare(self) -> int:
+        """How many moves are written after the win."""
+        return len(self.game.moves) - self.referee.written if self.won else 0
+
+    @property
+    def illegal(self) -> bool:
+        return self.fault is not None and self.fault.accuses
+
+
+def try_candidates(game: WrittenGame, options: ReadOptions) -> list[Attempt]:
+    """The attempts, the likeliest first. A record that is legal as it stands gets no others."""
+    starts = possible_starts(game, options)
+    attempts = _each_reading(game, next(starts))
+    faults = [attempt.fault for attempt in attempts]
+    settled = any(not fault or fault.rule is Check.UNDECIDED for fault in faults)
+    if settled or not any(attempt.illegal for attempt in attempts):
+        return attempts
+    attempts += _each_start(game, starts)
+    for respelt in _respellings(game, attempts[0].start.event.deal):
+        with suppress(RecordError):
+            attempts += _each_start(respelt, possible_starts(respelt, options))
+    return attempts
+
+
+def _each_start(game: WrittenGame, starts: Iterable[Start]) -> list[Attempt]:
+    attempts: list[Attempt] = []
+    won: set[str] = set()
+    for start in starts:
+        # A variant's plainest rules come first, and nothing betters a win.
+        if start.event.variant not in won and not (start.probe and won):
+            tried = _each_reading(game, start)
+            won.update(start.event.variant for attempt in tried if attempt.won)
+            attempts += tried
+    return attempts
+
+
+def _each_reading(game: WrittenGame, start: Start) -> list[Attempt]:
+    attempts = []
+    for reading in game.readings:
+        attempt = _attempt(game, start, reading)
+        if attempt.won or not reading.must_win:
+            attempts.append(attempt)
+        # Authors do write one last move that their program had already made.
+        if attempt.won and attempt.spare <= 1 and not game.if_several_fit:
+            break
+    return attempts
+
+
+def _respellings(game: WrittenGame, deal: int | None) -> Iterator[WrittenGame]:
+    """The game as it would be if its words are in a notation that only looks like ours."""
+    words = game.moves
+    if game.own_notation or not words or not all(isinstance(word, str) for word in words):
+        return
+    moves = places_moved(game)
+    sources, targets = {move.source for move in moves}, {move.target for move in moves}
+    # Cards go to f, but none goes home, leaves f or uses the cell before it.
+    if "f" in targets and "f" not in sources and targets.isdisjoint((HOME, "e")):
+        home = [re.sub(r"(?<=.)[fF]$", HOME, word) for word in words]
+        yield attrs.evolve(game, moves=home, assumed=[*game.assumed, "f is a foundation"])
+    if words[0] == str(deal) and not game.notes:
+        for skipped in (1, 2) if words[1:] and words[1].isdigit() else (1,):
+            yield _without_first(game, skipped)
+
+
+def _without_first(game: WrittenGame, count: int) -> WrittenGame:
+    what = "number is the deal" if count == 1 else "two numbers are the deal and a count"
+    return attrs.evolve(
+        game,
+        moves=game.moves[count:],
+        locate=lambda index: game.locate(index + count),
+        assumed=[*game.assumed, f"the first {what}"],
+    )
+
+
+def _attempt(game: WrittenGame, start: Start, reading: Reading) -> Attempt:
+    referee = Referee(start.event.board, game.locate)
+    moves: Iterable[Playable] = game.moves
+    chose = gave_up = False
+    if reading.choices:
+        moves, chose, gave_up = _search(start.event.board, game.moves, reading)
+    elif reading.follow:
+        moves = reading.follow(game.moves, referee.scratch)
+    fault = referee.play(moves) or (referee.check_result(*game.result) if game.result else None)
+    if fault and gave_up:
+        message = "the moves leave too much open, and the search for their meaning gave up"
+        hint = "Have the solver write more, as fc-solve does with -snx in place of -sn."
+        fault = Fault(Check.UNDECIDED, message, hint=hint)
+    return Attempt(game, start, reading, referee, fault, chose)
+
+
+def _search(
+    board: Board, written: Sequence[Any], reading: Reading
+) -> tuple[list[Move | Fault], bool, bool]:
+    """Depth first, the first choices that play the whole record, or else as much as any can.
+
+    Gives those moves and any fault after them, whether there was a choice, and whether it gave up.
+    """
+    assert reading.choices
+    stack: list[tuple[int, Board, _Path]] = [(0, board, None)]
+    seen: set[Hashable] = set()
+    best: _Path = None
+    stuck: Sequence[Move | Fault] = ()
+    reached, left, chose = -1, reading.budget + len(written) + 1, False
+    while stack and left > 0:
+        (index, board, path), left = stack.pop(), left - 1
+        ended = index == len(written)
+        meanings = () if ended else reading.choices(board, written[index])
+        moves = [move for move in meanings if isinstance(move, Move)]
+        finished = ended and (is_won(board) or not reading.seeks_a_win)
+        if index > reached or finished:
+            reached, best, stuck = index, path, meanings[:1]
+        if finished:
+            stack = []
+        elif len(moves) > 1:
+            # Moves that name cards and not places play alike whichever cell a card is in.
+            key = (index, board if reading.seeks_a_win else unordered(board))
+            moves, chose = [] if key in seen else moves, True
+            seen.add(key)
+        stack += [(index + 1, apply_moves(board, (m,)), (m, path)) for m in reversed(moves)]
+    played: list[Move | Fault] = []
+    while best:
+        move, best = best
+        played.append(move)
+    if stack and reached < len(written):
+        stuck = [Fault(Check.UNDECIDED, "")]
+    return [*reversed(played), *stuck], chose, bool(stack)

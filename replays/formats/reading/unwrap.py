@@ -1,0 +1,200 @@
+"""Taking off what people put around a record: quoting, a forwarded mail's headers, a fence's notes.
+
+Lines are blanked rather than dropped, so that a fault has the line number that an editor shows.
+"""
+
+import re
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from functools import partial
+from itertools import chain, dropwhile, groupby, pairwise
+
+import attrs
+
+from ....events.limits import MAX_LINE
+from .. import formats
+from ..format import FileLine, Format
+from ..headers import ends_in_note, known_key, note_end
+from ..remarks import QUOTE_MARK, is_notation
+from ..words import DEAL_TITLE, holds_cards
+from .lines import Excess
+from .mail import header_names
+
+_HEAD_LINES = 200
+_DEEPEST_QUOTE = 20
+_FENCE = re.compile(r"\s*(?:```+ ?[\w-]*|~~~\w*|\[/?code\])\s*$", re.I)
+_SHOWN_HEADERS = {"from", "to", "cc", "bcc", "date", "sent", "subject", "reply-to", "importance"}
+
+
+@attrs.frozen
+class Unwrapped:
+    """A file's first lines, by which its format is known, and the rest; and what was skipped."""
+
+    head: list[FileLine]
+    rest: Iterator[FileLine]
+    assumed: tuple[str, ...] = ()
+
+    def through(
+        self, change: Callable[[Iterator[FileLine]], Iterator[FileLine]], said: str
+    ) -> "Unwrapped":
+        rows = dropwhile(_is_blank, change(chain(self.head, self.rest)))
+        return Unwrapped(_head(rows), rows, (*self.assumed, said))
+
+
+def unwrap(rows: Iterator[FileLine]) -> Unwrapped:
+    rows = dropwhile(_is_blank, rows)
+    text = Unwrapped(_head(rows), rows)
+    if (depth := _quoting_of_record(text.head)) is not None:
+        only = "the record is the part quoted with >, and the text around it was skipped"
+        said = only if depth else "the lines quoted with > were skipped"
+        text = text.through(partial(_at_depth, depth=depth), said)
+    for block in _forwarded_headers(text.head):
+        head = [(line, "" if line in block else words) for line, words in text.head]
+        said = f"lines {block[0]}-{block[-1]} are a mail's headers, and were skipped"
+        text = Unwrapped(head, text.rest, (*text.assumed, said))
+    if _is_fenced_among_notes(text.head):
+        said = "the record is the fenced block, and the notes around it were skipped"
+        text = text.through(_in_fences, said)
+    return text
+
+
+def recognise(lines: Sequence[str]) -> Format | None:
+    """The format of a file that starts with these lines."""
+    # A sealed format's notes may quote any other, so it is asked first.
+    asked = sorted(formats().values(), key=lambda kind: not kind.sealed)
+    return next((kind for kind in asked if kind.recognises(lines)), None)
+
+
+def is_a_record(kind: Format, lines: Sequence[str]) -> bool:
+    """Whether lines that a format recognises are more than a remark with a date or a few moves."""
+    said = (text for text in lines if known_key(text) not in ("date", "result"))
+    solid = any(is_notation(text) or kind.owns(text) for text in said)
+    return kind.sealed or (solid and not kind.last_resort)
+
+
+def _is_blank(row: FileLine) -> bool:
+    return not row[1].strip() and not isinstance(row[1], Excess)
+
+
+def _head(rows: Iterator[FileLine]) -> list[FileLine]:
+    head, size, filled = [], 0, 0
+    for row in rows:
+        head.append(row)
+        size, filled = size + len(row[1]) + 10, filled + bool(row[1].strip())
+        if filled == _HEAD_LINES or size > MAX_LINE or isinstance(row[1], Excess):
+            break
+    return head
+
+
+def _opens_note(text: str, start: int = 0) -> bool:
+    return "{" in text and not text.lstrip().startswith('{"') and ends_in_note(text, start)
+
+
+def _above_notes(head: Sequence[FileLine]) -> Iterator[FileLine]:
+    """The rows down to the first note that runs over lines, as that may quote anything."""
+    for row in head:
+        yield row
+        if not QUOTE_MARK.match(row[1]) and _opens_note(row[1]):
+            return
+
+
+def _unquoted(text: str, most: int = _DEEPEST_QUOTE) -> tuple[int, str]:
+    depth = at = 0
+    while depth < most and (mark := QUOTE_MARK.match(text, at)):
+        depth, at = depth + 1, mark.end()
+    # Slicing would turn an `Excess` into an ordinary blank line.
+    return depth, text[at:] if at else text
+
+
+def _quoting_of_record(head: Sequence[FileLine]) -> int | None:
+    """How deeply the record is quoted; None if nothing is. The least quoted is the sender's own."""
+    levels = [_unquoted(text) for _, text in _above_notes(head)]
+    quoted = [text for depth, text in levels if depth]
+    # One `>` in a grid of cards is a web game's cursor.
+    cursor = len(quoted) == 1 and holds_cards(quoted[0])
+    if not quoted or (cursor and any(holds_cards(text) for depth, text in levels if not depth)):
+        return None
+    doubtful = []
+    for depth in sorted({depth for depth, _ in levels}):
+        lines = [text for level, text in levels if level == depth]
+        if kind := recognise(lines):
+            if is_a_record(kind, lines):
+                return depth
+            doubtful.append((not kind.last_resort, depth))
+    return min(doubtful, default=(False, 0))[1]
+
+
+def _at_depth(rows: Iterable[FileLine], depth: int) -> Iterator[FileLine]:
+    """The rows quoted so deep, and those that lost their marks when a long line was wrapped."""
+    begun = in_note = False
+    for line, written in rows:
+        level, text = _unquoted(written, depth)
+        begun = begun or level == depth
+        if not in_note and text:
+            aside = level < depth and not (begun and is_notation(text))
+            text = "" if aside or QUOTE_MARK.match(text) else text
+        in_note = _still_in_note(text, in_note)
+        yield line, text
+
+
+def _forwarded_headers(head: Sequence[FileLine]) -> Iterator[range]:
+    """The lines of each block such as a forwarded mail begins with."""
+    if not any(text.lstrip("* ")[:5].lower() == "from:" for _, text in head):
+        return
+    runs = groupby(_above_notes(head), lambda row: bool(header_names([row[1]]) & _SHOWN_HEADERS))
+    for is_header, group in runs:
+        block = list(group)
+        names = header_names(text for _, text in block)
+        if is_header and "from" in names and not names.isdisjoint(("subject", "to")):
+            # In among a record's own headers, they are the record's.
+            around = (text for line, text in head if line in (block[0][0] - 1, block[-1][0] + 1))
+            if not any(map(known_key, around)):
+                yield range(block[0][0], block[-1][0] + 1)
+
+
+def _is_fenced_among_notes(head: Sequence[FileLine]) -> bool:
+    lines = [text for _, text in head]
+    first = next((n for n, (_, text) in enumerate(_above_notes(head)) if _FENCE.match(text)), None)
+    if first is None:
+        return False
+    fences = [n for n in range(first, len(lines)) if _FENCE.match(lines[n])]
+    edges = [-1, *fences, len(lines)]
+    blocks = [lines[above + 1 : below] for above, below in pairwise(edges)]
+    notes = (text for outside in blocks[::2] for text in outside if text.strip())
+    return any(map(recognise, blocks[1::2])) and not all(map(_belongs_with_fence, notes))
+
+
+def _belongs_with_fence(text: str) -> bool:
+    """Headers, or the moves under a fenced board, are part of the record though outside it."""
+    deal = DEAL_TITLE.match(text) and not text.lstrip().startswith("# ")
+    return bool(deal or text.lstrip()[:1] == "{") or is_notation(re.sub("[{}<>]", " ", text))
+
+
+def _in_fences(rows: Iterator[FileLine]) -> Iterator[FileLine]:
+    """The fenced blocks that hold a record, and any notation outside them."""
+    in_note = False
+    for line, text in rows:
+        if in_note or not _FENCE.match(text):
+            kept = in_note or not text or _belongs_with_fence(text)
+            in_note = kept and _still_in_note(text, in_note)
+            yield line, text if kept else ""
+            continue
+        yield line, text
+        block = _up_to_fence(rows)
+        head = _head(block)
+        is_record = recognise([text for _, text in head])
+        yield from ((line, text if is_record else "") for line, text in chain(head, block))
+
+
+def _up_to_fence(rows: Iterator[FileLine]) -> Iterator[FileLine]:
+    in_note = False
+    for row in rows:
+        yield row
+        if not in_note and _FENCE.match(row[1]):
+            return
+        in_note = _still_in_note(row[1], in_note)
+
+
+def _still_in_note(text: str, in_note: bool) -> bool:
+    """Whether a note is open after this line, given whether one was before it."""
+    end = note_end(text) if in_note else -1
+    return end is None or _opens_note(text, end + 1)

@@ -1,0 +1,143 @@
+"""Telling what people say from what they record: greetings, sign-offs and notation.
+
+A line is *notation* if it is a header, a note, or mostly moves and cards. It is a *remark* if it
+has a word, and does not start with a move or a card. A slip such as `8hh` counts as a move, so
+that it is refused rather than skipped.
+"""
+
+import re
+from collections.abc import Callable, Sequence
+from difflib import get_close_matches
+from itertools import islice
+
+from ...engine.wording import quote
+from .format import FileLine
+from .headers import SPELT_KEYS, header, known_key
+from .words import DEAL_TITLE, DECORATION, WORD, as_move, is_board_line, may_be_card
+
+QUOTE_MARK = re.compile(r"\s{0,3}> ?")
+MAX_SIGN_OFF = 1000
+
+# A move or a card, or nearly one: `3a`, `8hh`, `5H:hoem`, `ah`, `ahbh`. But not `1st` or `of`.
+_MOVE_LIKE = re.compile(
+    r"(?![0-9]+(?:st|nd|rd|th)$)(?=.*[0-9])(?=.*[^0-9]).{2,8}"
+    r"|h?(?:10|\w)[cdhs♣♦♥♠]:\w*"
+    r"|(?:[a-gk-o]-?h|[a-d]-?[a-d]){1,2}|[a-d]hh|h[a-d]h",
+    re.I,
+)
+_MARKUP = re.compile(r"\s*</?[A-Za-z!?][^@:]*$")
+_FULL_STOP = re.compile(r"(?<![^\s,])([^\s,.!]+)([.!]+)(?=\s|$)")
+_LONGEST_LINE = 2000
+
+
+def _words(text: str) -> list[str]:
+    words = (word.strip(".!?:()[]'*_") for word in WORD.findall(text[:_LONGEST_LINE]))
+    return [word for word in words if any(map(str.isalnum, word))]
+
+
+def _is_move_like(word: str) -> bool:
+    if word.lower() == "as" and word != "AS":
+        return False
+    return bool(_MOVE_LIKE.fullmatch(word) or may_be_card(word))
+
+
+def is_notation(text: str) -> bool:
+    """Whether a line is surely meant as part of a record, however badly it is typed."""
+    if "{" in text or "}" in text or known_key(text) or _MARKUP.match(text[:_LONGEST_LINE]):
+        return True
+    if (found := header(text)) and get_close_matches(found[0], SPELT_KEYS, 1, 0.8):
+        return True
+    words = _words(text)
+    move_like = sum(map(_is_move_like, words))
+    if is_board_line(text):
+        return bool(move_like) or text.strip() == ":"
+    if not move_like:
+        # `12 34` and `ef` are moves, but Ed is a name.
+        return bool(words) and all(map(as_move, words)) and not words[0].istitle()
+    return 2 * (move_like + sum(word.isdigit() and bool(as_move(word)) for word in words)) >= len(
+        words
+    )
+
+
+def is_remark(text: str) -> bool:
+    words = _words(text)
+    if not words or _is_move_like(words[0]) or (words[0].isdigit() and as_move(words[0])):
+        return False
+    spelt = (word for word in words if not _is_move_like(word) and word[0].isalpha())
+    return any(len(word) > 2 or word.istitle() or not word.isascii() for word in spelt) and (
+        not is_notation(text)
+    )
+
+
+def greeting_length(rows: Sequence[FileLine]) -> int:
+    """How many of these rows, from the first, are a greeting."""
+    length = 0
+    for count, (_, text) in enumerate(rows, 1):
+        if text.strip():
+            if not is_remark(text):
+                break
+            length = count
+    return length
+
+
+def without_sign_off(
+    lines: Sequence[str], first: int, owns: Callable[[str], object]
+) -> tuple[list[str], list[str]]:
+    """A record's lines, from line `first`, without what follows it; and what to say of that."""
+    cut, said = _start_of_sign_off(lines, owns), []
+    kept = list(lines[:cut])
+    filled = (n for n in reversed(range(cut)) if lines[n].strip())
+    last = next((n for n in filled if not DECORATION.match(lines[n])), None)
+    if last is not None and not owns(lines[last]):
+        kept[last], remark = _up_to_full_stop(lines[last])
+        if remark:
+            said.append(f"{quote(remark)} on line {first + last} is a remark, and was skipped")
+    if skipped := [n for n in range(cut, len(lines)) if lines[n].strip()]:
+        top, end = first + skipped[0], first + skipped[-1]
+        which = f"lines {top}-{end} are" if end > top else f"line {top} is"
+        said.append(
+            f"{which} a sign-off ({quote(lines[skipped[0]].strip(), 25)}), which was skipped"
+        )
+    return kept, said
+
+
+def _start_of_sign_off(lines: Sequence[str], owns: Callable[[str], object]) -> int:
+    """The first remark below the last line of notation; or mail's `--`, whatever is below it."""
+
+    def is_record(text: str) -> bool:
+        own = owns(text) or is_notation(text) or DEAL_TITLE.match(text)
+        return bool(own) and not QUOTE_MARK.match(text)
+
+    top, end, below = max(len(lines) - MAX_SIGN_OFF - 1, 0), len(lines), ""
+    for index in reversed(range(top, end)):
+        text = lines[index].rstrip()
+        if "}" in text and not QUOTE_MARK.match(text):
+            break  # a note may quote a signature
+        if text == "--" and below and not is_record(below):
+            end = index
+        elif text:
+            below = text
+    filled = (index for index in reversed(range(end)) if lines[index].strip())
+    last = next((n for n in islice(filled, MAX_SIGN_OFF + 1) if is_record(lines[n])), None)
+    if last is None:
+        return len(lines)
+    # Until the moves begin, a line such as `Event: club night` is one more header.
+    among_headers = known_key(lines[last]) not in (None, "result") or is_board_line(lines[last])
+    for index in range(last + 1, end):
+        text = lines[index]
+        if QUOTE_MARK.match(text) or (is_remark(text) and not (among_headers and header(text))):
+            return index
+    return end
+
+
+def _up_to_full_stop(text: str) -> tuple[str, str]:
+    """A line without the full stop after its last move, and the remark that follows that."""
+    if "}" not in text and not header(text) and not DEAL_TITLE.match(text):
+        stops = list(_FULL_STOP.finditer(text, max(len(text) - _LONGEST_LINE, 0)))
+        for stop in stops:
+            rest = text[stop.end() :].strip()
+            # Where moves are numbered, `13.` is one more number.
+            numbered = stop[1].isdigit() and stop is not stops[0] and stops[0][1].isdigit()
+            if as_move(stop[1]) and not numbered and (not rest or is_remark(rest)):
+                return text[: stop.end(1)], rest
+    return text, ""
