@@ -1,10 +1,12 @@
 """Fuzz every reader with Hypothesis: `python benchmarks/fuzz.py [SECONDS]`.
 
 Sound files of each format are cut, spliced and garbled. The run fails on a traceback, on a file
-that takes more than PATIENCE seconds of CPU, or on a legal game that does not survive export.
+that takes more than PATIENCE seconds of CPU or more than MEMORY bytes, or on a legal game that
+does not survive export.
 """
 
 import json
+import resource
 import shutil
 import signal
 import sys
@@ -26,6 +28,7 @@ from cardlog.replays.formats.solvers.readings import CONVENTIONS
 from cardlog.replays.sharing.exports import export
 
 PATIENCE = 20
+MEMORY = 600_000_000
 CASES = Path(__file__).parent.parent / "tests" / "cases"
 WINS = CASES / "wins.jsonl"
 PIECES = [
@@ -43,6 +46,7 @@ PIECES = [
     *("\n> ", ">", "\n-- \n", "\nCheers,\n", "\nFrom: a\nTo: b\n", "Rules: piles=5\n", "=?x?b?=?="),
     *("\n7C ->\n", "\nKS to empty pile\n", "S13", "H0", "1D", "|", "~", "\n2:1r\n", "NumFcs=1"),
     *("<state>", "</state>", "&a;", "target7", "store9", "freecell11", 'current="true"'),
+    *("Solver: from move 3\n", "\n```\n", "\nFrom here\n", "[]", "--- Cells ---\n", "3, 5, "),
     *("Iterations count exceeded.\n", "; format=flowed", "text/html", "message/rfc822"),
 ]
 
@@ -71,7 +75,9 @@ def corpus(path: Path) -> list[bytes]:
         print("fc-solve is not installed, so its formats have no sound files", file=sys.stderr)
     files += ["".join(f"> {line}\n" for line in text.split("\n")) for text in files[::9]]
     others = sorted([*CASES.glob("saves/*.pso"), *CASES.glob("saves/*.kpat")])
-    others += sorted(CASES.glob("notations/*"))
+    others += sorted(
+        [*CASES.glob("notations/*"), *CASES.glob("misread/*"), *CASES.glob("presets/*")]
+    )
     return [text.encode() for text in files] + [file.read_bytes() for file in others] * 2
 
 
@@ -142,6 +148,7 @@ def hang(*_: object) -> None:
 
 def main(seconds: int = 600) -> None:
     tally, tried = Counter[tuple[str, str]](), 0
+    resource.setrlimit(resource.RLIMIT_AS, (MEMORY, MEMORY))
     signal.signal(signal.SIGVTALRM, hang)
     with tempfile.TemporaryDirectory() as folder:
         path = Path(folder, "game")
@@ -163,7 +170,8 @@ def main(seconds: int = 600) -> None:
         end = time.monotonic() + seconds
         while time.monotonic() < end:
             fuzz()
-    print(f"{tried:,} files in {seconds} s: no traceback and no hang")
+    peak = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss // 1000
+    print(f"{tried:,} files in {seconds} s and {peak} MB: no traceback and no hang")
     for (kind, verdict), count in sorted(tally.items()):
         print(f"  {kind:12}{verdict:12}{count:8,}")
 

@@ -166,6 +166,14 @@ def ends_in_note(text: str, start: int = 0) -> bool:
     return False
 
 
+def still_in_note(text: str, in_note: bool) -> bool:
+    """Whether a note is open after this line, given whether one was before it. JSON has none."""
+    end = note_end(text) if in_note else -1
+    if end is None:
+        return True
+    return "{" in text and not text.lstrip().startswith('{"') and ends_in_note(text, end + 1)
+
+
 class _Rows:
     """Rows that can be put back."""
 

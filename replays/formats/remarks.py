@@ -8,23 +8,23 @@ that it is refused rather than skipped.
 import re
 from collections.abc import Callable, Sequence
 from difflib import get_close_matches
-from itertools import islice
 
 from ...engine.wording import quote
 from .format import FileLine
-from .headers import SPELT_KEYS, header, known_key
-from .words import DEAL_TITLE, DECORATION, WORD, as_move, is_board_line, may_be_card
+from .headers import SPELT_KEYS, header, known_key, still_in_note
+from .words import DEAL_TITLE, DECORATION, PILE, WORD, as_move, is_board_line, may_be_card
 
 QUOTE_MARK = re.compile(r"\s{0,3}> ?")
 MAX_SIGN_OFF = 1000
 
-# A move or a card, or nearly one: `3a`, `8hh`, `5H:hoem`, `ah`, `ahbh`. But not `1st` or `of`.
+# These are moves or cards, or a slip away from one. `1st`, `of` and `be` are not.
 _MOVE_LIKE = re.compile(
-    r"(?![0-9]+(?:st|nd|rd|th)$)(?=.*[0-9])(?=.*[^0-9]).{2,8}"
-    r"|h?(?:10|\w)[cdhs♣♦♥♠]:\w*"
-    r"|(?:[a-gk-o]-?h|[a-d]-?[a-d]){1,2}|[a-d]hh|h[a-d]h",
-    re.I,
+    r"""(?![0-9]+(?:st|nd|rd|th)$) (?=.*[0-9]) (?=.*[a-z]) .{2,8}  # 3a, 8hh
+    | h?(?:10|\w)[cdhs♣♦♥♠]:\w*                                  # KH:hoem
+    | (?:[a-gk-o]-?h|[a-d]-?[a-d]){1,2} | [a-d]hh | h[a-d]h      # ah, ahbh, ahh""",
+    re.I | re.X,
 )
+_NAMED_PILE = re.compile(r"\s*(?:pile|col|column|stack)\s*[0-9]{1,2}\s*:", re.I)
 _MARKUP = re.compile(r"\s*</?[A-Za-z!?][^@:]*$")
 _FULL_STOP = re.compile(r"(?<![^\s,])([^\s,.!]+)([.!]+)(?=\s|$)")
 _LONGEST_LINE = 2000
@@ -48,25 +48,27 @@ def is_notation(text: str) -> bool:
     if (found := header(text)) and get_close_matches(found[0], SPELT_KEYS, 1, 0.8):
         return True
     words = _words(text)
-    move_like = sum(map(_is_move_like, words))
-    if is_board_line(text):
-        return bool(move_like) or text.strip() == ":"
+    move_like = any(map(_is_move_like, words))
+    if PILE.match(text):
+        return move_like or text.strip() == ":"
+    if is_board_line(text) or _NAMED_PILE.match(text):
+        return True
     if not move_like:
         # `12 34` and `ef` are moves, but Ed is a name.
         return bool(words) and all(map(as_move, words)) and not words[0].istitle()
-    return 2 * (move_like + sum(word.isdigit() and bool(as_move(word)) for word in words)) >= len(
-        words
-    )
+    return 2 * sum(_is_move_like(word) or _is_pile_move(word) for word in words) >= len(words)
+
+
+def _is_pile_move(word: str) -> bool:
+    return word[0].isdigit() and bool(as_move(word))
 
 
 def is_remark(text: str) -> bool:
     words = _words(text)
-    if not words or _is_move_like(words[0]) or (words[0].isdigit() and as_move(words[0])):
+    if not words or _is_move_like(words[0]) or _is_pile_move(words[0]) or is_notation(text):
         return False
-    spelt = (word for word in words if not _is_move_like(word) and word[0].isalpha())
-    return any(len(word) > 2 or word.istitle() or not word.isascii() for word in spelt) and (
-        not is_notation(text)
-    )
+    spelt = (word for word in words if word[0].isalpha() and not _is_move_like(word))
+    return any(len(word) > 2 or word.istitle() or not word.isascii() for word in spelt)
 
 
 def greeting_length(rows: Sequence[FileLine]) -> int:
@@ -108,17 +110,15 @@ def _start_of_sign_off(lines: Sequence[str], owns: Callable[[str], object]) -> i
         own = owns(text) or is_notation(text) or DEAL_TITLE.match(text)
         return bool(own) and not QUOTE_MARK.match(text)
 
-    top, end, below = max(len(lines) - MAX_SIGN_OFF - 1, 0), len(lines), ""
+    top = max(len(lines) - MAX_SIGN_OFF - 1, _end_of_notes(lines))
+    end, below = len(lines), ""
     for index in reversed(range(top, end)):
-        text = lines[index].rstrip()
-        if "}" in text and not QUOTE_MARK.match(text):
-            break  # a note may quote a signature
-        if text == "--" and below and not is_record(below):
+        if (text := lines[index].rstrip()) == "--" and below and not is_record(below):
             end = index
-        elif text:
-            below = text
-    filled = (index for index in reversed(range(end)) if lines[index].strip())
-    last = next((n for n in islice(filled, MAX_SIGN_OFF + 1) if is_record(lines[n])), None)
+        below = text or below
+    filled = (index for index in reversed(range(top, end)) if lines[index].strip())
+    found = (n for n in filled if is_record(lines[n]) or (n == top and "}" in lines[n]))
+    last = next(found, None)
     if last is None:
         return len(lines)
     # Until the moves begin, a line such as `Event: club night` is one more header.
@@ -128,6 +128,20 @@ def _start_of_sign_off(lines: Sequence[str], owns: Callable[[str], object]) -> i
         if QUOTE_MARK.match(text) or (is_remark(text) and not (among_headers and header(text))):
             return index
     return end
+
+
+def _end_of_notes(lines: Sequence[str]) -> int:
+    """The index of the line on which the last note closes. Up to there, anything may be quoted."""
+    closing = (n for n in reversed(range(len(lines))) if "}" in lines[n])
+    last = next(closing, 0)
+    if not last or not QUOTE_MARK.match(lines[last]):
+        return last
+    last, in_note = 0, False
+    for index, text in enumerate(lines):
+        if in_note or not QUOTE_MARK.match(text):
+            last = index if "}" in text else last
+            in_note = still_in_note(text, in_note)
+    return last
 
 
 def _up_to_full_stop(text: str) -> tuple[str, str]:

@@ -99,6 +99,16 @@ def test_a_card_stays_in_its_cell(save, cells):
     assert read_board(save(f"Founds: H-0\n{cells}\n{bare(board)}")) == board
 
 
+def test_a_boards_last_line_is_no_sign_off(save):
+    board = first_with(
+        lambda b: all(b.foundations[suit][0] in (1, 10, 11, 12, 13) for suit in Suit)
+    )
+    home, *rest = board_lines(board)
+    assert read_board(save("\n".join([*rest, home]))) == board
+    numbered = "".join(f"Pile {n}: {' '.join(pile)}\n" for n, pile in enumerate(board.piles, 1))
+    assert read_board(save(top(board) + numbered)) == board
+
+
 def test_numbered_piles(save):
     numbered = "".join(f"Pile {n}: {' '.join(pile)}\n" for n, pile in enumerate(FRESH.piles, 1))
     assert read_board(save(numbered)) == FRESH
@@ -174,7 +184,7 @@ def test_a_file_of_boards(audit_all):
             "uses 7 cells",
         ),
         ("Variant: freecell\nDeal: 1\n1a", None, "a game of 1 move"),
-        ("Variant: freecell\nDeal: 1", "bakers-game", "not bakers-game"),
+        ("Variant: freecell\nDeal: 1", "bakers-game", "not Baker's Game"),
     ],
 )
 def test_read_board_refuses_another_game(save, content, variant, message):

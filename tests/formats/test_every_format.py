@@ -11,6 +11,8 @@ from support import TESTS
 
 NOTATIONS, SAVES = TESTS / "cases" / "notations", TESTS / "cases" / "saves"
 
+MISREAD = TESTS / "cases" / "misread"
+
 # A file or a text, the options that it needs, its variant, and whether it is a win.
 SAMPLES = {
     "log": (TESTS / "fixtures" / "format-1-ours.cardlog", {}, "doublet-cell", False),
@@ -21,6 +23,8 @@ SAMPLES = {
     "kpatience": (SAVES / "kpat-seahaven-1-redo.kpat", {}, "seahaven", False),
     "fc-solve": (NOTATIONS / "bakers-game.sam.txt", {}, "bakers-game", True),
     "hart": (NOTATIONS / "hart.txt", {}, "freecell", True),
+    "series": (MISREAD / "dbm-solver.txt", {}, "freecell", False),
+    "sukegawa-hoki": (MISREAD / "numbers-first.txt", {}, "freecell", True),
     "by-card": (NOTATIONS / "patsolve.txt", {"deal": 30}, "freecell", True),
     "solvitaire": (NOTATIONS / "solvitaire-numbers.json", {}, "freecell", False),
     "standard": ("#1 north\n1a 1b 2c\n", {}, "freecell", False),

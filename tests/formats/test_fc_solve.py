@@ -125,7 +125,7 @@ def test_faults(audit, content, verdict, rule, where):
 
 
 def test_moves_alone_need_a_deal_or_a_board(audit, solve, save):
-    assert "`deal=N` or `board=" in audit(solve("-m")).fault.hint
+    assert audit(solve("-m")).fault.remedy.about == ("deal", "board")
     start = save("\n".join(board_lines(deal("freecell", 8))), "board.txt")
     assert audit(solve("-m"), board=start).status == "won"
 

@@ -39,6 +39,9 @@ WAYS = {
     "above a quotation": lambda text: f"{text}\nOn Sunday, south wrote:\n{quoted(HEAD + '1a')}",
     "below a quotation": lambda text: f"{quoted(HEAD + '1a 2b')}\n\nMine is better.\n\n{text}",
     "forwarded": lambda text: f"---------- Forwarded message ---------\n{FORWARDED}{text}",
+    "fenced": lambda text: (
+        f"# 5 ideas\n:Author: north\n```sh\nls\n```\nSee:\n```\n{text}```\nor <so>\n"
+    ),
     "inline": lambda text: mail(f"Voilà.\n\n{text}\nCheers\n", charset="latin-1", cte="base64"),
     "attached": lambda text: mail("Is 3a 4b better?", b"\x89PNG\r\n", text.encode()),
 }
@@ -139,3 +142,49 @@ def test_a_mail_with_no_game_says_so(audit):
 def test_a_mail_with_other_line_endings(audit, ending):
     data = (CASES / "mail-inline.eml").read_bytes()
     assert audit(re.sub(rb"(?<=.)\n" if b" " in ending else rb"\n", ending, data)).moves == 85
+
+
+def test_an_attachments_name_is_decoded(audit):
+    data = mail("Here.", GAME.encode()).replace(b'"file0"', b'"=?utf-8?b?Sm9zw6kudHh0?="')
+    assert "the record is in the attachment 'José.txt'" in audit(data).assumed
+
+
+@pytest.mark.parametrize("escape", ["", ">"])
+def test_a_mailbox_is_cut_only_between_mails(audit_all, escape):
+    note = "two aces\n\nFrom here it took 2:30\nof my clock"
+    one = mail(f"{GAME}{{{note}}}\n").replace(b"\nFrom here", f"\n{escape}From here".encode())
+    reports = audit_all((b"From north@example.org Sun Dec 20 10:00:00 2026\n" + one + b"\n") * 2)
+    assert [report.game().position().notes for report in reports] == [(note,)] * 2
+
+
+def nested(depth):
+    tops = (f'Content-Type: multipart/mixed; boundary="b{n}"\n\n--b{n}\n' for n in range(depth))
+    return "".join(tops) + f"Content-Type: text/plain\n\n{GAME}"
+
+
+@pytest.mark.parametrize(
+    ("content", "limit"),
+    [
+        (nested(31), "30 deep"),
+        ("Content-Type: message/rfc822\n\n" * 300 + GAME, "30 deep"),
+        ('Content-Type: multipart/mixed; boundary="b"\n\n' + "--b\n\n" * 1001, "1,000 parts"),
+        ("From a\nMIME-Version: 1.0\n\n" * 1001, "1,000 parts"),
+        (f"Content-Type: text/plain{';a=b' * 1000}\n\n{GAME}", "4,000 characters"),
+        ("MIME-Version: 1.0\n" + "\n" * 1_000_001, "1,000,000 lines"),
+    ],
+    ids=["depth", "forwards", "parts", "mails", "header", "lines"],
+)
+def test_the_limits_of_a_mail(audit, content, limit):
+    fault = audit(content).fault
+    assert (fault.rule, limit in fault.message) == ("too-large", True)
+
+
+def test_a_mail_within_the_limits(audit):
+    assert audit(nested(30)).moves == 3
+
+
+def test_notation_beside_a_fence_is_part_of_the_record(audit):
+    report = audit(
+        "My game.\n\nDeal: 1\n```\n6a 6b\n```\nand then, at last\n6h\n{an ace,\nat last}"
+    )
+    assert (report.moves, report.game().position().notes) == (3, ("an ace,\nat last",))

@@ -10,6 +10,7 @@ import pytest
 
 from cardlog.engine import InputError, RefusedError, deal
 from cardlog.events.limits import MAX_EVENTS, MAX_LINE
+from cardlog.replays import export
 from cardlog.replays.formats import formats
 from cardlog.replays.formats.boards.board import board_lines
 from cardlog.replays.formats.native.log_lines import write_log
@@ -137,14 +138,54 @@ def test_a_forced_format_refuses_a_file_of_mere_decoration(audit, forced, conten
     assert audit(content, format=forced).verdict == "unreadable"
 
 
-def test_an_option_that_the_file_contradicts_is_warned_of(audit, save):
-    report = audit(GAME + "\n", variant="seahaven", deal=2)
-    assert (report.variant, report.deal) == ("freecell", 1)
-    assert [warning.split()[0] for warning in report.warnings] == ["`variant=seahaven`", "`deal=2`"]
-    other = save("\n".join(board_lines(deal("freecell", 2))), "board.txt")
-    assert "`board=`" in audit(GAME, board=other).warnings[0]
-    assert "`cells=5`" in audit("Cells: 4\n" + GAME, cells=5).warnings[0]
-    assert audit(GAME, variant="FreeCell", deal=1, cells=4).warnings == ()
+@pytest.mark.parametrize("kind", ["text", "log", "reply"])
+@pytest.mark.parametrize(
+    ("option", "value", "message"),
+    [
+        ("variant", "seahaven", "the game is FreeCell, not Seahaven"),
+        ("deal", 2, "the game is deal 1, not deal 2"),
+        ("cells", 5, "the game has 3 cells, not 5"),
+        ("house_rules", {"runs": "limited"}, "under runs=free, not runs=limited"),
+        ("board", 2, "another board"),
+    ],
+)
+def test_an_option_that_the_file_contradicts_refuses_it(audit, save, kind, option, value, message):
+    def board(number):
+        return save("\n".join(board_lines(deal("freecell", number))), f"{number}.board")
+
+    text = export(audit("Cells: 3\nRules: runs=free\n" + GAME).game(), kind)
+    report = audit(text, **{option: board(value) if option == "board" else value})
+    assert (report.verdict, report.fault.rule) == ("unreadable", "contradicts-option")
+    assert (message in report.fault.message, report.fault.remedy.about) == (True, (option,))
+    assert audit(text, variant="FreeCell", deal=1, cells=3).fault is None
+    assert audit(text, board=board(1)).fault is None
+
+
+def test_a_board_contradicts_a_deal_or_cells_too(audit):
+    text = "\n".join(board_lines(deal("freecell", 1)))
+    assert "a board of its own, not deal 2" in audit(text, deal=2).fault.message
+    assert "4 cells, not 2" in audit(text, cells=2).fault.message
+    assert audit("#1 (every move written)\n1a", reading="horne").fault.rule == "contradicts-option"
+
+
+def test_a_stream_of_one_game():
+    assert read_game(io.BytesIO(GAME.encode())).position().at == 2
+    with pytest.raises(InputError, match="several games"):
+        read_game(io.BytesIO(GAME.encode() * 2))
+
+
+@pytest.mark.parametrize(
+    "shape",
+    [
+        '{{"tableau piles": {}}}',
+        '{{"cardlog":2,"game":{}}}',
+        '{{"cardlog":2,"game":"0123456789abcdef","name":"a","events":1,"seal":""}}\n{{"seq":1,"body":{}}}',
+    ],
+    ids=["solvitaire", "header", "event"],
+)
+@pytest.mark.parametrize("depth", [50, 900, 41_000])
+def test_nested_lists_are_refused(audit, shape, depth):
+    assert audit(shape.format("[" * depth + "]" * depth)).verdict in ("unreadable", "tampered")
 
 
 @pytest.mark.parametrize(
@@ -156,7 +197,7 @@ def test_an_option_that_the_file_contradicts_is_warned_of(audit, save):
         ({"cells": 13}, "0 to 12"),
         ({"variant": "eight-off", "cells": 2}, "at least 7"),
         ({"deal": 0}, "no deal 0"),
-        ({"deal": 1, "board": Path("x")}, "only one"),
+        ({"deal": 1, "board": Path("x")}, "both say where"),
         ({"board": Path("no-such-board")}, "no such file"),
     ],
 )

@@ -4,12 +4,17 @@ import io
 import json
 import pickle
 import re
+from itertools import count
 from pathlib import Path
+from random import Random
 
+import attrs
 import pytest
 
-from cardlog.engine import Place, deal, decide, play
+from cardlog.engine import VARIANTS, Place, deal, decide, legal_moves, play
+from cardlog.engine.legality import check_move
 from cardlog.replays import Library, import_games, read_game
+from cardlog.replays.auditing.report import line_of
 from cardlog.replays.formats.saves import inert_pickle
 from cardlog.replays.games.game import log_of
 from support import TESTS, win
@@ -79,7 +84,7 @@ class Struct:
         return object, (), vars(self)
 
 
-def pysol(board, words=(), game=8, index=None, began=1.5, protocol=4, state=None):
+def pysol(board, words=(), game=8, index=None, began=1.5, protocol=4, state=None, counts=None):
     """A save in the order of FreeCell's stacks: the talon, foundations, piles and cells."""
     moves, decks = played(board, words), board.rules.decks
     index = len(moves) if index is None else index
@@ -102,23 +107,40 @@ def pysol(board, words=(), game=8, index=None, began=1.5, protocol=4, state=None
             values += ["CSHD".index(card[1]) * 13 + card.rank - 1, 1]
     values += [1, False, Struct(), Struct(comment=""), Struct(history=history, index=index)]
     pickler = pickle.Pickler(data := io.BytesIO(), protocol)
-    for value in (*values, [], Struct(start_time=began), Struct(), "EOF"):
+    for value in (*values, [], Struct(start_time=began), Struct(**counts or {}), "EOF"):
         pickler.dump(value)
     return data.getvalue()
 
 
 def kpat(board, words=(), kind="freecell"):
-    def move(place, cards):
-        name = "store" if place.is_pile else "freecell" if place.is_cell else "target"
-        slot = cards[0].suit.value if place == "h" else place.slot
-        listed = (
-            f'<card id="{card}" suit="{card.suit.name.lower()}" rank="{WORDS[card.rank - 1]}"/>'
-            for card in cards
-        )
-        return f'<move pile="{name}{slot}">{"".join(listed)}</move>'
+    number = count()
+    stacks = {p: [(next(number), card) for card in board.cards_at(p)] for p in board.places}
+    homes = [[] for _ in range(8)]
 
-    states = ["".join(move(p, board.cards_at(p)) for p in board.places if board.cards_at(p))]
-    states += [move(each.target, each.cards) for each in played(board, words)]
+    def move(name, cards):
+        listed = (
+            f'<card id="{card}{key if board.rules.decks > 1 else ""}"'
+            f' suit="{card.suit.name.lower()}" rank="{WORDS[card.rank - 1]}"/>'
+            for key, card in cards
+        )
+        return f'<move pile="{name}">{"".join(listed)}</move>'
+
+    def name(place):
+        return f"{'store' if place.is_pile else 'freecell'}{place.slot}"
+
+    states = ["".join(move(name(place), cards) for place, cards in stacks.items() if cards)]
+    for each in played(board, words):
+        cards = stacks[each.source][-each.count :]
+        del stacks[each.source][-each.count :]
+        if each.target == "h":
+            card = each.cards[0]
+            slot = next(n for n in (card.suit, card.suit + 4) if len(homes[n]) == card.rank - 1)
+            homes[slot] += cards
+        else:
+            stacks[each.target] += cards
+        states.append(
+            move(f"target{int(slot)}" if each.target == "h" else name(each.target), cards)
+        )
     body = "".join(f"<state>{state}</state>\n" for state in states)
     return f'<kpat-game game-type="{kind}" deal-number="1">\n{body}</kpat-game>\n'
 
@@ -132,22 +154,77 @@ def test_every_protocol(audit, protocol):
     assert (report.format, report.deal, report.game().board) == ("pysolfc", 1, play(FRESH, "1a"))
 
 
+FROM_HOME = {"from-home": "yes"}
+
+
 @pytest.mark.parametrize(
-    ("game", "variant", "cells", "house_rules"),
+    ("name", "variant", "cells", "house_rules", "moves"),
     [
-        (1900, "freecell", 2, {}),
-        (1901, "freecell", 0, {}),
-        (5, "freecell", 4, {"runs": "free"}),
-        (26, "bakers-game", 4, {"empty-pile": "kings"}),
-        (813, "bakers-two-deck", 8, {"build": "alternate-colours"}),
-        (200_003, "freecell", 6, {"piles": 7}),
+        ("pysol-8.pso", "freecell", 4, FROM_HOME, 58),
+        ("pysol-1900.pso", "freecell", 2, FROM_HOME, 60),
+        ("pysol-1901.pso", "freecell", 0, FROM_HOME, 57),
+        ("pysol-5.pso", "freecell", 4, FROM_HOME | {"runs": "free"}, 60),
+        ("pysol-45.pso", "bakers-game", 4, {}, 17),
+        ("pysol-26.pso", "bakers-game", 4, FROM_HOME | {"empty-pile": "kings"}, 23),
+        ("pysol-258.pso", "eight-off", 8, FROM_HOME, 35),
+        ("pysol-9.pso", "seahaven", 4, {}, 4),
+        ("pysol-6.pso", "seahaven", 4, {"runs": "free"}, 11),
+        ("pysol-813.pso", "bakers-two-deck", 8, FROM_HOME | {"build": "alternate-colours"}, 59),
+        ("kpat-bakers.kpat", "bakers-game", 4, {}, 12),
+        ("kpat-eightoff.kpat", "eight-off", 8, {}, 12),
+        ("kpat-stacks10.kpat", "freecell", 4, {"piles": 10}, 10),
     ],
 )
-def test_relatives(audit, game, variant, cells, house_rules):
-    board = deal(variant, 1, cells, house_rules=house_rules)
-    report = audit(pysol(board, game=game))
-    assert (report.variant, report.house_rules) == (variant, house_rules)
-    assert report.game().board == board
+def test_each_game_as_its_program_saves_it(name, variant, cells, house_rules, moves):
+    report = read_game(TESTS / "cases" / "presets" / name).report
+    assert (report.variant, report.cells, report.house_rules) == (variant, cells, house_rules)
+    assert (report.moves, report.start != "mid-game") == (moves, True)
+
+
+def test_a_wizard_game_has_the_rules_of_its_shape(audit):
+    board = deal("freecell", 1, 6, house_rules={"piles": 7})
+    assert audit(pysol(board, game=200_003)).game().board == board
+
+
+@pytest.mark.parametrize(
+    ("variant", "house_rules"),
+    [
+        ("bakers-two-deck", {"build": "alternate-colours"}),
+        ("seahaven", {"empty-pile": "any"}),
+        ("eight-off", {"build": "any-suit"}),
+    ],
+)
+def test_kpatience_may_have_been_set_to_other_rules(audit, variant, house_rules):
+    start = board = deal(variant, 3, house_rules=house_rules)
+    usual, moves, random = VARIANTS[variant].rules, [], Random(1)
+    # Play at random, until the usual rules have been broken in each way that tells these apart.
+    while sum(broke for _, broke in moves) < 6:
+        if not (choices := list(legal_moves(board))) or len(moves) > 300:
+            board, moves = start, []
+            continue
+        move = random.choice([m for m in choices if not m.target.is_cell] or choices)
+        moves.append((move, bool(check_move(attrs.evolve(board, rules=usual), move))))
+        board = play(board, move)
+    report = audit(kpat(start, [move for move, _ in moves]))
+    assert (report.verdict, report.game().board.piles) == ("legal", board.piles)
+    assert house_rules.items() <= report.house_rules.items()
+
+
+def test_eight_off_shows_in_its_first_build_though_it_is_dealt_as_forecell_is(audit):
+    dealt = deal("eight-off", 1)
+    start = attrs.evolve(dealt, cells=(*filter(None, dealt.cells), *[None] * 4))
+    build = next(move for move in legal_moves(start) if move.target.is_pile)
+    assert audit(kpat(start, [build])).game().start.board == start
+    assert audit(kpat(start), variant="eight-off").game().board == start
+
+
+@pytest.mark.parametrize(
+    ("demo", "player", "first"), [(0, 3, None), (3, 0, 0), (1, 2, 2), (9, 2, 0), (2, 0, 0)]
+)
+def test_the_last_moves_are_the_demos(audit, demo, player, first):
+    counts = {"demo_moves": demo, "player_moves": player, "hints": 2, "undo_moves": 4}
+    line = line_of(audit(pysol(FRESH, ["1a", "2b", "3c"], counts=counts)))
+    assert (line.solver_from, line.hints, line.takebacks) == (first, 2, 4)
 
 
 @pytest.mark.parametrize("variant", ["freecell", "bakers-game", "eight-off", "seahaven"])

@@ -4,6 +4,7 @@ from hypothesis import strategies as st
 
 from cardlog.engine import VARIANTS, deal, play
 from cardlog.events import Noted, Started
+from cardlog.replays.auditing.report import line_of
 from cardlog.replays.formats.boards.board import board_lines
 from cardlog.replays.formats.native import text
 from cardlog.replays.formats.native.log_lines import write_log
@@ -15,9 +16,7 @@ HEAD = "Variant: freecell\nDeal: 1\n"
 SAVED = {
     "bom": CLEAN.encode("utf-8-sig"),
     "utf-16": CLEAN.encode("utf-16"),
-    "utf-16 with no bom": CLEAN.encode("utf-16-le"),
-    "big-endian": CLEAN.encode("utf-16-be"),
-    "utf-32": CLEAN.encode("utf-32"),
+    "big-endian": ("\ufeff" + CLEAN).encode("utf-16-be"),
     "windows": CLEAN.replace("'", "’").encode("cp1252"),
     "crlf": CLEAN.replace("\n", "\r\n"),
     "cr": CLEAN.replace("\n", "\r"),
@@ -46,6 +45,46 @@ def test_however_it_was_saved_it_is_the_same_game(audit, way):
     clean, report = audit(CLEAN), audit(SAVED[way])
     assert (report.fault, report.warnings, report.moves) == (None, (), 6)
     assert report.game().events == clean.game().events
+
+
+@pytest.mark.parametrize("encoding", ["utf-16-le", "utf-16-be", "utf-32"])
+def test_a_rare_encoding_is_refused_by_name(audit, encoding):
+    assert (
+        "UTF-32 or in UTF-16 with no byte order mark" in audit(CLEAN.encode(encoding)).fault.message
+    )
+
+
+def test_an_accent_far_down_a_windows_file(audit_all):
+    reports = audit_all((f"{HEAD}1a {{{'x' * 9000}}}\n" * 10 + CLEAN).encode("cp1252"))
+    assert reports[-1].player == "Zoë"
+
+
+@pytest.mark.parametrize(
+    ("value", "first"), [("yes", 0), ("From Move 2", 1), ("from move 1.", 0), ("no", None)]
+)
+def test_a_solver_is_credited(audit, value, first):
+    report = audit(f"{HEAD}Solver: {value}\n1a 2b")
+    assert (line_of(report).solver_from, report.warnings) == (first, ())
+
+
+def test_a_solver_header_that_cannot_be_true_or_is_only_words(audit):
+    assert "only 2 moves" in audit(f"{HEAD}Solver: from move 3\n1a 2b").fault.message
+    assert "no move 0" in audit(f"{HEAD}Solver: from move 0\n1a 2b").fault.message
+    report = audit(f"{HEAD}Solver: none used\n1a")
+    assert report.game().position(at=0).notes == ("Solver: none used",)
+    assert "Solver: yes" in report.warnings[0]
+
+
+@pytest.mark.parametrize(
+    "record", [HEAD + "Player: {}\n1a", "#1 {}\n1a", "Deal: 1\nPlayer: {}\n3D to temp"]
+)
+def test_a_players_name_has_a_limit(audit, record):
+    assert audit(record.format("x" * 100)).player == "x" * 100
+    assert audit(record.format("x" * 101)).fault.rule == "too-large"
+
+
+def test_an_unknown_header_at_the_end_is_no_sign_off(audit):
+    assert audit(HEAD + "Event: club night\n").game().position().notes == ("Event: club night",)
 
 
 def test_headers_and_notes_reach_the_game(audit):
@@ -83,7 +122,7 @@ TRICKY = st.lists(
 ).map("".join)
 
 
-@given(note=TRICKY, player=TRICKY)
+@given(note=TRICKY, player=TRICKY.map(lambda name: name[:100]))
 def test_any_text_survives(audit_all, note, player):
     start = Started("freecell", 1, deal("freecell", 1), player)
     game = game_of([start, Noted(1, note), Noted(1, note + "!")])

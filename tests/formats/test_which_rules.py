@@ -33,12 +33,10 @@ def test_rules_in_words_are_a_note_and_a_wrong_rule_is_refused(audit):
     assert (fault.line, "kings" in fault.hint) == (3, True)
 
 
-def test_the_option_fills_in_and_the_file_wins(audit):
+def test_the_option_fills_in_what_the_file_leaves_out(audit):
     assert audit(HEAD, house_rules=KINGS).house_rules == KINGS
     assert audit(HEAD, house_rules={"empty-pile": "any"}).warnings == ()
-    report = audit(HEAD + "Rules: runs=free", house_rules=KINGS)
-    assert report.house_rules == {"runs": "free"}
-    assert "`house_rules=empty-pile=kings` was not used" in report.warnings[-1]
+    assert audit(HEAD + "Rules: runs=free", house_rules=KINGS).fault.rule == "contradicts-option"
 
 
 @pytest.mark.parametrize("piles", [5, 7, 10])
@@ -82,7 +80,7 @@ def test_a_fault_is_given_under_the_likeliest_rules_with_a_hint(audit):
     number, moves = win("bakers-game")
     report = audit(" ".join([*moves[:60], "11"]), deal=number)
     assert (report.verdict, report.variant, report.fault.move) == ("illegal", "bakers-game", 61)
-    assert "`variant=`" in report.fault.hint
+    assert "variant" in report.fault.remedy.about
 
 
 def test_fewer_cells_are_tried(audit, save):

@@ -63,7 +63,7 @@ def test_it_round_trips_or_says_what_it_leaves_out(audit, name, position):
     try:
         written = writer.write(position)
     except RefusedError as error:
-        assert name == "standard" and "`format=" in error.hint
+        assert name == "standard" and error.remedy.about == ("text",)
         return
     said, again = " ".join(writer.caveats(position)), audit(written).game()
     if writer.whole_game:

@@ -1,6 +1,7 @@
 """An audit finds the first fault, whatever was done to the record."""
 
 import json
+from pathlib import Path
 
 import attrs
 import pytest
@@ -221,3 +222,25 @@ def test_house_rules_are_judged_by_and_warned_of(check, library):
     assert check(forge([*game.events, refill]))[0].fault.rule == Rule.NO_REFILL
     unlabelled = attrs.evolve(game.start, house_rules=None)
     assert check(forge([unlabelled]))[0].fault.rule == "false-variant"
+
+
+@pytest.mark.parametrize("kind", ["file", "folder"])
+@pytest.mark.parametrize(
+    "line", ["audit week1", "rank week1 --variant freecell --deal 1", "show week1@0"]
+)
+def test_a_word_with_two_meanings_is_refused(cli, library, kind, line):
+    game = library.new("freecell", 1, name="week1")
+    path = Path("week1/entry.txt" if kind == "folder" else "week1")
+    path.parent.mkdir(exist_ok=True)
+    path.write_text("Deal: 1\n1a 2a\n")
+    ran = cli(line)
+    assert (ran.status, ran.out) == (2, "")
+    assert f"both a stored game and a {kind}" in ran.err
+    assert "./week1" in ran.err and game.id in ran.err
+    assert (cli("audit ./week1").status, cli(f"audit {game.id}").status) == (1, 0)
+
+
+def test_a_stored_game_is_held_to_the_options_too(cli, library):
+    library.new("freecell", 11, name="mine")
+    ran = cli("audit mine --deal 1")
+    assert (ran.status, "deal 11, not deal 1" in ran.out) == (2, True)

@@ -194,7 +194,9 @@ def _start(
         assumed.append(f"the rules of {variant.title}, with {plural(rules.cells, 'cell')}")
     changed = labels.house_rules(event) if unsaid else {}
     if added := {k: v for k, v in unsaid.items() if k in changed and k not in known.house_rules}:
-        why = "Forecell, which is dealt so" if unsaid is _FORECELL else "the program that wrote it"
+        why = "the program that wrote it"
+        if unsaid is _FORECELL:
+            why = "Forecell (Eight Off deals alike, but nothing here needs its rules)"
         assumed.append(f"{write_house_rules(added)}, as in {why}")
     return Start(event, tuple(assumed), tuple(warnings), named)
 

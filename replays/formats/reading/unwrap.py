@@ -13,7 +13,7 @@ import attrs
 from ....events.limits import MAX_LINE
 from .. import formats
 from ..format import FileLine, Format
-from ..headers import ends_in_note, known_key, note_end
+from ..headers import known_key, still_in_note
 from ..remarks import QUOTE_MARK, is_notation
 from ..words import DEAL_TITLE, holds_cards
 from .lines import Excess
@@ -85,15 +85,11 @@ def _head(rows: Iterator[FileLine]) -> list[FileLine]:
     return head
 
 
-def _opens_note(text: str, start: int = 0) -> bool:
-    return "{" in text and not text.lstrip().startswith('{"') and ends_in_note(text, start)
-
-
 def _above_notes(head: Sequence[FileLine]) -> Iterator[FileLine]:
     """The rows down to the first note that runs over lines, as that may quote anything."""
     for row in head:
         yield row
-        if not QUOTE_MARK.match(row[1]) and _opens_note(row[1]):
+        if not QUOTE_MARK.match(row[1]) and still_in_note(row[1], False):
             return
 
 
@@ -132,7 +128,7 @@ def _at_depth(rows: Iterable[FileLine], depth: int) -> Iterator[FileLine]:
         if not in_note and text:
             aside = level < depth and not (begun and is_notation(text))
             text = "" if aside or QUOTE_MARK.match(text) else text
-        in_note = _still_in_note(text, in_note)
+        in_note = still_in_note(text, in_note)
         yield line, text
 
 
@@ -175,7 +171,7 @@ def _in_fences(rows: Iterator[FileLine]) -> Iterator[FileLine]:
     for line, text in rows:
         if in_note or not _FENCE.match(text):
             kept = in_note or not text or _belongs_with_fence(text)
-            in_note = kept and _still_in_note(text, in_note)
+            in_note = kept and still_in_note(text, in_note)
             yield line, text if kept else ""
             continue
         yield line, text
@@ -191,10 +187,4 @@ def _up_to_fence(rows: Iterator[FileLine]) -> Iterator[FileLine]:
         yield row
         if not in_note and _FENCE.match(row[1]):
             return
-        in_note = _still_in_note(row[1], in_note)
-
-
-def _still_in_note(text: str, in_note: bool) -> bool:
-    """Whether a note is open after this line, given whether one was before it."""
-    end = note_end(text) if in_note else -1
-    return end is None or _opens_note(text, end + 1)
+        in_note = still_in_note(row[1], in_note)

@@ -153,7 +153,12 @@ def _other_fits(best: Attempt, first: Attempt, legal: Sequence[Attempt]) -> list
     for attempt in legal:
         if len(attempt.start.assumed) <= len(best.start.assumed):
             fits.setdefault(attempt.start.event.variant, attempt.start.event)
-    others = [start for name, start in fits.items() if name != best.start.event.variant]
+    chosen = best.start.event
+    others = [
+        start
+        for start in fits.values()
+        if start.variant != chosen.variant and start.board.rules != chosen.board.rules
+    ]
     said = [f"it also fits {_in_words(start)}" for start in others]
     return [f"it does not fit {_in_words(first.start.event)}", *said]
 

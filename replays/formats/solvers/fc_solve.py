@@ -189,7 +189,8 @@ def _failure(text: str) -> str:
 
 def _owns(text: str) -> bool:
     marks = (_BANNER, _SOLVED, _UNSOLVED, _COUNTERS, _MOVE)
-    return any(mark.match(text) for mark in marks) or bool(_PLACE.search(text))
+    marked = any(mark.match(text) for mark in marks)
+    return marked or bool(_PLACE.search(text)) or _is_picture_top(text)
 
 
 def _first_board(steps: Sequence[_Printed]) -> WrittenBoard:

@@ -258,6 +258,6 @@ FORMATS = (
         parse=_parse,
         recognises=_recognises,
         split=split_at(_OPENS.match),
-        owns=lambda text: _SECTION.match(text) or _DBM.match(text) or "[]" in text,
+        owns=lambda text: _SECTION.match(text) or _DBM.match(text) or "[]" in text or text == "END",
     ),
 )
