@@ -1,18 +1,28 @@
 """Telling what people say from what they record: greetings, sign-offs and notation.
 
-A line is *notation* if it is a header, a note, or mostly moves and cards. It is a *remark* if it
-has a word, and does not start with a move or a card. A slip such as `8hh` counts as a move, so
-that it is refused rather than skipped.
+A line is *notation* if it is a header, a note, part of a board, or mostly moves and cards. Any
+other is a *remark* if it has a word and does not start with a move or a card. A slip such as `8hh`
+counts as a move, so that it is refused rather than skipped.
 """
 
 import re
 from collections.abc import Callable, Sequence
 from difflib import get_close_matches
+from functools import lru_cache
 
 from ...engine.wording import quote
 from .format import FileLine
 from .headers import SPELT_KEYS, header, known_key, still_in_note
-from .words import DEAL_TITLE, DECORATION, PILE, WORD, as_move, is_board_line, may_be_card
+from .words import (
+    DEAL_TITLE,
+    DECORATION,
+    PILE,
+    WORD,
+    as_move,
+    holds_moves,
+    is_board_line,
+    may_be_card,
+)
 
 QUOTE_MARK = re.compile(r"\s{0,3}> ?")
 MAX_SIGN_OFF = 1000
@@ -24,6 +34,7 @@ _MOVE_LIKE = re.compile(
     | (?:[a-gk-o]-?h|[a-d]-?[a-d]){1,2} | [a-d]hh | h[a-d]h      # ah, ahbh, ahh""",
     re.I | re.X,
 )
+_LETTERS = re.compile(r"[^\W\d_]{2,}")
 _NAMED_PILE = re.compile(r"\s*(?:pile|col|column|stack)\s*[0-9]{1,2}\s*:", re.I)
 _MARKUP = re.compile(r"\s*</?[A-Za-z!?][^@:]*$")
 _FULL_STOP = re.compile(r"(?<![^\s,])([^\s,.!]+)([.!]+)(?=\s|$)")
@@ -31,10 +42,12 @@ _LONGEST_LINE = 2000
 
 
 def _words(text: str) -> list[str]:
-    words = (word.strip(".!?:()[]'*_") for word in WORD.findall(text[:_LONGEST_LINE]))
+    """A line's first words, which are enough to tell what it is."""
+    words = (word.strip(".!?:()[]'*_") for word in WORD.findall(text[:200])[:12])
     return [word for word in words if any(map(str.isalnum, word))]
 
 
+@lru_cache(1024)
 def _is_move_like(word: str) -> bool:
     if word.lower() == "as" and word != "AS":
         return False
@@ -67,7 +80,7 @@ def is_remark(text: str) -> bool:
     words = _words(text)
     if not words or _is_move_like(words[0]) or _is_pile_move(words[0]) or is_notation(text):
         return False
-    spelt = (word for word in words if word[0].isalpha() and not _is_move_like(word))
+    spelt = (found for word in words if not _is_move_like(word) for found in _LETTERS.findall(word))
     return any(len(word) > 2 or word.istitle() or not word.isascii() for word in spelt)
 
 
@@ -121,13 +134,21 @@ def _start_of_sign_off(lines: Sequence[str], owns: Callable[[str], object]) -> i
     last = next(found, None)
     if last is None:
         return len(lines)
-    # Until the moves begin, a line such as `Event: club night` is one more header.
-    among_headers = known_key(lines[last]) not in (None, "result") or is_board_line(lines[last])
+    among_headers = any(map(header, lines[last + 1 : end])) and _only_headers(lines[: last + 1])
     for index in range(last + 1, end):
         text = lines[index]
-        if QUOTE_MARK.match(text) or (is_remark(text) and not (among_headers and header(text))):
+        is_header = among_headers and header(text)
+        if QUOTE_MARK.match(text) or (is_remark(text) and not is_header):
             return index
     return end
+
+
+def _only_headers(lines: Sequence[str]) -> bool:
+    """Until a record's moves begin, a line such as `Event: club night` is one more header."""
+    has_moves = any(
+        holds_moves(text) and not is_board_line(text) for text in lines if not header(text)
+    )
+    return not has_moves and any(map(known_key, lines))
 
 
 def _end_of_notes(lines: Sequence[str]) -> int:
@@ -146,7 +167,8 @@ def _end_of_notes(lines: Sequence[str]) -> int:
 
 def _up_to_full_stop(text: str) -> tuple[str, str]:
     """A line without the full stop after its last move, and the remark that follows that."""
-    if "}" not in text and not header(text) and not DEAL_TITLE.match(text):
+    has_stop = "." in text or "!" in text
+    if has_stop and "}" not in text and not header(text) and not DEAL_TITLE.match(text):
         stops = list(_FULL_STOP.finditer(text, max(len(text) - _LONGEST_LINE, 0)))
         for stop in stops:
             rest = text[stop.end() :].strip()

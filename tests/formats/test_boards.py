@@ -50,6 +50,7 @@ WAYS = {
     "number as title": lambda text: "#617\n" + text,
     "column numbers": lambda text: "1 2 3 4 5 6 7 8\n" + text,
     "headers": lambda text: "Variant: FreeCell\nDeal: 617\n" + text,
+    "sign-off like a header": lambda text: text + "\nSource: my phone\n",
     "code tags": lambda text: f"[code]\n{text}[/code]",
     "notepad": lambda text: text.replace("\n", "\r\n").encode("utf-16"),
 }

@@ -2,6 +2,7 @@ import gzip
 import io
 import os
 import pickle
+import re
 import sys
 import tracemalloc
 from pathlib import Path
@@ -166,6 +167,13 @@ def test_a_board_contradicts_a_deal_or_cells_too(audit):
     assert "a board of its own, not deal 2" in audit(text, deal=2).fault.message
     assert "4 cells, not 2" in audit(text, cells=2).fault.message
     assert audit("#1 (every move written)\n1a", reading="horne").fault.rule == "contradicts-option"
+
+
+def test_nested_lists_in_a_pages_display_are_refused(audit):
+    page = export(audit(GAME + "{" + "[" * 5000 + "}").game(), "html")
+    assert audit(page).fault is None
+    nested = re.sub(r'(id="cardlog-view"[^>]*>)', r"\1" + "[" * 41_000, page)
+    assert audit(nested).fault.rule == "too-large"
 
 
 def test_a_stream_of_one_game():

@@ -274,7 +274,7 @@ def test_a_pickle_that_would_run_code_does_not(audit, tmp_path):
     ("data", "why"),
     [
         (pickle.dumps(2**5000), "bits"),
-        (b"(" * 200_000, "more than any game"),
+        (b"(" * 200_000, "100,000 values open"),
         (b"\x80\x04\x8e" + b"\xff" * 7 + b"\x7f", "cut off"),
         (b"h\x05.N.", "byte 2"),
     ],
@@ -283,6 +283,16 @@ def test_a_pickle_that_would_run_code_does_not(audit, tmp_path):
 def test_the_limits_of_a_pickle(data, why):
     with pytest.raises(inert_pickle.BadPickleError, match=why):
         list(inert_pickle.pickles(data))
+
+
+def test_a_long_save_is_read_and_an_endless_one_is_refused(audit):
+    long = ["1a", *["ab", "ba"] * 2500]
+    assert audit(pysol(FRESH, long)).moves == audit(kpat(FRESH, long)).moves == 5001
+    for content in (
+        pickle.dumps("PySolFC") + b"]" + b"]a" * 200_001,
+        "<kpat-game>" + "<state/>" * 100_000,
+    ):
+        assert audit(content).fault.rule == "too-large"
 
 
 @pytest.mark.parametrize("content", [pysol(FRESH, ["1a"]), KPAT.encode()], ids=["pso", "kpat"])

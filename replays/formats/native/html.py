@@ -13,7 +13,7 @@ from ...auditing.report import Report
 from ...games.findings import Check, Fault
 from ...page import blocks, view
 from ...read_options import ReadOptions
-from ..format import FileLine, Format, split_at
+from ..format import FileLine, Format, split_at, too_large
 from ..writing import Writer
 from .log_lines import read_log_lines, write_log
 
@@ -22,6 +22,8 @@ _MARKUP = re.compile(r"\s*<(!doctype\s+html|html\b|!--)", re.IGNORECASE)
 # Whatever a database can hold: an event is in the log and in the view, and each may be cut.
 # The view also gives its author.
 _MOST_LINES = MAX_EVENTS * (2 * blocks.MOST_PIECES + 2) + 10_000
+# A parsed list takes twenty times the room of its brackets.
+_LISTS_AN_EVENT = 20
 
 
 def _parse(rows: Sequence[FileLine], options: ReadOptions) -> Report:
@@ -42,7 +44,16 @@ def _parse(rows: Sequence[FileLine], options: ReadOptions) -> Report:
         )
         return Report(verdict="unreadable", fault=fault)
     report = read_log_lines(logs[0])
-    return report if report.fault else _check_view(report, blocks.find(rows, blocks.VIEW))
+    if report.fault:
+        return report
+    views = blocks.find(rows, blocks.VIEW)
+    opened = sum(text.count("[") + text.count("{") for block in views for _, text in block)
+    # Notes may hold brackets too, and the log has every note.
+    in_notes = sum(text.count("[") + text.count("{") for _, text in logs[0])
+    if opened > _LISTS_AN_EVENT * len(logs[0]) + 2 * in_notes + 1000:
+        limit = f"a page's display has at most {_LISTS_AN_EVENT} lists for each event in its log"
+        return Report(verdict="unreadable", fault=too_large(limit, views[0][0][0]).fault)
+    return _check_view(report, views)
 
 
 def _check_view(report: Report, views: list[list[FileLine]]) -> Report:

@@ -60,11 +60,12 @@ def parts_of(file: RawFile) -> list[Part]:
     """The parts of a mail, or of a mailbox's mails, in order."""
     data = file.whole(MAX_MAIL_BYTES, "a mail")
     data = data.decode("utf-16", "replace").encode() if file.is_utf16 else data
-    data = data.removeprefix(codecs.BOM_UTF8).lstrip().replace(b"\r\n", b"\n").replace(b"\r", b"\n")
+    data = data.removeprefix(codecs.BOM_UTF8).lstrip()
+    data = data if b"\n" in data else data.replace(b"\r", b"\n")
     if data.count(b"\n") > MAX_MAIL_LINES:
         raise too_large(f"a mail has at most {MAX_MAIL_LINES:,} lines")
     # Lines may gain spaces on their way, which would spoil a soft line break or a header's value.
-    data = re.sub(rb"(?im)(=|^content-transfer-encoding:[ \t]*[\w-]+)[ \t]++$", rb"\1", data)
+    data = re.sub(rb"(?im)(=|^content-transfer-encoding:[ \t]*[\w-]+)[ \t]++(?=\r?$)", rb"\1", data)
     parse = _parser()
     try:
         mails = _in_mailbox(data) if data.startswith(b"From ") else [data]
@@ -86,7 +87,7 @@ def _in_mailbox(data: bytes) -> list[bytes]:
         with closing(mbox(path)) as box:
             for piece in (box.get_bytes(key, from_=True) for key in box.iterkeys()):
                 # A sentence that starts with From may be unescaped. No mail header follows it.
-                block = piece.partition(b"\n\n")[0].decode("latin-1").split("\n")
+                block = takewhile(str.strip, piece.decode("latin-1").split("\n"))
                 if not mails or not header_names(block).isdisjoint({"from", *_TECHNICAL}):
                     mails.append([])
                 mails[-1].append(piece)

@@ -10,7 +10,7 @@ import attrs
 from ...auditing.report import RecordError
 from ...games.findings import AuditVerdict, Check, Fault
 from .. import formats
-from ..format import STOCK_GAME, SUPPORTED, FileLine, Format, too_large, unsupported
+from ..format import STOCK_GAME, SUPPORTED, Format, too_large, unsupported
 from ..headers import known_key
 from ..remarks import without_sign_off
 from ..words import DEAL_TITLE
@@ -49,7 +49,7 @@ def binary_record(file: RawFile) -> Record | None:
 
 def cut_records(text: Unwrapped, forced: Format | None) -> Iterator[Record]:
     """Raises `RecordError` if the file is of no known format. A game too large is not kept."""
-    kind = _format_of(text.head, forced)
+    kind = _format_of(text, forced)
     lines: list[str] = []
     first, size, fault = 1, 0, None
 
@@ -81,7 +81,8 @@ def cut_records(text: Unwrapped, forced: Format | None) -> Iterator[Record]:
         yield Record(fault=Fault(Check.CUT_OFF, message, line=last), verdict="tampered")
 
 
-def _format_of(head: Sequence[FileLine], forced: Format | None) -> Format:
+def _format_of(unwrapped: Unwrapped, forced: Format | None) -> Format:
+    head = unwrapped.head
     lines = [text for _, text in head]
     top = next((text.strip() for text in lines if text.strip()), "")
     kind = (forced or recognise(lines)) if top else None
@@ -92,7 +93,8 @@ def _format_of(head: Sequence[FileLine], forced: Format | None) -> Format:
     if head and isinstance(last := head[-1][1], Excess):
         raise too_large(last.limit, head[-1][0])
     if not top:
-        raise RecordError(Fault(Check.UNREADABLE_FILE, "the file is empty", hint=SUPPORTED))
+        why = "has only quoted text or a mail's headers" if unwrapped.assumed else "is empty"
+        raise RecordError(Fault(Check.UNREADABLE_FILE, f"the file {why}", hint=SUPPORTED))
     looks = {"<": "HTML or XML", "{": "JSON", "[": "JSON or PGN"}.get(top[0], "text")
     raise unsupported(f"{looks} of an unknown kind")
 

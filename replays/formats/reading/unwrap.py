@@ -177,7 +177,7 @@ def _in_fences(rows: Iterator[FileLine]) -> Iterator[FileLine]:
         yield line, text
         block = _up_to_fence(rows)
         head = _head(block)
-        is_record = recognise([text for _, text in head])
+        is_record = len(head) > 1 and recognise([text for _, text in head])
         yield from ((line, text if is_record else "") for line, text in chain(head, block))
 
 

@@ -9,7 +9,7 @@ from typing import Any
 
 import attrs
 
-MAX_STEPS = 3_000_000
+MAX_STEPS = 400_000
 MAX_STACK = 100_000
 MAX_INT_BITS = 4096
 
@@ -21,7 +21,11 @@ _LITERALS = ("INT", "LONG", "FLOAT", "STRING", "UNICODE", "BYTES")
 
 
 class BadPickleError(Exception):
-    """The bytes are not pickles, or are beyond the limits."""
+    """The bytes are not pickles."""
+
+
+class PickleLimitError(BadPickleError):
+    """The pickles are beyond a limit, which the message gives."""
 
 
 @attrs.define(eq=False, repr=False)
@@ -47,7 +51,7 @@ def pickles(data: bytes) -> Iterator[object]:
                 machine.run(opcode.name, argument)
                 steps += 1
                 if steps > MAX_STEPS or len(machine.stack) + len(machine.marks) > MAX_STACK:
-                    raise BadPickleError("it holds more than any game needs")
+                    raise PickleLimitError(f"{MAX_STEPS:,} opcodes, and {MAX_STACK:,} values open")
             yield machine.stack.pop()
     except (ValueError, LookupError, TypeError, AttributeError, OverflowError, Warning):
         ended = stream.tell() >= len(data)
@@ -115,7 +119,7 @@ class _Machine:
             self._top(_CALLS[name])
             return Instance()
         if isinstance(argument, int) and argument.bit_length() > MAX_INT_BITS:
-            raise BadPickleError(f"it has a number of more than {MAX_INT_BITS:,} bits")
+            raise PickleLimitError(f"{MAX_INT_BITS:,} bits in a number")
         if not any(kind in name for kind in _LITERALS):
             raise ValueError(name)
         # Python 2's strings are bytes, which `genops` gives a character each.

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
-from itertools import takewhile
+from itertools import count, takewhile
 
 import attrs
 
@@ -15,7 +15,7 @@ from ....engine.wording import quote
 from ...auditing.report import RecordError
 from ...games.findings import Check, Fault
 from ...read_options import ReadOptions
-from ..format import FileLine, Format, malformed, split_at, unsupported
+from ..format import FileLine, Format, malformed, split_at, too_large, unsupported
 from ..headers import known_key
 from ..words import skip_title
 from ..written import WrittenGame
@@ -43,6 +43,7 @@ _CUSTOM_RULES: list[HouseRules] = [
     {"build": "alternate-colours", "empty-pile": "any"},
     {"build": "any-suit", "empty-pile": "any"},
 ]
+_MOST_ELEMENTS = 100_000
 _NESTING = ("kpat-game", "state", "move", "card")
 
 
@@ -61,6 +62,7 @@ def _tree(rows: Sequence[FileLine]) -> _Element:
     from xml.parsers import expat
 
     parser, above, path = expat.ParserCreate(), rows[0][0] - 1, [_Element(0, {})]
+    elements = count(1)
 
     def doctype(name: str, *_: object) -> None:
         # Entities are declared only inside one, so stopping here expands none.
@@ -71,6 +73,8 @@ def _tree(rows: Sequence[FileLine]) -> _Element:
 
     def start(name: str, attributes: dict[str, str]) -> None:
         element = _Element(above + parser.CurrentLineNumber, attributes)
+        if next(elements) > _MOST_ELEMENTS:
+            raise too_large(f"a KPatience save has at most {_MOST_ELEMENTS:,} elements")
         if len(path) == 1 and name == "dealer":
             raise unsupported(_OLD)
         if (name,) != _NESTING[len(path) - 1 : len(path)]:

@@ -14,9 +14,9 @@ from ....engine.places import CELLS, HOME, PILES
 from ....events.limits import MAX_EVENTS, MAX_TEXT
 from ...auditing.report import RecordError
 from ...read_options import ReadOptions, asked_rules
-from ..format import FileLine, Format, malformed
+from ..format import FileLine, Format, malformed, too_large
 from ..written import WrittenGame
-from .inert_pickle import BadPickleError, Instance, pickles
+from .inert_pickle import BadPickleError, Instance, PickleLimitError, pickles
 from .saved_game import MAX_SAVE_BYTES, Save, SavedMove, Stack, other_game, written_game
 
 T = TypeVar("T")
@@ -25,6 +25,7 @@ _SIGNATURE = rb"(?:\x80[\x02-\x05](?:\x95.{8})?)?(?:[U\x8c]\x07|X\x07\0\0\0)PySo
 _SUITS = (Suit.CLUBS, Suit.SPADES, Suit.HEARTS, Suit.DIAMONDS)
 _FIRST_WIZARD_GAME = 200_001
 _MOST_STACKS = 200
+_MOST_MOVES = 20_000
 # The seed's two highest bits: this one alone marks Microsoft's shuffle.
 _MICROSOFT = 1 << 1000
 
@@ -110,8 +111,8 @@ def _history(
             )
             found.append((source, target, _number(move.get("ncards"), "a move's count", 104)))
             # One entry may be listed many times over, at two bytes a time.
-            if len(found) > MAX_SAVE_BYTES // 40:
-                raise _damaged("it holds more than any game needs")
+            if len(found) > _MOST_MOVES:
+                raise too_large(f"a PySolFC save has at most {_MOST_MOVES:,} moves")
         before.append(len(found))
     return found, before
 
@@ -220,6 +221,8 @@ def _parse(rows: Sequence[FileLine], options: ReadOptions) -> WrittenGame:
         raise malformed("this is not a PySolFC save", remedy=leave_out("format"))
     try:
         save, game_id, seed = _save(pickles(data))
+    except PickleLimitError as error:
+        raise too_large(f"a PySolFC save has at most {error}") from None
     except BadPickleError as error:
         raise _damaged(str(error)) from None
     game = written_game(save)

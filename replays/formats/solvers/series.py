@@ -166,9 +166,7 @@ def _parse(rows: Sequence[FileLine], options: ReadOptions) -> WrittenGame:
         raise malformed("the solver printed no boards, so there is no game here")
     first, *later = boards
     first.cells += [None] * (max(len(board.cells) for board in boards) - len(first.cells))
-    steps = [Step(board.line or 0, board=board) for board in later]
-    if later and later[-1].cards < first.cards:
-        steps[-1] = Step(steps[-1].line, board=cut_off(rows[-1][0]))
+    steps = [Step(board.line or 0, board=_if_whole(board, first, boards[-1])) for board in later]
     return WrittenGame(
         layout=first,
         claimed_deal=_number_of(first),
@@ -180,7 +178,15 @@ def _parse(rows: Sequence[FileLine], options: ReadOptions) -> WrittenGame:
     )
 
 
-def cut_off(line: int, hint: str = "Copy the rest.") -> Fault:
+def _if_whole(board: WrittenBoard, first: WrittenBoard, last: WrittenBoard) -> WrittenBoard | Fault:
+    if board.cards >= first.cards:
+        return board
+    if board is last:
+        return cut_off(board.line)
+    return Fault(Check.MALFORMED, "some of this board's cards are missing", line=board.line)
+
+
+def cut_off(line: int | None, hint: str = "Copy the rest.") -> Fault:
     """A file that stops inside a board has not shown a false one."""
     return Fault(Check.CUT_OFF, "the file ends in a board that is not whole", line=line, hint=hint)
 
