@@ -146,7 +146,7 @@ def test_a_deals_number_that_looks_like_a_move(audit, top):
 
 def test_a_table_of_shortest_solutions(audit_all):
     line = (CASES / "numbers-first.txt").read_text().strip() + "\n"
-    reports = audit_all("deal, length, moves, nodes, time\n" + line * 3)
+    reports = audit_all("deal, length, moves, nodes, time\n" + line * 2 + line.replace(" ", "\xa0"))
     assert [(report.deal, report.status) for report in reports] == [(13, "won")] * 3
 
 
@@ -224,5 +224,5 @@ def test_a_solver_may_sort_its_piles_and_send_cards_home_unprinted(audit):
 def test_harts_records_without_headers(audit_all):
     text = (CASES / "hart-no-header.txt").read_text()
     assert [report.moves for report in audit_all(f"{text}\n{text}", deal=1)] == [6, 6]
-    assert [report.moves for report in audit_all(f"Deal: 1\n{text}")] == [6]
+    assert [report.moves for report in audit_all(f"Won | at last\nDeal: 1\n{text}")] == [6]
     assert audit_all(text)[0].fault.rule == "no-deal"

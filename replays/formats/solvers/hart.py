@@ -143,7 +143,7 @@ def _split(rows: Iterator[FileLine]) -> Iterator[FileLine | None]:
         if (is_header and begun) or (has_moves and _first_record(row[1])):
             has_moves = False
             yield None
-        has_moves = has_moves or "|" in row[1]
+        has_moves = has_moves or bool(_RECORD.search(row[1]))
         begun = begun or has_moves or bool(is_header)
         yield row
 

@@ -16,7 +16,8 @@ from .readings import ONE_CARD, fc_solve_readings, standard_readings
 
 # `DEAL, LENGTH, MOVES`, perhaps with more columns. Spaces part the moves, which commas do not.
 _SHORTEST = re.compile(
-    r'\s*"?([0-9]{1,10})"?\s*[,;\t]\s*"?([0-9]{1,4})"?\s*[,;\t]\s*"?(\w\w(?: +\w\w){4}[^,;\t"]*)'
+    r'\s*"?([0-9]{1,10})"?[^\S\t]*[,;\t]\s*"?([0-9]{1,4})"?[^\S\t]*[,;\t]\s*"?'
+    r'(\w\w(?:[^\S\t]+\w\w){4}[^,;\t"]*)'
 )
 
 
