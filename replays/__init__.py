@@ -3,13 +3,15 @@
 from importlib import import_module
 from typing import TYPE_CHECKING
 
+from ..engine.board import Board, as_svg
+from ..events.results import Part
 from ..events.storage.summary import Summary
 from .bundled import bundled_games
 from .games.findings import Check, Fault
 from .games.game import Game, Played, Position
-from .games.notes import Note
-from .games.outline import Line
+from .games.outline import Claim, Line
 from .games.playback import Frame, Logged, read_log, replay
+from .games.position import Note
 from .library.library import Library
 from .read_options import ReadOptions
 
@@ -24,8 +26,7 @@ if TYPE_CHECKING:
     from .library.statistics import Stats, stats
     from .sharing.audits import audit
     from .sharing.backups import backup
-    from .sharing.export_files import export_to
-    from .sharing.exports import Exported, export, export_all, salvage
+    from .sharing.exports import Exported, export, export_all, export_to, salvage
     from .sharing.imports import Imported, import_games, importing
     from .sharing.news import News
     from .solving.analysis import Analysis, Hint, analyze, hint, solve
@@ -44,8 +45,7 @@ _LAZY = {
     "library.statistics": ("Stats", "stats"),
     "sharing.audits": ("audit",),
     "sharing.backups": ("backup",),
-    "sharing.export_files": ("export_to",),
-    "sharing.exports": ("Exported", "export", "export_all", "salvage"),
+    "sharing.exports": ("Exported", "export", "export_all", "export_to", "salvage"),
     "sharing.imports": ("Imported", "import_games", "importing"),
     "sharing.news": ("News",),
     "solving.analysis": ("Analysis", "Hint", "Solution", "Verdict", "analyze", "hint", "solve"),
@@ -57,6 +57,7 @@ _LAZY = {
 __all__ = [
     "Analysis",
     "Check",
+    "Claim",
     "CompetitionEntry",
     "Diff",
     "Exported",
@@ -71,6 +72,7 @@ __all__ = [
     "Mistake",
     "News",
     "Note",
+    "Part",
     "Played",
     "Position",
     "ReadOptions",
@@ -111,6 +113,14 @@ __all__ = [
     "survey_rows",
     "win_rate",
 ]
+
+
+@as_svg.register
+def _draw_for_a_notebook(what: Board | Position) -> str:
+    from .formats.pictures.still import svg
+
+    return svg(what)
+
 
 if not TYPE_CHECKING:
 

@@ -8,8 +8,9 @@ from ...engine import Board, CardlogError, InputError, RefusedError, Remedy, Sta
 from ...engine.variants import VARIANTS
 from ...engine.wording import plural
 from ...events import Started, State
-from ...events.labels import began_midway, house_rules
 from ...events.limits import MAX_EVENTS
+from ...events.opening import began_midway, house_rules
+from ...events.results import whole_game
 from ...events.storage.file_log import FileLog
 from ..games.findings import AuditVerdict, Check, Fault, Findings
 from ..games.game import Game
@@ -68,15 +69,9 @@ def names_its_variant(report: Findings) -> bool:
     return not isinstance(report, Report) or report._named
 
 
-def line_of(report: Report) -> RecordedLine | None:
+def recorded_line(report: Report) -> RecordedLine | None:
     """What a record or a save says. None for a log or a reply, which have a history."""
     return report._make if isinstance(report._make, RecordedLine) else None
-
-
-def recorded_line(report: Report) -> RecordedLine | None:
-    """As `line_of`, but None for a save too, which may not stand at its end."""
-    line = line_of(report)
-    return line if line and line.origin is None else None
 
 
 def report_on(start: Started, board: Board, moves: int, verdict: AuditVerdict) -> Report:
@@ -110,11 +105,11 @@ def what_is_unusual(start: Started) -> Iterator[str]:
 
 def with_history(report: Report, state: State) -> Report:
     """A report on a game that may have more than one line, or more than one player."""
-    total = state.results.total
+    total = whole_game(state)
     return attrs.evolve(
         report,
         lines=len(state.lines),
-        result=total.result(state.board_at(total.tip)),
+        result=Status(total.result),
         undos=total.undos,
         takebacks=total.takebacks,
         hints=total.hints,

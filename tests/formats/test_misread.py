@@ -10,7 +10,7 @@ import pytest
 
 from cardlog.engine import Card, Suit, deal, decide, expand, play
 from cardlog.replays import read_game
-from cardlog.replays.auditing.report import line_of
+from cardlog.replays.auditing.report import recorded_line
 from cardlog.replays.formats.boards.board import board_lines
 from cardlog.replays.formats.words import as_move
 from support import TESTS, WINS, win
@@ -76,7 +76,7 @@ def test_another_game_is_named(case, name, cause):
 
 
 def test_the_demo_won_and_the_save_counts_the_help(case):
-    line = line_of(case("pysol-demo-win.pso"))
+    line = recorded_line(case("pysol-demo-win.pso"))
     assert (line.solver_from, line.hints, line.takebacks) == (0, 3, 5)
 
 
@@ -100,7 +100,7 @@ def test_the_demo_won_and_the_save_counts_the_help(case):
 )
 def test_only_what_no_person_writes_is_a_solvers(audit_all, name, options, first):
     reports = audit_all((CASES.parent / name).read_bytes(), **options)
-    assert {line_of(report).solver_from for report in reports} == {first}
+    assert {recorded_line(report).solver_from for report in reports} == {first}
 
 
 @cache

@@ -14,7 +14,7 @@ import pytest
 from cardlog.engine import VARIANTS, Place, deal, decide, legal_moves, play
 from cardlog.engine.legality import check_move
 from cardlog.replays import Library, import_games, read_game
-from cardlog.replays.auditing.report import line_of
+from cardlog.replays.auditing.report import recorded_line
 from cardlog.replays.formats.saves import inert_pickle
 from cardlog.replays.games.game import log_of
 from support import TESTS, win
@@ -223,7 +223,7 @@ def test_eight_off_shows_in_its_first_build_though_it_is_dealt_as_forecell_is(au
 )
 def test_the_last_moves_are_the_demos(audit, demo, player, first):
     counts = {"demo_moves": demo, "player_moves": player, "hints": 2, "undo_moves": 4}
-    line = line_of(audit(pysol(FRESH, ["1a", "2b", "3c"], counts=counts)))
+    line = recorded_line(audit(pysol(FRESH, ["1a", "2b", "3c"], counts=counts)))
     assert (line.solver_from, line.hints, line.takebacks) == (first, 2, 4)
 
 

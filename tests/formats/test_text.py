@@ -4,7 +4,7 @@ from hypothesis import strategies as st
 
 from cardlog.engine import VARIANTS, deal, play
 from cardlog.events import Noted, Started
-from cardlog.replays.auditing.report import line_of
+from cardlog.replays.auditing.report import recorded_line
 from cardlog.replays.formats.boards.board import board_lines
 from cardlog.replays.formats.native import text
 from cardlog.replays.formats.native.log_lines import write_log
@@ -64,7 +64,7 @@ def test_an_accent_far_down_a_windows_file(audit_all):
 )
 def test_a_solver_is_credited(audit, value, first):
     report = audit(f"{HEAD}Solver: {value}\n1a 2b")
-    assert (line_of(report).solver_from, report.warnings) == (first, ())
+    assert (recorded_line(report).solver_from, report.warnings) == (first, ())
 
 
 def test_a_solver_header_that_cannot_be_true_or_is_only_words(audit):
@@ -169,6 +169,7 @@ def test_a_header_above_a_log_is_only_its_title(audit):
         (HEAD + "Reslt: won", "unreadable", "malformed", "line 3"),
         (HEAD + "Deal: 2\n1a", "unreadable", "malformed", "line 3"),
         (HEAD + "Cells: 13", "unreadable", "malformed", "line 3"),
+        (HEAD + "1a {a 2b {b}", "unreadable", "malformed", "line 3"),
         (HEAD + "1a {oops\n2b", "unreadable", "malformed", "line 3, column 4"),
         ("Varient: seahaven\nDeal: 1", "unreadable", "malformed", "line 1"),
         ("Variant seahaven\nDeal: 1", "unreadable", "malformed", "line 1"),
@@ -219,7 +220,7 @@ def test_one_bad_record_does_not_stop_the_next(audit_all):
 
 @pytest.mark.parametrize(
     ("tail", "warning"),
-    [("Event: club night\n1a", "unknown header"), ("1a {a 2b {b}", "} may be")],
+    [("Event: club night\n1a", "unknown header"), ("1a {see {b}", "} may be")],
 )
 def test_what_may_be_a_slip_is_warned_of(audit, tail, warning):
     report = audit(HEAD + tail)

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Sequence
 
-from ....events.state import MAIN
+from ....events.names import MAIN
 from ....events.storage.hash_chain import ID_LENGTH
 from ...read_options import ReadOptions
 from ..format import MAX_TEXT_BYTES, FileLine, Format, malformed, split_at
@@ -56,7 +56,9 @@ def _parse(rows: Sequence[FileLine], options: ReadOptions) -> WrittenGame:
     written = parse_text(list(enumerate(kept, rows[0][0])), options)
     written.assumed += skipped
     written.warnings += warnings
-    written.finish = lambda report: as_reply(report, game, label, details, rows[0][0])
+    written.finish = lambda report: as_reply(
+        report, game, label, details, rows[0][0], changed=bool(warnings)
+    )
     return written
 
 

@@ -33,11 +33,12 @@ from ..headers import (
     write_header,
     write_note,
 )
-from ..remarks import greeting_length
+from ..remarks import greeting_length, is_notation
 from ..words import (
     DEAL_TITLE,
     PILE,
     WrittenMoves,
+    as_move,
     holds_cards,
     holds_moves,
     is_board_line,
@@ -157,6 +158,11 @@ class _Record:
             if len(self.game.notes) >= MAX_EVENTS:
                 raise too_many_events(line)
         if has_opening_brace(inside):
+            before = inside.rpartition("{")[0].split()[-1:]
+            if before and as_move(before[0]) and is_notation(before[0]):
+                hint = "End the first with }. Inside a note, write \\{ for a brace."
+                message = "this note runs on over moves and into the next note"
+                raise malformed(message, line, hint=hint)
             self.warn(f"the note on line {line} holds a {{: a }} may be missing")
 
     def warn(self, warning: str) -> None:

@@ -15,7 +15,7 @@ from ....engine.notation import ByPlace
 from ....engine.places import CELLS, HOME
 from ....engine.variants import find_variant
 from ....engine.wording import plural
-from ....events import Started, labels
+from ....events import Started, opening
 from ....events.limits import MAX_NAME
 from ...auditing.check_log import fault_in_start
 from ...auditing.report import RecordError
@@ -100,7 +100,7 @@ def _gather(game: WrittenGame, options: ReadOptions) -> _Known:
         number = options.deal
         if given:
             layout, number = _as_layout(given.event), given.event.deal
-            house_rules = house_rules or labels.house_rules(given.event)
+            house_rules = house_rules or opening.house_rules(given.event)
             fallback = VARIANTS[given.event.variant]
             if given.named:
                 named, settled = named or fallback, True
@@ -183,7 +183,7 @@ def _start(
     if number is None:
         numbers = (n for n in known.claimed_deals if lay_out(variant, rules, n) == board)
         number = next(numbers, None)
-    event = labels.labelled(variant.name, number, board, game.player, game.date)
+    event = opening.started_on(variant.name, number, board, game.player, game.date)
     if layout and (fault := fault_in_start(event)):
         raise RecordError(attrs.evolve(fault, line=game.deal_line or layout.line))
 
@@ -192,7 +192,7 @@ def _start(
     assumed = [*game.assumed, *(layout.assumed if layout else ())]
     if not named:
         assumed.append(f"the rules of {variant.title}, with {plural(rules.cells, 'cell')}")
-    changed = labels.house_rules(event) if unsaid else {}
+    changed = opening.house_rules(event) if unsaid else {}
     if added := {k: v for k, v in unsaid.items() if k in changed and k not in known.house_rules}:
         why = "the program that wrote it"
         if unsaid is _FORECELL:

@@ -18,7 +18,14 @@ from ....engine.wording import plural, quote
 from ....events import Started
 from ....events.limits import MAX_EVENTS
 from ...auditing.recorded_line import RecordedLine
-from ...auditing.report import RecordError, Report, line_of, report_on, too_many_events, verdict_on
+from ...auditing.report import (
+    RecordError,
+    Report,
+    recorded_line,
+    report_on,
+    too_many_events,
+    verdict_on,
+)
 from ...games.findings import Check, Fault
 from ...read_options import ReadOptions, asked_rules, given_start
 from ..words import as_move
@@ -241,7 +248,7 @@ def _contradictions(report: Report, options: ReadOptions) -> Iterator[tuple[str,
         found = f"is deal {report.deal}" if report.deal else "starts from a board of its own"
         yield "deal", f"the game {found}, not deal {options.deal}"
     if given := given_start(options):
-        start = (line_of(report) or report.game()).start
+        start = (recorded_line(report) or report.game()).start
         ours, theirs = given.event.board, start.board
         if (ours.piles, ours.foundations) != (theirs.piles, theirs.foundations):
             yield "board", "the game starts from another board than the one given"

@@ -12,7 +12,7 @@ from ....engine.errors import leave_out
 from ....engine.notation import ByPlace
 from ....engine.wording import plural, quote
 from ....events.limits import MAX_NAME, check_text
-from ...auditing.report import RecordError, line_of
+from ...auditing.report import RecordError, recorded_line
 from ...games.findings import Check, Fault
 from ...games.game import Position
 from ...read_options import ReadOptions
@@ -146,7 +146,7 @@ def write(position: Position) -> str:
             lines = [" ".join([_write_header(position), *mark]), *body]
             game = _parse(list(enumerate(lines, 1)), ReadOptions())
             report = report_from(try_candidates(game, ReadOptions()))
-            if not report.fault and (line := line_of(report)) and line.moves == moves:
+            if not report.fault and (line := recorded_line(report)) and line.moves == moves:
                 return "\n".join(lines) + "\n"
     move = moves[stuck]
     raise _cannot(
