@@ -270,7 +270,7 @@ def _stored_as(library: Library, word: str) -> Summary | None:
     """The game with this name, or with an id that the word is surely meant as the start of."""
     catalog = repository_of(library).catalog
     # A file named `1` or `a` would begin some id in any large database.
-    by_id = catalog.by_prefix(word, 1) if re.fullmatch("[0-9a-f]{6,}", word) else []
+    by_id = catalog.by_prefix(word, 1) if re.fullmatch("[0-9a-f]{4,}", word) else []
     return catalog.by_name(word) or next(iter(by_id), None)
 
 

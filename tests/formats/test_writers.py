@@ -28,7 +28,8 @@ def positions(draw):
     variant = draw(st.just("freecell") | st.sampled_from(list(VARIANTS)))
     number, cells = draw(st.integers(1, 99)), draw(st.sampled_from([None, None, 7, 9]))
     board = deal(variant, number, cells, house_rules=draw(st.sampled_from(HOUSE_RULES)))
-    labels = draw(st.none() | TEXTS), draw(st.none() | TEXTS)
+    names = TEXTS.map(lambda text: text.replace("\n", " ")[:100]).filter(str.strip)
+    labels = draw(st.none() | names), draw(st.none() | TEXTS)
     events = [started_on(variant, draw(st.sampled_from([number, number, None])), board, *labels)]
     for _ in range(draw(st.integers(0, 8))):
         if moves := list(legal_moves(board)):

@@ -113,7 +113,7 @@ def test_recomputed_hashes_do_not_help(check, events, verdict, rule, move):
         (record("freecell", 1, "1a 1z"), "unreadable", "unreadable-move", 2),
         (record("bakers-two-deck", 1, "6h JS:cell"), "unreadable", "ambiguous-move", 2),
         (
-            forge([START]).replace('"cardlog":1', '"cardlog":3'),
+            forge([START]).replace('"cardlog":1', '"cardlog":99'),
             "unreadable",
             "unsupported-format",
             None,

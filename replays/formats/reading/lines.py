@@ -36,7 +36,8 @@ _MAGIC = (
     (rb"\x1f\x8b|BZh[1-9]1AY|\xfd7zXZ|\x28\xb5\x2f\xfd", "a compressed file"),
     (rb"%PDF-", "a PDF document"),
     (rb"\{\\rtf", "a rich text (RTF) document"),
-    (rb"\x89PNG|\xff\xd8\xff|GIF8[79]a", "an image"),
+    (rb"\x89PNG|\xff\xd8\xff|GIF8[79]a|<svg\b", "an image (PNG, JPEG, GIF or SVG)"),
+    (rb"# .{1,1000}\nA move names where its cards come from", "a Markdown article"),
 )
 _CONTROL = re.compile("[\x00-\x08\x0e-\x19\x1c-\x1f]")
 
