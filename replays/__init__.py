@@ -20,7 +20,7 @@ if TYPE_CHECKING:
     from .auditing.report import Report
     from .competitions.entries import CompetitionEntry
     from .competitions.standings import Standing, rank
-    from .formats.reading.records import read_board, read_game
+    from .formats.reading.pipeline import read_board, read_game
     from .games.clean_copy import only_lines
     from .games.diff import Diff, diff
     from .library.practice import before_losing_move, practice, puzzles
@@ -40,8 +40,8 @@ _LAZY = {
     "auditing.report": ("Report",),
     "competitions.entries": ("CompetitionEntry",),
     "competitions.standings": ("Standing", "rank"),
-    "formats.reading.records": ("read_board", "read_game"),
     "games.clean_copy": ("only_lines",),
+    "formats.reading.pipeline": ("read_board", "read_game"),
     "games.diff": ("Diff", "diff"),
     "library.practice": ("before_losing_move", "practice", "puzzles"),
     "library.statistics": ("Stats", "stats"),

@@ -7,8 +7,8 @@ from hypothesis import given
 
 from cardlog.engine import VARIANTS, Card, InputError, Suit, deal, play
 from cardlog.engine.board import locate_cards
-from cardlog.replays.formats.parsing.board_text import board_lines
-from cardlog.replays.formats.reading.records import read_board
+from cardlog.replays.formats.boards.board import board_lines
+from cardlog.replays.formats.reading.pipeline import read_board
 from support import TESTS, boards, win
 
 FRESH = deal("freecell", 617)
@@ -50,6 +50,7 @@ WAYS = {
     "number as title": lambda text: "#617\n" + text,
     "column numbers": lambda text: "1 2 3 4 5 6 7 8\n" + text,
     "headers": lambda text: "Variant: FreeCell\nDeal: 617\n" + text,
+    "sign-off like a header": lambda text: text + "\nSource: my phone\n",
     "code tags": lambda text: f"[code]\n{text}[/code]",
     "notepad": lambda text: text.replace("\n", "\r\n").encode("utf-16"),
 }
@@ -97,6 +98,16 @@ def test_the_number_of_cells_reads_back(save, cells):
 def test_a_card_stays_in_its_cell(save, cells):
     board = play(deal("freecell", 1), "1b")
     assert read_board(save(f"Founds: H-0\n{cells}\n{bare(board)}")) == board
+
+
+def test_a_boards_last_line_is_no_sign_off(save):
+    board = first_with(
+        lambda b: all(b.foundations[suit][0] in (1, 10, 11, 12, 13) for suit in Suit)
+    )
+    home, *rest = board_lines(board)
+    assert read_board(save("\n".join([*rest, home]))) == board
+    numbered = "".join(f"Pile {n}: {' '.join(pile)}\n" for n, pile in enumerate(board.piles, 1))
+    assert read_board(save(top(board) + numbered)) == board
 
 
 def test_numbered_piles(save):
@@ -174,7 +185,7 @@ def test_a_file_of_boards(audit_all):
             "uses 7 cells",
         ),
         ("Variant: freecell\nDeal: 1\n1a", None, "a game of 1 move"),
-        ("Variant: freecell\nDeal: 1", "bakers-game", "not bakers-game"),
+        ("Variant: freecell\nDeal: 1", "bakers-game", "not Baker's Game"),
     ],
 )
 def test_read_board_refuses_another_game(save, content, variant, message):

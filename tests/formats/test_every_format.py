@@ -4,12 +4,14 @@ import pytest
 
 from cardlog.replays import bundled_games, export
 from cardlog.replays.formats import formats, writers
-from cardlog.replays.formats.reading.records import audit_record, find_records
+from cardlog.replays.formats.reading.pipeline import audit_record, find_records
 from cardlog.replays.read_options import ReadOptions
 from cardlog.replays.sharing.exports import export_to
 from support import TESTS
 
 NOTATIONS, SAVES = TESTS / "cases" / "notations", TESTS / "cases" / "saves"
+
+MISREAD = TESTS / "cases" / "misread"
 
 # A file or a text, the options that it needs, its variant, and whether it is a win.
 SAMPLES = {
@@ -21,6 +23,8 @@ SAMPLES = {
     "kpatience": (SAVES / "kpat-seahaven-1-redo.kpat", {}, "seahaven", False),
     "fc-solve": (NOTATIONS / "bakers-game.sam.txt", {}, "bakers-game", True),
     "hart": (NOTATIONS / "hart.txt", {}, "freecell", True),
+    "series": (MISREAD / "dbm-solver.txt", {}, "freecell", False),
+    "sukegawa-hoki": (MISREAD / "numbers-first.txt", {}, "freecell", True),
     "by-card": (NOTATIONS / "patsolve.txt", {"deal": 30}, "freecell", True),
     "solvitaire": (NOTATIONS / "solvitaire-numbers.json", {}, "freecell", False),
     "standard": ("#1 north\n1a 1b 2c\n", {}, "freecell", False),
@@ -49,7 +53,7 @@ def test_each_writer_writes_a_file_that_is_read_back_or_refused_by_name(
     position = library.new("freecell", 1).move("1a 1b").position
     file = tmp_path / "out"
     assert export_to(position, file, name) == 1
-    if not writers()[name].fill:
+    if not (writers()[name].binary or writers()[name].illustrate):
         assert file.read_bytes() == export(position, name).encode()
     report = audit(file.read_bytes())
     if name in formats():

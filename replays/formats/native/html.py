@@ -15,7 +15,7 @@ from ...games.findings import Check, Fault
 from ...games.game import Position
 from ...page import blocks, view
 from ...read_options import ReadOptions
-from ..parsing.interface import FileLine, Format, after_the_first
+from ..format import FileLine, Format, split_at, too_large
 from ..writing import Writer
 from .log_lines import read_log_lines, write_log
 
@@ -24,9 +24,11 @@ _MARKUP = re.compile(r"\s*<(!doctype\s+html|html\b|!--)", re.IGNORECASE)
 # Whatever a database can hold: an event is in the log and in the view, and each may be cut.
 # The view also gives its author.
 _MOST_LINES = MAX_EVENTS * (2 * blocks.MOST_PIECES + 2) + 10_000
+# A parsed list takes twenty times the room of its brackets.
+_LISTS_AN_EVENT = 20
 
 
-def _read(rows: Sequence[FileLine], options: ReadOptions) -> Report:
+def _parse(rows: Sequence[FileLine], options: ReadOptions) -> Report:
     logs = blocks.find(rows, blocks.LOG)
     if not logs:
         fault = Fault(
@@ -44,7 +46,16 @@ def _read(rows: Sequence[FileLine], options: ReadOptions) -> Report:
         )
         return Report(verdict="unreadable", fault=fault)
     report = read_log_lines(logs[0])
-    return report if report.fault else _check_view(report, blocks.find(rows, blocks.VIEW))
+    if report.fault:
+        return report
+    views = blocks.find(rows, blocks.VIEW)
+    opened = sum(text.count("[") + text.count("{") for block in views for _, text in block)
+    # Notes may hold brackets too, and the log has every note.
+    in_notes = sum(text.count("[") + text.count("{") for _, text in logs[0])
+    if opened > _LISTS_AN_EVENT * len(logs[0]) + 2 * in_notes + 1000:
+        limit = f"a page's display has at most {_LISTS_AN_EVENT} lists for each event in its log"
+        return Report(verdict="unreadable", fault=too_large(limit, views[0][0][0]).fault)
+    return _check_view(report, views)
 
 
 def _check_view(report: Report, views: list[list[FileLine]]) -> Report:
@@ -82,8 +93,8 @@ FORMATS = (
         order=20,
         sealed=True,
         recognises=_recognises,
-        starts_game=after_the_first(_DOCTYPE.match),
-        read=_read,
+        split=split_at(_DOCTYPE.match),
+        parse=_parse,
         max_bytes=_MOST_LINES * blocks.WIDTH,
         max_lines=_MOST_LINES,
         writer=Writer(

@@ -34,8 +34,8 @@ from ....events.upcast import line_id
 from ...auditing.report import Report, with_history
 from ...games.game import Game, Position
 from .. import writers
-from ..parsing import notes
-from ..parsing.interface import malformed
+from ..format import malformed
+from ..headers import write_header
 from .reply_details import HELPS, Details, check_moves, check_of, layout_of, pack
 
 
@@ -56,7 +56,7 @@ def write_reply(position: Position) -> str:
         return 6 * authors.index(author) + 2 * HELPS.index(help) + moved.auto
 
     record = _record(game, sender, end.moves, [(depths[note.on], note.text) for note in own])
-    top = f"Game: {game.id}\nLine: {notes.write_header(identities(state)[end.line].label)}\n"
+    top = f"Game: {game.id}\nLine: {write_header(identities(state)[end.line].label)}\n"
     text = writers()["text"].write(record)
     details = Details(
         layout=layout_of(top + text),
