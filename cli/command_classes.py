@@ -93,7 +93,9 @@ def _read_options(
     read_reading: Annotated[
         str | None,
         _option(
-            "--reading", "NAME", "For standard notation: horne, every-move, raymond or longest-run."
+            "--reading",
+            "NAME",
+            "For standard notation: horne, every-move, raymond, longest-run or single-cards.",
         ),
     ] = None,
     read_house_rules: Annotated[

@@ -6,7 +6,7 @@ from .board import Board
 from .cards import DECK, Card, Suit
 from .errors import InputError
 from .house_rules import HouseRules, with_house_rules
-from .rules import Rules
+from .rules import EmptyPile, Rules
 from .variants import Variant, find_variant
 
 MAX_DEAL = 2**33 - 1
@@ -62,6 +62,10 @@ def lay_out(variant: Variant, rules: Rules, number: int) -> Board:
 def is_fresh(variant: str, board: Board) -> bool:
     """Whether the board has the shape of a deal that no move has touched."""
     row = find_variant(variant)
+    # Forecell is FreeCell with its four cells dealt, and only kings on empty piles.
+    forecell = row.name == "freecell" and board.rules.empty_pile is EmptyPile.KINGS
+    if forecell and list(map(len, board.piles)) == [6] * 8 and all(board.cells):
+        return len(board.cells) == 4
     model = lay_out(
         row, attrs.evolve(row.with_cells(board.rules.cells), piles=board.rules.piles), 1
     )

@@ -54,7 +54,7 @@ def test_workers_are_handed_a_board_that_came_down_a_pipe(tmp_path, library, cli
     assert script(tmp_path, method, code, input=board).stdout == alone.out
     assert [(one["verdict"], len(one["warnings"])) for one in alone.json] == [
         ("legal", 0),
-        ("legal", 1),
+        ("legal", 0),
     ]
 
 

@@ -49,6 +49,7 @@ def test_freecell_cases(case, name, options, number, house_rules, status, moves)
     assert (report.fault, report.variant, report.cells) == (None, "freecell", 4)
     assert (report.house_rules, report.status, report.moves) == (house_rules, status, moves)
     assert number in (..., report.deal)
+    assert report.start != "mid-game"
 
 
 def test_where_the_cases_stand(case):

@@ -114,7 +114,7 @@ def test_unusable_names(game, library, name):
     assert rows(library.path) == before
 
 
-def test_a_name_beats_a_file_which_beats_an_id(game, library, tmp_path, monkeypatch):
+def test_a_word_for_both_a_game_and_a_file_is_refused(game, library, tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
     prefix = game.id[:5]
     assert library.resolve(prefix).game.id == game.id
@@ -122,8 +122,10 @@ def test_a_name_beats_a_file_which_beats_an_id(game, library, tmp_path, monkeypa
         (tmp_path / name).write_text(
             "Variant: FreeCell\nDeal: 1\n\n1a 1b\n" * (1 + (name == "one"))
         )
-    assert library.resolve("one").game.id == game.id
-    refs = ["./one#2", f"{prefix}@1", "odd:name@2", "odd:name@2:main@0"]
+    for word in ("one", prefix):
+        with pytest.raises(InputError, match="both a stored game and a file"):
+            library.resolve(word)
+    refs = ["./one#2", f"./{prefix}@1", "odd:name@2", "odd:name@2:main@0"]
     assert [(library.resolve(ref).game.stored, library.resolve(ref).at) for ref in refs] == [
         (False, 2),
         (False, 1),

@@ -197,10 +197,10 @@ def test_the_library_needs_a_target_and_a_deal(club):
         club.rank(deals=[])
 
 
-def test_an_audit_only_warns_of_another_deal(cli, club):
+def test_an_audit_refuses_another_deal(cli, club):
     ran = cli(f"audit entries/deal.txt --deal {DEAL}")
-    assert ran.status == 0
-    assert f"warning: --deal {DEAL} was not used: the record says {OTHER_DEAL}" in ran.out
+    assert ran.status == 2
+    assert f"the game is deal {OTHER_DEAL}, not deal {DEAL}" in ran.out
 
 
 def test_standard_input_stored_games_and_a_file_named_twice(cli, club, library):
