@@ -102,7 +102,9 @@ def _draw(report: Findings) -> list[str]:
         counts += [plural(report.hints, "hint")] if report.hints else []
         counts += [plural(report.lines, "line")] if report.lines > 1 else []
         outcome = f", {status_word(report.result or '')}, {', '.join(counts)}"
-        details = [f"the board at @{report.moves}, where it stands, is {report.status}"] * elsewhere
+        outcome += ", by a solver" * (report.solver and not elsewhere)
+        where = "after the solver's moves" if report.solver else "where it stands"
+        details = [f"the board at @{report.moves}, {where}, is {report.status}"] * elsewhere
     if report.variant:
         stored = report.format == "database"
         title = game_title(report.variant, report.deal, report.cells, report.house_rules)

@@ -5,7 +5,7 @@ from collections.abc import Mapping, Sequence, Set
 import attrs
 
 from ...engine import Move
-from ...events import Event, Moved, Noted, Started, Undone
+from ...events import Counted, Event, Moved, Noted, Started, Undone
 from ...events.storage.file_log import FileLog
 from ...events.tree import ROOT
 
@@ -37,14 +37,21 @@ class RecordedLine:
         )
 
     def events(self) -> list[Event]:
-        events: list[Event] = [self.start]
+        # From the deal on, the solver is the writer. Later, its moves are marked one by one.
+        events: list[Event] = [attrs.evolve(self.start, solver=self.solver_from == 0)]
+        solvers = range(self.solver_from or len(self.moves), len(self.moves))
         node, done = ROOT, 0
         for at, texts in (*self.notes.items(), (len(self.moves), ())):
             if at > done:
-                events += [Moved(self.moves[n], n in self.automatic) for n in range(done, at)]
+                events += [
+                    Moved(self.moves[n], n in self.automatic, solver=n in solvers)
+                    for n in range(done, at)
+                ]
                 node, done = len(events), at
             events += [Noted(node, text) for text in dict.fromkeys(texts)]
         if self.stands_at is not None and self.stands_at < len(self.moves):
             nodes = [ROOT, *(seq for seq, event in enumerate(events, 1) if type(event) is Moved)]
             events.append(Undone(nodes[self.stands_at]))
+        if self.takebacks or self.hints:
+            events.append(Counted(self.takebacks, self.hints))
         return events

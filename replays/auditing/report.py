@@ -115,4 +115,5 @@ def with_history(report: Report, state: State) -> Report:
         undos=total.undos,
         takebacks=total.takebacks,
         hints=total.hints,
+        solver=bool(state.at) and state.tree.play(state.cursor)[0].solver,
     )

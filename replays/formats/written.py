@@ -124,6 +124,9 @@ class WrittenGame:
     # The result that the record claims, and its line.
     result: tuple[Status, int] | None = None
 
+    # Whether it is what a solver printed. Its audit then says if it wins, though nobody won.
+    is_solution: bool = False
+
     # These five pass to the `RecordedLine`, which describes them.
     solver_from: int | None = None
     hints: int = 0

@@ -92,3 +92,5 @@ class Findings:
     result: Status | None = None
     takebacks: int = 0
     hints: int = 0
+    # Whether a solver made the move that leads to where the game stands.
+    solver: bool = False

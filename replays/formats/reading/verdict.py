@@ -8,7 +8,7 @@ from collections.abc import Iterator, Sequence
 
 import attrs
 
-from ....engine import VARIANTS, Card, status
+from ....engine import VARIANTS, Card, Status, status
 from ....engine.board import ScratchBoard, apply_moves
 from ....engine.errors import give, leave_out
 from ....engine.house_rules import with_house_rules, write_house_rules
@@ -185,6 +185,10 @@ def _report(attempt: Attempt, fault: Fault | None, also_assumed: Sequence[str] =
     if not fault and line.stands_at is not None and line.stands_at < len(line.moves):
         here = status(apply_moves(start.event.board, line.moves[: line.stands_at]))
         report = attrs.evolve(report, status=here, moves=line.stands_at, undos=1, takebacks=1)
+    if line.solver_from is not None:
+        result = report.result if game.is_solution else Status.PLAYING
+        report = attrs.evolve(report, solver=True, result=result)
+    report = attrs.evolve(report, hints=line.hints, takebacks=max(report.takebacks, line.takebacks))
 
     assumed = [*start.assumed, reading.meaning]
     if attempt.chose and not reading.seeks_a_win:

@@ -154,7 +154,8 @@ def _parse(rows: Sequence[FileLine], options: ReadOptions) -> WrittenGame:
     writers = {move.writer for move in written}
 
     game = WrittenGame(moves=moves, locate=lambda index: (body[index][0], None))
-    game.solver_from = 0 if writers - {"anyone"} else None
+    game.is_solution = bool(writers - {"anyone"})
+    game.solver_from = 0 if game.is_solution else None
     if "patsolve" in writers:
         game.program_rules = lambda row: [{"empty-pile": "any"}] if row.name == "seahaven" else []
     _take_top(game, [*rows[:first], *claims[:1]], options)

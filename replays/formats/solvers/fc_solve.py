@@ -76,7 +76,9 @@ class _Solution:
 def _parse(rows: Sequence[FileLine], options: ReadOptions) -> WrittenGame:
     solution = _take_apart(rows)
     printed, tokens = solution.steps, solution.tokens
-    game = WrittenGame(assumed=solution.assumed, dealt_by_program=True, solver_from=0)
+    game = WrittenGame(
+        assumed=solution.assumed, dealt_by_program=True, solver_from=0, is_solution=True
+    )
     if printed and printed[0].move is None:
         game.layout, printed = _first_board(printed), printed[1:]
     game.locate = (lambda index: (printed[index].line, None)) if printed else tokens.locate

@@ -120,6 +120,7 @@ def _parse(rows: Sequence[FileLine], options: ReadOptions) -> WrittenGame:
         readings=[Reading(follow=partial(_follow, at_once=at_once)) for at_once in (False, True)],
         own_notation=True,
         solver_from=0,
+        is_solution=True,
     )
     for line, text in above:
         if not header and known_key(text) == "deal":

@@ -106,6 +106,7 @@ def _parse(rows: Sequence[FileLine], options: ReadOptions) -> WrittenGame:
         readings=[Reading(way.meaning, partial(_follow, way=way))],
         own_notation=True,
         solver_from=0,
+        is_solution=True,
         assumed=assumed,
     )
 

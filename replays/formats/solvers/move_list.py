@@ -62,6 +62,7 @@ def _parse_shortest(rows: Sequence[FileLine], options: ReadOptions) -> WrittenGa
         locate=moves.locate,
         readings=[Reading(follow=ONE_CARD.follow)],
         solver_from=0,
+        is_solution=True,
         assumed=skip_title(rows[:first]),
         warnings=[doubt] if counted != written else [],
     )

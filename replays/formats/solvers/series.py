@@ -175,6 +175,7 @@ def _parse(rows: Sequence[FileLine], options: ReadOptions) -> WrittenGame:
         locate=lambda index: (steps[index].line, None),
         readings=[Reading(follow=partial(follow_boards, loosely=True))],
         solver_from=0,
+        is_solution=True,
     )
 
 
