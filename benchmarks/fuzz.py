@@ -173,7 +173,7 @@ def main(seconds: int = 600) -> None:
     peak = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss // 1000
     print(f"{tried:,} files in {seconds} s and {peak} MB: no traceback and no hang")
     for (kind, verdict), count in sorted(tally.items()):
-        print(f"  {kind:12}{verdict:12}{count:8,}")
+        print(f"  {kind:15}{verdict:12}{count:8,}")
 
 
 if __name__ == "__main__":
