@@ -1,9 +1,14 @@
-"""How time and memory grow with the number of games, and with the length of one."""
+"""How time and memory grow with the number of games, the length of one, and what is merged.
+
+`growth.py copies` measures only the merging.
+"""
 
 import os
 import subprocess
+import sys
 import time
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from io import BytesIO
 from itertools import cycle, islice
 from pathlib import Path
 
@@ -18,7 +23,11 @@ from common import (
     won_games,
 )
 
-from cardlog.replays import Library
+from cardlog.engine import Board, Move, legal_moves, play
+from cardlog.events import AddLine, AddNote, By, Command, Event, decide
+from cardlog.events.fold import fold
+from cardlog.events.storage import FileLog
+from cardlog.replays import Game, Library, export, import_games
 
 SHUFFLING = ("ab", "ba")
 TABLES = ("csv", "sqlite")
@@ -85,6 +94,61 @@ def many_lines(path: Path) -> None:
             game.add_line(f"idea{number}", ["2c", "3d"], main := main.seek(100 * number))
 
 
+def ways_on(board: Board) -> Iterator[tuple[Move, Move]]:
+    return ((one, two) for one in legal_moves(board) for two in legal_moves(play(board, one)))
+
+
+def answer(game: Game, shape: str, count: int) -> Iterator[Command]:
+    """South plays north's trunk too, and then adds lines, lines by other people, or notes."""
+    trunk = list(game.position().steps())
+    yield By("south", AddLine("again", tuple(game.position().moves), 1))
+    places = [step for step in trunk[:100] for _ in range(count // 100)]
+    ways = {step.node: cycle(ways_on(step.board)) for step in trunk[:100]}
+    for number, step in enumerate(places):
+        if shape == "notes":
+            yield By("south", AddNote(f"note {number}", step.node, 1_800_000_000))
+        else:
+            by = "south" if shape == "lines" else f"player {number}"
+            yield By(by, AddLine(f"idea {number}", next(ways[step.node]), step.node))
+
+
+def merge_and_draw(shape: str, count: int) -> tuple[float, float]:
+    """The processor time to import a copy into a game that has gone on, and to export its page."""
+    number, moves = won_games()[0]
+    with Library(":memory:", player="north") as library:
+        game = library.new(VARIANT, number).move(*moves).position.game
+        events: list[Event] = [*game.events]
+        state = game.state
+        for command in answer(game, shape, count):
+            events += (new := decide(state, command))
+            state = fold(new, state)
+        sent = export(Game(FileLog.written(game.id, game.name, events, 0))).encode()
+        game.note("meanwhile")
+        began = time.process_time()
+        [imported] = import_games(library, BytesIO(sent))
+        merged = time.process_time()
+        assert imported.outcome == "merged" and len(imported.news) >= count
+        export(library.game(), "html")
+        return merged - began, time.process_time() - merged
+
+
+def copies() -> None:
+    rows = [["", "merge", "ten times as many", "ratio", "page", "ten times as many", "ratio"]]
+    for shape, few in (("lines", 500), ("authors", 200), ("notes", 500)):
+        rows.append([f"{few} {shape}"])
+        # The least of three runs, since noise only ever adds.
+        small, large = (
+            map(
+                min,
+                zip(*(in_new_process(merge_and_draw, shape, count) for _ in range(3)), strict=True),
+            )
+            for count in (few, 10 * few)
+        )
+        for one, ten in zip(small, large, strict=True):
+            rows[-1] += [f"{one:.2f} s", f"{ten:.2f} s", f"{ten / one:.1f}"]
+    print_table(rows)
+
+
 def main(folder: Path) -> None:
     work = ["import text", "audit text", "audit --all", "export --all"]
     work += [*(f"export --all --format {kind}" for kind in TABLES), "import .cardlog", "list"]
@@ -103,5 +167,7 @@ def main(folder: Path) -> None:
 
 
 if __name__ == "__main__":
-    with scratch() as made:
-        main(Path(made))
+    copies()
+    if sys.argv[1:] != ["copies"]:
+        with scratch() as made:
+            main(Path(made))

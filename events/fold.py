@@ -57,7 +57,7 @@ def _grow(state: State, moves: tuple[Moved, ...]) -> State:
     if not writer.solver:
         turn, won_at = last_turn(state) + len(moves), last if is_won(board) else None
         tally = state.tally(writer.name).having_moved(last, turn, won_at)
-        tallies = tallies.insert(writer.name, tally._replace(undone=ROOT))
+        tallies = tallies.insert(writer.name, tally.undo_over())
     return replace(
         state,
         seq=last,

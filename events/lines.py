@@ -130,7 +130,8 @@ class Lines:
         of its owner's holds its moves. So a move is out of view only if its line was deleted.
         """
         gone = self._state.out_of_view
-        ends = self._needed(self._ends([*reached, *sorted(self._state.let_go, key=str), *gone]))
+        once_shown = sorted({*self._state.let_go, *self._state.deleted, *gone}, key=str)
+        ends = self._needed(self._ends([*reached, *once_shown]))
         # Copies may between them have deleted every line, and a game must have one.
         left_out = set(gone)
         return [end for end in ends if end not in left_out] or [min(ends, key=self._canonical)]

@@ -5,7 +5,7 @@ step with what all its facts now come to. Nothing here moves the player, unless 
 """
 
 from bisect import bisect_left
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from itertools import count
 from typing import NamedTuple
 
@@ -208,28 +208,41 @@ def _bring_into_step(
     Those that this copy has already, in whole or in part, have their `names`.
     """
     state, new_names = log.state, _new_names(log.before, names, wanted, now)
-    kept, taken = set(names.values()), set(new_names.values())
+    kept = set(names.values())
     for name in state.oldest_first:
         if name not in kept and name != state.line:
             log.say(Removed(name))
-    # A line whose name goes to another steps aside first, as two lines may be swapping names.
-    aside, spare = dict[str, str](), _spare_names(taken | set(state.lines))
-    stays = {name for end, name in names.items() if new_names[end] == name}
-    for name in log.state.oldest_first:
-        if name in taken and name not in stays:
-            aside[name] = next(spare)
-            log.say(Renamed(name, aside[name], version=0))
-    leaving = None if state.line in kept else log.state.line
-
+    # The current line can go only once there is another to stand on.
+    must_leave = state.line not in kept
+    _give_names(log, {old: new_names[end] for end, old in names.items()}, set(new_names.values()))
     for end in wanted:
         name = new_names[end]
-        if end in names and (old := aside.get(names[end], names[end])) != name:
-            log.say(Renamed(old, name, version=0))
         if end not in names or log.state.lines[name].tip != end.tip:
             log.say(Reached(name, end.tip, end.key.id), end.key.owner)
-    if leaving:
+    if must_leave:
+        leaving = log.state.line
         log.say(Switched(*_heir(log.state, leaving, log.before.writer)))
         log.say(Removed(leaving))
+
+
+def _give_names(log: _Log, renames: dict[str, str], needed: set[str]) -> None:
+    """Rename lines, and leave no `needed` name with a line that is not to have it."""
+    spare = (
+        name
+        for n in count(2)
+        if (name := suffixed(MAIN, n)) not in needed and name not in log.state.lines
+    )
+    if log.state.line in needed and log.state.line not in renames:
+        log.say(Renamed(log.state.line, next(spare), version=0))
+    waiting = []
+    for old, new in renames.items():
+        if old != new:
+            # Two lines may be swapping names, so one goes by a spare name until the other has left.
+            step = next(spare) if new in log.state.lines else new
+            log.say(Renamed(old, step, version=0))
+            waiting += [(step, new)] if step != new else []
+    for step, new in waiting:
+        log.say(Renamed(step, new, version=0))
 
 
 def _names_here(state: State, lines: Lines, wanted: Sequence[LineEnd]) -> dict[LineEnd, str]:
@@ -265,10 +278,6 @@ def _new_names(
             new_names[end] = name_by_author(now[end].label, end.key.owner.name, owners)
             owners[new_names[end]] = end.key.owner.name
     return new_names
-
-
-def _spare_names(taken: set[str]) -> Iterator[str]:
-    return (name for number in count() if (name := suffixed(MAIN, f"0{number}")) not in taken)
 
 
 def _heir(state: State, leaving: str, you: Author) -> tuple[str, int]:

@@ -14,7 +14,7 @@ UNDO = "u"
 
 
 class Tally(NamedTuple):
-    """One person's part in a game. All of it but `undone` is the same in every copy."""
+    """One person's part in a game. All but the last two fields are the same in every copy."""
 
     has_moved: bool = False
     # Where the line that they last moved on ends. Of two copies, the higher `turn` is the later.
@@ -29,9 +29,10 @@ class Tally(NamedTuple):
     undos: int = 0
     hints: int = 0
     helped: HashTrieMap[int, Help] = HashTrieMap()
-    # Where they stood before an undo, until they play on. Leaving that line is then no new
-    # take-back.
+    # Where they stood before an undo, and how far they have come back since. To leave the line
+    # between those two is part of the same take-back.
     undone: int = ROOT
+    redone: int = ROOT
 
     def having_moved(self, tip: int, turn: int, won_at: int | None) -> Tally:
         wins = self.wins.insert(won_at) if won_at else self.wins
@@ -58,13 +59,19 @@ class Tally(NamedTuple):
 
     def after_undo(self, tree: Tree, stood: int, id: str) -> Tally:
         furthest = self.undone if tree.leads_to(stood, self.undone) else stood
-        return self.with_takeback(None).with_takeback(UNDO + id)._replace(undone=furthest)
+        return (
+            self.with_takeback(None).with_takeback(UNDO + id)._replace(undone=furthest, redone=ROOT)
+        )
 
     def after_step(self, tree: Tree, to: int) -> Tally:
         """An undo is over once they are back where they stood, or have gone another way."""
-        if self.undone == ROOT or (to != self.undone and tree.leads_to(to, self.undone)):
+        if self.undone == ROOT:
             return self
-        return self._replace(undone=ROOT)
+        is_on_the_way = to != self.undone and tree.leads_to(to, self.undone)
+        return self._replace(redone=to) if is_on_the_way else self.undo_over()
+
+    def undo_over(self) -> Tally:
+        return self._replace(undone=ROOT, redone=ROOT)
 
     def after_choosing(self, tree: Tree, by: Author, at: int, to: int, help: Help | None) -> Tally:
         """Count the take-back and the hints in a move. `tree` is as it was before the move."""
@@ -94,4 +101,5 @@ class Tally(NamedTuple):
         earlier = [child for child in tree.children(at) if by in tree.plays(child)]
         if not earlier or to in earlier:
             return False
-        return not (self.undone != ROOT and tree.leads_to(at, self.undone))
+        after_undo = self.undone != ROOT and tree.leads_to(at, self.undone)
+        return not (after_undo and tree.leads_to(self.redone, at))

@@ -123,13 +123,14 @@ def tamper(path, sql, *parameters):
         db.execute(sql, parameters)
 
 
-def forge(happenings, game="0123456789abcdef"):
+def forge(happenings, game="0123456789abcdef", times=None):
     """A .cardlog of any events, with good hashes, made from docs/log.md rather than our writer."""
     digest, lines = sha256(game.encode()).digest(), []
     for seq, (tag, body) in enumerate(map(encode, happenings), 1):
-        digest = sha256(digest + f"0 {tag} {body}".encode()).digest()
+        time = times[seq - 1] if times else 0
+        digest = sha256(digest + f"{time} {tag} {body}".encode()).digest()
         lines.append(
-            {"seq": seq, "time": 0, "type": tag, "body": json.loads(body), "hash": digest.hex()}
+            {"seq": seq, "time": time, "type": tag, "body": json.loads(body), "hash": digest.hex()}
         )
     seal = sha256(digest + f"1 {game} {len(lines)} forged".encode()).hexdigest()
     header = {"cardlog": 1, "game": game, "name": "forged", "events": len(lines), "seal": seal}
@@ -173,6 +174,7 @@ def contents(game, times=False):
             for line in lines
             for claim in line.claims
         ),
+        Counter((one.by, spelt(line, one.at), one.glyph) for line in lines for one in line.glyphs),
         game.players,
         {(ids[row["line"]], row["at"], row["time"]) for row in rows},
     )

@@ -15,7 +15,7 @@ from itertools import count
 import pytest
 
 from cardlog.events import State
-from cardlog.replays import Library, audit, export, import_games, read_game, read_log
+from cardlog.replays import Library, audit, import_games, read_game, read_log
 from cardlog.replays.games.diff import Change, Elsewhere, Meeting
 from cardlog.replays.games.graft import Stop
 from cardlog.replays.solving.survey import Surveyed
@@ -68,6 +68,13 @@ def frozen(tmp_path):
     return shutil.copy(FIXTURES / "format-1.db", tmp_path / "frozen.db")
 
 
+def assert_it_exports_whole(game):
+    with Library(":memory:") as other:
+        send(game, other)
+        assert contents(other.game(), times=True) == contents(game, times=True)
+        assert [line.name for line in other.game().lines()] == [line.name for line in game.lines()]
+
+
 def test_the_fixtures_are_untouched():
     assert {
         file.name: sha256(file.read_bytes()).hexdigest() for file in FIXTURES.iterdir()
@@ -83,9 +90,9 @@ def test_a_format_1_database_opens_whole(frozen, readonly):
             assert listed == [("every event", False, 6), ("mid-game é", True, 1)]
             games = [library.game(name) for name in HEADS]
             assert [list(read_log(game))[-1].hash for game in games] == list(HEADS.values())
-            assert (
-                "".join(map(export, games)).encode() == (FIXTURES / "format-1.cardlog").read_bytes()
-            )
+            for number, game in enumerate(games, 1):
+                assert game.events == read_game(FIXTURES / "format-1.cardlog", number).events
+                assert_it_exports_whole(game)
             assert library.game().name == "every event"
             library.reindex()
         assert {report.verdict for report in audit(library=library)} == {"legal"}
@@ -118,15 +125,16 @@ def test_a_format_2_database_opens_whole(tmp_path, readonly):
         for _ in range(2):
             listed = [
                 (one.name, one.hidden, one.result, one.takebacks, one.hints, one.house_rules)
-                for one in library.games(hidden=True)
+                for one in library.games(hidden=True, everyone=True)
             ]
             rules = {"empty-pile": "kings", "from-home": "yes", "runs": "free"}
             assert listed == [
                 ("house rules é", True, "lost", 0, 0, rules),
                 ("every event", False, "playing", 4, 1, {}),
             ]
-            logs = "".join(export(library.game(name)) for name in HEADS_2)
-            assert logs.encode() == (FIXTURES / "format-2.cardlog").read_bytes()
+            for number, game in enumerate(map(library.game, HEADS_2), 1):
+                assert game.events == read_game(FIXTURES / "format-2.cardlog", number).events
+                assert_it_exports_whole(game)
             assert (library.player, library.game().name) == ("north", "every event")
             library.reindex()
         assert {report.verdict for report in audit(library=library)} == {"legal"}
@@ -224,7 +232,7 @@ def test_a_format_1_database_is_changed_by_a_writer_only(frozen):
     with Library(frozen, player="north") as library:
         library.game().note("mine")
     assert set(events) < set(rows(frozen))
-    assert frozen.read_bytes()[60:64] == (2).to_bytes(4)  # the user_version, which release 1 checks
+    assert frozen.read_bytes()[60:64] == (3).to_bytes(4)  # the user_version, which releases check
 
 
 KILLED_MIGRATION = """
@@ -257,12 +265,14 @@ def test_a_migration_that_is_killed_at_any_point_loses_nothing(tmp_path):
     assert (ran.returncode, statements > 10) == (0, True)
 
 
-def test_a_log_is_written_in_the_oldest_format_that_can_say_it(library):
-    game = library.new("freecell", 1)
-    game.move("1a")
-    assert export(game).startswith('{"cardlog":1,')
-    game.resign()
-    assert export(game).startswith('{"cardlog":2,')
+@pytest.mark.parametrize("format", [1, 2])
+def test_importing_an_old_databases_own_files_adds_nothing(tmp_path, format):
+    frozen = shutil.copy(FIXTURES / f"format-{format}.db", tmp_path / "frozen.db")
+    files = [*FIXTURES.glob(f"format-{format}.[ch]*"), *FIXTURES.glob(f"format-{format}-reply*")]
+    with Library(frozen) as library:
+        before = rows(frozen)
+        assert {one.outcome for one in import_games(library, *files)} == {"unchanged"}
+        assert rows(frozen) == before
 
 
 def test_a_format_1_page_is_still_held_to_its_log(tmp_path):

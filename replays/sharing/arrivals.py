@@ -59,8 +59,15 @@ def merge_of(ours: StoredLog, file: FileLog, you: str | None) -> tuple[Merge | N
     line, here = (state.lines[state.line] for state in (file.state, ours.state))
     played_on = is_ahead and any(fact.by == line.owner.name for fact in new.of(LastLine))
     may_follow = _stands_on_own_line(file.state, you) or line.key == here.key
+    played_on &= bool(file.after(ours.head)) or _passes(file.state, ours.state)
     follow = (played_on or file.stands_where_saved) and may_follow
     return Merge(new, stance(file.state) if follow else None), is_ahead
+
+
+def _passes(copy: State, ours: State) -> bool:
+    """Whether the line that a copy stands on passes where we stand."""
+    here = copy.tree.find(ours.tree.moves(ours.cursor))
+    return here is not None and copy.tree.leads_to(here, copy.tip)
 
 
 def _missed_by(copy: State, lacks: Facts) -> bool:

@@ -12,6 +12,7 @@ from cardlog.events.errors import BadEventError, UnknownEventError
 from cardlog.events.storage.codec import (
     decode,
     decode_introduction,
+    decode_proof,
     decode_shelf,
     encode,
     event_fields,
@@ -19,7 +20,17 @@ from cardlog.events.storage.codec import (
 from cardlog.events.storage.hash_chain import genesis, seal, unseal
 from cardlog.events.storage.quick_unseal import quick_unseal
 from cardlog.events.storage.strict_json import dumps
-from cardlog.events.types import TAGS, Hidden, Introduced, Named, Received, Selected
+from cardlog.events.types import (
+    TAGS,
+    Hidden,
+    Introduced,
+    Named,
+    Proved,
+    Read,
+    Received,
+    Reviewed,
+    Selected,
+)
 from cardlog.replays import Library
 from support import boards, steps, wander
 
@@ -27,15 +38,37 @@ text, number = st.text(), st.integers(1, 2**33)
 maybe = st.none() | text
 place = st.sampled_from(list(PLACES.values()))
 move = st.builds(Move, place, place, st.lists(st.sampled_from(DECK), max_size=13).map(tuple))
+flag, help = st.booleans(), st.sampled_from(["hint", "solver"])
+mark = st.sampled_from(["losing", "wasted"])
 FIELDS = {
-    events.Started: (text, st.none() | number, boards(), maybe, maybe, maybe),
+    events.Started: (text, st.none() | number, boards(), maybe, maybe, maybe, flag),
     events.Signed: (maybe, st.booleans()),
-    events.Moved: (move, st.booleans(), st.sampled_from([None, "hint", "solver"])),
+    events.Moved: (
+        move,
+        st.booleans(),
+        st.none() | help,
+        flag,
+        st.none() | number,
+        st.none() | number,
+    ),
+    events.Shown: (number, st.lists(move, max_size=3).map(tuple)),
+    events.Helped: (number, help),
+    events.TookBack: (text,),
+    events.LeftOff: (number, number),
+    events.Reached: (text, number, text),
+    events.Labelled: (text, number, number, maybe),
+    events.LetGo: (text, number),
+    events.Discarded: (text, maybe, number, number, flag, flag),
+    events.Removed: (text,),
+    events.Glyphed: (number, st.sampled_from([None, "!", "??"]), number),
+    Proved: (number, number, mark),
+    Read: (text,),
+    Reviewed: (text, number),
     events.Hinted: (number, move),
     events.Dropped: (text, number, maybe),
     events.Edited: (number, text, text, number),
     events.Deleted: (number, text),
-    events.Marked: (number, number, st.sampled_from(["losing", "wasted"]), number),
+    events.Marked: (number, number, mark, number, number, flag),
     events.Counted: (number, number),
     events.Resigned: (),
     Received: (text, number, number),
@@ -43,7 +76,7 @@ FIELDS = {
     events.Undone: (number,),
     events.Redone: (number,),
     events.Forked: (maybe, maybe),
-    events.Branched: (text, number, maybe, maybe),
+    events.Branched: (text, number, maybe, maybe, flag),
     events.Switched: (text, number),
     events.Renamed: (text, text, maybe, st.none() | number, st.none() | number),
     events.Noted: (number, text, maybe, st.none() | number),
@@ -57,7 +90,7 @@ FIELDS = {
 @given(data=st.data())
 def test_events_survive(kind, data):
     event = kind(*map(data.draw, FIELDS[kind]))
-    read = decode_introduction if kind is Introduced else decode_shelf
+    read = {Introduced: decode_introduction, Proved: decode_proof}.get(kind, decode_shelf)
     read = decode if issubclass(kind, events.Event) else read
     assert repr(read(*encode(event))) == repr(event)
     assert encode(event)[1] == dumps(event_fields(event))

@@ -15,36 +15,52 @@ from cardlog.events import (
     Branched,
     By,
     Command,
-    Counted,
     Deleted,
+    DeleteLine,
     DeleteNote,
+    Discarded,
     Edited,
     EditNote,
     Forked,
+    Glyphed,
     Hinted,
+    Labelled,
+    LeftOff,
     Marked,
     Moved,
     Noted,
     PlayMove,
     PlayMoves,
+    PromoteLine,
+    Reached,
     Redo,
     Redone,
+    Removed,
     Renamed,
     RenameLine,
     Resign,
     Resigned,
+    RestoreLine,
+    SetGlyph,
+    Shown,
     Signed,
     Start,
     Started,
     Switch,
     Switched,
     TakeHint,
+    TakeLine,
+    TakeVerdicts,
+    TookBack,
     Undo,
     Undone,
     decide,
     evolve,
 )
-from cardlog.events.commands import AddMark, Extend, Graft, Merge
+from cardlog.events.commands import AddMark, Extend, Graft, Merge, WithdrawMark
+from cardlog.events.facts import facts
+from cardlog.events.names import id_on
+from cardlog.events.state import MarkKey
 
 BOARD = deal("bakers-two-deck", 1)
 STARTED = Started("bakers-two-deck", 1, BOARD)
@@ -58,6 +74,18 @@ def state_after(*events):
     return reduce(evolve, events, None)
 
 
+def made(*parts, after=""):
+    """The id of a line or a note: the board, the number of events so far, the writer, and more."""
+    return id_on(engine.play(BOARD, *after.split()), *parts)
+
+
+def news(theirs, ours):
+    """The facts that one log has and another lacks. Every event is from the year 2000."""
+    known = [facts(state_after(*log), [Y2K] * len(log)) for log in (theirs, ours)]
+    return Merge(known[0] - known[1])
+
+
+Y2K = 946_684_800
 # Three aces lie free at the deal.
 A, B, OTHER = moved("2a"), moved("3b", "2a"), moved("5a")
 NOTED = Noted(1, "hm", "12ab")
@@ -92,12 +120,16 @@ STORIES = {
     "another move forks first": (
         [STARTED, A, Undone(1)],
         PlayMove("5a"),
-        [Forked("main-2"), OTHER],
+        [Forked("main-2", made(3, None, "main")), OTHER],
     ),
     "keeping nothing twice": (
         [STARTED, A, Branched("mark", 2), Switched("main", 1)],
         PlayMove("5a"),
-        [Forked(None), OTHER],
+        [
+            Forked(None, made(4, None, "main")),
+            OTHER,
+            TookBack(made(engine.play(BOARD, "5a").cells, 0)),
+        ],
     ),
     "several moves are played": ([STARTED], PlayMoves(("2a", "3b")), [A, B]),
     "or none of them": ([STARTED], PlayMoves(("2a", "3a")), Refused(IllegalMoveError, "3a")),
@@ -111,8 +143,12 @@ STORIES = {
     "redo goes forward": ([STARTED, A, B, Undone(1)], Redo(2), [Redone(3)]),
     "with automatic moves": ([STARTED, A, *ACES, Undone(1)], Redo(), [Redone(5)]),
     "but not past the tip": ([STARTED, A], Redo(), Refused(RefusedError, "nothing to redo")),
-    "a line branches here": ([STARTED, A], Branch("idea"), [Branched("idea", 2)]),
-    "or earlier": ([STARTED, A], Branch("idea", 1), [Branched("idea", 1)]),
+    "a line branches here": (
+        [STARTED, A],
+        Branch("idea"),
+        [Branched("idea", 2, made(2, None, "idea", after="2a"))],
+    ),
+    "or earlier": ([STARTED, A], Branch("idea", 1), [Branched("idea", 1, made(2, None, "idea"))]),
     "under a free name": ([STARTED], Branch("main"), Refused(InputError, "already a line")),
     "at a real position": ([STARTED], Branch("idea", 9), Refused(InputError, "no position")),
     "switching goes to where a line was left": (
@@ -130,23 +166,36 @@ STORIES = {
     "a line is added aside": (
         [STARTED, A],
         AddLine("main", ("5a",), 1),
-        [Branched("main-2", 1), OTHER, Switched("main", 2)],
+        [
+            Branched("main-2", 1, made(2, None, "main-2")),
+            OTHER,
+            TookBack(made(engine.play(BOARD, "5a").cells, 0)),
+            Switched("main", 2),
+        ],
     ),
     "if it is legal": ([STARTED, A], AddLine("win", ("5a",)), Refused(IllegalMoveError, "5a")),
-    "a line is renamed": ([STARTED], RenameLine("main", "best"), [Renamed("main", "best")]),
+    "a line is renamed": (
+        [STARTED],
+        RenameLine("main", "best"),
+        [Renamed("main", "best", version=1)],
+    ),
     "not to its own name": ([STARTED], RenameLine("main", "main"), []),
     "nor to an unusable one": (
         [STARTED],
         RenameLine("main", "a:b"),
         Refused(InputError, "cannot be a name"),
     ),
-    "a note is added": ([STARTED, A], AddNote("hm"), [Noted(2, "hm")]),
+    "a note is added": (
+        [STARTED, A],
+        AddNote("hm", time=Y2K),
+        [Noted(2, "hm", made(2, None, "hm", Y2K, after="2a"), Y2K)],
+    ),
     "once": ([STARTED, Noted(1, "hm")], AddNote("hm"), []),
     "unless it is blank": ([STARTED], AddNote(" "), Refused(InputError, "empty")),
     "or another's has the same words": (
         [STARTED, Noted(1, "hm"), Signed("south")],
         AddNote("hm"),
-        [Noted(1, "hm")],
+        [Noted(1, "hm", made(3, "south", "hm", None), 0)],
     ),
     "your own note is edited": (
         [STARTED, NOTED],
@@ -154,9 +203,61 @@ STORIES = {
         [Edited(1, "12ab", "ha", 1)],
     ),
     "but not another's": (
+        [STARTED, Signed("north"), NOTED, Signed("south")],
+        EditNote("12ab", "ha"),
+        Refused(RefusedError, "is by 'north'"),
+    ),
+    "unless that is anonymous": (
         [STARTED, NOTED, Signed("south")],
         EditNote("12ab", "ha"),
-        Refused(RefusedError, "anonymous"),
+        [Edited(1, "12ab", "ha", 1)],
+    ),
+    "nor one that has changed": (
+        [STARTED, NOTED],
+        EditNote("12ab", "ha", "old"),
+        Refused(RefusedError, "has changed"),
+    ),
+    "verdicts are recorded": ([STARTED], TakeVerdicts(), [Shown(1)]),
+    "and mark any move": ([STARTED, Shown(1)], PlayMove("5a"), [Moved(OTHER.move, help="hint")]),
+    "so is the solver's line": (
+        [STARTED],
+        TakeLine((A.move, B.move)),
+        [Shown(1, (A.move, B.move))],
+    ),
+    "if that is legal": (
+        [STARTED],
+        TakeLine((A.move, OTHER.move)),
+        Refused(IllegalMoveError, "already holds"),
+    ),
+    "a mark is withdrawn": (
+        [STARTED, A, Marked(2, 1, "losing")],
+        WithdrawMark(MarkKey(2, 1, "losing")),
+        [Marked(2, 1, "losing", version=1, withdrawn=True)],
+    ),
+    "a glyph is given": ([STARTED, A], SetGlyph("?!"), [Glyphed(2, "?!", 1)]),
+    "but not to the deal": ([STARTED], SetGlyph("?!"), Refused(InputError, "no move")),
+    "a line is deleted": (
+        [STARTED, Branched("b", 1, "bb"), A],
+        DeleteLine("b"),
+        [Discarded("bb", None, 3, 1), Switched("main", 1), Removed("b")],
+    ),
+    "unless it is the last": ([STARTED], DeleteLine("main"), Refused(RefusedError, "only line")),
+    "and is restored": (
+        [
+            STARTED,
+            Branched("b", 1, "bb"),
+            A,
+            Discarded("bb", None, 3, 1),
+            Switched("main", 1),
+            Removed("b"),
+        ],
+        RestoreLine("b"),
+        [Discarded("bb", None, 3, 2, restored=True), Reached("b", 3, "bb")],
+    ),
+    "a line is promoted": (
+        [STARTED, Branched("b", 1, "bb")],
+        PromoteLine("b"),
+        [Renamed("main", "main-2", version=0), Renamed("b", "main", version=0)],
     ),
     "a note is deleted": ([STARTED, NOTED], DeleteNote("12"), [Deleted(1, "12ab")]),
     "for good": (
@@ -178,14 +279,20 @@ STORIES = {
     "the solver signs its line": (
         [STARTED],
         AddLine("win", ("2a",), solver=True),
-        [Signed(None, True), Branched("win", 1), A, Signed(None), Switched("main", 1)],
+        [
+            Signed(None, True),
+            Branched("win", 1, made(1, None, "win")),
+            A,
+            Signed(None),
+            Switched("main", 1),
+        ],
     ),
     "waste is marked, with the better line": (
         [STARTED, A, moved("ab", "2a")],
         AddMark("wasted", 3, 1, (moved("2b").move,)),
         [
             Signed(None, True),
-            Branched("better 1", 1),
+            Branched("better 1", 1, made(3, None, "better 1")),
             moved("2b"),
             Signed(None),
             Switched("main", 3),
@@ -209,16 +316,26 @@ STORIES = {
     "and moves on a line of their own": (
         [STARTED, A],
         By("south", PlayMove("3b")),
-        [Signed("south"), Branched("main (south)", 2), B],
+        [
+            Signed("south"),
+            Branched("main (south)", 2, made(3, "south", "main (south)", after="2a"), "main"),
+            B,
+        ],
     ),
     "a copy begins a game": ([], Extend((STARTED, A)), [STARTED, A]),
     "or carries one on": ([STARTED, A], Extend((B,)), [B]),
     "a diverged copy is merged": (
         [STARTED, A],
-        Merge(state_after(STARTED, OTHER)),
-        [Branched("main-2", 1), OTHER, Counted(0, 0), Switched("main", 2)],
+        news([STARTED, Signed("south"), Branched("b", 1, "bb"), OTHER], [STARTED, A]),
+        [
+            Signed("south"),
+            Moved(OTHER.move, on=1, time=Y2K),
+            Labelled("bb", 1, 0, "b"),
+            LeftOff(4, 1),
+            Reached("b", 4, "bb"),
+        ],
     ),
-    "unless it has nothing new": ([STARTED, A, B], Merge(state_after(STARTED, A)), []),
+    "unless it has nothing new": ([STARTED, A, B], news([STARTED, A], [STARTED, A, B]), []),
 }
 
 

@@ -11,13 +11,16 @@ from cardlog.engine import deal, decide, play
 from cardlog.events import (
     Branched,
     Dropped,
-    Edited,
     Forked,
+    Glyphed,
     Hinted,
     Moved,
     Noted,
+    Reached,
     Redone,
+    Removed,
     Renamed,
+    Signed,
     Started,
     Switched,
     Undone,
@@ -25,6 +28,7 @@ from cardlog.events import (
 )
 from cardlog.events.errors import BadEventError
 from cardlog.events.fold import fold
+from cardlog.events.state import MAIN_ID
 from cardlog.events.tree import BLOCK, Author, Tree
 from cardlog.replays import Library
 from support import steps, wander
@@ -92,9 +96,12 @@ def test_the_same_move_on_another_line_is_the_same_node():
         [START, Renamed("other", "b")],
         [START, Noted(2, "on itself")],
         [START, Hinted(2, A.move)],
-        [START, Edited(1, "none", "text", 1)],
+        [START, Glyphed(1, "!")],
+        [START, Moved(A.move, on=5, time=0)],
+        [START, A, Signed("south"), Reached("main", 2, MAIN_ID)],
+        [START, A, Moved(B.move, on=1, time=0), Reached("main", 3, MAIN_ID)],
         [START, A, Dropped("=main", 2, "main")],
-        [START, A, Branched("b", 1), Dropped("=main", 2, "main")],
+        [START, Removed("main")],
     ],
 )
 def test_senseless_events_are_refused_by_seq(events):

@@ -13,7 +13,7 @@ from cardlog.events.fold import fold
 from cardlog.events.merge import log_of_facts, stance
 from cardlog.events.results import part_of
 from cardlog.replays import audit, export, review
-from support import contents, paths, send
+from support import contents, send
 
 SEEDS = range(int(os.environ.get("CARDLOG_TEST_SEEDS", 20)))
 DEALS = [("doublet-cell", 4995), ("freecell", 1)]
@@ -22,7 +22,7 @@ CHANGES = (
     + ["undo"] * 3
     + ["switch", "note"] * 2
     + ["redo", "branch", "rename", "edit", "delete", "graft", "add", "resign"]
-    + ["hint", "verdicts", "shown", "solver", "review"]
+    + ["hint", "verdicts", "shown", "solver", "review", "glyph", "promote", "discard", "restore"]
 )
 WAYS = ["log", "log", "html", "reply", "reply", "into"]
 
@@ -55,6 +55,15 @@ def change(chance, library, withdrawn):
             case "delete" if notes:
                 game.delete_note((note := chance.choice(notes)).id)
                 withdrawn.add(note.text)
+            case "glyph":
+                game.set_glyph(chance.choice([None, "!", "??"]))
+            case "promote":
+                game.promote_line(line.name)
+            # To delete another's line is to differ from other copies on purpose.
+            case "discard" if line.by == game.player:
+                game.delete_line(line.name)
+            case "restore" if deleted := game.deleted_lines():
+                game.restore_line(chance.choice(deleted).id)
             case "graft":
                 game.graft(game.position(line.name, line.length))
             case "add" if moves:
@@ -86,6 +95,13 @@ def tell_somehow(chance, sender, receiver):
     return tell(sender, receiver, chance.choice(WAYS), chance.choice(sender.game().lines()))
 
 
+def every_position(game):
+    """Each is on a line, though that may be a deleted one."""
+    state, tree = game.state, game.state.tree
+    tips = [*(line.tip for line in state.lines.values()), *(end.tip for end in state.out_of_view)]
+    return {tuple(tree.moves(node)) for tip in tips for node in tree.path(tip)}
+
+
 def found_at_random(club, chance, names):
     variant, deal = chance.choice(DEALS)
     return club(*chance.choices(names, k=chance.randint(2, 5)), variant=variant, deal=deal)
@@ -100,7 +116,7 @@ def test_copies_that_have_heard_from_each_other_agree(club, seed):
         tell_somehow(chance, one, other) if chance.random() < 0.2 else change(
             chance, one, withdrawn
         )
-    played = set().union(*(paths(copy.game()) for copy in copies))
+    played = set().union(*(every_position(copy.game()) for copy in copies))
 
     # Either each tells each once, or one gathers and then tells the others. No round is spare.
     hub, *others = chance.sample(copies, len(copies))
@@ -110,7 +126,7 @@ def test_copies_that_have_heard_from_each_other_agree(club, seed):
         tell(sender, receiver, "log")
 
     game = hub.game()
-    assert paths(game) == played
+    assert every_position(game) == played
     for copy in others:
         assert contents(copy.game(), times=True) == contents(game, times=True)
         assert [one.players for one in copy.games()] == [one.players for one in hub.games()]
@@ -127,12 +143,12 @@ def test_copies_that_have_heard_from_each_other_agree(club, seed):
 
 def what_is_yours(library):
     game, you = library.game(), library.player
-    own = [line for line in game.lines() if line.by == you]
+    own = [line for line in game.lines() if line.by == you and not line.solver]
     lines, notes, *_ = contents(game)
     return (
         game.your_part,
         {line.id: (line.name, line.label, line.length) for line in own},
-        {line[:5] for line in lines if line[0] == you},
+        {line[:5] for line in lines if line[:2] == (you, False)},
         {note for note in notes if note[0] == you},
     )
 

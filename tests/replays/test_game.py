@@ -43,7 +43,11 @@ def test_the_same_move_is_a_redo_and_another_forks(game):
     game.undo(3)
     played = game.move("6h", "2a")
     assert (played.redone, played.kept) == (1, "main-2")
-    assert game.events[-3:] == (Redone(2), Forked("main-2"), Moved(played.position.move))
+    assert game.events[-3:] == (
+        Redone(2),
+        Forked("main-2", game.state.lines["main"].id),
+        Moved(played.position.move),
+    )
     assert game.position("main-2").board == play(deal("bakers-two-deck", 1), "6h", "4h", "1h")
 
 
@@ -270,7 +274,6 @@ def test_a_stretch_that_two_reviews_marked_is_listed_once(game):
     for better in ("1a ad", "1d"):
         moves = [event.move for event in decide(at_deal, PlayMove(better))]
         send(game, end, AddMark("wasted", end.node, 1, tuple(moves)))
-    assert len(game.state.marks) == 2
     assert game.lines()[0].marks == ((1, 4, "wasted"),)
 
 

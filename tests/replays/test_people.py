@@ -23,7 +23,7 @@ def south(library, game):
 
 def record(library, player=None):
     """The result, take-backs and hints, which the catalog and an audit must agree on."""
-    [listed], [audited] = library.games(player=player), audit(library=library)
+    [listed], [audited] = library.games(player=player, everyone=True), audit(library=library)
     found = [(one.result, one.takebacks, one.hints) for one in (listed, audited)]
     assert player or found[0] == found[1]
     return found[0]
@@ -60,9 +60,7 @@ def test_one_event_says_who_is_writing(game, south):
     assert [step.by for step in game.position().steps(1)] == ["north"] * 2 + ["south"] * 3
 
 
-def test_a_named_player_keeps_to_a_line_of_their_own_and_an_anonymous_one_carries_on(
-    game, south, library
-):
+def test_each_player_keeps_to_a_line_of_their_own(game, south, library):
     for move in WIN[:2]:
         south.move(move)
         game.move(move, at=game.position("main"))
@@ -71,8 +69,9 @@ def test_a_named_player_keeps_to_a_line_of_their_own_and_an_anonymous_one_carrie
     library.whoami(None)
     game.move(WIN[2])
     assert [(line.name, line.by, line.length) for line in game.lines()] == [
-        ("main", "north", 3),
+        ("main", "north", 2),
         ("main (south)", "south", 2),
+        ("main-2", None, 3),
     ]
 
 
@@ -151,7 +150,9 @@ def test_each_player_has_their_own_record(game, south, library):
     south.move(*WIN[1:])
     assert [record(library, name)[0] for name in (None, "north", "south")] == ["won", "lost", "won"]
     assert list(library.games(player="east")) == []
-    assert [stats(library.games(player=name))[0].wins for name in ("north", "south")] == [0, 1]
+    # South's win has north's first move in it.
+    assert [stats(library.games(player=name))[0].wins for name in ("north", "south")] == [0, 0]
+    assert [one.borrowed for one in library.game().players] == [0, 1]
 
 
 def test_a_game_that_began_midway_is_no_win(game, library, tmp_path):

@@ -23,8 +23,6 @@ from cardlog.engine import (
 )
 from cardlog.engine.board import unordered
 from cardlog.replays import Library, audit, diff, export, rank, read_game
-from cardlog.replays.competitions.attempt import attempt_in
-from cardlog.replays.competitions.quick_attempt import quick_attempt
 from cardlog.replays.games.fingerprint import fingerprint
 from support import TESTS, WINS, layout, send, session
 
@@ -253,7 +251,7 @@ def test_more_deals_beat_fewer_moves_and_only_a_deals_best_win_counts(folder):
 def test_an_entry_with_no_name_takes_its_files(folder):
     folder["north.txt"] = record(WIN) + "\n" + record(LONGER)
     folder["more/x.txt"] = record(WIN[:2], "north")
-    folder["photo.png"] = "\x89PNG\r\n\x1a\n\0\0"
+    folder["photo.txt"] = "\x89PNG\r\n\x1a\n\0\0"
     north, photo = folder.rank()
     assert (north.player, [one.named for one in north.entries]) == ("north", [False, False, True])
     assert [one.warnings for one in north.entries] == [()] * 3
@@ -400,7 +398,7 @@ def test_copies_of_a_handed_out_log_are_each_by_whoever_moved(folder, hand_out):
     assert folder.table() == [
         (1, "south", 1, SINGLES),
         (2, "north", 1, SINGLES + 1),
-        (3, "club", 0, 0),
+        (3, "4", 0, 0),
         (3, "west", 0, 0),
     ]
 
@@ -410,7 +408,7 @@ def test_a_tampered_log_is_not_blamed_on_whoever_started_it(folder, hand_out):
     rows = export(game).splitlines(keepends=True)
     folder["1.cardlog"] = "".join(rows[:20] + rows[21:])
     entry = folder.only()
-    assert (entry.player, entry.refused, entry.result) == ("north", "tampered", None)
+    assert (entry.player, entry.refused, entry.result) == ("1", "tampered", None)
 
 
 def test_the_shortest_win_counts_wherever_the_game_stands(folder, library):
@@ -430,11 +428,13 @@ def test_the_solvers_win_is_nobodys_and_its_moves_are_hints(cli, folder, library
     game = library.game()
     folder["north.cardlog"] = export(game)
     assert folder.table() == [(1, "north", 0, 0)]
+    assert (folder.only().named, folder.only().refused) == (False, "borrowed")
     [solved] = [game.position(line.name, line.length) for line in game.lines() if line.solver]
     game.move(solved.move, at=solved.seek(solved.at - 1))
     folder["north.cardlog"] = export(game)
     [row] = folder.rank()
-    assert (row.wins, row.hints) == (1, solved.at)
+    [entry] = row.entries
+    assert (row.wins, entry.result, entry.refused, entry.hints) == (0, "won", "borrowed", solved.at)
 
 
 def test_another_players_win_in_a_log_is_not_the_senders(folder, hand_out):
@@ -443,20 +443,77 @@ def test_another_players_win_in_a_log_is_not_the_senders(folder, hand_out):
     tried.move(*LONGER[:30], at=0)
     finished.move(WIN[-1], at=len(WIN) - 1)
     folder["1.cardlog"], folder["2.cardlog"] = export(tried), export(finished)
-    first, second = (folder.entries()[name] for name in ("1.cardlog", "2.cardlog"))
-    also = "it also holds play by club, which is not ranked"
-    assert (first.player, first.result, first.warnings) == ("north", "playing", (also,))
-    assert (second.player, second.result) == ("south", "won")
-    assert second.warnings == (also, f"someone else played {len(WIN) - 1} moves of this line")
+    found = {row.player: [(e.result, e.refused) for e in row.entries] for row in folder.rank()}
+    assert found == {
+        "club": [("won", None)] * 2,
+        "north": [("playing", None)],
+        "south": [("won", "borrowed")],
+    }
 
 
-def test_a_log_stays_its_senders_after_a_friends_moves_are_merged_in(folder, hand_out):
+def test_a_win_stays_ranked_after_a_friend_tries_one_move(folder, hand_out):
+    north, south = hand_out("north"), hand_out("south")
+    north.game().move(*WIN)
+    send(north.game(), south)
+    south.game().move("8d", at=0)
+    send(south.game(), north)
+    folder["north.cardlog"] = export(north.game())
+    assert folder.table() == [(1, "north", 1, SINGLES), (2, "south", 0, 0)]
+
+
+def test_five_wins_in_one_game_are_five_entries(folder, hand_out):
+    hub = hand_out("club")
+    for name in "abcde":
+        (game := hand_out(name).game()).move(*WIN)
+        send(game, hub)
+    folder["all.cardlog"] = export(hub.game())
+    assert folder.table() == [(1, name, 1, SINGLES) for name in "abcde"]
+
+
+def test_an_unaided_win_comes_before_a_shorter_one_with_help(folder, hand_out):
+    north, south = hand_out("north").game(), hand_out("south").game()
+    north.move(*LONGER)
+    south.take_verdicts()
+    south.move(*WIN)
+    folder["1.cardlog"], folder["2.cardlog"] = export(north), export(south)
+    rows = [(row.rank, row.player, row.wins, row.unaided, row.hints) for row in folder.rank()]
+    assert rows == [(1, "north", 1, 1, 0), (2, "south", 1, 0, 1)]
+
+
+def test_names_that_differ_in_case_or_spacing_are_one_player(folder):
+    folder["1.txt"], folder["2.txt"] = record(WIN, "North Star"), record(WIN[:3], "north  star")
+    folder["3.txt"] = record(WIN[:3], "NorthStar")
+    assert [(row.player, len(row.entries)) for row in folder.rank()] == [("North Star", 3)]
+
+
+@pytest.mark.parametrize("name", ["README.md", "README", "readme.txt", "rules.md", "logo.png"])
+def test_a_file_that_is_no_game_is_named_and_is_no_player(cli, folder, name):
+    folder["north.txt"], folder[name] = record(WIN), "# Week 1\n\nSend your games by Friday.\n"
+    ran = cli(f"rank entries {CONDITIONS} --json")
+    assert ([row["player"] for row in ran.json], f"{name} holds no game" in ran.err) == (
+        ["north"],
+        True,
+    )
+
+
+@pytest.mark.parametrize(("played", "credited"), [("north", "north"), (None, "south")])
+def test_a_reply_whose_player_was_edited_is_one_persons_to_audit_and_rank(
+    folder, hand_out, played, credited
+):
+    (game := hand_out(played).game()).move(*WIN)
+    reply = export(game, "reply").replace("Player: north\n", "")
+    folder["1.txt"] = reply.replace("Result:", "Player: south\nResult:")
+    [report] = audit(folder.path)
+    assert (report.player, folder.table()) == (credited, [(1, credited, 1, SINGLES)])
+
+
+def test_each_person_who_moved_in_a_log_has_an_entry(folder, hand_out):
     north, south = hand_out("north"), hand_out("south")
     north.game().move(*LONGER)
     south.game().move(*WIN)
     send(south.game(), north)
     folder["1.cardlog"] = export(north.game())
-    assert folder.table() == [(1, "north", 1, SINGLES + 1)]
+    assert folder.table() == [(1, "south", 1, SINGLES), (2, "north", 1, SINGLES + 1)]
 
 
 def test_saved_games_mail_and_solvers_output(folder):
@@ -469,20 +526,10 @@ def test_saved_games_mail_and_solvers_output(folder):
     assert (found[saves[0]].result, "from-home=yes" in found[saves[1]].reason) == ("won", True)
     [row] = rank(CASES / "saves" / "kpat-bakers-two-deck-1.kpat", variant="freecell", deals=[1])
     assert row.entries[0].refused == "wrong-rules"
-    for name, warned in (("mail-attached.eml", False), ("macroxue.txt", True)):
+    for name, by_solver in (("mail-attached.eml", False), ("macroxue.txt", True)):
         report, *_ = audit(CASES / "notations" / name)
         [row] = rank(report.source, variant=report.variant, deals=[report.deal])
-        assert (row.wins, "solver" in "".join(row.entries[0].warnings)) == (1, warned)
-
-
-def test_the_quick_way_to_an_attempt_agrees_with_the_plain_way(club):
-    club["unplayed.txt"], club["begun.txt"] = record([]), record(WIN[:9], "north")
-    quick = 0
-    for report in audit(club.path, CASES / "notations", CASES / "saves"):
-        if not report.fault and (attempt := quick_attempt(report)):
-            assert attempt == attempt_in(report.game()), report.source
-            quick += 1
-    assert quick > 15
+        assert (row.wins, row.entries[0].refused) == ((0, "borrowed") if by_solver else (1, None))
 
 
 NAMES = ["=1+1", "+north", "-south", "@east", "a|b *c* [d](e) <i>", "x" * 100, "北" * 50]

@@ -66,7 +66,7 @@ def test_any_wrapping_gives_the_same_game(south, tmp_path, wrap):
     assert read_game(tmp_path / "pasted").position().comments == south.game().position().comments
 
 
-def test_a_reply_merges_into_its_game_and_the_log_then_adds_nothing(south, library):
+def test_a_reply_merges_into_its_game_and_the_log_then_adds_only_times(south, library):
     imported = send(south.game(), library, "reply")
     assert (imported.outcome, imported.report.player, imported.lines) == (
         "merged",
@@ -79,6 +79,9 @@ def test_a_reply_merges_into_its_game_and_the_log_then_adds_nothing(south, libra
         True,
         True,
     ]
+    # A reply has no room for the time of each move, so that is all that the log adds.
+    assert send(south.game(), library).news == ()
+    assert contents(library.game(), times=True) == contents(south.game(), times=True)
     assert send(south.game(), library).outcome == "unchanged"
 
 
@@ -130,7 +133,7 @@ def test_a_damaged_reply_and_then_the_real_one_double_nothing(south, library, tm
     send(south.game(), library)
     send(library.game(), south)
     assert contents(library.game()) == contents(south.game())
-    assert [sum(each.values()) for each in contents(library.game())] == [2, 1]
+    assert [sum(each.values()) for each in contents(library.game())[:2]] == [2, 1]
 
 
 def test_editing_a_reply_gives_nobody_the_solvers_win(library, tmp_path):
@@ -179,6 +182,21 @@ def test_a_game_begun_by_a_reply_with_no_details_knows_the_real_line(south, tmp_
 
 
 def test_details_may_gain_fields():
-    fields = ["x", 1, 2, "line", None, [], [], [], [], [], [3, 4, False], "a later release's"]
+    fields = [
+        "x",
+        1,
+        2,
+        "line",
+        None,
+        [],
+        [],
+        [],
+        [],
+        [],
+        [3, 4, False],
+        0,
+        False,
+        "a later release's",
+    ]
     packed = b64encode(zlib.compress(json.dumps(fields).encode(), wbits=-15)).decode()
     assert unpack(packed).tally == (3, 4, False)

@@ -17,7 +17,7 @@ from cardlog.replays import (
     importing,
 )
 from cardlog.replays.library.library import repository_of
-from support import forge, notes, paths, rows, send, steps, tamper, wander
+from support import contents, forge, notes, paths, rows, send, steps, tamper, wander
 
 
 @pytest.fixture
@@ -33,7 +33,11 @@ def test_export_then_import_is_the_identity(script):
         wander(game, script)
         assert [send(game, there).outcome for _ in "ab"] == ["added", "unchanged"]
         assert export(there.game()) == export(game)
-        assert list(there.games()) == list(here.games())
+        assert contents(there.game(), times=True) == contents(game, times=True)
+        assert there.game().position().ref == game.position().ref
+        # A line's old name is left out of an export, and with it the log's own order.
+        if not any(action == "rename" for action, _ in script):
+            assert (there.game().events, list(there.games())) == (game.events, list(here.games()))
 
 
 @given(steps, steps, steps)
