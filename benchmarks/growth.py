@@ -24,8 +24,7 @@ from common import (
 )
 
 from cardlog.engine import Board, Move, legal_moves, play
-from cardlog.events import AddLine, AddNote, By, Command, Event, decide
-from cardlog.events.fold import fold
+from cardlog.events import Branched, Event, Moved, Noted, Signed
 from cardlog.events.storage import FileLog
 from cardlog.replays import Game, Library, export, import_games
 
@@ -98,18 +97,19 @@ def ways_on(board: Board) -> Iterator[tuple[Move, Move]]:
     return ((one, two) for one in legal_moves(board) for two in legal_moves(play(board, one)))
 
 
-def answer(game: Game, shape: str, count: int) -> Iterator[Command]:
+def answer(game: Game, shape: str, count: int) -> Iterator[Event]:
     """South plays north's trunk too, and then adds lines, lines by other people, or notes."""
     trunk = list(game.position().steps())
-    yield By("south", AddLine("again", tuple(game.position().moves), 1))
-    places = [step for step in trunk[:100] for _ in range(count // 100)]
+    yield from (Signed("south"), Branched("again", 1, "again"), *map(Moved, trunk[-1].moves))
     ways = {step.node: cycle(ways_on(step.board)) for step in trunk[:100]}
-    for number, step in enumerate(places):
+    for number, step in enumerate(step for step in trunk[:100] for _ in range(count // 100)):
         if shape == "notes":
-            yield By("south", AddNote(f"note {number}", step.node, 1_800_000_000))
-        else:
-            by = "south" if shape == "lines" else f"player {number}"
-            yield By(by, AddLine(f"idea {number}", next(ways[step.node]), step.node))
+            yield Noted(step.node, f"note {number}", f"{number:08x}", 1_800_000_000)
+            continue
+        if shape == "authors":
+            yield Signed(f"player {number}")
+        yield Branched(f"idea {number}", step.node, f"{number:08x}")
+        yield from map(Moved, next(ways[step.node]))
 
 
 def merge_and_draw(shape: str, count: int) -> tuple[float, float]:
@@ -117,11 +117,7 @@ def merge_and_draw(shape: str, count: int) -> tuple[float, float]:
     number, moves = won_games()[0]
     with Library(":memory:", player="north") as library:
         game = library.new(VARIANT, number).move(*moves).position.game
-        events: list[Event] = [*game.events]
-        state = game.state
-        for command in answer(game, shape, count):
-            events += (new := decide(state, command))
-            state = fold(new, state)
+        events = [*game.events, *answer(game, shape, count)]
         sent = export(Game(FileLog.written(game.id, game.name, events, 0))).encode()
         game.note("meanwhile")
         began = time.process_time()

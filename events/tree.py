@@ -129,8 +129,10 @@ class Tree:
         return block[max(bisect_right(block, node, key=_FIRST) - 1, 0)]
 
     def __contains__(self, node: int) -> bool:
-        block = self._blocks.get(node // BLOCK, ())
-        return node == ROOT or any(each.first <= node <= each.last for each in block)
+        if node == ROOT or node // BLOCK not in self._blocks:
+            return node == ROOT
+        stretch = self.stretch(node)
+        return stretch.first <= node <= stretch.last
 
     def nodes(self) -> Iterator[int]:
         """Every node but the root, each after its parent."""
