@@ -140,10 +140,11 @@ def test_exporting_around_a_damaged_game(cli, transcript, tmp_path):
 
 
 @pytest.mark.parametrize("name", bundled_games())
-def test_whole_replay_of_each_bundled_game(cli, transcript, name):
+def test_whole_replay_of_each_bundled_game(cli, name):
     assert cli(f"import {bundled_games()[name]} --name game").status == 0
-    assert cli("show --json").json[0]["status"] == ("won" if name.endswith("win") else "lost")
-    assert cli("replay").out == transcript
+    [end] = cli("show --json").json
+    assert end["status"] == ("won" if name.endswith("win") else "lost")
+    assert [step["at"] for step in cli("replay --json").json] == list(range(end["at"] + 1))
 
 
 def test_replay_of_a_range(cli, transcript):

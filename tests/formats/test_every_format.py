@@ -18,6 +18,7 @@ SAMPLES = {
     "log": (TESTS / "fixtures" / "format-1-ours.cardlog", {}, "doublet-cell", False),
     "html": (TESTS / "fixtures" / "format-1.html", {}, "bakers-two-deck", False),
     "reply": ("Game: 0123456789abcdef\nLine: idea\nDeal: 1\n\n1a 1b\n", {}, "freecell", False),
+    "json": ('{"variant": "seahaven", "deal": 1, "moves": ["1a"]}', {}, "seahaven", False),
     "text": (bundled_games()["doublet-cell-win"], {}, "doublet-cell", True),
     "pysolfc": (SAVES / "pysol-bakers-ms24-won.pso", {}, "bakers-game", True),
     "kpatience": (SAVES / "kpat-seahaven-1-redo.kpat", {}, "seahaven", False),

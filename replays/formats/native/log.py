@@ -60,7 +60,9 @@ def _recognises(head: Sequence[str]) -> bool:
     first = next((text for text in head if "{" in text or _MARKUP.search(text)), "")
     # One that was laid out over many lines is still ours, to be refused for what it is.
     reflowed = first.strip(" \t[") == "{" and any('"cardlog":' in text for text in head)
-    return reflowed or bool(_HEADER_KEY.match(first.lstrip("[")) or _EVENT_KEY.match(first))
+    # A game in the json format may number its moves with "seq", but has no "body".
+    is_event = _EVENT_KEY.match(first) and (_BODY_KEY.search(first) or '"moves"' not in first)
+    return reflowed or bool(_HEADER_KEY.match(first.lstrip("[")) or is_event)
 
 
 FORMATS = (

@@ -38,6 +38,7 @@ _MAGIC = (
     (rb"\{\\rtf", "a rich text (RTF) document"),
     (rb"\x89PNG|\xff\xd8\xff|GIF8[79]a|<svg\b", "an image (PNG, JPEG, GIF or SVG)"),
     (rb"# .{1,1000}\nA move names where its cards come from", "a Markdown article"),
+    (rb"(?:\xef\xbb\xbf)?cardlog transcript [0-9]", "a transcript"),
 )
 _CONTROL = re.compile("[\x00-\x08\x0e-\x19\x1c-\x1f]")
 
