@@ -92,7 +92,7 @@ def _load(body: Sequence[FileLine], line: int | None) -> dict[str, Any]:
         raise too_large(f"a game's JSON is nested at most {MAX_DEPTH} deep", line)
     try:
         with at_line(line):
-            found = json.loads(text, object_pairs_hook=_without_repeats)
+            found = json.loads(text, object_pairs_hook=_without_repeats, parse_float=_number)
     except json.JSONDecodeError as error:
         why = error.msg.removesuffix(" at").removesuffix(" starting")
         line = body[error.lineno - 1][0] if body else None
@@ -104,6 +104,11 @@ def _load(body: Sequence[FileLine], line: int | None) -> dict[str, Any]:
         hint = f"{_EXAMPLE} Put several games one under another, with no list around them."
         raise malformed(f"a game must be an object, not {_shown(found)}", line, hint=hint)
     return found
+
+
+def _number(text: str) -> int | float:
+    """Some languages write every number as `1.0`, which JSON Schema counts as whole."""
+    return int(number) if (number := float(text)).is_integer() else number
 
 
 def _without_repeats(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
