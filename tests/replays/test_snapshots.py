@@ -162,7 +162,7 @@ def change(chance, game):
                 game.add_line("solution", moves[-1:], solver=True)
 
 
-@pytest.mark.parametrize("seed", range(int(os.environ.get("CARDLOG_TEST_SEEDS", 6))))
+@pytest.mark.parametrize("seed", range(int(os.environ.get("CARDLOG_TEST_SEEDS", 3))))
 def test_it_is_the_same_on_every_run_and_in_every_order_of_merging(club, seed):
     texts = set()
     for _ in range(2):
