@@ -25,7 +25,7 @@ from .terminal import remark, say
 MAIN_JOBS = {
     "Replay": {"replay": "replay", "show": "viewing", "log": "log"},
     "Audit": {"audit": "auditing", "rank": "ranking"},
-    "Share": {"export": "sharing", "import": "sharing"},
+    "Share": {"export": "sharing", "import": "sharing", "sync": "syncing"},
     "Step through": {"play": "playing", "serve": "serve"},
 }
 OTHER_JOBS = {

@@ -30,6 +30,7 @@ if TYPE_CHECKING:
     from .sharing.exports import Exported, export, export_all, export_to, salvage
     from .sharing.imports import Imported, import_games, importing
     from .sharing.news import News
+    from .sharing.sync import Synced, sync
     from .solving.analysis import Analysis, Hint, analyze, hint, solve
     from .solving.review import Mistake, Review, review
     from .solving.survey import SurveyRow, survey, survey_rows, win_rate
@@ -50,6 +51,7 @@ _LAZY = {
     "sharing.exports": ("Exported", "export", "export_all", "export_to", "salvage"),
     "sharing.imports": ("Imported", "import_games", "importing"),
     "sharing.news": ("News",),
+    "sharing.sync": ("Synced", "sync"),
     "solving.analysis": ("Analysis", "Hint", "Solution", "Verdict", "analyze", "hint", "solve"),
     "solving.review": ("Mistake", "Review", "review"),
     "solving.survey": ("SurveyRow", "survey", "survey_rows", "win_rate"),
@@ -87,6 +89,7 @@ __all__ = [
     "Stats",
     "Summary",
     "SurveyRow",
+    "Synced",
     "Verdict",
     "analyze",
     "audit",
@@ -116,6 +119,7 @@ __all__ = [
     "stats",
     "survey",
     "survey_rows",
+    "sync",
     "win_rate",
 ]
 

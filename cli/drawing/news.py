@@ -31,6 +31,16 @@ def draw_import(imported: "replays.Imported") -> list[str]:
     return [f"{top}:", *(f"  {row}" for row in rows)]
 
 
+def draw_sync(synced: "replays.Synced") -> list[str]:
+    """Nothing for a game that neither came nor went."""
+    rows = [] if synced.outcome in ("unchanged", "refused") else draw_import(synced)
+    # A new game's first row credits only whoever started it.
+    if synced.outcome == "added":
+        others = sorted({news.by for news in synced.news if news.by} - {synced.report.player})
+        rows += [plain(f"  with lines or notes by {', '.join(others)}")] if others else []
+    return [*rows, f"Sent {bold(plain(synced.name or ''))}."] if synced.sent else rows
+
+
 def _describe(news: "replays.News") -> str:
     where = plain(f":{news.line}@{news.at}")
     if news.text is not None:

@@ -98,10 +98,21 @@ def importing(
         if len(first) > 1:
             raise InputError("a name needs a single game", "Pick one with FILE#1, or give no name.")
     reports = (targets.audit_target(source, options) for source in chain(first, found))
+    yield from store_reports(library, reports, name, target, select=len(first) == 1)
+
+
+def store_reports(
+    library: Library,
+    reports: Iterator[Report],
+    name: str | None = None,
+    into: str | None = None,
+    select: bool = False,
+) -> Iterator[Imported]:
+    """Store each audited game, or refuse it. `into` is a game's id."""
     kept = 0
     for batch in _batches(reports):
         try:
-            done = _store_all(library, batch, name, target, select=len(first) == 1)
+            done = _store_all(library, batch, name, into, select)
         except DatabaseError as error:
             if kept:
                 advice = (error.hint or "").removeprefix(UNCHANGED).strip()

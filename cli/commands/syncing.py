@@ -1,0 +1,70 @@
+"""Keeping games in step through a shared folder."""
+
+from collections import Counter
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from ... import replays
+from ...engine.wording import plural
+from ..drawing.news import draw_sync
+from ..options import AsJson, Database, complete_ref, open_library
+from ..running import explain
+from ..terminal import bold, plain, remark, say, say_json
+from .sharing import _imported_json as imported_json
+
+app = typer.Typer()
+
+
+@app.command()
+def sync(
+    context: typer.Context,
+    folder: Annotated[
+        Path,
+        typer.Argument(
+            metavar="FOLDER", readable=False, help="Shared by Dropbox, git, a stick or the like."
+        ),
+    ],
+    games: Annotated[
+        list[str] | None,
+        typer.Argument(
+            metavar="GAME",
+            help="Games to send, besides those that the folder has.",
+            autocompletion=complete_ref,
+        ),
+    ] = None,
+    everything: Annotated[
+        bool, typer.Option("--all", help="Send every game that is not hidden.")
+    ] = False,
+    as_json: AsJson = False,
+    db: Database = None,
+) -> None:
+    """Exchange games with a shared folder. Only games that you name, or that it has, go out.
+
+    Example: cardlog sync ~/Dropbox/club first
+    """
+    library = open_library(context, db, writes=True)
+    rows = replays.sync(library, folder, *games or (), everything=everything)
+    status = 0
+    for row in rows:
+        if as_json:
+            say_json(imported_json(row) | {"sent": row.sent})
+        elif lines := draw_sync(row):
+            say(*lines)
+        if row.error:
+            status = max(status, explain(row.error))
+    (remark if as_json else say)(_summary(rows, folder))
+    raise typer.Exit(status)
+
+
+def _summary(rows: "list[replays.Synced]", folder: Path) -> str:
+    if not rows:
+        return plain(f"{folder} has no games yet. Name those to send, or give --all.")
+    counts = Counter[str](row.outcome for row in rows if row.outcome != "unchanged")
+    refused = counts.pop("refused", 0)
+    counts["sent"] = sum(row.sent for row in rows)
+    counts["not sent"] = sum(bool(row.game and row.error) for row in rows)
+    done = ", ".join(f"{count:,} {what}" for what, count in counts.items() if count)
+    passed = f" Passed over {refused:,} that could not be taken in." if refused else ""
+    return bold(f"Synced {plural(len(rows) - refused, 'game')}: {done or 'nothing new'}.{passed}")

@@ -1,0 +1,52 @@
+"""What the last sync found in each folder, so that the next need read only what has changed.
+
+This is a cache: losing it costs only time. Its table is made when first needed.
+"""
+
+import json
+import os
+from contextlib import suppress
+from pathlib import Path
+from typing import NamedTuple
+
+from ..errors import CorruptPageError, DatabaseError
+from .repository import Repository
+
+
+class Seen(NamedTuple):
+    """A file that was taken in whole. Its `stamp` changes whenever the file does.
+
+    `games` gives, by id, how many events each of its games had here when the folder last had all
+    that they say; or 0 if that is not known.
+    """
+
+    stamp: str
+    games: dict[str, int]
+
+
+def recall(repository: Repository, folder: Path) -> dict[str, Seen]:
+    """The folder's files by name. Nothing, if the cache is absent or damaged."""
+    query = "SELECT CAST(files AS BLOB) FROM seen_files WHERE folder = ?"
+    with suppress(DatabaseError, ValueError, TypeError, AttributeError):
+        [text] = repository.connection.row(query, os.fsencode(folder))
+        return {name: Seen(stamp, dict(games)) for name, (stamp, games) in json.loads(text).items()}
+    return {}
+
+
+def remember(repository: Repository, folder: Path, files: dict[str, Seen]) -> None:
+    if repository.connection.readonly:
+        return
+    try:
+        _write(repository, folder, files)
+    except CorruptPageError:
+        # Mending the file discards this table.
+        repository.catalog.reindex()
+        _write(repository, folder, files)
+
+
+def _write(repository: Repository, folder: Path, files: dict[str, Seen]) -> None:
+    connection, key = repository.connection, os.fsencode(folder)
+    with connection.transaction():
+        connection.db.execute("CREATE TABLE IF NOT EXISTS seen_files (folder BLOB, files TEXT)")
+        connection.db.execute("DELETE FROM seen_files WHERE folder = ?", [key])
+        connection.db.execute("INSERT INTO seen_files VALUES (?, ?)", [key, json.dumps(files)])
