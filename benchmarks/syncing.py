@@ -11,7 +11,9 @@ from common import CARDLOG, print_table, record, scratch, won_games
 
 from cardlog.replays import Library, export_to, import_games, sync
 
-ROUNDS = 7
+ROUNDS = 5
+# The games that change are whole wins. The rest are cut short, since nothing timed reads them.
+WHOLE, SHORT = 3 * ROUNDS, 5
 
 
 def cpu_time(db: Path, *words: object) -> float:
@@ -28,11 +30,16 @@ def main(games: int) -> None:
         db, folder, records = (Path(work, name) for name in ("big.db", "shared", "games.txt"))
         folder.mkdir()
         wins = enumerate(islice(cycle(won_games()), games))
-        records.write_text("".join(record(*win, f"player {n}") for n, win in wins))
+        records.write_text(
+            "".join(
+                record(deal, moves if n < WHOLE else moves[:SHORT], f"player {n}")
+                for n, (deal, moves) in wins
+            )
+        )
         with Library(db) as library:
             import_games(library, records)
-            first = [summary.game for summary in islice(library.games(), 3 * ROUNDS)]
-        sending = cpu_time(db, "sync", folder, "--all")
+            first = [summary.game for summary in islice(library.games(), WHOLE)]
+        cpu_time(db, "sync", folder, "--all")
         assert len(list(folder.iterdir())) == games
 
         times: dict[str, list[float]] = {}
@@ -68,7 +75,6 @@ def main(games: int) -> None:
         friend.close()
 
     medians = {what: median(spent) for what, spent in times.items()}
-    medians["the first sync --all (one run)"] = sending
     rows = [(what, f"{s:.2f}", f"{s / medians['list']:.2f}") for what, s in medians.items()]
     print_table([(f"{games:,} games", "CPU seconds", "times `list`"), *rows])
 

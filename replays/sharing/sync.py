@@ -204,6 +204,9 @@ class _Folder:
 
     def _update(self, game: Game) -> bool:
         """Returns whether a file was written."""
+        if not self.files_of[game.id]:
+            self._write(game)
+            return True
         lacking = known = facts(game.state, game.times())
         texts, names = _texts(known), _private_names(game.state)
         withdrawn, superseded = set[str](), set[str]()

@@ -1,5 +1,6 @@
 """Databases that share a folder come to agree, however and whenever its files travel."""
 
+import itertools
 import os
 import random
 import shutil
@@ -7,6 +8,7 @@ import sqlite3
 import subprocess
 from contextlib import ExitStack, closing, contextmanager, suppress
 from pathlib import Path
+from types import SimpleNamespace
 
 import pytest
 
@@ -124,15 +126,14 @@ class Post:
                 self.waiting += [(to / name, content) for to in self.folders if to != folder]
 
     def deliver(self, count, whole=False):
-        for _ in range(min(count, len(self.waiting))):
-            path, content = self.waiting.pop(self.chance.randrange(len(self.waiting)))
-            if content is None:
-                path.unlink(missing_ok=True)
-            elif whole or self.chance.random() < 0.7:
-                path.write_bytes(content)
-            else:
+        while self.waiting and (count := count - 1) >= 0:
+            path, content = self.waiting[at := self.chance.randrange(len(self.waiting))]
+            if content and not whole and self.chance.random() < 0.3:
                 path.write_bytes(content[: self.chance.randrange(len(content))])
-                self.waiting.append((path, content))
+                continue
+            path.write_bytes(content) if content else path.unlink(missing_ok=True)
+            # Earlier changes to that same file are now out of date.
+            self.waiting[: at + 1] = [one for one in self.waiting[:at] if one[0] != path]
 
 
 def play(chance, library, withdrawn):
@@ -205,10 +206,15 @@ def check_agreement(libraries, folders, played, noted, withdrawn):
 
 @pytest.mark.parametrize("seed", SEEDS)
 def test_all_agree_through_folders_that_are_copied_badly(tmp_path, database, monkeypatch, seed):
-    monkeypatch.setattr(syncing, "flush_to_disk", lambda *_: None)
-    chance, withdrawn = random.Random(seed), set()
-    ids = random.Random(seed)
-    monkeypatch.setattr("cardlog.replays.library.library.new_id", lambda: ids.randbytes(8).hex())
+    chance, withdrawn, clock = random.Random(seed), set(), itertools.count(1_800_000_000)
+    # Ids and times decide the files' names, and so the order in which they are read.
+    for name, stand_in in {
+        "replays.library.library.new_id": lambda: chance.randbytes(8).hex(),
+        "events.storage.repository.time": SimpleNamespace(time=clock.__next__),
+        "replays.sharing.sync._writer_id": lambda _, folder: folder.name[-1] * 12,
+        "replays.sharing.sync.flush_to_disk": lambda *_: None,
+    }.items():
+        monkeypatch.setattr(f"cardlog.{name}", stand_in)
     names = chance.choices([None, "north", "north", "south", "east"], k=chance.randint(2, 4))
     libraries = [database(f"db{number}", name) for number, name in enumerate(names)]
     folders = [tmp_path / f"copy{number}" for number in range(len(names) + 1)]
