@@ -450,6 +450,21 @@ def test_withdrawn_text_leaves_a_folder_that_has_moved(pair, folder):
     assert "secret" not in text_in(moved)
 
 
+def test_deleted_lines_do_not_have_two_databases_write_in_turn(pair, folder):
+    north, south = pair
+    game = north.game()
+    for name, move in (("junk", "2b"), ("dull", "3b")):
+        game.add_line(name, [next(one for one in legal_moves(game.board) if one.source == move[0])])
+    sync(north, folder)
+    sync(south, folder)
+    north.game().delete_line("junk")
+    south.game("ours").delete_line("dull")
+    sent = [row.sent for library in pair * 2 for row in sync(library, folder)]
+    assert sent == [True, False, False, False]
+    names = [{line.name for line in library.game("ours").lines()} for library in pair]
+    assert names == [{"main", "dull"}, {"main"}]
+
+
 # What comes in
 
 
