@@ -40,6 +40,9 @@ def test_examples(cli, tmp_path, page):
             (tmp_path / file).write_text(text)
         elif kind == "console":
             for line, wanted in re.findall(r"^\$ (.*)\n((?:(?!\$ ).*\n)*)", text, re.M):
+                if line.startswith("mkdir "):
+                    (tmp_path / line.removeprefix("mkdir ")).mkdir()
+                    continue
                 ran = cli(line.removeprefix("cardlog "))
                 matches = doctest.OutputChecker().check_output
                 assert any(

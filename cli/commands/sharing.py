@@ -203,7 +203,7 @@ def import_(
             else:
                 mention_reading(imported.report)
             if as_json:
-                say_json(_imported_json(imported))
+                say_json(imported_json(imported))
             elif not imported.error:
                 say(*draw_import(imported))
             if name and imported.name not in (name, None):
@@ -220,7 +220,7 @@ def _summary(outcomes: Counter[str]) -> str:
     return f"Read {plural(outcomes.total(), 'game')}: {counts}."
 
 
-def _imported_json(imported: "replays.Imported") -> dict[str, object]:
+def imported_json(imported: "replays.Imported") -> dict[str, object]:
     report = imported.report
     return (
         {"source": report.source, "outcome": imported.outcome}

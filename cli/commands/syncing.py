@@ -12,7 +12,7 @@ from ..drawing.news import draw_sync
 from ..options import AsJson, Database, complete_ref, open_library
 from ..running import explain
 from ..terminal import bold, plain, remark, say, say_json
-from .sharing import _imported_json as imported_json
+from .sharing import imported_json
 
 app = typer.Typer()
 

@@ -115,6 +115,8 @@ def _with_copies(
             alike[entry.deal, line.loose].append((entry, line))
     for entry, line in judged:
         others = alike[entry.deal, line.loose] if line else []
+        # A shared folder has a player's line in each friend's copy of the game.
+        others = [one for one in others if not (entry.named and one[0].player == entry.player)]
         same = (
             one.source for one, its in others if one is not entry and line and line.same_as(its)
         )

@@ -1,18 +1,21 @@
 """Writing games out: one or all, as text, as bytes or to a file, in any format with a writer."""
 
+import os
 from collections.abc import Callable, Iterable, Iterator
-from contextlib import ExitStack
+from contextlib import ExitStack, suppress
 from mimetypes import MimeTypes
 from pathlib import Path
 from typing import Literal, TypeVar, overload
 
 import attrs
 
-from ...engine import Board, CardlogError, InputError, RefusedError
+from ...engine import Board, CardlogError, InputError, RefusedError, Remedy
 from ...engine.errors import leave_out
 from ...engine.wording import near_miss, quote
-from ...events import DamagedGameError
+from ...events import DamagedGameError, DatabaseError
 from ...events.errors import CorruptPageError
+from ...events.facts import NoteText, Opinion, Played
+from ...events.storage.file_log import FileLog
 from ...events.storage.repository import StoredLog
 from ...events.storage.sqlite_file import side_file
 from ...events.storage.summary import Summary
@@ -22,6 +25,7 @@ from ..games.game import Game, Position, log_of
 from ..library.library import Library, every_game, find, load, repository_of
 from ..read_options import ReadOptions
 from . import targets
+from .arrivals import merge_of
 from .backups import spare_the_database
 from .saving import drafting, is_stream, save, write
 
@@ -162,6 +166,8 @@ def export_to(
     writer, tally = writers()[format], _Tally(path, tell)
     _check_fit(what, format, start)
     _spare_the_source(what, path)
+    if overwrite and format in ("log", "html"):
+        _spare_unread_play(what, path)
     if writer.fill and not isinstance(what, Board):
         _check_for_database(path, format)
         with drafting(path, overwrite=overwrite) as draft:
@@ -364,6 +370,34 @@ def _spare_the_source(what: Game | Position | Board | Library, path: Path) -> No
         log = log_of(what if isinstance(what, Game) else what.game)
         if isinstance(log, StoredLog) and (database := log.repository.connection.path):
             spare_the_database(Library(database), path)
+
+
+def _spare_unread_play(what: Game | Position | Board | Library, path: Path) -> None:
+    """Refuse to write over a copy of a stored game that has moves or remarks which it lacks."""
+    if isinstance(what, Board) or not os.path.isfile(path):  # noqa: PTH113 (it never raises)
+        return
+    for source in targets.in_files(path.absolute(), ReadOptions()):
+        report = targets.audit_target(source, ReadOptions())
+        if report.fault or not isinstance(theirs := log_of(report.game()), FileLog):
+            continue
+        if ours := _stored_copy(what, theirs.id):
+            merge, _ = merge_of(ours, theirs, ours.repository.player)
+            if merge and any(isinstance(one, Played | NoteText | Opinion) for one in merge.new):
+                raise InputError(
+                    f"{path} has moves or notes of {ours.name} that would be lost",
+                    "Take them in first, or choose another file.",
+                    Remedy("import"),
+                )
+
+
+def _stored_copy(what: Game | Position | Library, game: str) -> StoredLog | None:
+    if not isinstance(what, Library):
+        log = log_of(what if isinstance(what, Game) else what.game)
+        return log if isinstance(log, StoredLog) and log.id == game else None
+    with suppress(DatabaseError):  # the export itself reports damage
+        if summary := repository_of(what).catalog.by_id(game):
+            return repository_of(what).load(summary)
+    return None
 
 
 def _check_for_database(path: Path, format: str) -> None:

@@ -42,7 +42,7 @@ def drafting(path: Path, *, overwrite: bool) -> Iterator[Path]:
         draft.touch(exist_ok=False)
         try:
             yield draft
-            _sync(draft, os.O_RDWR)
+            flush_to_disk(draft, os.O_RDWR)
             if target.exists():
                 shutil.copymode(target, draft)
             draft.replace(target)
@@ -50,7 +50,7 @@ def drafting(path: Path, *, overwrite: bool) -> Iterator[Path]:
             draft.unlink(missing_ok=True)
     # A rename is durable only once its folder is synced, which not every system can do.
     with suppress(OSError):
-        _sync(target.parent, os.O_RDONLY)
+        flush_to_disk(target.parent, os.O_RDONLY)
 
 
 @contextmanager
@@ -73,7 +73,7 @@ def write(path: Path, parts: Iterable[str | bytes]) -> None:
             file.write(part if isinstance(part, bytes) else part.encode())
 
 
-def _sync(path: Path, flags: int) -> None:
+def flush_to_disk(path: Path, flags: int) -> None:
     handle = os.open(path, flags)
     try:
         os.fsync(handle)

@@ -35,7 +35,7 @@ from ..games.game import Game, log_of
 from ..library.library import Library, find, load, repository_of
 from ..read_options import ReadOptions
 from .imports import Imported, Outcome, store_reports
-from .saving import _sync as flush_to_disk
+from .saving import flush_to_disk
 
 _NAME = re.compile(
     r"(?P<game>[0-9a-f]{16})-(?P<writer>(?P<database>[0-9a-f]{8})[0-9a-f]{4})-[0-9a-f]{12}\.cardlog"

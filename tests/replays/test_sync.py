@@ -342,6 +342,10 @@ def test_audit_and_rank_read_the_folder(database, folder):
     assert [report.verdict for report in audit(folder)] == ["legal", "legal"]
     standings = rank(folder, variant="freecell", deals=[number])
     assert [(row.player, row.wins) for row in standings] == [("south", 1), ("north", 0)]
+    south.game("week").note("won")
+    sync(south, folder)
+    standings = rank(folder, variant="freecell", deals=[number])
+    assert {entry.same_as for row in standings for entry in row.entries} == {()}
 
 
 @pytest.mark.parametrize("arrived", [True, False])
@@ -637,3 +641,32 @@ def test_a_spoilt_cache_a_reindex_and_a_backup_change_nothing(pair, folder, data
     for library in (north, database("restored", "north")):
         assert outcomes(sync(library, folder)) == [("ours", "unchanged", False)]
     assert on_disk(folder) == before
+
+
+@pytest.mark.parametrize("first", ["sync club", "reindex"])
+def test_a_damaged_page_of_the_cache_is_mended(cli, folder, tmp_path, first):
+    cli("new freecell --deal 1")
+    cli("sync club --all")
+    events = rows(path := tmp_path / "cardlog.db")
+    with closing(sqlite3.connect(path)) as db:
+        [[page]] = db.execute("SELECT rootpage FROM sqlite_master WHERE name = 'seen_files'")
+        [[size]] = db.execute("PRAGMA page_size")
+    with path.open("r+b") as file:
+        file.seek((page - 1) * size)
+        file.write(bytes(size))
+    assert [cli(line).status for line in (first, "backup b.db", "sync club")] == [0, 0, 0]
+    assert rows(path) == events
+
+
+@pytest.mark.parametrize("what", ["ours", "--all"])
+def test_export_does_not_write_over_a_friends_line(cli, what):
+    cli("new freecell --deal 1 --name ours")
+    cli("export -o both.cardlog")
+    cli("import both.cardlog --db friend.db")
+    cli("move 1a --db friend.db")
+    assert cli("export -o both.cardlog --force --db friend.db").status == 0
+    before, ran = Path("both.cardlog").read_bytes(), cli(f"export {what} -o both.cardlog --force")
+    assert (ran.status, "would be lost" in ran.err) == (2, True)
+    assert Path("both.cardlog").read_bytes() == before
+    cli("import both.cardlog")
+    assert cli(f"export {what} -o both.cardlog --force").status == 0

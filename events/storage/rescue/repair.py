@@ -10,7 +10,7 @@ from ..schema import migrations
 from ..sqlite_file import connect_durably, patiently, uri_of
 
 # These can be made again, so they are not worth copying.
-_DISPOSABLE = ("games", migrations.migrations_table)
+_DISPOSABLE = ("games", "seen_files", migrations.migrations_table)
 
 
 class _EventsDamagedError(Exception):
@@ -65,7 +65,7 @@ def _copy_tables(fresh: sqlite3.Connection) -> None:
     """Fill `fresh` from the database attached to it. Triggers come last, so none is set off."""
     kept = fresh.execute(
         "SELECT type, name, sql FROM old.sqlite_master"
-        " WHERE tbl_name NOT IN (?, ?) AND name NOT GLOB 'sqlite_*' ORDER BY type != 'table'",
+        " WHERE tbl_name NOT IN (?, ?, ?) AND name NOT GLOB 'sqlite_*' ORDER BY type != 'table'",
         _DISPOSABLE,
     ).fetchall()
     try:
