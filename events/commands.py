@@ -188,7 +188,7 @@ class WithdrawMark:
 
 @attrs.frozen
 class AddMark:
-    """Keep what a review proved of the moves from `since` up to `node`, and the `better` ones."""
+    """Mark the moves from `since` up to `node`. The `better` ones prove it, and are not kept."""
 
     mark: Mark
     node: int

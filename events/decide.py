@@ -278,16 +278,12 @@ def _show(state: State, what: Hinted | Shown, moves: Iterable[Move]) -> tuple[Ev
 
 
 def _add_mark(state: State, command: AddMark) -> tuple[Event, ...]:
-    """The mark if it is new, and a line of the solver's for the better moves if they are."""
+    """The mark, unless the game has it already with as great a saving."""
     saved, key = _judge_mark(state, command), MarkKey(command.node, command.since, command.mark)
     known, _ = state.marks.get(key) or (None, None)
-    events: tuple[Event, ...] = ()
     if known is None or known.withdrawn or known.saved < saved:
-        events = (Marked(*key, saved, known.version + 1 if known else 0),)
-    if state.tree.find(command.better, command.since):
-        return events
-    name = "rescue" if command.mark == "losing" else f"better {state.tree.depth(command.since) + 1}"
-    return *_add_line(state, AddLine(name, command.better, command.since, solver=True)), *events
+        return (Marked(*key, saved, known.version + 1 if known else 0),)
+    return ()
 
 
 def _judge_mark(state: State, command: AddMark) -> int:

@@ -16,24 +16,32 @@ from .library.library import Library
 from .read_options import ReadOptions
 
 if TYPE_CHECKING:
-    from ..engine.solver import Solution, Verdict
+    from ..engine.solver import Difficulty, Grade, Solution, Verdict, Why, grade
     from .auditing.report import Report
     from .competitions.entries import CompetitionEntry
     from .competitions.standings import Standing, rank
     from .formats.reading.pipeline import read_board, read_game
     from .games.clean_copy import only_lines
     from .games.diff import Diff, diff
-    from .library.practice import before_losing_move, practice, puzzles
+    from .library.practice import Exercise, before_losing_move, exercises, practice, puzzles
     from .library.statistics import Stats, stats
     from .sharing.audits import audit
     from .sharing.backups import backup
     from .sharing.exports import Exported, export, export_all, export_to, salvage
     from .sharing.imports import Imported, import_games, importing
     from .sharing.news import News
-    from .solving.analysis import Analysis, Hint, analyze, hint, solve
+    from .solving.analysis import (
+        Analysis,
+        Hint,
+        WhyMoveLost,
+        analyze,
+        can_be_won,
+        hint,
+        move_verdicts,
+        solve,
+    )
     from .solving.review import Mistake, Review, review
     from .solving.survey import SurveyRow, survey, survey_rows, win_rate
-    from .solving.verdicts import can_be_won, move_verdicts
 
 # Loaded on first use, so that showing a board does not wait for the solver and the importers.
 _LAZY = {
@@ -43,17 +51,28 @@ _LAZY = {
     "games.clean_copy": ("only_lines",),
     "formats.reading.pipeline": ("read_board", "read_game"),
     "games.diff": ("Diff", "diff"),
-    "library.practice": ("before_losing_move", "practice", "puzzles"),
+    "library.practice": ("Exercise", "before_losing_move", "exercises", "practice", "puzzles"),
     "library.statistics": ("Stats", "stats"),
     "sharing.audits": ("audit",),
     "sharing.backups": ("backup",),
     "sharing.exports": ("Exported", "export", "export_all", "export_to", "salvage"),
     "sharing.imports": ("Imported", "import_games", "importing"),
     "sharing.news": ("News",),
-    "solving.analysis": ("Analysis", "Hint", "Solution", "Verdict", "analyze", "hint", "solve"),
+    "solving.analysis": (
+        "Analysis",
+        "Hint",
+        "Solution",
+        "Verdict",
+        "WhyMoveLost",
+        "analyze",
+        "can_be_won",
+        "hint",
+        "move_verdicts",
+        "solve",
+    ),
     "solving.review": ("Mistake", "Review", "review"),
     "solving.survey": ("SurveyRow", "survey", "survey_rows", "win_rate"),
-    "solving.verdicts": ("can_be_won", "move_verdicts"),
+    ".engine.solver": ("Difficulty", "Grade", "Why", "grade"),
 }
 
 __all__ = [
@@ -63,10 +82,13 @@ __all__ = [
     "CompetitionEntry",
     "DeletedLine",
     "Diff",
+    "Difficulty",
+    "Exercise",
     "Exported",
     "Fault",
     "Frame",
     "Game",
+    "Grade",
     "Hint",
     "Imported",
     "Library",
@@ -88,6 +110,8 @@ __all__ = [
     "Summary",
     "SurveyRow",
     "Verdict",
+    "Why",
+    "WhyMoveLost",
     "analyze",
     "audit",
     "backup",
@@ -95,9 +119,11 @@ __all__ = [
     "bundled_games",
     "can_be_won",
     "diff",
+    "exercises",
     "export",
     "export_all",
     "export_to",
+    "grade",
     "hint",
     "import_games",
     "importing",

@@ -51,6 +51,9 @@ def new(
             help="Pick a deal that can be won (Doublet Cell's default), or deal blind.",
         ),
     ] = None,
+    difficulty: Annotated[
+        str | None, typer.Option(metavar="D", help="Pick a winnable deal: easy, medium or hard.")
+    ] = None,
     as_json: AsJson = False,
     db: Database = None,
 ) -> None:
@@ -72,10 +75,15 @@ def new(
         cells=cells,
         name=name,
         winnable=winnable,
+        difficulty=difficulty,
         house_rules=house_rules,
     )
     picked = deal is None and board is None and wants_winnable(game.board.rules, winnable)
     said = [f"Deal {game.start.deal} was picked because it can be won."] if picked else []
+    if difficulty:
+        said = [
+            f"Deal {game.start.deal} was picked because it is {difficulty.lower()}, and can be won."
+        ]
     print_position(game.position(), as_json, *said)
     if said and as_json:
         remark(*said)

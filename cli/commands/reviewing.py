@@ -1,4 +1,4 @@
-"""Learning from a game: its review, and trying its losing move again."""
+"""Learning from a game: its review, and trying its mistakes again."""
 
 from collections.abc import Iterator
 from itertools import chain
@@ -13,7 +13,7 @@ from ...replays.games.refs import parse_ref
 from ...replays.solving.time_limits import HINT_SECONDS, SOLVE_SECONDS
 from ..as_json import move_json, position_json
 from ..command_classes import ReadsFiles
-from ..drawing.review import draw_review
+from ..drawing.review import draw_review, draw_totals
 from ..options import (
     AsJson,
     Database,
@@ -22,10 +22,10 @@ from ..options import (
     locate,
     need_terminal,
     open_library,
-    take_help,
 )
 from ..progress import Progress
-from ..terminal import plain, remark, say, say_json
+from ..terminal import fitted, plain, remark, say, say_json
+from .solving import Full, Furthest, show_furthest, take_review, why_json
 
 app = typer.Typer()
 
@@ -47,16 +47,21 @@ def review(
     ref: Annotated[str | None, _line_argument("the line you are on")] = None,
     seconds: SecondsEach = SOLVE_SECONDS,
     save: Annotated[
-        bool, typer.Option("--save", help="Keep the marks and the better lines in the game.")
+        bool, typer.Option("--save", help="Keep the marks and one improved line in the game.")
     ] = False,
+    full: Full = False,
+    furthest: Furthest = False,
     everything: Annotated[
         bool,
-        typer.Option("--all", help="Review every line that a person played, in every listed game."),
+        typer.Option(
+            "--all",
+            help="Review every line that a person played, in every listed game, and sum up.",
+        ),
     ] = False,
     as_json: AsJson = False,
     db: Database = None,
 ) -> None:
-    """Judge every move of a line: which one lost it, and which were wasted.
+    """Judge every move of a line: which one lost it and why, which were wasted, and par.
 
     Example: cardlog review first --save
     """
@@ -64,27 +69,33 @@ def review(
     if everything and ref:
         raise InputError("--all takes no REF", "Give one or the other.")
     lines = _every_line(library) if everything else [_line_end(context, library, ref, save)]
+    reviews = []
     with Progress() as progress:
-        for number, position in enumerate(lines):
+        for position in lines:
 
             def show(doing: str, where: str = position.ref) -> None:
                 progress.update(plain(f"{where}: {doing}..."))
 
             found = replays.review(position, seconds, progress=show)
-            if save and found.mistakes:
-                with for_writing(library, position) as game:
-                    found.save(game)
-            elif found.mistakes or position.game.state.marks:
-                take_help(library, position, found.take)
+            reviews.append(found)
             progress.clear()
+            take_review(library, found, full or as_json, furthest or as_json, full and not as_json)
+            saved = _save(library, found) if save and found.mistakes else []
+            stuck = show_furthest(library, found, save) if furthest else []
             if as_json:
                 for fields in _moves_json(found):
                     say_json(fields)
             else:
-                saved = (
-                    ["Saved in the game: see `cardlog tree`."] if save and found.mistakes else []
-                )
-                say(*([""] if number else []), *draw_review(found), *saved)
+                say(*draw_review(found, full), *saved, *stuck, *([""] if everything else []))
+    if everything and not as_json:
+        say(*draw_totals(reviews))
+
+
+def _save(library: Library, found: "replays.Review") -> list[str]:
+    with for_writing(library, found.position) as game:
+        line = found.save(game)
+    also = f", and the line {plain(f'{game.name}:{line}')}" if line else ""
+    return [fitted(f"Saved the marks{also}.")]
 
 
 def _line_end(
@@ -118,6 +129,9 @@ def _moves_json(found: "replays.Review") -> Iterator[dict[str, Any]]:
             if mistake and mistake.first == at
             else None,
             "stretch": mistake and [mistake.first, mistake.last],
+            "why": why_json(found.analysis.why) if at == found.analysis.losing_move else None,
+            "par": found.solver_moves,
+            "at_least": found.par and found.par.at_least,
         }
 
 
@@ -129,24 +143,22 @@ def practice(
     as_json: AsJson = False,
     db: Database = None,
 ) -> None:
-    """Try your losing move again, blind, in the full-screen player.
+    """Try your losing moves and costliest waste again, blind, in the full-screen player.
 
     Example: cardlog practice first
     """
     library = open_library(context, db)
-    if ref:
-        found = replays.before_losing_move(_line_end(context, library, ref), seconds)
-        puzzles = iter([found] if found else [])
-    else:
-        puzzles = replays.puzzles(library, seconds)
+    found = replays.exercises(_line_end(context, library, ref) if ref else library, seconds)
     if not as_json:
         need_terminal("--json lists the positions instead.")
-    if (first := next(puzzles, None)) is None:
-        remark("There is nothing to practise: no move was found that threw a win away.")
+    if (first := next(found, None)) is None:
+        remark("There is nothing to practise: no losing move or wasted stretch was found.")
     elif as_json:
-        for position in chain([first], puzzles):
-            say_json(position_json(position))
+        for one in chain([first], found):
+            stretch = one.waste and [one.waste.first, one.waste.last]
+            mistake = {"mistake": "wasted" if one.waste else "losing", "stretch": stretch}
+            say_json(position_json(one.position) | mistake)
     else:
         from ..player import run_practice
 
-        run_practice(library, first, puzzles)
+        run_practice(library, chain([first], found))

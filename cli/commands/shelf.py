@@ -136,7 +136,7 @@ def stats(
     as_json: AsJson = False,
     db: Database = None,
 ) -> None:
-    """Count your games, wins, streaks, take-backs and hints for each variant.
+    """Count your games, wins, streaks, hints and moves over par for each variant.
 
     Example: cardlog stats --variant bakers-two-deck
     """
@@ -153,6 +153,8 @@ def stats(
     elif totals:
         heads = ["games", "wins", "losses", "streak", "best", "moves", "take-backs", "hints"]
         say(*draw_table(["variant", *heads], [_stats_row(one, cells) for one in totals], heads))
+        heads = ["win rate", "reviewed wins", "single moves over par"]
+        say("", *draw_table(["variant", *heads], [_par_row(one, cells) for one in totals], heads))
     elif not others:
         _say_none(library, filtered=bool(variant or player or rule) or cells is not None)
     if others:
@@ -164,6 +166,15 @@ def _stats_row(total: "replays.Stats", cells: int | None) -> list[str]:
     counts = (total.games, total.wins, total.losses, total.streak, total.best_streak, total.moves)
     title = game_title(total.variant, None, cells, total.house_rules)
     return [title, *(f"{count:,}" for count in (*counts, total.takebacks, total.hints))]
+
+
+def _par_row(total: "replays.Stats", cells: int | None) -> list[str]:
+    return [
+        game_title(total.variant, None, cells, total.house_rules),
+        "-" if total.win_rate is None else f"{total.win_rate:.0%}",
+        f"{total.reviewed:,}",
+        "-" if total.over_par is None else f"{total.over_par:.1f}",
+    ]
 
 
 @app.command()

@@ -1,19 +1,28 @@
 """Asking the solver for a move, for a win, or where a game was lost."""
 
 from collections.abc import Sequence
-from typing import Annotated
+from functools import partial
+from typing import Annotated, Any
 
 import typer
 
 from ... import replays
 from ...engine import Move, Status, write_move
 from ...engine.wording import plural
-from ...replays import Position
+from ...replays import Library, Position
 from ...replays.solving.time_limits import HINT_SECONDS, SOLVE_SECONDS
 from ..as_json import move_json
 from ..command_classes import ReadsFiles
 from ..drawing.board import draw_board, top_marks
-from ..drawing.position import draw_moves, heading, move_in_words
+from ..drawing.position import draw_moves, heading, move_in_words, wrapped
+from ..drawing.review import (
+    draw_furthest,
+    draw_rescue,
+    draw_why,
+    par_in_words,
+    shows_rescue,
+    singles,
+)
 from ..options import (
     AsJson,
     Database,
@@ -29,8 +38,15 @@ from ..terminal import bold, plain, say, say_json, warn
 app = typer.Typer()
 
 
+_UNWINNABLE = f"{bold('Unwinnable')}: no way of playing on wins."
 _WON = "The game is won."
 _MORE_TIME = "A larger --seconds may settle it."
+
+Full = Annotated[bool, typer.Option("--full", help="Print wins, however long.")]
+Furthest = Annotated[
+    bool,
+    typer.Option("--furthest", help="If it is lost, draw how far play can get, and what is stuck."),
+]
 
 
 @app.command(cls=ReadsFiles)
@@ -56,11 +72,11 @@ def hint(
         fields = {"move": move and move_json(move), "notation": written}
         say_json({"verdict": found.verdict, **fields, "moves_left": found.moves_left})
     elif found.verdict is replays.Verdict.UNWINNABLE:
-        say(*_cannot_be_won(position))
+        say(_UNWINNABLE, *_where_lost(position))
     elif move and written:
         why = f"This is a guess: the solver found no win yet. {_MORE_TIME}"
         if found.moves_left:
-            why = f"It starts a win in {plural(found.moves_left, 'move')}."
+            why = f"It starts a win in {singles(found.moves_left)}."
         say(f"{bold(written)}  {move_in_words(move)}", why)
     elif found.verdict is replays.Verdict.WINNABLE:
         say(_WON)
@@ -76,35 +92,58 @@ def solve(
     positions: Annotated[
         int | None, typer.Option(metavar="N", help="Give up after this many positions.")
     ] = None,
-    save: Annotated[bool, typer.Option("--save", help="Keep the win as a line.")] = False,
+    save: Annotated[
+        bool, typer.Option("--save", help="Keep the win, or the --furthest play, as a line.")
+    ] = False,
+    grade: Annotated[
+        bool, typer.Option("--grade", help="Say how hard it is, and do not print the win.")
+    ] = False,
+    furthest: Furthest = False,
     as_json: AsJson = False,
     db: Database = None,
 ) -> None:
-    """Find a win from a position, or prove that there is none.
+    """Find a win from a position, or prove that there is none and say why.
 
     Example: cardlog solve :@0 --save
     """
     library = open_library(context, db)
     position = locate(context, library, ref, to_save=save)
     found = replays.solve(position.board, seconds, positions=positions)
+    winnable, why = found.verdict is replays.Verdict.WINNABLE, found.why
+    graded = replays.grade(position.board) if grade and winnable else None
+    line = why.furthest if why else found.moves
+    if line and (as_json or (furthest if why else not grade)):
+        take_help(library, position, lambda game: game.take_line(line, position))
     saved = None
-    if save and _has_moves(found.moves):
+    if save and furthest and why:
+        saved = _keep_furthest(library, position, why)
+    elif save and _has_moves(found.moves):
         with for_writing(library, position) as game:
             saved = game.add_line("solution", found.moves, position, solver=True)
-    elif found.moves:
-        take_help(library, position, lambda game: game.take_line(found.moves, position))
-    searched = plural(found.positions, "position")
     if as_json:
-        fields = {"moves": list(map(move_json, found.moves)), "positions": found.positions}
-        say_json({"verdict": found.verdict, **fields, "saved": saved, "kernel": found.kernel})
+        fields = {
+            "verdict": found.verdict,
+            "moves": list(map(move_json, found.moves)),
+            "single_moves": found.single_moves,
+            "at_least": found.at_least,
+            "why": why_json(why),
+            "positions": found.positions,
+            "saved": saved,
+            "kernel": found.kernel,
+        }
+        say_json(fields | ({"difficulty": graded and graded.difficulty} if grade else {}))
     elif found.verdict is replays.Verdict.UNWINNABLE:
-        say(*_cannot_be_won(position))
-    elif found.verdict is replays.Verdict.UNKNOWN:
+        board = ["", *draw_furthest(position, why)] if why and furthest else []
+        say(
+            _UNWINNABLE, *draw_why(why), *(board or _where_lost(position)), *_saved(position, saved)
+        )
+    elif not winnable:
         more = "A larger --positions may settle it." if found.positions == positions else _MORE_TIME
+        searched = plural(found.positions, "position")
         say(f"{bold('Unknown')}: no win and no proof after {searched}.", more)
     elif found.moves:
-        say(f"{bold('Winnable')} in {plural(len(found.moves), 'move')}:")
-        say(*draw_moves(position.board, found.moves), *_saved(position, saved))
+        below = wrapped([graded.text]) if graded else draw_moves(position.board, found.moves)
+        say(f"{bold('Winnable')}: {par_in_words(found)}.", *below, *_saved(position, saved))
     else:
         say(_WON)
 
@@ -117,37 +156,75 @@ def analyze(
     save: Annotated[
         bool, typer.Option("--save", help="Keep the rescue, and mark the move.")
     ] = False,
+    full: Full = False,
+    furthest: Furthest = False,
     as_json: AsJson = False,
     db: Database = None,
 ) -> None:
-    """Find the move that lost a game, and a win from just before it.
+    """Find the move that lost a game, and why: a short review.
 
     Example: cardlog analyze --save
     """
     library = open_library(context, db)
     position = locate(context, library, ref, to_save=save)
-    found = replays.analyze(position.game.start.board, position.moves, seconds)
+    reviewed = replays.review(position, seconds, short=True)
+    found = reviewed.analysis
     won = position.seek(found.last_winnable or 0)
+    take_review(library, reviewed, full or as_json, furthest or as_json)
     saved = None
-    if save and _has_moves(found.rescue):
-        from ...replays.solving.review import save_rescue
-
+    # With --furthest there may be a line to keep although there is no win.
+    if save and (found.rescue if furthest and found.why else _has_moves(found.rescue)):
         with for_writing(library, position) as game:
-            saved = save_rescue(game, position, found)
-    elif found.rescue:
-        take_help(library, position, lambda game: game.take_line(found.rescue, won))
+            saved = reviewed.save(game)
+    stuck = show_furthest(library, reviewed, save) if furthest else []
     if as_json:
         names = ("last_winnable", "first_unwinnable", "losing_move")
-        fields = {name: getattr(found, name) for name in names}
+        fields = {name: getattr(found, name) for name in names} | {"why": why_json(found.why)}
         say_json(fields | {"rescue": list(map(move_json, found.rescue)), "saved": saved})
         return
     if found.rescue:
         blunder = position.seek(found.losing_move).move if found.losing_move else None
         marks = top_marks(won.board, blunder.source, blunder.count) if blunder else set()
         say(heading(won), "", *draw_board(won.board, marks), "")
-        say(f"A win from @{won.at}, in {plural(len(found.rescue), 'move')}:")
-        say(*draw_moves(won.board, found.rescue), *_saved(won, saved), "")
-    say(*_conclusion(position, found))
+    rescue = draw_rescue(reviewed, full) if found.rescue else []
+    say(*_conclusion(position, found), *draw_why(found.why), *rescue, *_saved(won, saved), *stuck)
+
+
+def take_review(
+    library: Library, found: "replays.Review", full: bool, furthest: bool, par: bool = False
+) -> None:
+    """Record what is about to be shown of a review. With nothing to record, nothing is written."""
+    rescue, analysis = shows_rescue(found, full), found.analysis
+    shown = found.mistakes or par or (furthest and analysis.why) or (rescue and analysis.rescue)
+    if shown or found.position.game.state.marks or found.over_par is not None:
+        take = partial(found.take, rescue=rescue, par=par, furthest=furthest)
+        take_help(library, found.position, take)
+
+
+def show_furthest(library: Library, found: "replays.Review", save: bool) -> list[str]:
+    """The rows for `--furthest`, once its line is kept if it is to be."""
+    if (why := found.analysis.why) is None:
+        return []
+    lost = found.position.seek(found.analysis.first_unwinnable or 0)
+    saved = _keep_furthest(library, lost, why) if save else None
+    return ["", *draw_furthest(lost, why), *_saved(lost, saved)]
+
+
+def _keep_furthest(library: Library, lost: Position, why: "replays.Why") -> str | None:
+    from ...replays.solving.review import keep_line
+
+    with for_writing(library, lost) as game:
+        return keep_line(game, "furthest", why.furthest, lost)
+
+
+def why_json(why: "replays.Why | None") -> dict[str, Any] | None:
+    if why is None:
+        return None
+    furthest = list(map(move_json, why.furthest))
+    fields = {"most_home": why.most_home, "furthest": furthest, "stuck": why.stuck}
+    if isinstance(why, replays.WhyMoveLost):
+        fields["instead"] = list(map(move_json, why.instead))
+    return fields | {"text": why.text}
 
 
 def _conclusion(position: Position, found: "replays.Analysis") -> list[str]:
@@ -172,12 +249,11 @@ def _conclusion(position: Position, found: "replays.Analysis") -> list[str]:
         known = f"The game could be won at @{won}; after that the solver could not tell."
     else:
         known = f"One of moves {won + 1} to {lost} lost the game."
-    return [bold(known), _MORE_TIME]
+    return [bold(known), _MORE_TIME, *([f"From @{lost}:"] if found.why else [])]
 
 
-def _cannot_be_won(position: Position) -> list[str]:
-    verdict = f"{bold('Unwinnable')}: no way of playing on wins."
-    return [verdict, "`cardlog analyze` finds where it was lost."] if position.at else [verdict]
+def _where_lost(position: Position) -> list[str]:
+    return ["`cardlog analyze` finds where it was lost."] if position.at else []
 
 
 def _has_moves(moves: Sequence[Move]) -> bool:

@@ -43,7 +43,7 @@ _TOUR = (
         ],
     ),
     (
-        "This game was lost. A review names the move that lost it, and the better way.",
+        "This game was lost. A review names the move that lost it, says why, and gives par.",
         ["import doublet-cell-loss.txt --name lost", "review lost"],
     ),
 )

@@ -42,6 +42,16 @@ def top_marks(board: Board, place: Place, count: int) -> set[Mark]:
     return {(place, index) for index in range(max(size - count, 0), size)}
 
 
+def card_marks(board: Board, cards: Collection[Card]) -> set[Mark]:
+    """These cards, and their twins, wherever they lie in piles and cells."""
+    return {
+        (place, index)
+        for place in board.places
+        for index, card in enumerate(board.cards_at(place))
+        if card in cards
+    }
+
+
 def landed(board: Board, move: Move | None) -> set[Mark]:
     """The cards that a move has just put down."""
     if move is None:

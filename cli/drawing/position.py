@@ -1,7 +1,7 @@
 """A position with its heading, its last move and its notes."""
 
 import textwrap
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 
 import typer
 
@@ -26,7 +26,7 @@ MARK_SIGNS = {"losing": "x", "wasted": "~"}
 
 
 def mark_in_words(mark: str | None) -> str:
-    """Such as `  ?? losing`; empty for no mark."""
+    """Such as `  x losing`; empty for no mark."""
     colour = "red" if mark == "losing" else "yellow"
     return "  " + typer.style(f"{MARK_SIGNS[mark]} {mark}", fg=colour, bold=True) if mark else ""
 
@@ -117,9 +117,11 @@ def draw_position(position: Position) -> list[str]:
     return [heading(position), "", *board, *([""] if below else []), *below]
 
 
-def draw_moves(board: Board, moves: Iterable[Move], indent: str = "  ") -> list[str]:
-    words = []
+def written(board: Board, moves: Iterable[Move]) -> Iterator[str]:
     for move in moves:
-        words.append(write_move(board, move))
+        yield write_move(board, move)
         board = play(board, move)
-    return wrapped(words, indent)
+
+
+def draw_moves(board: Board, moves: Iterable[Move], indent: str = "  ") -> list[str]:
+    return wrapped(written(board, moves), indent)

@@ -1,55 +1,152 @@
-"""A review: each mistake with its better way, and the sum of it all."""
+"""What the solver found: wins and par, why a game is lost, a review, and the sum of many."""
+
+from collections import Counter
+from collections.abc import Sequence
+from statistics import mean
 
 from ... import replays
-from ...engine import Status
+from ...engine import Board, Move, Status, Suit, play, write_move
 from ...engine.wording import plural
-from ..terminal import bold, dim
+from ...replays import Position
+from ..terminal import bold, dim, fitted, has_unicode, plain
+from .board import card_marks, draw_board
 from .position import draw_moves, heading, mark_in_words, move_in_words, wrapped
 
+# A win of more moves than this is printed only on request.
+_SHORT_WIN = 20
 _MOVES_SHOWN = 40
+_SUIT_LETTERS = {ord(suit.symbol): suit.letter for suit in Suit}
 
 
-def draw_review(found: "replays.Review") -> list[str]:
-    rows = [row for mistake in found.mistakes for row in (*_draw(found, mistake), "")]
-    return [heading(found.position), "", *rows, *map(bold, wrapped([review_summary(found)]))]
+def singles(count: int) -> str:
+    return plural(count, "single move")
 
 
-def _draw(found: "replays.Review", mistake: "replays.Mistake") -> list[str]:
-    before, after = (found.position.seek(at) for at in (mistake.first - 1, mistake.last))
-    mark, better = mark_in_words(mistake.mark), draw_moves(before.board, mistake.better, "    ")
-    if mistake.mark == "losing" and after.move:
-        top = f"{after.at}. {bold(after.notation or '')}  {move_in_words(after.move)}{mark}"
-        return [
-            top,
-            dim(f"  Instead, this wins in {plural(len(mistake.better), 'move')}:"),
-            *better,
+def par_in_words(par: "replays.Solution", unit: bool = True) -> str:
+    """Without the `unit` for a sentence that has named it already."""
+    count = singles if unit else str
+    if par.is_shortest:
+        return f"par {count(len(par.moves))}, the shortest"
+    return f"par {len(par.moves)}; no win is under {count(par.at_least or 0)}"
+
+
+def draw_why(why: "replays.Why | None", indent: str = "") -> list[str]:
+    if why is None:
+        return []
+    return wrapped([why.text if has_unicode() else why.text.translate(_SUIT_LETTERS)], indent)
+
+
+def draw_furthest(lost: Position, why: "replays.Why") -> list[str]:
+    """The moves that get most cards home, and the board after them with its stuck cards marked."""
+    board, way = play(lost.board, *why.furthest), [f"No play gets further than @{lost.at}."]
+    if why.furthest:
+        way = [f"The furthest that play can get from @{lost.at}:"]
+        way += draw_moves(lost.board, why.furthest)
+    marked = " The stuck cards are marked." if why.stuck else ""
+    home = f"{plural(board.cards_home, 'card')} home.{marked}"
+    return [*way, "", *draw_board(board, card_marks(board, why.stuck)), "", home]
+
+
+def distinct_moves(board: Board, moves: Sequence[Move]) -> list[str]:
+    """As written. The first empty cell stands for them all, and so does the first empty pile."""
+    others = {*board.empty_cells[1:], *board.empty_piles[1:]}
+    named = [move for move in moves if move.target not in others] or moves
+    return [write_move(board, move) for move in named]
+
+
+def shows_rescue(found: "replays.Review", full: bool) -> bool:
+    return full or len(found.analysis.rescue) <= _SHORT_WIN
+
+
+def draw_rescue(found: "replays.Review", full: bool, indent: str = "") -> list[str]:
+    """The moves that keep the win, and a whole win if it is short or was asked for."""
+    before, rescue = found.position.seek(found.analysis.last_winnable or 0), found.analysis.rescue
+    rows = []
+    if found.instead:
+        ways = distinct_moves(before.board, found.instead)
+        rows = wrapped(["Instead, the win is kept by:", *ways], indent)
+    win = f"{indent}From @{before.at} there is a win in {singles(len(rescue))}"
+    if not shows_rescue(found, full):
+        return [*rows, dim(fitted(f"{win}; --full prints it."))]
+    return [*rows, dim(f"{win}:"), *draw_moves(before.board, rescue, f"{indent}  ")]
+
+
+def draw_review(found: "replays.Review", full: bool = False) -> list[str]:
+    rows = [heading(found.position), ""]
+    for mistake in found.mistakes:
+        losing = mistake.mark == "losing"
+        rows += [*(_losing(found, mistake, full) if losing else _wasted(found, mistake)), ""]
+    if found.analysis.why and not found.analysis.losing_move:
+        rows += [
+            f"From @{found.analysis.first_unwinnable}:",
+            *draw_why(found.analysis.why, "  "),
+            "",
         ]
-    played = after.moves[before.at :]
-    shown = draw_moves(before.board, played[:_MOVES_SHOWN], "    ") + ["    ..."] * bool(
-        played[_MOVES_SHOWN:]
-    )
-    way = "This is the same" if better else "They end where they began"
+    if full and found.par and found.par.moves:
+        rows += ["Par, from @0:", *draw_moves(found.position.seek(0).board, found.par.moves), ""]
+    return [*rows, *map(bold, wrapped([review_summary(found)]))]
+
+
+def _losing(found: "replays.Review", mistake: "replays.Mistake", full: bool) -> list[str]:
+    after = found.position.seek(mistake.last)
+    assert after.move
+    top = f"{after.at}. {bold(after.notation or '')}  {move_in_words(after.move)}"
+    why = draw_why(found.analysis.why, "  ")
+    return [top + mark_in_words("losing"), *why, *draw_rescue(found, full, "  ")]
+
+
+def _wasted(found: "replays.Review", mistake: "replays.Mistake") -> list[str]:
+    before = found.position.seek(mistake.first - 1)
+    played = found.position.moves[before.at : mistake.last]
+    way = "This is the same" if mistake.better else "They end where they began"
     return [
-        f"Moves {mistake.first} to {mistake.last}{mark}",
-        *shown,
-        dim(f"  {way}, {plural(mistake.saved, 'single move')} sooner{':' if better else '.'}"),
-        *better,
+        f"Moves {mistake.first} to {mistake.last}{mark_in_words('wasted')}",
+        *draw_moves(before.board, played[:_MOVES_SHOWN], "    "),
+        *(["    ..."] if len(played) > _MOVES_SHOWN else []),
+        dim(f"  {way}, {singles(mistake.saved)} sooner{':' if mistake.better else '.'}"),
+        *draw_moves(before.board, mistake.better, "    "),
     ]
 
 
 def review_summary(found: "replays.Review") -> str:
+    """Its first length names the unit for all."""
+    won = found.position.status is Status.WON
+    wasted = singles(found.wasted) if found.wasted and not won else found.wasted or "none"
+    par = f"; {par_in_words(found.par, not (won or found.wasted))}" if found.par else ""
+    return f"{_result(found)}; {wasted} wasted{par}."
+
+
+def _result(found: "replays.Review") -> str:
     end, analysis = found.position, found.analysis
-    if end.status is Status.WON:
-        result = f"Won in {plural(end.at, 'move')}"
-    elif analysis.losing_move:
-        result = f"Lost at move {analysis.losing_move} of {end.at}"
-    elif analysis.last_winnable == end.at:
-        result = f"Still winnable after {plural(end.at, 'move')}"
-    elif analysis.first_unwinnable is None:
-        result = f"Undecided after move {analysis.last_winnable or 0}"
-    elif analysis.first_unwinnable == 0:
-        result = "It could never be won"
-    else:
-        result = f"Lost by move {analysis.first_unwinnable}, or earlier"
-    needs = f"; the solver needs {found.solver_moves}" if found.solver_moves else ""
-    return f"{result}; {found.wasted or 'none'} wasted{needs}."
+    match found.outcome:
+        case "won":
+            return f"Won in {singles(found.single_moves)}"
+        case "lost" if analysis.losing_move:
+            return f"Lost at move {analysis.losing_move} of {end.at}"
+        case "lost":
+            return f"Lost by move {analysis.first_unwinnable}, or earlier"
+        case "still winnable":
+            return f"Still winnable after move {end.at}" if end.at else "Winnable"
+        case "never winnable":
+            return "It could never be won"
+        case _:
+            return f"Undecided after move {analysis.last_winnable or 0}"
+
+
+def draw_totals(reviews: Sequence["replays.Review"]) -> list[str]:
+    """The results, the moves over par, and where games were lost."""
+    if not reviews:
+        return ["There is no line to review."]
+    outcomes = Counter(found.outcome for found in reviews).most_common()
+    results = ", ".join(f"{count:,} {outcome}" for outcome, count in outcomes)
+    rows = [*map(bold, wrapped([f"Reviewed {plural(len(reviews), 'line')}: {results}."]))]
+    if wins := [found for found in reviews if found.over_par is not None]:
+        over, wasted = mean(w.over_par or 0 for w in wins), mean(w.wasted for w in wins)
+        rows += wrapped(
+            [f"On average a win was {over:.1f} single moves over par, {wasted:.1f} of them wasted."]
+        )
+    losses = [f.position.seek(at) for f in reviews if (at := f.analysis.losing_move)]
+    if losses:
+        rows.append("Where games were lost:")
+        rows += (fitted(f"  {plain(at.ref)}  {move_in_words(at.move)}") for at in losses if at.move)
+    return rows

@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from textual.app import App
 from textual.theme import Theme
 
-from ...replays import Library, Position
+from ...replays import Exercise, Library, Position
 from .dialogs import NewGame
 from .screen import GameScreen, PracticeScreen
 
@@ -35,24 +35,27 @@ class Player(App[None]):
     ALLOW_SELECT = False
 
     def __init__(
-        self, library: Library, position: Position | None, puzzles: Iterator[Position] | None = None
+        self,
+        library: Library,
+        position: Position | None,
+        exercises: Iterator[Exercise] | None = None,
     ) -> None:
         # In ANSI mode Textual answers NO_COLOR with the terminal's own colours, not with greys.
         super().__init__(ansi_color="NO_COLOR" in os.environ)
-        self.library, self._opening, self._puzzles = library, position, puzzles
+        self.library, self._opening, self._exercises = library, position, exercises
         self.register_theme(THEME)
         self.theme = "ansi-dark" if self.no_color else THEME.name
 
     def on_mount(self) -> None:
-        if self._opening:
+        if self._exercises:
+            self.push_screen(PracticeScreen(self.library, next(self._exercises), self._exercises))
+        elif self._opening:
             self._open(self._opening)
         else:
             self.push_screen(NewGame(self.library), self._open)
 
     def _open(self, position: Position | None) -> None:
-        if position and self._puzzles is not None:
-            self.push_screen(PracticeScreen(self.library, position, self._puzzles))
-        elif position:
+        if position:
             self.push_screen(GameScreen(self.library, position))
         else:
             self.exit()
@@ -72,18 +75,18 @@ def run(library: Library, position: Position | None) -> None:
         _run(library, position)
 
 
-def run_practice(library: Library, first: Position, more: Iterator[Position]) -> None:
-    """Open the player on copies of these positions, one after another. Nothing is stored."""
-    _run(library, first, more)
+def run_practice(library: Library, exercises: Iterator[Exercise]) -> None:
+    """Open the player on one or more exercises, in turn. Nothing is stored."""
+    _run(library, None, exercises)
 
 
 def _run(
-    library: Library, position: Position | None, puzzles: Iterator[Position] | None = None
+    library: Library, position: Position | None, exercises: Iterator[Exercise] | None = None
 ) -> None:
     # By convention an empty NO_COLOR counts as unset, but Textual would turn colour off.
     if os.environ.get("NO_COLOR") == "":
         del os.environ["NO_COLOR"]
-    player = Player(library, position, puzzles)
+    player = Player(library, position, exercises)
     player.run()
     if player.return_code:
         raise SystemExit(player.return_code)

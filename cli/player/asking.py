@@ -5,8 +5,7 @@ from collections.abc import Mapping
 from textual.message import Message
 
 from ...engine import CardlogError, Move, RefusedError, Status, write_move
-from ...engine.wording import plural
-from ...replays import Analysis, Hint, Library, Position, Verdict
+from ...replays import Hint, Library, Position, Review, Verdict, Why
 from ...replays.library.session import same_position
 from ...replays.solving.advice import (
     Advice,
@@ -14,13 +13,17 @@ from ...replays.solving.advice import (
     Answer,
     Question,
     good_move,
+    how_far,
     still_winnable,
     where_lost,
     winning_moves,
 )
+from ..drawing.review import distinct_moves, singles
 from .view import POLL_SECONDS, GameView
 from .words import describe
 
+# As many as leave the message room for the rest.
+_WAYS_NAMED = 8
 _CAN_I_WIN = {
     Verdict.WINNABLE: "Yes: you can still win.",
     Verdict.UNWINNABLE: "No: this cannot be won any more.",
@@ -39,6 +42,12 @@ class Answered(Message):
         self.answer = answer
 
 
+class FoundFurthest(Message):
+    def __init__(self, lost: Position, why: Why) -> None:
+        super().__init__()
+        self.lost, self.why = lost, why
+
+
 class AskingTheSolver(GameView):
     """Hints, verdicts and where the game was lost. The solver works in a thread."""
 
@@ -48,7 +57,7 @@ class AskingTheSolver(GameView):
             in_thread=lambda search: self.run_worker(search, thread=True),
             deliver=lambda answer: self.post_message(Answered(answer)),
         )
-        # Asked again of each position that comes on screen, as verdicts are.
+        # A question to ask of every position that comes on screen.
         self._standing_question: Question | None = None
         self._line = self.session.line_end
 
@@ -74,6 +83,13 @@ class AskingTheSolver(GameView):
     def action_where(self) -> None:
         self._ask(where_lost, "Looking for the last position that could be won…")
 
+    def action_furthest(self) -> None:
+        """Just after `w`, this is about the losing move; otherwise about the position shown."""
+        advice, lost = self._advice, self.session.position
+        if advice and isinstance(advice.found, Review) and same_position(advice.position, lost):
+            lost = advice.asked.seek(advice.found.analysis.first_unwinnable or lost.at)
+        self._ask(lambda _, stop: how_far(lost, stop), "Finding out how far play can get…")
+
     def action_winnable(self) -> None:
         self._ask(still_winnable, "Finding out whether you can still win…")
 
@@ -91,9 +107,9 @@ class AskingTheSolver(GameView):
     def action_keep(self) -> None:
         with self._request():
             advice = self._advice
-            if not (advice and isinstance(advice.found, Analysis) and advice.found.rescue):
+            if not (advice and isinstance(advice.found, Review) and advice.found.analysis.rescue):
                 raise RefusedError("there is no win to keep", "Press w to look for one.")
-            self.session.keep_rescue(advice.asked, advice.found)
+            self.session.keep_rescue(advice.found)
             self._message.say(f"Kept as line {self.session.position.line}. Space plays it.")
 
     def on_answered(self, event: Answered) -> None:
@@ -111,10 +127,12 @@ class AskingTheSolver(GameView):
             if isinstance(outcome, CardlogError):
                 raise outcome
             self.session.take_advice(outcome)
-            if isinstance(outcome.found, Hint | Analysis):
+            if isinstance(outcome.found, Hint | Review):
                 self._advice, self._hand = outcome, None
                 self.session.seek(outcome.position.at)
             self._message.say(self._in_words(outcome), "advice")
+            if isinstance(outcome.found, Why):
+                self.post_message(FoundFurthest(outcome.position, outcome.found))
 
     def _in_words(self, advice: Advice) -> str:
         return in_words(advice)
@@ -130,8 +148,10 @@ def in_words(advice: Advice) -> str:
     match advice.found:
         case Hint() as found:
             return _hint_in_words(advice.asked, found)
-        case Analysis() as found:
-            return _analysis_in_words(advice.asked, found)
+        case Review() as found:
+            return _review_in_words(found)
+        case Why() as found:
+            return found.text
         case Verdict() as found:
             return _CAN_I_WIN[found]
         case found:
@@ -158,12 +178,14 @@ def _hint_in_words(position: Position, found: Hint) -> str:
         return "This cannot be won any more. Press w to see where it was lost."
     if not found.move:
         return "The solver found neither a win nor a move to suggest in time."
-    why = f"wins in {found.moves_left}" if found.moves_left else "is a guess"
+    why = f"wins in {singles(found.moves_left)}" if found.moves_left else "is a guess"
     move = f"{describe(found.move)} ({write_move(position.board, found.move)})"
     return f"{move} {why}. Enter plays it."
 
 
-def _analysis_in_words(position: Position, found: Analysis) -> str:
+def _review_in_words(reviewed: Review) -> str:
+    position, found = reviewed.position, reviewed.analysis
+    why = f" {found.why.text} x shows how far it gets." if found.why else ""
     if position.status is Status.WON:
         return "Nowhere: the game is won."
     won, lost = found.last_winnable, found.first_unwinnable
@@ -171,13 +193,18 @@ def _analysis_in_words(position: Position, found: Analysis) -> str:
         if lost is None:
             return "The solver could not tell in time."
         if lost == 0:
-            return "Nowhere: this deal could never be won."
+            return f"Nowhere: this deal could never be won.{why}"
         return f"It was lost by move {lost}, and perhaps from the deal."
-    way = f"a win in {plural(len(found.rescue), 'move')}"
+    way = f"a win in {singles(len(found.rescue))}"
     if won == position.at:
         text = f"Not lost: there is {way} from here."
     elif found.losing_move:
-        text = f"Move {lost} ({position.seek(won + 1).notation}) lost it. Here there was {way}."
+        ways = distinct_moves(position.seek(won).board, reviewed.instead)
+        instead = " ".join(ways[:_WAYS_NAMED]) + ("…" if ways[_WAYS_NAMED:] else ".")
+        text = (
+            f"Move {lost} ({position.seek(won + 1).notation}) lost it.{why}"
+            f" Instead: {instead} Here there was {way}."
+        )
     elif lost is None:
         text = f"Undecided after move {won}. Here there was {way}."
     else:

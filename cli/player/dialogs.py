@@ -1,7 +1,7 @@
 """The screens that open over the game: a new game, the lines, and help."""
 
 from collections.abc import Sequence
-from typing import ClassVar, TypeVar
+from typing import ClassVar, NamedTuple, TypeVar
 
 from rich.text import Text
 from textual import events
@@ -102,7 +102,19 @@ def _variant_row(name: str) -> Text:
     return Text.assemble((f" {variant.title:<20}", "bold"), sizes)
 
 
-class Lines(Dialog[Line]):
+class LineChoice(NamedTuple):
+    line: Line
+    action: str
+
+
+class Lines(Dialog[LineChoice]):
+    """Chooses a line to `show`, `promote` or `delete`."""
+
+    BINDINGS: ClassVar[list[BindingType]] = [
+        ("m", "choose('promote')"),
+        ("d,delete", "choose('delete')"),
+    ]
+
     def __init__(self, lines: Sequence[Line], shown: str) -> None:
         super().__init__()
         self._lines, self._shown = lines, shown
@@ -110,14 +122,19 @@ class Lines(Dialog[Line]):
     def compose(self) -> ComposeResult:
         choices = OptionList(*map(_line_row, self._lines), compact=True)
         choices.highlighted = [line.name for line in self._lines].index(self._shown)
-        with self.framed(Vertical(), "Lines", "↑↓ choose · Enter shows · Esc leaves"):
+        with self.framed(
+            Vertical(), "Lines", "Enter shows · m makes main · d deletes · Esc leaves"
+        ):
             yield choices
 
     def on_mount(self) -> None:
         self.call_after_refresh(self.query_one(OptionList).scroll_to_highlight)
 
     def on_option_list_option_selected(self, event: OptionList.OptionSelected) -> None:
-        self.close(self._lines[event.option_index])
+        self.close(LineChoice(self._lines[event.option_index], "show"))
+
+    def action_choose(self, action: str) -> None:
+        self.close(LineChoice(self._lines[self.query_one(OptionList).highlighted or 0], action))
 
 
 def _line_row(line: Line) -> Text:

@@ -30,6 +30,7 @@ class Tone(Enum):
     MOVED = auto()
     HELD = auto()
     LIT = auto()
+    STUCK = auto()
     EMPTY = auto()
     EMPTY_LIT = auto()
 
@@ -41,6 +42,7 @@ _PAPER = {
     Tone.MOVED: "#d7efff",
     Tone.HELD: "#ffd75f",
     Tone.LIT: "#afffaf",
+    Tone.STUCK: "#ffafaf",
     # Dark enough to differ from the felt in 256 colours too.
     Tone.EMPTY: "#0a2e19",
     Tone.EMPTY_LIT: "#3f9f5a",
@@ -221,6 +223,7 @@ class Scene:
     held: tuple[Card, ...] = ()
     lit: tuple[Place, ...] = ()
     banner: str = ""
+    stuck: tuple[Card, ...] = ()
 
 
 class Picture:
@@ -277,6 +280,8 @@ class Picture:
         scene = self._scene
         if place is scene.source and count <= len(scene.held):
             return Tone.HELD
+        if scene.board.cards_at(place)[-count] in scene.stuck:
+            return Tone.STUCK
         if count == 1 and place in scene.lit:
             return Tone.LIT
         if scene.last and place is scene.last.target and count <= scene.last.count:
@@ -359,6 +364,8 @@ class Picture:
         self._slab(area, rows, tone, card.suit)
         if tone is Tone.HELD and not self._colour:
             self._put(area.x - 1, area.y, "▸", felt(tone, self._colour))
+        if tone is Tone.STUCK:
+            self._put(area.x - 1, area.y, "✗", felt(Tone.HELD, self._colour))
 
     def _empty(self, area: Region, lit: bool, mark: str = "") -> None:
         rows = [(" " if self._colour else "░") * area.width] * area.height

@@ -36,13 +36,14 @@ GROUPS = {
         Key("Home End", "the deal, the last move", {"home": "start", "end": "end"}),
         Key("Space", "play back, or pause", {"space": "playback"}),
         Key("+ -", "faster, slower", {"plus,equals_sign": "speed(1)", "minus": "speed(-1)"}),
-        Key("t", "choose a line", {"t": "lines"}, "lines"),
+        Key("t", "show, promote, delete a line", {"t": "lines"}, "lines"),
         Key("?", "this help", {"question_mark,f1": "help"}, "help"),
     ),
     "Change": (
         Key("u", "undo", {"u,backspace": "undo"}, "undo"),
         Key("r", "redo", {"r": "redo"}, "redo"),
         Key("j", "jot a note", {"j": "note"}, "note"),
+        Key("!", "your opinion of the move", {"exclamation_mark": "glyph"}),
         Key("R", "resign", {"R": "resign"}),
         Key("N", "new game", {"N,ctrl+n": "new"}, "new"),
         Key("q", "quit", {"q": "quit"}, "quit"),
@@ -50,6 +51,7 @@ GROUPS = {
     "Ask": (
         Key("i", "a hint; Enter plays it", {"i": "hint"}, "hint"),
         Key("w", "where did I lose?", {"w": "where"}, "lost?"),
+        Key("x", "if lost, how far can it get?", {"x": "furthest"}),
         Key("z", "can I still win?", {"z": "winnable"}),
         Key("v", "verdicts: on or off", {"v": "verdicts"}),
         Key("p", "in practice, the next", {"p": "next"}, "next"),
@@ -64,6 +66,17 @@ BINDINGS: list[BindingType] = [
     Binding(names, action, priority=True) for key in _KEYS for names, action in key.actions.items()
 ]
 
+# For a screen where nothing can be played.
+LOOKING: list[BindingType] = [
+    *(
+        Binding(names, action, priority=True)
+        for key in GROUPS["Look"]
+        for names, action in key.actions.items()
+        if not key.button
+    ),
+    Binding("escape,x,q", "back", priority=True),
+]
+
 
 def bar(names: Iterable[str]) -> list[tuple[str, str, str]]:
     """The buttons at the foot that have these names: each one's key, name and action."""
@@ -72,6 +85,7 @@ def bar(names: Iterable[str]) -> list[tuple[str, str, str]]:
         for key in _KEYS
         for action in key.actions.values()
     }
+    buttons["back"] = ("Esc", "back", "back")
     return [buttons[name] for name in names]
 
 

@@ -176,7 +176,9 @@ class MoveList(ScrollView, can_focus=False):
         if row.at not in self._moves:
             self._moves[row.at] = self._move(row.at)
         parts = self._moves[row.at]
-        return [*parts[:-1], (" ??", "blunder")] if row.at == self._blunder else parts
+        if row.at == self._blunder:
+            return [*parts[:-1], (f" {MARK_SIGNS['losing']}", "blunder")]
+        return parts
 
     def _move(self, at: int) -> Parts:
         if abs(self._position.at - at) < abs(self._reader.at - at):
@@ -190,12 +192,14 @@ class MoveList(ScrollView, can_focus=False):
         label = rank(card) + pip(card.suit, self.app.no_color)
         more = f"+{move.count - 1}" if move.count > 1 else ""
         more = "auto" if position.auto else position.help or more
-        more = more.rjust(11 - len(position.notation or ""))
+        glyphs = "".join(f" {glyph}" for glyph in dict.fromkeys(g.glyph for g in position.glyphs))
+        more = more.rjust(11 - len(position.notation or "") - len(glyphs))
         sign = MARK_SIGNS.get(position.mark or "")
         roomy = self._fitted.width > digits + 18
         return [
             *number,
             (f"{label:>3} ", "red" if card.red else ink),
             (f"{position.notation}", ink),
+            (glyphs, "note"),
             (f" {sign}", "blunder") if sign else (more if roomy else "", "faint"),
         ]

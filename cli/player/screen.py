@@ -1,23 +1,30 @@
 """A game's screen, put together from a class for each thing that a player can do."""
 
 from collections.abc import Iterator
-from typing import ClassVar
+from typing import ClassVar, get_args
 
+import attrs
 from textual.binding import BindingType
 from textual.widgets import Input
 
-from ...engine import Move, Place, RefusedError
-from ...engine.wording import plural
+from ...engine import InputError, Move, Place, RefusedError
+from ...engine.wording import plural, quote
 from ...events.moving import split_moves
-from ...replays import Library, Line, Position, Verdict, practice
+from ...events.types import Glyph
+from ...replays import Exercise, Hint, Library, Position, Verdict, Why, practice
 from ...replays.solving.advice import Advice, still_winnable
+from ..drawing.position import written
+from ..drawing.review import singles
 from . import keys, words
-from .asking import AskingTheSolver
-from .dialogs import Help, Lines, NewGame
-from .felt import Felt, Spot
+from .asking import AskingTheSolver, FoundFurthest
+from .dialogs import Help, LineChoice, Lines, NewGame
+from .felt import Felt, Scene, Spot
 from .hand import Hand, pick_up
 from .move_list import MoveList
 from .view import GameView
+
+_GLYPHS: dict[str, Glyph | None] = {glyph: glyph for glyph in get_args(Glyph)} | {"none": None}
+_GLYPH_CHOICES = f"{' '.join(get_args(Glyph))} or none"
 
 
 class MovingCards(GameView):
@@ -87,14 +94,6 @@ class LookingAround(GameView):
             self.session.visit(event.line, event.at)
             self._put_down()
 
-    def action_lines(self) -> None:
-        def chosen(line: Line | None) -> None:
-            if line:
-                self.post_message(MoveList.Chosen(line.name, line.at))
-
-        with self._request():
-            self.app.push_screen(Lines(self.session.lines, self.session.position.line), chosen)
-
     def action_playback(self) -> None:
         playing, position = self._playback.running, self.session.position
         with self._request():
@@ -114,7 +113,7 @@ class LookingAround(GameView):
 
 
 class Typing(GameView):
-    """Moves and notes that are typed at the prompt."""
+    """Moves, notes and glyphs that are typed at the prompt."""
 
     def action_type(self) -> None:
         seen = self.session.position
@@ -130,6 +129,23 @@ class Typing(GameView):
             self.session.check_writable()
             about = f"move {at.at}" if at.at else "the deal"
             self._prompt.open(f"A note on {about}", lambda text: self._typed_note(text, at))
+
+    def action_glyph(self) -> None:
+        at = self.session.position
+        with self._request():
+            self.session.check_writable()
+            if not at.at:
+                raise RefusedError("no move leads to the deal", "Step to the move first.")
+            self._prompt.open(
+                f"Your opinion of move {at.at}: {_GLYPH_CHOICES}",
+                lambda text: self._typed_glyph(text, at),
+            )
+
+    def _typed_glyph(self, text: str, at: Position) -> str:
+        if text.lower() not in _GLYPHS:
+            raise InputError(f"there is no glyph {quote(text)}", f"Use {_GLYPH_CHOICES}.")
+        self.session.set_glyph(_GLYPHS[text.lower()], at)
+        return words.arrival(self.session.position)
 
     def _typed_moves(self, text: str, seen: Position) -> str:
         if text.startswith("@"):
@@ -152,6 +168,31 @@ class Typing(GameView):
             if accept and event.value.strip():
                 self._message.say(accept(event.value.strip()))
             self._prompt.clear()
+
+
+class FurthestScreen(LookingAround):
+    """The play that gets most cards home from a lost position, in a copy kept only in memory."""
+
+    BINDINGS: ClassVar[list[BindingType]] = keys.LOOKING
+    BUTTONS = ("back",)
+
+    def __init__(self, library: Library, lost: Position, why: Why) -> None:
+        self._why = why
+        game = practice(lost, "how-far").game
+        line = game.add_line("furthest", why.furthest, solver=True)
+        super().__init__(library, game.position(line, lost.at + len(why.furthest)))
+
+    def _scene(self) -> Scene:
+        return attrs.evolve(super()._scene(), stuck=self._why.stuck)
+
+    def _greet(self) -> None:
+        marked = " Stuck cards are marked ✗." if self._why.stuck else ""
+        self._message.say(
+            f"This is as far as it gets. {self._why.text}{marked} ← → step.", "advice"
+        )
+
+    def action_back(self) -> None:
+        self.dismiss()
 
 
 class GameScreen(AskingTheSolver, MovingCards, LookingAround, Typing):
@@ -210,6 +251,32 @@ class GameScreen(AskingTheSolver, MovingCards, LookingAround, Typing):
         with self._request():
             self.app.push_screen(NewGame(self._library, self.session.game.start.variant), dealt)
 
+    def action_lines(self) -> None:
+        with self._request():
+            self.app.push_screen(
+                Lines(self.session.lines, self.session.position.line), self._chosen
+            )
+
+    def _chosen(self, choice: LineChoice | None) -> None:
+        if choice is None:
+            return
+        name = choice.line.name
+        with self._request():
+            if choice.action == "promote":
+                self.session.promote_line(name)
+                self._message.say(f"Line {name} is now main.")
+            elif choice.action == "delete":
+                self.session.delete_line(name)
+                self._message.say(
+                    f"Deleted line {name}. `cardlog branch --restore` brings it back."
+                )
+            else:
+                self.session.visit(name, choice.line.at)
+                self._put_down()
+
+    def on_found_furthest(self, event: FoundFurthest) -> None:
+        self.app.push_screen(FurthestScreen(self._library, event.lost, event.why))
+
     def action_next(self) -> None:
         with self._request():
             raise RefusedError(
@@ -232,38 +299,69 @@ _PRACTICE_VERDICTS = {
 
 
 class PracticeScreen(GameScreen):
-    """For trying a losing move again, in a copy of the game that is kept only in memory."""
+    """For trying a mistake again, in a copy of the game that is kept only in memory."""
 
     BUTTONS = ("undo", "redo", "hint", "next", "type", "quit", "safe", "help")
 
-    def __init__(self, library: Library, first: Position, more: Iterator[Position]) -> None:
-        super().__init__(library, practice(first))
-        self._puzzle, self._more, self._standing_question = first, more, still_winnable
+    def __init__(self, library: Library, first: Exercise, more: Iterator[Exercise]) -> None:
+        super().__init__(library, practice(first.position))
+        self._exercise, self._more, self._standing_question = first, more, still_winnable
 
     def _greet(self) -> None:
+        # A safe card going home by itself could make a wasted stretch's goal unreachable.
+        if self._exercise.waste:
+            self.session.auto = False
         self._message.say(self._challenge(), "advice")
 
     def _challenge(self) -> str:
+        start, waste = self._exercise.position, self._exercise.waste
+        if not waste:
+            return (
+                f"{start.game.name} could still be won here, at @{start.at}."
+                " Find a move that keeps it so; i shows one."
+            )
+        played = written(start.board, self._exercise.goal.moves[start.at :])
         return (
-            f"{self._puzzle.game.name} could still be won here, at @{self._puzzle.at}."
-            " Find a move that keeps it so; i shows one."
+            f"Reach the same board in {singles(len(waste.better))}, not"
+            f" {len(waste.better) + waste.saved}; i shows a move."
+            f" In {start.game.name} you played {' '.join(played)}."
         )
 
     def _in_words(self, advice: Advice) -> str:
+        exercise, attempt = self._exercise, advice.asked
+        if exercise.waste and isinstance(advice.found, Hint) and advice.move:
+            return f"The shorter way goes on with {words.describe(advice.move)}. Enter plays it."
         if not isinstance(advice.found, Verdict):
             return super()._in_words(advice)
-        return (
-            _PRACTICE_VERDICTS[advice.found]
-            if advice.asked.at > self._puzzle.at
-            else self._challenge()
-        )
+        if attempt.at <= exercise.position.at:
+            return self._challenge()
+        if not exercise.waste:
+            return _PRACTICE_VERDICTS[advice.found]
+        spent, played = exercise.spent(attempt), exercise.spent(exercise.goal)
+        if spent >= played:
+            return f"That is no shorter than your {singles(played)}. u takes a move back."
+        if exercise.is_reached(attempt):
+            return f"That is the same board, {singles(played - spent)} sooner. p goes on."
+        return f"{spent} so far. {self._challenge()}"
+
+    def action_hint(self) -> None:
+        if not self._exercise.waste:
+            super().action_hint()
+        elif move := self._exercise.better_move(self.session.position):
+            found = Hint(Verdict.UNKNOWN, move)
+            self._ask(lambda at, _: Advice(at, found, at, move), "Looking for the shorter way…")
+        else:
+            with self._request():
+                raise RefusedError(
+                    "the shorter way does not go on from here", "u takes a move back."
+                )
 
     def action_next(self) -> None:
         with self._request():
-            if (puzzle := next(self._more, None)) is None:
+            if (exercise := next(self._more, None)) is None:
                 raise RefusedError("that was the last position to practise", "q quits.")
-            self._puzzle = puzzle
-            self.session.open(practice(puzzle))
+            self._exercise = exercise
+            self.session.open(practice(exercise.position))
             self._greet()
 
     def action_new(self) -> None:

@@ -61,6 +61,7 @@ def arrival(position: Position) -> str:
     text = f"{position.at}. {describe(move)}" if move else "The deal"
     text += ", by itself" if position.auto else credit(position.by, position.help)
     text += f" {MARK_SIGNS[position.mark]} {position.mark}" if position.mark else ""
+    text += "".join(f" {one.glyph}{credit(one.by)}" for one in position.glyphs)
     return " ✎ ".join((text, *map(signed, position.comments)))
 
 

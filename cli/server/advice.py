@@ -2,12 +2,13 @@
 
 from collections.abc import Callable, Mapping
 from functools import partial
+from itertools import accumulate
 from typing import TypeVar
 
 from starlette.requests import Request
 
 from ... import replays
-from ...engine import RefusedError
+from ...engine import RefusedError, play
 from ...replays import Hint, Position
 from ...replays.library.session import Session
 from ...replays.page import view
@@ -62,9 +63,39 @@ async def _verdicts(request: Request, looking: Looking) -> Answer:
 async def _review(request: Request, looking: Looking) -> Answer:
     position, found = await _think(request, looking, lambda at, stop: replays.review(at, stop=stop))
     if position.game.stored:
-        await workers_of(request).in_library(found.save)
+        await workers_of(request).in_library(partial(_keep, found))
     mistakes = [(one.mark, one.first, one.last) for one in found.mistakes]
-    return {"summary": review_summary(found), "mistakes": mistakes}
+    return {
+        "summary": review_summary(found),
+        "mistakes": mistakes,
+        "singleMoves": found.single_moves,
+        "par": found.solver_moves,
+        "atLeast": found.par and found.par.at_least,
+        "why": _why(found),
+    }
+
+
+def _keep(found: "replays.Review") -> None:
+    """The answer has the moves of `why`. The page sees others only in the line that is saved."""
+    found.take(waste=False, rescue=False, furthest=True)
+    found.save()
+
+
+def _why(found: "replays.Review") -> Answer | None:
+    """`furthest` is played from the position `at`, and `instead` from the one before it."""
+    why, at = found.analysis.why, found.analysis.first_unwinnable
+    if why is None or at is None:
+        return None
+    before = found.position.seek(max(0, at - 1)).board
+    boards = accumulate(why.furthest, play, initial=found.position.seek(at).board)
+    return {
+        "at": at,
+        "text": why.text,
+        "mostHome": why.most_home,
+        "stuck": why.stuck,
+        "furthest": list(map(view.carrying, boards, why.furthest)),
+        "instead": [view.carrying(before, move) for move in found.instead],
+    }
 
 
 async def _practise(request: Request, looking: Looking) -> Answer:

@@ -114,11 +114,13 @@ class Library:
         cells: int | None = None,
         name: str | None = None,
         winnable: bool | None = None,
+        difficulty: str | None = None,
         house_rules: HouseRules | None = None,
     ) -> Game:
         """Start a game from a numbered deal, a board, or else a random deal.
 
         A random deal is one that can be won if `winnable`, which is Doublet Cell's default.
+        With a `difficulty` (`easy`, `medium` or `hard`) it can be won, and has that grade.
 
         >>> library = Library(":memory:")
         >>> library.new("bakers-two-deck", deal=1)
@@ -126,7 +128,7 @@ class Library:
         >>> [(summary.name, summary.moves) for summary in library.games()]
         [('bakers-two-deck-1', 0)]
         """
-        start = _start(find_variant(variant), deal, board, cells, house_rules, winnable)
+        start = _start(find_variant(variant), deal, board, cells, house_rules, winnable, difficulty)
         game, repository = new_id(), repository_of(self, create=True)
         with repository.connection.transaction():
             if name is None:
@@ -364,11 +366,23 @@ def _start(
     cells: int | None,
     house_rules: HouseRules | None,
     winnable: bool | None,
+    difficulty: str | None,
 ) -> Start:
+    if difficulty is not None and (deal is not None or board is not None or winnable is False):
+        raise InputError(
+            "a difficulty picks a deal that can be won, so it goes with no other choice of cards",
+            "Give only one of them.",
+        )
     if board is None:
         if deal is None:
             winnable = wants_winnable(with_house_rules(variant, cells, house_rules), winnable)
-            deal = pick_deal(variant.name, cells, winnable=winnable, house_rules=house_rules)
+            deal = pick_deal(
+                variant.name,
+                cells,
+                winnable=winnable,
+                difficulty=difficulty,
+                house_rules=house_rules,
+            )
         board = deal_board(variant, deal, cells, house_rules=house_rules)
     elif cells not in (None, board.rules.cells):
         raise InputError(f"the board has {board.rules.cells} cells, not {cells}")

@@ -1,15 +1,52 @@
-"""Trying a losing move again, blind."""
+"""Trying mistakes again, blind: losing moves, and the stretches that wasted most."""
 
 from collections.abc import Iterator
 from contextlib import suppress
+from itertools import accumulate, islice
 
-from ...engine import Status
+import attrs
+
+from ...engine import Move, Status, play
+from ...engine.solver import as_single_moves
 from ...events import DamagedGameError
 from ..games.game import Position, proved_marks
-from ..solving.analysis import analyze
-from ..solving.review import played_lines
-from ..solving.time_limits import HINT_SECONDS, ShouldStop
+from ..solving.analysis import find_loss, shape
+from ..solving.review import Mistake, played_lines, wasted_stretches
+from ..solving.time_limits import HINT_SECONDS, ShouldStop, deadline
 from .library import Library
+
+_RECENT_LINES = 20
+_COSTLIEST = 5
+
+
+@attrs.frozen
+class Exercise:
+    """A position just before a mistake.
+
+    The task is to keep the win; or, given a stretch of `waste`, to reach the `goal` that it
+    reached in fewer single moves.
+    """
+
+    position: Position
+    waste: Mistake | None = None
+
+    @property
+    def goal(self) -> Position:
+        return self.position.seek(self.waste.last) if self.waste else self.position
+
+    def spent(self, attempt: Position) -> int:
+        """How many single moves have been made since `position`."""
+        return len(as_single_moves(self.position.board, attempt.moves[self.position.at :]))
+
+    def is_reached(self, attempt: Position) -> bool:
+        """Whether this is the goal's board. Which cell or pile is which does not matter."""
+        return shape(attempt.board) == shape(self.goal.board)
+
+    def better_move(self, attempt: Position) -> Move | None:
+        """The next move of the shorter way, if the attempt is on it."""
+        better = self.waste.better if self.waste else ()
+        boards = accumulate(better, play, initial=self.position.board)
+        return dict(zip(boards, better, strict=False)).get(attempt.board)
 
 
 def before_losing_move(
@@ -22,28 +59,57 @@ def before_losing_move(
     proved = (mark.on for mark in proved_marks(position.game) if mark.mark == "losing")
     losing = next((tree.depth(on) for on in proved if tree.leads_to(on, position.node)), None)
     start = position.game.start.board
-    losing = losing or analyze(start, position.moves, seconds, stop=stop).losing_move
+    losing = losing or find_loss(start, position.moves, deadline(seconds, stop)).losing_move
     return position.seek(losing - 1) if losing else None
 
 
 def puzzles(library: Library, seconds: float = HINT_SECONDS) -> Iterator[Position]:
-    """Just before each of the player's losing moves, the newest game first.
+    """Just before each of the player's losing moves, the newest game first."""
+    seen = set()
+    for end in _your_lines(library):
+        found = before_losing_move(end, seconds)
+        if found and (key := (found.game.id, found.node)) not in seen and _yours(library, found):
+            seen.add(key)
+            yield found
 
-    Anonymous moves count as theirs: those of another program's saves have no name.
-    """
-    mine = (library.player, None)
+
+def exercises(source: Library | Position, seconds: float = HINT_SECONDS) -> Iterator[Exercise]:
+    """Losing moves, and then the costliest wasted stretches: of your games, or of one line."""
+    if isinstance(source, Position):
+        lost = before_losing_move(source, seconds)
+        yield from [Exercise(lost)] if lost else []
+        wasted = list(_waste(lost or source))
+    else:
+        yield from map(Exercise, puzzles(source, seconds))
+        recent = islice(_your_lines(source), _RECENT_LINES)
+        found = (one for end in recent for one in _waste(before_losing_move(end, seconds) or end))
+        # Lines share their first moves, and so may share a stretch.
+        once = {(one.position.game.id, one.position.node): one for one in found}
+        wasted = [one for one in once.values() if _yours(source, one.position)]
+    yield from sorted(wasted, key=lambda one: -one.waste.saved if one.waste else 0)[:_COSTLIEST]
+
+
+def _waste(end: Position) -> Iterator[Exercise]:
+    """A stretch that ends where it began leaves nothing to find."""
+    return (Exercise(end.seek(one.first - 1), one) for one in wasted_stretches(end) if one.better)
+
+
+def _your_lines(library: Library) -> Iterator[Position]:
+    """Anonymous lines count as yours, since another program's saves carry no name."""
     for summary in reversed(list(library.games())):
         with suppress(DamagedGameError):
-            game, seen = library.game(summary.name), set()
+            game = library.game(summary.name)
             for end in played_lines(game):
-                if game.state.lines[end.line].owner.name in mine:
-                    found = before_losing_move(end, seconds)
-                    if found and found.node not in seen and found.seek(found.at + 1).by in mine:
-                        seen.add(found.node)
-                        yield found
+                if game.state.lines[end.line].owner.name in (library.player, None):
+                    yield end
 
 
-def practice(position: Position) -> Position:
+def _yours(library: Library, before: Position) -> bool:
+    """Whether you played the next move."""
+    return before.seek(before.at + 1).by in (library.player, None)
+
+
+def practice(position: Position, name: str = "practice") -> Position:
     """The same position in a game that is kept only in memory, and knows nothing of what came next.
 
     >>> lost = read_game(bundled_games()["doublet-cell-loss"]).position()
@@ -52,5 +118,5 @@ def practice(position: Position) -> Position:
     (24, 24)
     """
     start = position.game.start
-    game = Library(":memory:").new(start.variant, start.deal, board=start.board, name="practice")
-    return game.move(*position.moves).position
+    game = Library(":memory:").new(start.variant, start.deal, board=start.board, name=name)
+    return game.move(*position.moves).position if position.at else game.position()

@@ -3,14 +3,15 @@
 from contextlib import suppress
 
 from ...engine import CardlogError, Move, RefusedError
-from ...events import Hinted, Shown, Signed, State
+from ...events import Hinted, Marked, Shown, Signed, State
 from ...events.errors import ReadOnlyError
 from ...events.fold import fold
+from ...events.names import MAIN
+from ...events.types import Glyph
 from ..games.game import Game, Played, Position, stored_log
 from ..games.refs import RefParts
 from ..solving.advice import Advice
-from ..solving.analysis import Analysis
-from ..solving.review import save_rescue
+from ..solving.review import Review
 
 
 def same_position(one: Position, other: Position) -> bool:
@@ -84,7 +85,7 @@ class Session:
     def catch_up(self) -> bool:
         """Take in what other writers did, following the game unless looking elsewhere in it."""
         self.game.refresh()
-        # Not what `refresh` says: a change that failed may have caught up on its way.
+        # A refused change reads new events too, so `refresh` may find none although some came.
         if self.game.state.seq == self._seq:
             return False
         following = same_position(self.position, self._standing)
@@ -121,23 +122,40 @@ class Session:
         self.game.note(text, at)
         self.open(self._found_again())
 
+    def set_glyph(self, glyph: Glyph | None, at: Position) -> None:
+        self.game.set_glyph(glyph, at)
+        self.open(self._found_again())
+
+    def delete_line(self, line: str) -> None:
+        self.game.delete_line(line)
+        self.open(self._found_again())
+
+    def promote_line(self, line: str) -> None:
+        """Make a line `main`, and look at it: at the same position, if it passes there."""
+        self.game.promote_line(line)
+        main = self.game.position(MAIN)
+        passes = self.game.state.tree.leads_to(self.position.node, self.game.state.lines[MAIN].tip)
+        self.open(main.seek(self.position.at) if passes else main)
+
     def take_advice(self, advice: Advice) -> None:
         """Record what the solver is about to show. If this raises, it must not be shown."""
         if self.game.stored:
             with suppress(ReadOnlyError):
                 advice.take(self.game)
-        # Nothing on screen has changed, unless another writer got in first.
-        if all(isinstance(new, Signed | Hinted | Shown) for new in self.game.events[self._seq :]):
+        # These events are our own. Any other is another writer's, and is left for `catch_up`.
+        added = self.game.events[self._seq :]
+        if all(isinstance(new, Signed | Hinted | Shown | Marked) for new in added):
             self._seq = self.game.state.seq
+            if any(isinstance(new, Marked) for new in added):
+                self.open(self._found_again())
 
     def resign(self) -> None:
         self.game.resign()
         self.open(self._found_again())
 
-    def keep_rescue(self, line: Position, analysis: Analysis) -> None:
-        """Store the win that an analysis of this line found, and look at where it starts."""
-        name = save_rescue(self.game, line, analysis)
-        self.open(self.game.position(name, analysis.last_winnable))
+    def keep_rescue(self, found: Review) -> None:
+        """Store the win that a short review found, and look at where it starts."""
+        self.open(self.game.position(found.save(self.game), found.analysis.last_winnable))
 
     def _check_current(self, seen: Position) -> None:
         self.check_writable()

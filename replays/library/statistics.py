@@ -16,6 +16,9 @@ class Stats:
 
     Streaks count finished games, in the order they were added. A game that began mid-way, or
     was won with borrowed moves, is no win, and neither extends a streak nor ends one.
+
+    `win_rate` is the share of wins among wins and losses. `over_par` is the mean, in single moves,
+    of the wins that have been `reviewed`. Each is None with nothing to go by.
     """
 
     variant: str
@@ -29,6 +32,9 @@ class Stats:
     takebacks: int = 0
     hints: int = 0
     house_rules: HouseRules = attrs.field(factory=dict, hash=False)
+    win_rate: float | None = None
+    over_par: float | None = None
+    reviewed: int = 0
 
 
 def stats(
@@ -55,11 +61,18 @@ def _with_game(old: Stats, game: Summary) -> Stats:
         game.result == Status.LOST,
     )
     streak = 0 if lost and not game.mid_game else old.streak + won
+    wins, losses, reviewed, over_par = old.wins + won, old.losses + lost, old.reviewed, old.over_par
+    if won and game.over_par is not None:
+        total = round((over_par or 0) * reviewed) + game.over_par
+        reviewed, over_par = reviewed + 1, total / (reviewed + 1)
     return attrs.evolve(
         old,
         games=old.games + 1,
-        wins=old.wins + won,
-        losses=old.losses + lost,
+        wins=wins,
+        losses=losses,
+        win_rate=wins / (wins + losses) if wins + losses else None,
+        over_par=over_par,
+        reviewed=reviewed,
         streak=streak,
         best_streak=max(old.best_streak, streak),
         moves=old.moves + game.moves,

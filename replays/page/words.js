@@ -1,8 +1,9 @@
 // Moves, people and marks in words.
 
+// A mark is what a review proved, so its sign is none of the glyphs that give an opinion.
 const MARKS = {
-  losing: ["??", "This move lost the game."],
-  wasted: ["?!", "There is a shorter way."],
+  losing: ["x", "This move lost the game."],
+  wasted: ["~", "There is a shorter way."],
 };
 const ENDINGS = { won: "won", lost: "lost", playing: "unfinished" };
 const CHALLENGE = "This could still be won. Find a move that keeps it so.";

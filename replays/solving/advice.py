@@ -6,22 +6,22 @@ from threading import Event
 import attrs
 
 from ...engine import CardlogError, Move
-from ...engine.solver import Verdict
+from ...engine.solver import Verdict, Why
 from ..games.game import Game, Position
-from .analysis import Analysis, Hint, analyze, hint
+from .analysis import Hint, can_be_won, hint, move_verdicts, why_lost
+from .review import Review, review
 from .time_limits import ShouldStop
-from .verdicts import can_be_won, move_verdicts
 
 
 @attrs.frozen
 class Advice:
-    """What was `found` when the solver was `asked`. It is to be shown at `position`.
+    """What the solver `found` about the position `asked`, to be shown at `position`.
 
-    There may be a `move` to try there, and the number of the `blunder` that it avoids.
+    It may suggest a `move` there. `blunder` is the number of the losing move, if one was found.
     """
 
     asked: Position
-    found: Hint | Analysis | Verdict | Mapping[Move, Verdict]
+    found: Hint | Review | Why | Verdict | Mapping[Move, Verdict]
     position: Position
     move: Move | None = None
     blunder: int | None = None
@@ -31,8 +31,12 @@ class Advice:
         match self.found:
             case Hint(move=Move() as move):
                 game.take_hint(move, self.position)
-            case Analysis(rescue=rescue):
-                game.take_line(rescue, self.position)
+            case Review() as found:
+                found.take(game, rescue=False)
+                if self.move:
+                    game.take_hint(self.move, self.position)
+            case Why(furthest=moves):
+                game.take_line(moves, self.position)
             case Mapping():
                 game.take_verdicts(self.position)
 
@@ -46,11 +50,16 @@ def good_move(position: Position, stop: ShouldStop) -> Advice:
 
 
 def where_lost(position: Position, stop: ShouldStop) -> Advice:
-    found = analyze(position.game.start.board, position.moves, stop=stop)
+    reviewed = review(position, stop=stop, short=True)
+    found = reviewed.analysis
     if found.last_winnable is None:
-        return Advice(position, found, position)
+        return Advice(position, reviewed, position)
     there, first = position.seek(found.last_winnable), next(iter(found.rescue), None)
-    return Advice(position, found, there, first, found.losing_move)
+    return Advice(position, reviewed, there, first, found.losing_move)
+
+
+def how_far(position: Position, stop: ShouldStop) -> Advice:
+    return Advice(position, why_lost(position.board, stop=stop), position)
 
 
 def still_winnable(position: Position, stop: ShouldStop) -> Advice:

@@ -1,27 +1,31 @@
-"""Questions for the solver: can this be won, what is a good move, and where was it lost?"""
+"""Questions for the solver: can this be won, with which moves, and where and why was it lost?"""
 
-from collections.abc import Sequence
+from collections.abc import Hashable, Sequence
 from itertools import takewhile
 
 import attrs
 
-from ...engine import Board, InputError, Move, play, solver
-from ...engine.board import check_board, take_back, unordered
+from ...engine import Board, InputError, Move, legal_moves, play, solver
+from ...engine.board import apply_moves, check_board, take_back, unordered
 from ...engine.legality import check_move
 from ...engine.moves import is_safe
 from ...engine.places import HOME
-from ...engine.solver import Solution, Verdict
+from ...engine.solver import Solution, Verdict, Why
 from .budgets import budget
 from .time_limits import HINT_SECONDS, SOLVE_SECONDS, ShouldStop, deadline
 
 _DETOUR_POSITIONS = 20_000
+# Searches go in rounds, each with four times the positions, so no hard board takes all the time.
+_FIRST_ROUND = 4000
+# The share of an analysis's time that may go on judging the other moves at the losing one.
+_INSTEAD_SHARE = 0.2
 
 
 @attrs.frozen
 class Hint:
     """A move to try, and the position's verdict.
 
-    If `winnable`, the move starts a win of `moves_left` moves. If `unknown`, it is a guess.
+    If `winnable`, the move starts a win of `moves_left` single moves. If `unknown`, it is a guess.
     There is no move when the game is won or cannot be.
     """
 
@@ -30,17 +34,31 @@ class Hint:
     moves_left: int | None = None
 
 
+@attrs.frozen(kw_only=True)
+class WhyMoveLost(Why):
+    """Why the position after a `move` is lost. The moves `instead` are proven to keep the win."""
+
+    move: Move
+    instead: tuple[Move, ...]
+
+    @property
+    def text(self) -> str:
+        return self.text_after(self.move)
+
+
 @attrs.frozen
 class Analysis:
     """Where a line was lost. Both numbers count moves from the start, and both are proven.
 
     `last_winnable` is None if no win was found, and `first_unwinnable` if no loss was proven.
     They differ by one when the losing move is known. `rescue` wins from `last_winnable`.
+    `why` explains the position at `first_unwinnable`, if there was time to.
     """
 
     last_winnable: int | None
     first_unwinnable: int | None
     rescue: tuple[Move, ...] = ()
+    why: Why | None = None
 
     @property
     def losing_move(self) -> int | None:
@@ -57,7 +75,7 @@ def solve(
     positions: int | None = None,
     stop: ShouldStop | None = None,
 ) -> Solution:
-    """Find a short win, or prove that there is none.
+    """Find a short win, in single moves, or prove that there is none and say why.
 
     The verdict is `unknown` if `seconds` pass, `positions` have been searched, memory runs short
     or `stop()` is true first. Unless time cuts it short, the same call gives the same answer.
@@ -69,7 +87,7 @@ def solve(
         raise InputError(f"cannot search {positions} positions", "Give a number above zero.")
     over = deadline(seconds, stop)
     check_board(board)
-    return solver.search(board, budget(positions, over), shorten=True)
+    return solver.search(board, budget(positions, over), shorten=True, explain=True)
 
 
 def hint(
@@ -81,16 +99,21 @@ def hint(
 ) -> Hint:
     """A good move. Give the moves `played` to reach `board`, so that hints never go in circles."""
     over = deadline(seconds, stop)
-    found, earlier = solve(board, seconds, stop=stop), _earlier(board, played)
+    check_board(board)
+    found, earlier = solver.search(board, budget(stop=over)), _earlier(board, played)
     if found.verdict is Verdict.UNKNOWN:
         return Hint(found.verdict, solver.guess(board, earlier))
     if not found.moves:
         return Hint(found.verdict)
-    moves = found.moves
+    moves = _shortened(board, found.moves, over)
     if unordered(play(board, moves[0])) in map(unordered, earlier):
         detour = solver.search(board, budget(_DETOUR_POSITIONS, over), shorten=True, avoid=earlier)
         moves = detour.moves or moves
     return Hint(found.verdict, moves[0], len(moves))
+
+
+def _shortened(board: Board, win: Sequence[Move], over: ShouldStop) -> tuple[Move, ...]:
+    return solver.find_par(board, win, budget(stop=over), prove=False).moves
 
 
 def _earlier(board: Board, played: Sequence[Move]) -> list[Board]:
@@ -101,6 +124,61 @@ def _earlier(board: Board, played: Sequence[Move]) -> list[Board]:
     return boards
 
 
+def can_be_won(
+    board: Board, seconds: float = HINT_SECONDS, *, stop: ShouldStop | None = None
+) -> Verdict:
+    """Just the verdict, which gives no move away."""
+    check_board(board)
+    return solver.search(board, budget(stop=deadline(seconds, stop))).verdict
+
+
+def move_verdicts(
+    board: Board, seconds: float = HINT_SECONDS, *, stop: ShouldStop | None = None
+) -> dict[Move, Verdict]:
+    """For each legal move, whether the game can still be won after it. `seconds` is for them all.
+
+    >>> board = read_game(bundled_games()["doublet-cell-loss"]).position(at=24).board
+    >>> sorted(set(map(str, move_verdicts(board).values())))
+    ['unwinnable', 'winnable']
+    """
+    over, here = deadline(seconds, stop), shape(board)
+    check_board(board)
+    boards, keys = {here: board}, {}
+    for move in legal_moves(board):
+        after = apply_moves(board, (move,))
+        keys[move] = here if _is_harmless(board, move, after) else shape(after)
+        boards.setdefault(keys[move], after)
+    found: dict[Hashable, Verdict] = {}
+    positions, spent_in_full = _FIRST_ROUND, True
+    while spent_in_full and not over():
+        spent_in_full = False
+        for key in [key for key in boards if key not in found]:
+            solution = solver.search(boards[key], budget(positions, over))
+            if solution.verdict is Verdict.UNKNOWN:
+                spent_in_full |= solution.positions == positions
+            elif key == here and solution.verdict is Verdict.UNWINNABLE:
+                return dict.fromkeys(keys, Verdict.UNWINNABLE)
+            else:
+                found[key] = solution.verdict
+                if solution.verdict is Verdict.WINNABLE:
+                    found[here] = Verdict.WINNABLE
+        positions *= 4
+    return {move: found.get(key, Verdict.UNKNOWN) for move, key in keys.items()}
+
+
+def shape(board: Board) -> Hashable:
+    """Equal for boards that differ only in the order of their piles or cells."""
+    return unordered(board), board.foundations
+
+
+def why_lost(
+    board: Board, seconds: float = SOLVE_SECONDS, *, stop: ShouldStop | None = None
+) -> Why | Verdict:
+    """Why a board cannot be won; or its verdict, if it is not proven lost."""
+    found = solver.search(board, budget(stop=deadline(seconds, stop)), explain=True)
+    return found.why or found.verdict
+
+
 def analyze(
     start: Board,
     moves: Sequence[Move],
@@ -108,7 +186,7 @@ def analyze(
     *,
     stop: ShouldStop | None = None,
 ) -> Analysis:
-    """Find the move of a line after which it could no longer be won, and a win from before it.
+    """Find the move of a line after which it could no longer be won, why, and a win before it.
 
     `seconds` is for the whole analysis. Raises `IllegalMoveError` if the line is not legal.
 
@@ -117,16 +195,29 @@ def analyze(
     25
     """
     over = deadline(seconds, stop)
+    found = find_loss(start, moves, over)
+    won, lost, rescue = found.last_winnable, found.first_unwinnable, found.rescue
+    why = None if lost is None else why_lost(play(start, *moves[:lost]), seconds, stop=over)
+    why = why if isinstance(why, Why) else None
+    if won is not None:
+        before = play(start, *moves[:won])
+        rescue = _shortened(before, rescue, over)
+        if why and found.losing_move:
+            judged = move_verdicts(before, seconds * _INSTEAD_SHARE, stop=over)
+            judged[rescue[0]] = Verdict.WINNABLE
+            instead = tuple(move for move in judged if judged[move] is Verdict.WINNABLE)
+            why = WhyMoveLost(**attrs.asdict(why, recurse=False), move=moves[won], instead=instead)
+    return Analysis(won, lost, rescue, why)
+
+
+def find_loss(start: Board, moves: Sequence[Move], over: ShouldStop) -> Analysis:
+    """The quick part of an analysis: no `why`, and a `rescue` that may be long."""
     check_board(start)
     stretches = _stretches(start, moves)
     bounds = _Bounds([stretch.board for stretch in stretches], over)
     bounds.narrow()
     lost = stretches[bounds.lost].first if bounds.lost < len(stretches) else None
-    if bounds.won < 0:
-        return Analysis(None, lost)
-    last = stretches[bounds.won]
-    shorter = solver.search(last.board, budget(stop=over), shorten=True)
-    return Analysis(last.last, lost, shorter.moves or bounds.win)
+    return Analysis(stretches[bounds.won].last if bounds.won >= 0 else None, lost, bounds.win)
 
 
 @attrs.define
@@ -138,7 +229,7 @@ class _Stretch:
     board: Board
 
 
-def is_harmless(before: Board, move: Move, after: Board) -> bool:
+def _is_harmless(before: Board, move: Move, after: Board) -> bool:
     """Whether a move cannot change the verdict: it is safe, or it can be played backwards."""
     if move.target is HOME and is_safe(before, move.cards[0]):
         return True
@@ -150,7 +241,7 @@ def _stretches(board: Board, moves: Sequence[Move]) -> list[_Stretch]:
     stretches = [_Stretch(0, 0, board)]
     for number, move in enumerate(moves, 1):
         before, board = board, play(board, move)
-        first = stretches.pop().first if is_harmless(before, move, board) else number
+        first = stretches.pop().first if _is_harmless(before, move, board) else number
         stretches.append(_Stretch(first, number, board))
     return stretches
 
@@ -164,8 +255,8 @@ class _Bounds:
         self.win: tuple[Move, ...] = ()
 
     def narrow(self) -> None:
-        """Bisect with ever larger budgets, so that one hard board cannot take all the time."""
-        positions, spent_in_full = 4000, True
+        """Bisect, passing over any board that is too hard for this round."""
+        positions, spent_in_full = _FIRST_ROUND, True
         while self.lost - self.won > 1 and spent_in_full:
             undecided: dict[int, int] = {}
             while (index := self._next(sorted(undecided))) is not None:
@@ -183,7 +274,7 @@ class _Bounds:
             positions *= 4
 
     def _next(self, undecided: list[int]) -> int | None:
-        """The board to try: the tip first, then the middle of what lies outside the undecided."""
+        """The last board first; then halfway from either bound to the nearest undecided board."""
         inside = [index for index in undecided if self.won < index < self.lost]
         tip = len(self.boards) - 1
         if self.won < tip < self.lost and tip not in inside:

@@ -1,21 +1,26 @@
-"""Reviewing a line: the move that lost it, and the stretches that wasted moves."""
+"""Reviewing a line: the move that lost it and why, the stretches that wasted moves, and par."""
 
 from collections.abc import Callable, Iterator, Sequence
+from functools import cached_property
+from typing import Literal
 
 import attrs
 
-from ...engine import Board, Move, Status
-from ...engine.solver import Verdict
-from ...engine.solver.shortcuts import Shortcut, find_shortcuts
-from ...events.commands import AddMark, Command, TakeLine, WithdrawMark
+from ...engine import Board, Move, Status, solver
+from ...engine.solver import Solution, Verdict, as_single_moves
+from ...engine.solver.shortcuts import Shortcut, find_shortcuts, without_waste
+from ...events.commands import AddMark, Command, TakeLine, TakeVerdicts, WithdrawMark
+from ...events.opening import began_midway
+from ...events.results import borrowed
 from ...events.state import MarkKey
 from ...events.types import Mark
-from ..games.game import Game, Position, send
-from .analysis import Analysis, analyze, solve
+from ..games.game import Game, Position, record_over_par, send
+from .analysis import Analysis, WhyMoveLost, analyze
+from .budgets import budget
 from .time_limits import SOLVE_SECONDS, ShouldStop, deadline
 
-# The solver's own length is only a yardstick, so it is not waited for.
-_YARDSTICK_SECONDS = 2.0
+# A deal that is hard to win at all is not worth a review's whole time.
+_ANY_WIN_SECONDS = 2.0
 
 
 @attrs.frozen
@@ -35,12 +40,52 @@ class Mistake:
 
 @attrs.frozen
 class Review:
-    """What is known of the moves up to `position`. `solver_moves` is its own win's length."""
+    """What is known of the moves up to `position`.
+
+    `par` is the shortest win found from the start, if any. If the review `timed_out`, all that it
+    says is true, but more time might find a shorter one. A `short` review has no waste or par.
+    """
 
     position: Position
     analysis: Analysis
     mistakes: tuple[Mistake, ...]
-    solver_moves: int | None
+    par: Solution | None = None
+    timed_out: bool = False
+    short: bool = False
+
+    @property
+    def outcome(self) -> Literal["won", "lost", "still winnable", "never winnable", "undecided"]:
+        """A line is `lost` once it cannot be won, even if moves remain."""
+        lost = self.analysis.first_unwinnable
+        if self.position.status is Status.WON:
+            return "won"
+        if lost is not None:
+            return "lost" if lost else "never winnable"
+        return "still winnable" if self.analysis.last_winnable == self.position.at else "undecided"
+
+    @cached_property
+    def single_moves(self) -> int:
+        """The line's length, in the unit of par and waste."""
+        return len(as_single_moves(self.position.game.start.board, self.position.moves))
+
+    @property
+    def solver_moves(self) -> int | None:
+        """Par, as a number of single moves."""
+        return self.par.single_moves if self.par else None
+
+    @property
+    def over_par(self) -> int | None:
+        """By how many single moves a win is longer than par; None if the time ran out."""
+        if self.position.status is not Status.WON or self.timed_out or not self.par:
+            return None
+        return self.single_moves - len(self.par.moves)
+
+    @property
+    def instead(self) -> tuple[Move, ...]:
+        """The moves that are proven to keep the win where the losing move was played."""
+        if isinstance(self.analysis.why, WhyMoveLost):
+            return self.analysis.why.instead
+        return self.analysis.rescue[:1] if self.analysis.losing_move else ()
 
     @property
     def wasted(self) -> int:
@@ -58,35 +103,78 @@ class Review:
         """The one that move `at` is part of."""
         return next((one for one in self.mistakes if one.first <= at <= one.last), None)
 
-    def take(self, game: Game | None = None) -> None:
-        """Record that you were shown the better moves, and settle the marks that the game has.
+    def take(
+        self,
+        game: Game | None = None,
+        *,
+        waste: bool = True,
+        rescue: bool = True,
+        par: bool = False,
+        furthest: bool = False,
+    ) -> None:
+        """Record what you are shown: the moves `instead`, and each of the lines that is named.
 
-        Those that this review bears out are then proved here, and those that it disproves are
-        withdrawn. Give the `game` if the one reviewed was opened read-only.
+        It also settles the game's marks: those that this review bears out are proved here, and
+        those that it disproves are withdrawn. If the line is your own win, the statistics learn
+        how far over par it is. Give the `game` if the one reviewed was opened read-only.
         """
-        self._send(game or self.position.game, saving=False)
+        found, seek = self.analysis, self.position.seek
+        before = seek(found.last_winnable or 0).node
+        shown: list[Command] = [TakeVerdicts(before)] if self.instead else []
+        if waste:
+            wasted = (one for one in self.mistakes if one.mark == "wasted")
+            shown += (TakeLine(one.better, seek(one.first - 1).node) for one in wasted)
+        if rescue and (found.losing_move or self.short):
+            shown.append(TakeLine(found.rescue, before))
+        if par and self.par:
+            shown.append(TakeLine(self.par.moves, seek(0).node))
+        if furthest and found.why:
+            shown.append(TakeLine(found.why.furthest, seek(found.first_unwinnable or 0).node))
+        self._send(game or self.position.game, shown)
 
-    def save(self, game: Game | None = None) -> None:
-        """The same, and keep the marks, with the better moves as the solver's lines."""
-        self._send(game or self.position.game, saving=True)
+    def save(self, game: Game | None = None) -> str | None:
+        """Keep the marks, and one improved line of the solver's, whose name is returned.
 
-    def _send(self, game: Game, saving: bool) -> None:
-        seek, tree = self.position.seek, self.position.game.state.tree
-        own = {
-            MarkKey(seek(one.last).node, seek(one.first - 1).node, one.mark): one.better
+        That is `rescue`, a win from before the losing move; or with no such move `better`, the
+        line with its waste taken out. Like `take`, it settles the marks that the game had.
+        """
+        game, seek = game or self.position.game, self.position.seek
+        marks = [
+            AddMark(one.mark, seek(one.last).node, seek(one.first - 1).node, one.better)
             for one in self.mistakes
-        }
+        ]
+        self._send(game, marks)
+        if self.analysis.losing_move or self.short:
+            before = seek(self.analysis.last_winnable or 0)
+            return keep_line(game, "rescue", self.analysis.rescue, before)
+        if not self.mistakes:
+            return None
+        at, better = self.mistakes[0].first - 1, _without_waste(self.position.moves, self.mistakes)
+        return keep_line(game, "better", better[at:], seek(at))
+
+    def _send(self, game: Game, commands: Sequence[Command]) -> None:
+        tree = self.position.game.state.tree
         claims = {
             mark: self._bears_out(mark.mark, tree.depth(mark.since) + 1, tree.depth(mark.on))
             for mark in self.position.game.state.standing_marks
             if tree.leads_to(mark.on, self.position.node)
         }
-        commands: list[Command] = [WithdrawMark(mark) for mark in claims if claims[mark] is False]
-        for mark, better in own.items():
-            keep = AddMark(mark.mark, mark.on, mark.since, better)
-            commands.append(keep if saving else TakeLine(better, mark.since))
-        proved = [*filter(claims.get, claims), *(own if saving else ())]
-        send(game, self.position, *commands, proved=proved)
+        withdrawn = [WithdrawMark(mark) for mark in claims if claims[mark] is False]
+        added = [MarkKey(c.node, c.since, c.mark) for c in commands if isinstance(c, AddMark)]
+        proved = [*filter(claims.get, claims), *added]
+        send(game, self.position, *withdrawn, *commands, proved=proved)
+        self._record_over_par(game)
+
+    def _record_over_par(self, game: Game) -> None:
+        """A game counts by your shortest win from the deal in which you played every move."""
+        state, you = game.state, game.player
+        if self.over_par is None or began_midway(state.start):
+            return
+        wins = {*state.tally(you).wins, *state.tally(None).wins}
+        own = [win for win in wins if not borrowed(state, you, win)]
+        if self.position.node in own:
+            best = min(len(as_single_moves(game.start.board, state.tree.moves(w))) for w in own)
+            record_over_par(game, max(0, best - (self.solver_moves or 0)))
 
     def _bears_out(self, mark: Mark, first: int, last: int) -> bool | None:
         """Whether a mark on these moves is true, or None if this review cannot tell."""
@@ -98,7 +186,7 @@ class Review:
         moves = self.position.moves[first - 1 : last]
         if any(find_shortcuts(self.position.seek(first - 1).board, moves)):
             return True
-        # No way is shorter than one that moves each card once, unless twins could change places.
+        # If no card moves twice, no way can be shorter. Otherwise one may just have been missed.
         cards = [card for move in moves for card in move.cards]
         return False if len(moves) == len(cards) == len(set(cards)) else None
 
@@ -109,8 +197,11 @@ def review(
     *,
     stop: ShouldStop | None = None,
     progress: Callable[[str], object] | None = None,
+    short: bool = False,
 ) -> Review:
     """Judge every move up to a position. `progress` is told, often, what is being done.
+
+    A `short` review looks only for where and why the game was lost.
 
     >>> found = review(read_game(bundled_games()["doublet-cell-loss"]).position())
     >>> [(one.mark, one.first) for one in found.mistakes if one.mark == "losing"]
@@ -129,23 +220,52 @@ def review(
     analysis = Analysis(position.at, None)
     if position.status is not Status.WON:
         analysis = analyze(start, moves, seconds, stop=doing("Looking for the losing move"))
+    losing = analysis.losing_move
+    mistakes = [Mistake("losing", losing, losing, analysis.rescue)] if losing else []
+    if short:
+        return Review(position, analysis, tuple(mistakes), short=True)
     tell("Looking for wasted moves")
-    if losing := analysis.losing_move:
-        mistakes = [
-            *_wasted(start, moves[: losing - 1], 0),
-            Mistake("losing", losing, losing, analysis.rescue),
-            *_wasted(position.seek(losing).board, moves[losing:], losing),
-        ]
+    if losing:
+        after = wasted_stretches(position, losing)
+        mistakes = [*wasted_stretches(position.seek(losing - 1)), *mistakes, *after]
     else:
-        mistakes = list(_wasted(start, moves, 0))
-    yardstick = solve(start, _YARDSTICK_SECONDS, stop=doing("Solving the deal"))
-    return Review(position, analysis, tuple(mistakes), len(yardstick.moves) or None)
+        mistakes = list(wasted_stretches(position))
+    par = _par(start, moves, analysis, mistakes, doing("Looking for the shortest win"))
+    timed_out = over() and not (par and par.is_shortest)
+    return Review(position, analysis, tuple(mistakes), par, timed_out)
 
 
-def _wasted(start: Board, moves: Sequence[Move], before: int) -> Iterator[Mistake]:
-    """Stretches that touch are one."""
+def _par(
+    start: Board,
+    moves: Sequence[Move],
+    analysis: Analysis,
+    mistakes: Sequence[Mistake],
+    over: ShouldStop,
+) -> Solution | None:
+    """It starts from the line's own best win too, so that par is never longer than that."""
+    if analysis.first_unwinnable == 0:
+        return None
+    wins: list[Sequence[Move]] = []
+    if (won := analysis.last_winnable) is not None:
+        before = [one for one in mistakes if one.last <= won]
+        wins.append([*_without_waste(moves[:won], before), *analysis.rescue])
+    if win := solver.search(start, budget(stop=deadline(_ANY_WIN_SECONDS, over))).moves:
+        wins.append(win)
+    if not wins:
+        return None
+    best = min((as_single_moves(start, win) for win in wins), key=len)
+    return solver.find_par(start, best, budget(stop=over))
+
+
+def _without_waste(moves: Sequence[Move], wasted: Sequence[Mistake]) -> list[Move]:
+    shortcuts = [Shortcut(one.first - 1, one.last, one.better, one.saved) for one in wasted]
+    return without_waste(moves, shortcuts)
+
+
+def wasted_stretches(end: Position, since: int = 0) -> Iterator[Mistake]:
+    """Those after move `since`. Stretches that touch are joined into one."""
     joined: list[Shortcut] = []
-    for found in find_shortcuts(start, moves):
+    for found in find_shortcuts(end.seek(since).board, end.moves[since:]):
         if joined and joined[-1].end == found.start:
             last = joined.pop()
             found = Shortcut(
@@ -153,18 +273,20 @@ def _wasted(start: Board, moves: Sequence[Move], before: int) -> Iterator[Mistak
             )
         joined.append(found)
     for one in joined:
-        yield Mistake("wasted", before + one.start + 1, before + one.end, one.better, one.saved)
+        yield Mistake("wasted", since + one.start + 1, since + one.end, one.better, one.saved)
 
 
-def save_rescue(game: Game, line: Position, analysis: Analysis) -> str:
-    """Keep an analysis's win as the solver's line, and mark the losing move. Returns the name."""
-    before = line.seek(analysis.last_winnable or 0)
-    name = game.add_line("rescue", analysis.rescue, before, solver=True)
-    if analysis.losing_move:
-        after = line.seek(analysis.losing_move)
-        mark = AddMark("losing", after.node, before.node, analysis.rescue)
-        send(game, line, mark, proved=[MarkKey(after.node, before.node, "losing")])
-    return name
+def keep_line(game: Game, name: str, moves: Sequence[Move], at: Position) -> str | None:
+    """Add the solver's moves as a line, unless one has them already. Returns that line's name."""
+    if not moves:
+        return None
+    game.refresh()
+    tree = game.state.tree
+    if end := tree.find(moves, at.node):
+        for known, line in game.state.lines.items():
+            if tree.leads_to(end, line.tip):
+                return known
+    return game.add_line(name, moves, at, solver=True)
 
 
 def played_lines(game: Game) -> Iterator[Position]:

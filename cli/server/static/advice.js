@@ -112,7 +112,11 @@ class Adviser {
           button(() => this.review(), "Find out why"),
         );
       else if (!move) this.say("The solver found neither a win nor a move to suggest in time.");
-      else this.suggest(readMove(move), movesLeft ? ` wins in ${movesLeft}. ` : " is a guess. ");
+      else if (!movesLeft) this.suggest(readMove(move), " is a guess. ");
+      else {
+        const unit = movesLeft === 1 ? "single move" : "single moves";
+        this.suggest(readMove(move), ` wins in ${movesLeft} ${unit}. `);
+      }
       if (this.judging && !this.verdicts.length) this.judgePosition();
     });
   }
@@ -160,7 +164,7 @@ class Adviser {
     const close = (label) => button(() => (this.reviewing.abort(), report()), label);
     report(`Reviewing ${line.name}\u2026 `, close("Stop"));
     return trying(async () => {
-      const { summary, mistakes } = await call(
+      const { summary, mistakes, why } = await call(
         "review",
         this.served.looking(line, line.tip.at),
         signal,
@@ -172,7 +176,8 @@ class Adviser {
           first === last ? `${first}` : `${first}\u2013${last}`,
           ...markLabel(mark),
         );
-      if (!signal.aborted) report(`${summary} `, ...mistakes.map(goTo), close("Close"));
+      const said = why ? `${summary} ${why.text} ` : `${summary} `;
+      if (!signal.aborted) report(said, ...mistakes.map(goTo), close("Close"));
     }, report);
   }
 

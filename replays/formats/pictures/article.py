@@ -96,9 +96,9 @@ def _moves(
         notes[note.at].append(note)
     remarks: defaultdict[int, list[str]] = defaultdict(list)
     for first, last, mark in line.marks:
-        sign, meaning = words.MARKS[mark]
+        _, meaning = words.MARKS[mark]
         moves = f"Move {last}" if first == last else f"Moves {first} to {last}"
-        remarks[last].append(f"**{moves} {sign}** {meaning}")
+        remarks[last].append(f"**{moves} {_sign(mark)}** {meaning}")
     paragraph: list[str] = []
     usual = "by the solver" if line.solver else f"by {line.by}" if line.by else ""
     first = line.forks_at + 1 if line.parent else 0
@@ -127,10 +127,17 @@ def _move(position: Position, usual_credit: str) -> str:
     assert position.move
     text = f"**{position.at}.** {words.face(position.move.cards[0])} `{position.notation}`"
     if position.mark:
-        text += words.MARKS[position.mark][0]
+        text += f" {_sign(position.mark)}"
+    if position.glyphs:
+        text += f" ({_text(words.glyphs(position))})"
     if (credit := words.credit(position)) != usual_credit:
         text += f" {_text(credit or 'by an anonymous player')}"
     return text
+
+
+def _sign(mark: str) -> str:
+    """Escaped, since two tildes would strike out the moves between them."""
+    return words.MARKS[mark][0].replace("~", r"\~")
 
 
 def _note(note: Note) -> str:

@@ -269,6 +269,9 @@ def _move_runs(position: Position) -> Iterator[_Run]:
         yield " down to ", text, False
         yield words.face(move.cards[-1]), art.ink(move.cards[-1].suit), True
     yield f" {words.way(move)}", text, False
+    # Signs alone, each once: the caption has no room for names.
+    if glyphs := dict.fromkeys(one.glyph for one in position.glyphs):
+        yield f" {' '.join(glyphs)}", text, True
     if position.mark:
         sign, meaning = words.MARKS[position.mark]
         colour = art.colour("red" if position.mark == "losing" else "amber")

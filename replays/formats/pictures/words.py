@@ -7,7 +7,8 @@ from ....engine.wording import plural
 from ...games.game import Game, Position
 from .art import rank_of
 
-MARKS = {"losing": ("??", "This move lost the game."), "wasted": ("?!", "There is a shorter way.")}
+# A mark is what a review proved, so its sign is none of the glyphs that give an opinion.
+MARKS = {"losing": ("x", "This move lost the game."), "wasted": ("~", "There is a shorter way.")}
 ENDINGS = {"won": "won", "lost": "lost", "playing": "unfinished"}
 
 # XML forbids most of these, and the rest would reorder the text that follows them.
@@ -42,6 +43,11 @@ def way(move: Move) -> str:
     """Such as `from pile 2 to cell a`."""
     source, target = move.source.label, move.target.label
     return f"home from {source}" if target == "home" else f"from {source} to {target}"
+
+
+def glyphs(position: Position) -> str:
+    """What people think of the last move, such as `!? by north, ? by south`. It may be empty."""
+    return ", ".join(f"{one.glyph} by {one.by}" if one.by else one.glyph for one in position.glyphs)
 
 
 def credit(position: Position) -> str:
