@@ -48,9 +48,10 @@ def draw_furthest(lost: Position, why: "replays.Why") -> list[str]:
 
 
 def distinct_moves(board: Board, moves: Sequence[Move]) -> list[str]:
-    """As written. The first empty cell stands for them all, and so does the first empty pile."""
+    """As written, without those from cell to cell, or to any empty cell or pile but the first."""
     others = {*board.empty_cells[1:], *board.empty_piles[1:]}
-    named = [move for move in moves if move.target not in others] or moves
+    real = [move for move in moves if not (move.source.is_cell and move.target.is_cell)]
+    named = [move for move in real if move.target not in others] or moves
     return [write_move(board, move) for move in named]
 
 

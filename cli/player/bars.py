@@ -13,7 +13,7 @@ from ...engine import Status
 from ...replays import Position
 from .words import one_line, title
 
-_MESSAGE_ROWS = 4
+_MESSAGE_ROWS = 5
 _OUTCOMES = {Status.PLAYING: "", Status.WON: "won", Status.LOST: "no move left"}
 
 

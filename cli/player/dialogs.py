@@ -21,9 +21,8 @@ from .words import author, complaint, one_line
 T = TypeVar("T")
 
 _HOW_TO_PLAY = (
-    "Click a card and then where it goes, or drag it. A double click sends it home or to a cell."
-    " By keys, press one place and then another: 3 a. A move made in the past starts a line,"
-    " so nothing is ever lost."
+    "Click a card and then where it goes, or drag it; by keys, press 3 and then a. A move made"
+    " in the past starts a line, so nothing is lost."
 )
 
 

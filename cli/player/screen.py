@@ -305,11 +305,14 @@ class PracticeScreen(GameScreen):
 
     def __init__(self, library: Library, first: Exercise, more: Iterator[Exercise]) -> None:
         super().__init__(library, practice(first.position))
-        self._exercise, self._more, self._standing_question = first, more, still_winnable
+        self._exercise, self._more = first, more
 
     def _greet(self) -> None:
-        # A safe card going home by itself could make a wasted stretch's goal unreachable.
+        self._standing_question = still_winnable
         if self._exercise.waste:
+            # A try is judged by its length alone, so there is nothing to search for.
+            self._standing_question = lambda at, _: Advice(at, Verdict.UNKNOWN, at)
+            # A safe card going home by itself could put the goal out of reach.
             self.session.auto = False
         self._message.say(self._challenge(), "advice")
 

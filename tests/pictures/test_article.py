@@ -63,9 +63,20 @@ def test_a_losing_move_has_its_mark_and_a_diagram(library):
     (found := review(library.game().position())).save()
     at = found.analysis.first_unwinnable
     text = export(library.game(), "markdown")
-    assert f"`{library.game().position(at=at).notation}`??\n\n```text" in text
-    assert f"```\n\n**Move {at} ??** This move lost the game." in text
+    assert f"`{library.game().position(at=at).notation}` x\n\n```text" in text
+    assert f"```\n\n**Move {at} x** This move lost the game." in text
     assert "won, by the solver. It leaves *main*" in text
+
+
+def test_glyphs_and_marks_cannot_be_taken_for_each_other(library):
+    library.whoami("*north*")
+    game = library.new("freecell", 1)
+    game.move("1a ab 2a")
+    game.set_glyph("?!", 3)
+    review(game.position(), 0.5).save()
+    text = export(game, "markdown")
+    assert "`1a` \\~ **2.** 6♠ `ab` \\~" in text
+    assert "`2a` (?! by \\*north\\*)" in text
 
 
 @given(st.text(string.punctuation + " \n1aw", min_size=1, max_size=30).filter(str.strip))

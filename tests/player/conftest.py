@@ -100,9 +100,9 @@ def sit(library, monkeypatch):
     """`@sit(position)` runs the coroutine below it in a player opened there."""
     monkeypatch.delenv("NO_COLOR", raising=False)
 
-    def at(position, size=(80, 24), puzzles=None):
+    def at(position, size=(80, 24), exercises=None):
         async def session(script):
-            async with Player(library, position, puzzles).run_test(size=size) as pilot:
+            async with Player(library, position, exercises).run_test(size=size) as pilot:
                 await pilot.pause(0.02)
                 terminal = Terminal(pilot)
                 await terminal.settle()

@@ -1,12 +1,22 @@
 """Hints and "where did I lose?". No test depends on which win the solver finds."""
 
+import re
 from threading import Event
 
 import pytest
 
 from cardlog.cli.player.asking import in_words
 from cardlog.engine import Status, legal_moves, play
-from cardlog.replays import Analysis, Verdict, bundled_games, import_games, review, solve
+from cardlog.replays import (
+    Analysis,
+    Exercise,
+    Verdict,
+    bundled_games,
+    exercises,
+    import_games,
+    review,
+    solve,
+)
 from cardlog.replays.solving import advice
 from cardlog.replays.solving.analysis import Hint
 from support import rows, win
@@ -47,7 +57,7 @@ def test_where_it_was_lost_is_marked_and_the_win_can_be_kept(sit, doublet):
         await terminal.until(lambda: "lost it" in terminal.message)
         assert terminal.message.startswith(f"Move {lost.at} ({lost.notation}) lost it.")
         assert terminal.position.at == lost.at - 1
-        assert f"{lost.notation} ??" in terminal.text
+        assert f"{lost.notation} x" in terminal.text
         await terminal.press("j")
         await terminal.type("so that was it")
         await terminal.press("y", "end")
@@ -101,7 +111,9 @@ def test_the_screen_answers_while_the_solver_thinks_and_a_stale_search_stops(
     ],
 )
 def test_an_analysis_claims_only_what_was_proven(game, monkeypatch, won, lost, said):
-    monkeypatch.setattr(advice, "analyze", lambda *_, **__: Analysis(won, lost))
+    monkeypatch.setattr(
+        "cardlog.replays.solving.review.analyze", lambda *_, **__: Analysis(won, lost)
+    )
     found = advice.where_lost(game.move("6h", "4h", "1h").position, bool)
     assert in_words(found).startswith(said)
     assert found.blunder is None
@@ -123,6 +135,41 @@ def test_can_i_still_win_gives_no_move_away(sit, lost):
         await terminal.until(lambda: terminal.message.startswith("No:"))
 
 
+def test_the_reason_is_given_and_the_furthest_position_can_be_stepped_to(sit, lost):
+    @sit(lost.position())
+    async def _(terminal):
+        await terminal.press("w")
+        await terminal.until(lambda: "at most 19 cards" in terminal.message)
+        assert "Instead: 3c 4c 6c." in terminal.message
+        assert terminal.message.endswith("y keeps it as a line.")
+        await terminal.press("x")
+        await terminal.until(lambda: "as far as it gets" in terminal.text)
+        assert terminal.position.board.cards_home == 19
+        assert sorted(re.findall(r"✗ *(\d.)", terminal.text)) == ["3♥", "6♣", "6♦", "9♠"]
+        await terminal.press("left", "i", "u")
+        assert terminal.position.at == 27
+        await terminal.press("escape")
+        await terminal.until(lambda: terminal.position.ref == "lost:main@24")
+
+    assert [line.name for line in lost.lines()] == ["main"]
+
+
+def test_a_wasted_stretch_is_practised_until_the_same_board_is_reached(sit, library):
+    import_games(library, bundled_games()["doublet-cell-win"])
+    exercise = next(one for one in exercises(library) if one.position.at == 28)
+
+    @sit(None, exercises=iter([exercise]))
+    async def _(terminal):
+        assert terminal.message.startswith("Reach the same board in 2 single moves, not 4")
+        await terminal.press("/")
+        await terminal.type("d7 2c 2h 7d")
+        await terminal.until(lambda: "no shorter" in terminal.message)
+        await terminal.press("u", "u", "u", "u", "2", "c", "i")
+        await terminal.until(lambda: "Enter plays it" in terminal.message)
+        await terminal.press("enter")
+        await terminal.until(lambda: "the same board, 2 single moves sooner" in terminal.message)
+
+
 def test_verdicts_follow_the_board_until_they_are_turned_off(sit, lost):
     @sit(lost.position(at=24))
     async def _(terminal):
@@ -139,11 +186,11 @@ def test_practice_judges_each_try_and_shows_an_answer_only_on_request(sit, lost,
     review(lost.position()).save()
     before, puzzle = rows(library.path), lost.position("main", 24)
 
-    @sit(puzzle, puzzles=iter([lost.position("main", 3)]))
+    @sit(None, exercises=map(Exercise, [puzzle, lost.position("main", 3)]))
     async def _(terminal):
         assert "Find a move" in terminal.message
         assert ("p next" in terminal.text, "N new" in terminal.text) == (True, False)
-        assert not any(giveaway in terminal.text for giveaway in ("??", "rescue", "▼", " 25 "))
+        assert not any(giveaway in terminal.text for giveaway in ("8c x", "rescue", "▼", " 25 "))
         await terminal.press("8", "c")
         await terminal.until(lambda: "That loses too" in terminal.message)
         await terminal.press("u", "i")

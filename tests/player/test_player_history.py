@@ -66,6 +66,41 @@ def test_a_move_in_the_past_starts_a_line(sit, game, played, snapshot):
     assert game.position("main-2").board == played.board
 
 
+def test_lines_are_promoted_and_deleted_from_their_list(sit, game, played):
+    game.add_line("side", ["2a", "2b"], played.seek(2))
+
+    @sit(played.seek(1))
+    async def _(terminal):
+        async def choose(*keys):
+            await terminal.press("t")
+            await terminal.until(lambda: "Lines" in terminal.text)
+            await terminal.press(*keys)
+            await terminal.until(lambda: "Lines" not in terminal.text)
+
+        await choose("down", "m")
+        assert (terminal.position.ref, terminal.position.length) == ("first:main@1", 4)
+        await choose("down", "d")
+        assert terminal.message.startswith("Deleted line main-2.")
+        await choose("d")
+        assert "only line" in terminal.message
+
+    assert [(line.name, line.length) for line in game.lines()] == [("main", 4)]
+
+
+def test_a_glyph_is_set_shown_and_withdrawn(sit, game, played):
+    @sit(played.seek(2))
+    async def _(terminal):
+        await terminal.press("!")
+        await terminal.type("?!")
+        assert f"{terminal.position.notation} ?!" in terminal.text
+        await terminal.press("!")
+        await terminal.type("good")
+        assert "no glyph" in terminal.message
+        await terminal.press("!", "ctrl+u")
+        await terminal.type("none")
+        assert terminal.position.glyphs == ()
+
+
 def test_undo_and_notes_act_on_the_position_shown(sit, game, played):
     @sit(played.seek(20))
     async def _(terminal):

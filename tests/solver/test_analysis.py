@@ -62,6 +62,7 @@ def test_other_bad_questions_are_refused():
 def test_following_hints_wins_without_repeating_a_position(variant, number, monkeypatch):
     # Longer lines wander more, so this is the harder case as well as the quicker.
     monkeypatch.setattr("cardlog.engine.solver.verdicts._SHORTENING_POSITIONS", 0)
+    monkeypatch.setattr("cardlog.replays.solving.analysis._shortened", lambda _, win, __: win)
     board, played, seen = deal(variant, number), [], set()
     while (found := hint(board, math.inf, played=played)).move:
         played.append(found.move)
@@ -97,7 +98,9 @@ def test_analyze_agrees_with_solving_every_position(seed):
 
 def test_analyze_without_a_losing_move():
     hopeless, win = deal("doublet-cell", 1), solve(DOUBLET).moves
-    assert analyze(hopeless, [next(legal_moves(hopeless))]) == Analysis(None, 0)
+    assert analyze(hopeless, [next(legal_moves(hopeless))]) == Analysis(
+        None, 0, (), solve(hopeless).why
+    )
     assert analyze(DOUBLET, win) == Analysis(len(win), None)
     assert analyze(DOUBLET, win[:9]) == Analysis(9, None, solve(play(DOUBLET, *win[:9])).moves)
     assert analyze(DOUBLET, win[:9], stop=lambda: True) == Analysis(None, None)

@@ -28,12 +28,16 @@ def test_what_a_person_sees(cli, lost, transcript):
         cli,
         "analyze --save",
         "analyze @3",
+        "analyze --full --furthest --save",
+        "review --all",
         "analyze :rescue@end",
         "hint",
         "hint @24",
         "hint :rescue@end",
         "solve @24 --save",
         "solve --save",
+        "solve --furthest",
+        "solve @0 --grade",
         "solve @0 --positions 3",
         "solve lost.txt --save",
         "solve --seconds 0",
@@ -78,7 +82,7 @@ def test_the_losing_move_of_a_bundled_game_is_found(cli, tmp_path, name):
 )
 def test_what_is_not_proven_is_not_claimed(cli, lost, monkeypatch, won, first_lost, words):
     monkeypatch.setattr(
-        "cardlog.replays.solving.analysis.analyze", lambda *_: Analysis(won, first_lost)
+        "cardlog.replays.solving.review.analyze", lambda *_, **__: Analysis(won, first_lost)
     )
     assert words in cli("analyze").out
 

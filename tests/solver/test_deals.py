@@ -7,7 +7,7 @@ import sys
 import pytest
 
 from cardlog.engine import VARIANTS, InputError, RefusedError, Status, deal, play, status
-from cardlog.engine.solver import Budget, judge_deal, search
+from cardlog.engine.solver import Budget, grade, judge_deal, search
 from cardlog.replays import Verdict, solve
 from cardlog.replays.solving import pick_deal as winnable
 from cardlog.replays.solving.pick_deal import cannot_be_won, listed_deals, pick_deal
@@ -52,6 +52,26 @@ def test_famous_freecell_deals(number, verdict):
 def test_a_picked_deal_can_be_won(variant, cells):
     number = pick_deal(variant, cells, winnable=True)
     assert judge_deal(variant, number, cells, Budget()) is Verdict.WINNABLE
+
+
+@pytest.mark.parametrize("difficulty", ["easy", "medium", "hard"])
+@pytest.mark.parametrize("variant", ["doublet-cell", "bakers-two-deck"])
+def test_a_new_game_has_the_difficulty_that_was_asked_for(cli, variant, difficulty):
+    assert cli(f"new {variant} --difficulty {difficulty}").status == 0
+    (found,) = cli("solve --grade --json").json
+    assert (found["verdict"], found["difficulty"]) == ("winnable", difficulty)
+
+
+def test_the_list_of_easy_deals_agrees_with_the_grader():
+    listed = listed_deals("easy-bakers-two-deck")
+    for number in [*range(1, 12), *listed[::20]]:
+        is_easy = grade(deal("bakers-two-deck", number)).difficulty == "easy"
+        assert is_easy == (number in listed), number
+
+
+@pytest.mark.parametrize("rest", ["tough", "easy --deal 1", "easy --any"])
+def test_a_bad_difficulty_starts_no_game(cli, library, rest):
+    assert (cli(f"new freecell --difficulty {rest}").status, list(library.games())) == (2, [])
 
 
 def test_picking_gives_up_when_no_deal_can_be_won(monkeypatch):

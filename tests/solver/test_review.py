@@ -6,6 +6,7 @@ from functools import cache
 
 import pytest
 
+from cardlog.cli.drawing.review import review_summary
 from cardlog.engine import Status, deal, expand, legal_moves, play, status
 from cardlog.engine.board import unordered
 from cardlog.replays import (
@@ -14,6 +15,7 @@ from cardlog.replays import (
     audit,
     before_losing_move,
     bundled_games,
+    exercises,
     import_games,
     move_verdicts,
     practice,
@@ -26,6 +28,7 @@ from cardlog.replays import (
 from support import ROOT, WINS, rows, send, win
 
 LOSS = bundled_games()["doublet-cell-loss"]
+WIN = bundled_games()["doublet-cell-win"]
 
 
 def can_win(board):
@@ -78,6 +81,10 @@ def test_doublet_cell_reviews_agree_with_an_exhaustive_search_at_every_move(libr
     losing = [at for at in range(1, len(truth)) if truth[at - 1] and not truth[at]]
     assert [one.first for one in found.mistakes if one.mark == "losing"] == losing
     check_better_lines(found)
+    if losing:
+        before = game.position(at=last).board
+        keep = [move for move in legal_moves(before) if solve(play(before, move)).moves]
+        assert list(found.analysis.why.instead) == keep
 
 
 @pytest.mark.parametrize("row", WINS[::3], ids=lambda row: row["variant"])
@@ -87,6 +94,7 @@ def test_every_better_line_reaches_what_it_promises(library, row):
     found = review(end, progress=told.append)
     check_better_lines(found)
     assert (found.verdict(1), bool(told)) == (Verdict.WINNABLE, True)
+    assert found.par.at_least <= found.solver_moves <= found.single_moves - found.wasted
     found.save()
     assert [step.at for step in end.game.position().steps() if step.mark] == [
         at for at in range(end.at + 1) if found.mistake(at)
@@ -119,8 +127,8 @@ def test_saved_marks_show_everywhere_travel_and_change_no_result(cli, library):
         assert friend.game().position("main", 25).mark == "losing"
         assert friend.game().position("rescue").status is Status.WON
     assert stats(library.games()) == before
-    assert "@25 ?? losing" in cli("tree").out
-    assert "25. 8c  8♦ from pile 8 to cell c  ?? losing" in cli("replay").out
+    assert "@25 x losing" in cli("tree").out
+    assert "25. 8c  8♦ from pile 8 to cell c  x losing" in cli("replay").out
     cli("export -o page.html")
     assert '[25,24,"losing"]' in (library.path.parent / "page.html").read_text()
     assert [one.verdict for one in audit(library.path.parent / "page.html")] == ["legal"]
@@ -141,6 +149,95 @@ def test_the_fields_of_a_review(cli, library):
     assert cli("analyze --save --json").json[0]["saved"] == "rescue"
     assert cli("show @25 --json").json[0]["mark"] == "losing"
     assert cli(f"review {LOSS} --save").status == 2
+
+
+def test_a_loss_is_explained_alike_by_review_analyze_and_solve(cli):
+    (why,) = [row["why"] for row in cli(f"review {LOSS} --json").json if row["why"]]
+    assert why["text"] == (
+        "After 8♦ to a cell, at most 19 cards can go home."
+        " The 6♣, 6♦, 3♥ and 9♠ can never get there."
+    )
+    assert (why["most_home"], why["stuck"]) == (19, ["6C", "6D", "3H", "9S"])
+    assert {move["from"] for move in why["instead"]} == {"3", "4", "6"}
+    assert cli(f"analyze {LOSS} --json").json[0]["why"] == why
+    solved = cli(f"solve {LOSS}@25 --json").json[0]["why"]
+    assert (solved["furthest"], "instead" in solved) == (why["furthest"], False)
+
+
+def test_the_furthest_play_can_be_kept_once_and_stepped_through(cli, library):
+    import_games(library, LOSS)
+    for _ in range(2):
+        assert "[ 6♣]" in cli("review --furthest --save").out
+    assert [line.name for line in library.game().lines()] == ["main", "rescue", "furthest"]
+    assert library.resolve(":furthest@end").board.cards_home == 19
+
+
+def test_saving_a_win_keeps_one_line_without_its_waste(cli, library):
+    import_games(library, WIN)
+    assert "Won in 85 single moves; 11 wasted; par 69, the shortest." in cli("review --save").out
+    events, (main, better) = rows(library.path), library.game().lines()
+    assert (len(main.marks), better.name, better.length, better.status) == (4, "better", 74, "won")
+    assert (cli("review --save").status, rows(library.path)) == (0, events)
+
+
+def test_with_no_time_par_is_still_true_and_is_not_counted(library):
+    row = next(row for row in WINS if row["variant"] == "bakers-two-deck")
+    end = library.new(row["variant"], row["deal"]).move(row["moves"]).position
+    found = review(end, stop=lambda: True)
+    assert found.par.at_least < found.solver_moves == found.single_moves - found.wasted
+    assert f"par {found.solver_moves}; no win is under" in review_summary(found)
+    found.take()
+    assert (found.over_par, library.summary().over_par) == (None, None)
+
+
+def test_stats_count_par_only_for_your_own_win_from_the_deal(cli, library):
+    won = read_game(WIN).position()
+    library.whoami("south")
+    library.new("doublet-cell", 2217, name="theirs").move(*won.moves)
+    library.whoami("north")
+    borrowed = library.new("doublet-cell", 2217)
+    line = borrowed.add_line("solution", won.moves[:-1], solver=True)
+    borrowed.move(won.move, at=borrowed.position(line, won.at - 1))
+    library.new("doublet-cell", board=won.seek(80).board).move(*won.moves[80:])
+    library.new("doublet-cell", 2217, name="long").move(*won.moves)
+    library.new("doublet-cell", 2217, name="short").move(*solve(won.seek(0).board).moves)
+    import_games(library, LOSS)
+    assert cli("stats --json").json[0]["over_par"] is None
+    cli("review --all")
+    over = {game.name: game.over_par for game in library.games() if game.over_par is not None}
+    assert over == {"long": 16, "short": 0}
+    (total,) = cli("stats --json").json
+    assert (total["win_rate"], total["over_par"], total["reviewed"]) == (2 / 3, 8, 2)
+
+
+@pytest.mark.parametrize(
+    ("command", "at", "helps"),
+    [
+        ("review", 24, ["hint", None]),
+        ("analyze", 24, ["hint", None]),
+        ("analyze --full", 24, ["hint", "solver"]),
+        ("review --json", 24, ["hint", "solver"]),
+        ("solve @24 --grade", 24, [None, None]),
+        ("solve @24", 24, ["solver", "solver"]),
+    ],
+)
+def test_only_what_is_printed_counts_as_help(cli, library, command, at, helps):
+    import_games(library, LOSS)
+    cli(command)
+    game = library.game()
+    end = game.move(*solve(game.position(at=at).board).moves[:2], at=at).position
+    assert [end.seek(at + 1).help, end.help] == helps
+
+
+def test_practice_offers_the_costliest_waste_after_the_losing_moves(cli, library):
+    import_games(library, LOSS)
+    import_games(library, WIN)
+    lost, *wasted = exercises(library)
+    assert (lost.position.at, lost.waste) == (24, None)
+    assert [(one.position.at, one.waste.saved) for one in wasted] == [
+        (39, 4), (71, 3), (28, 2), (51, 2)
+    ]  # fmt: skip
+    assert cli("practice --json").json[1].items() >= {"at": 39, "stretch": [40, 48]}.items()
 
 
 @cache
