@@ -10,10 +10,11 @@ from starlette.requests import Request
 from ... import replays
 from ...engine import RefusedError, play
 from ...replays import Hint, Position
+from ...replays.library.practice import before_found_loss, before_proved_loss
 from ...replays.library.session import Session
 from ...replays.page import view
 from ...replays.solving.advice import Advice, Question, good_move, still_winnable, winning_moves
-from ...replays.solving.time_limits import ShouldStop
+from ...replays.solving.time_limits import HINT_SECONDS, ShouldStop, deadline
 from ..drawing.review import review_summary
 from .board import Looking, position_of
 from .messages import Answer, route
@@ -99,12 +100,13 @@ def _why(found: "replays.Review") -> Answer | None:
 
 
 async def _practise(request: Request, looking: Looking) -> Answer:
-    _, puzzle = await _think(
-        request, looking, lambda at, stop: replays.before_losing_move(at, stop=stop)
+    workers = workers_of(request)
+    position = await workers.in_library(lambda: position_of(workers.games, looking))
+    puzzle = await workers.in_library(partial(before_proved_loss, position)) or await workers.think(
+        request, lambda stop: before_found_loss(position, deadline(HINT_SECONDS, stop))
     )
     if puzzle is None:
         raise RefusedError("there is nothing to practise: no move was found that threw a win away")
-    workers = workers_of(request)
     opened = await workers.in_library(partial(workers.games.practise, looking.game, puzzle))
     return {"key": opened.key}
 

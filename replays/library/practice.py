@@ -53,13 +53,22 @@ def before_losing_move(
     position: Position, seconds: float = HINT_SECONDS, *, stop: ShouldStop | None = None
 ) -> Position | None:
     """Just before the move that lost the game on the way here, if one is proved or can be found."""
-    if position.status is Status.WON:
-        return None
+    return before_proved_loss(position) or before_found_loss(position, deadline(seconds, stop))
+
+
+def before_proved_loss(position: Position) -> Position | None:
+    """By the marks that a review has proved. This reads the database."""
     tree = position.game.state.tree
     proved = (mark.on for mark in proved_marks(position.game) if mark.mark == "losing")
     losing = next((tree.depth(on) for on in proved if tree.leads_to(on, position.node)), None)
-    start = position.game.start.board
-    losing = losing or find_loss(start, position.moves, deadline(seconds, stop)).losing_move
+    return position.seek(losing - 1) if losing else None
+
+
+def before_found_loss(position: Position, stop: ShouldStop) -> Position | None:
+    """By a search, which may run in any thread."""
+    if position.status is Status.WON:
+        return None
+    losing = find_loss(position.game.start.board, position.moves, stop).losing_move
     return position.seek(losing - 1) if losing else None
 
 
