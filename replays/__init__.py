@@ -30,6 +30,7 @@ if TYPE_CHECKING:
     from .sharing.exports import Exported, export, export_all, export_to, salvage
     from .sharing.imports import Imported, import_games, importing
     from .sharing.news import News
+    from .sharing.sync import Synced, sync
     from .solving.analysis import (
         Analysis,
         Hint,
@@ -70,6 +71,7 @@ _LAZY = {
         "move_verdicts",
         "solve",
     ),
+    "sharing.sync": ("Synced", "sync"),
     "solving.review": ("Mistake", "Review", "review"),
     "solving.survey": ("SurveyRow", "survey", "survey_rows", "win_rate"),
     ".engine.solver": ("Difficulty", "Grade", "Why", "grade"),
@@ -109,6 +111,7 @@ __all__ = [
     "Stats",
     "Summary",
     "SurveyRow",
+    "Synced",
     "Verdict",
     "Why",
     "WhyMoveLost",
@@ -142,6 +145,7 @@ __all__ = [
     "stats",
     "survey",
     "survey_rows",
+    "sync",
     "win_rate",
 ]
 

@@ -40,6 +40,9 @@ def test_examples(cli, tmp_path, page):
             (tmp_path / file).write_text(text)
         elif kind == "console":
             for line, wanted in re.findall(r"^\$ (.*)\n((?:(?!\$ ).*\n)*)", text, re.M):
+                if line.startswith("mkdir "):
+                    (tmp_path / line.removeprefix("mkdir ")).mkdir()
+                    continue
                 ran = cli(line.removeprefix("cardlog "))
                 matches = doctest.OutputChecker().check_output
                 assert any(
@@ -141,21 +144,31 @@ def edits(body):
 BOARD = deal("freecell", 1, house_rules={"from-home": "yes", "runs": "free"})
 MOVE = next(legal_moves(BOARD))
 ONE_OF_EACH = [
-    types.Started("freecell", 1, BOARD, "north", "today", "from-home=yes, runs=free"),
+    types.Started("freecell", 1, BOARD, "north", "today", "from-home=yes, runs=free", True),
     types.Signed("south", solver=True),
-    types.Moved(MOVE, auto=True, help="hint"),
+    types.Moved(MOVE, auto=True, help="hint", solver=True, on=1, time=1_800_000_000),
+    types.Shown(1, (MOVE,)),
+    types.Helped(2, "solver"),
+    types.TookBack("0a1b2c3d"),
+    types.LeftOff(2, 1),
+    types.Reached("idea", 2, "0a1b2c3d"),
+    types.Labelled("0a1b2c3d", 2, 1, "idea"),
+    types.LetGo("0a1b2c3d", 2),
+    types.Discarded("0a1b2c3d", "north", 2, 1, solver=True, restored=True),
+    types.Removed("idea"),
+    types.Glyphed(2, "?!", 1),
     types.Hinted(1, MOVE),
     types.Undone(1),
     types.Redone(2),
     types.Forked("main-2", "0a1b2c3d"),
-    types.Branched("idea (south)", 1, "0a1b2c3d", "idea"),
+    types.Branched("idea (south)", 1, "0a1b2c3d", "idea", solver=True),
     types.Dropped("0a1b2c3d", 2, "idea"),
     types.Switched("main", 1),
     types.Renamed("main", "best (south)", "best", 2, 1),
     types.Noted(1, "hm", "0a1b2c3d", 1_800_000_000),
     types.Edited(1, "0a1b2c3d", "ha", 1),
     types.Deleted(1, "0a1b2c3d"),
-    types.Marked(3, 1, "wasted", 2),
+    types.Marked(3, 1, "wasted", 2, 1, withdrawn=True),
     types.Counted(2, 1),
     types.Resigned(),
 ]
