@@ -194,6 +194,8 @@ class Library:
         sum_up = sum_up if player is None else partial(for_player, player=player)
         catalog = repository_of(self).catalog
         games = catalog.summaries(sum_up, recent)
+        if player not in (None, self.player):  # only your own wins are measured against par
+            games = [attrs.evolve(game, over_par=None) for game in games]
         mentions = catalog.mentioning(find) if find else set()
         start = mktime(since.timetuple()) if since else None
         return (

@@ -287,17 +287,10 @@ STORIES = {
             Switched("main", 1),
         ],
     ),
-    "waste is marked, with the better line": (
+    "waste is marked, given a shorter way": (
         [STARTED, A, moved("ab", "2a")],
         AddMark("wasted", 3, 1, (moved("2b").move,)),
-        [
-            Signed(None, True),
-            Branched("better 1", 1, made(3, None, "better 1")),
-            moved("2b"),
-            Signed(None),
-            Switched("main", 3),
-            Marked(3, 1, "wasted", 1),
-        ],
+        [Marked(3, 1, "wasted", 1)],
     ),
     "if that leads to the same board": (
         [STARTED, A, B],

@@ -14,7 +14,7 @@ import pytest
 
 from cardlog.cli.server import guard
 from cardlog.cli.server.messages import MAX_BODY
-from cardlog.replays import audit, bundled_games
+from cardlog.replays import audit, bundled_games, import_games
 from support import CARDLOG
 
 
@@ -155,6 +155,15 @@ def test_what_was_acknowledged_outlives_the_server(serve, game, library, how):
     assert server.stop(how) == (-how, "")
     [report] = audit(library=library)
     assert (report.verdict, report.moves) == ("legal", 1)
+
+
+def test_a_review_carries_par_and_why(serve, library):
+    import_games(library, bundled_games()["doublet-cell-loss"], name="lost")
+    _, found = call(serve(), "review", game="lost")
+    assert found["summary"].endswith("par 65 single moves, the shortest.")
+    why = found["why"]
+    assert (found["par"], found["atLeast"], why["at"], why["mostHome"]) == (65, 65, 25, 19)
+    assert [move[3] for move in why["furthest"]] == ["7d", "7h", "7h"]
 
 
 def test_a_long_search_holds_up_nothing_and_ends_with_the_server(serve, library):
