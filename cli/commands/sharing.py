@@ -14,7 +14,7 @@ from ... import replays
 from ...engine import CardlogError, InputError
 from ...engine.wording import plural
 from ...events import DamagedGameError
-from ...replays import Library, Position
+from ...replays import Game, Library, Position
 from ...replays.games.refs import STDIN, RefParts, parse_ref
 from ...replays.sharing.backups import spare_the_database
 from ..command_classes import ReadsFiles, read_options
@@ -35,6 +35,8 @@ from ..shells import with_wildcards
 from ..terminal import bold, plain, remark, say, say_file, say_json, warn
 
 app = typer.Typer()
+
+_MOST_NAMES = 10
 
 
 @app.command(cls=ReadsFiles)
@@ -97,23 +99,27 @@ def export(
         spare_the_database(library, output)
     elif writers()[format].binary and (as_json or sys.stdout.isatty()):
         not_text()
-    what: Library | Position = library
+    what: Library | Game | Position = library
     one_line = None
     if not everything:
         what = _one_game(context, library, ref, salvage)
         what = replays.only_lines(what.game, lines).position() if lines else what
         what = what.seek(what.length) if format == "reply" else what
-        if not writers()[format].whole_game:
+        parts = parse_ref(ref or "")
+        if writers()[format].write_game and parts == RefParts(parts.game):
+            what = what.game
+        elif not writers()[format].whole_game:
             one_line = what.ref + (f" (of {what.length})" if what.at < what.length else "")
-    statuses: Counter[int] = Counter()
+    told = _Told()
+    statuses = told.statuses
     try:
         with Progress() as progress:
-            tell = partial(_tell, progress, statuses, everything)
+            tell = partial(_tell, progress, told, everything)
             if output is None:
                 pieces = export_pieces(what, format, salvage=salvage, start=start, tell=tell)
                 if as_json and not everything:
                     pieces = iter(["".join(map(str, pieces))])
-                _print(pieces, format, as_json, progress)
+                _print(pieces, format, as_json, progress, told)
             else:
                 export_to(
                     what, output, format, overwrite=force, salvage=salvage, start=start, tell=tell
@@ -122,10 +128,45 @@ def export(
         # The games that were left out say more about the cause.
         raise typer.Exit(max(statuses, default=explain(error))) from None
     if output and as_json:
-        say_json({"file": str(output), "format": format, "games": statuses[0]})
+        written = {"file": str(output), "format": format, "games": statuses[0]}
+        say_json(written | _contents_json(told.lines, told.notes_by))
     elif output:
-        say(plain(f"Wrote {one_line or plural(statuses[0], 'game')} to {output}, as {format}."))
+        holds = f": {_contents_in_words(told)}" if told.lines or told.notes_by else ""
+        say(
+            plain(
+                f"Wrote {one_line or plural(statuses[0], 'game')} to {output}, as {format}{holds}."
+            )
+        )
+    elif (told.lines or told.notes_by) and (format == "log" or not as_json):
+        remark(plain(f"Wrote {_contents_in_words(told)}."))
     raise typer.Exit(max(statuses, default=0))
+
+
+@attrs.define
+class _Told:
+    """What an export has said of its games so far: their exit statuses, and what they hold."""
+
+    statuses: Counter[int] = attrs.Factory(Counter)
+    lines: int = 0
+    notes_by: set[str | None] = attrs.Factory(set)
+    latest: "replays.Exported | None" = None
+
+
+def _contents_json(lines: int, notes_by: Iterable[str | None]) -> dict[str, object]:
+    from ...replays.formats.writing import in_order
+
+    return {"lines": lines, "notes_by": in_order(notes_by)}
+
+
+def _contents_in_words(told: _Told) -> str:
+    names = sorted(filter(None, told.notes_by))
+    if names[_MOST_NAMES + 1 :]:
+        names[_MOST_NAMES:] = [f"{len(names) - _MOST_NAMES:,} others"]
+    listed = " and ".join(filter(None, (", ".join(names[:-1]), *names[-1:])))
+    kinds = [f"notes by {listed}"] if names else []
+    kinds += ["anonymous notes"] if None in told.notes_by else []
+    shown = plural(told.lines, "line") if told.lines else "1 position"
+    return f"{shown}, with {', and '.join(kinds) or 'no notes'}"
 
 
 def _one_game(context: typer.Context, library: Library, ref: str | None, salvage: bool) -> Position:
@@ -144,26 +185,31 @@ def _warn_of_salvage(error: CardlogError) -> None:
     warn(f"{error.message}; writing only the sound part")
 
 
-def _tell(progress: Progress, statuses: Counter[int], many: bool, part: "replays.Exported") -> None:
+def _tell(progress: Progress, told: _Told, many: bool, part: "replays.Exported") -> None:
     """Say what there is to say of a game, and count its exit status."""
     progress.clear()
     if part.error and part.left_out:
-        statuses[explain(part.error)] += 1
+        told.statuses[explain(part.error)] += 1
         return
     if part.error:
         _warn_of_salvage(part.error)
     for caveat in part.caveats:
         warn(f"{part.name}: {caveat}" if many else caveat)
-    statuses[0] += 1
+    told.statuses[0] += 1
+    told.lines, told.latest = told.lines + part.lines, part
+    told.notes_by.update(part.notes_by)
     if many:
-        progress.update(f"Exported {plural(statuses[0], 'game')}")
+        progress.update(f"Exported {plural(told.statuses[0], 'game')}")
 
 
-def _print(pieces: Iterable[str | bytes], format: str, as_json: bool, progress: Progress) -> None:
+def _print(
+    pieces: Iterable[str | bytes], format: str, as_json: bool, progress: Progress, told: _Told
+) -> None:
     for piece in pieces:
         progress.clear()
         if as_json and format != "log":
-            say_json({"format": format, "text": piece})
+            part = told.latest or replays.Exported("")
+            say_json({"format": format, "text": piece} | _contents_json(part.lines, part.notes_by))
         else:
             say_file(piece)
 

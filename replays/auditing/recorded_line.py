@@ -5,14 +5,17 @@ from collections.abc import Mapping, Sequence, Set
 import attrs
 
 from ...engine import Move
-from ...events import Counted, Event, Moved, Noted, Started, Undone
+from ...events import Counted, Event, Glyphed, Moved, Noted, Started, Undone
+from ...events.fold import fold
 from ...events.storage.file_log import FileLog
+from ...events.storage.hash_chain import UNKNOWN_TIME, seal
 from ...events.tree import ROOT
+from ...events.types import Glyph
 
 
 @attrs.frozen
 class RecordedLine:
-    """`automatic` has moves' indexes, and `notes` go by how many moves stand before them.
+    """`automatic` has moves' indexes, and `notes` and `glyphs` go by the moves before them.
 
     A solver made the moves from index `solver_from` on, if that is given.
     """
@@ -21,6 +24,7 @@ class RecordedLine:
     moves: Sequence[Move]
     automatic: Set[int]
     notes: Mapping[int, Sequence[str]]
+    glyphs: Mapping[int, Glyph] = attrs.Factory(dict)
     solver_from: int | None = None
     # A save's own counts of the hints given and the moves undone.
     hints: int = 0
@@ -32,8 +36,20 @@ class RecordedLine:
 
     def __call__(self) -> FileLog:
         """The log. It is made only if asked for, since that takes as long as the audit."""
-        return FileLog.of(
+        log = FileLog.of(
             self.events(), origin=self.origin, stands_where_saved=self.origin is not None
+        )
+        return self._with_glyphs(log) if self.glyphs else log
+
+    def _with_glyphs(self, log: FileLog) -> FileLog:
+        """They are no part of the id, so a record that only gains some is still the same game."""
+        nodes = [ROOT, *log.state.tree.path(log.state.tip)]
+        events = tuple(Glyphed(nodes[at], glyph) for at, glyph in self.glyphs.items())
+        return attrs.evolve(
+            log,
+            events=log.events + events,
+            state=fold(events, log.state),
+            entries=[*log.entries(), *seal(log.head, events, UNKNOWN_TIME)],
         )
 
     def events(self) -> list[Event]:

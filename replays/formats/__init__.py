@@ -12,7 +12,6 @@ from types import ModuleType
 
 import attrs
 
-from ...engine import RefusedError, Remedy
 from ..games.game import Position
 from .format import Format
 from .writing import Writer
@@ -43,13 +42,4 @@ def writers() -> dict[str, Writer]:
 
 
 def _within_limits(kind: Format, writer: Writer, position: Position) -> str:
-    text = writer.write(position)
-    # One to spare, for the blank line that may part it from the next game.
-    size, lines = len(text if text.isascii() else text.encode()) + 1, text.count("\n") + 1
-    if size > kind.max_bytes or lines > kind.max_lines:
-        raise RefusedError(
-            f"this game could not be read back: {kind.limit}",
-            "A log can hold any game.",
-            Remedy("export", ("log",)),
-        )
-    return text
+    return kind.within_limits(writer.write(position))

@@ -5,12 +5,10 @@ from contextlib import contextmanager
 
 import attrs
 
-from ...engine import InputError, Remedy
-from ...engine.wording import plural, quote
+from ...engine import InputError, RefusedError, Remedy
 from ...events.limits import MAX_EVENTS
 from ..auditing.report import RecordError, Report
 from ..games.findings import Check, Fault
-from ..games.game import Position
 from ..read_options import ReadOptions
 from .writing import Writer
 from .written import WrittenGame
@@ -56,6 +54,8 @@ class Format:
     owns: Callable[[str], object] = lambda text: False
     # The names of the readings that a user may choose from.
     readings: Collection[str] = ()
+    # Whether a `!` after the last move is a glyph, rather than the end of a sentence.
+    has_glyphs: bool = False
     writer: Writer | None = None
     max_bytes: int = MAX_GAME_BYTES
     max_lines: int = MAX_GAME_LINES
@@ -64,6 +64,18 @@ class Format:
     def limit(self) -> str:
         limits = f"{self.max_bytes:,} bytes and {self.max_lines:,} lines"
         return f"one game in the {self.name} format takes at most {limits}"
+
+    def within_limits(self, text: str) -> str:
+        """A game's text, unless it is too large to be read back."""
+        # One to spare, for the blank line that may part it from the next game.
+        size, lines = len(text if text.isascii() else text.encode()) + 1, text.count("\n") + 1
+        if size > self.max_bytes or lines > self.max_lines:
+            raise RefusedError(
+                f"this game could not be read back: {self.limit}",
+                "A log can hold any game.",
+                Remedy("export", ("log",)),
+            )
+        return text
 
 
 def split_at(
@@ -111,25 +123,3 @@ def too_large(limit: str, line: int | None = None) -> RecordError:
 def unsupported(kind: str) -> RecordError:
     message = f"this is {kind}, which cardlog does not read"
     return RecordError(Fault(Check.UNSUPPORTED_FORMAT, message, hint=SUPPORTED))
-
-
-def with_blank_line(text: str) -> str:
-    """A `followed` for formats that part their games so."""
-    return f"{text}\n"
-
-
-def left_out(position: Position, holds: Collection[str], notes: int) -> Iterator[str]:
-    """What is lost by a file that `holds` only some of `player` and `date`, and this many notes."""
-    start, state = position.game.start, position.game.state
-    labels = {"player": start.player, "date": start.date}
-    lost = [f"the {key} {quote(text)}" for key, text in labels.items() if text and key not in holds]
-    if (
-        missing := sum(len({n.text for n in there}) for there in state.notes_by_node.values())
-        - notes
-    ):
-        lost.append(plural(missing, "note"))
-    if others := len(state.lines) - 1:
-        lost.append(plural(others, "other line"))
-    if lost:
-        listed = " and ".join(filter(None, (", ".join(lost[:-1]), lost[-1])))
-        yield f"this format leaves out {listed}; the log format keeps everything"

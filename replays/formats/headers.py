@@ -127,7 +127,8 @@ def _code(match: re.Match[str]) -> str:
 
 
 def write_note(text: str) -> str:
-    return "{" + _IN_NOTE.sub(_code, re.sub(r"[\\{}]", r"\\\g<0>", text)) + "}"
+    """In braces. A `[%` at its start is escaped, as it would begin a command."""
+    return "{" + _IN_NOTE.sub(_code, re.sub(r"[\\{}]|\A\[(?=%)", r"\\\g<0>", text)) + "}"
 
 
 def read_note(inside: str) -> str:

@@ -96,7 +96,7 @@ def greeting_length(rows: Sequence[FileLine]) -> int:
 
 
 def without_sign_off(
-    lines: Sequence[str], first: int, owns: Callable[[str], object]
+    lines: Sequence[str], first: int, owns: Callable[[str], object], has_glyphs: bool = False
 ) -> tuple[list[str], list[str]]:
     """A record's lines, from line `first`, without what follows it; and what to say of that."""
     cut, said = _start_of_sign_off(lines, owns), []
@@ -104,7 +104,7 @@ def without_sign_off(
     filled = (n for n in reversed(range(cut)) if lines[n].strip())
     last = next((n for n in filled if not DECORATION.match(lines[n])), None)
     if last is not None and not owns(lines[last]):
-        kept[last], remark = _up_to_full_stop(lines[last])
+        kept[last], remark = _up_to_full_stop(lines[last], has_glyphs)
         if remark:
             said.append(f"{quote(remark)} on line {first + last} is a remark, and was skipped")
     if skipped := [n for n in range(cut, len(lines)) if lines[n].strip()]:
@@ -165,7 +165,7 @@ def _end_of_notes(lines: Sequence[str]) -> int:
     return last
 
 
-def _up_to_full_stop(text: str) -> tuple[str, str]:
+def _up_to_full_stop(text: str, has_glyphs: bool) -> tuple[str, str]:
     """A line without the full stop after its last move, and the remark that follows that."""
     has_stop = "." in text or "!" in text
     if has_stop and "}" not in text and not header(text) and not DEAL_TITLE.match(text):
@@ -174,6 +174,12 @@ def _up_to_full_stop(text: str) -> tuple[str, str]:
             rest = text[stop.end() :].strip()
             # Where moves are numbered, `13.` is one more number.
             numbered = stop[1].isdigit() and stop is not stops[0] and stops[0][1].isdigit()
-            if as_move(stop[1]) and not numbered and (not rest or is_remark(rest)):
+            if numbered or (rest and not is_remark(rest)):
+                continue
+            glyph = stop[2].rstrip(".")
+            if as_move(stop[1]):
+                kept = len(glyph) if has_glyphs and not rest and glyph in ("!", "!!") else 0
+                return text[: stop.end(1) + kept], rest
+            if has_glyphs and stop[2] == "." and as_move(stop[1].strip("()?")):
                 return text[: stop.end(1)], rest
     return text, ""

@@ -24,6 +24,8 @@ DEAL_TITLE = re.compile(
     r"\s*(?:(?:freecell|game|deal)\s*){0,2}#\s?([0-9]+(?:,[0-9]{3})*)(?!\w)", re.I
 )
 _LONGEST_MOVE = 30
+# A move with a glyph or a bracket on it. Without a digit it might be a word, as `Ed!` is.
+_ANNOTATED = re.compile(r"\(*([0-9]+[a-o]|[a-o][0-9]+)[!?)]*", re.I)
 
 # The labels of a board's lines.
 FOUNDATIONS = re.compile(r"\s*(?:foundations?|founds?)\s*:", re.I)
@@ -72,6 +74,7 @@ def surely_cards(text: str) -> bool:
 def holds_moves(text: str) -> bool:
     """Whether a line is mostly moves."""
     words = list(filter(None, _MOVE.findall(text[:500].partition("{")[0])))
+    words = [found[1] if (found := _ANNOTATED.fullmatch(word)) else word for word in words]
     return 2 * sum(as_move(word) is not None for word in words) > len(words)
 
 
@@ -115,6 +118,13 @@ class WrittenMoves:
         self._firsts: list[int] = []
         self._pieces: list[tuple[int, int, str, list[int] | None]] = []
         self._numbered = False
+        self._moves_before = 0
+
+    def branch(self, moves_before: int) -> "WrittenMoves":
+        """A variation of these moves, which is numbered if they are."""
+        variation = WrittenMoves()
+        variation._numbered, variation._moves_before = self._numbered, moves_before
+        return variation
 
     def add(self, line: int, text: str, offset: int = 0) -> None:
         """Take the moves in a piece of a line that starts `offset` characters in."""
@@ -137,7 +147,7 @@ class WrittenMoves:
         for match in matches:
             digits = match[0].rstrip(".)")
             in_place = match is not matches[-1] and (self._numbered or match is matches[0])
-            counts = digits == str(len(self.words) + len(kept) + 1)
+            counts = digits == str(self._moves_before + len(self.words) + len(kept) + 1)
             counts = counts and (self._numbered or match is not matches[-1])
             if match[1] or not (in_place or counts or not as_move(digits)):
                 kept.append(match)

@@ -1,6 +1,6 @@
 """How a format is written."""
 
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Collection, Iterable, Iterator
 from pathlib import Path
 from typing import NoReturn
 
@@ -8,7 +8,10 @@ import attrs
 
 from ...engine import Board, InputError
 from ...engine.errors import give
+from ...engine.wording import plural, quote
+from ...events.state import NoteState
 from ..games.game import Game, Position
+from ..games.position import Note
 
 # Files that go beside another, each as its name and content.
 Attachments = Iterator[tuple[str, bytes]]
@@ -18,6 +21,28 @@ def not_text(*_: object) -> NoReturn:
     raise InputError("this format is binary, so it needs a file", "Name one.", give("file"))
 
 
+@attrs.frozen
+class Contents:
+    """How many lines a file holds, and who wrote its notes. None is anonymous, and comes last."""
+
+    lines: int = 0
+    notes_by: tuple[str | None, ...] = ()
+
+    @staticmethod
+    def of(lines: int, notes: Iterable[NoteState | Note]) -> "Contents":
+        return Contents(lines, in_order(note.by for note in notes))
+
+
+def in_order(authors: Iterable[str | None]) -> tuple[str | None, ...]:
+    return tuple(sorted(set(authors), key=lambda by: (by is None, by or "")))
+
+
+def lines_in_view(position: Position) -> Contents:
+    """A `contents` for a format with all lines but the deleted ones, and the notes on them."""
+    lines = position.game.lines()
+    return Contents.of(len(lines), (note for line in lines for note in line.comments))
+
+
 @attrs.frozen(kw_only=True)
 class Writer:
     """How a format is written. Most need only `write`; a binary one has another way instead."""
@@ -25,6 +50,10 @@ class Writer:
     # The text of the line up to a position, or else of its `whole_game`.
     write: Callable[[Position], str] = not_text
     whole_game: bool = False
+    # For a format of one line that can also hold them all: the text of a game.
+    write_game: Callable[[Game], str] | None = None
+    # What `write` puts in a file. A picture, or a `whole_game` with every note, need not say.
+    contents: Callable[[Position], Contents] | None = None
     # Its place in lists of formats.
     order: int = 100
     # A file with one of these gets this format by default.
@@ -51,3 +80,25 @@ class Writer:
     @property
     def binary(self) -> bool:
         return self.write is not_text
+
+
+def with_blank_line(text: str) -> str:
+    """A `followed` for formats that part their games so."""
+    return f"{text}\n"
+
+
+def left_out(position: Position, holds: Collection[str], notes: int) -> Iterator[str]:
+    """What is lost by a file that `holds` only some of `player` and `date`, and this many notes."""
+    start, state = position.game.start, position.game.state
+    labels = {"player": start.player, "date": start.date}
+    lost = [f"the {key} {quote(text)}" for key, text in labels.items() if text and key not in holds]
+    if (
+        missing := sum(len({n.text for n in there}) for there in state.notes_by_node.values())
+        - notes
+    ):
+        lost.append(plural(missing, "note"))
+    if others := len(state.lines) - 1:
+        lost.append(plural(others, "other line"))
+    if lost:
+        listed = " and ".join(filter(None, (", ".join(lost[:-1]), lost[-1])))
+        yield f"this format leaves out {listed}; the log format keeps everything"

@@ -9,8 +9,10 @@ from ...engine import VARIANTS, Board, Card, Move, Status, Suit, Variant
 from ...engine.board import ScratchBoard
 from ...engine.house_rules import HouseRules, with_house_rules
 from ...engine.variants import find_variant
+from ...events.types import Glyph
 from ..auditing.referee import Playable
 from ..auditing.report import Report
+from ..auditing.variations import Variation
 from ..games.findings import Fault
 from ..read_options import ReadOptions, asked_rules
 
@@ -121,6 +123,11 @@ class WrittenGame:
     if_several_fit: Fault | None = None
     # Each note, with how many written moves stand before it.
     notes: list[tuple[int, str]] = attrs.Factory(list)
+    # Each glyph, by the number of its written move.
+    glyphs: dict[int, Glyph] = attrs.Factory(dict)
+    # For a record of several lines or authors: the trunk and its variations, with their own
+    # notes and glyphs. The trunk's words are also the `moves`.
+    variations: Sequence[Variation] = ()
     # The result that the record claims, and its line.
     result: tuple[Status, int] | None = None
 

@@ -12,7 +12,6 @@ from ...events.facts import (
     DEAL,
     Fact,
     Facts,
-    HadHelp,
     LastLine,
     LineLabel,
     LineReach,
@@ -28,7 +27,7 @@ from ...events.merge import stance
 from ...events.names import is_provisional, provisional_id
 from ...events.state import LineKey
 from ...events.storage import FileLog, StoredLog
-from ...events.tree import ROOT
+from ...events.tree import ROOT, Author
 from ...events.upcast import is_old_news
 
 
@@ -94,35 +93,42 @@ def _as_a_record(told: Facts, record: State, ours: State, you: str | None) -> It
         (ours.lines[name].owner, label): ours.lines[name]
         for name, (_, label) in identities(ours).items()
     }
-    repeated: set[PositionId] = set()
+    nodes = {id: node for node, id in ids.items()}
+    on_own_lines = cache(partial(_on_lines_of, record))
+
+    def is_held(on: PositionId, player: str | None) -> bool:
+        return our_nodes.get(on) in held_by(player)
+
     for name, (_, label) in sorted(
         identities(record).items(), key=lambda one: record.lines[one[0]].born
     ):
         line = record.lines[name]
-        path = [DEAL, *(ids[node] for node in record.tree.path(line.tip))]
-        held = [id for id in path if our_nodes.get(id) in held_by(line.owner.name)]
-        repeated.update(held)
-        if held == path:
+        tip = ids[line.tip]
+        if is_held(tip, line.owner.name):
             continue
         # It may carry on a line of that name, if the line is yours to change.
         own = known_as.get((line.owner, label))
         if (
             own
-            and our_ids[own.tip] in path
+            and record.tree.leads_to(nodes.get(our_ids[own.tip], 0), line.tip)
             and (own.owner.name in (you, None) or is_provisional(own.id))
         ):
-            yield LineReach(own.key, path[-1])
+            yield LineReach(own.key, tip)
         else:
             key = LineKey(line.owner, provisional_id(label))
-            yield from (LineReach(key, path[-1]), LineLabel(key, DEAL, 0, label))
+            yield from (LineReach(key, tip), LineLabel(key, DEAL, 0, label))
     for fact in told:
         match fact:
-            case Played() | HadHelp() if fact.on in repeated:
+            case Played(on=on, by=Author(by)) if is_held(on, by) and nodes[on] in on_own_lines(by):
                 pass
-            case Opinion(on, by, glyph) if by in (you, None) and on in our_nodes:
-                # Your own glyph, changed in an editor, replaces the one that is here.
+            case Opinion(on, by, glyph) if on in our_nodes:
+                # A record speaks for its player, and you may have changed your own glyph in it.
+                # Anyone else's may be out of date, so it counts only if they have given none.
                 version, was = ours.glyph_by(our_nodes[on], by)
-                yield from () if glyph == was else [Opinion(on, by, glyph, version + 1)]
+                if glyph != was and by in (you, None, record.start.player):
+                    yield Opinion(on, by, glyph, version + 1)
+                elif (version, was) == (0, None):
+                    yield fact
             case LineReach() | LineLabel() | NoteText():
                 pass
             case _:

@@ -17,7 +17,8 @@ from ...events.storage.repository import StoredLog
 from ...events.storage.sqlite_file import side_file
 from ...events.storage.summary import Summary
 from ..formats import writers
-from ..formats.writing import Writer, not_text
+from ..formats.writing import Contents, Writer, lines_in_view, not_text
+from ..games.clean_copy import only_lines
 from ..games.game import Game, Position, log_of
 from ..library.library import Library, every_game, find, load, repository_of
 from ..read_options import ReadOptions
@@ -42,6 +43,7 @@ class Exported:
     """One game's part of a file, or the `error` for which it was `left_out`.
 
     A salvaged game has both a part and an error. `caveats` say what the format omits from it.
+    It holds so many `lines`, and notes by those in `notes_by`, where None is anonymous.
     """
 
     name: str
@@ -49,6 +51,8 @@ class Exported:
     error: CardlogError | None = None
     caveats: tuple[str, ...] = ()
     left_out: bool = False
+    lines: int = 0
+    notes_by: tuple[str | None, ...] = ()
 
 
 class NotWrittenError(InputError):
@@ -96,19 +100,32 @@ def _is_known(extension: str) -> bool:
 
 @overload
 def export(  # type: ignore[overload-overlap]
-    what: Game | Position | Board, format: Literal["png", "gif"], *, start: int | None = None
+    what: Game | Position | Board,
+    format: Literal["png", "gif"],
+    *,
+    start: int | None = None,
+    lines: Iterable[str] | None = None,
 ) -> bytes: ...
 @overload
 def export(
-    what: Game | Position | Board, format: str = DEFAULT_FORMAT, *, start: int | None = None
+    what: Game | Position | Board,
+    format: str = DEFAULT_FORMAT,
+    *,
+    start: int | None = None,
+    lines: Iterable[str] | None = None,
 ) -> str: ...
 def export(
-    what: Game | Position | Board, format: str = DEFAULT_FORMAT, *, start: int | None = None
+    what: Game | Position | Board,
+    format: str = DEFAULT_FORMAT,
+    *,
+    start: int | None = None,
+    lines: Iterable[str] | None = None,
 ) -> str | bytes:
     """A file's content: bytes for `png` and `gif`, and otherwise text.
 
-    `log`, `html`, `csv` and `markdown` hold the whole game; others run up to the position, and a
-    `gif` begins after `start` moves. A bare board can be an `svg` or a `png`.
+    `log`, `html`, `csv` and `markdown` hold the whole game, and so does `text` if it is given a
+    game. Others run up to the position, and a `gif` begins after `start` moves. With `lines`, a
+    game has only those, the first as its trunk. A bare board can be an `svg` or a `png`.
 
     >>> game = Library(":memory:").new("freecell", 1)
     >>> print(export(game.move("1a 1b").position, "text"), end="")
@@ -118,7 +135,7 @@ def export(
     <BLANKLINE>
     1a 1b
     """
-    return _one(what, choose_format(format), start)[0]
+    return _one(what if lines is None else _only(what, lines), choose_format(format), start)[0]
 
 
 def export_all(
@@ -138,7 +155,7 @@ def export_all(
             f"a file in format {format} holds only one game",
             f"For all games, use one of {', '.join(many)}.",
         )
-    parts = (_with_text(*loaded, writer) for loaded in _load_all(library, salvage))
+    parts = (_with_text(*loaded, format) for loaded in _load_all(library, salvage))
     return _joined(parts, writer.followed, writer.heading)
 
 
@@ -151,21 +168,24 @@ def export_to(
     salvage: bool = False,
     tell: Tell | None = None,
     start: int | None = None,
+    lines: Iterable[str] | None = None,
 ) -> int:
     """Write a game, or all of a library's, and return how many. The format goes by the extension.
 
     A game that cannot be written ends the export, unless there is a function to `tell` of each
-    game instead. With `salvage`, a library's damaged games give their sound parts.
+    game instead. With `salvage`, a library's damaged games give their sound parts. With
+    `lines`, a game has only those, the first as its trunk.
     """
     path = Path(path)
     format = choose_format(format, path)
     writer, tally = writers()[format], _Tally(path, tell)
     _check_fit(what, format, start)
     _spare_the_source(what, path)
+    source, what = what, what if lines is None else _only(what, lines)
     if writer.fill and not isinstance(what, Board):
         _check_for_database(path, format)
         with drafting(path, overwrite=overwrite) as draft:
-            writer.fill(draft, tally.checked(_games(what, salvage, tally.count)))
+            writer.fill(draft, tally.checked(_games(what, writer, salvage, tally.count)))
     elif writer.illustrate and isinstance(what, Game | Position) and not is_stream(path):
         position = _position(what)
         text, attachments = writer.illustrate(position, path.stem)
@@ -173,9 +193,9 @@ def export_to(
         with ExitStack() as drafts:
             write(drafts.enter_context(drafting(path, overwrite=overwrite)), [text])
             for name, content in attachments:
-                _spare_the_source(what, beside := path.with_name(name))
+                _spare_the_source(source, beside := path.with_name(name))
                 write(drafts.enter_context(drafting(beside, overwrite=overwrite)), [content])
-            tally.count(Exported(position.game.name, text))
+            tally.count(_holding(Exported(position.game.name, text), what, writer))
     else:
         pieces = export_pieces(what, format, salvage=salvage, start=start, tell=tally.count)
         save(path, tally.checked(pieces), overwrite=overwrite)
@@ -194,7 +214,9 @@ def export_pieces(
     writer = writers()[format]
     _check_fit(what, format, start)
     if writer.pieces and not isinstance(what, Board):
-        texts = (text for game in _games(what, salvage, tell) for text in writer.pieces(game))
+        texts = (
+            text for game in _games(what, writer, salvage, tell) for text in writer.pieces(game)
+        )
         yield writer.heading + next(texts, "")
         yield from texts
     elif isinstance(what, Library):
@@ -205,7 +227,8 @@ def export_pieces(
     else:
         content, caveats = _one(what, format, start)
         name = "" if isinstance(what, Board) else _position(what).game.name
-        tell(Exported(name, content if isinstance(content, str) else "", caveats=tuple(caveats)))
+        part = Exported(name, content if isinstance(content, str) else "", caveats=tuple(caveats))
+        tell(part if isinstance(what, Board) else _holding(part, what, writer, start))
         yield content
 
 
@@ -223,6 +246,31 @@ def salvage(library: Library, name: str | None = None) -> Game:
 
 def _position(what: Game | Position) -> Position:
     return what.position() if isinstance(what, Game) else what
+
+
+def _only(what: object, lines: Iterable[str]) -> Game:
+    if not isinstance(what, Game):
+        raise InputError("lines can be chosen only from a whole game", remedy=leave_out("lines"))
+    return only_lines(what, [lines] if isinstance(lines, str) else lines)
+
+
+def _holding(
+    part: Exported, what: Game | Position, writer: Writer, start: int | None = None
+) -> Exported:
+    """The part, with how many lines and whose notes it holds."""
+    position, held = _position(what), Contents()
+    if writer.write_game and isinstance(what, Game):
+        held = lines_in_view(position)
+    elif writer.contents:
+        held = writer.contents(position)
+    elif writer.whole_game:
+        state = position.game.state
+        held = Contents.of(len(state.lines), filter(None, state.notes.values()))
+    elif writer.animate:
+        held = Contents.of(1, (note for at in position.steps(start or 0) for note in at.comments))
+    elif writer.picture:
+        held = Contents.of(0, position.comments)
+    return attrs.evolve(part, lines=held.lines, notes_by=held.notes_by)
 
 
 def _check_fit(what: object, format: str, start: int | None) -> None:
@@ -245,13 +293,17 @@ def _one(
     if isinstance(what, Board):
         assert writer.picture
         return writer.picture(what), ()
+    if writer.write_game and isinstance(what, Game):
+        return writer.write_game(what), ()
     position = _position(what)
     if writer.animate:
         return writer.animate(position, start or 0)
     return (writer.picture or writer.write)(position), writer.caveats(position)
 
 
-def _games(what: Game | Position | Library, salvage: bool, tell: Tell) -> Iterator[Game]:
+def _games(
+    what: Game | Position | Library, writer: Writer, salvage: bool, tell: Tell
+) -> Iterator[Game]:
     """The games to be written, with only one in memory at a time."""
     if isinstance(what, Library):
         loaded: Iterable[_Loaded] = _load_all(what, salvage)
@@ -259,7 +311,7 @@ def _games(what: Game | Position | Library, salvage: bool, tell: Tell) -> Iterat
         only = _position(what).game
         loaded = [(only, Exported(only.name))]
     for game, part in loaded:
-        tell(part)
+        tell(_holding(part, game, writer) if game else part)
         if game:
             yield game
 
@@ -299,15 +351,16 @@ def _load(library: Library, summary: Summary, salvaging: bool) -> _Loaded:
         return None, Exported(summary.name, error=error, left_out=True)
 
 
-def _with_text(game: Game | None, part: Exported, writer: Writer) -> Exported:
+def _with_text(game: Game | None, part: Exported, format: str) -> Exported:
     if game is None:
         return part
-    position = game.position()
     try:
-        text = writer.write(position)
+        text, caveats = _one(game, format, None)
     except (DamagedGameError, RefusedError) as error:
         return attrs.evolve(part, error=error, left_out=True)
-    return attrs.evolve(part, text=text, caveats=tuple(writer.caveats(position)))
+    assert isinstance(text, str)
+    part = attrs.evolve(part, text=text, caveats=tuple(caveats))
+    return _holding(part, game, writers()[format])
 
 
 def _joined(

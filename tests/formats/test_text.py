@@ -6,7 +6,7 @@ from cardlog.engine import VARIANTS, deal, play
 from cardlog.events import Noted, Started
 from cardlog.replays.auditing.report import recorded_line
 from cardlog.replays.formats.boards.board import board_lines
-from cardlog.replays.formats.native import text
+from cardlog.replays.formats.native import text_writer
 from cardlog.replays.formats.native.log_lines import write_log
 from support import game_of, win
 
@@ -101,10 +101,12 @@ def test_headers_and_notes_reach_the_game(audit):
 def test_a_win_reads_back(audit, variant):
     number, moves = win(variant)
     game = audit(f"Variant: {variant}\nDeal: {number}\n{' '.join(moves)} {{done}}").game()
-    written = text.write(game.position())
+    written = text_writer.write_line(game.position())
     assert "Result: won" in written
     assert audit(written).game().events == game.events
-    assert audit(text.write(game.position(at=9))).game().board == game.position(at=9).board
+    assert (
+        audit(text_writer.write_line(game.position(at=9))).game().board == game.position(at=9).board
+    )
 
 
 def test_a_game_from_a_mid_game_board_reads_back(audit):
@@ -112,7 +114,10 @@ def test_a_game_from_a_mid_game_board_reads_back(audit):
     record = "\n".join(["Variant: freecell", "Cells: 6", *board_lines(start), "ab"])
     report = audit(record)
     assert (report.start, report.game().board) == ("mid-game", play(start, "ab"))
-    assert audit(text.write(report.game().position())).game().events == report.game().events
+    assert (
+        audit(text_writer.write_line(report.game().position())).game().events
+        == report.game().events
+    )
 
 
 TRICKY = st.lists(
@@ -126,7 +131,7 @@ TRICKY = st.lists(
 def test_any_text_survives(audit_all, note, player):
     start = Started("freecell", 1, deal("freecell", 1), player)
     game = game_of([start, Noted(1, note), Noted(1, note + "!")])
-    reports = audit_all(text.write(game.position()) * 2)
+    reports = audit_all(text_writer.write_line(game.position()) * 2)
     assert [report.game().events for report in reports] == [game.events] * 2
 
 
@@ -147,7 +152,7 @@ def test_any_text_survives(audit_all, note, player):
 def test_a_note_or_a_name_may_quote_another_format(audit, quoted):
     start = Started("freecell", 1, deal("freecell", 1), quoted)
     game = game_of([start, Noted(1, quoted)])
-    assert audit(text.write(game.position())).game().events == game.events
+    assert audit(text_writer.write_line(game.position())).game().events == game.events
 
 
 def test_a_header_above_a_log_is_only_its_title(audit):

@@ -14,7 +14,7 @@ from ...auditing.report import RecordError
 from ...games.findings import Check, Fault
 from ...games.game import Position
 from ...read_options import ReadOptions
-from ..format import FileLine, Format, left_out, malformed
+from ..format import FileLine, Format, malformed
 from ..headers import RULE_KEYS, header, known_key, rule_headers, take_header
 from ..reading.starts import possible_starts
 from ..words import (
@@ -29,7 +29,7 @@ from ..words import (
     skip_title,
     surely_cards,
 )
-from ..writing import Writer
+from ..writing import Writer, left_out
 from ..written import Pile, WrittenBoard, WrittenGame
 from .by_row import is_whole, take_rows, under_first_row, with_places
 from .cards import card_or_gap, cards_in, holds_a_deck, is_gap, respelt

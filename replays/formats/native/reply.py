@@ -5,11 +5,12 @@ from collections.abc import Sequence
 
 from ....events.names import MAIN
 from ....events.storage.hash_chain import ID_LENGTH
+from ...games.game import Position
 from ...read_options import ReadOptions
 from ..format import MAX_TEXT_BYTES, FileLine, Format, malformed, split_at
 from ..headers import header, read_header
 from ..remarks import without_sign_off
-from ..writing import Writer
+from ..writing import Contents, Writer
 from ..written import WrittenGame
 from .reply_details import (
     Details,
@@ -53,7 +54,11 @@ def _parse(rows: Sequence[FileLine], options: ReadOptions) -> WrittenGame:
         raise malformed("this reply does not say which game it is for", rows[0][0], hint=hint)
 
     kept, skipped = without_sign_off([text for _, text in record], rows[0][0], lambda text: False)
-    written = parse_text(list(enumerate(kept, rows[0][0])), options)
+    written = parse_text(list(enumerate(kept, rows[0][0])), options, commands=False)
+    if written.variations or written.glyphs:
+        line, column = written.variations[1].opened if written.variations else (rows[0][0], None)
+        hint = "Take them out. Or take out Game:, Line: and Details:, which leaves a text record."
+        raise malformed("a reply holds one line, with no variations or glyphs", line, column, hint)
     written.assumed += skipped
     written.warnings += warnings
     written.finish = lambda report: as_reply(
@@ -87,6 +92,14 @@ def _recognises(head: Sequence[str]) -> bool:
     return bool(_TOP.search(text) or any(map(_GAME.match, text.split("\n"))))
 
 
+def _contents(position: Position) -> Contents:
+    game, state = position.game, position.game.state
+    line = state.lines[position.line]
+    sender = game.player if game.stored else line.owner.name
+    own = (note for note in state.notes.values() if note and note.by == sender)
+    return Contents.of(1, (note for note in own if state.tree.leads_to(note.on, line.tip)))
+
+
 FORMATS = (
     Format(
         name="reply",
@@ -97,7 +110,7 @@ FORMATS = (
         parse=_parse,
         # Wrapping may break a line anywhere, so a sign-off shows only once that is undone.
         owns=lambda text: True,
-        writer=Writer(write=write_reply, order=60, caveats=reply_caveats),
+        writer=Writer(write=write_reply, order=60, caveats=reply_caveats, contents=_contents),
         max_bytes=MAX_TEXT_BYTES,
     ),
 )

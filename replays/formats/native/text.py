@@ -1,44 +1,31 @@
-"""The text record: headers, then every move, with notes in braces."""
+"""The text record: headers, then every move, with notes in braces and variations in brackets."""
 
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from difflib import get_close_matches
 from itertools import dropwhile, takewhile
 
-import attrs
-
-from ....engine import write_move
-from ....engine.wording import near_miss, plural, quote
-from ....events.limits import MAX_EVENTS, check_text
-from ...auditing.report import too_many_events
-from ...games.game import Position
+from ....engine.wording import near_miss, quote
+from ....events.limits import check_text
 from ...read_options import ReadOptions
-from ..boards.board import board_lines, labelled_board, parse_board
+from ..boards.board import labelled_board, parse_board
 from ..boards.cards import holds_a_deck, respelt
-from ..format import MAX_TEXT_BYTES, FileLine, Format, at_line, left_out, malformed, with_blank_line
+from ..format import MAX_TEXT_BYTES, FileLine, Format, at_line, malformed
 from ..headers import (
     RULE_KEYS,
     SPELT_KEYS,
     ends_in_note,
-    has_opening_brace,
     header,
     is_known,
     known_key,
-    note_end,
     read_header,
-    read_note,
-    rule_headers,
     split_at_headers,
     take_header,
-    write_header,
-    write_note,
 )
-from ..remarks import greeting_length, is_notation
+from ..remarks import greeting_length
 from ..words import (
     DEAL_TITLE,
     PILE,
-    WrittenMoves,
-    as_move,
     holds_cards,
     holds_moves,
     is_board_line,
@@ -46,69 +33,22 @@ from ..words import (
     skip_title,
     surely_cards,
 )
-from ..writing import Writer
+from ..writing import Writer, with_blank_line
 from ..written import WrittenBoard, WrittenGame
+from .text_moves import MoveText
+from .text_writer import line_caveats, line_contents, write_game, write_line
 
-_WIDTH = 78
 _MOST_WARNINGS = 10
 _BROKEN_HEADER = re.compile(r"\W*(variant|cells|result)\b", re.I)
 
 
-def write(position: Position) -> str:
-    """The line up to this position, with its notes."""
-    start, owner = position.game.start, position.game.state.lines[position.line].owner
-    headers = {
-        "Variant": None,
-        "Deal": start.deal,
-        **rule_headers(start),
-        "Player": owner.name,
-        "Date": start.date,
-        "Result": position.status,
-    }
-    lines = [
-        f"{key}: {write_header(str(value))}" for key, value in headers.items() if value is not None
-    ]
-    if start.deal is None:
-        lines += board_lines(start.board)
-    body: list[str] = []
-    for word in _words(position):
-        if body and len(body[-1]) + len(word) < _WIDTH:
-            body[-1] += f" {word}"
-        else:
-            body.append(word)
-    return "\n".join([*lines, "", *body] if body else lines) + "\n"
-
-
-def _caveats(position: Position) -> Iterator[str]:
-    state = position.game.state
-    noted = (node for node in state.notes_by_node if state.tree.leads_to(node, position.node))
-    kept = sum(len({note.text for note in state.notes_by_node[node]}) for node in noted)
-    yield from left_out(position, ("player", "date"), kept)
-    owner = state.lines[position.line].owner.name
-    others = (
-        step.help or (step.at and step.by != owner) or any(n.by != owner for n in step.comments)
-        for step in position.steps()
-    )
-    if any(others):
-        yield "a text record leaves out who played what, and with what help; a reply keeps that"
-
-
-def _words(position: Position) -> Iterator[str]:
-    before = position.game.start.board
-    for step in position.steps():
-        if move := step.move:
-            yield write_move(before, move)
-        yield from map(write_note, step.notes)
-        before = step.board
-
-
-@attrs.define
 class _Record:
     """A text record while it is being parsed."""
 
-    game: WrittenGame = attrs.Factory(WrittenGame)
-    script: WrittenMoves = attrs.Factory(WrittenMoves)
-    keys: set[str] = attrs.Factory(set)
+    def __init__(self, commands: bool) -> None:
+        self.game = WrittenGame()
+        self.moves = MoveText(self.game, self.warn, commands)
+        self.keys: set[str] = set()
 
     def take_header(self, line: int, key: str, value: str) -> None:
         if not is_known(key, value):
@@ -125,45 +65,13 @@ class _Record:
         with at_line(line):
             check_text(f"{key}: {value}")
         name = quote(key.title() + ":")
-        self.game.notes.append((0, f"{key.title()}: {value}".strip()))
+        self.moves.take_header_as_note(f"{key.title()}: {value}".strip())
         if key == "rules":
             self.warn(f"line {line} was kept as a note: write house rules as in empty-pile=kings")
         elif key == "solver":
             self.warn(f"line {line} was kept as a note: write Solver: yes, or Solver: from move 9")
         else:
             self.warn(f"the unknown header {name} on line {line} was kept as a note")
-
-    def take_moves(self, row: FileLine, rest: Iterator[FileLine]) -> None:
-        """Take a line's moves and notes, and from `rest` any lines that a note runs on to."""
-        (line, text), start = row, 0
-        while (brace := text.find("{", start)) >= 0:
-            self.script.add(line, text[start:brace], start)
-            opened, pieces, start = line, [], brace + 1
-            while (end := note_end(text, start)) is None:
-                pieces.append(text[start:])
-                following = next(rest, None)
-                if following is None:
-                    hint = "End it with }. Inside a note, write \\} for a brace."
-                    raise malformed("this note is never closed", opened, brace + 1, hint)
-                (line, text), start = following, 0
-            self._take_note(opened, "\n".join([*pieces, text[start:end]]))
-            start = end + 1
-        self.script.add(line, text[start:], start)
-
-    def _take_note(self, line: int, inside: str) -> None:
-        if note := read_note(inside):
-            with at_line(line):
-                check_text(note)
-            self.game.notes.append((len(self.script.words), note))
-            if len(self.game.notes) >= MAX_EVENTS:
-                raise too_many_events(line)
-        if has_opening_brace(inside):
-            before = inside.rpartition("{")[0].split()[-1:]
-            if before and as_move(before[0]) and is_notation(before[0]):
-                hint = "End the first with }. Inside a note, write \\{ for a brace."
-                message = "this note runs on over moves and into the next note"
-                raise malformed(message, line, hint=hint)
-            self.warn(f"the note on line {line} holds a {{: a }} may be missing")
 
     def warn(self, warning: str) -> None:
         if len(self.game.warnings) < _MOST_WARNINGS:
@@ -211,18 +119,18 @@ def _bare_board(rows: Sequence[FileLine], game: WrittenGame, options: ReadOption
     return parse_board(body, game.expected_variant(options))
 
 
-def _take_apart(rows: Sequence[FileLine], options: ReadOptions) -> _Record:
-    record, first = _Record(), _title_length(rows)
+def _take_apart(rows: Sequence[FileLine], options: ReadOptions, commands: bool) -> _Record:
+    record, first = _Record(commands), _title_length(rows)
     board: list[FileLine] = []
     record.game.assumed = _check_title(rows[:first])
-    rest, script = iter(rows[first:]), record.script
+    rest, moves = iter(rows[first:]), record.moves
     for row in rest:
         line, text = row
         found = header(text)
-        if found and (not script.words or found[0] == "result"):
+        if found and (not moves.begun or found[0] == "result"):
             record.take_header(line, *found)
-        elif script.words:
-            record.take_moves(row, rest)
+        elif moves.begun:
+            moves.take(row, rest)
         elif not text.strip():
             continue
         elif is_board_line(text):
@@ -234,7 +142,7 @@ def _take_apart(rows: Sequence[FileLine], options: ReadOptions) -> _Record:
             record.game.layout = _bare_board(rows[first:], record.game, options)
             return record
         else:
-            record.take_moves(row, rest)
+            moves.take(row, rest)
     record.game.layout = labelled_board(board) if board else None
     return record
 
@@ -248,16 +156,13 @@ def _is_bare_board(text: str, rows: Sequence[FileLine]) -> bool:
     return holds_a_deck(list(takewhile(lambda text: "{" not in text, (t for _, t in rows[:50]))))
 
 
-def parse_text(rows: Sequence[FileLine], options: ReadOptions) -> WrittenGame:
-    record = _take_apart(rows, options)
-    game = record.game
-    game.moves, game.locate = record.script.words, record.script.locate
-    if game.solver_from and game.solver_from >= len(game.moves):
-        raise malformed(
-            f"the solver begins at move {game.solver_from + 1}, but the record has only"
-            f" {plural(len(game.moves), 'move')}"
-        )
-    return game
+def parse_text(
+    rows: Sequence[FileLine], options: ReadOptions, *, commands: bool = True
+) -> WrittenGame:
+    """Without `commands`, all that is in braces is a note."""
+    record = _take_apart(rows, options, commands)
+    record.moves.finish()
+    return record.game
 
 
 def _is_lone_board(head: Sequence[str]) -> bool:
@@ -280,16 +185,22 @@ def _recognises(head: Sequence[str]) -> bool:
     return bool(keys) or any(holds_moves(text) and not surely_cards(text) for text in below)
 
 
-FORMATS = (
-    Format(
-        name="text",
-        order=40,
-        recognises=_recognises,
-        split=split_at_headers,
-        parse=parse_text,
-        writer=Writer(
-            write=write, order=20, extensions=(".txt",), followed=with_blank_line, caveats=_caveats
-        ),
-        max_bytes=MAX_TEXT_BYTES,
+_TEXT: Format = Format(
+    name="text",
+    order=40,
+    recognises=_recognises,
+    split=split_at_headers,
+    parse=parse_text,
+    has_glyphs=True,
+    writer=Writer(
+        write=write_line,
+        write_game=lambda game: _TEXT.within_limits(write_game(game)),
+        order=20,
+        extensions=(".txt",),
+        followed=with_blank_line,
+        caveats=line_caveats,
+        contents=line_contents,
     ),
+    max_bytes=MAX_TEXT_BYTES,
 )
+FORMATS = (_TEXT,)

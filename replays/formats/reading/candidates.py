@@ -9,12 +9,15 @@ import attrs
 
 from ....engine import Board, Move
 from ....engine.board import apply_moves, unordered
+from ....engine.errors import leave_out
 from ....engine.legality import is_won
 from ....engine.places import HOME
 from ...auditing.referee import Playable, Referee
 from ...auditing.report import RecordError
+from ...auditing.variations import Judged, judge_variations
 from ...games.findings import Check, Fault
 from ...read_options import ReadOptions
+from ..format import malformed
 from ..written import Reading, WrittenGame
 from .starts import Start, places_moved, possible_starts
 
@@ -33,6 +36,8 @@ class Attempt:
     fault: Fault | None
     # Whether a search had to choose what some move means.
     chose: bool = False
+    # One for each of the game's `variations`, if all are legal.
+    variations: Sequence[Judged] = ()
 
     @property
     def won(self) -> bool:
@@ -50,6 +55,8 @@ class Attempt:
 
 def try_candidates(game: WrittenGame, options: ReadOptions) -> list[Attempt]:
     """The attempts, the likeliest first. A record that is legal as it stands gets no others."""
+    if game.variations:
+        game = _as_written(game)
     starts = possible_starts(game, options)
     attempts = _each_reading(game, next(starts))
     faults = [attempt.fault for attempt in attempts]
@@ -61,6 +68,17 @@ def try_candidates(game: WrittenGame, options: ReadOptions) -> list[Attempt]:
         with suppress(RecordError):
             attempts += _each_start(respelt, possible_starts(respelt, options))
     return attempts
+
+
+def _as_written(game: WrittenGame) -> WrittenGame:
+    """Variations and commands belong to the text record, which spells out every move."""
+    readings = [each for each in game.readings if not (each.follow or each.choices)]
+    if not readings:
+        raise malformed(
+            "a record with variations or commands has every move written, so it has no readings",
+            remedy=leave_out("reading"),
+        )
+    return attrs.evolve(game, readings=readings[:1])
 
 
 def _each_start(game: WrittenGame, starts: Iterable[Start]) -> list[Attempt]:
@@ -90,7 +108,9 @@ def _each_reading(game: WrittenGame, start: Start) -> list[Attempt]:
 def _respellings(game: WrittenGame, deal: int | None) -> Iterator[WrittenGame]:
     """The game as it would be if its words are in a notation that only looks like ours."""
     words = game.moves
-    if game.own_notation or not words or not all(isinstance(word, str) for word in words):
+    if game.own_notation or game.variations:
+        return
+    if not words or not all(isinstance(word, str) for word in words):
         return
     moves = places_moved(game)
     sources, targets = {move.source for move in moves}, {move.target for move in moves}
@@ -98,7 +118,7 @@ def _respellings(game: WrittenGame, deal: int | None) -> Iterator[WrittenGame]:
     if "f" in targets and "f" not in sources and targets.isdisjoint((HOME, "e")):
         home = [re.sub(r"(?<=.)[fF]$", HOME, word) for word in words]
         yield attrs.evolve(game, moves=home, assumed=[*game.assumed, "f is a foundation"])
-    if words[0] == str(deal) and not game.notes:
+    if words[0] == str(deal) and not (game.notes or game.glyphs):
         for skipped in (1, 2) if words[1:] and words[1].isdigit() else (1,):
             yield _without_first(game, skipped)
 
@@ -126,6 +146,11 @@ def _attempt(game: WrittenGame, start: Start, reading: Reading) -> Attempt:
         message = "the moves leave too much open, and the search for their meaning gave up"
         hint = "Have the solver write more, as fc-solve does with -snx in place of -sn."
         fault = Fault(Check.UNDECIDED, message, hint=hint)
+    if game.variations and not fault:
+        judged = judge_variations(game.variations, start.event.board, referee)
+        if not isinstance(judged, Fault):
+            return Attempt(game, start, reading, referee, None, variations=judged)
+        fault = judged
     return Attempt(game, start, reading, referee, fault, chose)
 
 

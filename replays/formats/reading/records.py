@@ -54,7 +54,7 @@ def cut_records(text: Unwrapped, forced: Format | None) -> Iterator[Record]:
     first, size, fault = 1, 0, None
 
     def record(followed: bool) -> Record:
-        kept, said = without_sign_off(lines, first, kind.owns)
+        kept, said = without_sign_off(lines, first, kind.owns, kind.has_glyphs)
         return Record(
             "", kind.name, first, kept, fault, "unreadable", text.assumed, tuple(said), followed
         )

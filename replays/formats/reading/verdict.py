@@ -17,6 +17,7 @@ from ....engine.variants import find_variant
 from ....engine.wording import plural, quote
 from ....events import Started
 from ....events.limits import MAX_EVENTS
+from ....events.storage import FileLog
 from ...auditing.recorded_line import RecordedLine
 from ...auditing.report import (
     RecordError,
@@ -25,7 +26,9 @@ from ...auditing.report import (
     report_on,
     too_many_events,
     verdict_on,
+    with_history,
 )
+from ...auditing.variations import events_of
 from ...games.findings import Check, Fault
 from ...read_options import ReadOptions, asked_rules, given_start
 from ..words import as_move
@@ -178,7 +181,7 @@ def _in_words(start: Started) -> str:
 def _report(attempt: Attempt, fault: Fault | None, also_assumed: Sequence[str] = ()) -> Report:
     game, start, reading, referee = attempt.game, attempt.start, attempt.reading, attempt.referee
     line = _recorded(attempt)
-    if not fault and 1 + len(line.moves) + len(game.notes) > MAX_EVENTS:
+    if not fault and 1 + len(line.moves) + len(game.notes) + len(game.glyphs) > MAX_EVENTS:
         fault = too_many_events().fault
     verdict = verdict_on(fault)
     report = report_on(start.event, referee.board, len(line.moves), verdict)
@@ -197,7 +200,7 @@ def _report(attempt: Attempt, fault: Fault | None, also_assumed: Sequence[str] =
     if attempt.spare:
         spare = plural(attempt.spare, "move")
         warnings.append(f"won after written move {referee.written}, with {spare} to spare")
-    return attrs.evolve(
+    report = attrs.evolve(
         report,
         format=reading.format,
         reading=reading.name,
@@ -207,6 +210,19 @@ def _report(attempt: Attempt, fault: Fault | None, also_assumed: Sequence[str] =
         make=line,
         named=start.named,
     )
+    return _with_variations(report, attempt) if attempt.variations and not fault else report
+
+
+def _with_variations(report: Report, attempt: Attempt) -> Report:
+    """The results and counts of several lines or authors are those of their log."""
+    game = attempt.game
+    is_solvers = game.solver_from is not None and game.player is None
+    start = attrs.evolve(attempt.start.event, solver=is_solvers)
+    events = events_of(start, game.variations, attempt.variations)
+    if len(events) > MAX_EVENTS:
+        raise too_many_events()
+    log = FileLog.of(events)
+    return attrs.evolve(with_history(report, log.state), make=lambda: log)
 
 
 def _recorded(attempt: Attempt) -> RecordedLine:
@@ -214,7 +230,7 @@ def _recorded(attempt: Attempt) -> RecordedLine:
     notes: dict[int, list[str]] = {}
     # A note stands right after the written move that it follows.
     written = (n + 1 for n in range(len(referee.moves)) if n not in referee.automatic)
-    after = [0, *written] if game.notes else []
+    after = [0, *written] if game.notes or game.glyphs else []
     for count, text in game.notes:
         notes.setdefault(after[min(count, len(after) - 1)], []).append(text)
     by_solver = game.solver_from is not None and game.solver_from < len(referee.moves)
@@ -223,6 +239,7 @@ def _recorded(attempt: Attempt) -> RecordedLine:
         referee.moves,
         referee.automatic,
         notes,
+        glyphs={after[n]: glyph for n, glyph in game.glyphs.items() if n < len(after)},
         solver_from=game.solver_from if by_solver else None,
         hints=game.hints,
         takebacks=game.takebacks,

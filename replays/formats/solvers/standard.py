@@ -12,6 +12,7 @@ from ....engine.errors import leave_out
 from ....engine.notation import ByPlace
 from ....engine.wording import plural, quote
 from ....events.limits import MAX_NAME, check_text
+from ....events.tree import ROOT
 from ...auditing.report import RecordError, recorded_line
 from ...games.findings import Check, Fault
 from ...games.game import Position
@@ -22,10 +23,8 @@ from ..format import (
     FileLine,
     Format,
     at_line,
-    left_out,
     malformed,
     split_at,
-    with_blank_line,
 )
 from ..reading.candidates import try_candidates
 from ..reading.verdict import report_from
@@ -39,7 +38,7 @@ from ..words import (
     skip_title,
     surely_cards,
 )
-from ..writing import Writer
+from ..writing import Contents, Writer, left_out, with_blank_line
 from ..written import WrittenGame
 from .readings import CONVENTIONS, EVERY_MOVE, USUAL_CONVENTIONS, Convention, standard_readings
 
@@ -182,9 +181,11 @@ def _write_header(position: Position) -> str:
                 return text
         return None
 
-    player = start.player if spelt(start.player, ()) else None
+    player = _sole_player(position)
+    player = player if spelt(player, ()) else None
     kept: tuple[str, ...] = ()
-    for note in dict.fromkeys(position.seek(0).notes):
+    notes = (note.text for note in position.seek(0).comments if player in (None, note.by))
+    for note in dict.fromkeys(notes):
         if spelt(player, (*kept, note)):
             kept += (note,)
     text = spelt(player, kept)
@@ -192,9 +193,27 @@ def _write_header(position: Position) -> str:
     return text
 
 
+def _sole_player(position: Position) -> str | None:
+    """The line's owner, if they played each move. The header can name no more than one."""
+    state = position.game.state
+    owner, nodes = state.lines[position.line].owner, state.tree.path(position.node)
+    played = not owner.solver and all(owner in state.tree.plays(node) for node in nodes)
+    return owner.name if played else None
+
+
 def _caveats(position: Position) -> Iterator[str]:
     header = _header(1, _write_header(position))
-    return left_out(position, ["player"] if header.game.player else [], len(header.remarks))
+    yield from left_out(position, ["player"] if header.game.player else [], len(header.remarks))
+    owner = position.game.state.lines[position.line].owner.name
+    if any(step.help or (step.at and step.by != owner) for step in position.steps()):
+        yield "this format leaves out who played what, and with what help; a text record keeps that"
+
+
+def _contents(position: Position) -> Contents:
+    header = _header(1, _write_header(position))
+    notes = position.game.state.notes_by_node.get(ROOT, ())
+    kept = (note for note in notes if header.game.player in (None, note.by))
+    return Contents.of(1, (note for note in kept if note.text in header.remarks))
 
 
 def _spell(position: Position, reading: Convention) -> list[str] | int:
@@ -226,7 +245,12 @@ FORMATS = (
         name="standard",
         order=60,
         writer=Writer(
-            write=write, order=50, extensions=(".sol",), followed=with_blank_line, caveats=_caveats
+            write=write,
+            order=50,
+            extensions=(".sol",),
+            followed=with_blank_line,
+            caveats=_caveats,
+            contents=_contents,
         ),
         recognises=_recognises,
         split=split_at(DEAL_TITLE.match),

@@ -1,0 +1,232 @@
+"""Writing a text record: one line or all of a game's, with credit wherever it is not plain."""
+
+from collections import Counter, defaultdict
+from collections.abc import Iterable, Iterator, Sequence
+
+from ....engine import Board, write_move
+from ....engine.board import apply_moves
+from ....engine.legality import is_won
+from ....events.lines import identities
+from ....events.names import is_automatic
+from ....events.tree import ROOT, Author
+from ...auditing.variations import SOLVER
+from ...games.game import Game, Position
+from ..boards.board import board_lines
+from ..headers import rule_headers, write_header, write_note
+from ..writing import Contents, left_out
+
+_WIDTH = 78
+
+
+def write_line(position: Position) -> str:
+    """The line up to this position, with its notes."""
+    return _Record(position, ()).text()
+
+
+def write_game(game: Game) -> str:
+    """All of the current line, with the game's other lines as its variations."""
+    here = game.position()
+    others = [name for name in game.state.trunk_first if name != here.line]
+    return _Record(here.seek(here.length), others).text()
+
+
+def line_contents(position: Position) -> Contents:
+    state = position.game.state
+    noted = (node for node in state.notes_by_node if state.tree.leads_to(node, position.node))
+    return Contents.of(1, (note for node in noted for note in state.notes_by_node[node]))
+
+
+def line_caveats(position: Position) -> Iterator[str]:
+    state = position.game.state
+    noted = (node for node in state.notes_by_node if state.tree.leads_to(node, position.node))
+    kept = sum(len({note.text for note in state.notes_by_node[node]}) for node in noted)
+    return left_out(position, ("player", "date"), kept)
+
+
+def _in_record(author: Author) -> Author:
+    return SOLVER if author.solver else author
+
+
+def _command(word: str, value: str | None = None) -> str:
+    spelt = write_note(value)[1:-1].replace("]", "\\]") if value else None
+    return f"[%{word} {spelt}]" if spelt else f"[%{word}]"
+
+
+def _credit(author: Author) -> str:
+    return _command("solver") if author.solver else _command("by", author.name)
+
+
+def _braces(by: str | None, voice: str | None, inside: str) -> str:
+    """A note or a command, which names its author unless that goes without saying."""
+    return f"{{{inside}}}" if by == voice else f"{{{_credit(Author(by))} {inside}}}"
+
+
+class _Record:
+    """The record of a trunk that ends at a position, and of some other lines."""
+
+    def __init__(self, end: Position, others: Sequence[str]) -> None:
+        state = self._state = end.game.state
+        tree = self._tree = state.tree
+        self._end, self._owner = end, _in_record(state.lines[end.line].owner)
+        self._trunk = tree.path(end.node)
+        self._labels = identities(state) if others else {}
+        self._ending_at = defaultdict[int, list[str]](list)
+        # Each move that is written, with the author that its first line shows.
+        shown = {node: tree.play(node, self._owner)[0] for node in self._trunk}
+        for name in others:
+            node, owner = state.lines[name].tip, state.lines[name].owner
+            self._ending_at[node].append(name)
+            while node != ROOT and node not in shown:
+                shown[node], node = tree.play(node, owner)[0], tree.parent(node)
+        self._children = defaultdict[int, list[int]](list)
+        self._lines_through = Counter({node: len(each) for node, each in self._ending_at.items()})
+        for node in sorted(shown, reverse=True) if others else ():
+            self._children[tree.parent(node)].insert(0, node)
+            self._lines_through[tree.parent(node)] += self._lines_through[node]
+        # Whoever is named at all gets each move that they played, so that no win seems borrowed.
+        owners = (self._owner, *(state.lines[name].owner for name in others))
+        self._cast = set(map(_in_record, (*owners, *shown.values())))
+        self._authors = {node: self._authors_of(node) for node in shown}
+
+    def _authors_of(self, node: int) -> tuple[Author, ...]:
+        authors = self._cast.intersection(map(_in_record, self._tree.plays(node)))
+        return tuple(sorted(authors, key=lambda by: (by != self._owner, by.solver, by.name or "")))
+
+    def text(self) -> str:
+        start, solver_from = self._state.start, self._solver_from()
+        solver = f"from move {solver_from + 1}" if solver_from else "yes"
+        headers = {
+            "Variant": None,
+            "Deal": start.deal,
+            **rule_headers(start),
+            "Player": self._owner.name,
+            "Solver": None if solver_from is None else solver,
+            "Date": start.date,
+            "Result": self._end.status,
+        }
+        lines = [f"{key}: {write_header(str(v))}" for key, v in headers.items() if v is not None]
+        if start.deal is None:
+            lines += board_lines(start.board)
+        body = _wrapped(self._trunks_words(solver_from))
+        return "\n".join([*lines, "", *body] if body else lines) + "\n"
+
+    def _solver_from(self) -> int | None:
+        """The index of the move from which the trunk is the solver's to its end."""
+        first = len(self._trunk)
+        while first and self._authors[self._trunk[first - 1]][0] == SOLVER:
+            first -= 1
+        return first if first < len(self._trunk) else None
+
+    def _trunks_words(self, solver_from: int | None) -> Iterator[str]:
+        player, board = self._owner.name, self._state.start.board
+        yield from self._hints_elsewhere()
+        yield from self._remarks(ROOT, player)
+        yield from self._ends_inside(ROOT, board, player)
+        if not self._trunk:
+            for child in self._children[ROOT]:
+                yield from self._variation(child, board, player)
+        yield from self._moves(self._trunk, board, player, is_trunk=True, solver_from=solver_from)
+
+    def _hints_elsewhere(self) -> Iterator[str]:
+        """A player's count of hints, where the moves that are written do not show them all."""
+        movers = {by for authors in self._authors.values() for by in authors if not by.solver}
+        for by in sorted(movers, key=lambda by: by.name or ""):
+            tally = self._state.tally(by.name)
+            if tally.hints > sum(by in self._authors.get(node, ()) for node in tally.helped):
+                yield _braces(by.name, self._owner.name, _command("hints", str(tally.hints)))
+
+    def _moves(
+        self,
+        nodes: Sequence[int],
+        board: Board,
+        voice: str | None,
+        *,
+        is_trunk: bool = False,
+        solver_from: int | None = None,
+        repeats: bool = False,
+        must_sign: bool = False,
+    ) -> Iterator[str]:
+        """The words for a run of moves. If it `repeats` its first, that has had its remarks."""
+        movers: tuple[Author, ...] = () if must_sign else (Author(voice),)
+        for index, node in enumerate(nodes):
+            authors = self._authors[node]
+            if index == solver_from:
+                movers = (SOLVER,)
+            if authors != movers:
+                yield f"{{{' '.join(map(_credit, authors))}}}"
+                voice = next((by.name for by in authors if not by.solver), voice)
+            movers, move = authors, self._tree.moved(node).move
+            if repeats and not index:
+                yield write_move(board, move)
+            else:
+                yield write_move(board, move) + (self._state.glyph_by(node, voice)[1] or "")
+                yield from self._remarks(node, voice)
+                if self._labels:
+                    rivals = self._children[self._tree.parent(node)] if index or is_trunk else ()
+                    for rival in rivals:
+                        yield from self._variation(rival, board, voice) if rival != node else ()
+                    yield from self._ends_inside(node, board, voice)
+            if is_trunk and node == self._end.node and self._children[node]:
+                yield from self._variation(node, board, voice, repeats=True)
+            board = apply_moves(board, (move,))
+
+    def _remarks(self, node: int, voice: str | None) -> Iterator[str]:
+        state = self._state
+        for by, glyph in state.glyphs_on(node).items() if node in state.glyphs else ():
+            if by != voice:
+                yield _braces(by, voice, _command("glyph", glyph))
+        for author in self._authors.get(node, ()):
+            if not author.solver and (help := state.tally(author.name).helped.get(node)):
+                yield _braces(
+                    author.name, voice, _command("hint", None if help == "hint" else help)
+                )
+        for note in state.notes_by_node.get(node, ()):
+            yield _braces(note.by, voice, write_note(note.text)[1:-1])
+
+    def _variation(
+        self, first: int, board: Board, voice: str | None, repeats: bool = False
+    ) -> Iterator[str]:
+        """It goes the way that most lines do, so each level of nesting has at most half of them."""
+        nodes = [first]
+        while children := self._children[nodes[-1]]:
+            nodes.append(max(children, key=self._lines_through.__getitem__))
+        name = self._ending_at[nodes[-1]].pop(0)
+        return self._bracketed(name, nodes, board, voice, repeats)
+
+    def _ends_inside(self, node: int, board: Board, voice: str | None) -> Iterator[str]:
+        """A line with no move of its own is a variation that only repeats its last."""
+        for name in self._ending_at.get(node, ()):
+            yield from self._bracketed(name, [] if node == ROOT else [node], board, voice, True)
+
+    def _bracketed(
+        self, name: str, nodes: Sequence[int], board: Board, voice: str | None, repeats: bool
+    ) -> Iterator[str]:
+        line, label = self._state.lines[name], self._labels[name].label
+        owner = _in_record(line.owner)
+        yield "("
+        if not nodes or owner != self._authors[nodes[-1]][0]:
+            yield f"{{{_credit(owner)} {_command('line', label)}}}"
+        elif not is_automatic(label):
+            yield f"{{{_command('line', label)}}}"
+        # A reader gives a win in a variation to nobody, unless it is told whose it is.
+        must_sign = voice is not None and is_won(self._tree.board(line.tip))
+        yield from self._moves(nodes, board, voice, repeats=repeats, must_sign=must_sign)
+        yield ")"
+
+
+def _wrapped(words: Iterable[str]) -> list[str]:
+    """Lines of words, with each bracket joined to the word inside it."""
+    lines: list[str] = []
+    opening = ""
+    for word in words:
+        if word == "(":
+            opening += word
+            continue
+        if word == ")":
+            lines[-1] += word
+        elif lines and len(lines[-1]) + len(opening + word) < _WIDTH:
+            lines[-1] += f" {opening}{word}"
+        else:
+            lines.append(opening + word)
+        opening = ""
+    return lines
