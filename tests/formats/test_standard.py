@@ -91,7 +91,7 @@ def test_moves_to_spare_are_warned_of(audit, save):
     report = audit("1a ah", board=start, format="standard")
     assert (report.status, report.moves) == ("won", 2)
     assert "1 move to spare" in report.warnings[-1]
-    assert audit("1a ah ??", board=start, reading="horne").verdict == "unreadable"
+    assert audit("1a ah xx", board=start, reading="horne").verdict == "unreadable"
 
 
 def test_many_games_under_a_title(audit_all):

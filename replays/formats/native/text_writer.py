@@ -16,6 +16,9 @@ from ..headers import rule_headers, write_header, write_note
 from ..writing import Contents, left_out
 
 _WIDTH = 78
+# Below so many brackets, a variation goes the way that most lines do. Each further level then has
+# at most half of them, so no game is nested deeper than a reader allows.
+_DEEP = 20
 
 
 def write_line(position: Position) -> str:
@@ -68,7 +71,7 @@ class _Record:
         state = self._state = end.game.state
         tree = self._tree = state.tree
         self._end, self._owner = end, _in_record(state.lines[end.line].owner)
-        self._trunk = tree.path(end.node)
+        self._trunk, self._nesting = tree.path(end.node), 0
         self._labels = identities(state) if others else {}
         self._ending_at = defaultdict[int, list[str]](list)
         # Each move that is written, with the author that its first line shows.
@@ -186,10 +189,11 @@ class _Record:
     def _variation(
         self, first: int, board: Board, voice: str | None, repeats: bool = False
     ) -> Iterator[str]:
-        """It goes the way that most lines do, so each level of nesting has at most half of them."""
+        """From a move to the end of a line, by the way that was played first."""
         nodes = [first]
         while children := self._children[nodes[-1]]:
-            nodes.append(max(children, key=self._lines_through.__getitem__))
+            busiest = max(children, key=self._lines_through.__getitem__)
+            nodes.append(busiest if self._nesting >= _DEEP else children[0])
         name = self._ending_at[nodes[-1]].pop(0)
         return self._bracketed(name, nodes, board, voice, repeats)
 
@@ -203,6 +207,7 @@ class _Record:
     ) -> Iterator[str]:
         line, label = self._state.lines[name], self._labels[name].label
         owner = _in_record(line.owner)
+        self._nesting += 1
         yield "("
         if not nodes or owner != self._authors[nodes[-1]][0]:
             yield f"{{{_credit(owner)} {_command('line', label)}}}"
@@ -212,6 +217,7 @@ class _Record:
         must_sign = voice is not None and is_won(self._tree.board(line.tip))
         yield from self._moves(nodes, board, voice, repeats=repeats, must_sign=must_sign)
         yield ")"
+        self._nesting -= 1
 
 
 def _wrapped(words: Iterable[str]) -> list[str]:
