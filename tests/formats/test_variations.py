@@ -305,17 +305,17 @@ def test_python_exports_chosen_lines(north, audit, tmp_path):
 
 
 def test_export_says_what_a_file_holds(cli):
-    for line in ("new --deal 1 --name g", "note first", "whoami north", "move 1a", "note mine"):
+    for line in ("new freecell --deal 1 --name g", "note first", "whoami north", "move 1a", "note mine"):
         assert cli(line).status == 0
     cli("undo"), cli("move 2a")
-    both = "2 lines, with notes by north, and anonymous notes."
+    both = "3 lines, with notes by north, and anonymous notes."
     assert cli("export -o g.txt").out == f"Wrote 1 game to g.txt, as text: {both}\n"
     assert cli("export").err == cli("export --all --format text").err == f"Wrote {both}\n"
     assert cli("export g@1 -o one.txt").out.endswith("as text: 1 line, with anonymous notes.\n")
     assert cli("export --reply").err == "Wrote 1 line, with no notes.\n"
     for options in ("-o g.html", "--format text"):
         said = json.loads(cli(f"export {options} --json").out)
-        assert (said["lines"], said["notes_by"]) == (2, ["north", None])
+        assert (said["lines"], said["notes_by"]) == (3, ["north", None])
 
 
 @pytest.mark.parametrize("how", ["", "--all", "--salvage", "--all --salvage", "--line kept"])
