@@ -305,7 +305,13 @@ def test_python_exports_chosen_lines(north, audit, tmp_path):
 
 
 def test_export_says_what_a_file_holds(cli):
-    for line in ("new freecell --deal 1 --name g", "note first", "whoami north", "move 1a", "note mine"):
+    for line in (
+        "new freecell --deal 1 --name g",
+        "note first",
+        "whoami north",
+        "move 1a",
+        "note mine",
+    ):
         assert cli(line).status == 0
     cli("undo"), cli("move 2a")
     both = "3 lines, with notes by north, and anonymous notes."
