@@ -8,7 +8,7 @@ const UNSAFE = "^\\s|\\s$|[\\x00-\\x08\\x0b-\\x1f\\x7f-\\x9f\\u2028-\\u202e\\u20
 const utf8 = (text) => new TextEncoder().encode(text);
 const asCode = (letter) => `\\u${letter.charCodeAt(0).toString(16).padStart(4, "0")}`;
 const writeBraced = (text) =>
-  `{${text.replace(/[\\{}]/g, "\\$&").replace(RegExp(UNSAFE, "g"), asCode)}}`;
+  `{${text.replace(/[\\{}]|^\[(?=%)/g, "\\$&").replace(RegExp(UNSAFE, "g"), asCode)}}`;
 const writeHeader = (text) =>
   text.replace(RegExp(`${UNSAFE}|\\n|\\\\(?=u[0-9a-fA-F]{4})`, "g"), asCode);
 

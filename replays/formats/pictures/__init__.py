@@ -1,6 +1,6 @@
 """Formats for people to look at: a position, an animation of a line, and an article."""
 
-from ..writing import Writer
+from ..writing import Writer, lines_in_view
 from . import article, gif, still
 
 WRITERS = {
@@ -13,6 +13,7 @@ WRITERS = {
         order=93,
         extensions=(".md", ".markdown"),
         whole_game=True,
+        contents=lines_in_view,
         write=article.with_text_boards,
         illustrate=article.with_diagrams,
     ),

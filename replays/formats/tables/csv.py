@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from itertools import islice
 
 from ...games.game import Game
-from ..writing import Writer
+from ..writing import Contents, Writer
 from .rows import MOVE_COLUMNS, move_rows
 from .spreadsheet import csv_rows, csv_text
 
@@ -24,6 +24,7 @@ WRITERS = {
         order=70,
         extensions=(".csv",),
         whole_game=True,
+        contents=lambda position: Contents(len(position.game.state.lines)),
         followed=lambda text: text,
         heading=_HEADING,
         pieces=_pieces,

@@ -11,7 +11,7 @@ from sqlite_utils import Database
 from ....events.storage.sqlite_file import uri_of
 from ...games.game import Game
 from ..reading.lines import TABLES_ID
-from ..writing import Writer
+from ..writing import Writer, lines_in_view
 from . import rows as tables
 from .rows import Columns, Row
 
@@ -69,5 +69,11 @@ def _insert(db: Database, table: str, rows: Iterable[Row]) -> None:
 
 
 WRITERS = {
-    "sqlite": Writer(order=80, extensions=(".sqlite", ".sqlite3"), whole_game=True, fill=_fill)
+    "sqlite": Writer(
+        order=80,
+        extensions=(".sqlite", ".sqlite3"),
+        whole_game=True,
+        contents=lines_in_view,
+        fill=_fill,
+    )
 }
