@@ -25,7 +25,7 @@ from common import (
 
 from cardlog.engine import Board, Move, legal_moves, play
 from cardlog.events import Branched, Event, Moved, Noted, Signed
-from cardlog.events.storage import FileLog
+from cardlog.events.chain.file_log import FileLog
 from cardlog.replays import Game, Library, export, import_games
 
 SHUFFLING = ("ab", "ba")

@@ -23,7 +23,7 @@ from .terminal import remark, say
 
 # Every command, under its heading in the help, with the module of `commands/` that has it.
 MAIN_JOBS = {
-    "Replay": {"replay": "replay", "show": "viewing", "log": "log"},
+    "Replay": {"replay": "replay", "show": "viewing", "log": "history"},
     "Audit": {"audit": "auditing", "rank": "ranking"},
     "Share": {"export": "sharing", "import": "sharing", "sync": "syncing"},
     "Step through": {"play": "playing", "serve": "serve"},
@@ -55,14 +55,14 @@ OTHER_JOBS = {
         "survey": "survey",
     },
     "Keep": {
-        "list": "shelf",
-        "stats": "shelf",
-        "whoami": "shelf",
-        "rename": "shelf",
-        "hide": "shelf",
-        "unhide": "shelf",
-        "backup": "backup",
-        "reindex": "shelf",
+        "list": "games",
+        "stats": "games",
+        "whoami": "games",
+        "rename": "games",
+        "hide": "games",
+        "unhide": "games",
+        "backup": "games",
+        "reindex": "games",
     },
     "Script": {"batch": "batch"},
 }

@@ -5,8 +5,8 @@ from typing import Any
 import attrs
 
 from ..engine import Board, Move
+from ..events.chain.codec import foundations_by_suit
 from ..events.opening import house_rules
-from ..events.storage.codec import foundations_by_suit
 from ..replays import Position
 
 

@@ -12,8 +12,6 @@ from ..engine import VARIANTS, CardlogError, InputError
 from ..events.errors import DatabaseError, ReadOnlyError
 from ..replays import Game, Library, Position
 from ..replays.games.findings import Findings
-from ..replays.games.game import stored_log
-from ..replays.library.library import repository_of
 from .command_classes import read_options
 from .terminal import dim, plain, remark, warn
 
@@ -101,7 +99,7 @@ def open_library(context: typer.Context, db: Path | None, *, writes: bool = Fals
     shared = context.find_object(Library)
     if shared and db in (None, shared.path):
         # Another process may have run `whoami` since the last request.
-        repository_of(shared).reread_player()
+        shared.refresh()
         return shared
     return context.with_resource(Library(db, readonly=not writes))
 
@@ -112,7 +110,7 @@ def for_writing(library: Library, at: Position) -> Iterator[Game]:
 
     A command that seldom writes opens its library read-only, so that it works on a read-only file.
     """
-    if not repository_of(library).connection.readonly:  # as in a batch
+    if not library.readonly:  # as in a batch
         yield library.game(at.game.name)
         return
     with Library(library.path) as writable:
@@ -153,7 +151,7 @@ def locate(
     elif options:
         warn(f"{position.game.name} is a stored game, so the options for files are not used")
     if to_save:
-        stored_log(position.game)
+        position.game.check_stored()
     return position
 
 

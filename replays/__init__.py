@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING
 
 from ..engine.board import Board, as_svg
 from ..events.results import Part
-from ..events.storage.summary import Summary
+from ..events.storage import Summary
 from .bundled import bundled_games
 from .games.findings import Check, Fault
 from .games.game import Game, Played, Position

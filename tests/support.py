@@ -18,8 +18,8 @@ from hypothesis import strategies as st
 from cardlog import cli, engine, events, replays
 from cardlog.cli.app import COMMANDS, load_command
 from cardlog.engine import VARIANTS, Board, Card, InputError, RefusedError, deal, legal_moves, play
-from cardlog.events.storage.codec import encode
-from cardlog.events.storage.file_log import FileLog
+from cardlog.events.chain.codec import encode
+from cardlog.events.chain.file_log import FileLog
 
 TESTS = Path(__file__).parent
 ROOT = TESTS.parent

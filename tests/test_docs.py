@@ -13,8 +13,8 @@ from hypothesis import given
 
 from cardlog.engine import Rule, deal, legal_moves
 from cardlog.events import Event, types
+from cardlog.events.chain.codec import decode
 from cardlog.events.errors import BadEventError
-from cardlog.events.storage.codec import decode
 from cardlog.events.types import TAGS
 from cardlog.replays import Check, Library, export
 from support import COMMANDS, PACKAGES, ROOT, command_line, forge, steps, wander

@@ -13,7 +13,7 @@ from starlette.routing import Mount
 
 from ...engine import CardlogError, InputError
 from ...replays import Library, Position
-from . import advice, assets, board, shelf, transfer
+from . import advice, assets, changes, game_list, transfer
 from .guard import Guard
 from .messages import refusal
 from .threads import Workers
@@ -39,7 +39,9 @@ def serve(
         workers, secret = Workers(library), secrets.token_hex(16)
         port = listener.getsockname()[1]
         routes = [
-            route for part in (assets, shelf, board, advice, transfer) for route in part.ROUTES
+            route
+            for part in (assets, game_list, changes, advice, transfer)
+            for route in part.ROUTES
         ]
         app = Starlette(
             routes=[Mount(f"/{secret}", routes=routes)], exception_handlers={CardlogError: refusal}

@@ -16,7 +16,7 @@ from ...replays.page import view
 from ...replays.solving.advice import Advice, Question, good_move, still_winnable, winning_moves
 from ...replays.solving.time_limits import HINT_SECONDS, ShouldStop, deadline
 from ..drawing.review import review_summary
-from .board import Looking, position_of
+from .changes import Looking, position_of
 from .messages import Answer, route
 from .threads import workers_of
 

@@ -14,7 +14,7 @@ _SCRIPTS = (
     "served.js",
     "advice.js",
     "compare.js",
-    "shelf.js",
+    "game_list.js",
     "transfer.js",
     "start.js",
 )

@@ -21,7 +21,7 @@ from ...replays.sharing.exports import choose_format, export_pieces
 from ...replays.sharing.imports import BATCH_GAMES
 from ..drawing.news import draw_import
 from ..options import how_read
-from .board import Looking, position_of
+from .changes import Looking, position_of
 from .messages import (
     Answer,
     as_response,

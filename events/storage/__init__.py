@@ -1,6 +1,25 @@
-"""Keeping events: as JSON, in a hash chain, in SQLite. `repository` ties these together."""
+"""The database. This is its one door: no other layer imports the modules behind it."""
 
-from .file_log import FileLog
-from .repository import StoredLog
+from .connection import TIMEOUT
+from .failures import UNCHANGED
+from .repository import Repository, StoredLog, now
+from .seen_files import Seen
+from .sqlite_file import side_file, size_of, uri_of
+from .summary import DAMAGED, Summary, for_everyone, for_player, for_you
 
-__all__ = ["FileLog", "StoredLog"]
+__all__ = [
+    "DAMAGED",
+    "TIMEOUT",
+    "UNCHANGED",
+    "Repository",
+    "Seen",
+    "StoredLog",
+    "Summary",
+    "for_everyone",
+    "for_player",
+    "for_you",
+    "now",
+    "side_file",
+    "size_of",
+    "uri_of",
+]

@@ -9,15 +9,15 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import suppress
 from typing import Any, assert_never
 
+from ..chain.codec import decode_introduction, decode_shelf
+from ..chain.hash_chain import Entry, genesis, link, seal
 from ..errors import BadEventError, CorruptPageError, DatabaseError, UnknownEventError
 from ..fold import fold
 from ..state import State
 from ..types import Hidden, Introduced, Named, Read, Received, Reviewed, Selected, ShelfEvent
-from .codec import decode_introduction, decode_shelf
 from .connection import Connection
+from .events_table import SHELF, EventsTable
 from .failures import failure
-from .hash_chain import Entry, genesis, link, seal
-from .log import SHELF, EventLog
 from .rescue.repair import is_damaged
 from .summary import (
     COLUMNS,
@@ -53,7 +53,7 @@ class Catalog:
     a temporary one instead, and folds each game only when its summary is asked for.
     """
 
-    def __init__(self, log: EventLog) -> None:
+    def __init__(self, log: EventsTable) -> None:
         self._log, self._connection = log, log.connection
         self._temporary: Connection | None = None
         # The database's revision when the temporary table was built, while that is in use.

@@ -2,25 +2,29 @@
 
 import time
 from collections.abc import Iterable, Iterator
-from contextlib import suppress
+from contextlib import AbstractContextManager, suppress
 from functools import cached_property
 from itertools import islice
+from pathlib import Path
 
 from ...engine import InputError, Remedy
 from ...engine.wording import quote
+from ..chain.codec import decode_proof
+from ..chain.file_log import FileLog
+from ..chain.hash_chain import Entry, Head, genesis, link, seal
 from ..commands import Command
 from ..decide import decide
 from ..errors import BadEventError, CorruptPageError, DamagedGameError, UnknownEventError
 from ..fold import fold
+from ..limits import MAX_EVENTS
 from ..names import check_name, free_game_name
 from ..state import MarkKey, State
-from ..types import Event, Named, Proved
+from ..types import Event, Named, Proved, ShelfEvent
+from .backup import copy_database
 from .catalog import Catalog
-from .codec import decode_proof
 from .connection import Connection
-from .file_log import FileLog
-from .hash_chain import Entry, genesis, link, seal
-from .log import EventLog
+from .events_table import EventsTable
+from .seen_files import Seen, recall, remember
 from .summary import Summary
 
 
@@ -29,12 +33,83 @@ def now() -> int:
 
 
 class Repository:
-    """A database's events, and the catalog that is projected from them."""
+    """A database's events, and the `catalog` in which its games are looked up.
 
-    def __init__(self, connection: Connection, player: str | None = None) -> None:
-        self.connection, self._player = connection, player
-        self.log = EventLog(connection)
-        self.catalog = Catalog(self.log)
+    With no `path` it is in memory. A file that is `missing` reads as empty, unless it is to be
+    created. With `cut_short`, a reader makes do with the pages that a file still has.
+    """
+
+    def __init__(
+        self,
+        path: Path | None,
+        player: str | None = None,
+        *,
+        readonly: bool,
+        create: bool,
+        timeout: float,
+        cut_short: bool = False,
+    ) -> None:
+        self._connection = Connection(
+            path, readonly=readonly, create=create, timeout=timeout, cut_short=cut_short
+        )
+        self._events, self._player = EventsTable(self._connection), player
+        try:
+            self.catalog = Catalog(self._events)
+        except BaseException:
+            self.close()
+            raise
+        self.path, self.readonly, self.missing = path, readonly, self._connection.missing
+
+    def close(self) -> None:
+        self._connection.close()
+
+    def transaction(self) -> AbstractContextManager[None]:
+        """All or nothing, holding the write lock. One inside another is part of it."""
+        return self._connection.transaction()
+
+    def revision(self) -> tuple[int, int]:
+        """It changes whenever anyone writes."""
+        return self._connection.revision()
+
+    def check(self) -> None:
+        """Read every page of the file, and raise `DatabaseError` if one is damaged."""
+        self._connection.check()
+
+    def copy_to(self, path: Path) -> None:
+        copy_database(self._connection, path)
+
+    def seen_in(self, folder: Path) -> dict[str, Seen]:
+        """What the last sync found in a folder."""
+        return recall(self._connection, folder)
+
+    def remember(self, folder: Path, files: dict[str, Seen]) -> None:
+        try:
+            remember(self._connection, folder, files)
+        except CorruptPageError:
+            self.catalog.reindex()  # mending the file discards what was remembered
+            remember(self._connection, folder, files)
+
+    def shelve(self, event: ShelfEvent) -> None:
+        """Record something about a game that belongs to this database alone."""
+        with self.transaction():
+            self.catalog.record(now(), event)
+
+    def head(self, game: str) -> Head:
+        return self._events.head(game)
+
+    def unchecked_entries(self, game: str) -> tuple[list[Entry], bool]:
+        """A game's rows for an audit, up to any gap; and whether a damaged page was in the way."""
+        entries: list[Entry] = []
+        try:
+            for entry in islice(self._events.entries(game), MAX_EVENTS):
+                entries.append(entry)
+        except CorruptPageError:
+            for entry in self._events.surviving(game, len(entries)):
+                if entry.seq != len(entries) + 1:
+                    break
+                entries.append(entry)
+            return entries, True
+        return entries, False
 
     @property
     def player(self) -> str | None:
@@ -65,7 +140,7 @@ class Repository:
     ) -> "StoredLog":
         """Put a game on the shelf, and handle the command that begins it."""
         log = StoredLog(self, game, name)
-        with self.connection.transaction():
+        with self.transaction():
             self.name_game(game, name)
             log.handle(command, select=select, copy=copy)
         return log
@@ -73,7 +148,7 @@ class Repository:
     def name_game(self, game: str, name: str) -> None:
         """Raises `InputError`, having written nothing, unless the game may be called this."""
         check_name(name)
-        with self.connection.transaction():
+        with self.transaction():
             holder = self.catalog.holder_of(name)
             if holder is None:
                 self.catalog.record(now(), Named(game, name))
@@ -111,7 +186,7 @@ class StoredLog:
         from, whose times, hashes and audited state are then kept as they are.
         """
         repository, when = self.repository, now()
-        with repository.connection.transaction():  # takes the write lock
+        with repository.transaction():  # takes the write lock
             self.catch_up()
             before = state = self._state
             events: tuple[Event, ...] = ()
@@ -121,11 +196,11 @@ class StoredLog:
                 state = copy.state if copy else fold(decided, state)
             entries = copy.after(self.head) if copy else seal(self.head, events, when)
             if state and entries:
-                repository.log.append(self.id, entries)
+                repository._events.append(self.id, entries)
                 repository.catalog.summarise(self.id, state, entries)
             if select:
                 repository.catalog.select(when, self.id)
-        # Only now that it is committed.
+        # This object changes only once the commit has succeeded.
         self._state, self.events = state, self.events + events
         self.head = entries[-1].head if entries else self.head
         return before, events
@@ -133,7 +208,7 @@ class StoredLog:
     def catch_up(self, at_least: int = 0) -> bool:
         """Fold in what others have appended, and say whether there was anything."""
         try:
-            events, head = self.repository.log.read(self.id, self.head, self._state)
+            events, head = self.repository._events.read(self.id, self.head, self._state)
             if head.seq < at_least:
                 raise BadEventError(f"its events after {head.seq} are gone")
             if events:
@@ -147,12 +222,12 @@ class StoredLog:
 
     def times(self) -> list[int]:
         """When each event happened, in Unix seconds; 0 where that is unknown."""
-        return self.repository.log.times(self.id, 0, self.head.seq)
+        return self.repository._events.times(self.id, 0, self.head.seq)
 
     def proved(self) -> set[MarkKey]:
         """The marks that a review in this database has checked."""
         found = set()
-        for entry in self.repository.log.entries(self._proofs):
+        for entry in self.repository._events.entries(self._proofs):
             # If the row is damaged, its mark is only a claim again.
             with suppress(BadEventError):
                 proof = decode_proof(entry.type, entry.body)
@@ -160,8 +235,8 @@ class StoredLog:
         return found
 
     def prove(self, marks: Iterable[MarkKey]) -> None:
-        log = self.repository.log
-        with self.repository.connection.transaction():
+        log = self.repository._events
+        with self.repository.transaction():
             new = [Proved(*mark) for mark in sorted(set(marks) - self.proved())]
             log.append(self._proofs, seal(log.head(self._proofs), new, now()))
 
@@ -176,7 +251,7 @@ class StoredLog:
         Loading checked only the last hash, so the others are computed here rather than trusted.
         """
         digest, head = genesis(self.id).hash, self.head
-        for seq, row in enumerate(islice(self.repository.log.entries(self.id), head.seq), 1):
+        for seq, row in enumerate(islice(self.repository._events.entries(self.id), head.seq), 1):
             digest = link(digest, row.time, row.type, row.body)
             yield Entry(seq, row.time, row.type, row.body, digest)
         if digest != head.hash:

@@ -9,8 +9,8 @@ from contextlib import suppress
 from pathlib import Path
 from typing import NamedTuple
 
-from ..errors import CorruptPageError, DatabaseError
-from .repository import Repository
+from ..errors import DatabaseError
+from .connection import Connection
 
 
 class Seen(NamedTuple):
@@ -24,28 +24,19 @@ class Seen(NamedTuple):
     games: dict[str, int]
 
 
-def recall(repository: Repository, folder: Path) -> dict[str, Seen]:
+def recall(connection: Connection, folder: Path) -> dict[str, Seen]:
     """The folder's files by name. Nothing, if the cache is absent or damaged."""
     query = "SELECT CAST(files AS BLOB) FROM seen_files WHERE folder = ?"
     with suppress(DatabaseError, ValueError, TypeError, AttributeError):
-        [text] = repository.connection.row(query, os.fsencode(folder))
+        [text] = connection.row(query, os.fsencode(folder))
         return {name: Seen(stamp, dict(games)) for name, (stamp, games) in json.loads(text).items()}
     return {}
 
 
-def remember(repository: Repository, folder: Path, files: dict[str, Seen]) -> None:
-    if repository.connection.readonly:
+def remember(connection: Connection, folder: Path, files: dict[str, Seen]) -> None:
+    if connection.readonly:
         return
-    try:
-        _write(repository, folder, files)
-    except CorruptPageError:
-        # Mending the file discards this table.
-        repository.catalog.reindex()
-        _write(repository, folder, files)
-
-
-def _write(repository: Repository, folder: Path, files: dict[str, Seen]) -> None:
-    connection, key = repository.connection, os.fsencode(folder)
+    key = os.fsencode(folder)
     with connection.transaction():
         connection.db.execute("CREATE TABLE IF NOT EXISTS seen_files (folder BLOB, files TEXT)")
         connection.db.execute("DELETE FROM seen_files WHERE folder = ?", [key])

@@ -10,12 +10,12 @@ from ...engine.board import ScratchBoard
 from ...engine.legality import check_move
 from ...engine.wording import quote
 from ...events import Deleted, Edited, Event, Moved, Noted, Started, State
+from ...events.chain.file_log import FileLog
+from ...events.chain.hash_chain import Entry, genesis, unseal
 from ...events.errors import BadEventError, BrokenChainError
 from ...events.fold import fold
 from ...events.names import is_provisional
 from ...events.opening import FalseDealError, FalseVariantError, check_start
-from ...events.storage.file_log import FileLog
-from ...events.storage.hash_chain import Entry, genesis, unseal
 from ...events.upcast import upcast
 from ..games.findings import AuditVerdict, Check, Fault
 from .report import Report, report_on, with_history

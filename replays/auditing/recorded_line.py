@@ -6,9 +6,9 @@ import attrs
 
 from ...engine import Move
 from ...events import Counted, Event, Glyphed, Moved, Noted, Started, Undone
+from ...events.chain.file_log import FileLog
+from ...events.chain.hash_chain import UNKNOWN_TIME, seal
 from ...events.fold import fold
-from ...events.storage.file_log import FileLog
-from ...events.storage.hash_chain import UNKNOWN_TIME, seal
 from ...events.tree import ROOT
 from ...events.types import Glyph
 

@@ -8,10 +8,10 @@ from ...engine import Board, CardlogError, InputError, RefusedError, Remedy, Sta
 from ...engine.variants import VARIANTS
 from ...engine.wording import plural
 from ...events import Started, State
+from ...events.chain.file_log import FileLog
 from ...events.limits import MAX_EVENTS
 from ...events.opening import began_midway, house_rules
 from ...events.results import whole_game
-from ...events.storage.file_log import FileLog
 from ..games.findings import AuditVerdict, Check, Fault, Findings
 from ..games.game import Game
 from .recorded_line import RecordedLine
@@ -98,7 +98,10 @@ def what_is_unusual(start: Started) -> Iterator[str]:
     """Warnings of whatever would make a win look like more than it is."""
     cells, usual = start.board.rules.cells, VARIANTS[start.variant].rules.cells
     if began_midway(start):
-        yield f"the game began mid-way, with {plural(start.board.cards_home, 'card')} already home"
+        home = start.board.cards_home
+        yield "the game began mid-way" + (
+            f", with {plural(home, 'card')} already home" if home else ""
+        )
     if cells != usual:
         yield f"played with {plural(cells, 'cell')} instead of the usual {usual}"
     if start.house_rules:

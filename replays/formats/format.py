@@ -22,9 +22,9 @@ MAX_TEXT_BYTES = 32_000_000
 MAX_GAME_LINES = 2 * MAX_EVENTS + 100
 
 SUPPORTED = (
-    "cardlog reads its own logs, pages and text records, PySolFC and KPatience saves, FreeCell"
-    " standard notation, the solutions of fc-solve and other solvers, and boards by pile, by row"
-    " or in Solvitaire's JSON."
+    "cardlog reads its own logs, pages, JSON and text records, PySolFC and KPatience saves,"
+    " FreeCell standard notation, the solutions of fc-solve and other solvers, and boards by pile,"
+    " by row or in Solvitaire's JSON."
 )
 STOCK_GAME = "a Klondike or Spider layout, with a stock or face-down cards"
 

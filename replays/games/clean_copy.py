@@ -16,6 +16,7 @@ from ...events import (
     State,
     decide,
 )
+from ...events.chain.file_log import FileLog
 from ...events.facts import (
     DEAL,
     Fact,
@@ -32,7 +33,6 @@ from ...events.fold import fold
 from ...events.lines import ends_of, identities, line_named, position_ids
 from ...events.merge import Stance, log_of_facts, stance
 from ...events.names import MAIN, is_automatic
-from ...events.storage import FileLog
 from ...events.tree import ROOT
 from .game import Game, Position
 

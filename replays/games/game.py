@@ -37,12 +37,12 @@ from ...events import (
     TakeVerdicts,
     Undo,
 )
+from ...events.chain.file_log import FileLog
 from ...events.commands import Graft
 from ...events.lines import deleted_lines
 from ...events.results import Part, part_of, players, whole_game
 from ...events.state import MarkKey
-from ...events.storage.file_log import FileLog
-from ...events.storage.repository import StoredLog, now
+from ...events.storage import StoredLog, now
 from ...events.types import Glyph, Read, Reviewed
 from .findings import Findings
 from .graft import Stop, default_start, follow
@@ -90,10 +90,12 @@ class Game:
     id: str
     name: str
     report: Findings | None
+    # For cardlog's own use; it is not public.
+    log: StoredLog | FileLog
 
     def __init__(self, log: StoredLog | FileLog) -> None:
         self.id, self.name, self.report = log.id, log.name, None
-        self._log = log
+        self.log = log
 
     def __repr__(self) -> str:
         return f"<Game {self.name}>"
@@ -101,12 +103,12 @@ class Game:
     @property
     def events(self) -> tuple[Event, ...]:
         """Every event, in order: the one at index 0 has `seq` 1."""
-        return self._log.events
+        return self.log.events
 
     @property
     def state(self) -> State:
         """What the events add up to."""
-        return self._log.state
+        return self.log.state
 
     @property
     def start(self) -> Started:
@@ -121,12 +123,20 @@ class Game:
     @property
     def stored(self) -> bool:
         """Whether the game is in a database, rather than read from a file."""
-        return isinstance(self._log, StoredLog)
+        return isinstance(self.log, StoredLog)
+
+    @property
+    def hidden(self) -> bool:
+        """Whether its library leaves it out of lists."""
+        listed = (
+            self.log.repository.catalog.by_id(self.id) if isinstance(self.log, StoredLog) else None
+        )
+        return bool(listed and listed.hidden)
 
     @property
     def player(self) -> str | None:
         """Who signs the changes made through this object; None is anonymous."""
-        return self._log.repository.player if isinstance(self._log, StoredLog) else None
+        return self.log.repository.player if isinstance(self.log, StoredLog) else None
 
     @property
     def result(self) -> Status:
@@ -153,7 +163,7 @@ class Game:
 
     def lines(self) -> list[Line]:
         """Every line, `main` first and then by age, with its fork, result and notes."""
-        log = self._log
+        log = self.log
         arrived = (
             log.repository.catalog.arrived(self.id) if isinstance(log, StoredLog) else range(0)
         )
@@ -161,11 +171,11 @@ class Game:
 
     def times(self) -> list[int]:
         """When each of the `events` happened, in Unix seconds; 0 where that is unknown."""
-        return self._log.times()
+        return self.log.times()
 
     def refresh(self) -> bool:
         """Take in what other writers have added, and say whether there was anything."""
-        return isinstance(self._log, StoredLog) and self._log.catch_up()
+        return isinstance(self.log, StoredLog) and self.log.catch_up()
 
     def move(
         self, *moves: str | Move, auto: bool = False, at: Position | int | None = None
@@ -188,7 +198,7 @@ class Game:
 
         By default they begin after the one move where the lines part, which is the one changed.
         """
-        stored_log(self).catch_up()
+        self._stored_log().catch_up()
         here = self.position()
         start = default_start(here, source) if start is None else start
         if start >= source.at:
@@ -319,16 +329,28 @@ class Game:
 
     def mark_read(self) -> None:
         """Say that you have seen what the latest import brought, so that it is no longer `new`."""
-        repository = stored_log(self).repository
+        repository = self._stored_log().repository
         if (listed := repository.catalog.by_id(self.id)) and listed.new:
-            with repository.connection.transaction():
-                repository.catalog.record(now(), Read(self.id))
+            repository.shelve(Read(self.id))
 
     def rename(self, name: str) -> None:
         """Give the game another name in this database."""
-        log = stored_log(self)
+        log = self._stored_log()
         log.repository.name_game(self.id, name)
         self.name = log.name = name
+
+    def check_stored(self) -> None:
+        """Raise `InputError` if the game was read from a file, and so cannot be changed."""
+        self._stored_log()
+
+    def _stored_log(self) -> StoredLog:
+        if not isinstance(self.log, StoredLog):
+            raise InputError(
+                "this game is read from a file, so it cannot be changed",
+                "Import it first.",
+                Remedy("import"),
+            )
+        return self.log
 
     def _as_last_read(self, note: str) -> str | None:
         with suppress(InputError):  # another writer may have added it since
@@ -352,7 +374,7 @@ class Game:
         self, *commands: Command, select: bool = False
     ) -> tuple[State | None, tuple[Event, ...]]:
         """Have the stored log handle commands, in the player's name."""
-        log = stored_log(self)
+        log = self._stored_log()
         return log.handle(*[By(log.repository.player, each) for each in commands], select=select)
 
     def _send_moves(self, command: Command, at: Position | None) -> Played:
@@ -372,40 +394,23 @@ class Game:
         return Played(position, count, redone)
 
 
-def log_of(game: Game) -> StoredLog | FileLog:
-    """The log behind a game. It is no part of the public interface."""
-    return game._log
-
-
-def stored_log(game: Game) -> StoredLog:
-    """Where a game's commands go. Raises `InputError` for one that was read from a file."""
-    if not isinstance(game._log, StoredLog):
-        raise InputError(
-            "this game is read from a file, so it cannot be changed",
-            "Import it first.",
-            Remedy("import"),
-        )
-    return game._log
-
-
 def proved_marks(game: Game) -> set[MarkKey]:
     """The marks that a review in this database has checked. Any other is only its author's word."""
-    log, marks = game._log, game.state.standing_marks
+    log, marks = game.log, game.state.standing_marks
     return log.proved().intersection(marks) if marks and isinstance(log, StoredLog) else set()
 
 
 def record_over_par(game: Game, over_par: int) -> None:
     """Keep, for the statistics, how many single moves over par a review found your win to be."""
-    repository = stored_log(game).repository
+    repository = game._stored_log().repository
     if (listed := repository.catalog.by_id(game.id)) and listed.over_par != over_par:
-        with repository.connection.transaction():
-            repository.catalog.record(now(), Reviewed(game.id, over_par))
+        repository.shelve(Reviewed(game.id, over_par))
 
 
 def send(game: Game, about: Position, *commands: Command, proved: Iterable[MarkKey] = ()) -> None:
     """Send commands `about` a position, and keep which marks are now `proved`, in one step."""
     game._position(about)
-    log = stored_log(game)
-    with log.repository.connection.transaction():
+    log = game._stored_log()
+    with log.repository.transaction():
         log.prove(proved)
         game._send(*commands)

@@ -8,7 +8,7 @@ from ...engine import Board, Move, expand, write_move
 from ...engine.board import apply_moves, take_back
 from ...events import Event, Moved, State, evolve
 from ...events.types import Help
-from .game import Game, Position, log_of
+from .game import Game, Position
 
 
 @attrs.frozen
@@ -73,7 +73,7 @@ class Logged:
 def read_log(game: Game) -> Iterator[Logged]:
     """The game's events, oldest first."""
     state: State | None = None
-    for entry, event in zip(log_of(game).entries(), game.events, strict=True):
+    for entry, event in zip(game.log.entries(), game.events, strict=True):
         before, state = state, evolve(state, event)
         writer, notation = state.writer, None
         help: Help | None = None

@@ -19,14 +19,19 @@ from ...engine.house_rules import HouseRules, with_house_rules, write_house_rule
 from ...engine.variants import find_variant
 from ...engine.wording import near_miss, quote
 from ...events import DatabaseError, Start, decide
+from ...events.chain.codec import decode, encode
+from ...events.chain.hash_chain import new_id
 from ...events.errors import BadEventError
 from ...events.names import UNUSABLE_IN_NAME, check_player, default_game_name
-from ...events.storage.catalog import SumUp
-from ...events.storage.codec import decode, encode
-from ...events.storage.connection import TIMEOUT, Connection
-from ...events.storage.hash_chain import new_id
-from ...events.storage.repository import Repository, now
-from ...events.storage.summary import DAMAGED, Summary, for_everyone, for_player, for_you
+from ...events.storage import (
+    DAMAGED,
+    TIMEOUT,
+    Repository,
+    Summary,
+    for_everyone,
+    for_player,
+    for_you,
+)
 from ...events.types import Hidden
 from ..games.game import Game, Position
 from ..games.refs import as_file, parse_ref
@@ -92,18 +97,50 @@ class Library:
     def close(self) -> None:
         """Let go of the file. The library opens it again if it is used; its old games cannot."""
         if self._opened:
-            self._opened.connection.close()
+            self._opened.close()
             self._opened = None
+
+    def repository(self, create: bool = False, cut_short: bool = False) -> Repository:
+        """The database, opened if need be. It is for cardlog's own use, and is not public."""
+        path, opened = self.path, self._opened
+        # A missing file reads as empty, until it is wanted or someone else has made it.
+        if opened and not (opened.missing and (create or os.path.lexists(path))):
+            return opened
+        if create and not self._readonly:
+            _make_data_folder(path.parent)
+        repository = Repository(
+            None if str(path) == ":memory:" else path,
+            self._player,
+            readonly=self._readonly,
+            create=create,
+            timeout=self._timeout,
+            cut_short=cut_short,
+        )
+        if opened and repository.missing:
+            # The file is still empty, and callers may be holding the repository that they have.
+            repository.close()
+            return opened
+        self.close()
+        self._opened = repository
+        return repository
+
+    @property
+    def readonly(self) -> bool:
+        return self._readonly
+
+    def refresh(self) -> None:
+        """Take in a name that another program has given to `whoami` since this one read it."""
+        self.repository().reread_player()
 
     @property
     def player(self) -> str | None:
         """Who signs the changes made through this library; None is anonymous."""
-        return self._player or repository_of(self).player
+        return self._player or self.repository().player
 
     def whoami(self, name: str | None) -> None:
         """Say who plays in this database from now on; None is anonymous."""
         name = _tidy_name(name)
-        repository_of(self, create=True).introduce(name)
+        self.repository(create=True).introduce(name)
 
     def new(
         self,
@@ -129,8 +166,8 @@ class Library:
         [('bakers-two-deck-1', 0)]
         """
         start = _start(find_variant(variant), deal, board, cells, house_rules, winnable, difficulty)
-        game, repository = new_id(), repository_of(self, create=True)
-        with repository.connection.transaction():
+        game, repository = new_id(), self.repository(create=True)
+        with repository.transaction():
             if name is None:
                 name = repository.free_name(game, default_game_name(start.variant, start.deal))
             return Game(
@@ -143,7 +180,7 @@ class Library:
 
     def last_played(self) -> str | None:
         """The id of the game last played, if there is one."""
-        return repository_of(self).catalog.last_played()
+        return self.repository().catalog.last_played()
 
     def resolve(
         self, ref: str | Path | None = None, options: ReadOptions | None = None
@@ -190,9 +227,9 @@ class Library:
         for kind, word in (("status", status), ("result", result)):
             if word is not None and word.lower() not in statuses:
                 raise InputError(f"there is no {kind} {quote(word)}", f"Use {', '.join(statuses)}.")
-        sum_up: SumUp = for_everyone if everyone else partial(for_you, you=self.player)
-        sum_up = sum_up if player is None else partial(for_player, player=player)
-        catalog = repository_of(self).catalog
+        whose = for_everyone if everyone else partial(for_you, you=self.player)
+        sum_up = whose if player is None else partial(for_player, player=player)
+        catalog = self.repository().catalog
         games = catalog.summaries(sum_up, recent)
         if player not in (None, self.player):  # only your own wins are measured against par
             games = [attrs.evolve(game, over_par=None) for game in games]
@@ -213,59 +250,28 @@ class Library:
     def summary(self, name: str | None = None) -> Summary:
         """The row of `games` for one game; by default, the game last played."""
         game = find(self, name)
-        return (
-            repository_of(self).catalog.by_id(game.game, partial(for_you, you=self.player)) or game
-        )
+        return self.repository().catalog.by_id(game.game, partial(for_you, you=self.player)) or game
 
     def hide(self, name: str | None = None, hidden: bool = True) -> Summary:
         """Leave a game out of `games`, or with `hidden=False` bring it back."""
-        game, repository = find(self, name), repository_of(self)
+        game, repository = find(self, name), self.repository()
         if game.hidden != hidden:
-            with repository.connection.transaction():
-                repository.catalog.record(now(), Hidden(game.game, bool(hidden)))
+            repository.shelve(Hidden(game.game, bool(hidden)))
         return self.summary(game.name)
 
     def reindex(self) -> None:
         """Rebuild the catalog of names and summaries from the events, even if it is damaged."""
-        repository_of(self).catalog.reindex()
-
-
-def repository_of(library: Library, create: bool = False, cut_short: bool = False) -> Repository:
-    """The library's repository, which is no part of the public interface."""
-    path, repository = library.path, library._opened
-    # A missing file reads as empty, until it is wanted or someone else has made it.
-    if repository and not (repository.connection.missing and (create or os.path.lexists(path))):
-        return repository
-    if create and not library._readonly:
-        _make_data_folder(path.parent)
-    connection = Connection(
-        None if str(path) == ":memory:" else path,
-        readonly=library._readonly,
-        create=create,
-        timeout=library._timeout,
-        cut_short=cut_short,
-    )
-    if repository and connection.missing:
-        # The file is still empty, and callers may be holding the repository that they have.
-        connection.close()
-        return repository
-    library.close()
-    try:
-        library._opened = Repository(connection, library._player)
-    except BaseException:
-        connection.close()
-        raise
-    return library._opened
+        self.repository().catalog.reindex()
 
 
 def load(library: Library, summary: Summary) -> Game:
-    return Game(repository_of(library).load(summary))
+    return Game(library.repository().load(summary))
 
 
 def existing(library: Library) -> Repository:
     """For a backup or an audit, which must not pass for complete on a mistyped path."""
-    repository = repository_of(library)
-    if repository.connection.missing and not os.path.lexists(library.path):
+    repository = library.repository()
+    if repository.missing and not os.path.lexists(library.path):
         raise DatabaseError(f"there is no database at {library.path}", "Check the path.")
     return repository
 
@@ -295,7 +301,7 @@ def file_meant(library: Library, text: str) -> tuple[str, int | None] | None:
 
 def _stored_as(library: Library, word: str) -> Summary | None:
     """The game with this name, or with an id that the word is surely meant as the start of."""
-    catalog = repository_of(library).catalog
+    catalog = library.repository().catalog
     # A file named `1` or `a` would begin some id in any large database.
     by_id = catalog.by_prefix(word, 1) if re.fullmatch("[0-9a-f]{4,}", word) else []
     return catalog.by_name(word) or next(iter(by_id), None)
@@ -303,7 +309,7 @@ def _stored_as(library: Library, word: str) -> Summary | None:
 
 def find(library: Library, name: str | None) -> Summary:
     """The summary of the game with this name or id prefix, or of the game last played."""
-    catalog = repository_of(library).catalog
+    catalog = library.repository().catalog
     if not name:
         if summary := catalog.by_id(catalog.last_played() or ""):
             return summary

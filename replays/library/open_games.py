@@ -8,9 +8,9 @@ import attrs
 from ...engine import InputError
 from ...engine.wording import quote
 from ...events.names import UNUSABLE_IN_NAME
-from ...events.storage.repository import Repository
+from ...events.storage import Repository
 from ..games.game import Game, Position
-from .library import Library, load, repository_of
+from .library import Library, load
 from .practice import practice
 
 _KEPT = 32
@@ -63,11 +63,11 @@ class OpenGames:
 
     def revision(self) -> str:
         """It changes when any game of the library does, and costs nothing like listing them."""
-        connection = self._repository().connection
-        return str((connection.missing, *connection.revision()))
+        repository = self._repository()
+        return str((repository.missing, *repository.revision()))
 
     def _repository(self) -> Repository:
-        repository = repository_of(self.library)
+        repository = self.library.repository()
         repository.reread_player()
         return repository
 

@@ -8,7 +8,7 @@ from ...events.errors import ReadOnlyError
 from ...events.fold import fold
 from ...events.names import MAIN
 from ...events.types import Glyph
-from ..games.game import Game, Played, Position, stored_log
+from ..games.game import Game, Played, Position
 from ..games.refs import RefParts
 from ..solving.advice import Advice
 from ..solving.review import Review
@@ -93,7 +93,7 @@ class Session:
         return True
 
     def check_writable(self) -> None:
-        stored_log(self.game)
+        self.game.check_stored()
 
     def play(self, *moves: str | Move, seen: Position | None = None) -> Played:
         """Play moves that were chosen while looking at `seen`, by default what is on screen."""

@@ -7,7 +7,7 @@ import attrs
 from ...engine import VARIANTS, Status
 from ...engine.house_rules import HouseRules, write_house_rules
 from ...events.opening import read_house_rules
-from ...events.storage.summary import Summary
+from ...events.storage import Summary
 
 
 @attrs.frozen

@@ -7,9 +7,9 @@ from typing import Any
 from ...engine import VARIANTS, Board, Card, Move, Place, Rules, Suit, status, write_move
 from ...engine.board import apply_moves
 from ...events import Edited, Noted
+from ...events.chain import strict_json
 from ...events.lines import identities
 from ...events.opening import began_midway
-from ...events.storage import strict_json
 from ...events.tree import ROOT, Author, Tree
 from ..games.game import Game
 

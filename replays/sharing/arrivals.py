@@ -6,6 +6,7 @@ from functools import cache, partial
 import attrs
 
 from ...events import Signed, State
+from ...events.chain.file_log import FileLog
 from ...events.commands import Extend, Merge
 from ...events.evolve import copied_note_id
 from ...events.facts import (
@@ -26,7 +27,7 @@ from ...events.lines import identities, line_ends, position_ids, tips_by_key
 from ...events.merge import stance
 from ...events.names import is_provisional, provisional_id
 from ...events.state import LineKey
-from ...events.storage import FileLog, StoredLog
+from ...events.storage import StoredLog
 from ...events.tree import ROOT, Author
 from ...events.upcast import is_old_news
 

@@ -11,7 +11,7 @@ from ..auditing.report import Report
 from ..formats.reading import pipeline
 from ..formats.reading.records import Record
 from ..games.findings import Check
-from ..library.library import Library, repository_of
+from ..library.library import Library
 from ..read_options import ReadOptions
 from ..workers import in_order
 from .targets import StoredRows, Target, anywhere, audit_target, in_library
@@ -53,7 +53,7 @@ def _then_the_file(library: Library, reports: Iterator[Report]) -> Iterator[Repo
         shown = shown or bool(report.fault and report.fault.rule is Check.CUT_OFF)
         yield report
     if not shown:
-        repository_of(library).connection.check()
+        library.repository().check()
 
 
 def _reports(found: Iterable[Target], options: ReadOptions, jobs: int) -> Iterator[Report]:

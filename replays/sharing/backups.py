@@ -4,8 +4,7 @@ import os
 from pathlib import Path
 
 from ...engine import InputError
-from ...events.storage.backup import copy_database
-from ...events.storage.sqlite_file import side_file, size_of
+from ...events.storage import side_file, size_of
 from ..library.library import Library, existing
 from .saving import drafting, is_stream
 
@@ -16,19 +15,19 @@ def backup(library: Library, path: str | Path, *, overwrite: bool = False) -> in
     Others may write meanwhile. A damaged database is refused, so that it replaces no good backup.
     """
     path = Path(path)
-    connection = existing(library).connection
+    repository = existing(library)
     spare_the_database(library, path)
     if is_stream(path):
         raise InputError(f"{path} is not a file", "A backup is a database, so name a file for it.")
     if overwrite and side_file(path, "wal").exists():
         raise InputError(f"{path} is a database in use", "Close it, or choose another file.")
-    if overwrite and connection.missing and size_of(path):
+    if overwrite and repository.missing and size_of(path):
         raise InputError(
             f"{library.path} is an empty file, so it will not replace {path}",
             "If it had games, restore them from that backup. Otherwise choose another file.",
         )
     with drafting(path, overwrite=overwrite) as draft:
-        copy_database(connection, draft)
+        repository.copy_to(draft)
         with Library(draft, readonly=True) as copy:
             return len(existing(copy).catalog.names())
 

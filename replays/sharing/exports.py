@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterable, Iterator
 from contextlib import ExitStack, suppress
 from mimetypes import MimeTypes
 from pathlib import Path
-from typing import Literal, TypeVar, overload
+from typing import Literal, TypeGuard, TypeVar, overload
 
 import attrs
 
@@ -13,17 +13,15 @@ from ...engine import Board, CardlogError, InputError, RefusedError, Remedy
 from ...engine.errors import leave_out
 from ...engine.wording import near_miss, quote
 from ...events import DamagedGameError, DatabaseError
+from ...events.chain.file_log import FileLog
 from ...events.errors import CorruptPageError
 from ...events.facts import NoteText, Opinion, Played
-from ...events.storage.file_log import FileLog
-from ...events.storage.repository import StoredLog
-from ...events.storage.sqlite_file import side_file
-from ...events.storage.summary import Summary
+from ...events.storage import StoredLog, Summary, side_file
 from ..formats import writers
 from ..formats.writing import Contents, Writer, lines_in_view, not_text
 from ..games.clean_copy import only_lines
-from ..games.game import Game, Position, log_of
-from ..library.library import Library, every_game, find, load, repository_of
+from ..games.game import Game, Position
+from ..library.library import Library, every_game, find, load
 from ..read_options import ReadOptions
 from . import targets
 from .arrivals import merge_of
@@ -254,6 +252,11 @@ def _position(what: Game | Position) -> Position:
     return what.position() if isinstance(what, Game) else what
 
 
+def _has_variations(what: Game | Position) -> TypeGuard[Game]:
+    """Whether this is a whole game of several lines. One line is written up to where it stands."""
+    return isinstance(what, Game) and len(what.state.lines) > 1
+
+
 def _only(what: object, lines: Iterable[str]) -> Game:
     if not isinstance(what, Game):
         raise InputError("lines can be chosen only from a whole game", remedy=leave_out("lines"))
@@ -265,7 +268,7 @@ def _holding(
 ) -> Exported:
     """The part, with how many lines and whose notes it holds."""
     position, held = _position(what), Contents()
-    if writer.write_game and isinstance(what, Game):
+    if writer.write_game and _has_variations(what):
         held = lines_in_view(position)
     elif writer.contents:
         held = writer.contents(position)
@@ -299,7 +302,7 @@ def _one(
     if isinstance(what, Board):
         assert writer.picture
         return writer.picture(what), ()
-    if writer.write_game and isinstance(what, Game):
+    if writer.write_game and _has_variations(what):
         return writer.write_game(what), ()
     position = _position(what)
     if writer.animate:
@@ -335,7 +338,7 @@ def _load_all(library: Library, salvaging: bool) -> Iterator[_Loaded]:
 def _from_cut_file(path: Path) -> Iterator[_Loaded]:
     """A file that is cut short has to be opened again, in a way that tolerates that."""
     with Library(path, readonly=True) as library:
-        repository_of(library, cut_short=True)
+        library.repository(cut_short=True)
         for summary in every_game(library):
             yield _load(library, summary, salvaging=True)
 
@@ -420,8 +423,8 @@ def _spare_the_source(what: Game | Position | Board | Library, path: Path) -> No
     if isinstance(what, Library):
         spare_the_database(what, path)
     elif not isinstance(what, Board):
-        log = log_of(what if isinstance(what, Game) else what.game)
-        if isinstance(log, StoredLog) and (database := log.repository.connection.path):
+        log = (what if isinstance(what, Game) else what.game).log
+        if isinstance(log, StoredLog) and (database := log.repository.path):
             spare_the_database(Library(database), path)
 
 
@@ -431,7 +434,7 @@ def _spare_unread_play(what: Game | Position | Board | Library, path: Path) -> N
         return
     for source in targets.in_files(path.absolute(), ReadOptions()):
         report = targets.audit_target(source, ReadOptions())
-        if report.fault or not isinstance(theirs := log_of(report.game()), FileLog):
+        if report.fault or not isinstance(theirs := report.game().log, FileLog):
             continue
         if ours := _stored_copy(what, theirs.id):
             merge, _ = merge_of(ours, theirs, ours.repository.player)
@@ -445,11 +448,11 @@ def _spare_unread_play(what: Game | Position | Board | Library, path: Path) -> N
 
 def _stored_copy(what: Game | Position | Library, game: str) -> StoredLog | None:
     if not isinstance(what, Library):
-        log = log_of(what if isinstance(what, Game) else what.game)
+        log = (what if isinstance(what, Game) else what.game).log
         return log if isinstance(log, StoredLog) and log.id == game else None
     with suppress(DatabaseError):  # the export itself reports damage
-        if summary := repository_of(what).catalog.by_id(game):
-            return repository_of(what).load(summary)
+        if summary := what.repository().catalog.by_id(game):
+            return what.repository().load(summary)
     return None
 
 

@@ -12,17 +12,15 @@ from ...engine import CardlogError, InputError, RefusedError
 from ...engine.errors import leave_out
 from ...engine.wording import plural
 from ...events import By, DamagedGameError, DatabaseError, State
+from ...events.chain.file_log import FileLog
 from ...events.commands import Extend
 from ...events.names import check_name
-from ...events.storage.failures import UNCHANGED
-from ...events.storage.file_log import FileLog
-from ...events.storage.repository import Repository, now
-from ...events.storage.summary import Summary
+from ...events.storage import UNCHANGED, Repository, Summary
 from ...events.types import Read, Received
 from ..auditing.report import Report
 from ..formats.reading import pipeline
-from ..games.game import Game, log_of
-from ..library.library import Library, find, repository_of
+from ..games.game import Game
+from ..library.library import Library, find
 from ..read_options import ReadOptions
 from . import targets
 from .arrivals import merge_of, own_continuation
@@ -157,8 +155,8 @@ def _store_all(
                 if isinstance(game, CardlogError):
                     raise game
                 # Only now, so that refused games alone make no database.
-                repository = repository_of(library, create=True)
-                stack.enter_context(repository.connection.transaction())
+                repository = library.repository(create=True)
+                stack.enter_context(repository.transaction())
                 done.append(_store(repository, game, report, name, into, select))
             except (InputError, RefusedError, DamagedGameError) as error:
                 done.append(Imported(report, "refused", error=error))
@@ -175,7 +173,7 @@ def _store(
 ) -> Imported:
     """Whatever refuses a game does so before its first write, which lets games share a commit."""
     summary = repository.catalog.by_id(into or theirs.id)
-    if not summary and repository.log.head(theirs.id).seq:
+    if not summary and repository.head(theirs.id).seq:
         repository.catalog.check()
         summary = repository.catalog.by_id(theirs.id)
     if summary:
@@ -207,15 +205,15 @@ def _update(
             outcome = "extended" if is_ahead and report.format != "reply" else "merged"
     imported = _imported(report, outcome, ours.id, summary.name, before, ours.state)
     if imported.news:
-        repository.catalog.record(now(), Received(ours.id, known, ours.head.seq))
+        repository.shelve(Received(ours.id, known, ours.head.seq))
         # What you did on another machine is no answer to read.
         if you and not summary.new and all(news.by == you for news in imported.news):
-            repository.catalog.record(now(), Read(ours.id))
+            repository.shelve(Read(ours.id))
     return imported
 
 
 def _file_log(game: Game) -> FileLog:
-    log = log_of(game)
+    log = game.log
     assert isinstance(log, FileLog), "only files are imported"
     return log
 

@@ -19,20 +19,18 @@ import attrs
 
 from ...engine import InputError, RefusedError
 from ...events import DamagedGameError, State
+from ...events.chain.hash_chain import Head
 from ...events.facts import Facts, LineLabel, NoteText, facts
 from ...events.lines import identities
 from ...events.names import is_automatic
-from ...events.storage.hash_chain import Head
-from ...events.storage.repository import Repository, now
-from ...events.storage.seen_files import Seen, recall, remember
-from ...events.storage.summary import Summary
+from ...events.storage import Repository, Seen, Summary
 from ...events.types import Received
 from ..auditing.report import Report
 from ..formats.native.log_lines import write_log
 from ..formats.reading.pipeline import audit_record, find_records
 from ..games.findings import Check, Fault
-from ..games.game import Game, log_of
-from ..library.library import Library, find, load, repository_of
+from ..games.game import Game
+from ..library.library import Library, find, load
 from ..read_options import ReadOptions
 from .imports import Imported, Outcome, store_reports
 from .saving import flush_to_disk
@@ -96,7 +94,7 @@ class _Folder:
         self._stamps = _list_files(path)
         _check_outside(library, path)
         self._real_path = path.resolve()
-        self._recalled = recall(repository_of(library), self._real_path)
+        self._recalled = library.repository().seen_in(self._real_path)
         self._seen: dict[str, Seen] = {}
         self._writer = ""
         self._arrivals: defaultdict[str, list[Imported]] = defaultdict(list)
@@ -104,7 +102,7 @@ class _Folder:
         self._heads: dict[tuple[str, str], Head] = {}
         # The games of which a file has come, changed or gone since the last sync.
         self._disturbed: set[str] = set()
-        self.summaries = {one.game: one for one in repository_of(library).catalog.summaries()}
+        self.summaries = {one.game: one for one in library.repository().catalog.summaries()}
         self.files_of: defaultdict[str, list[str]] = defaultdict(list)
         self.refused: list[Synced] = []
 
@@ -122,7 +120,7 @@ class _Folder:
         for name, results in groupby(stored, lambda imported: _file_of(imported.report)):
             self._note_file(name, results)
 
-        repository = repository_of(self._library)
+        repository = self._library.repository()
         for game, arrivals in self._arrivals.items():
             self._mark_new(repository, game, arrivals)
             if summary := repository.catalog.by_id(game):
@@ -158,7 +156,7 @@ class _Folder:
                 continue
             games[imported.game] = 0
             self._arrivals[imported.game].append(slim)
-            self._heads[name, imported.game] = log_of(imported.report.game()).head
+            self._heads[name, imported.game] = imported.report.game().log.head
         self._disturbed.update(games)
         for game in games:
             self.files_of[game].append(name)
@@ -175,8 +173,7 @@ class _Folder:
         authors.update(part.player for part in summary.players)
         is_marked = repository.catalog.arrived(game) == range(had + 1, summary.events + 1)
         if not is_marked and (had or authors - {repository.player}):
-            with repository.connection.transaction():
-                repository.catalog.record(now(), Received(game, had, summary.events))
+            repository.shelve(Received(game, had, summary.events))
 
     def send(self, summary: Summary) -> Synced:
         """Write a game out, if the folder lacks any of it."""
@@ -198,7 +195,7 @@ class _Folder:
 
     def _has_this_very_log(self, game: str) -> bool:
         """Whether a file just read is our log to the last event, and we have no other to remove."""
-        head, files = repository_of(self._library).log.head(game), self.files_of[game]
+        head, files = self._library.repository().head(game), self.files_of[game]
         same = {name for name in files if self._heads.get((name, game)) == head}
         return bool(same) and not any(self._is_ours(name) for name in files if name not in same)
 
@@ -293,7 +290,7 @@ class _Folder:
 
     def remember(self) -> None:
         if self._disturbed:
-            remember(repository_of(self._library), self._real_path, self._seen)
+            self._library.repository().remember(self._real_path, self._seen)
 
 
 def _list_files(folder: Path) -> dict[str, str]:
@@ -348,7 +345,7 @@ def _writer_id(repository: Repository, folder: Path) -> str:
     They come from where the database's file is, as anything stored in it would be copied with it.
     Two copies of a folder get different files, since git cannot merge two successors of one.
     """
-    if (path := repository.connection.path) and not repository.connection.missing:
+    if (path := repository.path) and not repository.missing:
         database = f"{path.resolve()} {path.stat().st_ino}"
     else:
         database = _in_memory.setdefault(repository, secrets.token_hex())

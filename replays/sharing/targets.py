@@ -9,10 +9,8 @@ from typing import IO
 import attrs
 
 from ...engine import InputError, Remedy
-from ...events.errors import CorruptPageError
-from ...events.limits import MAX_EVENTS
-from ...events.storage.hash_chain import Entry
-from ...events.storage.summary import Summary
+from ...events.chain.hash_chain import Entry
+from ...events.storage import Summary
 from ..auditing.check_log import check_log
 from ..auditing.report import Report
 from ..formats.reading import pipeline
@@ -20,7 +18,7 @@ from ..formats.reading.records import Record
 from ..formats.reading.verdict import held_to_options
 from ..games.findings import Check, Fault
 from ..games.refs import as_file
-from ..library.library import Library, every_game, file_meant, find, repository_of
+from ..library.library import Library, every_game, file_meant, find
 from ..read_options import ReadOptions
 
 
@@ -89,18 +87,7 @@ def in_library(library: Library) -> Iterator[Target]:
 
 
 def stored(library: Library, summary: Summary) -> StoredRows:
-    entries: list[Entry] = []
-    log = repository_of(library).log
-    try:
-        for entry in islice(log.entries(summary.game), MAX_EVENTS):
-            entries.append(entry)
-    except CorruptPageError:
-        for entry in log.surviving(summary.game, len(entries)):
-            if entry.seq != len(entries) + 1:
-                break
-            entries.append(entry)
-        return StoredRows(summary, entries, torn=True)
-    return StoredRows(summary, entries, torn=False)
+    return StoredRows(summary, *library.repository().unchecked_entries(summary.game))
 
 
 def audit_target(

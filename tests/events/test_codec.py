@@ -8,8 +8,7 @@ from cardlog import events
 from cardlog.engine import Card, Move, Place, deal
 from cardlog.engine.cards import DECK
 from cardlog.engine.places import PLACES
-from cardlog.events.errors import BadEventError, UnknownEventError
-from cardlog.events.storage.codec import (
+from cardlog.events.chain.codec import (
     decode,
     decode_introduction,
     decode_proof,
@@ -17,9 +16,10 @@ from cardlog.events.storage.codec import (
     encode,
     event_fields,
 )
-from cardlog.events.storage.hash_chain import genesis, seal, unseal
-from cardlog.events.storage.quick_unseal import quick_unseal
-from cardlog.events.storage.strict_json import dumps
+from cardlog.events.chain.hash_chain import genesis, seal, unseal
+from cardlog.events.chain.quick_unseal import quick_unseal
+from cardlog.events.chain.strict_json import dumps
+from cardlog.events.errors import BadEventError, UnknownEventError
 from cardlog.events.types import (
     TAGS,
     Hidden,

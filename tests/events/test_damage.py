@@ -14,7 +14,6 @@ from cardlog.events.storage import catalog
 from cardlog.events.storage.rescue import repair
 from cardlog.events.storage.rescue.loose_pages import LoosePages
 from cardlog.replays import Library, audit, backup, export, export_all, importing
-from cardlog.replays.library.library import repository_of
 from support import rows, tamper
 
 PAGE = 4096
@@ -189,7 +188,7 @@ def test_a_reader_without_a_catalog_folds_only_the_games_asked_for(sound, tmp_pa
     monkeypatch.setattr(catalog, "fold", lambda events: folded.append(events) or fold(events))
     with Library(path, readonly=True) as reader:
         assert reader.last_played() == sound[2]["game29"][0]
-        assert (len(repository_of(reader).catalog.names()), folded) == (30, [])
+        assert (len(reader.repository().catalog.names()), folded) == (30, [])
         assert (reader.game("game7").start.deal, len(folded)) == (8, 1)
         with Library(path) as writer:
             writer.new("freecell", 99, name="later")
@@ -285,7 +284,7 @@ def test_an_import_that_runs_out_of_space_says_what_it_stored(library, tmp_path)
     (file := tmp_path / "many.txt").write_text(
         "".join(f"Deal: {n}\n\n1a\n\n" for n in range(1, 99))
     )
-    repository_of(library).connection.row("PRAGMA max_page_count = 30")
+    library.repository()._connection.row("PRAGMA max_page_count = 30")
     stored = []
     with pytest.raises(DatabaseError, match="full") as failure:
         stored.extend(importing(library, file))

@@ -7,10 +7,9 @@ import pytest
 
 from cardlog.engine import RefusedError
 from cardlog.events import DamagedGameError, DatabaseError
-from cardlog.events.storage.hash_chain import link
+from cardlog.events.chain.hash_chain import link
 from cardlog.events.storage.protected_file import ProtectedFile
 from cardlog.replays import Library, audit, backup, export, export_all, read_game, salvage
-from cardlog.replays.library.library import repository_of
 from support import rows, tamper
 
 
@@ -22,7 +21,7 @@ def game(library):
 
 
 def test_the_log_is_durable(game, library):
-    connection = repository_of(library).connection
+    connection = library.repository()._connection
     assert connection.row("PRAGMA journal_mode") == ("wal",)
     assert connection.row("PRAGMA synchronous") == (2,)
 
@@ -136,7 +135,7 @@ def test_a_locked_database(game, library):
     ],
 )
 def test_a_failed_write_changes_nothing(game, library, pragma, undo, why):
-    before, connection = rows(library.path), repository_of(library).connection
+    before, connection = rows(library.path), library.repository()._connection
     connection.row(f"PRAGMA {pragma}")
     with pytest.raises(DatabaseError, match=why):
         game.note("x" * 50_000)
@@ -193,14 +192,14 @@ def test_a_torn_page_spares_the_other_games(library, monkeypatch):
 
 
 def test_an_event_from_a_newer_cardlog_is_refused_by_name(game, library):
-    digest = link(repository_of(library).log.head(game.id).hash, 0, "dealt", "{}")
+    digest = link(library.repository()._events.head(game.id).hash, 0, "dealt", "{}")
     tamper(library.path, "INSERT INTO events VALUES (?, 5, 0, 'dealt', '{}', ?)", game.id, digest)
     with pytest.raises(DatabaseError, match="'dealt' is unknown"):
         library.game("one")
 
 
 def test_a_game_has_a_limit(game, monkeypatch):
-    monkeypatch.setattr("cardlog.events.storage.log.MAX_EVENTS", 5)
+    monkeypatch.setattr("cardlog.events.storage.events_table.MAX_EVENTS", 5)
     game.move("3d")
     with pytest.raises(RefusedError, match="at most 5 events"):
         game.undo()
@@ -251,12 +250,12 @@ def test_a_reader_who_may_not_write_follows_the_owners_writes(library, monkeypat
     with Library(library.path, readonly=True) as reader:
         with monkeypatch.context() as patch:
             patch.setattr("os.access", lambda path, mode: False)
-            game, revision = reader.game(), repository_of(reader).connection.revision()
+            game, revision = reader.game(), reader.repository()._connection.revision()
         library.game().move("ab")
         play(range(21, 61))
         if not owner_stays:
             library.close()
-        assert repository_of(reader).connection.revision() != revision
+        assert reader.repository()._connection.revision() != revision
         assert (game.refresh(), game.position().at) == (True, 22)
         assert [report.verdict for report in audit(library=reader)] == ["legal"] * 60
         assert backup(reader, library.path.with_name("b.db")) == 60

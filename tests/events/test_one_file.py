@@ -18,7 +18,6 @@ from cardlog.events import DatabaseError
 from cardlog.events.storage import sqlite_file
 from cardlog.events.storage.rescue import leftovers
 from cardlog.replays import Library, audit, backup, read_log
-from cardlog.replays.library.library import repository_of
 from support import CARDLOG, rows
 
 FILL = "INSERT INTO t VALUES (zeroblob(99999));"
@@ -117,7 +116,7 @@ def test_two_that_close_at_the_same_moment_leave_the_file_whole(path, library, m
 
 def test_a_reader_cannot_write(path):
     with Library(path, readonly=True) as reader, pytest.raises(DatabaseError, match="read-only"):
-        repository_of(reader).connection.row("DELETE FROM games")
+        reader.repository()._connection.row("DELETE FROM games")
 
 
 def test_checkpoints_hold_the_write_lock_and_keep_the_wal_short(path, library, monkeypatch):
@@ -144,13 +143,13 @@ def test_checkpoints_hold_the_write_lock_and_keep_the_wal_short(path, library, m
         game.move(move)
     assert set(locked) == {True}
     assert Path(f"{path}-wal").stat().st_size < 200_000
-    assert repository_of(library).connection.row("PRAGMA wal_autocheckpoint") == (0,)
+    assert library.repository()._connection.row("PRAGMA wal_autocheckpoint") == (0,)
 
 
 @pytest.mark.parametrize("readonly", [True, False])
 def test_whoever_may_checkpoint_syncs_fully(path, readonly):
     with Library(path, readonly=readonly) as library:
-        row = repository_of(library).connection.row
+        row = library.repository()._connection.row
         assert (row("PRAGMA fullfsync"), row("PRAGMA synchronous")) == ((1,), (2,))
 
 
@@ -293,7 +292,7 @@ def test_a_backup_holds_all_that_is_committed_while_another_writes(path, library
     library.new("freecell", 2, name="secret").move("1a")
     library.hide("secret")
     committed = rows(path)
-    with repository_of(library).connection.transaction():
+    with library.repository()._connection.transaction():
         library.game("secret").move("1b")
         assert cli("backup b.db --json").json == [{"file": "b.db", "games": 2}]
     assert rows(path.with_name("b.db")) == committed

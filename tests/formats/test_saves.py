@@ -16,7 +16,6 @@ from cardlog.engine.legality import check_move
 from cardlog.replays import Library, import_games, read_game
 from cardlog.replays.auditing.report import recorded_line
 from cardlog.replays.formats.saves import inert_pickle
-from cardlog.replays.games.game import log_of
 from support import TESTS, win
 
 SAVES = TESTS / "cases" / "saves"
@@ -45,7 +44,7 @@ def test_a_save_stands_where_its_program_stood(path):
     assert (position.at, position.length - position.at) == (wanted["moves"], wanted["redo_moves"])
     assert (game.report.moves, game.report.status == "won") == (wanted["moves"], wanted["won"])
     assert game.report.house_rules == ({"from-home": "yes"} if "off-found" in path.name else {})
-    assert log_of(game).stands_where_saved
+    assert game.log.stands_where_saved
 
 
 @pytest.mark.parametrize(

@@ -16,7 +16,6 @@ from cardlog.replays import (
     import_games,
     importing,
 )
-from cardlog.replays.library.library import repository_of
 from support import contents, forge, notes, paths, rows, send, steps, tamper, wander
 
 
@@ -171,7 +170,7 @@ def test_games_that_share_a_failed_commit_are_neither_stored_nor_reported(librar
     (file := tmp_path / "many.txt").write_text(
         "".join(f"Deal: {n}\n\n1a\n\n" for n in range(1, 16))
     )
-    repository_of(library).connection.row("PRAGMA max_page_count = 1")
+    library.repository()._connection.row("PRAGMA max_page_count = 1")
     with pytest.raises(DatabaseError, match="full"):
         reported.extend(importing(library, file))
     assert (reported, rows(library.path)) == ([], before)

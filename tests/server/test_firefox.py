@@ -131,7 +131,7 @@ def test_the_served_library_deals_plays_follows_advises_and_imports(firefox, ser
     firefox.shows(game.position(at=8))
     firefox.click("#hint")
     firefox.sees("wins in")
-    firefox.click("#to-shelf")
+    firefox.click("#to-list")
     firefox.sees("1 game")
     firefox.click("#open-import")
     firefox.type(bundled_games()["doublet-cell-loss"].read_text(), "#import textarea")

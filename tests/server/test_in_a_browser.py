@@ -61,7 +61,7 @@ def test_a_whole_two_deck_game_is_won_by_mouse(visit, library):
     [report] = audit(library=library)
     assert (report.verdict, report.result, report.player) == ("legal", "won", "north")
     assert library.game().position().moves == end.moves
-    page.click("#to-shelf")
+    page.click("#to-list")
     page.wait_for_selector("#games .won")
     assert texts(page, "#stats td") == ["Baker's Two-Deck", "1", "1", "0", "1", "1", "0", "0"]
 
@@ -123,7 +123,7 @@ def test_it_follows_other_writers_unless_looking_elsewhere(visit, library):
     page.click("#last")
     game.rename("second")
     page.wait_for_url("**/#second:main@3")
-    page.click("#to-shelf")
+    page.click("#to-list")
     library.new("seahaven", 1)
     sees(page, "seahaven-1")
 

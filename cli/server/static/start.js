@@ -20,8 +20,8 @@ function leaveGame() {
 async function openShelf() {
   leaveGame();
   document.title = "cardlog";
-  showOnly("shelf");
-  await shelf.follow(true);
+  showOnly("game-list");
+  await gameList.follow(true);
 }
 
 async function openAddress(hash, number) {
@@ -64,7 +64,7 @@ async function keepUp() {
     lastTrouble = text;
   };
   const work = async () => {
-    await (keeper ?? shelf).follow();
+    await (keeper ?? gameList).follow();
     lastTrouble = null;
   };
   await trying(work, tell).finally(() => setTimeout(keepUp, FOLLOW_EVERY));
@@ -85,10 +85,10 @@ Object.assign(BUTTONS, {
   branch: () => keeper.branch(),
   rename: () => keeper.rename(),
   resign: () => keeper.resign(),
-  "to-shelf": () => (location.hash = ""),
+  "to-list": () => (location.hash = ""),
 });
 
-byId("name").before(byId("to-shelf"));
+byId("name").before(byId("to-list"));
 listen();
 onLink(follow);
 trying(async () => {

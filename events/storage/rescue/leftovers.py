@@ -11,9 +11,9 @@ from contextlib import closing, suppress
 from itertools import count
 from pathlib import Path
 
+from ...chain.hash_chain import link
 from ...errors import DatabaseError
 from ..failures import is_damage, kind_of
-from ..hash_chain import link
 from ..schema import format_of
 from ..sqlite_file import connect, side_file, size_of
 from .loose_pages import page_image

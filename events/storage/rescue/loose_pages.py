@@ -8,7 +8,7 @@ import sqlite3
 from collections.abc import Iterator
 from contextlib import suppress
 
-from ..hash_chain import Entry
+from ...chain.hash_chain import Entry
 
 # The kinds of page that hold rows of a table WITHOUT ROWID: the size of the page's header, and of
 # the link to a child that comes before each row.

@@ -8,8 +8,8 @@ from json import JSONDecodeError
 from ....engine import Card, Suit
 from ....engine.cards import KING
 from ....engine.wording import quote
+from ....events.chain import strict_json
 from ....events.errors import BadEventError
-from ....events.storage import strict_json
 from ...read_options import ReadOptions
 from ..format import STOCK_GAME, FileLine, Format, malformed, unsupported
 from ..words import DECORATION, skip_title

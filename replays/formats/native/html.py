@@ -5,9 +5,9 @@ from collections.abc import Sequence
 
 import attrs
 
+from ....events.chain import strict_json
 from ....events.errors import BadEventError
 from ....events.limits import MAX_EVENTS
-from ....events.storage import strict_json
 from ... import page
 from ...auditing.report import Report
 from ...games.clean_copy import clean_copy

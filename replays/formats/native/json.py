@@ -14,16 +14,16 @@ from ....engine.house_rules import with_house_rules
 from ....engine.notation import ByPlace
 from ....engine.variants import find_variant
 from ....engine.wording import plural, quote
+from ....events.chain.codec import foundations_by_suit
 from ....events.limits import MAX_LINE, check_text
 from ....events.opening import house_rules
-from ....events.storage.codec import foundations_by_suit
 from ...games.findings import Check, Fault
 from ...games.game import Position
 from ...read_options import ReadOptions
-from ..format import FileLine, Format, at_line, left_out, malformed, too_large
+from ..format import FileLine, Format, at_line, malformed, too_large
 from ..remarks import is_notation
 from ..words import DECORATION, skip_title
-from ..writing import Writer
+from ..writing import Contents, Writer, left_out
 from ..written import WrittenBoard, WrittenGame
 
 T = TypeVar("T")
@@ -317,6 +317,7 @@ FORMATS = (
         max_bytes=MAX_LINE,
         writer=Writer(
             write=write,
+            contents=lambda position: Contents(lines=1),
             order=62,
             extensions=(".json",),
             followed=lambda text: text,

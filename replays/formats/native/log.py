@@ -6,9 +6,9 @@ from contextlib import suppress
 
 import attrs
 
+from ....events.chain import strict_json
 from ....events.errors import BadEventError
 from ....events.limits import MAX_EVENTS, MAX_LINE
-from ....events.storage import strict_json
 from ...auditing.report import Report
 from ...read_options import ReadOptions
 from ..format import FileLine, Format

@@ -9,16 +9,16 @@ import attrs
 
 from ....engine import InputError
 from ....events import Signed, Started
+from ....events.chain import strict_json
+from ....events.chain.hash_chain import ID_LENGTH, Entry, make_entry
 from ....events.errors import BadEventError
 from ....events.limits import LAST_TIME, MAX_EVENTS, MAX_NAME
 from ....events.names import check_name
-from ....events.storage import strict_json
-from ....events.storage.hash_chain import ID_LENGTH, Entry, make_entry
 from ...auditing.check_log import check_log
 from ...auditing.report import Report
 from ...games.clean_copy import clean_copy
 from ...games.findings import Check, Fault
-from ...games.game import Game, log_of
+from ...games.game import Game
 from ..format import FileLine
 
 VERSIONS = (1, 2, 3)
@@ -47,14 +47,14 @@ def _seal(head: bytes, version: int, game: str, name: str, events: int) -> str:
 def write_log(game: Game) -> Iterator[str]:
     """The game's lines, each with its newline. The same game always gives the same ones."""
     game = clean_copy(game.position()).game
-    head = log_of(game).head
+    head = game.log.head
     version = VERSIONS[-1]
     seal = _seal(head.hash, version, game.id, game.name, head.seq)
     yield (
         f'{{"cardlog":{version},"game":"{game.id}","name":{strict_json.dumps(game.name)},'
         f'"events":{head.seq},"seal":"{seal}"}}\n'
     )
-    for seq, time, tag, body, digest in log_of(game).entries():
+    for seq, time, tag, body, digest in game.log.entries():
         yield (
             f'{{"seq":{seq},"time":{time},"type":"{tag}","body":{body},"hash":"{digest.hex()}"}}\n'
         )

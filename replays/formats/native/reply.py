@@ -3,8 +3,8 @@
 import re
 from collections.abc import Sequence
 
+from ....events.chain.hash_chain import ID_LENGTH
 from ....events.names import MAIN
-from ....events.storage.hash_chain import ID_LENGTH
 from ...games.game import Position
 from ...read_options import ReadOptions
 from ..format import MAX_TEXT_BYTES, FileLine, Format, malformed, split_at

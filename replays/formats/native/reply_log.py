@@ -8,6 +8,8 @@ import attrs
 from ....engine import CardlogError, Move
 from ....engine.wording import quote
 from ....events import Event, Moved, Noted
+from ....events.chain.codec import decode, encode
+from ....events.chain.file_log import FileLog
 from ....events.evolve import copied_note_id
 from ....events.facts import (
     DEAL,
@@ -27,8 +29,6 @@ from ....events.lines import identities, position_ids
 from ....events.merge import Stance, log_of_facts
 from ....events.names import MAIN, check_name, check_player, is_provisional, provisional_id
 from ....events.state import MAIN_ID, LineKey
-from ....events.storage import FileLog
-from ....events.storage.codec import decode, encode
 from ....events.tree import ROOT, Author
 from ....events.upcast import line_id
 from ...auditing.report import Report, with_history

@@ -16,7 +16,7 @@ from ....events import State
 from ....events.lines import identities
 from ....events.tree import ROOT, Author
 from ...games.game import Game
-from ..writing import Writer
+from ..writing import Writer, lines_in_view
 
 # What JSON leaves as it is, but may end a line, act on a terminal or turn text around.
 _UNSAFE = re.compile("[\x7f-\x9f\u061c\u200e\u200f\u2028-\u202e\u2066-\u2069\ufeff]")
@@ -138,6 +138,7 @@ def _quoted(text: str) -> str:
 WRITERS = {
     "transcript": Writer(
         write=lambda position: "".join(transcript(position.game)),
+        contents=lines_in_view,
         pieces=transcript,
         whole_game=True,
         order=64,

@@ -16,8 +16,8 @@ from ....engine.places import HOME
 from ....engine.variants import find_variant
 from ....engine.wording import plural, quote
 from ....events import Started
+from ....events.chain.file_log import FileLog
 from ....events.limits import MAX_EVENTS
-from ....events.storage import FileLog
 from ...auditing.recorded_line import RecordedLine
 from ...auditing.report import (
     RecordError,

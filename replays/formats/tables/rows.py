@@ -5,8 +5,7 @@ from itertools import islice
 
 from ....events.opening import began_midway
 from ....events.results import whole_game
-from ....events.storage.repository import StoredLog
-from ...games.game import Game, log_of
+from ...games.game import Game
 from ...games.outline import Line
 from ...games.position import Note
 
@@ -69,12 +68,11 @@ NOTE_COLUMNS: Columns = {
 
 
 def game_row(game: Game) -> Row:
-    start, tally, log = game.start, whole_game(game.state), log_of(game)
-    listed = log.repository.catalog.by_id(game.id) if isinstance(log, StoredLog) else None
+    start, tally = game.start, whole_game(game.state)
     return (
         *_labels(game),
         *(start.house_rules, start.player, tally.result, tally.takebacks, tally.hints),
-        *(began_midway(start), bool(listed and listed.hidden)),
+        *(began_midway(start), game.hidden),
     )
 
 

@@ -8,7 +8,7 @@ from pathlib import Path
 
 from sqlite_utils import Database
 
-from ....events.storage.sqlite_file import uri_of
+from ....events.storage import uri_of
 from ...games.game import Game
 from ..reading.lines import TABLES_ID
 from ..writing import Writer, lines_in_view

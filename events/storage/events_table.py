@@ -4,20 +4,20 @@ from collections.abc import Iterator, Sequence
 from functools import cached_property
 
 from ...engine import RefusedError
+from ..chain.hash_chain import Entry, Head, genesis, make_entry, unseal
+from ..chain.quick_unseal import quick_unseal
 from ..errors import CorruptPageError
 from ..limits import MAX_EVENTS
 from ..state import State
 from ..types import Event
 from ..upcast import upcast
 from .connection import Connection
-from .hash_chain import Entry, Head, genesis, make_entry, unseal
-from .quick_unseal import quick_unseal
 from .rescue.loose_pages import LoosePages, page_image
 
 SHELF = "shelf"
 
 
-class EventLog:
+class EventsTable:
     """Reads chains and appends to them. Append inside `connection.transaction()`."""
 
     def __init__(self, connection: Connection) -> None:

@@ -3,7 +3,7 @@
 const cells = (...contents) => contents.map((content) => make("td", "", content));
 const counted = (count) => count.toLocaleString("en");
 
-const shelf = {
+const gameList = {
   page: 0,
   revision: "",
   asked: 0,
@@ -119,11 +119,11 @@ async function deal(form, ruleNames) {
 }
 
 Object.assign(BUTTONS, {
-  whoami: () => shelf.introduce(),
-  newer: () => shelf.turnTo(shelf.page - 1),
-  older: () => shelf.turnTo(shelf.page + 1),
+  whoami: () => gameList.introduce(),
+  newer: () => gameList.turnTo(gameList.page - 1),
+  older: () => gameList.turnTo(gameList.page + 1),
   "open-new": () => byId("new").showModal(),
 });
 
-byId("filters").addEventListener("input", () => shelf.turnTo(0));
-onSubmit(byId("filters"), () => shelf.turnTo(0));
+byId("filters").addEventListener("input", () => gameList.turnTo(0));
+onSubmit(byId("filters"), () => gameList.turnTo(0));

@@ -1,9 +1,10 @@
-"""The games in a database: listing, counting, naming and hiding them."""
+"""The games in a database: listing, counting, naming, hiding and backing them up."""
 
 import shlex
 import time
 from datetime import date
 from functools import partial
+from pathlib import Path
 from typing import Annotated
 
 import attrs
@@ -15,7 +16,7 @@ from ...engine.house_rules import parse_house_rules
 from ...engine.wording import plural
 from ...events.limits import MAX_NAME
 from ...replays import Library, Summary
-from ...replays.games.refs import parse_ref
+from ...replays.games.refs import STDIN, parse_ref
 from ..drawing.position import game_title, new_mark, status_word
 from ..drawing.table import draw_table
 from ..options import AsJson, Database, GameArgument, complete_ref, complete_variant, open_library
@@ -282,3 +283,28 @@ def reindex(context: typer.Context, as_json: AsJson = False, db: Database = None
         say_json({"games": count})
     else:
         say(f"Indexed {plural(count, 'game')}.")
+
+
+@app.command()
+def backup(
+    context: typer.Context,
+    file: Annotated[Path, typer.Argument(readable=False, help="Where to put the copy.")],
+    force: Annotated[bool, typer.Option("--force", help="Replace FILE if it exists.")] = False,
+    as_json: AsJson = False,
+    db: Database = None,
+) -> None:
+    """Copy the whole database, even while it is in use.
+
+    To restore it, delete any -wal and -shm files beside the database, and copy FILE over it.
+
+    Example: cardlog backup games-backup.db
+    """
+    if str(file) == STDIN:
+        raise InputError(
+            "a backup cannot be printed", "Name a file, or use `cardlog export --all`."
+        )
+    count = replays.backup(open_library(context, db), file, overwrite=force)
+    if as_json:
+        say_json({"file": str(file), "games": count})
+    else:
+        say(plain(f"Backed up {plural(count, 'game')} to {file}."))

@@ -7,7 +7,7 @@ import typer
 
 from ... import events
 from ...engine.wording import plural
-from ...events.storage.codec import event_fields
+from ...events.chain.codec import event_fields
 from ...events.types import TAGS
 from ...replays import Logged, read_log
 from ..as_json import move_json
