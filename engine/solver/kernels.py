@@ -20,6 +20,7 @@ def choose_kernel(name: str | None = None) -> Kernel:
     if name not in available_kernels():
         raise InputError(
             "the compiled kernel was not built when cardlog was installed",
-            "Install a C compiler and Python's headers, and then cardlog again.",
+            "Install a C compiler and Python's headers, and then cardlog again. With uv, first run"
+            " `uv cache clean cardlog`, or it will use the same build.",
         )
     return Kernel(name)

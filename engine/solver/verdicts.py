@@ -21,8 +21,6 @@ from .python.best_first import Search
 from .python.digging import can_win_deal, order_home
 from .why import Why, explain_loss
 
-_SHORTENING_POSITIONS: int | None = None  # as many as `find_par` sees fit
-
 # A win; or for a loss, the reason if it was asked for.
 _Found = list[Move] | Why | None
 
@@ -62,7 +60,7 @@ def search(
     check_win(board, found)
     if not shorten:
         return Solution(Verdict.WINNABLE, tuple(found), budget.spent, kernel)
-    effort = Budget(_SHORTENING_POSITIONS, budget.stop, budget.memory, kernel=kernel)
+    effort = Budget(None, budget.stop, budget.memory, kernel=kernel)
     return attrs.evolve(find_par(board, found, effort, avoid=avoid), positions=budget.spent)
 
 

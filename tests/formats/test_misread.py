@@ -76,6 +76,11 @@ def test_another_game_is_named(case, name, cause):
     assert cause in report.fault.message
 
 
+def test_a_reply_that_inflates_past_the_limit_is_refused(case):
+    report = case("reply-inflates.txt")
+    assert (report.verdict, report.fault.rule) == ("unreadable", "too-large")
+
+
 def test_the_demo_won_and_the_save_counts_the_help(case):
     line = recorded_line(case("pysol-demo-win.pso"))
     assert (line.solver_from, line.hints, line.takebacks) == (0, 3, 5)
