@@ -41,7 +41,7 @@ class Fact:
 
 
 @attrs.frozen
-class Played(Fact):
+class MoveMade(Fact):
     """Someone played the move from the position `before` to `on`. The earliest time holds."""
 
     before: PositionId
@@ -53,7 +53,7 @@ class Played(Fact):
 
     @property
     def key(self) -> Hashable:
-        return Played, self.on, self.by
+        return MoveMade, self.on, self.by
 
     @property
     def rank(self) -> tuple[Any, ...]:
@@ -298,7 +298,7 @@ def _plays(state: State, ids: dict[int, PositionId], times: Sequence[int]) -> It
     for node in tree.nodes():
         before = ids[tree.parent(node)]
         for by, (moved, seq) in sorted(tree.plays(node).items(), key=lambda play: play[1].seq):
-            yield Played(before, ids[node], moved.move, by, times[seq - 1], moved.auto)
+            yield MoveMade(before, ids[node], moved.move, by, times[seq - 1], moved.auto)
 
 
 def _lines(state: State, ids: dict[int, PositionId]) -> Iterator[Fact]:

@@ -21,9 +21,9 @@ from .facts import (
     LineLabel,
     LineReach,
     MarkClaim,
+    MoveMade,
     NoteText,
     Opinion,
-    Played,
     PositionId,
     Resignation,
     TakeBack,
@@ -127,13 +127,13 @@ class _Log:
     def _say_moves(self, new: Facts) -> None:
         helps = {(fact.on, Author(fact.by)): fact.help for fact in new.of(HadHelp)}
 
-        def say(play: Played) -> None:
+        def say(play: MoveMade) -> None:
             on, help = self.nodes[play.before], helps.get((play.on, play.by))
             self.say(Moved(play.move, play.auto, help, on=on, time=play.time), play.by)
             self.nodes.setdefault(play.on, self.state.seq)
 
         repeated = []
-        for play in new.of(Played):
+        for play in new.of(MoveMade):
             if play.on in self.nodes:
                 repeated.append(play)
             else:

@@ -12,7 +12,17 @@ from attrs import evolve as replace
 
 from .errors import BadEventError
 from .evolve import copied_note_id
-from .facts import DEAL, Fact, Facts, LineLabel, LineReach, MarkClaim, NoteText, Played, Resignation
+from .facts import (
+    DEAL,
+    Fact,
+    Facts,
+    LineLabel,
+    LineReach,
+    MarkClaim,
+    MoveMade,
+    NoteText,
+    Resignation,
+)
 from .fold import fold
 from .lines import identities, next_version, position_ids
 from .names import MAIN, id_on, make_id, provisional_id
@@ -71,7 +81,7 @@ def is_old_news(new: Facts, copy: State, ours: State) -> bool:
         match fact:
             case _ if node is None:
                 return False
-            case Played(by=by):
+            case MoveMade(by=by):
                 return by.name is None or by in ours.tree.plays(node)
             case LineReach(line) | LineLabel(line):
                 return line in ours.labels or line not in new_names

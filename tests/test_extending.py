@@ -27,9 +27,9 @@ ROW = """_ROWS = (
 
 FILE = '''"""A FreeCell game on one line: `oneline 1 1a 1b`."""
 
-from .format import Format
-from .writing import Writer
-from .written import WrittenGame
+from ..format import Format
+from ..writing import Writer
+from ..written import WrittenGame
 
 
 def parse(rows, options):
@@ -83,7 +83,7 @@ def test_a_variant_is_one_row(source):
 
 
 def test_a_format_is_one_file(source):
-    (source / "replays" / "formats" / "oneline.py").write_text(FILE)
+    (source / "replays" / "formats" / "solvers" / "oneline.py").write_text(FILE)
     (source.parent / "sent").write_text("oneline 1 1a 1b")
     assert run(source, "import sent --json")["format"] == "oneline"
     run(source, "move 2c")

@@ -7,6 +7,7 @@ import typer
 
 from ... import replays
 from ...engine import InputError
+from ...engine.errors import leave_out
 from ...engine.house_rules import parse_house_rules
 from ...engine.variants import find_variant
 from ...replays.solving.pick_deal import cannot_be_won, wants_winnable
@@ -67,7 +68,12 @@ def new(
             "--deal, --board and --winnable each choose the cards", "Give only one of them."
         )
     house_rules, short_name = parse_house_rules(rule or ()), find_variant(variant).name
-    opening = replays.read_board(board, short_name, cells, house_rules) if board else None
+    try:
+        opening = replays.read_board(board, short_name, cells, house_rules) if board else None
+    except InputError as error:
+        if error.remedy == leave_out("variant"):  # here it is an argument, which cannot be left out
+            raise InputError(error.message, "Name the variant that the file gives.") from error
+        raise
     game = library.new(
         variant,
         deal,

@@ -43,7 +43,7 @@ class FileLog:
         """
         encoded = list(map(encode, events))
         content = encoded[:1] if origin else encoded[:]
-        # Records kept their ids when cardlog began to tell a solver's output from a person's.
+        # Hash with `solver=False`, so that a record gets the id that older releases gave it.
         if isinstance(start := events[0], Started) and start.solver:
             content[0] = encode(attrs.evolve(start, solver=False))
         game = content_id(content if origin is None else (("origin", origin), content[0]))

@@ -1,4 +1,7 @@
-"""The append-only `events` table: one chain for each game, and one for the shelf."""
+"""The append-only `events` table.
+
+It has a chain for each game, one for the marks that reviews proved in it, and one for the shelf.
+"""
 
 from collections.abc import Iterator, Sequence
 from functools import cached_property

@@ -95,7 +95,7 @@ def check_log(
     fault = None if salvage else fault
     log = FileLog(game, name, tuple(events), state, sound, old=old)
     report = report_on(state.start, state.board, state.at, verdict if fault else "legal")
-    return attrs.evolve(with_history(report, state), fault=fault, make=lambda: log)
+    return attrs.evolve(with_history(report, state), fault=fault, content=log)
 
 
 def _judge(events: Sequence[Event], is_whole: bool) -> State | None:

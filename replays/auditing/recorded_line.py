@@ -15,9 +15,10 @@ from ...events.types import Glyph
 
 @attrs.frozen
 class RecordedLine:
-    """`automatic` has moves' indexes, and `notes` and `glyphs` go by the moves before them.
+    """A record's one line of play.
 
-    A solver made the moves from index `solver_from` on, if that is given.
+    `automatic` holds the indexes of moves. `notes` and `glyphs` are keyed by the number of moves
+    played so far. A solver made the moves from index `solver_from` on, if that is given.
     """
 
     start: Started
@@ -34,7 +35,7 @@ class RecordedLine:
     # Only a save has one: whatever tells its game from others of the same cards.
     origin: str | None = None
 
-    def __call__(self) -> FileLog:
+    def log(self) -> FileLog:
         """The log. It is made only if asked for, since that takes as long as the audit."""
         log = FileLog.of(
             self.events(), origin=self.origin, stands_where_saved=self.origin is not None

@@ -1,6 +1,6 @@
 """The report of an audit: its findings, and the game that it found."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 
 import attrs
 
@@ -42,7 +42,8 @@ def too_many_events(line: int | None = None) -> RecordError:
 class Report(Findings):
     """The audit of one game, from which the game itself can be had."""
 
-    _make: Callable[[], FileLog] | None = attrs.field(default=None, repr=False, eq=False)
+    # None in a report that came from another process.
+    _content: FileLog | RecordedLine | None = attrs.field(default=None, repr=False, eq=False)
     # False if the rules had to be assumed.
     _named: bool = attrs.field(default=True, repr=False, eq=False)
 
@@ -50,9 +51,10 @@ class Report(Findings):
         """The game that was audited. Raises the fault, if there is one."""
         if self.fault:
             raise self._error(self.fault)
-        if self._make is None:
+        if self._content is None:
             raise InputError(f"{self.source} was audited in another process", "Use jobs=1.")
-        return Game(self._make())
+        content = self._content
+        return Game(content.log() if isinstance(content, RecordedLine) else content)
 
     def _error(self, fault: Fault) -> CardlogError:
         kind = InputError if self.verdict == "unreadable" else RefusedError
@@ -73,7 +75,7 @@ def names_its_variant(report: Findings) -> bool:
 
 def recorded_line(report: Report) -> RecordedLine | None:
     """What a record or a save says. None for a log or a reply, which have a history."""
-    return report._make if isinstance(report._make, RecordedLine) else None
+    return report._content if isinstance(report._content, RecordedLine) else None
 
 
 def report_on(start: Started, board: Board, moves: int, verdict: AuditVerdict) -> Report:

@@ -20,9 +20,9 @@ from ...events.facts import (
     LastLine,
     LineLabel,
     LineReach,
+    MoveMade,
     NoteText,
     Opinion,
-    Played,
     PositionId,
     Totals,
 )
@@ -154,7 +154,7 @@ def _plays(
     last: dict[Author, int] = {}
     for at, (move, authors) in enumerate(zip(moves, variation.each_moves_authors(), strict=True)):
         for by in authors:
-            yield Played(way[at], way[at + 1], move, by)
+            yield MoveMade(way[at], way[at + 1], move, by)
             last[by] = at + 1
     for by, at in last.items():
         if not by.solver:

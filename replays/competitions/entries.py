@@ -76,7 +76,7 @@ def judge(
 def _sender(report: Report) -> str | None:
     """Who a record says it is from. A log names whoever started it, who may have handed it out."""
     kind = formats().get(report.format or "")
-    return report.player if kind and not kind.sealed else None
+    return report.player if kind and not kind.is_copy else None
 
 
 def file_of(source: str) -> PurePath:

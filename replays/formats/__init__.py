@@ -4,7 +4,7 @@ One whose files cannot be read back gives `WRITERS` instead, by name.
 Detection, reading, writing, extensions and the command line's help all come from this.
 """
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from functools import cache, partial
 from importlib import import_module
 from pkgutil import walk_packages
@@ -27,6 +27,13 @@ def formats() -> Mapping[str, Format]:
     """Every format that can be read, by its name, in the order they are tried on a file."""
     found = [kind for module in _modules() for kind in getattr(module, "FORMATS", ())]
     return {kind.name: kind for kind in sorted(found, key=lambda kind: kind.order)}
+
+
+def recognise(lines: Sequence[str]) -> Format | None:
+    """The format of a file that starts with these lines."""
+    # A copy's notes may quote any other format, so formats of copies are asked first.
+    asked = sorted(formats().values(), key=lambda kind: not kind.is_copy)
+    return next((kind for kind in asked if kind.recognises(lines)), None)
 
 
 def writers() -> dict[str, Writer]:

@@ -45,7 +45,7 @@ class Format:
     # It recognises so little that a remark in a mail may pass for it.
     last_resort: bool = False
     # It is a copy of a game, with that game's id, and its notes may quote anything.
-    sealed: bool = False
+    is_copy: bool = False
     # Passes a file's lines on, with None between two records.
     split: Callable[[Iterator[FileLine]], Iterator[FileLine | None]] = lambda rows: rows
     # Whether a record announces that another follows it.

@@ -131,7 +131,7 @@ class WrittenGame:
     # The result that the record claims, and its line.
     result: tuple[Status, int] | None = None
 
-    # Whether it is what a solver printed. Its audit then says if it wins, though nobody won.
+    # Whether a solver printed it. Its audit then reports a win as won, but credits no player.
     is_solution: bool = False
 
     # These five pass to the `RecordedLine`, which describes them.

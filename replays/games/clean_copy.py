@@ -25,7 +25,7 @@ from ...events.facts import (
     LineDeletion,
     LineLabel,
     LineReach,
-    Played,
+    MoveMade,
     Totals,
     facts,
 )
@@ -66,7 +66,7 @@ def only_lines(game: Game, lines: Iterable[str]) -> Game:
     on_lines = {ids[node] for end in ends for node in (ROOT, *tree.path(end.tip))}
     known = [fact for fact in facts(state, game.times()) if getattr(fact, "on", DEAL) in on_lines]
     reaches = [LineReach(end.key, ids[end.tip]) for end in ends]
-    keys, plays = {end.key for end in ends}, [fact for fact in known if isinstance(fact, Played)]
+    keys, plays = {end.key for end in ends}, [fact for fact in known if isinstance(fact, MoveMade)]
     # Where someone last moved on a line that is left out, their last move on these stands in.
     depths = {id: tree.depth(node) for node, id in ids.items() if id in on_lines}
     guesses = [LastLine(p.by.name, p.on, 0, depths[p.on]) for p in plays if not p.by.solver]

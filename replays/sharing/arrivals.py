@@ -16,9 +16,9 @@ from ...events.facts import (
     LastLine,
     LineLabel,
     LineReach,
+    MoveMade,
     NoteText,
     Opinion,
-    Played,
     PositionId,
     Totals,
     facts,
@@ -127,7 +127,9 @@ def _as_a_record(told: Facts, record: State, ours: State, you: str | None) -> It
             yield from (LineReach(key, tip), LineLabel(key, DEAL, 0, label))
     for fact in told:
         match fact:
-            case Played(on=on, by=Author(by)) if is_held(on, by) and nodes[on] in on_own_lines(by):
+            case MoveMade(on=on, by=Author(by)) if is_held(on, by) and nodes[on] in on_own_lines(
+                by
+            ):
                 pass
             case Opinion(on, by, glyph) if on in our_nodes:
                 # A record speaks for its player, and you may have changed your own glyph in it.
@@ -159,8 +161,8 @@ def _on_lines_of(state: State, player: str | None) -> set[int]:
 
 def _as_latest_play(told: Facts, known: Facts, ours: State) -> Facts:
     """With no order of play given, moves that are news are taken to be their player's latest."""
-    played = {fact.key for fact in known.of(Played)}
-    moved = {fact.by.name for fact in told.of(Played) if fact.key not in played}
+    played = {fact.key for fact in known.of(MoveMade)}
+    moved = {fact.by.name for fact in told.of(MoveMade) if fact.key not in played}
     latest = (
         attrs.evolve(fact, turn=ours.tally(fact.by).turn + 1)
         for fact in told.of(LastLine)

@@ -82,4 +82,4 @@ def _batches(found: Iterable[Target]) -> Iterator[list[Target]]:
 
 
 def _audit_all(batch: list[Target], options: ReadOptions) -> list[Report]:
-    return [attrs.evolve(audit_target(source, options), make=None) for source in batch]
+    return [attrs.evolve(audit_target(source, options), content=None) for source in batch]

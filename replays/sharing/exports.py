@@ -15,7 +15,7 @@ from ...engine.wording import near_miss, quote
 from ...events import DamagedGameError, DatabaseError
 from ...events.chain.file_log import FileLog
 from ...events.errors import CorruptPageError
-from ...events.facts import NoteText, Opinion, Played
+from ...events.facts import MoveMade, NoteText, Opinion
 from ...events.storage import StoredLog, Summary, side_file
 from ..formats import writers
 from ..formats.writing import Contents, Writer, lines_in_view, not_text
@@ -438,7 +438,7 @@ def _spare_unread_play(what: Game | Position | Board | Library, path: Path) -> N
             continue
         if ours := _stored_copy(what, theirs.id):
             merge, _ = merge_of(ours, theirs, ours.repository.player)
-            if merge and any(isinstance(one, Played | NoteText | Opinion) for one in merge.new):
+            if merge and any(isinstance(one, MoveMade | NoteText | Opinion) for one in merge.new):
                 raise InputError(
                     f"{path} has moves or notes of {ours.name} that would be lost",
                     "Take them in first, or choose another file.",

@@ -88,15 +88,15 @@ def importing(
         raise InputError(
             "a game that is merged into another takes no name", remedy=leave_out("into", "name")
         )
-    target = None if into is None else find(library, into).game
-    found = (source for path in paths for source in targets.in_files(path, options))
+    into_id = None if into is None else find(library, into).game
+    found = (record for path in paths for record in targets.in_files(path, options))
     first = list(islice(found, 2))
     if name is not None:
         check_name(name)
         if len(first) > 1:
             raise InputError("a name needs a single game", "Pick one with FILE#1, or give no name.")
-    reports = (targets.audit_target(source, options) for source in chain(first, found))
-    yield from store_reports(library, reports, name, target, select=len(first) == 1)
+    reports = (targets.audit_target(record, options) for record in chain(first, found))
+    yield from store_reports(library, reports, name, into_id, select=len(first) == 1)
 
 
 def store_reports(
@@ -199,14 +199,14 @@ def _update(
     else:
         merge, is_ahead = merge_of(ours, file, you)
         if ours.handle(*([By(you, merge)] if merge else []), select=select)[1]:
-            # A later save has no ids, but may well have only more of the line.
+            # Another program's save has no ids, so it counts as `extended` if it adds no line.
             same_lines = len(ours.state.lines) == len(before.lines)
             is_ahead = same_lines if file.stands_where_saved else is_ahead
             outcome = "extended" if is_ahead and report.format != "reply" else "merged"
     imported = _imported(report, outcome, ours.id, summary.name, before, ours.state)
     if imported.news:
         repository.shelve(Received(ours.id, known, ours.head.seq))
-        # What you did on another machine is no answer to read.
+        # The game is not marked as new if all that arrived is your own, from another machine.
         if you and not summary.new and all(news.by == you for news in imported.news):
             repository.shelve(Read(ours.id))
     return imported

@@ -149,7 +149,7 @@ class _Folder:
         games, is_whole = dict[str, int](), True
         for imported in results:
             # Without its game, so that a large folder need not fit in memory.
-            slim = attrs.evolve(imported, report=attrs.evolve(imported.report, make=None))
+            slim = attrs.evolve(imported, report=attrs.evolve(imported.report, content=None))
             if imported.game is None:
                 self.refused.append(Synced(**attrs.asdict(slim, recurse=False)))
                 is_whole = False

@@ -91,7 +91,7 @@ FORMATS = (
     Format(
         name="html",
         order=20,
-        sealed=True,
+        is_copy=True,
         recognises=_recognises,
         split=split_at(_DOCTYPE.match),
         parse=_parse,

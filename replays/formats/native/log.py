@@ -69,7 +69,7 @@ FORMATS = (
     Format(
         name="log",
         order=10,
-        sealed=True,
+        is_copy=True,
         recognises=_recognises,
         split=_split,
         parse=_parse,

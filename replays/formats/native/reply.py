@@ -104,7 +104,7 @@ FORMATS = (
     Format(
         name="reply",
         order=5,
-        sealed=True,
+        is_copy=True,
         recognises=_recognises,
         split=split_at(_GAME.match),
         parse=_parse,

@@ -19,8 +19,8 @@ from ....events.facts import (
     LastLine,
     LineLabel,
     LineReach,
+    MoveMade,
     NoteText,
-    Played,
     PositionId,
     Resignation,
     Totals,
@@ -123,7 +123,7 @@ def as_reply(
         ordered=bool(details and details.turn is not None),
         old=bool(details and details.turn is None),
     )
-    report = attrs.evolve(with_history(report, log.state), lines=1, make=lambda: log)
+    report = attrs.evolve(with_history(report, log.state), lines=1, content=log)
     if reply.sender == report.player:
         return report
     warning = f"its Details: say that {quote(reply.sender or '')} played, whatever its Player: says"
@@ -183,7 +183,7 @@ class _Reply:
         positions, details = self.positions, self.details
         for at, (move, play) in enumerate(zip(self.end.moves, details.plays, strict=True), 1):
             by, help = self.authors[play // 6], HELPS[play // 2 % 3]
-            yield Played(positions[at - 1], positions[at], move, by, auto=bool(play % 2))
+            yield MoveMade(positions[at - 1], positions[at], move, by, auto=bool(play % 2))
             if help and not by.solver:
                 yield HadHelp(positions[at], by.name, help)
             # Turn 0 is a guess, which stands only until that person's own order of play is known.

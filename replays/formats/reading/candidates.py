@@ -19,7 +19,7 @@ from ...games.findings import Check, Fault
 from ...read_options import ReadOptions
 from ..format import malformed
 from ..written import Reading, WrittenGame
-from .starts import Start, places_moved, possible_starts
+from .starts import PossibleStart, places_moved, possible_starts
 
 # The moves chosen so far, as a linked list: the last, and those before it.
 _Path = tuple[Move, "_Path"] | None
@@ -30,7 +30,7 @@ class Attempt:
     """How far the referee got under one start and one reading, and what stopped it."""
 
     game: WrittenGame
-    start: Start
+    start: PossibleStart
     reading: Reading
     referee: Referee
     fault: Fault | None
@@ -81,7 +81,7 @@ def _as_written(game: WrittenGame) -> WrittenGame:
     return attrs.evolve(game, readings=readings[:1])
 
 
-def _each_start(game: WrittenGame, starts: Iterable[Start]) -> list[Attempt]:
+def _each_start(game: WrittenGame, starts: Iterable[PossibleStart]) -> list[Attempt]:
     attempts: list[Attempt] = []
     won: set[str] = set()
     for start in starts:
@@ -93,13 +93,13 @@ def _each_start(game: WrittenGame, starts: Iterable[Start]) -> list[Attempt]:
     return attempts
 
 
-def _each_reading(game: WrittenGame, start: Start) -> list[Attempt]:
+def _each_reading(game: WrittenGame, start: PossibleStart) -> list[Attempt]:
     attempts = []
     for reading in game.readings:
         attempt = _attempt(game, start, reading)
         if attempt.won or not reading.must_win:
             attempts.append(attempt)
-        # Authors do write one last move that their program had already made.
+        # Accept one move left over: people often write a last move that their program made itself.
         if attempt.won and attempt.spare <= 1 and not game.if_several_fit:
             break
     return attempts
@@ -133,7 +133,7 @@ def _without_first(game: WrittenGame, count: int) -> WrittenGame:
     )
 
 
-def _attempt(game: WrittenGame, start: Start, reading: Reading) -> Attempt:
+def _attempt(game: WrittenGame, start: PossibleStart, reading: Reading) -> Attempt:
     referee = Referee(start.event.board, game.locate)
     moves: Iterable[Playable] = game.moves
     chose = gave_up = False

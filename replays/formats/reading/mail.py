@@ -36,7 +36,7 @@ _TAG = re.compile(r"<(/?\w*+)[^<>]*+>")
 
 
 @attrs.frozen
-class Part:
+class MailPart:
     """`name` is how a message speaks of it."""
 
     name: str
@@ -56,7 +56,7 @@ def is_mail(file: RawFile) -> bool:
     return not ours and not header_names(block).isdisjoint(_TECHNICAL)
 
 
-def parts_of(file: RawFile) -> list[Part]:
+def parts_of(file: RawFile) -> list[MailPart]:
     """The parts of a mail, or of a mailbox's mails, in order."""
     data = file.whole(MAX_MAIL_BYTES, "a mail")
     data = data.decode("utf-16", "replace").encode() if file.is_utf16 else data
@@ -137,7 +137,7 @@ def _parser() -> "Callable[[bytes], EmailMessage]":
     return parse
 
 
-def _parts(message: "MIMEPart") -> Iterator[Part]:
+def _parts(message: "MIMEPart") -> Iterator[MailPart]:
     if message.is_multipart():
         for index, inner in enumerate(message.iter_parts()):
             # An alternative repeats the first, plainer text, but may add attachments.
@@ -147,7 +147,7 @@ def _parts(message: "MIMEPart") -> Iterator[Part]:
     name, data = message.get_filename(), message.get_payload(decode=True)
     assert isinstance(data, bytes)
     if name or message.is_attachment() or message.get_content_maintype() != "text":
-        yield Part(f"the attachment {quote(name)}" if name else "an attachment", data, True)
+        yield MailPart(f"the attachment {quote(name)}" if name else "an attachment", data, True)
         return
     # If the charset is missing or untrue, the bytes are decoded later, as any file's are.
     with suppress(LookupError, ValueError):
@@ -157,7 +157,7 @@ def _parts(message: "MIMEPart") -> Iterator[Part]:
         text = _as_shown(text)
     elif str(message.get_param("format")).lower() == "flowed":
         text = _unflowed(text, "" if str(message.get_param("delsp")).lower() == "yes" else " ")
-    yield Part("the mail's text", text.encode(errors="surrogateescape"), False)
+    yield MailPart("the mail's text", text.encode(errors="surrogateescape"), False)
 
 
 def _unflowed(text: str, joint: str) -> str:

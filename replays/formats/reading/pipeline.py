@@ -1,4 +1,4 @@
-"""Reading a file. Each stage hands its result to the next, and none goes back.
+"""Reading a file. Each stage hands its result to the next.
 
 | Stage | Makes |
 |---|---|
@@ -12,9 +12,10 @@
 | `verdict.py` | of the attempts, the report |
 """
 
+import io
 import sys
 from collections import deque
-from collections.abc import Generator, Iterable, Iterator
+from collections.abc import Generator, Iterable, Iterator, Sequence
 from contextlib import closing, contextmanager
 from functools import lru_cache
 from itertools import islice
@@ -33,27 +34,27 @@ from ...games.findings import Check, Fault
 from ...games.game import Game
 from ...read_options import GivenStart, ReadOptions
 from .. import formats
-from ..format import Format
+from ..format import SUPPORTED, Format
 from ..written import WrittenGame
 from .candidates import try_candidates
 from .lines import RawFile, numbered_lines
-from .mail import is_mail, parts_of
-from .records import Record, binary_record, cut_records, records_of_mail
-from .unwrap import unwrap
+from .mail import MailPart, is_mail, parts_of
+from .records import Record, binary_record, cut_records
+from .unwrap import is_a_record, unwrap
 from .verdict import held_to_options, report_from
 
 File = str | Path | IO[bytes]
 
 
 def find_records(path: File, options: ReadOptions) -> Generator[Record, None, None]:
-    """Each game in a file (`-` is standard input), with only one in memory at a time."""
+    """Each game in a file (`-` is standard input), as a stream. Only a mail is read whole."""
     source, number = _name_of(path), 0
     forced = formats()[options.format] if options.format else None
     try:
         with _opened(path) as stream:
             file = RawFile(stream)
             if is_mail(file):
-                found: Iterable[Record] = records_of_mail(parts_of(file), _in_file, forced)
+                found: Iterable[Record] = _in_mail(parts_of(file), forced)
             else:
                 found = _in_file(file, forced)
             for number, record in enumerate(found, 1):
@@ -67,6 +68,46 @@ def _in_file(file: RawFile, forced: Format | None) -> Iterable[Record]:
     if save := binary_record(file):
         return [save]
     return cut_records(unwrap(numbered_lines(file)), forced)
+
+
+def _in_mail(parts: Sequence[MailPart], forced: Format | None) -> list[Record]:
+    """The records of each part that has any. Beside an attached game, a covering note has none."""
+    found: list[tuple[MailPart, list[Record]]] = []
+    refusals: list[Fault] = []
+    for part in parts:
+        try:
+            # Even a format that is asked for is not forced on a covering note or a picture.
+            records = list(_in_file(RawFile(io.BytesIO(part.data)), None))
+            if forced:
+                records = list(_in_file(RawFile(io.BytesIO(part.data)), forced))
+            found.append((part, records))
+        except RecordError as error:
+            fault = attrs.evolve(error.fault, message=f"{part.name}: {error}")
+            if fault.rule is Check.TOO_LARGE:
+                found.append((part, [Record(fault=fault)]))
+            elif part.attached:
+                refusals.append(fault)
+    if any(part.attached for part, _ in found):
+        found = [(part, held) for part, held in found if part.attached or _is_a_game(held[0])]
+    if not found:
+        nothing = Fault(Check.UNSUPPORTED_FORMAT, "this mail holds no game", hint=SUPPORTED)
+        raise RecordError(refusals[0] if refusals else nothing)
+    read = {id(part) for part, _ in found}
+    skipped = dict.fromkeys(p.name for p in parts if id(p) not in read and p.data.strip())
+    said = [f"no game is in {' or '.join([*skipped][:5])}"] if skipped else []
+    return [
+        attrs.evolve(
+            record,
+            assumed=(f"the record is in {part.name}", *said, *record.assumed),
+            followed=record is not found[-1][1][-1],
+        )
+        for part, records in found
+        for record in records
+    ]
+
+
+def _is_a_game(record: Record) -> bool:
+    return bool(record.fault) or is_a_record(formats()[record.format or ""], record.rows)
 
 
 def audit_record(record: Record, options: ReadOptions, *, may_differ: bool = False) -> Report:
@@ -182,7 +223,11 @@ def check_options(options: ReadOptions) -> None:
     """Raise `InputError` if the options are wrong whatever file they are used on."""
     for what, name, known in (
         ("format", options.format, formats()),
-        ("reading", options.reading, formats()["standard"].readings),
+        (
+            "reading",
+            options.reading,
+            [name for kind in formats().values() for name in kind.readings],
+        ),
     ):
         if name is not None and name not in known:
             hints = (near_miss(name, known), f"The {what}s are {', '.join(known)}.")

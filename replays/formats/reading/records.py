@@ -1,22 +1,20 @@
 """From a file's lines to its records: finding the format, and cutting between the games."""
 
-import io
 import re
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from itertools import chain
 
 import attrs
 
 from ...auditing.report import RecordError
 from ...games.findings import AuditVerdict, Check, Fault
-from .. import formats
+from .. import formats, recognise
 from ..format import STOCK_GAME, SUPPORTED, Format, too_large, unsupported
 from ..headers import known_key
 from ..remarks import without_sign_off
 from ..words import DEAL_TITLE
 from .lines import Excess, RawFile
-from .mail import Part
-from .unwrap import Unwrapped, is_a_record, recognise
+from .unwrap import Unwrapped
 
 _STOCK = re.compile(r"^\s*(?:talon|stock|waste)\s*:|<(?:10|[2-9atjqk])[cdhs]>", re.I)
 
@@ -86,7 +84,11 @@ def _format_of(unwrapped: Unwrapped, forced: Format | None) -> Format:
     lines = [text for _, text in head]
     top = next((text.strip() for text in lines if text.strip()), "")
     kind = (forced or recognise(lines)) if top else None
-    if not forced and not (kind and kind.sealed) and any(map(_STOCK.search, _outside_notes(lines))):
+    if (
+        not forced
+        and not (kind and kind.is_copy)
+        and any(map(_STOCK.search, _outside_notes(lines)))
+    ):
         raise unsupported(STOCK_GAME)
     if kind:
         return kind
@@ -107,47 +109,3 @@ def _outside_notes(lines: Sequence[str]) -> Iterator[str]:
             yield before
             if brace:
                 return
-
-
-def records_of_mail(
-    parts: Sequence[Part],
-    records_in: Callable[[RawFile, Format | None], Iterable[Record]],
-    forced: Format | None,
-) -> list[Record]:
-    """The records of each part that has any. Beside an attached game, a covering note has none."""
-    found: list[tuple[Part, list[Record]]] = []
-    refusals: list[Fault] = []
-    for part in parts:
-        try:
-            # Even a format that is asked for is not forced on a covering note or a picture.
-            records = list(records_in(RawFile(io.BytesIO(part.data)), None))
-            if forced:
-                records = list(records_in(RawFile(io.BytesIO(part.data)), forced))
-            found.append((part, records))
-        except RecordError as error:
-            fault = attrs.evolve(error.fault, message=f"{part.name}: {error}")
-            if fault.rule is Check.TOO_LARGE:
-                found.append((part, [Record(fault=fault)]))
-            elif part.attached:
-                refusals.append(fault)
-    if any(part.attached for part, _ in found):
-        found = [(part, held) for part, held in found if part.attached or _is_a_game(held[0])]
-    if not found:
-        nothing = Fault(Check.UNSUPPORTED_FORMAT, "this mail holds no game", hint=SUPPORTED)
-        raise RecordError(refusals[0] if refusals else nothing)
-    read = {id(part) for part, _ in found}
-    skipped = dict.fromkeys(p.name for p in parts if id(p) not in read and p.data.strip())
-    said = [f"no game is in {' or '.join([*skipped][:5])}"] if skipped else []
-    return [
-        attrs.evolve(
-            record,
-            assumed=(f"the record is in {part.name}", *said, *record.assumed),
-            followed=record is not found[-1][1][-1],
-        )
-        for part, records in found
-        for record in records
-    ]
-
-
-def _is_a_game(record: Record) -> bool:
-    return bool(record.fault) or is_a_record(formats()[record.format or ""], record.rows)

@@ -31,7 +31,7 @@ _LOOSEST: HouseRules = {"build": "any-suit", "empty-pile": "any", "runs": "free"
 
 
 @attrs.frozen
-class Start:
+class PossibleStart:
     """One way for a game to begin, and what had to be assumed for it."""
 
     event: Started
@@ -62,7 +62,7 @@ class _Known:
     places: Sequence[ByPlace]
 
 
-def possible_starts(game: WrittenGame, options: ReadOptions) -> Iterator[Start]:
+def possible_starts(game: WrittenGame, options: ReadOptions) -> Iterator[PossibleStart]:
     """The likeliest start, and then the others that the record allows, the plainest first.
 
     Raises `RecordError` if even the likeliest cannot be laid out.
@@ -168,7 +168,7 @@ def _likeliest(
 
 def _start(
     known: _Known, variant: Variant, cells: int | None, unsaid: HouseRules, guessed: bool = False
-) -> Start:
+) -> PossibleStart:
     """The start under a variant, with house rules that the record leaves `unsaid`."""
     game, layout, number, warnings = known.game, known.layout, known.deal, []
     if cells is None and layout:
@@ -198,7 +198,7 @@ def _start(
         if unsaid is _FORECELL:
             why = "Forecell (Eight Off deals alike, but nothing here needs its rules)"
         assumed.append(f"{write_house_rules(added)}, as in {why}")
-    return Start(event, tuple(assumed), tuple(warnings), named)
+    return PossibleStart(event, tuple(assumed), tuple(warnings), named)
 
 
 def _board(layout: WrittenBoard, variant: Variant, rules: Rules) -> Board:

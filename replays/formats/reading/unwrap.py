@@ -11,7 +11,7 @@ from itertools import chain, dropwhile, groupby, pairwise
 import attrs
 
 from ....events.limits import MAX_LINE
-from .. import formats
+from .. import recognise
 from ..format import FileLine, Format
 from ..headers import known_key, still_in_note
 from ..remarks import QUOTE_MARK, is_notation
@@ -57,18 +57,11 @@ def unwrap(rows: Iterator[FileLine]) -> Unwrapped:
     return text
 
 
-def recognise(lines: Sequence[str]) -> Format | None:
-    """The format of a file that starts with these lines."""
-    # A sealed format's notes may quote any other, so it is asked first.
-    asked = sorted(formats().values(), key=lambda kind: not kind.sealed)
-    return next((kind for kind in asked if kind.recognises(lines)), None)
-
-
 def is_a_record(kind: Format, lines: Sequence[str]) -> bool:
     """Whether lines that a format recognises are more than a remark with a date or a few moves."""
     said = (text for text in lines if known_key(text) not in ("date", "result"))
     solid = any(is_notation(text) or kind.owns(text) for text in said)
-    return kind.sealed or (solid and not kind.last_resort)
+    return kind.is_copy or (solid and not kind.last_resort)
 
 
 def _is_blank(row: FileLine) -> bool:

@@ -80,8 +80,8 @@ def _likeliest_failure(attempts: Sequence[Attempt]) -> Attempt:
         if attempt.start is likeliest.start:
             if attempt.fault.rule is Check.UNDECIDED and not attempt.reading.format:
                 return attempt
-            # Only standard notation has a usual reading; and holding up to a word that is no
-            # move is as much as any reading can do.
+            # One move further is enough if there is no usual reading to prefer (only standard
+            # notation has one), or if this reading stopped only at a word that is no move.
             if not likeliest.reading.name or not attempt.illegal:
                 lead = 1
         if reach(attempt) >= reach(likeliest) + lead:
@@ -207,7 +207,7 @@ def _report(attempt: Attempt, fault: Fault | None, also_assumed: Sequence[str] =
         assumed=tuple(dict.fromkeys(filter(None, (*assumed, *also_assumed)))),
         warnings=tuple(warnings),
         fault=fault,
-        make=line,
+        content=line,
         named=start.named,
     )
     return _with_variations(report, attempt) if attempt.variations and not fault else report
@@ -222,7 +222,7 @@ def _with_variations(report: Report, attempt: Attempt) -> Report:
     if len(events) > MAX_EVENTS:
         raise too_many_events()
     log = FileLog.of(events)
-    return attrs.evolve(with_history(report, log.state), make=lambda: log)
+    return attrs.evolve(with_history(report, log.state), content=log)
 
 
 def _recorded(attempt: Attempt) -> RecordedLine:

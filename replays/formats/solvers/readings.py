@@ -122,7 +122,7 @@ SEARCH_BUDGET = 300_000
 
 
 def fc_solve_readings(moves: Sequence[ByPlace | Fault | str]) -> list[Reading]:
-    """Among moves that have counts, none means one card. With no counts, runs are searched for."""
+    """If any move has a count, a move without one moves one card. If none has, runs are sought."""
     singly = Reading(follow=_singly, format="fc-solve")
     if any(isinstance(move, ByPlace) and move.count for move in map(by_place, moves)):
         return [singly]
