@@ -32,13 +32,12 @@ class Outcome:
             3 if isinstance(error, DatabaseError) else 1 if isinstance(error, RefusedError) else 2
         )
         hint = what_to_do(error.hint, error.remedy)
-        rule = error.refusal.rule if isinstance(error, IllegalMoveError) else error.rule
         if status > self.status:
             self.status = status
-            self.error = {"message": error.message, "hint": hint, "rule": rule}
+            self.error = {"message": error.message, "hint": hint, "rule": error.rule}
         if not self.quiet:
             # A file's message has its rule already.
-            broken = f" [{rule}]" if isinstance(error, IllegalMoveError) else ""
+            broken = f" [{error.rule}]" if isinstance(error, IllegalMoveError) else ""
             complain(error.message + broken, hint)
         return status
 

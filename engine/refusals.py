@@ -46,7 +46,7 @@ class IllegalMoveError(RefusedError):
 
     def __init__(self, refusal: Refusal, move: str = "the move", hint: str | None = None) -> None:
         super().__init__(f"{move} is illegal: {refusal.message}", hint, Remedy("list-moves"))
-        self.refusal = refusal
+        self.refusal, self.rule = refusal, refusal.rule
 
     def __reduce__(self) -> tuple[object, ...]:
         return type(self), (self.refusal,), {**vars(self), "args": self.args}

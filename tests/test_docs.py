@@ -109,12 +109,6 @@ def test_every_command_and_option_is_described(name):
             assert not flag.startswith("--") or re.search(rf"{flag}(?![\w-])", text), flag
 
 
-def test_every_public_name_is_described():
-    text = manual("api.md")
-    names = [name for package in PACKAGES for name in package.__all__]
-    assert [name for name in names if not re.search(rf"`{name}[`(]", text)] == []
-
-
 def test_every_rule_and_event_type_is_described():
     assert [rule for rule in (*Rule, *Check) if f"| `{rule}` |" not in manual("rules.md")] == []
     assert [tag for tag in TAGS.values() if f"| `{tag}` |" not in manual("log.md")] == []

@@ -35,6 +35,7 @@ FILES = {
     "format-2.html": "f6c20301e3ccc1f5ca2eea901a13b8e2226ecea08b2214133ea1b55740c71558",
 }
 PUBLIC_IN_STATE = {"start", "board", "line", "at", "seq"}
+NOT_PUBLIC = {"Game.log", "Game.check_stored", "Library.repository"}
 FORMAT_1_TAGS = {
     "started",
     "moved",
@@ -192,7 +193,8 @@ def describe(name, thing):
         ours = [kind for kind in reversed(thing.__mro__) if kind.__module__.startswith("cardlog")]
         fields = [field for kind in ours for field in inspect.get_annotations(kind)]
         for member in dict.fromkeys([*fields, *sorted(key for kind in ours for key in vars(kind))]):
-            if not member.startswith("_") and (thing is not State or member in PUBLIC_IN_STATE):
+            private = member.startswith("_") or f"{thing.__name__}.{member}" in NOT_PUBLIC
+            if not private and (thing is not State or member in PUBLIC_IN_STATE):
                 yield from describe(f"{name}.{member}", getattr(thing, member, None))
 
 

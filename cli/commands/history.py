@@ -31,13 +31,15 @@ def log(
     library = open_library(context, db)
     found = locate(context, library, game).game
     width = len(str(len(found.events)))
+    # Events that came without a time leave its column blank, if any other has one.
+    no_time = " " * len("  2000-01-01 00:00") if any(found.times()) else ""
     for logged in read_log(found):
         tag = TAGS[type(logged.event)]
         if as_json:
             say_json({"game": found.id, "seq": logged.seq, "type": tag} | _fields(logged))
         else:
             when = time.strftime("  %Y-%m-%d %H:%M", time.localtime(logged.time))
-            envelope = f"{logged.seq:>{width}}{when if logged.time else ''}"
+            envelope = f"{logged.seq:>{width}}{when if logged.time else no_time}"
             say(f"{dim(envelope)}  {tag:<9} {_in_words(logged)}")
 
 

@@ -100,13 +100,17 @@ def export(
     elif writers()[format].binary and (as_json or sys.stdout.isatty()):
         not_text()
     what: Library | Game | Position = library
-    one_line = None
+    one_line = chosen = None
     if not everything:
         what = _one_game(context, library, ref, salvage)
-        what = replays.only_lines(what.game, lines).position() if lines else what
+        if lines and output and writers()[format].whole_game:
+            # `export_to` needs the stored game, to see that no friend's move is written over.
+            chosen = lines
+        elif lines:
+            what = replays.only_lines(what.game, lines).position()
         what = what.seek(what.length) if format == "reply" else what
         parts = parse_ref(ref or "")
-        if writers()[format].write_game and parts == RefParts(parts.game):
+        if chosen or (writers()[format].write_game and parts == RefParts(parts.game)):
             what = what.game
         elif not writers()[format].whole_game:
             one_line = what.ref + (f" (of {what.length})" if what.at < what.length else "")
@@ -122,7 +126,14 @@ def export(
                 _print(pieces, format, as_json, progress, told)
             else:
                 export_to(
-                    what, output, format, overwrite=force, salvage=salvage, start=start, tell=tell
+                    what,
+                    output,
+                    format,
+                    overwrite=force,
+                    salvage=salvage,
+                    start=start,
+                    tell=tell,
+                    lines=chosen,
                 )
     except NotWrittenError as error:
         # The games that were left out say more about the cause.

@@ -47,7 +47,7 @@ class Grade:
 
 
 def grade(board: Board) -> Grade:
-    """The grade of a position. One that cannot be won comes out `hard`, so ask `search` first."""
+    """The grade of a position. One that cannot be won comes out `hard`, so solve it first."""
     table = PileTable(board.rules)
     start, slips = table.pack(apply_moves(board, safe_moves(board))), _slips()
     return Grade(sum(_wins(table, start, slips) for _ in range(TRIES)))

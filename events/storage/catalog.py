@@ -136,10 +136,10 @@ class Catalog:
 
     def player(self) -> str | None:
         """Who plays in this database."""
-        last = self._log.head(_PLAYER_CHAIN).seq
-        for entry in self._log.entries(_PLAYER_CHAIN, after=last - 1):
-            # If the name is damaged, play goes on without one.
-            with suppress(BadEventError):
+        # If the name is damaged, the sound games can still be listed and played, anonymously.
+        with suppress(BadEventError, CorruptPageError):
+            last = self._log.head(_PLAYER_CHAIN).seq
+            for entry in self._log.entries(_PLAYER_CHAIN, after=last - 1):
                 return decode_introduction(entry.type, entry.body).player
         return None
 
@@ -180,6 +180,11 @@ class Catalog:
         with suppress(CorruptPageError):
             if any(game not in listed and not self.by_id(game) for game in self._log.games()):
                 self.rebuild()
+
+    def check_words(self) -> None:
+        """Raise `CorruptPageError` if a text's last page is zeros, which SQLite cannot see."""
+        if self._select("game", "instr(CAST(words AS BLOB), x'00')"):
+            raise failure(self._connection.path, "CORRUPT")
 
     def reindex(self) -> None:
         """Rebuild, and mend any damage to the file that is not in its events."""

@@ -74,6 +74,7 @@ class Repository:
     def check(self) -> None:
         """Read every page of the file, and raise `DatabaseError` if one is damaged."""
         self._connection.check()
+        self.catalog.check_words()
 
     def copy_to(self, path: Path) -> None:
         copy_database(self._connection, path)

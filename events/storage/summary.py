@@ -109,7 +109,7 @@ def searched_words(state: State) -> str:
         *state.owners.values(),
         *(note.by for note in state.notes.values() if note),
     }
-    return "\n".join([*filter(None, authors), *state.lines, *notes]).casefold()
+    return "\n".join([*filter(None, authors), *state.lines, *notes]).casefold().replace("\0", "")
 
 
 def _people(state: State, parts: dict[str | None, Part], playing: set[str | None]) -> list[Any]:

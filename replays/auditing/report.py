@@ -5,6 +5,7 @@ from collections.abc import Iterator
 import attrs
 
 from ...engine import Board, CardlogError, InputError, RefusedError, Remedy, Status, status
+from ...engine.errors import leave_out
 from ...engine.variants import VARIANTS
 from ...engine.wording import plural
 from ...events import Started, State
@@ -52,7 +53,9 @@ class Report(Findings):
         if self.fault:
             raise self._error(self.fault)
         if self._content is None:
-            raise InputError(f"{self.source} was audited in another process", "Use jobs=1.")
+            raise InputError(
+                f"{self.source} was audited in another process", remedy=leave_out("jobs")
+            )
         content = self._content
         return Game(content.log() if isinstance(content, RecordedLine) else content)
 

@@ -125,9 +125,10 @@ def export(
 ) -> str | bytes:
     """A file's content: bytes for `png` and `gif`, and otherwise text.
 
-    `log`, `html`, `csv` and `markdown` hold the whole game, and so does `text` if it is given a
-    game. Others run up to the position, and a `gif` begins after `start` moves. With `lines`, a
-    game has only those, the first as its trunk. A bare board can be an `svg` or a `png`.
+    `log`, `html`, `csv`, `markdown` and `transcript` hold the whole game, and so does `text` if it
+    is given a game of several lines. Others run up to the position, and a `gif` begins after
+    `start` moves. With `lines`, a game has only those, the first as its trunk. A bare board can be
+    an `svg` or a `png`.
 
     >>> game = Library(":memory:").new("freecell", 1)
     >>> print(export(game.move("1a 1b").position, "text"), end="")

@@ -21,7 +21,7 @@ NEW = ["new", "freecell", "--deal", "1", "--name", "first"]
 
 
 @contextmanager
-def batch(*options):
+def batch(*options, remarks=b""):
     """Gives `ask`, which sends a request, or raw bytes, and waits for its answer."""
     pipes = dict.fromkeys(("stdin", "stdout", "stderr"), subprocess.PIPE)
     with subprocess.Popen([*CARDLOG, "batch", *options], **pipes) as process:
@@ -35,14 +35,14 @@ def batch(*options):
         ask.process = process
         yield ask
         if process.poll() is None:
-            assert (*process.communicate(timeout=30), process.returncode) == (b"", b"", 0)
+            assert (*process.communicate(timeout=30), process.returncode) == (b"", remarks, 0)
 
 
 def test_it_answers_as_each_command_does_under_json(cli, library):
     library.new("freecell", 1, name="first").move("1a 1b")
     lines = ["show", "moves", "list", "log", "tree", "export", "replay", "diff @0 @2", "rules"]
     lines += ["export --format csv", "audit --all", "move 12", "show nowhere", "show --bad", "shwo"]
-    with batch() as ask:
+    with batch(remarks=b"Wrote 1 line, with no notes.\n") as ask:
         for line in lines:
             alone = cli(f"{line} --json")
             error = json.loads(alone.err.splitlines()[-1])["error"] if alone.status else None

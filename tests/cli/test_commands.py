@@ -313,3 +313,10 @@ def test_hide_gives_the_command_that_brings_that_game_back(cli):
         cli(line)
     [command] = re.findall("`cardlog (.*)`", cli("hide 'old one'").out)
     assert cli(command).out == "old one is listed.\n"
+
+
+def test_new_names_no_option_that_it_lacks(cli):
+    cli("new bakers-two-deck --deal 1")
+    cli("export -o two.json")
+    ran = cli("new freecell --board two.json")
+    assert (ran.status, "Name the variant" in ran.err, "--variant" in ran.err) == (2, True, False)

@@ -143,7 +143,7 @@ def test_a_log_that_powershell_re_encoded_says_so(library, tmp_path, page, saved
     text = export(game).encode().decode(page).replace("\n", "\r\n")
     (file := tmp_path / "game.cardlog").write_bytes(text.encode(saved_as))
     [report] = audit(file)
-    assert (report.verdict, "PowerShell" in report.fault.message) == ("tampered", True)
+    assert (report.verdict, "PowerShell" in report.fault.hint) == ("tampered", True)
 
 
 def test_an_edit_is_not_blamed_on_powershell(library, tmp_path):

@@ -115,15 +115,15 @@ def test_a_survey_under_house_rules(cli):
     assert (verdicts(""), verdicts("--rule build=never")) == (["winnable"] * 2, ["unwinnable"] * 2)
 
 
-def test_a_record_names_the_lines_owner_and_says_what_it_leaves_out(cli, monkeypatch):
+def test_a_record_names_the_lines_owner_and_who_played_what(cli, monkeypatch):
     for line in ("whoami north", "new freecell --deal 1 --name one", "move 1a"):
         cli(line)
     monkeypatch.setenv("CARDLOG_PLAYER", "south")
     cli("move 1b")
     ran = cli("export --all --format text")
     assert "Player: south" in ran.out
-    assert "one: this format leaves out 1 other line" in ran.err
-    assert "leaves out who played what" in ran.err
+    assert "{[%by north]} 1a (1a) {[%by south]} 1b" in ran.out
+    assert ran.err == "Wrote 2 lines, with no notes.\n"
 
 
 def test_list_goes_by_result_or_by_status(cli):

@@ -258,6 +258,7 @@ print(replays.export(replays.Library(":memory:").new("freecell", 1), "transcript
 
 def test_the_manual_leads_to_a_test_that_fails_when_a_move_changes(tmp_path, monkeypatch):
     monkeypatch.delenv("CI", raising=False)  # pytest then cuts messages short, as it does for users
+    monkeypatch.delenv("PYTEST_XDIST_WORKER", raising=False)  # syrupy reports nothing in a worker
     page, statuses = (ROOT / "docs" / "snapshots.md").read_text(), []
     for kind, file, text in re.findall(r"^```(\w+)(?: name=(\S+))?\n(.*?)^```$", page, re.M | re.S):
         if file:

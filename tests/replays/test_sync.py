@@ -99,7 +99,7 @@ def killed_at(step):
     with pytest.MonkeyPatch.context() as patch, suppress(Killed):
         for owner, name in (
             (syncing, "flush_to_disk"),
-            (syncing, "remember"),
+            (syncing.Repository, "remember"),
             (Path, "replace"),
             (Path, "unlink"),
             (syncing.Repository, "load"),
@@ -658,7 +658,7 @@ def test_a_damaged_page_of_the_cache_is_mended(cli, folder, tmp_path, first):
     assert rows(path) == events
 
 
-@pytest.mark.parametrize("what", ["ours", "--all"])
+@pytest.mark.parametrize("what", ["ours", "--all", "ours --line main"])
 def test_export_does_not_write_over_a_friends_line(cli, what):
     cli("new freecell --deal 1 --name ours")
     cli("export -o both.cardlog")
