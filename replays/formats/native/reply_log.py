@@ -38,6 +38,9 @@ from ..format import malformed
 from ..headers import write_header
 from .reply_details import HELPS, Details, check_moves, check_of, layout_of, pack
 
+# The version of the label that `Line:` gives. Any other outranks it, and `Details:` omits it.
+_FROM_HEADER = -1
+
 
 def write_reply(position: Position) -> str:
     """The whole of the position's line, with the sender's own notes."""
@@ -56,7 +59,8 @@ def write_reply(position: Position) -> str:
         return 6 * authors.index(author) + 2 * HELPS.index(help) + moved.auto
 
     record = _record(game, sender, end.moves, [(depths[note.on], note.text) for note in own])
-    top = f"Game: {game.id}\nLine: {write_header(identities(state)[end.line].label)}\n"
+    known_as = identities(state)[end.line].label
+    top = f"Game: {game.id}\nLine: {write_header(known_as)}\n"
     text = writers()["text"].write(record)
     details = Details(
         layout=layout_of(top + text),
@@ -70,6 +74,7 @@ def write_reply(position: Position) -> str:
             (depths[on], version, label)
             for (on, version), label in sorted(state.labels.get(line.key, {}).items())
             if label and on in depths and (line.id, label, version) != (MAIN_ID, MAIN, 0)
+            if (on, version, label) != (ROOT, _FROM_HEADER, known_as)
         ),
         notes=tuple((depths[n.on], check_of(n.text), n.id, n.time, n.version) for n in own),
         deleted=tuple(
@@ -204,7 +209,7 @@ class _Reply:
         yield LineReach(self.line, self.positions[-1])
         for at, version, label in self.details.labels:
             yield LineLabel(self.line, self.positions[at], version, label)
-        yield LineLabel(self.line, DEAL, -1, self.label)
+        yield LineLabel(self.line, DEAL, _FROM_HEADER, self.label)
 
     def _notes(self) -> Iterator[Fact]:
         described: defaultdict[tuple[int, int], list[tuple[str, int | None, int]]] = defaultdict(
