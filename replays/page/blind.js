@@ -14,10 +14,11 @@ function endBlind(visitor) {
   visitor.save(losing.line.name, losing.at);
 }
 
-/** The page has no solver: it knows only the move that lost, and those that begin a win. */
+/** The page has no solver: it knows only the move marked as losing, and those that begin a win. */
 function blindVerdict(visitor) {
   const losing = game.steps[visitor.own.blind];
-  if (forkOf(here.step, losing.parent) === here.step) return CHALLENGE;
+  if (forkOf(here.step, losing.parent) === here.step)
+    return "The review says this could still be won. Find a move that keeps it so.";
   const tried = here.path[losing.at];
   if (tried?.parent !== losing.parent) return "That leaves the game earlier. Play on, and see.";
   // One empty cell or pile is as good as another.
@@ -25,7 +26,8 @@ function blindVerdict(visitor) {
   const aim = (step) => (before.at(step.to).length ? step.to : step.to.kind);
   const isTried = (step) =>
     step.from === tried.from && step.cards[0] === tried.cards[0] && aim(step) === aim(tried);
-  if (isTried(losing)) return `Your move ${losing.at} is the one that lost. Undo, and try another.`;
+  if (isTried(losing))
+    return `Your move ${losing.at} is the one that the review says lost. Undo, and try another.`;
   const beginsWin = (tip) =>
     tip.status === "won" &&
     forkOf(tip, losing) === losing.parent &&

@@ -86,7 +86,7 @@ class Chart {
     const signs = Object.keys(MARKS).filter((word) => marked(word).length);
     byId("legend").replaceChildren(
       ...authors.map(authorLabel),
-      ...signs.map((word) => make("span", "", make("i", `key ${word}`), word)),
+      ...signs.map((word) => make("span", "", make("i", `key ${word}`), `marked ${word}`)),
     );
   }
 }

@@ -58,10 +58,11 @@ class Game {
       const [author, id] = view.noteAuthors[note];
       return { step: steps[step], text, by: view.names[author], id };
     });
-    this.marks = view.marks.map(([on, since, mark]) => ({
+    this.marks = view.marks.map(([on, since, mark], number) => ({
       on: steps[on],
       since: steps[since],
       mark,
+      by: view.names[view.markAuthors[number]],
     }));
     const playsBy = view.names.map(() => new Map());
     for (const [step, player, help, solver, auto] of view.alsoPlayed) {
@@ -143,7 +144,7 @@ class Game {
     const over = this.marksAlong(path).filter(
       ({ on, since }) => since.at < step.at && step.at <= on.at,
     );
-    return over.find(({ mark }) => mark === "losing")?.mark ?? over[0]?.mark;
+    return over.find(({ mark }) => mark === "losing") ?? over[0];
   }
 
   /** The most cards that a pile ever holds, on any line. */

@@ -68,7 +68,8 @@ class MoveList {
   }
 
   row(game, step, { auto, help, solver }, mark) {
-    const [looks, known] = [[auto, help, solver, mark].join(), this.rows.get(step)];
+    const looks = [auto, help, solver, mark?.mark, mark?.by].join();
+    const known = this.rows.get(step);
     if (known?.looks === looks) return known.row;
     const aid = help && !solver ? [make("small", "aid", help)] : [];
     const label = step.parent

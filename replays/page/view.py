@@ -16,8 +16,16 @@ from ..games.game import Game
 # An audit compares a page's view with what `describe` gives. So raise this with any change to
 # that, or honest pages that are already out would fail.
 VERSION = 3
-# What every version of the view says alike, and so what a page of an older one is held to.
-_LASTING = ("name", "variant", "deal", "player", "date", "midGame", "slots", "steps", "lines")
+# For each older version: the keys that still mean what they did, so must equal today's,
+_LASTING: dict[int, tuple[str, ...]] = {
+    1: ("name", "variant", "deal", "player", "date", "usualCells", "midGame", "slots", "steps"),
+}
+_LASTING[2] = (*_LASTING[1], "id", "rules", "houseRules", "marks")
+# and its other keys.
+_CHANGED = {
+    1: ("version", "lines", "notes"),
+    2: ("version", "lines", "notes", "names", "plays", "owners", "ownPlays", "noteAuthors"),
+}
 
 
 def describe(game: Game, known: int = 0) -> dict[str, Any]:
@@ -31,6 +39,8 @@ def describe(game: Game, known: int = 0) -> dict[str, Any]:
     lines, known_as = state.trunk_first, identities(state)
     notes = [note for there in state.notes_by_node.values() for note in there]
     people = {*state.tallies, *state.owners.values(), *(note.by for note in notes)}
+    marks = state.standing_marks
+    people |= {*marks.values()}
     people |= {by for on in state.glyphs for by in state.glyphs_on(on)}
     people |= {author.name for node in tree.nodes() for author in tree.plays(node)}
     names = {name: number for number, name in enumerate(sorted(people, key=lambda by: by or ""))}
@@ -83,9 +93,8 @@ def describe(game: Game, known: int = 0) -> dict[str, Any]:
             for on in sorted(state.glyphs)
             for by, glyph in state.glyphs_on(on).items()
         ],
-        "marks": sorted(
-            [index[on], index[since], mark] for on, since, mark in state.standing_marks
-        ),
+        "marks": [[index[on], index[since], mark] for on, since, mark in marks],
+        "markAuthors": [names[by] for by in marks.values()],
     }
 
 
@@ -167,20 +176,20 @@ def _steps(tree: Tree, known: int) -> tuple[list[list[object]], dict[int, int]]:
     return steps, index
 
 
-def can_be_checked(shown: dict[str, Any]) -> bool:
-    return shown.get("version") in range(1, VERSION + 1)
-
-
 def shows(shown: dict[str, Any], game: Game) -> bool:
-    """Whether a page's view is true to its log."""
-    true = describe(game)
-    if shown["version"] == VERSION:
+    """Whether a page's view, of this version or an older one, is true to its log."""
+    true, version = describe(game), shown["version"]
+    if version == VERSION:
         return shown == true
+    # Otherwise a page of today could escape the full check by claiming to be older.
+    if shown.keys() != {*_LASTING[version], *_CHANGED[version]}:
+        return False
     true["lines"].sort(key=lambda line: game.state.lines[line[0]].born)
-    if any(shown.get(key) != true[key] for key in _LASTING):
+    true["marks"].sort()
+    if any(shown[key] != true[key] for key in (*_LASTING[version], "lines")):
         return False
     # Older releases ordered notes otherwise, and could show one twice.
     index = {node: number for number, node in enumerate([ROOT, *game.state.tree.nodes()])}
     written = {str([index[e.on], e.text]) for e in game.events if isinstance(e, Noted | Edited)}
-    notes = shown.get("notes")
+    notes = shown["notes"]
     return isinstance(notes, list) and {*map(str, true["notes"])} <= {*map(str, notes)} <= written

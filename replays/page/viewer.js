@@ -143,17 +143,18 @@ function switchTo(line) {
   visit(line, forkOf(here.step, line.tip).at);
 }
 
-/** The first move that a review marks as losing: on the line on show, or else on any. */
-function losingMove() {
-  const losing = (marks) => marks.find(({ mark }) => mark === "losing")?.on;
+/** The first mark of a losing move: on the line on show, or else on any. */
+function losingMark() {
+  const losing = (marks) => marks.find(({ mark }) => mark === "losing");
   return losing(game.marksAlong(here.path)) ?? losing(game.marks);
 }
 
-/** Say which move lost the game, where that is news, and offer to `retry(step)`. */
+/** Say which move is marked as losing, where that is news, and offer to `retry(step)`. */
 function offerRetry(retry, atOpening) {
-  const step = losingMove();
+  const claim = losingMark();
+  const step = claim?.on;
   if (!step || !(atOpening || here.step === step)) return [];
   const where = here.path[step.at] === step ? "" : ` of ${step.line.name}`;
-  const words = here.step === step ? "" : `Move ${step.at}${where} lost this game. `;
-  return [words, button(() => retry(step), "Try it again, blind")];
+  const words = [...reviewSays(claim), `move ${step.at}${where} lost this game. `];
+  return [...(here.step === step ? [] : words), button(() => retry(step), "Try it again, blind")];
 }

@@ -1,12 +1,11 @@
 // Moves, people and marks in words.
 
-// A mark is what a review proved, so its sign is none of the glyphs that give an opinion.
+// A mark is a review's finding, so its sign is none of the glyphs that give an opinion.
 const MARKS = {
-  losing: ["x", "This move lost the game."],
-  wasted: ["~", "There is a shorter way."],
+  losing: ["x", "this move lost the game."],
+  wasted: ["~", "there is a shorter way."],
 };
 const ENDINGS = { won: "won", lost: "lost", playing: "unfinished" };
-const CHALLENGE = "This could still be won. Find a move that keeps it so.";
 const HOW_TO_MOVE = "Drag a card, or tap it and then its place.";
 const DOT = " \u00b7 ";
 
@@ -33,12 +32,17 @@ function credit(play) {
   return play.help && !play.solver ? [...name, ` (${play.help})`] : name;
 }
 
+/** Anyone can write a mark into a log, so it is always given as its author's word. */
+const reviewSays = ({ by }) =>
+  by === null ? ["A review says "] : ["A review by ", quoted(by), " says "];
+
 /** A review's mark as a sign, or else in words. */
-function markLabel(mark, inWords) {
-  if (!mark) return [];
-  const [sign, words] = MARKS[mark];
-  const label = make("b", `mark ${mark}`, inWords ? ` ${sign} ${words}` : sign);
-  label.title = words;
+function markLabel(claim, inWords) {
+  if (!claim) return [];
+  const [sign, finding] = MARKS[claim.mark];
+  const words = make("span", "", ...reviewSays(claim), finding);
+  const label = make("b", `mark ${claim.mark}`, ...(inWords ? [` ${sign} `, words] : [sign]));
+  label.title = words.textContent;
   return [label];
 }
 

@@ -284,11 +284,13 @@ def test_authors_marks_and_moves_from_home_show(watch, library):
     game.note("hm")
     review(game.position()).save()
     page = watch(game.position(), "#main@3")
-    assert page.text_content("#caption").endswith("by <i>north ~ There is a shorter way.")
+    assert page.text_content("#caption").endswith(
+        "by <i>north ~ A review by <i>north says there is a shorter way."
+    )
     assert page.inner_text("#notes") == "<i>north: hm"
     assert "from-home=yes" in page.inner_text("#warnings")
     assert "by the solver" in page.inner_text("#lines")
-    assert texts(page, "#legend span") == ["<i>north", "wasted"]
+    assert texts(page, "#legend span") == ["<i>north", "marked wasted"]
     assert texts(page, "#moves .turn") == ["<i>north"]
     assert page.locator("#plot-authors path").count() == 1
     assert page.get_attribute("#plot-wasted", "d").startswith("M")

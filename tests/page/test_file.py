@@ -7,14 +7,15 @@ from importlib.resources import files
 import pytest
 
 from cardlog.engine import deal
-from cardlog.events import Started
-from cardlog.events.limits import MAX_LINE, MAX_TEXT
+from cardlog.events import Noted, Started
+from cardlog.events.limits import MAX_LINE, MAX_NAME, MAX_TEXT
+from cardlog.events.tree import ROOT
 from cardlog.replays.formats import formats
 from cardlog.replays.formats.native.log_lines import write_log
 from cardlog.replays.games.findings import Check
 from cardlog.replays.page import view
 from cardlog.replays.read_options import ReadOptions
-from support import game_of, page_of
+from support import TESTS, game_of, page_of
 
 
 def read(text):
@@ -56,11 +57,14 @@ def test_styles_and_scripts_are_ascii():
 @pytest.mark.parametrize("character", ["<", "🂡", "\\", "\x01"])
 def test_the_longest_texts_make_no_line_too_long(character):
     board, longest = deal("freecell", 1), character * MAX_TEXT
-    game = game_of([Started("freecell", 1, board, longest, longest)])
+    game = game_of(
+        [Started("freecell", 1, board, longest[:MAX_NAME], longest), Noted(ROOT, longest)]
+    )
     text = page_of(game.position())
     assert max(map(len, text.encode().split(b"\n"))) < MAX_LINE
     report = read(text)
     assert (report.game().start, report.warnings) == (game.start, ())
+    assert report.game().position().notes == game.position().notes
 
 
 def test_lines_share_their_moves(won):
@@ -94,11 +98,42 @@ def test_a_page_that_shows_other_than_its_log_is_tampered(branched, old, new):
     assert report.fault.line == line_of(text, 'id="cardlog-view"')
 
 
-@pytest.mark.parametrize("new", ['{"version":999', '{"version"'])
-def test_a_view_that_cannot_be_compared_leaves_the_log_readable(branched, new):
-    report = read(page_of(branched.position()).replace(f'{{"version":{view.VERSION}', new))
-    assert report.game().events == branched.events
-    assert "only the page's log was checked" in report.warnings[0]
+VERSION = f'{{"version":{view.VERSION}'
+
+
+@pytest.mark.parametrize(
+    ("old", "new", "rule", "cause"),
+    [
+        (VERSION, '{"version":99', Check.UNSUPPORTED_FORMAT, "a later release or was altered"),
+        (VERSION, '{"version"', Check.MALFORMED, "missing or damaged"),
+        (VERSION, '{"version":0', Check.MALFORMED, "missing or damaged"),
+        (VERSION, '{"version":true', Check.MALFORMED, "missing or damaged"),
+        (VERSION, '{"version":[]', Check.MALFORMED, "missing or damaged"),
+        (VERSION, '{"edition":3', Check.MALFORMED, "missing or damaged"),
+        ('id="cardlog-view"', 'id="other"', Check.MALFORMED, "missing or damaged"),
+        ('id="cardlog-view">', 'id="cardlog-view">[]</script>', Check.MALFORMED, "damaged"),
+    ],
+)
+def test_a_page_whose_display_cannot_be_checked_is_unreadable(branched, old, new, rule, cause):
+    report = read(page_of(branched.position()).replace(old, new))
+    assert (report.verdict, report.fault.rule) == ("unreadable", rule)
+    assert cause in report.fault.message
+
+
+@pytest.mark.parametrize("older", range(1, view.VERSION))
+def test_a_page_cannot_pass_for_an_older_one(branched, older):
+    report = read(page_of(branched.position()).replace(VERSION, f'{{"version":{older}'))
+    assert (report.verdict, report.fault.rule) == ("tampered", Check.FALSE_BOARD)
+
+
+@pytest.mark.parametrize("release", range(1, view.VERSION))
+def test_the_page_of_an_older_release_is_checked(release):
+    text = (TESTS / f"fixtures/format-{release}.html").read_text()
+    assert (read(text).verdict, read(text).warnings) == ("legal", ())
+    assert read(text.replace('"playing"', '"won"', 1)).verdict == "tampered"
+    # Release 1 had no marks, and this page of release 2 has one.
+    old, new = {1: (',"notes":', ',"marks":[],"notes":'), 2: ('[25,24,"l', '[24,23,"l')}[release]
+    assert read(text.replace(old, new, 1)).verdict == "tampered"
 
 
 def test_the_view_changes_only_with_its_version(branched, won):
@@ -106,12 +141,31 @@ def test_the_view_changes_only_with_its_version(branched, won):
     games = (branched, won("bakers-two-deck"), won("eight-off"))
     for game in games:
         game.id = "0123456789abcdef"
-    views = [[view.describe(game, number + 1) for game in games] for number in range(view.VERSION)]
-    for each in views[1]:
+    views = [view.describe(game) for game in games]
+
+    def digest(views):
+        return sha256(json.dumps(views).encode()).hexdigest()[:16]
+
+    # Today's view still holds all that release 1 wrote for these games.
+    first = [
+        "name",
+        "variant",
+        "deal",
+        "player",
+        "date",
+        "usualCells",
+        "midGame",
+        "slots",
+        "steps",
+        "lines",
+        "notes",
+    ]
+    as_first = [{"version": 1} | {key: each[key] for key in first} for each in views]
+    assert digest(as_first) == "d4f061012c20a21d"
+    for each in views:
         # A note's id is made from the time.
         each["noteAuthors"] = [(author, len(id)) for author, id in each["noteAuthors"]]
-    digests = [sha256(json.dumps(each).encode()).hexdigest()[:16] for each in views]
-    assert digests == ["d4f061012c20a21d", "72b2f99e7d4e1e1e"]
+    assert (view.VERSION, digest(views)) == (3, "30605662b474e8e8")
 
 
 def test_other_pages_are_unreadable(branched):

@@ -9,7 +9,7 @@ from browsers import POINTS, Finger, Mouse, assert_shows, texts
 from cardlog.engine import deal, legal_moves, play
 from cardlog.replays import Library, audit, bundled_games, export, import_games, read_game, review
 from cardlog.replays.formats.native.reply_details import unpack
-from support import send, win
+from support import TESTS, send, win
 
 PHONE = {"viewport": {"width": 390, "height": 720}, "has_touch": True}
 CLIPBOARD = {"permissions": ["clipboard-read", "clipboard-write"]}
@@ -257,13 +257,22 @@ def test_moves_taken_from_the_solver_are_marked(watch, library):
     assert next(library.games()).hints == 2
 
 
+def test_a_mark_is_its_authors_claim(watch):
+    page = watch(read_game(TESTS / "cases/copies/south-false-mark.cardlog").position())
+    assert page.text_content("#prompt").startswith("A review by south says move 1 lost this game.")
+    page.keyboard.press("ArrowRight")
+    said = "A review by south says this move lost the game."
+    assert page.text_content("#caption .mark") == f" x {said}"
+    assert page.get_attribute("#moves .mark", "title") == said
+
+
 def test_a_losing_move_is_announced_and_can_be_tried_blind(watch, library):
     lost = read_game(bundled_games()["doublet-cell-loss"]).position()
     game = library.new("doublet-cell", lost.game.start.deal)
     game.note("a spoiler", game.move(*lost.moves).position.seek(24))
     review(game.position()).save()
     page = watch(game.position())
-    assert page.text_content("#prompt").startswith("Move 25 lost this game.")
+    assert page.text_content("#prompt").startswith("A review says move 25 lost this game.")
     assert page.get_attribute("#plot-losing", "d").startswith("M862")
     page.click("#auto")
     page.get_by_role("button", name="Try it again, blind").click()
@@ -273,7 +282,7 @@ def test_a_losing_move_is_announced_and_can_be_tried_blind(watch, library):
     assert page.locator("#lines option").count() == 1
     mouse, board = Mouse(page), lost.seek(24).board
     mouse.play(board, lost.moves[24], by_dragging=True)
-    assert page.text_content("#prompt").startswith("Your move 25 is the one that lost.")
+    assert page.text_content("#prompt").startswith("Your move 25 is the one that the review says")
     page.click("#undo")
     mouse.play(board, game.position("rescue").moves[24], by_dragging=False)
     assert page.text_content("#prompt").startswith("Your move 25 keeps the win.")

@@ -211,6 +211,12 @@ def test_hint_and_verdicts(visit, lost):
     assert (lost.position().at, lost.position().help) == (25, "hint")
 
 
+def test_a_mark_that_arrives_is_its_authors_claim(visit, library):
+    [imported] = import_games(library, TESTS / "cases/copies/south-false-mark.cardlog")
+    page = visit(f"{imported.name}@1")
+    sees(page, "A review by south says this move lost the game.")
+
+
 def test_review_and_practice(visit, lost):
     page = visit("lost")
     page.click("#auto")
@@ -283,6 +289,7 @@ def test_import_by_dropping_pasting_and_choosing(visit, library):
     page.fill("#import [name=deal]", "7")
     drop(page, "moves.txt", "1a 2d")
     sees(page, "Added seahaven-7")
+    assert page.input_value("#import [name=deal]") == ""
     page.set_input_files("#import [name=files]", TESTS / "cases/saves" / SAVE)
     sees(page, f"{SAVE}: legal")
     click(page, "Open")

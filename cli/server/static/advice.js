@@ -1,6 +1,7 @@
 // Asking the solver, and showing what it says. Play goes on while it thinks.
 
 const SETTLE = 120; // milliseconds at a position before it is worth asking about
+const CHALLENGE = "This could still be won. Find a move that keeps it so.";
 const VERDICTS = { winnable: "Still win", unwinnable: "Lose", unknown: "Unknown" };
 const IN_PRACTICE = {
   winnable: "That keeps the win. Play on.",
@@ -174,7 +175,7 @@ class Adviser {
         button(
           () => visit(game.line(line.name) ?? here.line, first),
           first === last ? `${first}` : `${first}\u2013${last}`,
-          ...markLabel(mark),
+          ...markLabel({ mark, by: null }),
         );
       const said = why ? `${summary} ${why.text} ` : `${summary} `;
       if (!signal.aborted) report(said, ...mistakes.map(goTo), close("Close"));

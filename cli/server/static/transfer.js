@@ -34,10 +34,12 @@ const importer = {
     const [reports, totals] = [byId("reports"), {}];
     const status = make("p", "", "Reading\u2026");
     reports.replaceChildren(status);
+    let allTaken = true;
     for (const file of files) {
       const tell = (text) =>
         reports.append(make("article", "trouble", make("b", "", quoted(file.name), ": "), text));
       const answer = await trying(() => this.upload(file), tell);
+      allTaken &&= Boolean(answer) && !answer.outcomes.refused;
       for (const report of answer?.reports ?? []) this.show(report);
       for (const [outcome, count] of Object.entries(answer?.outcomes ?? {}))
         totals[outcome] = (totals[outcome] ?? 0) + count;
@@ -45,6 +47,13 @@ const importer = {
     const counts = Object.entries(totals).map(([outcome, count]) => `${counted(count)} ${outcome}`);
     status.textContent = `Games read: ${counts.join(", ") || "none"}.`;
     status.scrollIntoView();
+    if (allTaken) this.forget();
+  },
+
+  /** What was said of one record must not be taken for the next. */
+  forget() {
+    this.form.reset();
+    this.last = [];
   },
 
   async upload(file) {
@@ -167,10 +176,8 @@ onSubmit(importer.form, () => {
   else importer.form.elements.files.click();
 });
 
-// What was said of one record must not be taken for the next.
 byId("import").addEventListener("close", () => {
-  importer.form.reset();
-  importer.last = [];
+  importer.forget();
   byId("reports").replaceChildren();
 });
 

@@ -2,6 +2,8 @@
 
 import re
 from collections.abc import Sequence
+from contextlib import suppress
+from typing import Any
 
 import attrs
 
@@ -59,22 +61,29 @@ def _parse(rows: Sequence[FileLine], options: ReadOptions) -> Report:
 
 
 def _check_view(report: Report, views: list[list[FileLine]]) -> Report:
-    """Hold the moves that the page shows against its log, which is sound."""
-    try:
-        shown = [strict_json.loads("\n".join(text for _, text in rows)) for rows in views]
-    except BadEventError:
-        shown = []
-    if not shown or not all(map(view.can_be_checked, shown)):
-        warning = "only the page's log was checked: its display is damaged or another release's"
-        return attrs.evolve(report, warnings=(*report.warnings, warning))
-    if len(shown) == 1 and view.shows(shown[0], report.game()):
+    """Hold what the page shows against its log, which is sound."""
+    line, again = views[0][0][0] if views else None, "Ask for the page to be exported again."
+    shown: dict[str, Any] = {}
+    if views:
+        with suppress(BadEventError):
+            shown = strict_json.loads("\n".join(text for _, text in views[0]))
+    version = shown.get("version")
+    if type(version) is not int or version < 1:
+        message = "the page's display is missing or damaged, so what it shows cannot be checked"
+        fault = Fault(Check.MALFORMED, message, line=line, hint=again)
+        return Report(verdict="unreadable", fault=fault)
+    if version > view.VERSION:
+        fault = Fault(
+            Check.UNSUPPORTED_FORMAT,
+            "the page is from a later release or was altered, so what it shows cannot be checked",
+            line=line,
+            hint="A newer cardlog may be able to read it. Or ask for the game as a log.",
+        )
+        return Report(verdict="unreadable", fault=fault)
+    if len(views) == 1 and view.shows(shown, report.game()):
         return report
-    fault = Fault(
-        Check.FALSE_BOARD,
-        "the page does not show the game that its log records",
-        line=views[0][0][0],
-        hint="Ask for the page to be exported again.",
-    )
+    message = "the page does not show the game that its log records"
+    fault = Fault(Check.FALSE_BOARD, message, line=line, hint=again)
     return attrs.evolve(report, verdict="tampered", fault=fault)
 
 
