@@ -8,7 +8,7 @@ import pytest
 
 from cardlog.engine import IllegalMoveError, InputError, Status, deal, legal_moves, play, status
 from cardlog.engine import solver as engine_solver
-from cardlog.engine.solver import Budget, search
+from cardlog.engine.solver import Budget, as_single_moves, search
 from cardlog.replays import Analysis, Hint, Solution, Verdict, analyze, hint, solve
 from support import layout
 
@@ -31,7 +31,7 @@ def test_solve_is_repeatable_and_shortens_its_win():
     found = solve(TWO_DECK)
     assert found == solve(TWO_DECK)
     assert status(play(TWO_DECK, *found.moves)) is Status.WON
-    assert len(found.moves) < len(search(TWO_DECK, Budget()).moves)
+    assert len(found.moves) < len(as_single_moves(TWO_DECK, search(TWO_DECK, Budget()).moves))
 
 
 def test_each_budget_ends_in_unknown():
