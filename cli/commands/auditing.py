@@ -108,7 +108,8 @@ def _draw(report: Findings) -> list[str]:
     if report.variant:
         stored = report.format == "database"
         title = game_title(report.variant, report.deal, report.cells, report.house_rules)
-        title += credit(report.player)
+        # On other lines, others may have made all the moves.
+        title += ", started" * bool(report.player and report.lines > 1) + credit(report.player)
         details.append(dim(title if stored else f"{title}, {plain(how_read(report))}"))
     warning = typer.style("warning:", fg="yellow")
     details += [f"{warning} {plain(text)}" for text in report.warnings]

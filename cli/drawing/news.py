@@ -43,10 +43,18 @@ def draw_sync(synced: "replays.Synced") -> list[str]:
 
 def _describe(news: "replays.News") -> str:
     where = plain(f":{news.line}@{news.at}")
-    if news.text is not None:
-        cut = "..." * (len(news.text) > _NOTE_SHOWN)
-        return f"a note{credit(news.by)} at {where} {{{plain(news.text[:_NOTE_SHOWN])}{cut}}}"
+    if news.kind == "note":
+        instead = f" in place of {_in_braces(news.was)}" if news.was else ""
+        return f"a note{credit(news.by)} at {where} {_in_braces(news.text or '')}{instead}"
+    if news.kind in ("glyph", "mark"):
+        return f"a {news.kind}{credit(news.by)} at {where}: {news.text}"
+    if news.kind == "deleted":
+        return f"line {bold(plain(news.line))} is deleted{credit(news.by)}"
     if news.kind == "moves":
         return f"{plural(news.moves, 'more move')}{credit(news.by)} after {where}"
     moves = plural(news.moves, "move")
     return f"line {bold(plain(news.line))}{credit(news.by)}: {moves} from @{news.at}"
+
+
+def _in_braces(note: str) -> str:
+    return f"{{{plain(note[:_NOTE_SHOWN])}{'...' * (len(note) > _NOTE_SHOWN)}}}"

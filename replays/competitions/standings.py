@@ -10,7 +10,7 @@ import attrs
 
 from ...engine import InputError, Status
 from ...engine.house_rules import HouseRules, house_rules_of
-from ..auditing.report import Report, names_its_variant
+from ..auditing.report import Report, names_its_variant, recorded_line
 from ..formats.reading.records import Record
 from ..games.fingerprint import Fingerprint
 from ..games.refs import as_file
@@ -63,7 +63,7 @@ def rank(
     """
     conditions = Conditions.of(variant, deals, cells, house_rules)
     reports = (audit_under(conditions, one) for one in _games(targets, library))
-    judged = [one for report in reports if _is_entry(report) for one in judge(conditions, report)]
+    judged = list(_each_entry_once(conditions, filter(_is_entry, reports)))
     by_player: defaultdict[str, list[CompetitionEntry]] = defaultdict(list)
     for entry in _with_copies(judged):
         by_player["".join(entry.player.casefold().split())].append(entry)
@@ -105,6 +105,22 @@ def _is_entry(report: Report) -> bool:
     return False
 
 
+def _each_entry_once(
+    conditions: Conditions, reports: Iterable[Report]
+) -> Iterator[tuple[CompetitionEntry, Fingerprint | None]]:
+    """A shared folder has a player's entry in each friend's copy of the game."""
+    seen: set[object] = set()
+    for report in reports:
+        is_copy = not report.fault and recorded_line(report) is None
+        for entry, line in judge(conditions, report):
+            if is_copy and entry.named:
+                key = report.game().id, attrs.evolve(entry, source=""), line and line.loose
+                if key in seen:
+                    continue
+                seen.add(key)
+            yield entry, line
+
+
 def _with_copies(
     judged: Sequence[tuple[CompetitionEntry, Fingerprint | None]],
 ) -> Iterator[CompetitionEntry]:
@@ -114,7 +130,7 @@ def _with_copies(
             alike[entry.deal, line.loose].append((entry, line))
     for entry, line in judged:
         others = alike[entry.deal, line.loose] if line else []
-        # A shared folder has a player's line in each friend's copy of the game.
+        # Nobody copies their own line.
         others = [one for one in others if not (entry.named and one[0].player == entry.player)]
         same = (
             one.source for one, its in others if one is not entry and line and line.same_as(its)

@@ -445,7 +445,7 @@ def test_another_players_win_in_a_log_is_not_the_senders(folder, hand_out):
     folder["1.cardlog"], folder["2.cardlog"] = export(tried), export(finished)
     found = {row.player: [(e.result, e.refused) for e in row.entries] for row in folder.rank()}
     assert found == {
-        "club": [("won", None)] * 2,
+        "club": [("won", None)],
         "north": [("playing", None)],
         "south": [("won", "borrowed")],
     }

@@ -14,9 +14,9 @@ import pytest
 
 from cardlog.engine import InputError, RefusedError, legal_moves
 from cardlog.events import Moved
-from cardlog.replays import Library, audit, backup, export, export_to, rank, sync
+from cardlog.replays import Library, audit, backup, export, export_to, import_games, rank, sync
 from cardlog.replays.sharing import sync as syncing
-from support import contents, forge, paths, rows, tamper, win
+from support import TESTS, contents, forge, paths, rows, tamper, win
 
 SEEDS = range(int(os.environ.get("CARDLOG_TEST_SEEDS", 4)))
 CHANGES = ["move"] * 7 + ["undo", "note"] * 3
@@ -670,3 +670,36 @@ def test_export_does_not_write_over_a_friends_line(cli, what):
     assert Path("both.cardlog").read_bytes() == before
     cli("import both.cardlog")
     assert cli(f"export {what} -o both.cardlog --force").status == 0
+
+
+def test_sync_tells_of_deleted_lines_glyphs_and_replaced_notes(cli, folder):
+    def both(*lines):
+        assert {cli(line).status for line in (*lines, "sync club g")} == {0}
+        return cli("sync club --db south.db").out.splitlines()[1:-1]
+
+    cli("whoami north")
+    cli("whoami south --db south.db")
+    both("new doublet-cell --deal 2217 --name g", "move 5h 4h", "note one")
+    both("branch junk --from :@1", "move 3a")
+    [note] = cli("tree --json").json[0]["notes"]
+    edits = f"note --edit {note['id']} two", "note --glyph ?? --at :main@2"
+    assert both("branch --delete junk", *edits) == [
+        "  a note by north at :main@2 {two} in place of {one}",
+        "  a glyph by north at :main@2: ??",
+        "  line junk is deleted by north",
+    ]
+
+
+def test_an_import_tells_of_a_mark(library):
+    copies = TESTS / "cases" / "copies"
+    _, second = import_games(library, copies / "north.cardlog", copies / "south-false-mark.cardlog")
+    assert [(one.kind, one.by, one.text) for one in second.news] == [("mark", "south", "losing")]
+
+
+def test_an_entry_that_is_in_every_copy_is_ranked_once(pair, folder):
+    north, south = pair
+    south.game("ours").move("2b")
+    sync(south, folder)
+    sync(north, folder)
+    standings = rank(folder, variant="freecell", deals=[1])
+    assert [(row.player, len(row.entries)) for row in standings] == [("north", 1), ("south", 1)]
