@@ -7,10 +7,10 @@ import attrs
 
 from ...engine import Status
 from ...engine.wording import plural
-from ...events import State
+from ...events import Started, State
 from ...events.results import Part, borrowed, part_of, players
 from ...events.tree import ROOT
-from ..auditing.report import Report, what_is_unusual
+from ..auditing.report import Report, recorded_line, what_is_unusual
 from ..formats import formats
 from ..games.fingerprint import Fingerprint, fingerprint
 from ..games.refs import as_file
@@ -47,13 +47,13 @@ def judge(
     if report.fault:
         yield _failed(report), None
         return
-    state = report.game().state
-    start, deal = state.start, conditions.deal_of(state.start)
+    start, attempts = _plain_record(report) or _whole_game(report)
+    deal = conditions.deal_of(start)
     missed = deal is None or start.board.rules != conditions.rules
     # Whatever is unusual is either one of the conditions or the reason for the refusal.
     needless = set(what_is_unusual(start))
     warnings = tuple(text for text in report.warnings if text not in needless)
-    for attempt in list(attempts_in(state)) or [no_attempt(state, _sender(report))]:
+    for attempt in attempts:
         part, line = attempt.part, attempt.line
         refused, reason = conditions.missed_by(start) if missed else (None, None)
         if part.borrowed and not missed:
@@ -108,6 +108,21 @@ class Attempt:
 
     part: Part
     line: Fingerprint
+
+
+def _whole_game(report: Report) -> tuple[Started, list[Attempt]]:
+    state = report.game().state
+    return state.start, list(attempts_in(state)) or [no_attempt(state, _sender(report))]
+
+
+def _plain_record(report: Report) -> tuple[Started, list[Attempt]] | None:
+    """What `_whole_game` gives for one person's bare moves, without the cost of making a log."""
+    record = recorded_line(report)
+    if record is None or not record.moves or record.origin or record.solver_from is not None:
+        return None
+    part = Part(record.start.player, str(report.result), moves=len(record.moves))
+    line = fingerprint(record.start.board, record.moves, bool(record.automatic))
+    return record.start, [Attempt(part, line)]
 
 
 def attempts_in(state: State) -> Iterator[Attempt]:

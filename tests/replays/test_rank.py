@@ -22,7 +22,7 @@ from cardlog.engine import (
     write_move,
 )
 from cardlog.engine.board import unordered
-from cardlog.replays import Library, audit, diff, export, rank, read_game
+from cardlog.replays import Library, audit, bundled_games, diff, export, rank, read_game
 from cardlog.replays.games.fingerprint import fingerprint
 from support import TESTS, WINS, layout, send, session
 
@@ -155,6 +155,18 @@ def test_a_clubs_folder(club):
         "cells.txt": ("wrong-rules", ()),
         "mail.txt": (None, ()),
     }
+
+
+@pytest.mark.filterwarnings("ignore:.*holds no game")
+def test_a_plain_record_is_judged_as_its_log_would_be(club, monkeypatch):
+    def ranked():
+        files = [*CASES.glob("saves/*.*"), *CASES.glob("notations/*.txt")]
+        targets = ["entries", *bundled_games().values(), *files]
+        return rank(*targets, variant="freecell", deals=[DEAL])
+
+    quickly = ranked()
+    monkeypatch.setattr("cardlog.replays.competitions.entries._plain_record", lambda report: None)
+    assert ranked() == quickly
 
 
 def test_what_an_organiser_sees(cli, club, transcript, tmp_path):
