@@ -57,10 +57,11 @@ print(found.verdict, found.kernel)
 try:
     solver.choose_kernel("compiled")
 except InputError as error:
-    print(error)
+    print(error, error.hint)
 """
     out = subprocess.run([sys.executable, "-c", program], capture_output=True, text=True).stdout
     assert out.startswith("winnable python\nthe compiled kernel was not built")
+    assert "uv cache clean cardlog" in out
 
 
 @pytest.mark.parametrize("variant", VARIANTS)
