@@ -12,6 +12,7 @@ import sys
 from hashlib import sha256
 from itertools import count
 
+import attrs
 import pytest
 
 from cardlog.events import State
@@ -192,6 +193,8 @@ def describe(name, thing):
         yield name + (signature(thing) if thing is Library else "")
         ours = [kind for kind in reversed(thing.__mro__) if kind.__module__.startswith("cardlog")]
         fields = [field for kind in ours for field in inspect.get_annotations(kind)]
+        if attrs.has(thing):  # some Pythons also annotate a cached property, and others do not
+            fields = [field for field in fields if field in attrs.fields_dict(thing)]
         for member in dict.fromkeys([*fields, *sorted(key for kind in ours for key in vars(kind))]):
             private = member.startswith("_") or f"{thing.__name__}.{member}" in NOT_PUBLIC
             if not private and (thing is not State or member in PUBLIC_IN_STATE):
