@@ -9,15 +9,8 @@ from starlette.routing import Route
 from ...replays import page
 
 # These are joined to the board's scripts, and share their global names.
-_SCRIPTS = (
-    "server.js",
-    "served.js",
-    "advice.js",
-    "compare.js",
-    "game_list.js",
-    "transfer.js",
-    "start.js",
-)
+_GAME_SCRIPTS = ("server.js", "served.js", "advice.js", "compare.js")
+_LIBRARY_SCRIPTS = ("game_list.js", "transfer.js", "start.js")
 
 
 def _own(*names: str) -> str:
@@ -26,15 +19,15 @@ def _own(*names: str) -> str:
 
 
 def script() -> str:
-    return f"{page.source(*page.BOARD_SCRIPTS)}\n{_own(*_SCRIPTS)}"
+    return f"{page.source(*page.BOARD_SCRIPTS)}\n{_own(*_GAME_SCRIPTS, *_LIBRARY_SCRIPTS)}"
 
 
 def _style() -> str:
-    return f"{page.source(*page.STYLES)}\n{_own('library.css')}"
+    return f"{page.source(*page.STYLES)}\n{_own('served.css', 'library.css')}"
 
 
 def _markup() -> str:
-    board = page.board("", _own("tools.html"), _own("help.html"))
+    board = page.board("", _own("tools.html"), _own("help.html")) + _own("compare.html")
     return page.fill(_own("library.html"), icon=page.source("icon.html"), board=board)
 
 

@@ -47,6 +47,21 @@ function ask(question, { text, yes = "Save", long = false } = {}) {
   });
 }
 
+/**
+ * Copy text that may be still to come, and give whether the browser did. Call this before any
+ * `await`: Safari copies only during the click itself.
+ */
+async function copyText(text) {
+  const blob = Promise.resolve(text).then((words) => new Blob([words], { type: "text/plain" }));
+  try {
+    await navigator.clipboard.write([new ClipboardItem({ "text/plain": blob })]);
+    return true;
+  } catch {
+    await blob; // if the text never came, that is the fault to report
+    return false;
+  }
+}
+
 function download(name, blob) {
   const link = Object.assign(make("a"), { href: URL.createObjectURL(blob), download: name });
   link.click();

@@ -161,3 +161,42 @@ class ServedGame {
     this.adviser.colour(moves, board);
   }
 }
+
+/** Put a game on the table, at the position that the `parts` of an address name, if any. */
+function openGame(update, parts) {
+  lay(new Game(update.view));
+  keeper = new ServedGame(update);
+  const [current, at] = [game.line(update.standing[0]), update.standing[1]];
+  const named =
+    (parts.line || parts.at) && linked(parts.line ? game.line(parts.line) : current, parts.at);
+  show(...(named || [current, at]), 0);
+  keeper.showTitle();
+  writeLink();
+}
+
+function leaveGame() {
+  keeper?.adviser.close();
+  keeper = null;
+  for (const id of ["compare", "export"]) byId(id).close();
+  waiting = [];
+}
+
+Object.assign(KEYS, {
+  i: () => keeper.adviser.hint(),
+  v: () => keeper.adviser.toggleVerdicts(),
+  enter: () => keeper.adviser.playSuggestion(),
+  escape: () => keeper.adviser.stop(),
+});
+
+Object.assign(BUTTONS, {
+  hint: KEYS.i,
+  verdicts: KEYS.v,
+  review: () => keeper.adviser.review(),
+  practise: () => keeper.adviser.practise(),
+  branch: () => keeper.branch(),
+  rename: () => keeper.rename(),
+  resign: () => keeper.resign(),
+  "to-list": () => (location.hash = ""),
+});
+
+byId("name").before(byId("to-list"));

@@ -10,13 +10,6 @@ function showOnly(id) {
   scrollTo(0, 0);
 }
 
-function leaveGame() {
-  keeper?.adviser.close();
-  keeper = null;
-  for (const id of ["compare", "export"]) byId(id).close();
-  waiting = [];
-}
-
 async function openShelf() {
   leaveGame();
   document.title = "cardlog";
@@ -33,14 +26,7 @@ async function openAddress(hash, number) {
   if (number !== opening) return undefined;
   leaveGame();
   showOnly("board");
-  lay(new Game(update.view));
-  keeper = new ServedGame(update);
-  const [current, at] = [game.line(update.standing[0]), update.standing[1]];
-  const named =
-    (parts.line || parts.at) && linked(parts.line ? game.line(parts.line) : current, parts.at);
-  show(...(named || [current, at]), 0);
-  keeper.showTitle();
-  return writeLink();
+  return openGame(update, parts);
 }
 
 /** An address that cannot be opened leads to the list. */
@@ -70,25 +56,6 @@ async function keepUp() {
   await trying(work, tell).finally(() => setTimeout(keepUp, FOLLOW_EVERY));
 }
 
-Object.assign(KEYS, {
-  i: () => keeper.adviser.hint(),
-  v: () => keeper.adviser.toggleVerdicts(),
-  enter: () => keeper.adviser.playSuggestion(),
-  escape: () => keeper.adviser.stop(),
-});
-
-Object.assign(BUTTONS, {
-  hint: KEYS.i,
-  verdicts: KEYS.v,
-  review: () => keeper.adviser.review(),
-  practise: () => keeper.adviser.practise(),
-  branch: () => keeper.branch(),
-  rename: () => keeper.rename(),
-  resign: () => keeper.resign(),
-  "to-list": () => (location.hash = ""),
-});
-
-byId("name").before(byId("to-list"));
 listen();
 onLink(follow);
 trying(async () => {
