@@ -35,29 +35,52 @@ def describe(
         )
     if variant.dealt_cells:
         dealt += f"; the last go to cells {', '.join(CELLS[n] for n in variant.dealt_cells)}"
-    back = "Nothing comes back from there."
-    if rules.from_home:
-        back = "A foundation's top card may come back, to wherever a pile's could go."
-    only = "only " if rules.empty_pile in (EmptyPile.KINGS, EmptyPile.FROM_CELL) else ""
     return [
         f"All {52 * rules.decks} cards are dealt face up to {rules.piles} piles, {dealt}.",
-        f"Each suit has {plural(rules.decks, 'foundation')}, built up from ace to king. {back}",
-        f"You have {plural(rules.cells, 'cell')}, each for one card. A card"
-        f" {'may' if rules.cell_to_cell else 'may not'} move from one cell to another.",
-        _building(rules),
-        f"An empty pile takes {only}{EMPTY_PILE_TAKES[rules.empty_pile]}.",
+        f"Each suit has {plural(rules.decks, 'foundation')}, built up from ace to king."
+        f" {describe_rule('from-home', rules)}",
+        f"You have {plural(rules.cells, 'cell')}, each for one card."
+        f" {describe_rule('cell-to-cell', rules)}",
+        describe_rule("build", rules)
+        + ("" if rules.build is Build.NEVER else f" {describe_rule('runs', rules)}"),
+        describe_rule("empty-pile", rules),
         "You win when every card is home, and lose when no move is legal.",
     ]
 
 
-def _building(rules: Rules) -> str:
-    if rules.build is Build.NEVER:
-        return "Piles are never built: no card is ever put on another."
-    way = f"Piles build down {BUILD_ORDER[rules.build]}."
-    if rules.runs is Runs.FREE:
-        return f"{way} A run of any length moves as one."
-    limit = ", doubled for each spare empty pile" if rules.empty_pile is EmptyPile.ANY else ""
-    return (
-        f"{way} A run moves as one if it is no longer than the"
-        f" number of empty cells plus one{limit}."
+def describe_rule(key: str, rules: Rules) -> str:
+    """What the value of one house rule means, in a sentence."""
+    only = "only " if rules.empty_pile in (EmptyPile.KINGS, EmptyPile.FROM_CELL) else ""
+    doubled = ", doubled for each spare empty pile" if rules.empty_pile is EmptyPile.ANY else ""
+    match key:
+        case "build" if rules.build is Build.NEVER:
+            return "Piles are never built: no card is ever put on another."
+        case "build":
+            return f"Piles build down {BUILD_ORDER[rules.build]}."
+        case "empty-pile":
+            return f"An empty pile takes {only}{EMPTY_PILE_TAKES[rules.empty_pile]}."
+        case "cell-to-cell":
+            may = "may" if rules.cell_to_cell else "may not"
+            return f"A card {may} move from one cell to another."
+        case "piles":
+            return f"The cards are dealt across {rules.piles} piles."
+        case "from-home" if rules.from_home:
+            return "A foundation's top card may come back, to wherever a pile's could go."
+        case "from-home":
+            return "Nothing comes back from the foundations."
+        case "runs" if rules.runs is Runs.FREE:
+            return "A run of any length moves as one."
+        case "runs":
+            return (
+                "A run moves as one if it is no longer than the"
+                f" number of empty cells plus one{doubled}."
+            )
+    raise KeyError(key)
+
+
+def gist(rules: Rules) -> str:
+    """The two rules that most tell these games apart, in a line."""
+    build = (
+        "No building" if rules.build is Build.NEVER else f"Build down {BUILD_ORDER[rules.build]}"
     )
+    return f"{build}. {describe_rule('empty-pile', rules)}"

@@ -188,12 +188,17 @@ class WithdrawMark:
 
 @attrs.frozen
 class AddMark:
-    """Mark the moves from `since` up to `node`. The `better` ones prove it, and are not kept."""
+    """Mark the moves from `since` up to `node`. The `better` ones prove it, and are not kept.
+
+    `winning` and `losing` are the verdicts of single choices at `since`, and are kept.
+    """
 
     mark: Mark
     node: int
     since: int
     better: tuple[Move, ...]
+    winning: tuple[Move, ...] = ()
+    losing: tuple[Move, ...] = ()
 
 
 @attrs.frozen

@@ -278,12 +278,14 @@ def _show(state: State, what: Hinted | Shown, moves: Iterable[Move]) -> tuple[Ev
 
 
 def _add_mark(state: State, command: AddMark) -> tuple[Event, ...]:
-    """The mark, unless the game has it already with as great a saving."""
+    """The mark, unless the game has it already with as great a saving and these verdicts."""
     saved, key = _judge_mark(state, command), MarkKey(command.node, command.since, command.mark)
     known, _ = state.marks.get(key) or (None, None)
-    if known is None or known.withdrawn or known.saved < saved:
-        return (Marked(*key, saved, known.version + 1 if known else 0),)
-    return ()
+    winning, losing = command.winning, command.losing
+    has_verdicts = known and {*winning} <= {*known.winning} and {*losing} <= {*known.losing}
+    if known and has_verdicts and not known.withdrawn and known.saved >= saved:
+        return ()
+    return (Marked(*key, saved, known.version + 1 if known else 0, False, winning, losing),)
 
 
 def _judge_mark(state: State, command: AddMark) -> int:
@@ -293,6 +295,8 @@ def _judge_mark(state: State, command: AddMark) -> int:
         raise InputError("a mark needs some moves of a line")
     start = tree.board(since)
     end, singles = _count_singles(start, command.better)
+    for move in (*command.winning, *command.losing):
+        play(start, move)
     if command.mark == "losing":
         if tree.parent(node) != since or not is_won(end):
             raise RefusedError("a losing move is marked only with a win from just before it")

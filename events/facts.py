@@ -190,6 +190,8 @@ class MarkClaim(Fact):
     saved: int
     version: int
     withdrawn: bool
+    winning: tuple[Move, ...] = ()
+    losing: tuple[Move, ...] = ()
 
     @property
     def key(self) -> Hashable:
@@ -197,7 +199,8 @@ class MarkClaim(Fact):
 
     @property
     def rank(self) -> tuple[Any, ...]:
-        return self.version, self.saved, self.withdrawn, self.by or ""
+        verdicts = str((self.winning, self.losing))
+        return self.version, self.saved, self.withdrawn, self.by or "", verdicts
 
 
 @attrs.frozen
@@ -323,7 +326,8 @@ def _remarks(state: State, ids: dict[int, PositionId]) -> Iterator[Fact]:
         for by, (version, glyph) in sorted(state.glyphs[on].items(), key=str):
             yield Opinion(ids[on], by, glyph, version)
     for (on, since, mark), (one, by) in sorted(state.marks.items()):
-        yield MarkClaim(ids[on], ids[since], mark, by, one.saved, one.version, one.withdrawn)
+        said = one.saved, one.version, one.withdrawn, one.winning, one.losing
+        yield MarkClaim(ids[on], ids[since], mark, by, *said)
     for what, by in sorted(state.shown, key=str):
         yield WasShown(ids[what.on], by, attrs.evolve(what, on=ROOT))
 

@@ -164,9 +164,9 @@ class _Log:
                 self.say(Glyphed(nodes[on], glyph, version), Author(by))
             case NoteText():
                 self._say_note(fact)
-            case MarkClaim(on, since, mark, by, saved, version, withdrawn):
-                marked = Marked(nodes[on], nodes[since], mark, saved, version, withdrawn)
-                self.say(marked, Author(by))
+            case MarkClaim(on, since, mark, by, saved, version, withdrawn, winning, losing):
+                said = saved, version, withdrawn, winning, losing
+                self.say(Marked(nodes[on], nodes[since], mark, *said), Author(by))
             case LastLine(by, on, turn):
                 self.say(LeftOff(nodes[on], turn), Author(by))
             case TakeBack(by, id):

@@ -277,7 +277,8 @@ class Marked:
     """The writer's review found the moves from position `since` up to `on` losing, or wasted.
 
     A better way spares `saved` single moves. If a later review disproves the mark, it is given
-    again as `withdrawn`, with a higher `version`.
+    again as `withdrawn`, with a higher `version`. Of the moves that could have been played in
+    place of a losing one, some were found `winning` and some `losing`.
     """
 
     on: int
@@ -286,6 +287,8 @@ class Marked:
     saved: int = 0
     version: int = 0
     withdrawn: bool = False
+    winning: tuple[Move, ...] = ()
+    losing: tuple[Move, ...] = ()
 
 
 @attrs.frozen

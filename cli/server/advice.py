@@ -1,26 +1,40 @@
 """Asking the solver. It searches beside the library's thread, so play goes on meanwhile."""
 
 from collections.abc import Callable, Mapping
+from contextlib import suppress
 from functools import partial
-from itertools import accumulate
 from typing import TypeVar
 
+import attrs
 from starlette.requests import Request
 
 from ... import replays
-from ...engine import RefusedError, play
-from ...replays import Hint, Position
-from ...replays.library.practice import before_found_loss, before_proved_loss
+from ...engine import Board, Move, RefusedError
+from ...events.errors import ReadOnlyError
+from ...events.lines import identities
+from ...replays import Hint, Position, Review, Verdict
+from ...replays.library.open_games import OpenGames
 from ...replays.library.session import Session
 from ...replays.page import view
 from ...replays.solving.advice import Advice, Question, good_move, still_winnable, winning_moves
-from ...replays.solving.time_limits import HINT_SECONDS, ShouldStop, deadline
-from ..drawing.review import review_summary
+from ...replays.solving.analysis import distinct
+from ...replays.solving.time_limits import ShouldStop
+from ..drawing.review import par_in_words, review_summary
 from .changes import Looking, position_of
-from .messages import Answer, route
+from .messages import Answer, library_route, route
 from .threads import workers_of
 
 T = TypeVar("T")
+
+
+@attrs.frozen
+class Practice:
+    """Of the `line` of a `game` up to a `step`, or with none of all games. `done` has ids."""
+
+    game: str | None = None
+    line: str | None = None
+    step: int | None = None
+    done: tuple[str, ...] = ()
 
 
 async def _think(
@@ -32,8 +46,15 @@ async def _think(
 
 
 async def _advise(request: Request, looking: Looking, ask: Question) -> tuple[Position, Advice]:
+    """The advice is recorded as help before it is shown."""
+    workers = workers_of(request)
     position, advice = await _think(request, looking, ask)
-    await workers_of(request).in_library(lambda: Session(position).take_advice(advice))
+
+    def take() -> None:
+        Session(position).take_advice(advice)
+        workers.games.take_practice_help(workers.games.find(looking.game))
+
+    await workers.in_library(take)
     return position, advice
 
 
@@ -41,16 +62,15 @@ async def _hint(request: Request, looking: Looking) -> Answer:
     position, advice = await _advise(request, looking, good_move)
     found = advice.found
     assert isinstance(found, Hint)
-    move = found.move
     return {
         "verdict": found.verdict,
-        "move": move and view.carrying(position.board, move),
+        "move": found.move and view.carrying(position.board, found.move),
         "movesLeft": found.moves_left,
     }
 
 
 async def _winnable(request: Request, looking: Looking) -> Answer:
-    _, advice = await _think(request, looking, still_winnable)
+    _, advice = await _advise(request, looking, still_winnable)
     return {"verdict": advice.found}
 
 
@@ -61,60 +81,97 @@ async def _verdicts(request: Request, looking: Looking) -> Answer:
     return {"moves": [[*view.carrying(position.board, move), found[move]] for move in found]}
 
 
+def _dead_end(games: OpenGames, looking: Looking) -> Answer:
+    return {"isDeadEnd": position_of(games, looking).dead_end}
+
+
+def _reviewed(end: Position, stop: ShouldStop) -> Review:
+    return replays.review(end, stop=stop)
+
+
+async def _par(request: Request, looking: Looking) -> Answer:
+    """Two numbers, which give no move away. Nothing is stored."""
+    _, found = await _think(request, looking, _reviewed)
+    return {"singleMoves": found.single_moves, "par": found.par and par_in_words(found.par, False)}
+
+
 async def _review(request: Request, looking: Looking) -> Answer:
-    position, found = await _think(request, looking, lambda at, stop: replays.review(at, stop=stop))
-    if position.game.stored:
-        await workers_of(request).in_library(partial(_keep, found))
-    mistakes = [(one.mark, one.first, one.last) for one in found.mistakes]
+    position, found = await _think(request, looking, _reviewed)
+    why, losing = found.analysis.why, found.analysis.losing_move
+    before = position.seek(losing - 1 if losing else 0).board
     return {
         "summary": review_summary(found),
-        "mistakes": mistakes,
-        "singleMoves": found.single_moves,
-        "par": found.solver_moves,
-        "atLeast": found.par and found.par.at_least,
-        "why": _why(found),
+        "outcome": found.outcome,
+        "mistakes": [(one.mark, one.first, one.last, one.saved) for one in found.mistakes],
+        "lostAt": found.analysis.first_unwinnable,
+        "why": why and why.text,
+        "stuck": why.stuck if why else (),
+        "instead": [view.carrying(before, move) for move in _choices(before, found.instead)],
+        "better": await workers_of(request).in_library(partial(_keep, found)),
     }
 
 
-def _keep(found: "replays.Review") -> None:
-    """The answer has the moves of `why`. The page sees others only in the line that is saved."""
-    found.take(waste=False, rescue=False, furthest=True)
-    found.save()
+def _choices(board: Board, moves: tuple[Move, ...]) -> tuple[Move, ...]:
+    """A move from cell to cell changes nothing, so it is no answer."""
+    real = [move for move in moves if not (move.source.is_cell and move.target.is_cell)]
+    return distinct(board, real or moves)
 
 
-def _why(found: "replays.Review") -> Answer | None:
-    """`furthest` is played from the position `at`, and `instead` from the one before it."""
-    why, at = found.analysis.why, found.analysis.first_unwinnable
-    if why is None or at is None:
-        return None
-    before = found.position.seek(max(0, at - 1)).board
-    boards = accumulate(why.furthest, play, initial=found.position.seek(at).board)
-    return {
-        "at": at,
-        "text": why.text,
-        "mostHome": why.most_home,
-        "stuck": why.stuck,
-        "furthest": list(map(view.carrying, boards, why.furthest)),
-        "instead": [view.carrying(before, move) for move in found.instead],
-    }
+def _keep(found: Review) -> str | None:
+    """Save a review where that is possible, and give the id of its better line."""
+    game = found.position.game
+    if game.stored:
+        with suppress(ReadOnlyError):
+            # The page sees the better moves only in the line that is saved.
+            found.take(waste=False, rescue=False)
+            if name := found.save():
+                return identities(game.state)[name].id
+    return None
 
 
-async def _practise(request: Request, looking: Looking) -> Answer:
+async def _practise(request: Request, asked: Practice) -> Answer:
     workers = workers_of(request)
-    position = await workers.in_library(lambda: position_of(workers.games, looking))
-    puzzle = await workers.in_library(partial(before_proved_loss, position)) or await workers.think(
-        request, lambda stop: before_found_loss(position, deadline(HINT_SECONDS, stop))
-    )
-    if puzzle is None:
-        raise RefusedError("there is nothing to practise: no move was found that threw a win away")
-    opened = await workers.in_library(partial(workers.games.practise, looking.game, puzzle))
-    return {"key": opened.key}
+    games = workers.games
+
+    def prepare() -> Callable[[ShouldStop], "replays.Exercise | None"]:
+        looking = asked.game and Looking(asked.game, line=asked.line, step=asked.step)
+        return games.exercise_search(position_of(games, looking) if looking else None, asked.done)
+
+    found = await workers.think(request, await workers.in_library(prepare))
+    if found is None:
+        where = "this line" if asked.game else "your games"
+        raise RefusedError(
+            f"there is {'no more' if asked.done else 'nothing'} to practise in {where}",
+            "Practice goes back to moves that threw a win away, or wasted most.",
+        )
+    return {"key": (await workers.in_library(partial(games.practise, found, asked.game))).key}
+
+
+def _shortcut(games: OpenGames, looking: Looking) -> Answer:
+    """How an attempt at a shorter way stands."""
+    exercise, attempt = games.find(looking.game).exercise, position_of(games, looking)
+    if exercise is None:
+        raise RefusedError("this game is not for practice")
+    return {"spent": exercise.spent(attempt), "isReached": exercise.is_reached(attempt)}
+
+
+def _shortcut_hint(games: OpenGames, looking: Looking) -> Answer:
+    found, attempt = games.find(looking.game), position_of(games, looking)
+    move = found.exercise and found.exercise.better_move(attempt)
+    if not move:
+        raise RefusedError("the shorter way does not go on from here", "Undo takes a move back.")
+    games.take_practice_help(found)
+    return {"verdict": Verdict.UNKNOWN, "move": view.carrying(attempt.board, move)}
 
 
 ROUTES = (
     route("hint", Looking, _hint),
     route("winnable", Looking, _winnable),
     route("verdicts", Looking, _verdicts),
+    route("par", Looking, _par),
     route("review", Looking, _review),
-    route("practise", Looking, _practise),
+    route("practise", Practice, _practise),
+    library_route("dead-end", Looking, _dead_end),
+    library_route("shortcut", Looking, _shortcut),
+    library_route("shortcut-hint", Looking, _shortcut_hint),
 )

@@ -9,7 +9,15 @@ from starlette.routing import Route
 from ...replays import page
 
 # These are joined to the board's scripts, and share their global names.
-_GAME_SCRIPTS = ("server.js", "served.js", "advice.js", "compare.js")
+_GAME_SCRIPTS = (
+    "server.js",
+    "served.js",
+    "menu.js",
+    "advice.js",
+    "review.js",
+    "practice.js",
+    "compare.js",
+)
 _LIBRARY_SCRIPTS = ("game_list.js", "transfer.js", "start.js")
 
 
@@ -27,7 +35,7 @@ def _style() -> str:
 
 
 def _markup() -> str:
-    board = page.board("", _own("tools.html"), _own("help.html")) + _own("compare.html")
+    board = page.board("", _own("served.html"))
     return page.fill(_own("library.html"), icon=page.source("icon.html"), board=board)
 
 

@@ -1,13 +1,18 @@
-"""One game: following it, changing it through a `Session`, and comparing two of its positions."""
+"""One game: following it, changing it, and comparing two of its positions."""
 
 from collections.abc import Callable
 from functools import partial
+from typing import cast
 
 import attrs
 
+from ...engine import InputError, RefusedError
 from ...engine.wording import plural
+from ...events.lines import identities
+from ...events.types import Glyph
 from ...replays import Position, diff
-from ...replays.library.open_games import OpenGame, OpenGames
+from ...replays.games.game import proved_marks
+from ...replays.library.open_games import OpenGame, OpenGames, exercise_id
 from ...replays.library.session import Session
 from ...replays.page import view
 from ..drawing.comparison import how_they_relate
@@ -16,18 +21,22 @@ from .messages import Answer, library_route
 
 @attrs.frozen
 class Looking:
-    """The page shows move `at` of `line`. It has `seq` events of the game, and `known` steps."""
+    """The page shows a `step` of the `line` with this id.
+
+    It has `seq` events of the game, and `known` steps. A step means the same position for good,
+    whatever happens to the lines.
+    """
 
     game: str
     seq: int = 0
     known: int = 0
     line: str | None = None
-    at: int | None = None
+    step: int | None = None
 
 
 @attrs.frozen
 class Change(Looking):
-    """`text` is the move, the note or the name. To change a `note`, the page says what it `was`."""
+    """`text` is the move, note, glyph or name. To change a `note`, the page says what it `was`."""
 
     text: str = ""
     note: str = ""
@@ -38,89 +47,78 @@ class Change(Looking):
 @attrs.frozen
 class Pair(Looking):
     other_line: str | None = None
-    other_at: int | None = None
+    other_step: int | None = None
+
+
+def position_of(games: OpenGames, looking: Looking) -> Position:
+    return _position(games.find(looking.game), looking.line, looking.step)
+
+
+def _position(found: OpenGame, line: str | None, step: int | None) -> Position:
+    if step is None:
+        return found.game.position(line)
+    nodes = view.nodes(found.game.state.tree)
+    if not 0 <= step < len(nodes):
+        raise InputError("this game has no such position", "Reload the page.")
+    return found.position(line, nodes[step])
+
+
+def _place(position: Position) -> tuple[str, int]:
+    return identities(position.game.state)[position.line].id, position.at
 
 
 def _update(found: OpenGame, looking: Looking) -> Answer:
     """Whatever the page lacks of the game."""
-    game, state, puzzle = found.game, found.game.state, found.puzzle
-    if state.seq == looking.seq:
-        return {"name": game.name, "player": game.player}
-    return {
-        "key": found.key,
+    game, state, proved = found.game, found.game.state, proved_marks(found.game)
+    # These change with no event in the game's own log.
+    update: Answer = {
         "name": game.name,
-        "seq": state.seq,
-        "known": looking.known,
-        "view": view.describe(game, known=looking.known),
-        "standing": (state.line, state.at),
-        "stored": game.stored,
         "player": game.player,
-        "resigned": state.tally(game.player).resigned and game.your_part.result != "won",
-        "puzzle": puzzle
-        and {"game": found.source, "name": puzzle.game.name, "line": puzzle.line, "at": puzzle.at},
+        "hidden": game.hidden,
+        "proved": [mark in proved for mark in state.standing_marks],
     }
+    if not looking.seq:
+        update |= {
+            "key": found.key,
+            "stored": game.stored,
+            "variant": game.start.variant,
+            "rules": view.rules_in_words(game),
+            "exercise": _exercise(found),
+        }
+    if state.seq != looking.seq:
+        update |= {
+            "seq": state.seq,
+            "known": looking.known,
+            "view": view.describe(game, known=looking.known),
+            "standing": _place(game.position()),
+            "deleted": [attrs.asdict(line) for line in game.deleted_lines()],
+        }
+    return update
 
 
-def position_of(games: OpenGames, looking: Looking) -> Position:
-    return games.find(looking.game).game.position(looking.line, looking.at)
+def _exercise(found: OpenGame) -> Answer | None:
+    if found.exercise is None:
+        return None
+    start, waste = found.exercise.position, found.exercise.waste
+    before = [] if waste is None else start.steps(start.at, waste.last - 1)
+    played = [view.carrying(each.board, each.seek(each.at + 1).moves[-1]) for each in before]
+    return {
+        "id": exercise_id(found.exercise),
+        "game": found.source,
+        "name": start.game.name,
+        "place": _place(start),
+        "waste": waste and {"played": played, "best": len(waste.better), "saved": waste.saved},
+    }
 
 
 def _follow(games: OpenGames, looking: Looking) -> Answer:
     return _update(games.find(looking.game), looking)
 
 
-def _move(session: Session, asked: Change) -> str:
-    session.auto = asked.auto
-    played = session.play(asked.text)
-    said = [f"The old moves are kept as line {played.kept}."] if played.kept else []
-    if played.position.line != asked.line:
-        said.append(f"You are on your own line, {played.position.line}.")
-    if played.position.dead_end:
-        said.append("Dead end: no card can ever go home again.")
-    return " ".join(said)
-
-
-def _undo(session: Session, asked: Change) -> str:
-    return f"Took back {plural(session.undo(), 'move')}."
-
-
-def _note(session: Session, asked: Change) -> None:
-    if not asked.note:
-        session.note(asked.text, session.position)
-    elif asked.text:
-        session.game.edit_note(asked.note, asked.text, was=asked.was)
-    else:
-        session.game.delete_note(asked.note, was=asked.was)
-
-
-def _branch(session: Session, asked: Change) -> None:
-    session.open(session.game.branch(asked.text, session.position))
-
-
-def _rename(session: Session, asked: Change) -> None:
-    session.game.rename_line(session.position.line, asked.text)
-    session.visit(asked.text, session.position.at)
-
-
-def _resign(session: Session, asked: Change) -> str:
-    session.resign()
-    return "You resigned. Playing on to a win would still make it won."
-
-
-def _change(do: Callable[[Session, Change], str | None], games: OpenGames, asked: Change) -> Answer:
-    """The answer is sent only once the change is in the log."""
-    found = games.find(asked.game)
-    session = Session.resume(found.game, asked.seq, asked.line, asked.at)
-    said = do(session, asked)
-    return _update(found, asked) | {
-        "look": (session.position.line, session.position.at),
-        "said": said,
-    }
-
-
 def _compare(games: OpenGames, asked: Pair) -> Answer:
-    left = position_of(games, asked)
-    right = left.game.position(asked.other_line, asked.other_at)
+    game = games.find(asked.game)
+    left = _position(game, asked.line, asked.step)
+    right = _position(game, asked.other_line, asked.other_step)
     found = diff(left, right)
     return {
         "elsewhere": list(map(attrs.astuple, found.elsewhere)),
@@ -128,12 +126,106 @@ def _compare(games: OpenGames, asked: Pair) -> Answer:
     }
 
 
+# Each change gives what to add to the update: where to `look`, and what is to be `said`.
+# Moves are refused if the game has moved on. The rest mean the same wherever it now stands.
+
+
+def _session(found: OpenGame, asked: Change) -> Session:
+    return Session.resume(_position(found, asked.line, asked.step), asked.seq)
+
+
+def _move(found: OpenGame, asked: Change) -> Answer:
+    session = _session(found, asked)
+    line, session.auto = _place(session.position)[0], asked.auto
+    played = session.play(asked.text)
+    said = [f"The old moves are kept as line {played.kept}."] if played.kept else []
+    if (look := _place(played.position))[0] != line:
+        said.append(f"You are on your own line, {played.position.line}.")
+    return {"look": look, "said": " ".join(said)}
+
+
+def _undo(found: OpenGame, asked: Change) -> Answer:
+    session = _session(found, asked)
+    session.undo()
+    return {"look": _place(session.position)}
+
+
+def _redo(found: OpenGame, asked: Change) -> Answer:
+    session = _session(found, asked)
+    session.redo()
+    return {"look": _place(session.position)}
+
+
+def _note(found: OpenGame, asked: Change) -> Answer:
+    if not asked.note:
+        found.game.note(asked.text, _position(found, asked.line, asked.step))
+    elif asked.text:
+        found.game.edit_note(asked.note, asked.text, was=asked.was)
+    else:
+        found.game.delete_note(asked.note, was=asked.was)
+    return {}
+
+
+def _glyph(found: OpenGame, asked: Change) -> Answer:
+    glyph = cast(Glyph, asked.text) or None  # the game refuses any other text
+    found.game.set_glyph(glyph, _position(found, asked.line, asked.step))
+    return {}
+
+
+def _branch(found: OpenGame, asked: Change) -> Answer:
+    return {"look": _place(found.game.branch(asked.text, _position(found, asked.line, asked.step)))}
+
+
+def _line(found: OpenGame, asked: Change) -> str:
+    """What the page's line is now called."""
+    for name, identity in identities(found.game.state).items():
+        if identity.id == asked.line:
+            return name
+    raise RefusedError("that line has been deleted", "“More” can restore it.")
+
+
+def _rename(found: OpenGame, asked: Change) -> Answer:
+    found.game.rename_line(_line(found, asked), asked.text)
+    return {}
+
+
+def _delete(found: OpenGame, asked: Change) -> Answer:
+    found.game.delete_line(name := _line(found, asked))
+    return {"said": f"Deleted line {name}. “More” can restore it."}
+
+
+def _restore(found: OpenGame, asked: Change) -> Answer:
+    line = found.game.position(found.game.restore_line(asked.text))
+    return {"look": _place(line.seek(line.length))}
+
+
+def _promote(found: OpenGame, asked: Change) -> Answer:
+    found.game.promote_line(name := _line(found, asked))
+    return {"said": f"Line {name} is now main."}
+
+
+def _resign(found: OpenGame, asked: Change) -> Answer:
+    found.game.resign()
+    return {"said": "You resigned. Playing on to a win would still make it won."}
+
+
+def _change(do: Callable[[OpenGame, Change], Answer], games: OpenGames, asked: Change) -> Answer:
+    """The answer is sent only once the change is in the log."""
+    found = games.find(asked.game)
+    return do(found, asked) | _update(found, asked)
+
+
 _CHANGES = {
     "move": _move,
     "undo": _undo,
+    "redo": _redo,
     "note": _note,
+    "glyph": _glyph,
     "branch": _branch,
-    "rename": _rename,
+    "rename-line": _rename,
+    "delete-line": _delete,
+    "restore-line": _restore,
+    "promote-line": _promote,
     "resign": _resign,
 }
 ROUTES = (

@@ -1,29 +1,47 @@
 """The games that a long-running front end has open, each by a key that is never a path."""
 
 from collections import OrderedDict
+from collections.abc import Callable, Container
+from contextlib import suppress
 from itertools import count
 
 import attrs
 
 from ...engine import InputError
 from ...engine.wording import quote
+from ...events.errors import ReadOnlyError
+from ...events.lines import line_named
 from ...events.names import UNUSABLE_IN_NAME
 from ...events.storage import Repository
 from ..games.game import Game, Position
+from ..solving.time_limits import ShouldStop
 from .library import Library, load
-from .practice import practice
+from .practice import Exercise, exercises, practice
 
 _KEPT = 32
 
 
 @attrs.frozen
 class OpenGame:
-    """A stored game's `key` is its id. In practice, the `puzzle` is a position of its `source`."""
+    """A stored game's `key` is its id. In practice, the `exercise` is from the game `source`."""
 
     key: str
     game: Game
-    puzzle: Position | None = None
+    exercise: Exercise | None = None
     source: str | None = None
+
+    def position(self, line: str | None, node: int) -> Position:
+        """The position at a node: on the `line` with this id or name, if it still passes there."""
+        state = self.game.state
+        with suppress(InputError):
+            name = line_named(state, line or state.line)
+            if state.tree.leads_to(node, state.lines[name].tip):
+                return self.game.position(name, state.tree.depth(node))
+        return self.game.position(state.line_through(node), state.tree.depth(node))
+
+
+def exercise_id(exercise: Exercise) -> str:
+    return f"{exercise.position.game.id} {exercise.position.node} {bool(exercise.waste)}"
 
 
 class OpenGames:
@@ -58,8 +76,43 @@ class OpenGames:
         key = self._new_key("file")
         return self._files.setdefault(key, OpenGame(key, game))
 
-    def practise(self, source: str, puzzle: Position) -> OpenGame:
-        return self._use(OpenGame(self._new_key("practice"), practice(puzzle).game, puzzle, source))
+    def exercise_search(
+        self, end: Position | None, done: Container[str]
+    ) -> Callable[[ShouldStop], Exercise | None]:
+        """A search for the first that is not `done`, on the way to `end` or else in any game.
+
+        It reads the database through a library of its own, so that it may run in any thread.
+        """
+        path, player = self.library.path, self.library.player
+
+        def first_in(library: Library, stop: ShouldStop | None) -> Exercise | None:
+            source = end or library
+            if end and end.game.stored:
+                source = OpenGame("", library.game(end.game.id)).position(end.line, end.node)
+            found = exercises(source, stop=stop)
+            return next((one for one in found if exercise_id(one) not in done), None)
+
+        def search(stop: ShouldStop) -> Exercise | None:
+            with Library(path, readonly=True, player=player) as own:
+                return first_in(own, stop)
+
+        if str(path) != ":memory:":
+            return search
+        found = first_in(self.library, None)  # no other library could see these games
+        return lambda stop: found
+
+    def practise(self, exercise: Exercise, source: str | None = None) -> OpenGame:
+        """Open a copy that is not kept. `source` is the key of a game that is not stored."""
+        before = exercise.position
+        key, source = self._new_key("practice"), source or before.game.id
+        return self._use(OpenGame(key, practice(before).game, exercise, source))
+
+    def take_practice_help(self, found: OpenGame) -> None:
+        """What the solver shows in practice is help in the game itself, at that position."""
+        if found.exercise and (source := self.find(found.source or "")).game.stored:
+            before = found.exercise.position
+            with suppress(ReadOnlyError, InputError):  # or its line has been deleted
+                source.game.take_verdicts(source.position(before.line, before.node))
 
     def revision(self) -> str:
         """It changes when any game of the library does, and costs nothing like listing them."""

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from contextlib import suppress
+from functools import partial
 from itertools import accumulate, islice
 
 import attrs
@@ -53,45 +54,40 @@ def before_losing_move(
     position: Position, seconds: float = HINT_SECONDS, *, stop: ShouldStop | None = None
 ) -> Position | None:
     """Just before the move that lost the game on the way here, if one is proved or can be found."""
-    return before_proved_loss(position) or before_found_loss(position, deadline(seconds, stop))
-
-
-def before_proved_loss(position: Position) -> Position | None:
-    """By the marks that a review has proved. This reads the database."""
     tree = position.game.state.tree
     proved = (mark.on for mark in proved_marks(position.game) if mark.mark == "losing")
     losing = next((tree.depth(on) for on in proved if tree.leads_to(on, position.node)), None)
+    if not losing and position.status is not Status.WON:
+        over = deadline(seconds, stop)
+        losing = find_loss(position.game.start.board, position.moves, over).losing_move
     return position.seek(losing - 1) if losing else None
 
 
-def before_found_loss(position: Position, stop: ShouldStop) -> Position | None:
-    """By a search, which may run in any thread."""
-    if position.status is Status.WON:
-        return None
-    losing = find_loss(position.game.start.board, position.moves, stop).losing_move
-    return position.seek(losing - 1) if losing else None
-
-
-def puzzles(library: Library, seconds: float = HINT_SECONDS) -> Iterator[Position]:
+def puzzles(
+    library: Library, seconds: float = HINT_SECONDS, *, stop: ShouldStop | None = None
+) -> Iterator[Position]:
     """Just before each of the player's losing moves, the newest game first."""
     seen = set()
-    for end in _your_lines(library):
-        found = before_losing_move(end, seconds)
+    for end in _your_lines(library, stop):
+        found = before_losing_move(end, seconds, stop=stop)
         if found and (key := (found.game.id, found.node)) not in seen and _yours(library, found):
             seen.add(key)
             yield found
 
 
-def exercises(source: Library | Position, seconds: float = HINT_SECONDS) -> Iterator[Exercise]:
+def exercises(
+    source: Library | Position, seconds: float = HINT_SECONDS, *, stop: ShouldStop | None = None
+) -> Iterator[Exercise]:
     """Losing moves, and then the costliest wasted stretches: of your games, or of one line."""
+    before_loss = partial(before_losing_move, seconds=seconds, stop=stop)
     if isinstance(source, Position):
-        lost = before_losing_move(source, seconds)
+        lost = before_loss(source)
         yield from [Exercise(lost)] if lost else []
         wasted = list(_waste(lost or source))
     else:
-        yield from map(Exercise, puzzles(source, seconds))
-        recent = islice(_your_lines(source), _RECENT_LINES)
-        found = (one for end in recent for one in _waste(before_losing_move(end, seconds) or end))
+        yield from map(Exercise, puzzles(source, seconds, stop=stop))
+        recent = islice(_your_lines(source, stop), _RECENT_LINES)
+        found = (one for end in recent for one in _waste(before_loss(end) or end))
         # Lines share their first moves, and so may share a stretch.
         once = {(one.position.game.id, one.position.node): one for one in found}
         wasted = [one for one in once.values() if _yours(source, one.position)]
@@ -103,9 +99,11 @@ def _waste(end: Position) -> Iterator[Exercise]:
     return (Exercise(end.seek(one.first - 1), one) for one in wasted_stretches(end) if one.better)
 
 
-def _your_lines(library: Library) -> Iterator[Position]:
+def _your_lines(library: Library, stop: ShouldStop | None) -> Iterator[Position]:
     """Anonymous lines count as yours, since another program's saves carry no name."""
     for summary in reversed(list(library.games())):
+        if stop and stop():
+            return
         with suppress(DamagedGameError):
             game = library.game(summary.name)
             for end in played_lines(game):

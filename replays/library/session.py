@@ -7,6 +7,7 @@ from ...events import Hinted, Marked, Shown, Signed, State
 from ...events.errors import ReadOnlyError
 from ...events.fold import fold
 from ...events.names import MAIN
+from ...events.state import LineKey
 from ...events.types import Glyph
 from ..games.game import Game, Played, Position
 from ..games.refs import RefParts
@@ -18,10 +19,10 @@ def same_position(one: Position, other: Position) -> bool:
     return (one.game, one.line, one.node) == (other.game, other.line, other.node)
 
 
-def _bearings(state: State, line: str | None) -> tuple[object, ...]:
-    """Where a game stands, and where one of its lines ends."""
-    found = state.lines.get(line or state.line)
-    return state.line, state.cursor, found and found.tip
+def _bearings(state: State, line: LineKey) -> tuple[object, ...]:
+    """Where a game stands, and where one of its lines ends. What they are called may change."""
+    tips = {each.tip for each in state.lines.values() if each.key == line}
+    return state.lines[state.line].key, state.cursor, tips
 
 
 def _moved_on() -> RefusedError:
@@ -40,18 +41,18 @@ class Session:
         self.open(self._found_again())
 
     @classmethod
-    def resume(cls, game: Game, seq: int, line: str | None, at: int | None) -> "Session":
+    def resume(cls, position: Position, seq: int) -> "Session":
         """For a front end that looks around by itself, and last saw the game after `seq` events.
 
         Raises `RefusedError` if since then the game stands elsewhere, or that line has changed.
         """
-        game.refresh()
-        now = game.state
+        game, now = position.game, position.game.state
+        line = now.lines[position.line].key
         if not 0 < seq <= now.seq or (
             seq < now.seq and _bearings(fold(game.events[:seq]), line) != _bearings(now, line)
         ):
             raise _moved_on()
-        return cls(game.position(line, at))
+        return cls(position)
 
     @property
     def game(self) -> Game:

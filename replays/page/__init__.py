@@ -1,5 +1,6 @@
 """The board for a browser, and the page that carries a game: both are joined from files here."""
 
+import json
 import re
 from base64 import b64encode
 from collections.abc import Iterable
@@ -15,10 +16,11 @@ __all__ = ["BOARD_SCRIPTS", "STYLES", "board", "fill", "source", "write"]
 STYLES = ("page.css", "layout.css", "table.css")
 # These share one scope, in this order. Like the styles, they must be ASCII.
 BOARD_SCRIPTS = (
-    *("dom.js", "rules.js", "game.js", "cards.js", "words.js", "layout.js", "table.js", "hand.js"),
-    *("moves.js", "chart.js", "playback.js", "links.js", "viewer.js", "controls.js"),
+    *("dom.js", "ask.js", "rules.js", "game.js", "cards.js", "words.js", "layout.js", "table.js"),
+    *("hand.js", "moves.js", "chart.js", "playback.js", "links.js", "viewer.js", "panels.js"),
+    *("notes.js", "controls.js"),
 )
-_SCRIPTS = (*BOARD_SCRIPTS, "reply.js", "visitor.js", "blind.js", "exported.js")
+_SCRIPTS = (*BOARD_SCRIPTS, "work.js", "visitor.js", "blind.js", "reply.js", "exported.js")
 
 
 def source(*names: str) -> str:
@@ -30,22 +32,22 @@ def fill(template: str, **parts: str) -> str:
     return re.sub(r"\{\{(\w+)\}\}", lambda blank: parts[blank[1]], template)
 
 
-def board(title: str, tools: str, help: str) -> str:
-    """The board's markup, with a setting's own buttons and paragraphs of help."""
-    return fill(
-        source("board.html"), art=source("art.html"), title=escape(title), tools=tools, help=help
-    )
+def board(title: str, setting: str) -> str:
+    """The board's markup. A `setting` has a `<template id="NAME">` for each of the other blanks."""
+    parts = dict(re.findall(r'<template id="(\w+)">\n?(.*?)</template>', setting, re.DOTALL))
+    return fill(source("board.html"), art=source("art.html"), title=escape(title), **parts)
 
 
 def script() -> str:
     return "\n" + source(*_SCRIPTS)
 
 
-def write(position: Position, log: Iterable[str]) -> str:
+def write(position: Position, log: Iterable[str], whole: bool) -> str:
     """A web page that carries the game's `log` and plays it, and opens on the line of `position`.
 
     It opens at the deal if `position` is the end of its line, and on another line if this one has
-    no moves. The same game and position always give the same text.
+    no moves. The same game and position always give the same text. The game is `whole` unless
+    some lines were left out of it.
     """
     game, lines = position.game, position.game.lines()
     here = next(line for line in lines if line.name == position.line)
@@ -57,10 +59,12 @@ def write(position: Position, log: Iterable[str]) -> str:
         script_hash=b64encode(sha256(script().encode()).digest()).decode(),
         log=blocks.embed(log),
         view=blocks.embed(view.spell(view.describe(game))),
+        rules=blocks.embed([json.dumps(view.rules_in_words(game))]),
+        whole=json.dumps(whole),
         line=str(lines.index(opening)),
         at=str(position.at if position.at < position.length else 0),
         style=source(*STYLES),
-        board=board(game.name, source("exported-tools.html"), source("exported-help.html")),
+        board=board(game.name, source("exported.html")),
         script=script(),
     )
     # As ASCII, the page comes through a pipe or an editor of any encoding.

@@ -1,42 +1,86 @@
 // Trying a losing move again in an exported page, with all that came after it out of sight.
+// The page has no solver. The move's mark says what its review found of each choice there.
 
-function retryBlind(visitor, losing) {
-  visitor.own.blind = losing.index;
-  const own = visitor.startLine(losing.line, losing.parent);
-  visitor.save(own.name, losing.parent.at);
+function retryBlind(visitor, { on, since }) {
+  visitor.catchUp();
+  visitor.work.blind = positionKey(on);
+  visitor.save(visitor.ownLine(on.line, since), since.at);
 }
 
+/** Back to the game, at the losing move. Tries are lines like any other. */
 function endBlind(visitor) {
-  const { own } = visitor;
-  const losing = game.steps[own.blind];
-  Object.assign(own, { blind: null, lines: own.lines.filter(({ moves }) => moves.length) });
-  visitor.merge();
-  visitor.save(losing.line.name, losing.at);
+  visitor.catchUp();
+  if (!visitor.retried) return;
+  const { work, retried } = visitor;
+  Object.assign(work, {
+    blind: null,
+    lines: work.lines.filter(({ moves }) => moves.some(isVisitors)),
+  });
+  visitor.save();
+  visit(retried.on.line, retried.on.at);
 }
 
-/** The page has no solver: it knows only the move marked as losing, and those that begin a win. */
-function blindVerdict(visitor) {
-  const losing = game.steps[visitor.own.blind];
-  if (forkOf(here.step, losing.parent) === here.step)
-    return "The review says this could still be won. Find a move that keeps it so.";
-  const tried = here.path[losing.at];
-  if (tried?.parent !== losing.parent) return "That leaves the game earlier. Play on, and see.";
+/** From now on, a move from there is made with help. */
+function noteVerdictsShown({ work, retried }) {
+  work.shown = [...new Set([...work.shown, positionKey(retried.since)])];
+}
+
+/** The choices that are known to keep the win, and those known to lose it. */
+function blindChoices({ view, retried }) {
+  const { on, since, winning, losing } = retried;
+  const board = game.boardAt(since);
+  const isIt = (move) => (place) =>
+    place.join() === [placeLetter(move.from), placeLetter(move.to), move.cards[0]].join();
+  const among = (places) => [...board.legalMoves()].filter((move) => places.some(isIt(move)));
+  // A mark of release 2 has no verdicts, but the game may have a win from there.
+  const wins = view.lines
+    .map(([, tip]) => game.steps[tip])
+    .filter((tip) => tip.status === "won" && forkOf(tip, on) === since)
+    .map((tip) => pathTo(tip)[on.at]);
   // One empty cell or pile is as good as another.
-  const before = game.boardAt(losing.parent);
-  const aim = (step) => (before.at(step.to).length ? step.to : step.to.kind);
-  const isTried = (step) =>
-    step.from === tried.from && step.cards[0] === tried.cards[0] && aim(step) === aim(tried);
-  if (isTried(losing))
-    return `Your move ${losing.at} is the one that the review says lost. Undo, and try another.`;
-  const beginsWin = (tip) =>
-    tip.status === "won" &&
-    forkOf(tip, losing) === losing.parent &&
-    isTried(pathTo(tip)[losing.at]);
-  return visitor.view.lines.some(([, tip]) => beginsWin(game.steps[tip]))
-    ? `Your move ${losing.at} keeps the win. Play on.`
-    : "That is a new try. Play on, and see if it wins.";
+  const aim = ({ from, to, cards }) =>
+    [from.index, cards[0], board.at(to).length ? to.index : to.kind].join();
+  const once = (moves) => new Map(moves.map((move) => [aim(move), move]));
+  return { aim, wins: once([...wins, ...among(winning)]), loses: once([on, ...among(losing)]) };
+}
+
+function blindVerdict(visitor) {
+  const { step, path } = here;
+  const { on, since } = visitor.retried;
+  const { aim, wins, loses } = blindChoices(visitor);
+  const tried = path[on.at];
+  if (step.status === "won") return "You have won it. ";
+  if (forkOf(step, since) === step)
+    return "The review says this could still be won. Find a move that keeps it so. ";
+  if (tried?.parent === since && loses.has(aim(tried)))
+    return `The review says your move ${on.at} loses. Undo, and try another. `;
+  const isRight = tried?.parent === since && wins.has(aim(tried));
+  if (step.status === "lost")
+    return `${isRight ? `Your move ${on.at} kept the win, but a later one lost it` : "This try is lost"}. Undo takes a move back. `;
+  if (tried?.parent !== since) return "That leaves the game earlier. Play on, and see. ";
+  if (!isRight) return `The review has no verdict on your move ${on.at}. Play on, and see. `;
+  return step.at <= visitor.turnEnd(on.at, 1)
+    ? `Your move ${on.at} keeps the win. Play on. `
+    : `Your move ${on.at} kept the win. This page cannot judge the moves since. `;
 }
 
 function blindPrompt(visitor) {
-  return [`${blindVerdict(visitor)} `, button(() => endBlind(visitor), "Show the game")];
+  const { since } = visitor.retried;
+  const leave = button(() => endBlind(visitor), "Show the game");
+  if (here.step !== since) return [blindVerdict(visitor), leave];
+  const wins = [...blindChoices(visitor).wins.values()];
+  if (visitor.answerAt === since) {
+    const real = wins.filter(({ from, to }) => from.kind !== "cell" || to.kind !== "cell");
+    const offer = (move) => button(() => hand.attempt(move), ...moveLabel(move));
+    return ["The win is kept by ", ...(real.length ? real : wins).map(offer), " ", leave];
+  }
+  function showAnswer() {
+    visitor.catchUp();
+    if (!visitor.retried) return;
+    visitor.answerAt = since;
+    noteVerdictsShown(visitor);
+    visitor.save();
+  }
+  const answer = wins.length ? [button(showAnswer, "Show the answer"), " "] : [];
+  return [blindVerdict(visitor), ...answer, leave];
 }

@@ -1,11 +1,5 @@
 // The keys and buttons that both settings have.
 
-function nextNote(way) {
-  const noted = here.path.filter((step) => step.notes.length && (step.at - here.at) * way > 0);
-  if (noted.length) seek(noted.at(way > 0 ? 0 : -1).at);
-  else say(`This line has no ${way > 0 ? "later" : "earlier"} note.`);
-}
-
 function nextLine(way) {
   const { lines } = game;
   switchTo(lines.at((lines.indexOf(here.line) + way) % lines.length));
@@ -23,7 +17,17 @@ function showSettings() {
   byId("speed").value ||= "1";
 }
 
-const undo = () => (hand.busy = Promise.resolve(keeper.undo()).finally(() => (hand.busy = null)));
+/** Undo, or the other way, redo. */
+function undo(way = 1) {
+  const done = way > 0 ? keeper.undo() : keeper.redo();
+  hand.busy = Promise.resolve(done).finally(() => (hand.busy = null));
+}
+
+/** On a phone, the table can make way for the moves. */
+function toggleListing() {
+  byId("listing").setAttribute("aria-pressed", byId("board").classList.toggle("listing"));
+  moveList.reveal(moveList.current);
+}
 
 const KEYS = {
   arrowleft: () => seek(here.at - 1),
@@ -42,6 +46,7 @@ const KEYS = {
   u: undo,
   j: () => byId("jot").click(),
   s: () => toggle("auto"),
+  r: () => byId("rules").showModal(),
   "?": () => byId("help").showModal(),
 };
 
@@ -52,7 +57,14 @@ const BUTTONS = {
   forward: KEYS.arrowright,
   last: KEYS.end,
   undo: () => inOrder(undo),
-  jot: writeNote,
+  redo: () => inOrder(() => undo(-1)),
+  jot: () => writeNote(),
+  "note-back": () => nextNote(-1),
+  "note-on": () => nextNote(1),
+  "read-on": () => byId("reading").scrollBy(0, byId("reading").clientHeight * 0.7),
+  listing: toggleListing,
+  more: () => (pause(), byId("menu").showModal()),
+  "open-rules": KEYS.r,
   auto: KEYS.s,
   colours: () => toggle("colours"),
   ask: KEYS["?"],
@@ -77,7 +89,7 @@ async function inOrder(action) {
 /** Whether a control that was reached by keyboard has its own use for a key. */
 function keeps(control, key) {
   if (control.matches("select")) return /^(arrowup|arrowdown|page.*|home|end|enter| )$/.test(key);
-  if (control.matches("#now")) return key.startsWith("page");
+  if (control.matches("#reading")) return key.startsWith("page");
   return key === "enter"
     ? control.matches("button")
     : key === " " && control.matches("button:not([aria-current])");
@@ -98,8 +110,13 @@ function press(event) {
 }
 
 function listen() {
-  for (const [id, action] of Object.entries(BUTTONS))
-    byId(id).addEventListener("click", () => action());
+  for (const [id, action] of Object.entries(BUTTONS)) {
+    byId(id).addEventListener("click", ({ currentTarget }) => {
+      if (currentTarget.getAttribute("aria-disabled") === "true") return;
+      if (!currentTarget.hasAttribute("aria-pressed")) currentTarget.closest("#menu")?.close();
+      action();
+    });
+  }
   addEventListener("keydown", press);
   addEventListener("pointerdown", () => (clicked = true));
   byId("slider").addEventListener("input", (event) => seek(Number(event.target.value)));
@@ -107,9 +124,8 @@ function listen() {
   byId("lines").addEventListener("change", (event) =>
     switchTo(game.lines[event.target.selectedIndex]),
   );
-  byId("long-answer").addEventListener("keydown", (event) => {
-    if (event.key === "Enter" && (event.ctrlKey || event.metaKey)) byId("yes").click();
-  });
+  byId("reading").addEventListener("scroll", drawReadOn);
+  new ResizeObserver(() => requestAnimationFrame(drawReadOn)).observe(byId("reading"));
   // A page that was saved from the browser comes back as it was left.
   for (const dialog of document.querySelectorAll("dialog")) dialog.close();
   for (const closer of document.querySelectorAll(".close")) {

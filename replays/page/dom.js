@@ -1,4 +1,4 @@
-// What every other file leans on: elements, messages, dialogs and the browser's own storage.
+// What every other file leans on: elements, messages, the clipboard and the browser's own storage.
 
 const byId = (id) => document.getElementById(id);
 
@@ -17,6 +17,14 @@ function button(action, ...children) {
   return element;
 }
 
+const mainButton = (action, text) => Object.assign(button(action, text), { className: "main" });
+
+/** Dim the buttons that cannot be used now. `disabled` would drop the keyboard's focus. */
+function allow(buttons) {
+  for (const [id, allowed] of Object.entries(buttons))
+    byId(id).setAttribute("aria-disabled", !allowed);
+}
+
 const plural = (count, noun) => `${count} ${noun}${count === 1 ? "" : "s"}`;
 const clamp = (value, least, most) => Math.max(least, Math.min(most, value));
 const capital = (text) => text.charAt(0).toUpperCase() + text.slice(1);
@@ -29,22 +37,6 @@ function say(text = "") {
   byId("said").textContent = text;
   clearTimeout(saying);
   saying = setTimeout(() => byId("said").replaceChildren(), 3000 + 40 * text.length);
-}
-
-/** Ask in a dialog. Gives the text, or null if it was cancelled. With no `text`, only yes or no. */
-function ask(question, { text, yes = "Save", long = false } = {}) {
-  const [dialog, field] = [byId("asking"), byId(long ? "long-answer" : "answer")];
-  byId("question").textContent = question;
-  byId("yes").textContent = yes;
-  for (const id of ["answer", "long-answer"]) byId(id).hidden = true;
-  field.hidden = text === undefined;
-  field.value = text ?? "";
-  dialog.returnValue = "";
-  dialog.showModal();
-  field.focus();
-  return new Promise((answered) => {
-    dialog.onclose = () => answered(dialog.returnValue ? field.value.toWellFormed().trim() : null);
-  });
 }
 
 /**
@@ -68,21 +60,42 @@ function download(name, blob) {
   setTimeout(() => URL.revokeObjectURL(link.href), 60000);
 }
 
-// A preview or a private window may have no storage, or a full one.
+// A preview or a private window may have no storage, or a full one. Then this page alone remembers.
 const kept = {
-  read(key) {
+  unsaved: new Map(),
+
+  /** As it is stored, so that a change is cheap to notice. */
+  text(key) {
     try {
-      return JSON.parse(localStorage.getItem(key));
+      return this.unsaved.get(key) ?? localStorage.getItem(key);
     } catch {
       return null;
     }
   },
+  read(key) {
+    try {
+      return JSON.parse(this.text(key));
+    } catch {
+      return null;
+    }
+  },
+  /** Gives whether it will outlast the page. Null deletes. */
   write(key, value) {
     try {
-      localStorage.setItem(key, JSON.stringify(value));
+      if (value === null) localStorage.removeItem(key);
+      else localStorage.setItem(key, JSON.stringify(value));
+      this.unsaved.delete(key);
       return true;
     } catch {
+      this.unsaved.set(key, JSON.stringify(value));
       return false;
+    }
+  },
+  keys() {
+    try {
+      return Object.keys(localStorage).sort();
+    } catch {
+      return [];
     }
   },
 };

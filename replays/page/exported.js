@@ -1,82 +1,157 @@
-// Starting an exported page, and what only it has: a link to copy, a name, and the reply.
+// Starting an exported page, and what only it has: a link to copy, and the reply.
 
-const viewText = byId("cardlog-view").textContent.replaceAll("\\\n", "");
+const embedded = (id) => JSON.parse(byId(id).textContent.replaceAll("\\\n", ""));
 
-async function copy(text, done, otherwise) {
-  try {
-    await navigator.clipboard.writeText(text);
-    say(done);
-  } catch {
-    ask(otherwise, { text, yes: "Done", long: true });
-    byId("long-answer").select();
+/** Each line that the reply carries, with the notes that go on it. Nothing is left out. */
+function replyParts() {
+  const parts = game.lines.filter(({ own }) => own).map((line) => ({ line, notes: [] }));
+  for (const note of keeper.unsent.toSorted((one, other) => other.step.at - one.step.at)) {
+    if (!parts.some(({ line }) => passes(line, note.step)))
+      parts.push({ line: note.line, notes: [] });
+    parts.find(({ line }) => passes(line, note.step)).notes.push(note);
   }
+  return parts;
 }
 
-/** Hand the reply to `send(text, line)`, if there is anything to send. */
-async function withReply(send) {
-  const line = keeper.lineToSend();
-  if (line) send(await keeper.reply(line), line);
-  else say("Move a card or write a note first: the reply is your line, with your notes on it.");
+function openReply() {
+  pause();
+  endBlind(keeper);
+  if (!replyParts().length)
+    return say("Move a card or write a note first: the reply is your lines and notes.");
+  byId("player").value = settings.name;
+  byId("replied").textContent = "";
+  byId("reply-text").hidden = true;
+  byId("reply").showModal();
+  byId(settings.name ? "copy-reply" : "player").focus();
+  return redraw();
+}
+
+function partWords({ line, notes }) {
+  const written = notes.filter(({ text }) => text).length;
+  const said = [
+    line.own && plural([...line.plays.values()].filter(({ isMine }) => isMine).length, "move"),
+    written && plural(written, "note"),
+    notes.length > written && plural(notes.length - written, "deleted note"),
+  ];
+  const name = line.name ?? line.tip.line?.name ?? line.label;
+  return make("li", "", `${said.filter(Boolean).join(", ")} on line `, quoted(name));
+}
+
+function drawOwnWork() {
+  const { line } = here;
+  const { signed } = keeper.work;
+  const canDelete = (line.own && !line.sent && !keeper.retried) || line.forNote;
+  allow({ undo: keeper.canUndo, redo: keeper.canRedo, "delete-line": canDelete });
+  byId("open-reply").className = replyParts().length ? "main" : "";
+  if (!byId("reply").open) return;
+  byId("carried").replaceChildren(...replyParts().map(partWords));
+  byId("renamed").textContent =
+    signed && keeper.name && signed !== keeper.name
+      ? `You made a reply as ${signed}. If you sent it, this one arrives as another player's.`
+      : "";
+}
+
+/** The text of the reply, as a promise; or nothing, until it has a name to be signed with. */
+function signedReply() {
+  keeper.catchUp();
+  byId("player").value = settings.name;
+  if (!byId("player").reportValidity()) return undefined;
+  const texts = replyParts().map(({ line, notes }) =>
+    writeReply(game, line, keeper.name, notes, keeper.tally),
+  );
+  for (const { own } of keeper.unsent) own.replied = true;
+  keeper.work.signed = keeper.name;
+  keeper.save();
+  return Promise.all(texts).then((all) => all.join("\n"));
+}
+
+async function copyReply() {
+  const text = signedReply();
+  if (!text) return;
+  const isCopied = await copyText(text);
+  byId("replied").textContent = isCopied
+    ? "Copied. Paste it into a message."
+    : "This browser would not copy it. Copy it from here, or save it.";
+  Object.assign(byId("reply-text"), { hidden: isCopied, value: isCopied ? "" : await text });
+  if (!isCopied) byId("reply-text").select();
+}
+
+async function saveReply() {
+  const [text, name] = [await signedReply(), `${game.view.name}-reply.txt`];
+  if (!text) return;
+  download(name, new Blob([text], { type: "text/plain" }));
+  byId("replied").textContent = `Saved as ${name}.`;
+}
+
+async function copyLink() {
+  const { line, step } = here;
+  const through = ([, tip]) => forkOf(game.steps[tip], step) === step;
+  const lines = keeper.view.lines.filter(through).map(([name]) => name);
+  if (!lines.length) return say("A link cannot carry your own moves. Reply does.");
+  const name = encodeURIComponent(lines.includes(line.name) ? line.name : lines[0]);
+  const address = `${location.href.split("#")[0]}#${name}@${step.at}`;
+  if (await copyText(address)) return say(`Copied a link to move ${step.at}.`);
+  ask("Copy this link", { text: address, yes: "Done", long: true });
+  return byId("long-answer").select();
+}
+
+function deleteOwnLine() {
+  const { id, name } = here.line;
+  ask(`Delete your line ${name}, and your notes on it?`, {
+    yes: "Delete",
+    store: () => keeper.deleteLine(id),
+  });
 }
 
 Object.assign(BUTTONS, {
-  share() {
-    const { line, step } = here;
-    if (step.index >= keeper.view.steps.length || (line.own && step.line.own))
-      return say("A link cannot carry your own moves. Copy reply does.");
-    const name = encodeURIComponent((line.own ? step.line : line).name);
-    copy(
-      `${location.href.split("#")[0]}#${name}@${step.at}`,
-      `Copied a link to move ${step.at}.`,
-      "Copy this link",
-    );
-  },
-  "copy-reply": () =>
-    withReply((text, line) =>
-      copy(text, `Copied line ${line.name}.${keeper.caveats(line)}`, "Copy this reply"),
-    ),
-  "save-reply": () =>
-    withReply((text, line) => {
-      download(`${game.view.name}-${line.name}.txt`, new Blob([text], { type: "text/plain" }));
-      say(`Saved line ${line.name}.${keeper.caveats(line)}`);
-    }),
+  share: copyLink,
+  "delete-line": deleteOwnLine,
+  "open-reply": openReply,
+  "save-reply": saveReply,
 });
+
+PANELS.push(drawOwnWork);
 
 /** The position that an address names. With no fragment, it is the one that the page opens on. */
 function addressed(hash) {
   const { line: opening, at } = document.body.dataset;
-  const usual = game.line(keeper.view.lines[opening][0]) ?? game.lines.at(-1);
+  const usual = game.lineCalled(keeper.view.lines[opening][0]) ?? game.lines.at(-1);
   if (hash.length < 2) return [usual, usual.own ? usual.tip.at : Number(at)];
   const parts = readLink(hash);
-  const name =
-    parts?.line ?? (parts?.name === game.view.name && !game.line(parts.name) ? "" : parts?.name);
-  return linked(name === "" ? usual : game.line(name), parts?.at);
+  const isGame = parts?.name === game.view.name && !game.lineCalled(parts.name);
+  const name = parts?.line ?? (isGame ? "" : parts?.name);
+  return linked(name === "" ? usual : name && game.lineCalled(name), parts?.at);
 }
 
 function start() {
-  const view = JSON.parse(viewText);
-  lay(new Game(view));
-  keeper = new Visitor(view, `cardlog ${view.id} ${checkOf(viewText)}`);
+  const view = embedded("cardlog-view");
+  lay(new Game(view), embedded("cardlog-rules"));
+  keeper = new Visitor(view, document.body.dataset.whole === "true");
   listen();
-  byId("player").value = settings.name;
+  byId("reply").addEventListener("submit", (event) => {
+    event.preventDefault();
+    copyReply();
+  });
   byId("player").addEventListener("input", (event) => {
     remember({ name: event.target.value.toWellFormed().trim() });
-    keeper.save(here.line.name, here.at);
+    keeper.load();
+    showAgain();
   });
-  byId("player").addEventListener("keydown", ({ key, target }) => key === "Enter" && target.blur());
-  // The same page may be open in another tab.
+  // The game may be open in another tab.
   addEventListener("storage", ({ key }) => {
     if (key !== keeper.key && key !== "cardlog") return;
-    byId("player").value = Object.assign(settings, kept.read("cardlog")).name;
+    const { name } = Object.assign(settings, kept.read("cardlog"));
+    if (byId("player").value.trim() !== name) byId("player").value = name;
     showSettings();
     keeper.load();
-    show(game.line(here.line.name) ?? game.lines.at(-1), here.at);
+    showAgain();
   });
   onLink((hash) => {
     const position = addressed(hash);
     if (position) show(...position);
   });
-  const latest = !location.hash && game.lines.findLast(({ own }) => own);
+  const own = game.lines.filter(({ own }) => own).sort((a, b) => a.own.turn - b.own.turn);
+  const latest = !location.hash && own.at(-1);
   show(...(latest ? [latest, latest.tip.at] : (addressed(location.hash) ?? addressed(""))), 0);
 }
 

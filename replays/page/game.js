@@ -16,6 +16,16 @@ function forkOf(one, other) {
   return one;
 }
 
+const passes = (line, step) => forkOf(line.tip, step) === step;
+
+/** What any page of the game calls a position, however it numbers the steps. */
+function positionKey(step) {
+  let hash = 0;
+  for (const { from, to, cards } of pathTo(step).slice(1))
+    hash = (hash * 16411 + from.index * 521 + to.index * 13 + cards.length) % 68719476731;
+  return `${step.at}-${hash}`;
+}
+
 /** The moves that lead from the board after one step to that after another. */
 function wayBetween(start, goal) {
   const [fork, back, onward] = [forkOf(start, goal), [], []];
@@ -55,23 +65,30 @@ class Game {
       for (const step of alike) Object.assign(step, { by: view.names[player], help, solver });
     });
     this.notes = view.notes.map(([step, text], note) => {
-      const [author, id] = view.noteAuthors[note];
-      return { step: steps[step], text, by: view.names[author], id };
+      const [author, id, version, time] = view.noteAuthors[note];
+      return { step: steps[step], text, by: view.names[author], id, version, time };
     });
-    this.marks = view.marks.map(([on, since, mark], number) => ({
-      on: steps[on],
-      since: steps[since],
-      mark,
-      by: view.names[view.markAuthors[number]],
+    this.glyphs = view.glyphs.map(([on, by, glyph]) => ({
+      step: steps[on],
+      by: view.names[by],
+      glyph,
     }));
+    this.results = view.results.map(([by, result, resigned, takebacks, hints]) => ({
+      by: view.names[by],
+      ...{ result, resigned, takebacks, hints },
+    }));
+    this.marks = view.marks.map(([on, since, mark], number) => {
+      const [by, winning, losing] = view.reviews[number];
+      return { on: steps[on], since: steps[since], mark, by: view.names[by], winning, losing };
+    });
     const playsBy = view.names.map(() => new Map());
     for (const [step, player, help, solver, auto] of view.alsoPlayed) {
       playsBy[player].set(steps[step], { by: view.names[player], help, solver, auto });
     }
     this.lines = view.lines.map(([name, tip], line) => {
-      const [by, solver, id, label] = view.owners[line];
+      const [by, solver, key, id, label] = view.owners[line];
       const plays = solver ? new Map() : playsBy[by];
-      return { name, tip: steps[tip], by: view.names[by], solver, id, label, plays };
+      return { name, tip: steps[tip], by: view.names[by], solver, key, id, label, plays };
     });
     this.arrange();
   }
@@ -90,9 +107,11 @@ class Game {
     return step;
   }
 
-  /** Give each step its notes, the oldest line through it, and a count of the notes from there on. */
+  /** Give each step its notes and glyphs, the oldest line through it, and a count of the notes from there on. */
   arrange() {
-    for (const step of this.steps) Object.assign(step, { line: null, notes: [], notesAhead: 0 });
+    for (const step of this.steps)
+      Object.assign(step, { line: null, notes: [], glyphs: [], notesAhead: 0 });
+    for (const glyph of this.glyphs) glyph.step.glyphs.push(glyph);
     for (const line of this.lines) {
       line.notes = 0;
       for (let step = line.tip; step && !step.line; step = step.parent) step.line = line;
@@ -130,8 +149,35 @@ class Game {
     return this.addStep(parent, { ...move, notation, ...standing });
   }
 
-  line(name) {
-    return this.lines.find((line) => line.name === name);
+  /** A line's id lasts; its name may change, or pass to another. */
+  line(id) {
+    return this.lines.find((line) => line.id === id);
+  }
+
+  /** Only for what a person has typed, such as an address. */
+  lineCalled(text) {
+    return this.lines.find(({ name }) => name === text) ?? this.line(text);
+  }
+
+  /** Where to find a position now that the lines may have changed: as near as can be. */
+  findAgain(id, step) {
+    const line = this.line(id);
+    if (line && passes(line, step)) return [line, step.at];
+    if (line && !step.line) return [line, forkOf(line.tip, step).at];
+    while (!step.line) step = step.parent;
+    return [step.line, step.at];
+  }
+
+  /** The first moves of the other lines that leave a path at a step. */
+  forksAt(step, path) {
+    return step.children.filter((child) => child.line && child !== path[step.at + 1]);
+  }
+
+  /** Whether a move is the solver's answer to a losing one, which is not shown unasked. */
+  isAnswer(step) {
+    const loses = ({ mark, since, on }) =>
+      mark === "losing" && since === step.parent && on !== step;
+    return step.solver && this.marks.some(loses);
   }
 
   /** A wasted stretch is marked only on lines that follow it to its end. */

@@ -46,9 +46,9 @@ class MoveList {
       const row = this.row(game, step, playOf(step, line), game.markOf(step, path));
       items.push(row);
       for (const note of step.notes) add("note", ...noteWords(note));
-      const forks = step.children
-        .filter((child) => child.line && child !== path[step.at + 1])
-        .map((child) => this.fork(child));
+      const forks = game
+        .forksAt(step, path)
+        .map((fork) => this.button(fork.at, fork.line, ...forkLabel(game, fork)));
       for (const fork of forks) add("fork", fork);
       this.buttons.set(step.at, [row.firstChild, ...forks]);
     }
@@ -68,7 +68,10 @@ class MoveList {
   }
 
   row(game, step, { auto, help, solver }, mark) {
-    const looks = [auto, help, solver, mark?.mark, mark?.by].join();
+    const looks = JSON.stringify([
+      ...[auto, help, solver, mark?.mark, mark?.by, mark?.proved],
+      step.glyphs.map(({ by, glyph }) => [by, glyph]),
+    ]);
     const known = this.rows.get(step);
     if (known?.looks === looks) return known.row;
     const aid = help && !solver ? [make("small", "aid", help)] : [];
@@ -76,6 +79,7 @@ class MoveList {
       ? [
           make("span", "number", `${step.at} `),
           ...moveLabel(step),
+          ...glyphLabels(step, false),
           ...aid,
           ...markLabel(mark, false),
         ]
@@ -85,19 +89,6 @@ class MoveList {
     const row = make("li", className, this.button(step.at, null, ...label), "\n");
     this.rows.set(step, { looks, row });
     return row;
-  }
-
-  fork(step) {
-    const notes = step.notesAhead ? [make("small", "noted", plural(step.notesAhead, "note"))] : [];
-    const number = make("span", "number", ` ${step.at} `);
-    return this.button(
-      step.at,
-      step.line,
-      quoted(step.line.name),
-      number,
-      ...moveLabel(step),
-      ...notes,
-    );
   }
 
   /** It goes to a move of `line`, or with none of the line that is listed. */

@@ -73,12 +73,10 @@ async function deflated(text) {
   return btoa(Array.from(bytes, (byte) => String.fromCharCode(byte)).join("")).replace(/=+$/, "");
 }
 
-/** `notes` are all of the sender's, with no text if deleted. `tally` is take-backs and hints. */
+/** `notes` are the sender's on this line, with no text if deleted. `tally` is take-backs and hints. */
 async function writeReply(game, line, sender, notes, tally) {
   const path = pathTo(line.tip);
-  const onLine = notes
-    .filter(({ step }) => path[step.at] === step)
-    .sort((a, b) => a.step.at - b.step.at);
+  const onLine = notes.toSorted((a, b) => a.step.at - b.step.at);
   const standing = onLine.filter(({ text }) => text);
   const top = `Game: ${game.view.id}\nLine: ${writeHeader(line.label)}\n`;
   const record = textRecord(game, path, sender, standing);
@@ -94,7 +92,7 @@ async function writeReply(game, line, sender, notes, tally) {
         .map(({ from, to, cards }) => placeLetter(from) + placeLetter(to) + cards[0])
         .join(""),
     ),
-    line.id,
+    line.key,
     game.view.player,
     authors.map((key) => JSON.parse(key)),
     plays.map(
@@ -110,8 +108,8 @@ async function writeReply(game, line, sender, notes, tally) {
     ]),
     onLine.filter(({ text }) => !text).map(({ step, id }) => [step.at, id]),
     [...tally, false],
-    // Past the turns that the game knew of, in the order that the visitor moved on their lines.
-    line.own ? game.view.turn + (line.own.turn ?? 1) : 0,
+    // The order in which the visitor moved on their lines, past the turns that the game knew of.
+    line.own ? line.own.turn || game.view.turn + 1 : 0,
     game.view.solvers,
   ];
   return `${top}Details: ${await deflated(JSON.stringify(details))}.\n${record}`;

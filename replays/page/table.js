@@ -78,7 +78,6 @@ class Table {
     this.makeRoom();
     if (!this.size) this.measure();
     this.place(calm.matches ? 0 : glide, waits);
-    this.celebrate();
   }
 
   /** Where the card at this depth of a slot lies. */
@@ -124,13 +123,12 @@ class Table {
     return `${capital(title)}: ${names.join(", ") || "empty"}`;
   }
 
-  celebrate() {
-    const won = this.step.status === "won" ? this.step : null;
-    if (won === this.won) return;
-    this.won = won;
+  /** Show the words for a win, or with none take them away. */
+  celebrate(words) {
+    if (words === this.celebrated) return;
+    this.celebrated = words;
     const fan = () => make("div", "fan", ...["JC", "QD", "AS", "KH", "JS"].map(drawCard));
-    const words = () => make("p", "", `Won in ${plural(won.at, "move")}`);
-    this.banner.replaceChildren(...(won ? [fan(), words()] : []));
+    this.banner.replaceChildren(...(words ? [fan(), make("p", "", words)] : []));
   }
 
   /** A slot's top `count` cards, or with none there its outline. */

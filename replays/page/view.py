@@ -6,7 +6,10 @@ from typing import Any
 
 from ...engine import VARIANTS, Board, Card, Move, Place, Rules, Suit, status, write_move
 from ...engine.board import apply_moves
-from ...events import Edited, Noted
+from ...engine.describe import describe as describe_rules
+from ...engine.describe import describe_rule, gist
+from ...engine.house_rules import house_rules_of
+from ...events import Edited, Marked, Noted
 from ...events.chain import strict_json
 from ...events.lines import identities
 from ...events.opening import began_midway
@@ -71,8 +74,8 @@ def describe(game: Game, known: int = 0) -> dict[str, Any]:
         # For each run of steps alike: its first, the index of its player's name, any help, and
         # whether the solver played it.
         "plays": [
-            [index[next(nodes)], *alike]
-            for alike, nodes in groupby(shown, lambda node: credit(node, shown[node]))
+            [index[next(run)], *alike]
+            for alike, run in groupby(shown, lambda node: credit(node, shown[node]))
         ],
         # The same for each other person who played a step, and whether it was automatic for them.
         "alsoPlayed": [
@@ -82,20 +85,45 @@ def describe(game: Game, known: int = 0) -> dict[str, Any]:
             if author != shown[node] and not author.solver
         ],
         "lines": [[name, index[line.tip]] for name, line in lines.items()],
+        # For each line: its owner, the id that a reply carries it on by, its own id and its label.
         "owners": [
-            [names[line.owner.name], line.owner.solver, line.id, known_as[name].label]
+            [names[line.owner.name], line.owner.solver, line.id, *known_as[name]]
             for name, line in lines.items()
         ],
         "notes": [[index[note.on], note.text] for note in notes],
-        "noteAuthors": [[names[note.by], note.id] for note in notes],
+        "noteAuthors": [[names[note.by], note.id, note.version, note.time] for note in notes],
         "glyphs": [
             [index[on], names[by], glyph]
             for on in sorted(state.glyphs)
             for by, glyph in state.glyphs_on(on).items()
         ],
         "marks": [[index[on], index[since], mark] for on, since, mark in marks],
-        "markAuthors": [names[by] for by in marks.values()],
+        # For each mark: its author, and the choices before it that they found winning and losing.
+        "reviews": [[names[by], *_verdicts(state.marks[key][0])] for key, by in marks.items()],
+        "results": [
+            [
+                names[one.player],
+                one.result,
+                state.tally(one.player).resigned,
+                one.takebacks,
+                one.hints,
+            ]
+            for one in game.players
+        ],
     }
+
+
+def _verdicts(mark: Marked) -> list[list[list[object]]]:
+    """Moves by their places, since nothing has checked that they are legal."""
+    return [
+        [[move.source, move.target, move.cards[0]] for move in moves]
+        for moves in (mark.winning, mark.losing)
+    ]
+
+
+def nodes(tree: Tree) -> list[int]:
+    """The node of each step."""
+    return [ROOT, *tree.nodes()]
 
 
 def rule_values(rules: Rules) -> dict[str, object]:
@@ -106,6 +134,19 @@ def rule_values(rules: Rules) -> dict[str, object]:
         "cellToCell": rules.cell_to_cell,
         "fromHome": rules.from_home,
         "runs": rules.runs.value,
+    }
+
+
+def rules_in_words(game: Game) -> dict[str, object]:
+    """These are no part of the view, so that a later release may word them better."""
+    variant, rules = VARIANTS[game.start.variant], game.start.board.rules
+    house_rules = house_rules_of(variant, rules)
+    return {
+        "gist": gist(rules),
+        "all": describe_rules(variant, rules.cells, house_rules),
+        "house": [
+            [f"{key}={word}", describe_rule(key, rules)] for key, word in house_rules.items()
+        ],
     }
 
 
@@ -164,10 +205,9 @@ def _steps(tree: Tree, known: int) -> tuple[list[list[object]], dict[int, int]]:
     slots, the cards, the notation, and 1 if the move was automatic.
     """
     board, last = tree.board(ROOT), ROOT
-    nodes = [ROOT, *tree.nodes()]
     steps = [] if known else [_standing(board)]
-    index = {node: number for number, node in enumerate(nodes)}
-    for node in nodes[max(known, 1) :]:
+    index = {node: number for number, node in enumerate(nodes(tree))}
+    for node in nodes(tree)[max(known, 1) :]:
         before, moved = tree.parent(node), tree.moved(node)
         board = board if before == last else tree.board(before)
         move = carrying(board, moved.move)
@@ -189,7 +229,7 @@ def shows(shown: dict[str, Any], game: Game) -> bool:
     if any(shown[key] != true[key] for key in (*_LASTING[version], "lines")):
         return False
     # Older releases ordered notes otherwise, and could show one twice.
-    index = {node: number for number, node in enumerate([ROOT, *game.state.tree.nodes()])}
+    index = {node: number for number, node in enumerate(nodes(game.state.tree))}
     written = {str([index[e.on], e.text]) for e in game.events if isinstance(e, Noted | Edited)}
     notes = shown["notes"]
     return isinstance(notes, list) and {*map(str, true["notes"])} <= {*map(str, notes)} <= written

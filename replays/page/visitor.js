@@ -1,17 +1,20 @@
 // The keeper of an exported page: a visitor's lines and notes, which stay in their browser.
-//
-// What is kept names a position by its `base`, a step of the page, and the `moves` from there.
-// Each is two slots' indexes and a count of cards; on a line, then whether it was automatic,
-// and any help.
-
-const newId = () => crypto.getRandomValues(new Uint32Array(1))[0].toString(16).padStart(8, "0");
-const packMove = ({ from, to, cards }) => [from.index, to.index, cards.length];
 
 class Visitor {
   prefix = "";
+  undone = []; // the moves that Redo would play, the next one last
 
-  constructor(view, key) {
-    Object.assign(this, { view, key });
+  constructor(view, isWhole) {
+    Object.assign(this, { view, key: `cardlog ${view.id}`, title: view.name });
+    this.load();
+    try {
+      const before = JSON.stringify(this.work);
+      game.update(view);
+      this.misfits = takeInOldWork(this.work, view, isWhole);
+      if (JSON.stringify(this.work) !== before) this.keep();
+    } catch {
+      // Something else has written under a key like those of release 2.
+    }
     this.load();
   }
 
@@ -19,111 +22,162 @@ class Visitor {
     return settings.name || null;
   }
 
+  get isRetrying() {
+    return Boolean(this.retried);
+  }
+
   load() {
-    const empty = () => ({ lines: [], notes: [], takebacks: 0, turns: 0, blind: null });
+    this.loaded = kept.text(this.key);
     try {
-      this.own = { ...empty(), ...kept.read(this.key) };
+      this.work = { ...noWork(), ...kept.read(this.key) };
       this.merge();
     } catch {
-      this.own = empty(); // something else has written under our key
+      this.work = noWork(); // something else has written under our key
       this.merge();
     }
   }
 
-  /** Make the game the page's own and the visitor's together; or when blind, only the attempts. */
-  merge() {
-    const { lines, notes, blind } = this.own;
-    game.update(this.view);
-    const shown = lines.filter((own) => blind === null || own.blind === blind);
-    const carriedOn = (line) => shown.some(({ name }) => name === line.name);
-    const own = shown.map((line) => this.unpack(line));
-    if (blind !== null) Object.assign(game, { lines: [], notes: [], marks: [] });
-    game.lines = [...game.lines.filter((line) => !carriedOn(line)), ...own];
-    this.notes = notes.map((own) => ({
-      ...own,
-      own,
-      by: this.name,
-      step: this.follow(own).at(-1),
-    }));
-    game.notes.push(...this.notes.filter(({ text }) => text));
-    game.arrange();
+  /** Take in what another tab has done. Every change starts with this, so that none is lost. */
+  catchUp() {
+    if (kept.text(this.key) === this.loaded) return;
+    this.load();
+    showAgain();
   }
 
-  /** The steps from `base` on. Each move is checked again. */
-  follow({ base, moves }) {
-    const steps = [game.steps[base]];
-    for (const [from, to, count] of moves) {
-      const move = game.boardAt(steps.at(-1)).judge(game.slots[from], game.slots[to], count);
-      if (move.why) break;
-      steps.push(game.stepAfter(steps.at(-1), move));
-    }
-    return steps;
-  }
-
-  unpack(own) {
-    const [by, steps] = [this.name, this.follow(own)];
-    const play = ([, , , auto, help]) => ({ by, auto, help, solver: false });
-    const mine = new Map(steps.slice(1).map((step, number) => [step, play(own.moves[number])]));
-    // The moves before theirs are credited as on the line that they left.
-    const plays = new Map([...(game.line(own.left)?.plays ?? []), ...mine]);
-    const { name, label, id } = own;
-    return { name, label, id, by, solver: false, tip: steps.at(-1), plays, mine, own };
-  }
-
-  /** Keep what has changed, and show it at a move of the line of that name. */
-  save(name, at, inTurn = false) {
-    if (!kept.write(this.key, this.own) && !this.warned) {
+  keep() {
+    if (!kept.write(this.key, this.work) && !this.warned) {
       this.warned = true;
       say("This browser is not keeping your moves. Copy your reply before you leave.");
     }
-    this.merge();
+  }
+
+  /** Keep what has changed, and show it: at a move of one of their `own` lines, or else here. */
+  save(own, at) {
+    this.keep();
+    this.load();
     pause();
-    show(game.line(name) ?? game.lines[0], at, GLIDE, inTurn);
+    const line = own && game.lines.find((line) => line.own?.id === own.id);
+    if (line) show(line, at, GLIDE, true);
+    else show(...game.findAgain(here.line.id, here.path[at] ?? here.step));
     writeLink();
   }
 
-  /** A new line of the visitor's, with the moves up to a step of another. */
-  startLine(line, step) {
-    // A page may bring back a line that they sent before, which they can then carry on.
-    const isTheirs =
-      !line.own && this.name && line.by === this.name && !line.solver && step === line.tip;
-    const taken = new Set([
-      ...this.view.lines.map(([name]) => name),
-      ...this.own.lines.map(({ name }) => name),
-    ]);
-    let name = "reply";
-    for (let number = 2; taken.has(name); number++) name = `reply-${number}`;
-    const { id, label } = isTheirs ? line : { id: newId(), label: name };
-    const ownSoFar = line.own ? step.at - game.steps[line.own.base].at : 0;
-    const start =
-      ownSoFar > 0
-        ? { base: line.own.base, moves: line.own.moves.slice(0, ownSoFar) }
-        : { base: step.index, moves: [] };
-    const [left, { blind }] = [line.own?.left ?? line.name, this.own];
-    const own = { name: isTheirs ? line.name : name, id, label, ...start, left, blind };
-    this.own.lines.push(own);
-    return own;
+  // The game on show
+
+  /** Make the game the page's own and the visitor's together; or when blind, only the tries. */
+  merge() {
+    const { lines, blind } = this.work;
+    game.update(this.view);
+    this.retried = game.marks.find(
+      ({ mark, on }) => blind && mark === "losing" && on.line && positionKey(on) === blind,
+    );
+    if (this.retried && lines.some((own) => own.blind === blind))
+      Object.assign(game, { lines: [], notes: [], marks: [], glyphs: [] });
+    else this.retried = undefined;
+    for (const own of lines) {
+      if (this.retried ? own.blind === blind : own.moves.some(isVisitors)) this.addLine(own);
+    }
+    game.arrange();
+    this.addNotes();
+    this.addResult();
+  }
+
+  /** The page may have their line already, or its beginning, from a reply that they sent. */
+  addLine(own) {
+    const line = unpackLine(own.moves, this.name, { key: own.id, label: own.label, own });
+    const sent = game.lines.filter(({ key, own }) => key === line.key && !own);
+    if (sent.some((other) => passes(other, line.tip))) return;
+    const begun = sent.find(({ tip }) => passes(line, tip));
+    if (begun) Object.assign(begun, line, { sent: begun.tip });
+    else game.lines.push({ ...line, id: own.id, name: this.freeName(own.label) });
+  }
+
+  freeName(label) {
+    let name = label;
+    for (let number = 2; game.lineCalled(name); number++) name = `${label}-${number}`;
+    return name;
+  }
+
+  /** A note whose moves are on no line, as after an undo, keeps them in view as one. */
+  addNotes() {
+    this.unsent = [];
+    for (const own of this.work.notes.toSorted((a, b) => b.moves.length - a.moves.length)) {
+      const sent = game.notes.find(({ id }) => id === own.id);
+      if (sent && (sent.version > own.version || sent.text === own.text)) continue;
+      // The page's game has never heard of a deleted note that is in no reply.
+      if (!own.text && !sent && !own.replied) continue;
+      const line = unpackLine(own.moves, this.name, own.line);
+      this.unsent.push({ ...own, own, by: this.name, step: line.tip, line });
+      game.notes = game.notes.filter((note) => note !== sent);
+      if (own.text && !this.retried && !game.lines.some((other) => passes(other, line.tip)))
+        game.lines.push({ ...line, id: own.id, name: this.freeName("undone"), forNote: true });
+    }
+    this.unsent.sort((one, other) => one.time - other.time);
+    game.notes.push(...this.unsent.filter(({ text }) => text));
+    game.arrange();
+  }
+
+  /** Their result joins those of the page, as it will once their reply is imported. */
+  addResult() {
+    const lines = game.lines.filter(({ own }) => own).sort((a, b) => a.own.turn - b.own.turn);
+    const known = game.results.find(({ by }) => by === this.name);
+    const helped = lines.flatMap(({ plays }) =>
+      [...plays].filter(([, play]) => (play.isMine ? play.help : play.solver)),
+    );
+    this.tally = [this.work.takebacks, new Set(helped.map(([step]) => step)).size];
+    if (!lines.length) return;
+    const isWon = known?.result === "won" || lines.some(({ tip }) => tip.status === "won");
+    const result = isWon ? "won" : known?.resigned ? "lost" : lines.at(-1).tip.status;
+    const takebacks = Math.max(this.tally[0], known?.takebacks ?? 0);
+    const hints = Math.max(this.tally[1], known?.hints ?? 0);
+    game.results = game.results.filter((part) => part !== known);
+    game.results.push({ ...known, by: this.name, result, takebacks, hints });
+  }
+
+  // Playing
+
+  /** A line of the visitor's with the moves up to a step: a new one, or one sent before. */
+  ownLine(line, step) {
+    const { lines, blind } = this.work;
+    if (line.own && step === line.tip) return line.own;
+    const sent = lines.find(({ id }) => id === line.key);
+    const isTheirs = sent || (this.name && line.by === this.name && !line.solver);
+    const goesOn = isTheirs && step === line.tip && !line.forNote && !blind;
+    // A line that is kept under this id may have gone another way, and must stay as it is.
+    const isFree = !game.lines.some(({ own }) => own && own === sent);
+    const moves = packWay(line, step);
+    if (goesOn && isFree && sent) return Object.assign(sent, { moves });
+    const taken = [...this.view.lines.map(([name]) => name), ...lines.map(({ label }) => label)];
+    let label = "reply";
+    for (let number = 2; taken.includes(label); number++) label = `reply-${number}`;
+    const names = goesOn && isFree ? { id: line.key, label: line.label } : { id: newId(), label };
+    lines.push({ ...names, moves, turn: 0, blind });
+    return lines.at(-1);
   }
 
   play(move) {
+    this.catchUp();
     const { line, step, path, at } = here;
     let next = game.stepAfter(step, move);
+    if (this.undone.pop() !== next) this.undone = [];
     if (line.own && next === path[at + 1]) return seek(this.turnEnd(at + 1, 1));
-    const goesOn = line.own && step === line.tip;
-    const own = goesOn ? line.own : this.startLine(line, step);
-    if (!goesOn) say(`You are on your own line, ${own.name}.`);
-    if (!goesOn && line.mine?.has(path[at + 1])) this.own.takebacks += 1;
-    own.turn = ++this.own.turns;
-    own.moves.push([
-      ...packMove(move),
-      false,
-      next.solver && this.own.blind === null ? "solver" : null,
-    ]);
+    const own = this.ownLine(line, step);
+    if (own.id !== line.key) say(`You are on your own line, ${own.label}.`);
+    if (own !== line.own && line.plays.get(path[at + 1])?.isMine) this.work.takebacks += 1;
+    own.turn = 1 + Math.max(this.view.turn, ...this.work.lines.map(({ turn }) => turn));
+    own.moves.push(packMove(move, { isMine: true, help: this.helpWith(next) }));
     for (const safe of settings.auto ? game.boardAt(next).safeMoves() : []) {
-      own.moves.push([...packMove(safe), true, null]);
+      own.moves.push(packMove(safe, { isMine: true, auto: true }));
       next = game.stepAfter(next, safe);
     }
-    this.save(own.name, next.at, true);
+    if (step === this.retried?.since) noteVerdictsShown(this);
+    return this.save(own, next.at);
+  }
+
+  helpWith(step) {
+    const { shown } = this.work;
+    if (shown.length && shown.includes(positionKey(step.parent))) return "hint";
+    return step.solver && !this.retried ? "solver" : null;
   }
 
   /** Past automatic moves: ahead to the last of them, or back to before the move that set them off. */
@@ -133,97 +187,100 @@ class Visitor {
     return way > 0 ? at : at - 1;
   }
 
-  undo() {
-    const { line, step, at } = here;
-    if (!line.mine?.has(step)) return say("There is no move of yours to take back here.");
-    const back = this.turnEnd(at, -1);
-    if (step !== line.tip) return seek(back);
-    if (
-      this.notes.some(
-        (note) => note.text && note.step.at > back && note.step === here.path[note.step.at],
-      )
-    ) {
-      say("Your note on that move comes back if you play it again.");
-    }
-    line.own.moves.splice(back - at);
-    this.own.takebacks += 1;
-    if (line.own.moves.length || this.own.blind !== null) return this.save(line.name, back);
-    this.own.lines = this.own.lines.filter((own) => own !== line.own);
-    this.merge();
-    this.save(game.steps[line.own.base].line.name, back);
+  /** A move that the page itself has is in the game for good. */
+  get canUndo() {
+    const { line, step } = here;
+    return Boolean(line.own && line.plays.get(step)?.isMine && step.at > (line.sent?.at ?? 0));
   }
 
-  owns(note) {
-    return Boolean(note.own);
+  undo() {
+    this.catchUp();
+    if (!this.canUndo) return say("There is no move of yours to take back here.");
+    const { line, step, path, at } = here;
+    const back = this.turnEnd(at, -1);
+    if (step !== line.tip) return seek(back);
+    this.undone.push(path[back + 1]);
+    line.own.moves.length = back;
+    this.work.takebacks += 1;
+    const noted = path.slice(back + 1).find(({ notes }) => notes.some(({ own }) => own));
+    this.save(line.own, back);
+    if (noted?.line?.forNote) say(`Your note stays with that move, as line ${noted.line.name}.`);
+    return undefined;
+  }
+
+  get canRedo() {
+    return this.undone.at(-1)?.parent === here.step;
+  }
+
+  redo() {
+    if (this.canRedo) this.play(this.undone.at(-1));
+    else say("There is nothing to redo here.");
+  }
+
+  /** It takes with it the notes that no other line shows. */
+  deleteLine(id) {
+    this.catchUp();
+    const line = game.line(id);
+    if (!line) return;
+    const others = game.lines.filter((other) => other !== line);
+    for (const { own, step } of this.unsent) {
+      if (own.text && !others.some((other) => passes(other, step)))
+        Object.assign(own, { text: "", version: own.version + 1 });
+    }
+    this.work.lines = this.work.lines.filter((own) => own !== line.own);
+    this.save();
+  }
+
+  // Notes
+
+  owns({ id, by, own }) {
+    const isTheirs =
+      (this.name && by === this.name) || this.work.notes.some((own) => own.id === id);
+    return Boolean(own || isTheirs);
+  }
+
+  /** Where a note is, as that is kept. */
+  placeOf(step) {
+    const [line] = game.findAgain(here.line.id, step);
+    return { line: lineOfNote(line), moves: packWay(line, step) };
   }
 
   note(text, step) {
-    const path = pathTo(step);
-    const base = path.findLast(({ index }) => index < this.view.steps.length);
-    if (!this.notes.some((note) => note.step === step && note.text === text)) {
-      const where = { base: base.index, moves: path.slice(base.at + 1).map(packMove) };
-      this.own.notes.push({
-        ...where,
-        text,
-        id: newId(),
-        time: Math.floor(Date.now() / 1000),
-        version: 0,
-      });
-    }
-    this.save(here.line.name, here.at);
+    const place = this.placeOf(step);
+    this.catchUp();
+    if (step.notes.some((note) => this.owns(note) && note.text === text)) return;
+    const time = Math.floor(Date.now() / 1000);
+    this.work.notes.push({ id: newId(), text, time, version: 0, ...place });
+    this.save();
   }
 
-  /** A deleted note is remembered, so that a second reply withdraws it. */
-  changeNote({ id }, text) {
-    const own = this.own.notes.find((note) => note.id === id);
-    Object.assign(own, { text, version: own.version + 1 });
-    this.save(here.line.name, here.at);
+  /** A deleted note is remembered, so that the next reply withdraws it. */
+  changeNote(old, text) {
+    this.catchUp();
+    const note = old.step.notes.find(({ id }) => id === old.id);
+    if (note?.text !== old.text) return "Not saved: this note has changed in another tab.";
+    const { id, time, version, step } = note;
+    const changed = { id, text, time, version: version + 1, replied: !note.own || note.replied };
+    this.work.notes = this.work.notes.filter((own) => own.id !== id);
+    this.work.notes.push({ ...changed, ...this.placeOf(step) });
+    return this.save();
   }
 
-  /** Their notes that a reply of this line would carry, or else those that it would not. */
-  notesOn(line, carried = true) {
-    const isOn = ({ step }) => forkOf(step, line.tip) === step;
-    return this.notes.filter((note) => note.step.line && isOn(note) === carried);
-  }
-
-  /** The line on show; or their latest, if this one has nothing more of theirs. */
-  lineToSend() {
-    const played = (line) => line.mine?.size;
-    const latest = played(here.line) ? here.line : game.lines.findLast(played);
-    if (!latest) return [here.line, ...game.lines].find((line) => this.notesOn(line).length);
-    const missed = this.notesOn(latest, false);
-    return this.notesOn(here.line).some((note) => missed.includes(note)) ? here.line : latest;
-  }
-
-  /** What the sender of a line's reply should know. */
-  caveats(line) {
-    const notes = this.notesOn(line, false).filter(({ text }) => text).length;
-    const lines = game.lines.filter((other) => other !== line && other.mine?.size).length;
-    const others = [lines && plural(lines, "other line"), notes && plural(notes, "note")].filter(
-      Boolean,
-    );
-    const left = others.length
-      ? ` It leaves out ${others.join(" and ")} of yours: each line is a reply of its own.`
-      : "";
-    return left + (this.name ? "" : " It has no name on it: give yours before you send it.");
-  }
-
-  reply(line) {
-    // To play on from the solver's line is to take its moves so far.
-    const isHelped = (step) => (line.mine.has(step) ? line.mine.get(step).help : step.solver);
-    const hints = line.own ? pathTo(line.tip).filter(isHelped).length : 0;
-    return writeReply(game, line, this.name, this.notes, [this.own.takebacks, hints]);
-  }
+  // What to say
 
   prompt() {
-    if (this.own.blind !== null) return blindPrompt(this);
-    const offer = offerRetry(
-      (losing) => retryBlind(this, losing),
-      !here.at || !this.hasLeftOpening,
-    );
-    if (offer.length || here.at || here.step.notes.length) return offer;
-    if (here.line.tip.at) return ["Press play to watch, or move a card to try your own way."];
-    return here.step.status === "playing" ? [HOW_TO_MOVE] : [];
+    if (this.retried) return blindPrompt(this);
+    const { line, step, at } = here;
+    if (this.misfits && !this.hasLeftOpening)
+      return [
+        "Some of your work in an earlier page has no place in this one. Reply from that page.",
+      ];
+    if (step.status === "won" && !isSolvers(step))
+      return [...helpWords(), ...(line.own ? [mainButton(openReply, "Send your reply")] : [])];
+    const offer = offerRetry((mark) => retryBlind(this, mark), !at || !this.hasLeftOpening);
+    if (offer.length || at || step.notes.length) return offer;
+    if (line.tip.at) return ["Press play to watch, or move a card to try your own way."];
+    return step.status === "playing" ? [HOW_TO_MOVE] : [];
   }
 
   moved() {

@@ -2,11 +2,19 @@
 
 // A mark is a review's finding, so its sign is none of the glyphs that give an opinion.
 const MARKS = {
-  losing: ["x", "this move lost the game."],
+  losing: ["x", "this move threw the win away."],
   wasted: ["~", "there is a shorter way."],
 };
+const GLYPHS = {
+  "!!": "Brilliant",
+  "!": "Good",
+  "!?": "Interesting",
+  "?!": "Doubtful",
+  "?": "A mistake",
+  "??": "A blunder",
+};
 const ENDINGS = { won: "won", lost: "lost", playing: "unfinished" };
-const HOW_TO_MOVE = "Drag a card, or tap it and then its place.";
+const HOW_TO_MOVE = "Send every card home to win. Drag a card, or tap it and then its place.";
 const DOT = " \u00b7 ";
 
 /** A move in short: its cards, and where they go. */
@@ -32,15 +40,31 @@ function credit(play) {
   return play.help && !play.solver ? [...name, ` (${play.help})`] : name;
 }
 
-/** Anyone can write a mark into a log, so it is always given as its author's word. */
-const reviewSays = ({ by }) =>
-  by === null ? ["A review says "] : ["A review by ", quoted(by), " says "];
+/** Anyone can write a mark into a log, so it is its author's word until it is proved here. */
+function reviewSays({ by, proved }, finding) {
+  if (proved) return [capital(finding)];
+  return by === null
+    ? [`A review says ${finding}`]
+    : ["A review by ", quoted(by), ` says ${finding}`];
+}
+
+/** What people think of a move: the signs alone, or with whose they are. */
+function glyphLabels({ glyphs }, inWords) {
+  return glyphs.map(({ by, glyph }) => {
+    const whose = inWords && by !== null ? [make("small", "", " ", quoted(by))] : [];
+    const label = make("span", "glyph", glyph, ...whose);
+    label.title = `${GLYPHS[glyph]}${by === null ? "" : `, says ${by}`}`;
+    return label;
+  });
+}
+
+const momentWords = ({ at }) => (at ? `move ${at}` : "the deal");
 
 /** A review's mark as a sign, or else in words. */
 function markLabel(claim, inWords) {
   if (!claim) return [];
   const [sign, finding] = MARKS[claim.mark];
-  const words = make("span", "", ...reviewSays(claim), finding);
+  const words = make("span", "", ...reviewSays(claim, finding));
   const label = make("b", `mark ${claim.mark}`, ...(inWords ? [` ${sign} `, words] : [sign]));
   label.title = words.textContent;
   return [label];
@@ -59,6 +83,7 @@ function moveSentence(step, play) {
     ...chips,
     ` ${way}${play.auto ? ", automatically" : ""}`,
     ...credit(play),
+    ...glyphLabels(step, true),
     make("span", "unseen", step.status === "won" ? " The game is won." : ""),
   ];
 }
@@ -68,6 +93,13 @@ function lineWords(line) {
   const ending = `${plural(line.tip.at, "move")}, ${ENDINGS[line.tip.status]}`;
   const parts = [line.name, authorOf(line) && `by ${authorOf(line)}`, ending];
   return [...parts, line.notes && plural(line.notes, "note")].filter(Boolean).join(DOT);
+}
+
+/** Where another line leaves: its name, its first move, and how many notes lie that way. */
+function forkLabel(game, step) {
+  const notes = step.notesAhead ? [make("small", "noted", plural(step.notesAhead, "note"))] : [];
+  const move = game.isAnswer(step) ? [make("span", "to", "see the answer")] : moveLabel(step);
+  return [quoted(step.line.name), make("span", "number", ` ${step.at} `), ...move, ...notes];
 }
 
 /** The stretches of a line by one author each. Each author has a colour of five. */

@@ -1,6 +1,6 @@
 """Questions for the solver: can this be won, with which moves, and where and why was it lost?"""
 
-from collections.abc import Hashable, Sequence
+from collections.abc import Hashable, Iterable, Sequence
 from itertools import takewhile
 
 import attrs
@@ -36,10 +36,15 @@ class Hint:
 
 @attrs.frozen(kw_only=True)
 class WhyMoveLost(Why):
-    """Why the position after a `move` is lost. The moves `instead` are proven to keep the win."""
+    """Why the position after a `move` is lost.
+
+    Of the other choices there, those `instead` are proven to keep the win, and those `as_bad`
+    to lose it.
+    """
 
     move: Move
     instead: tuple[Move, ...]
+    as_bad: tuple[Move, ...] = ()
 
     @property
     def text(self) -> str:
@@ -166,6 +171,13 @@ def move_verdicts(
     return {move: found.get(key, Verdict.UNKNOWN) for move, key in keys.items()}
 
 
+def distinct(board: Board, moves: Iterable[Move]) -> tuple[Move, ...]:
+    """Each choice once: a move to any empty cell or pile is given as one to the first."""
+    first = {place: empty[0] for empty in (board.empty_cells, board.empty_piles) for place in empty}
+    aimed = (attrs.evolve(move, target=first.get(move.target, move.target)) for move in moves)
+    return tuple(dict.fromkeys(aimed))
+
+
 def shape(board: Board) -> Hashable:
     """Equal for boards that differ only in the order of their piles or cells."""
     return unordered(board), board.foundations
@@ -206,7 +218,9 @@ def analyze(
             judged = move_verdicts(before, seconds * _INSTEAD_SHARE, stop=over)
             judged[rescue[0]] = Verdict.WINNABLE
             instead = tuple(move for move in judged if judged[move] is Verdict.WINNABLE)
-            why = WhyMoveLost(**attrs.asdict(why, recurse=False), move=moves[won], instead=instead)
+            as_bad = tuple(move for move in judged if judged[move] is Verdict.UNWINNABLE)
+            found_why = attrs.asdict(why, recurse=False)
+            why = WhyMoveLost(**found_why, move=moves[won], instead=instead, as_bad=as_bad)
     return Analysis(won, lost, rescue, why)
 
 

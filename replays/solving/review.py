@@ -15,7 +15,7 @@ from ...events.results import borrowed
 from ...events.state import MarkKey
 from ...events.types import Mark
 from ..games.game import Game, Position, record_over_par, send
-from .analysis import Analysis, WhyMoveLost, analyze
+from .analysis import Analysis, WhyMoveLost, analyze, distinct
 from .budgets import budget
 from .time_limits import SOLVE_SECONDS, ShouldStop, deadline
 
@@ -139,11 +139,7 @@ class Review:
         line with its waste taken out. Like `take`, it settles the marks that the game had.
         """
         game, seek = game or self.position.game, self.position.seek
-        marks = [
-            AddMark(one.mark, seek(one.last).node, seek(one.first - 1).node, one.better)
-            for one in self.mistakes
-        ]
-        self._send(game, marks)
+        self._send(game, [self._marking(one) for one in self.mistakes])
         if self.analysis.losing_move or self.short:
             before = seek(self.analysis.last_winnable or 0)
             return keep_line(game, "rescue", self.analysis.rescue, before)
@@ -151,6 +147,19 @@ class Review:
             return None
         at, better = self.mistakes[0].first - 1, _without_waste(self.position.moves, self.mistakes)
         return keep_line(game, "better", better[at:], seek(at))
+
+    def _marking(self, mistake: Mistake) -> AddMark:
+        """A losing move's mark has each choice's verdict, for a page that has no solver."""
+        before, after = self.position.seek(mistake.first - 1), self.position.seek(mistake.last)
+        mark, why = (
+            AddMark(mistake.mark, after.node, before.node, mistake.better),
+            self.analysis.why,
+        )
+        if mistake.mark != "losing":
+            return mark
+        as_bad = why.as_bad if isinstance(why, WhyMoveLost) else ()
+        winning, losing = distinct(before.board, self.instead), distinct(before.board, as_bad)
+        return attrs.evolve(mark, winning=winning, losing=losing)
 
     def _send(self, game: Game, commands: Sequence[Command]) -> None:
         tree = self.position.game.state.tree

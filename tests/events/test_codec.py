@@ -40,6 +40,7 @@ place = st.sampled_from(list(PLACES.values()))
 move = st.builds(Move, place, place, st.lists(st.sampled_from(DECK), max_size=13).map(tuple))
 flag, help = st.booleans(), st.sampled_from(["hint", "solver"])
 mark = st.sampled_from(["losing", "wasted"])
+moves = st.lists(move, max_size=3).map(tuple)
 FIELDS = {
     events.Started: (text, st.none() | number, boards(), maybe, maybe, maybe, flag),
     events.Signed: (maybe, st.booleans()),
@@ -51,7 +52,7 @@ FIELDS = {
         st.none() | number,
         st.none() | number,
     ),
-    events.Shown: (number, st.lists(move, max_size=3).map(tuple)),
+    events.Shown: (number, moves),
     events.Helped: (number, help),
     events.TookBack: (text,),
     events.LeftOff: (number, number),
@@ -68,7 +69,7 @@ FIELDS = {
     events.Dropped: (text, number, maybe),
     events.Edited: (number, text, text, number),
     events.Deleted: (number, text),
-    events.Marked: (number, number, mark, number, number, flag),
+    events.Marked: (number, number, mark, number, number, flag, moves, moves),
     events.Counted: (number, number),
     events.Resigned: (),
     Received: (text, number, number),

@@ -1,13 +1,7 @@
-// Asking the solver, and showing what it says. Play goes on while it thinks.
+// Asking the solver about the position on show. Play goes on while it thinks.
 
 const SETTLE = 120; // milliseconds at a position before it is worth asking about
-const CHALLENGE = "This could still be won. Find a move that keeps it so.";
 const VERDICTS = { winnable: "Still win", unwinnable: "Lose", unknown: "Unknown" };
-const IN_PRACTICE = {
-  winnable: "That keeps the win. Play on.",
-  unwinnable: "That cannot be won. Undo, and Hint shows a move that wins.",
-  unknown: "The solver could not tell in time whether that keeps the win.",
-};
 
 const readMove = ([from, to, cards, notation, verdict]) => ({
   from: game.slots[from],
@@ -17,123 +11,105 @@ const readMove = ([from, to, cards, notation, verdict]) => ({
   verdict,
 });
 
+/** Answers are kept by position, so none can be shown beside another. */
 class Adviser {
+  answers = new Map();
+  judging = false; // whether verdicts are on
+
   constructor(served) {
-    Object.assign(this, { served, words: [], verdicts: [], judging: false });
-    this.showPanel();
+    this.served = served;
   }
 
-  /** One question at a time about the position on show. */
-  ask(name, waiting, answered, about = this.served.looking()) {
+  /** The answers about a step, by the name of the question. */
+  about(step) {
+    if (!this.answers.has(step)) this.answers.set(step, {});
+    return this.answers.get(step);
+  }
+
+  /** One question at a time. A hint is asked for, and the rest are asked as they are needed. */
+  async ask(name, route = name) {
     this.asking?.abort();
-    const { signal } = (this.asking = new AbortController());
-    if (waiting)
-      this.say(
-        `${waiting} `,
-        button(() => this.stop(), "Stop"),
-      );
-    const failed = (text) => signal.aborted || this.say(text);
-    return trying(async () => {
-      const answer = await call(name, about, signal);
-      if (!signal.aborted) answered(answer);
-    }, failed);
+    const { signal } = (this.asking = Object.assign(new AbortController(), { name }));
+    const about = this.about(here.step);
+    const answer = await trying(
+      () => call(route, this.served.looking(), signal),
+      (text) => signal.aborted || (this.trouble = text),
+    );
+    if (signal.aborted) return;
+    this.asking = null;
+    if (answer) about[name] = answer;
+    redraw();
+    if (hand.held) hand.hold(hand.held);
+    if (answer) this.askWhatIsNeeded();
   }
 
-  say(...words) {
-    this.words = words;
-    describe();
+  askWhatIsNeeded() {
+    const { step } = here;
+    const { exercise } = this.served;
+    const needed = {
+      shortcut: exercise?.waste && isATry(exercise, step),
+      winnable: exercise && !exercise.waste && isATry(exercise, step) && step.status === "playing",
+      "dead-end": !exercise && step.status === "playing",
+      par: !exercise && step.status === "won" && !isSolvers(step),
+      verdicts: this.judging && step.status === "playing",
+    };
+    const name = Object.keys(needed).find((name) => needed[name] && !this.about(step)[name]);
+    if (name && !this.asking) this.ask(name);
   }
 
-  prompt() {
-    const { puzzle } = this.served;
-    if (!puzzle) return this.words;
-    const challenge = this.isTrying ? [] : [CHALLENGE];
-    const back = `${addressOf(puzzle.game)}:${encodeURIComponent(puzzle.line)}@${puzzle.at + 1}`;
-    const leave = button(() => (location.hash = back), "Back to the game");
-    return [...(this.words.length ? this.words : challenge), " ", leave];
-  }
-
-  /** In practice: whether the board is any other than those that lead to the puzzle. */
-  get isTrying() {
-    const { puzzle } = this.served;
-    return puzzle && here.step.index > puzzle.at;
-  }
-
-  /** Forget all that was about the position on show. */
+  /** Stop asking, and forget the hint. */
   drop() {
     clearTimeout(this.settling);
     this.asking?.abort();
-    Object.assign(this, { words: [], verdicts: [], suggestion: null });
-    table.light("suggested");
-    this.showPanel();
-  }
-
-  stop() {
-    this.moved();
-    describe();
-  }
-
-  /** For a game that leaves the table. */
-  close() {
-    this.reviewing?.abort();
-    this.drop();
+    if (this.hinted) delete this.about(this.hinted).hint;
+    Object.assign(this, { asking: null, trouble: null, hinted: null });
   }
 
   moved() {
     this.drop();
-    const settle = () => (playing === null ? this.judgePosition() : wait());
+    const settle = () => (playing === null ? this.askWhatIsNeeded() : wait());
     const wait = () => (this.settling = setTimeout(settle, SETTLE));
     wait();
   }
 
-  async judgePosition() {
-    const { step } = here;
-    if (this.isTrying && step.status !== "won") {
-      const asked = this.ask("winnable", null, ({ verdict }) => this.say(IN_PRACTICE[verdict]));
-      const { signal } = this.asking;
-      await asked;
-      if (signal.aborted) return;
-    }
-    if (!this.judging || here.step !== step || step.status !== "playing") return;
-    this.ask("verdicts", null, ({ moves }) => {
-      this.verdicts = moves.map(readMove);
-      this.showPanel();
-      hand.hold(hand.held);
-    });
+  stop() {
+    this.moved();
+    redraw();
   }
 
   hint() {
     pause();
-    clearTimeout(this.settling);
-    if (here.step.status === "won") return say("The game is won.");
-    return this.ask("hint", "Looking for a win\u2026", ({ verdict, move, movesLeft }) => {
-      if (verdict === "unwinnable")
-        this.say(
-          "This cannot be won any more. ",
-          button(() => this.review(), "Find out why"),
-        );
-      else if (!move) this.say("The solver found neither a win nor a move to suggest in time.");
-      else if (!movesLeft) this.suggest(readMove(move), " is a guess. ");
-      else {
-        const unit = movesLeft === 1 ? "single move" : "single moves";
-        this.suggest(readMove(move), ` wins in ${movesLeft} ${unit}. `);
-      }
-      if (this.judging && !this.verdicts.length) this.judgePosition();
-    });
+    if (here.step.status !== "playing") return say(`This line is ${here.step.status}.`);
+    this.drop();
+    this.hinted = here.step;
+    this.ask("hint", this.served.exercise?.waste ? "shortcut-hint" : "hint");
+    return redraw();
   }
 
-  suggest(move, why) {
-    this.suggestion = move;
-    table.light("suggested", [...table.top(move.from, move.cards.length), ...table.top(move.to)]);
-    this.say(
-      ...moveLabel(move),
-      why,
-      button(() => this.playSuggestion(), "Play it"),
-    );
+  get suggestion() {
+    const move = this.about(here.step).hint?.move;
+    return move && readMove(move);
   }
 
   playSuggestion() {
     if (this.suggestion && !hand.busy) hand.attempt(this.suggestion);
+  }
+
+  prompt() {
+    const { exercise, review } = this.served;
+    const { hint } = this.about(here.step);
+    if (this.trouble) return [`${this.trouble} `];
+    if (this.asking?.name === "hint")
+      return ["Looking for a win\u2026 ", button(() => this.stop(), "Stop")];
+    if (!hint) return [];
+    if (hint.verdict === "unwinnable") {
+      const why = exercise ? [] : [button(() => review.start(), "Find out why")];
+      return ["This cannot be won any more. ", ...why];
+    }
+    if (!hint.move) return ["The solver found neither a win nor a move to suggest in time. "];
+    const guess = exercise?.waste ? " is the shorter way. " : " is a guess. ";
+    const why = hint.movesLeft ? ` wins in ${plural(hint.movesLeft, "single move")}. ` : guess;
+    return [...moveLabel(this.suggestion), why, button(() => this.playSuggestion(), "Play it")];
   }
 
   toggleVerdicts() {
@@ -141,10 +117,15 @@ class Adviser {
     this.stop();
   }
 
+  get verdicts() {
+    return (this.judging && this.about(here.step).verdicts?.moves.map(readMove)) || [];
+  }
+
   /** Each place where the cards in hand can go glows in the colour of its verdict. */
   colour(moves, board) {
+    const { verdicts } = this;
     const verdictOf = (move) =>
-      this.verdicts.find(({ notation }) => notation === board.write(move))?.verdict;
+      verdicts.find(({ notation }) => notation === board.write(move))?.verdict;
     for (const verdict of ["winnable", "unwinnable"]) {
       table.light(
         verdict,
@@ -153,62 +134,41 @@ class Adviser {
     }
   }
 
-  /** A review is of a whole line, so it outlives a look around. */
-  review() {
-    this.reviewing?.abort();
-    const { signal } = (this.reviewing = new AbortController());
-    const { line } = here;
-    const report = (...words) => {
-      this.reviewed = words;
-      this.showPanel();
-    };
-    const close = (label) => button(() => (this.reviewing.abort(), report()), label);
-    report(`Reviewing ${line.name}\u2026 `, close("Stop"));
-    return trying(async () => {
-      const { summary, mistakes, why } = await call(
-        "review",
-        this.served.looking(line, line.tip.at),
-        signal,
-      );
-      await this.served.follow();
-      const goTo = ([mark, first, last]) =>
-        button(
-          () => visit(game.line(line.name) ?? here.line, first),
-          first === last ? `${first}` : `${first}\u2013${last}`,
-          ...markLabel({ mark, by: null }),
-        );
-      const said = why ? `${summary} ${why.text} ` : `${summary} `;
-      if (!signal.aborted) report(said, ...mistakes.map(goTo), close("Close"));
-    }, report);
-  }
-
-  practise(line = here.line, at = line.tip.at) {
-    clearTimeout(this.settling);
-    const open = ({ key }) => (location.hash = addressOf(key));
-    const about = this.served.looking(line, at);
-    return this.ask("practise", "Looking for the losing move\u2026", open, about);
-  }
-
-  showPanel() {
-    byId("verdicts").setAttribute("aria-pressed", this.judging);
-    const rows = this.reviewed?.length ? [make("p", "", ...this.reviewed)] : [];
-    if (this.judging) rows.push(...this.verdictRows());
-    byId("advice").replaceChildren(...rows);
-  }
-
   verdictRows() {
-    if (here.step.status !== "playing") return [make("p", "", "No move is legal.")];
-    if (!this.verdicts.length) return [make("p", "", "Judging each move\u2026")];
+    if (!this.judging) return [];
+    const row = (...words) => make("p", "", ...words);
+    const shut = shutButton(() => this.toggleVerdicts(), "Turn verdicts off");
+    if (here.step.status !== "playing") return [row(shut, "No move is legal.")];
+    if (!this.verdicts.length) return [row(shut, "Judging each move\u2026")];
     // One empty cell is as good as another, so only moves to the first are named.
     const others = game.boardAt(here.step).empty("cell").slice(1);
-    return Object.entries(VERDICTS).flatMap(([verdict, title]) => {
-      const moves = this.verdicts.filter(
-        (move) => move.verdict === verdict && !others.includes(move.to),
-      );
-      const buttons = moves.map((move) =>
-        button(() => hand.busy || hand.attempt(move), ...moveLabel(move)),
-      );
-      return moves.length ? [make("p", "", make("b", "", `${title}: `), ...buttons)] : [];
+    const rows = Object.entries(VERDICTS).flatMap(([verdict, title]) => {
+      const buttons = this.verdicts
+        .filter((move) => move.verdict === verdict && !others.includes(move.to))
+        .map((move) => button(() => hand.busy || hand.attempt(move), ...moveLabel(move)));
+      return buttons.length ? [row(make("b", "", `${title}: `), ...buttons)] : [];
     });
+    rows[0].prepend(shut);
+    return rows;
   }
 }
+
+function shutButton(action, label) {
+  const shut = Object.assign(button(action, "\u2715"), { className: "shut", title: label });
+  shut.setAttribute("aria-label", label);
+  return shut;
+}
+
+function drawAdvice() {
+  const { adviser, review } = keeper;
+  const move = adviser.suggestion;
+  byId("verdicts").setAttribute("aria-pressed", adviser.judging);
+  byId("advice").replaceChildren(...review.rows(), ...adviser.verdictRows());
+  table.light("stuck", review.stuckCards());
+  table.light(
+    "suggested",
+    move ? [...table.top(move.from, move.cards.length), ...table.top(move.to)] : [],
+  );
+}
+
+PANELS.push(drawAdvice);

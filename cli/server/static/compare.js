@@ -1,43 +1,44 @@
 // Two lines side by side. The server says how their positions differ.
 
 class Pane {
-  constructor(line, changed) {
-    this.lines = make(
-      "select",
-      "",
-      ...game.lines.map((each) => make("option", "", lineWords(each))),
-    );
+  constructor(line) {
+    this.lines = make("select");
     this.slider = Object.assign(make("input"), { type: "range", min: 0 });
     this.lines.setAttribute("aria-label", "Line");
     this.slider.setAttribute("aria-label", "Move");
     [this.felt, this.caption] = [make("div", "table"), make("p")];
     byId("panes").append(make("section", "pane", this.lines, this.slider, this.felt, this.caption));
     this.table = new Table(this.felt, game.slots, game.steps[0], game.tallestPile());
-    const choices = game.lines;
-    this.lines.selectedIndex = choices.indexOf(line);
     this.lines.addEventListener("change", () => {
-      this.enter(choices[this.lines.selectedIndex]);
-      changed();
+      this.seek(this.step.at, game.lines[this.lines.selectedIndex]);
+      redraw();
     });
     this.slider.addEventListener("input", () => {
       this.seek(Number(this.slider.value));
-      changed();
+      redraw();
     });
-    this.enter(line);
+    this.seek(0, line);
   }
 
-  enter(line) {
-    Object.assign(this, { line, path: pathTo(line.tip) });
-    this.slider.max = line.tip.at;
-    this.seek(this.at ?? Infinity);
+  /** A pane knows its line only by id. If that is deleted, another takes its place. */
+  get line() {
+    return game.line(this.id) ?? game.findAgain(this.id, this.step)[0];
   }
 
-  seek(at) {
-    this.at = this.slider.value = clamp(at, 0, this.line.tip.at);
-    const step = this.path[this.at];
-    this.table.show(step, GLIDE);
+  seek(at, line = this.line) {
+    const step = pathTo(line.tip)[clamp(at, 0, line.tip.at)];
+    Object.assign(this, { id: line.id, step, isAtEnd: step === line.tip });
+  }
+
+  /** At its line's end, it follows new moves. */
+  draw() {
+    this.seek(this.isAtEnd ? Infinity : this.step.at);
+    const { line, step } = this;
+    listLines(this.lines, line);
+    Object.assign(this.slider, { max: line.tip.at, value: step.at });
+    if (this.table.step !== step) this.table.show(step, GLIDE);
     this.caption.replaceChildren(
-      ...(step.parent ? moveSentence(step, playOf(step, this.line)) : ["The deal"]),
+      ...(step.parent ? moveSentence(step, playOf(step, line)) : ["The deal"]),
     );
   }
 
@@ -60,41 +61,47 @@ const comparison = {
 
   open() {
     pause();
-    const others = game.lines.filter((line) => line !== here.line);
-    if (!others.length)
-      return say("There is only one line. Step back and play another move to make a second.");
     for (const pane of this.panes) pane.table.clear();
     byId("panes").replaceChildren();
     byId("compare").showModal();
     // The line that is most like the one on show.
     const shared = (line) => forkOf(line.tip, here.line.tip).at;
-    const other = others.reduce((best, line) => (shared(line) > shared(best) ? line : best));
-    this.panes = [here.line, other].map((line) => new Pane(line, () => this.describe()));
-    return this.toFork();
+    const other = game.lines
+      .filter((line) => line !== here.line)
+      .reduce((best, line) => (shared(line) > shared(best) ? line : best));
+    Object.assign(this, { panes: [new Pane(here.line), new Pane(other)], compared: null });
+    this.toFork();
   },
 
   seek(where) {
-    for (const pane of this.panes) pane.seek(where(pane.at));
-    return this.describe();
+    for (const pane of this.panes) pane.seek(where(pane.step.at));
+    redraw();
   },
 
   toFork() {
     const fork = forkOf(...this.panes.map(({ line }) => line.tip));
-    return this.seek(() => fork.at + 1);
+    this.seek(() => fork.at + 1);
+  },
+
+  draw() {
+    if (!byId("compare").open) return;
+    for (const pane of this.panes) pane.draw();
+    const steps = this.panes.map(({ step }) => step.index).join();
+    if (steps !== this.compared) this.describe();
+    this.compared = steps;
   },
 
   describe() {
     this.asking?.abort();
     const { signal } = (this.asking = new AbortController());
     const [left, right] = this.panes;
-    const pair = {
-      ...keeper.looking(left.line, left.at),
-      other_line: right.line.name,
-      other_at: right.at,
-    };
+    const other = { other_line: right.line.id, other_step: right.step.index };
     const tell = (text) => (byId("comparison").textContent = text);
+    for (const pane of this.panes) pane.mark([]);
     return trying(async () => {
+      const pair = { ...keeper.looking(left.line, left.step), ...other };
       const { elsewhere, said } = await call("compare", pair, signal);
+      if (signal.aborted) return;
       this.panes.forEach((pane, side) =>
         pane.mark(elsewhere.map(([card, ...places]) => [card, places[side]])),
       );
@@ -110,6 +117,8 @@ Object.assign(BUTTONS, {
   "both-part": () => comparison.toFork(),
   "both-end": () => comparison.seek(() => Infinity),
 });
+
+PANELS.push(() => comparison.draw());
 
 byId("compare").addEventListener("keydown", ({ key, target }) => {
   if (target.matches("input")) return;

@@ -5,6 +5,12 @@ class ServedGame {
   constructor(update) {
     Object.assign(this, update, { steps: game.steps });
     this.adviser = new Adviser(this);
+    this.review = new Review(this);
+    this.markProved();
+  }
+
+  get title() {
+    return this.exercise?.name ?? this.name;
   }
 
   /** A game that is in no database has no name to be found by. */
@@ -12,145 +18,140 @@ class ServedGame {
     return `${encodeURIComponent(this.key.startsWith("-") ? this.key : this.name)}:`;
   }
 
-  /** What the server needs to know of the page. It refuses a change to a game that has moved on. */
-  looking(line = here.line, at = here.at) {
-    return { game: this.key, seq: this.seq, known: this.steps.length, line: line.name, at };
+  get isRetrying() {
+    return Boolean(this.exercise);
+  }
+
+  /** Practice is not kept, so nothing is written in it. */
+  get isKept() {
+    return this.stored && !this.exercise;
+  }
+
+  /** What the server needs to know of the page. It refuses a move in a game that has moved on. */
+  looking(line = here.line, step = here.step) {
+    const { key, seq, steps } = this;
+    return { game: key, seq, known: steps.length, line: line.id, step: step.index };
+  }
+
+  markProved() {
+    game.marks.forEach((mark, number) => (mark.proved = this.proved[number]));
   }
 
   /** Take in an answer. Unless it says where to look, follow the game if we stood with it. */
   take({ look, said, ...update }) {
     if (keeper !== this) return;
-    const before = [here.line.name, here.at];
-    const following = before.join("@") === this.standing.join("@") && playing === null;
-    const isNew = update.seq > this.seq;
-    const renamed = update.name !== this.name;
-    if (isNew) Object.assign(this, update);
-    if (isNew) game.update(update.view, update.known);
-    Object.assign(this, { name: update.name, player: update.player });
-    if (said && !this.puzzle) say(said);
-    if (!isNew && !look && !renamed) return;
-    const [name, at] = look ?? (following ? this.standing : before);
-    const named = game.line(name);
-    // A line that forked or was renamed elsewhere may no longer pass the position on show.
-    const isLost = !named || (!look && !following && forkOf(here.step, named.tip) !== here.step);
-    if (look) pause();
+    if (said && !this.exercise) say(said);
+    const stoodWithIt = `${here.line.id},${here.at}` === this.standing.join() && playing === null;
+    const differs = ([key, value]) => String(this[key]) !== String(value);
+    const isNew = update.seq > this.seq || (!update.view && Object.entries(update).some(differs));
+    if (!isNew && !look) return;
+    if (isNew) {
+      Object.assign(this, update);
+      game.update(this.view, this.known);
+      this.markProved();
+    }
+    const [id, at] = look ?? (stoodWithIt ? this.standing : []);
     const hadCards = !look && hand.held;
-    show(isLost ? here.step.line : named, isLost ? here.at : at, GLIDE, Boolean(look));
+    if (look) pause();
+    if (game.line(id)) show(game.line(id), at, GLIDE, Boolean(look));
+    else showAgain();
     if (hadCards && !hand.held) {
       hand.interrupted = true;
       say("The game has moved on elsewhere, so the cards in hand were put down.");
     }
-    this.showTitle();
     link();
-  }
-
-  showTitle() {
-    const name = this.puzzle ? `Practice: ${this.puzzle.name}` : this.name;
-    byId("name").textContent = name;
-    document.title = `${name}${DOT}cardlog`;
-    // Practice is not kept, so nothing is written in it.
-    for (const id of ["jot", "branch", "rename", "resign"])
-      byId(id).disabled = !this.stored || !!this.puzzle;
-    byId("undo").disabled = !this.stored;
-    byId("practise").disabled = Boolean(this.puzzle);
   }
 
   async follow() {
     const had = { game: this.key, seq: this.seq, known: this.steps.length };
     const update = await call("follow", had, AbortSignal.timeout(PATIENCE));
-    // A change of our own is on its way, with the same update and where to look.
-    if (!this.changing) this.take(update);
+    // A change of our own is on its way, or has come, with the same update and where to look.
+    if (!this.changing && (update.view || had.seq === this.seq)) this.take(update);
   }
 
-  async change(name, fields = {}, line = here.line, at = here.at) {
+  /** Gives the reason why the change was refused, if it was. */
+  async change(name, fields = {}, about = this.looking()) {
+    let refusal;
     this.changing = true;
-    const sending = trying(() => call(name, { ...this.looking(line, at), ...fields }));
+    const sending = trying(
+      () => call(name, { ...about, ...fields }),
+      (text) => (refusal = text),
+    );
     const answer = await sending.finally(() => (this.changing = false));
     if (answer) this.take(answer);
     else if (keeper === this) {
       waiting = [];
       hand.putDown();
       this.adviser.moved();
-      await trying(() => this.follow());
+      await trying(
+        () => this.follow(),
+        () => {},
+      );
     }
-    return Boolean(answer);
+    return refusal;
   }
 
-  async play(move) {
+  /** A change with no dialog to show a refusal in. */
+  async act(...change) {
+    const refusal = await this.change(...change);
+    if (refusal) say(refusal);
+  }
+
+  play(move) {
     pause();
     this.adviser.drop();
-    await this.change("move", { text: hand.board.write(move), auto: settings.auto });
+    // A safe card going home by itself could put the goal of a shorter way out of reach.
+    const auto = settings.auto && !this.exercise?.waste;
+    return this.act("move", { text: hand.board.write(move), auto });
   }
 
   undo() {
-    return this.change("undo");
+    return this.act("undo");
   }
 
-  /** Words that were refused are offered again, and not lost. */
-  async write(name, fields, position) {
-    while (!(await this.change(name, fields, ...position())) && fields.text) {
-      const question = `Not stored. ${byId("said").textContent}`;
-      const text = await ask(question, {
-        text: fields.text,
-        long: name === "note",
-        yes: "Try again",
-      });
-      if (!text) return;
-      fields = { ...fields, text };
-    }
+  redo() {
+    return this.act("redo");
   }
 
   note(text, step) {
-    return this.write("note", { text }, () => this.positionOf(step));
+    return this.change("note", { text }, this.looking(here.line, step));
   }
 
-  changeNote({ id, step, text: was }, text) {
-    return this.write("note", { note: id, text, was }, () => this.positionOf(step));
+  changeNote({ id, text: was }, text) {
+    return this.change("note", { note: id, text, was });
   }
 
-  /** The game may have changed while a dialog was open. */
-  positionOf(step) {
-    return [here.path[step.at] === step ? here.line : step.line, step.at];
-  }
-
+  /** Whether a note or a line is theirs to change. */
   owns({ by }) {
-    return this.stored && (by === null || by === this.player);
-  }
-
-  async branch() {
-    const { step } = here;
-    const text = await ask(`A name for the new line from move ${step.at}`, {
-      text: "",
-      yes: "Start it",
-    });
-    if (text) this.write("branch", { text }, () => this.positionOf(step));
-  }
-
-  async rename() {
-    const { line, at } = here;
-    const text = await ask("A new name for this line", { text: line.name, yes: "Rename" });
-    if (text) this.write("rename", { text }, () => [line, at]);
-  }
-
-  async resign() {
-    const { step } = here;
-    const answer = await ask("Give this game up?", { yes: "Resign" });
-    if (answer !== null) this.change("resign", {}, ...this.positionOf(step));
+    return this.isKept && (by === null || by === this.player);
   }
 
   prompt() {
-    if (this.resigned)
-      Object.assign(byId("result"), { className: "lost", textContent: "Resigned" });
+    const { line, step } = here;
     const advice = this.adviser.prompt();
+    if (this.exercise) return practicePrompt(this, advice);
     if (advice.length) return advice;
-    const offer = offerRetry(
-      (losing) => this.adviser.practise(losing.line, losing.at),
-      !here.at || here.step === here.line.tip,
-    );
-    if (offer.length) return offer;
+    if (step.status === "won" && !isSolvers(step)) return this.winWords();
+    const isDeadEnd = this.adviser.about(step)["dead-end"]?.isDeadEnd;
+    const stuck = isDeadEnd
+      ? [make("b", "mark losing", "Dead end: no card can go home again. ")]
+      : [];
+    const retry = ({ on }) => practise(this.key, on.line, on);
+    const offer = this.review.isOnShow ? [] : offerRetry(retry, !step.at || step === line.tip);
+    if (offer.length) return [...stuck, ...offer];
+    if (isDeadEnd || step.status === "lost") {
+      const why = this.review.isOnShow ? [] : [button(() => this.review.start(), "Find out why")];
+      return [...stuck, ...why, button(nextGame, "Next game")];
+    }
     if (!this.stored)
       return ["This game is read from a file. ", button(() => storeFile(this), "Import it")];
-    return here.line.tip.at || here.step.status !== "playing" ? [] : [HOW_TO_MOVE];
+    return line.tip.at ? [] : [HOW_TO_MOVE];
+  }
+
+  winWords() {
+    const { singleMoves, par } = this.adviser.about(here.step).par ?? {};
+    const length = par ? `${plural(singleMoves, "single move")}; ${par}. ` : "";
+    return [length, ...helpWords(), mainButton(nextGame, "Next game")];
   }
 
   moved() {
@@ -162,41 +163,28 @@ class ServedGame {
   }
 }
 
+function nextGame() {
+  const cells = game.board.all("cell").length;
+  newGame.dealLike({ variant: keeper.variant, cells, houseRules: game.view.houseRules });
+}
+
 /** Put a game on the table, at the position that the `parts` of an address name, if any. */
 function openGame(update, parts) {
-  lay(new Game(update.view));
+  lay(new Game(update.view), update.rules);
   keeper = new ServedGame(update);
   const [current, at] = [game.line(update.standing[0]), update.standing[1]];
-  const named =
-    (parts.line || parts.at) && linked(parts.line ? game.line(parts.line) : current, parts.at);
-  show(...(named || [current, at]), 0);
-  keeper.showTitle();
+  const line = parts.line ? game.lineCalled(parts.line) : current;
+  show(...(((parts.line || parts.at) && linked(line, parts.at)) || [current, at]), 0);
   writeLink();
 }
 
 function leaveGame() {
-  keeper?.adviser.close();
+  if (!keeper) return;
+  pause();
+  dropQuestion();
+  keeper.adviser.drop();
+  keeper.review.close();
   keeper = null;
-  for (const id of ["compare", "export"]) byId(id).close();
+  for (const dialog of document.querySelectorAll(".of-game, #compare, #export")) dialog.close();
   waiting = [];
 }
-
-Object.assign(KEYS, {
-  i: () => keeper.adviser.hint(),
-  v: () => keeper.adviser.toggleVerdicts(),
-  enter: () => keeper.adviser.playSuggestion(),
-  escape: () => keeper.adviser.stop(),
-});
-
-Object.assign(BUTTONS, {
-  hint: KEYS.i,
-  verdicts: KEYS.v,
-  review: () => keeper.adviser.review(),
-  practise: () => keeper.adviser.practise(),
-  branch: () => keeper.branch(),
-  rename: () => keeper.rename(),
-  resign: () => keeper.resign(),
-  "to-list": () => (location.hash = ""),
-});
-
-byId("name").before(byId("to-list"));

@@ -88,8 +88,9 @@ def _check_view(report: Report, views: list[list[FileLine]]) -> Report:
 
 
 def _write(position: Position) -> str:
-    position = clean_copy(position)
-    return page.write(position, write_log(position.game))
+    # A game that is neither stored nor read from a file is a copy of only some lines.
+    whole, position = position.game.stored or bool(position.game.report), clean_copy(position)
+    return page.write(position, write_log(position.game), whole)
 
 
 def _recognises(head: Sequence[str]) -> bool:

@@ -1,0 +1,108 @@
+// A served game's buttons: those beside the board, and those under More.
+
+const glyphButtons = Object.entries(GLYPHS).map(([glyph, title]) => {
+  const give = () => {
+    if (!keeper.isKept || !here.at) return;
+    byId("menu").close();
+    keeper.act("glyph", { text: glyph === ownGlyph() ? "" : glyph });
+  };
+  return Object.assign(button(give, glyph), { title });
+});
+byId("glyphs").append(...glyphButtons);
+
+const ownGlyph = () => here.step.glyphs.findLast((glyph) => keeper.owns(glyph))?.glyph;
+
+function drawMenu() {
+  const { line, step, at } = here;
+  const { stored, isKept, exercise, player } = keeper;
+  const own = game.results.find(({ by }) => by === player);
+  allow({
+    undo: stored && at > 0,
+    redo: stored && step !== line.tip,
+    jot: isKept,
+    hint: step.status === "playing",
+    review: !exercise,
+    branch: isKept,
+    practise: !exercise && line.tip.at > 0,
+    "open-compare": game.lines.length > 1,
+    rename: keeper.owns(line),
+    promote: isKept && line.name !== "main",
+    "delete-line": isKept && game.lines.length > 1,
+    "rename-game": isKept,
+    "hide-game": isKept,
+    resign: isKept && own?.result !== "won" && !own?.resigned,
+  });
+  byId("menu-move").textContent = capital(momentWords(step));
+  byId("hide-game").textContent = keeper.hidden ? "Show in list" : "Hide game";
+  for (const each of glyphButtons) {
+    each.setAttribute("aria-disabled", !isKept || !at);
+    each.setAttribute("aria-pressed", each.textContent === ownGlyph());
+  }
+  const restoring = ({ id, label, length }) => {
+    const restore = () => (byId("menu").close(), keeper.act("restore-line", { text: id }));
+    return button(restore, "Restore ", quoted(label), ` (${plural(length, "move")})`);
+  };
+  byId("deleted").replaceChildren(...(isKept ? keeper.deleted.map(restoring) : []));
+}
+
+// Each dialog is about the line or the position that it was opened on, wherever the game goes.
+
+function startLine() {
+  const [served, { line, step }] = [keeper, here];
+  ask(`A name for the new line from ${momentWords(step)}`, {
+    text: "",
+    yes: "Start it",
+    draft: `${game.view.id} new line`,
+    store: (text) => served.change("branch", { text }, served.looking(line, step)),
+  });
+}
+
+/** Ask `question(name)` about the line on show, and then send the change. */
+function askOfLine(change, question, options) {
+  const [served, itsGame, { line }] = [keeper, game, here];
+  ask(() => question((itsGame.line(line.id) ?? line).name), {
+    store: (text) => served.change(change, { text }, served.looking(line)),
+    ...options,
+  });
+}
+
+function renameLine() {
+  const options = { text: here.line.name, yes: "Rename", draft: `${game.view.id} ${here.line.id}` };
+  askOfLine("rename-line", (name) => `A new name for line ${name}`, options);
+}
+
+function deleteLine() {
+  const where = keeper.owns(here.line) || here.line.solver ? "in every copy" : "only here";
+  const aside = [`It goes from view ${where}, and can be restored. No result changes.`];
+  askOfLine("delete-line", (name) => `Delete line ${name}?`, { yes: "Delete", aside });
+}
+
+function resign() {
+  const served = keeper;
+  ask("Give this game up?", { yes: "Resign", store: () => served.change("resign") });
+}
+
+Object.assign(KEYS, {
+  i: () => keeper.adviser.hint(),
+  v: () => keeper.adviser.toggleVerdicts(),
+  enter: () => keeper.adviser.playSuggestion(),
+  escape: () => keeper.adviser.stop(),
+});
+
+Object.assign(BUTTONS, {
+  hint: KEYS.i,
+  verdicts: () => (byId("menu").close(), KEYS.v()),
+  review: () => keeper.review.start(),
+  practise: () => practise(keeper.key, here.line, here.line.tip),
+  branch: startLine,
+  rename: renameLine,
+  promote: () => keeper.act("promote-line"),
+  "delete-line": deleteLine,
+  "rename-game": () => renameGame(keeper.key, keeper.name),
+  "hide-game": () => hideGame(keeper.key, !keeper.hidden),
+  resign,
+  "next-game": nextGame,
+  "to-list": () => showList(),
+});
+
+PANELS.push(drawMenu);

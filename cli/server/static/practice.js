@@ -1,0 +1,66 @@
+// Trying mistakes again, those of one line or of all games, each in a copy that is not kept.
+
+const IN_PRACTICE = {
+  winnable: "That keeps the win. Play on. ",
+  unwinnable: "That cannot be won. Undo, and Hint shows a move that wins. ",
+  unknown: "The solver could not tell in time whether that keeps the win. ",
+};
+
+let round = { done: [] }; // what is being practised, and the exercises that have been set
+
+/** Whether a board is any other than those that lead to the exercise. */
+const isATry = ({ place: [, at] }, step) => step.index > at;
+
+function practise(key, line, end) {
+  return nextExercise({ game: key, line: line.id, step: end.index, done: [] });
+}
+
+/** The search has a dialog, so that it can be cancelled, and nothing else is begun meanwhile. */
+async function nextExercise(wanted) {
+  const search = new AbortController();
+  const { signal } = search;
+  byId("finding").onclose = ({ target }) => target.open || search.abort();
+  byId("finding").showModal();
+  const found = await trying(() => call("practise", wanted, signal));
+  if (signal.aborted || !byId("finding").open) return;
+  byId("finding").close();
+  if (!found) return;
+  round = wanted;
+  location.hash = addressOf(found.key);
+}
+
+function lossWords({ adviser, exercise }) {
+  const { step } = here;
+  if (step.status === "won") return ["You have won it. "];
+  if (step.status === "lost") return ["This try is lost. Undo takes a move back. "];
+  if (!isATry(exercise, step)) return ["This could still be won. Find a move that keeps it so. "];
+  return [IN_PRACTICE[adviser.about(step).winnable?.verdict] ?? "Judging\u2026 "];
+}
+
+function wasteWords({ adviser, exercise }) {
+  const { played, best, saved } = exercise.waste;
+  const { spent, isReached } = adviser.about(here.step).shortcut ?? {};
+  const task = [
+    `Reach the same board in ${plural(best, "single move")}, not ${best + saved}. You played `,
+    ...played.flatMap((move) => [...moveLabel(readMove(move)), ", "]).slice(0, -1),
+    ". ",
+  ];
+  if (spent >= best + saved)
+    return [`That is no shorter than your ${best + saved}. Undo, and try again. `];
+  if (isReached)
+    return [`That is the same board, ${plural(best + saved - spent, "single move")} sooner. `];
+  return spent ? [`${spent} so far. `, ...task] : task;
+}
+
+function practicePrompt(served, advice) {
+  const { id, game, place, waste } = served.exercise;
+  const words = advice.length ? advice : (waste ? wasteWords : lossWords)(served);
+  const back = `${addressOf(game)}:${place[0]}@${place[1] + 1}`;
+  return [
+    ...words,
+    button(() => nextExercise({ ...round, done: [...round.done, id] }), "Next"),
+    button(() => (location.hash = back), "Back to the game"),
+  ];
+}
+
+BUTTONS["practise-all"] = () => nextExercise({ done: [] });

@@ -1,0 +1,140 @@
+// What stands around the table in both settings: the result, the lines, and this position.
+
+const moveList = new MoveList(visit);
+const chart = new Chart(seek);
+
+/** What never changes: which game this is, and its rules. */
+function introduce({ gist, all, house }) {
+  const { variant, deal, player, date, midGame, usualCells } = game.view;
+  const facts = [variant, deal && `deal ${deal}`, player, date].filter(Boolean);
+  byId("about").replaceChildren(...facts.flatMap((fact) => [`${DOT}\n`, quoted(fact)]).slice(1));
+  byId("gist").textContent = gist;
+  // Any of these would make a win look like more than it is.
+  const cells = game.board.all("cell").length;
+  const warnings = [
+    midGame && `The game began mid-way, with ${plural(game.steps[0].home, "card")} home.`,
+    cells !== usualCells && `Played with ${plural(cells, "cell")}, not the usual ${usualCells}.`,
+    house.length && `Played under house rules: ${game.view.houseRules}.`,
+  ];
+  byId("warnings").textContent = warnings.filter(Boolean).join(" ");
+  const item = (...words) => make("li", "", ...words, "\n");
+  const changed = house.map(([rule, meaning]) => item(make("code", "", rule), ` ${meaning}`));
+  byId("rules-title").textContent = variant;
+  byId("all-rules").replaceChildren(...all.map((rule) => item(rule)));
+  byId("house-rules-played").replaceChildren(
+    ...(house.length
+      ? [make("h3", "", "House rules in this game"), make("ul", "", ...changed)]
+      : []),
+  );
+}
+
+/** The game's result goes by how people did, whatever line is on show. */
+function resultWords() {
+  const { results } = game;
+  const winners = results.filter(({ result }) => result === "won").map(({ by }) => by);
+  if (keeper.isRetrying) return ["", "Practice"];
+  if (!results.length) return game.steps[0].status === "lost" ? ["lost", "Lost"] : ["", "Unplayed"];
+  if (winners.length === results.length && results.length === 1) return ["won", "Won"];
+  if (winners.length) return ["won", `Won by ${winners.map((by) => by ?? "anonymous").join(", ")}`];
+  if (results.some(({ result }) => result !== "lost")) return ["", "Unfinished"];
+  return ["lost", results.every(({ resigned }) => resigned) ? "Resigned" : "Lost"];
+}
+
+function drawHeader() {
+  const [className, textContent] = resultWords();
+  Object.assign(byId("result"), { className, textContent, title: textContent });
+  byId("name").textContent = keeper.title;
+  document.title = `${keeper.title}${DOT}cardlog`;
+}
+
+/** Fill a menu with the game's lines. */
+function listLines(menu, chosen) {
+  const names = game.lines.map(lineWords);
+  // A menu that is open would close.
+  if (names.join("") !== menu.textContent.replaceAll("\n", ""))
+    menu.replaceChildren(...names.flatMap((name) => [make("option", "", name), "\n"]));
+  if (menu.selectedIndex !== game.lines.indexOf(chosen))
+    menu.selectedIndex = game.lines.indexOf(chosen);
+}
+
+function drawLine() {
+  const { line, path, at } = here;
+  const last = line.tip.at;
+  listLines(byId("lines"), line);
+  byId("menu-line").replaceChildren("Line ", quoted(line.name));
+  byId("count").textContent = `${at} / ${last}`;
+  byId("count").style.minWidth = `${2 * String(last).length + 2}ch`;
+  Object.assign(byId("slider"), { max: last, value: at });
+  byId("slider").setAttribute("aria-valuetext", `move ${at} of ${last}`);
+  allow({ first: at > 0, back: at > 0, forward: at < last, last: at < last });
+  chart.show(game, line, path, at);
+  moveList.show(game, line, path, at);
+}
+
+/** The last move, its notes, where else the game goes, and what the keeper has to say. */
+function drawPosition() {
+  const { step, line, path } = here;
+  const hadFocus = byId("now").contains(document.activeElement);
+  const start = [make("b", "", game.view.deal ? "The deal" : "The start")];
+  const forks = game
+    .forksAt(step, path)
+    .map((fork) => button(() => visit(fork.line, fork.at), ...forkLabel(game, fork)));
+  byId("caption").replaceChildren(
+    ...(step.parent ? moveSentence(step, playOf(step, line)) : start),
+    ...markLabel(game.markOf(step, path), true),
+    ...(step.status === "lost" ? [" ", make("b", "mark losing", "No move is left.")] : []),
+    ...(step.notes.length > 1
+      ? [" ", make("small", "noted", plural(step.notes.length, "note"))]
+      : []),
+  );
+  byId("notes").replaceChildren(...step.notes.flatMap((note) => [noteBox(note), "\n"]));
+  byId("ways").replaceChildren(
+    ...(forks.length ? [step === line.tip ? "It goes on in " : "Also from here: ", ...forks] : []),
+  );
+  byId("prompt").replaceChildren(...keeper.prompt());
+  const winner = step.status === "won" && (isSolvers(step) ? "The solver wins" : "Won");
+  table.celebrate(winner ? `${winner} in ${plural(step.at, "move")}` : null);
+  drawReadOn();
+  if (hadFocus) byId("reading").focus({ preventScroll: true });
+}
+
+/** A sign that there is more to read than fits. */
+function drawReadOn() {
+  const { scrollHeight, scrollTop, clientHeight } = byId("reading");
+  byId("read-on").hidden = scrollHeight - scrollTop - clientHeight < 6;
+}
+
+const isSolvers = (step) => Boolean(step.parent && playOf(step, here.line).solver);
+
+/** At the end of a person's win: the help that they took, and whose moves they built on. */
+function helpWords() {
+  const plays = here.path.slice(1).map((step) => playOf(step, here.line));
+  const by = plays.at(-1)?.by;
+  const { hints = 0, takebacks = 0 } = game.results.find((part) => part.by === by) ?? {};
+  const borrowed = plays.filter((play) => play.solver || ![by, null].includes(play.by));
+  const others = [...new Set(borrowed.map(authorOf))].join(" and ");
+  return [
+    hints ? `${plural(hints, "move")} with help` : "No help",
+    ` and ${takebacks ? plural(takebacks, "take-back") : "no take-backs"} in this game. `,
+    ...(borrowed.length ? [`${borrowed.length} of these moves are by `, quoted(others), ". "] : []),
+  ];
+}
+
+/** The mark of a losing move on the line on show; or on any, while nobody has won. */
+function losingMark() {
+  const losing = (marks) => marks.find(({ mark, on }) => mark === "losing" && on.line);
+  const isWon = game.results.some(({ result }) => result === "won");
+  return losing(game.marksAlong(here.path)) ?? (isWon ? undefined : losing(game.marks));
+}
+
+/** Say which move is marked as losing, where that is news, and offer to `retry(mark)`. */
+function offerRetry(retry, isNews) {
+  const claim = losingMark();
+  const step = claim?.on;
+  if (!step || !(isNews || here.step === step)) return [];
+  const where = here.path[step.at] === step ? "" : ` of ${step.line.name}`;
+  const words = reviewSays(claim, `move ${step.at}${where} threw the win away. `);
+  return [...(here.step === step ? [] : words), button(() => retry(claim), "Try it again, blind")];
+}
+
+PANELS.push(drawHeader, drawLine, drawPosition);
