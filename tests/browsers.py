@@ -76,6 +76,52 @@ def texts(page, selector):
     return page.locator(selector).all_text_contents()
 
 
+def click(page, name):
+    page.get_by_role("button", name=name, exact=True).click()
+
+
+def sees(page, text):
+    page.get_by_text(text).locator("visible=true").first.wait_for()
+
+
+def press(page, selector):
+    """Click a button, by way of More if that is where it is."""
+    page.wait_for_selector(selector, state="attached")
+    if page.locator(f"#menu {selector}").count():
+        page.click("#more")
+    page.click(selector)
+    if page.is_visible("#menu"):
+        page.click("#menu .close")
+
+
+def answer(page, button, text=None):
+    """Answer the question that a button asks."""
+    press(page, button)
+    if text is not None:
+        page.locator("#answer:visible, #long-answer:visible").fill(text)
+    page.click("#yes")
+
+
+def jot(page, text, button="#jot"):
+    answer(page, button, text)
+    page.wait_for_selector("#asking", state="hidden")
+
+
+def line_names(page):
+    return [text.split(" ·")[0] for text in texts(page, "#lines option")]
+
+
+def cards(page, selector):
+    return sorted(page.locator(selector).evaluate_all("(all) => all.map((e) => e.dataset.card)"))
+
+
+def second_tab(page):
+    other = page.context.new_page()
+    other.goto(page.url)
+    other.wait_for_selector("#moves [aria-current]")
+    return other
+
+
 class Mouse:
     def __init__(self, page):
         self.page = page

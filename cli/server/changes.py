@@ -136,12 +136,12 @@ def _session(found: OpenGame, asked: Change) -> Session:
 
 def _move(found: OpenGame, asked: Change) -> Answer:
     session = _session(found, asked)
-    line, session.auto = _place(session.position)[0], asked.auto
+    line, session.auto = session.position.line, asked.auto
     played = session.play(asked.text)
     said = [f"The old moves are kept as line {played.kept}."] if played.kept else []
-    if (look := _place(played.position))[0] != line:
+    if played.position.line != line:
         said.append(f"You are on your own line, {played.position.line}.")
-    return {"look": look, "said": " ".join(said)}
+    return {"look": _place(played.position), "said": " ".join(said)}
 
 
 def _undo(found: OpenGame, asked: Change) -> Answer:

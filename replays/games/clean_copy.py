@@ -37,6 +37,10 @@ from ...events.tree import ROOT
 from .game import Game, Position
 
 
+class SomeLines(Game):
+    """A copy that has only some of a game's lines, and so numbers its positions differently."""
+
+
 def clean_copy(position: Position) -> Position:
     """The same position in a game that is fit to send.
 
@@ -85,9 +89,8 @@ def only_lines(game: Game, lines: Iterable[str]) -> Game:
 
     trunk = state.lines[names[0]]
     at_its_end = Stance(trunk.key, ids[trunk.tip], ids[trunk.tip])
-    return _copy(
-        game, Facts((*reaches, *filter(belongs, known), *guesses, *totals)), at_its_end, names[0]
-    )
+    chosen = Facts((*reaches, *filter(belongs, known), *guesses, *totals))
+    return SomeLines(_copy(game, chosen, at_its_end, names[0]).log)
 
 
 def _copy(game: Game, known: Facts, stand: Stance, trunk: str | None) -> Game:

@@ -4,7 +4,7 @@ const embedded = (id) => JSON.parse(byId(id).textContent.replaceAll("\\\n", ""))
 
 /** Each line that the reply carries, with the notes that go on it. Nothing is left out. */
 function replyParts() {
-  const parts = game.lines.filter(({ own }) => own).map((line) => ({ line, notes: [] }));
+  const parts = game.lines.filter(({ own }) => own?.moves.some(isVisitors)).map((line) => ({ line, notes: [] }));
   for (const note of keeper.unsent.toSorted((one, other) => other.step.at - one.step.at)) {
     if (!parts.some(({ line }) => passes(line, note.step)))
       parts.push({ line: note.line, notes: [] });

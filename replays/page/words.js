@@ -65,7 +65,7 @@ function markLabel(claim, inWords) {
   if (!claim) return [];
   const [sign, finding] = MARKS[claim.mark];
   const words = make("span", "", ...reviewSays(claim, finding));
-  const label = make("b", `mark ${claim.mark}`, ...(inWords ? [` ${sign} `, words] : [sign]));
+  const label = make("b", `mark ${claim.mark}`, ...(inWords ? [" ", words] : [sign]));
   label.title = words.textContent;
   return [label];
 }

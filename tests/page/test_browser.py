@@ -4,7 +4,7 @@ from urllib.parse import quote
 
 import pytest
 
-from browsers import DRAWN, Finger, assert_shows, stacks, texts
+from browsers import DRAWN, Finger, assert_shows, click, press, sees, stacks, texts
 from cardlog.engine import deal, play
 from cardlog.replays import review
 from cardlog.replays.formats import formats
@@ -103,7 +103,7 @@ def test_the_keyboard_alone_is_enough(watch, branched):
 
 def test_playback_glides_to_the_end_and_stops(watch, branched):
     page = watch(branched.position(), reduced_motion="no-preference")
-    page.select_option("#speed", "8")
+    page.keyboard.type("+++")
     page.keyboard.press("Space")
     page.wait_for_url("**/*#main@5")
     page.wait_for_selector("#play[aria-label=Play]")
@@ -126,12 +126,12 @@ def test_swiping_copying_a_link_and_four_colours(watch, branched):
     page.mouse.move(400, 50)
     page.mouse.up()
     assert_shows(page, branched.position(at=1))
-    page.click("#share")
+    press(page, "#share")
     page.get_by_text("Copied a link to move 1.").wait_for()
     assert page.evaluate("navigator.clipboard.readText()").endswith(".html#main@1")
     colours = "(cards) => new Set(cards.map((card) => getComputedStyle(card).color)).size"
     assert page.locator(".card").evaluate_all(colours) == 2
-    page.click("#colours")
+    press(page, "#colours")
     assert page.locator(".card").evaluate_all(colours) == 4
 
 
@@ -180,26 +180,28 @@ def test_the_board_its_line_and_its_note_are_in_view_together(watch, won, width,
         const seen = (y) => element.contains(document.elementFromPoint((left + right) / 2, y));
         return seen(top + 2) && seen(bottom - 2);
       };
-      const wanted = document.querySelectorAll(".card, #table, #lines, #play, #notes .note");
+      const wanted = document.querySelectorAll(".card, #table, #lines, #play, #undo, #notes .note");
       const hidden = [...wanted].filter((each) => !isSeen(each));
       return [...hidden.map((each) => each.id || each.className), document.body.scrollWidth];
     }"""
     assert page.evaluate(out_of_sight) == [width]
-    page.locator("#moves .move button").nth(tallest.at - 1).click()
+    page.click("#note-on")
     assert texts(page, "#notes .note") == ["the tallest pile"]
     assert page.evaluate(out_of_sight) == [width]
     assert_shows(page, tallest)
 
 
-def test_a_swipe_up_the_chart_scrolls_and_one_along_it_seeks(watch, won):
+def test_a_swipe_down_the_chart_scrolls_and_one_along_it_seeks(watch, won):
     end = won("doublet-cell").position()
     page = watch(end, viewport={"width": 390, "height": 800}, has_touch=True)
+    page.locator("#plot").scroll_into_view_if_needed()
     finger, box = Finger(page), page.locator("#plot").bounding_box()
     middle = (box["x"] + box["width"] / 2, box["y"] + 20)
     finger.drag(middle, (box["x"] + box["width"], middle[1] + 3))
     assert_shows(page, end)
-    finger.drag(middle, (middle[0] + 8, middle[1] - 90))
-    page.wait_for_function("() => scrollY > 0")
+    scrolled = page.evaluate("side.scrollTop")
+    finger.drag(middle, (middle[0] + 8, middle[1] + 60))
+    page.wait_for_function("(before) => side.scrollTop < before", arg=scrolled)
     assert_shows(page, end)
 
 
@@ -219,7 +221,7 @@ def test_the_address_follows_fast_playback_and_going_back(watch, won):
     end = won("bakers-two-deck").position()
     page = watch(end)
     page.evaluate("location.hash = 'main@100'")
-    page.select_option("#speed", "8")
+    page.keyboard.type("+++")
     page.click("#play")
     page.wait_for_function("() => location.hash.split('@')[1] > 110")
     assert page.get_attribute("#play", "aria-label") == "Pause"
@@ -229,9 +231,9 @@ def test_the_address_follows_fast_playback_and_going_back(watch, won):
 
 def test_settings_survive_a_reload(watch, branched):
     page = watch(branched.position())
-    page.select_option("#speed", "4")
-    page.click("#colours")
-    page.click("#auto")
+    page.keyboard.type("++")
+    press(page, "#colours")
+    press(page, "#auto")
     page.reload()
     assert page.input_value("#speed") == "4"
     assert [page.get_attribute(id, "aria-pressed") for id in ("#colours", "#auto")] == [
@@ -246,6 +248,32 @@ def test_notes_are_counted_where_they_could_be_missed(watch, branched):
     assert texts(page, "#caption .noted") == ["2 notes"]
     assert texts(page, ".fork .noted") == ["1 note"]
     assert texts(page, "#lines option")[1].endswith("unfinished · 1 note")
+
+
+def test_on_a_phone_no_note_or_line_is_missed_and_the_moves_have_room(watch, branched):
+    branched.note("long " * 300, 2)
+    page = watch(branched.position(), viewport={"width": 390, "height": 720}, has_touch=True)
+    page.tap("#note-on")
+    assert_shows(page, branched.position(at=2))
+    while page.is_visible("#read-on"):
+        page.tap("#read-on")
+        page.evaluate("() => new Promise(requestAnimationFrame)")
+    assert page.evaluate("reading.scrollTop") > 0
+    assert page.inner_text("#ways").startswith(f"Also from here: {OTHER}")
+    for button, line, at in [("on", "main", 5), ("on", OTHER, 4), ("back", OTHER, 2)]:
+        page.tap(f"#note-{button}")
+        assert_shows(page, branched.position(line, at))
+    page.tap("#listing")
+    assert page.locator("#moves").bounding_box()["height"] > 320
+    assert page.is_visible("#table")
+
+
+def test_the_rules_are_on_the_page(watch, library):
+    page = watch(library.new("doublet-cell", 1, house_rules={"empty-pile": "kings"}).position())
+    sees(page, "No building. An empty pile takes only a king or its run.")
+    click(page, "Rules")
+    sees(page, "The aim is to send every card home")
+    assert page.inner_text("#house-rules-played li").startswith("empty-pile=kings An empty pile")
 
 
 def test_a_long_line_is_listed_in_parts(watch, library):
@@ -285,7 +313,7 @@ def test_authors_marks_and_moves_from_home_show(watch, library):
     review(game.position()).save()
     page = watch(game.position(), "#main@3")
     assert page.text_content("#caption").endswith(
-        "by <i>north ~ A review by <i>north says there is a shorter way."
+        "by <i>north A review by <i>north says there is a shorter way."
     )
     assert page.inner_text("#notes") == "<i>north: hm"
     assert "from-home=yes" in page.inner_text("#warnings")

@@ -5,52 +5,34 @@ from io import BytesIO
 
 import pytest
 
-from browsers import POINTS, Finger, Mouse, assert_shows, texts
-from cardlog.engine import deal, legal_moves, play
-from cardlog.replays import Library, audit, bundled_games, export, import_games, read_game, review
+from browsers import POINTS, Finger, Mouse, assert_shows, click, jot, line_names, press, sees, texts
+from cardlog.engine import deal, legal_moves, play, status
+from cardlog.replays import (
+    Library,
+    audit,
+    bundled_games,
+    export,
+    import_games,
+    move_verdicts,
+    read_game,
+    review,
+)
 from cardlog.replays.formats.native.reply_details import unpack
 from support import TESTS, send, win
+from visiting import after, saved_reply, take
 
 PHONE = {"viewport": {"width": 390, "height": 720}, "has_touch": True}
 CLIPBOARD = {"permissions": ["clipboard-read", "clipboard-write"]}
-
-
-def saved_reply(page):
-    with page.expect_download() as saving:
-        page.click("#save-reply")
-    return saving.value.path()
-
-
-def take(library, page):
-    [imported] = import_games(library, saved_reply(page))
-    assert imported.error is None
-    assert not [text for text in imported.report.warnings if "reply" in text]
-    return library.game(imported.name)
-
-
-def jot(page, text, button="#jot"):
-    page.click(button)
-    page.fill("#long-answer", text)
-    page.click("#yes")
-    page.wait_for_selector("#asking", state="hidden")
-
-
-def after(game, *moves, auto=False):
-    """The position that these moves reach in a copy of the game's deal."""
-    start = game.start
-    copy = Library(":memory:").new(start.variant, start.deal, board=start.board)
-    return copy.move(*moves, auto=auto).position
 
 
 def test_a_whole_doublet_cell_game_is_won_by_touch(watch, library):
     number, moves = win("doublet-cell")
     game = library.new("doublet-cell", number)
     page = watch(game.position(), **PHONE)
-    page.tap("#auto")
-    page.fill("#player", "south")
-    page.evaluate("scrollTo(0, 0)")
+    press(page, "#auto")
     Finger(page).play_through(after(game, *moves))
-    assert texts(page, ".banner p") == [f"Won in {len(moves)} moves"]
+    assert texts(page, "#result, .banner p") == ["Won", f"Won in {len(moves)} moves"]
+    assert page.text_content("#prompt") == "No help and no take-backs in this game. Send your reply"
     [report] = audit(saved_reply(page))
     assert (report.verdict, report.result, report.moves) == ("legal", "won", len(moves))
     assert take(library, page).result == "won"
@@ -117,7 +99,7 @@ def test_a_line_with_undo_and_notes_survives_a_reload(watch, branched):
     assert texts(page, "#notes .note") == ["Editmine"]
     page.keyboard.press("ArrowLeft")
     page.keyboard.type("3c")
-    assert [text.split(" ·")[0] for text in texts(page, "#lines option")][2:] == [
+    assert line_names(page)[2:] == [
         "reply",
         "reply-2",
     ]
@@ -126,24 +108,6 @@ def test_a_line_with_undo_and_notes_survives_a_reload(watch, branched):
     assert_shows(page, branched.position(at=3))
     page.goto(page.url.partition("#")[0])
     assert_shows(page, expected)
-
-
-def test_a_cancelled_note_and_a_second_tab_lose_nothing(watch, branched):
-    page = watch(branched.position(at=3))
-    page.keyboard.type("j")
-    page.keyboard.type("half")
-    page.keyboard.press("Escape")
-    page.wait_for_function("() => !asking.open")
-    page.click("#jot")
-    assert page.input_value("#long-answer") == "half"
-    page.keyboard.press("Escape")
-    other = page.context.new_page()
-    other.goto(page.url)
-    other.fill("#player", "south")
-    other.keyboard.press("Enter")
-    other.keyboard.type("3a")
-    page.wait_for_function("() => lines.textContent.includes('reply · by south')")
-    assert page.input_value("#player") == "south"
 
 
 def test_automatic_moves_are_undone_with_their_move(watch, library):
@@ -157,6 +121,8 @@ def test_automatic_moves_are_undone_with_their_move(watch, library):
     ]
     page.keyboard.press("u")
     assert_shows(page, game.position())
+    page.click("#redo")
+    assert_shows(page, played)
 
 
 def parts(reply):
@@ -176,16 +142,18 @@ def test_the_reply_is_what_export_writes(watch, library, marked_up, kind):
     game = library.new("bakers-two-deck", **options)
     end = game.move(*moves[100 * (kind == "mid-game") :][:40]).position
     page = watch(end.seek(39), **CLIPBOARD)
-    page.fill("#player", " sou\\u0041th 🂡 ")
-    page.click("#auto")
+    press(page, "#auto")
     Mouse(page).play(end.seek(39).board, end.move, by_dragging=True)
     jot(page, marked_up.position().notes[0] + " {}\ufeff\x1c\xa0 🂡" * 9)
     page.keyboard.press("Home")
     jot(page, "first")
     jot(page, "first, edited", ".note button")
+    page.click("#open-reply")
+    page.fill("#player", " sou\\u0041th 🂡 ")
     page.click("#copy-reply")
-    page.get_by_text("Copied line reply.").wait_for()
+    sees(page, "Copied.")
     copied = page.evaluate("navigator.clipboard.readText()")
+    click(page, "Close")
     assert copied == saved_reply(page).read_text("utf-8")
 
     merged = take(library, page)
@@ -198,8 +166,7 @@ def test_the_reply_is_what_export_writes(watch, library, marked_up, kind):
 
 def test_a_second_reply_carries_on_edits_and_withdraws(watch, branched, library):
     page = watch(branched.position(at=3))
-    page.fill("#player", "south")
-    page.click("#auto")
+    press(page, "#auto")
     jot(page, "on your move")
     assert take(library, page).position("main", 3).comments[0].by == "south"
     page.keyboard.type("2a")
@@ -212,22 +179,67 @@ def test_a_second_reply_carries_on_edits_and_withdraws(watch, branched, library)
 
     # The page comes back with their line in it, which they carry on.
     page = watch(game.position("reply"), "#reply@end")
-    page.fill("#player", "south")
-    page.click("#auto")
+    page.evaluate("""localStorage.setItem("cardlog", '{"name": "south"}')""")
+    page.reload()
+    press(page, "#auto")
     page.keyboard.type("3c")
     assert [(line.name, line.length) for line in take(library, page).lines()][2:] == [("reply", 6)]
 
 
-def test_notes_on_another_line_are_a_reply_of_their_own(watch, branched, library):
+def test_one_reply_carries_every_line_and_note(watch, branched, library):
     page = watch(branched.position(at=3))
+    press(page, "#auto")
     jot(page, "on your move")
     page.keyboard.press("Home")
     page.keyboard.type("3a")
-    assert [line.name for line in take(library, page).lines()][2:] == ["reply"]
-    assert "It leaves out 1 note of yours" in page.text_content("#said")
-    assert "It has no name on it" in page.text_content("#said")
-    page.select_option("#lines", index=0)
-    assert take(library, page).position("main", 3).notes == ("on your move",)
+    page.keyboard.press("Home")
+    page.keyboard.type("5a5b")
+    page.click("#open-reply")
+    assert texts(page, "#carried li") == [
+        "1 move on line reply",
+        "2 moves on line reply-2",
+        "1 note on line main",
+    ]
+    click(page, "Close")
+    game = take(library, page)
+    assert [(line.name, line.by, line.length) for line in game.lines()] == [
+        ("main", None, 5),
+        ("50% sûr", None, 6),
+        ("reply", "south", 1),
+        ("reply-2", "south", 2),
+    ]
+    assert game.position("main", 3).notes == ("on your move",)
+    assert [(part.player, part.moves) for part in game.players][1] == ("south", 2)
+
+
+def test_no_reply_leaves_without_a_name(watch, branched):
+    page = watch(branched.position(at=3), **CLIPBOARD)
+    page.evaluate("navigator.clipboard.writeText('as it was')")
+    page.keyboard.type("2a")
+    page.click("#open-reply")
+    for name in ("", "  "):
+        page.fill("#player", name)
+        page.click("#copy-reply")
+        page.click("#save-reply")
+    assert page.evaluate("navigator.clipboard.readText()") == "as it was"
+    assert page.text_content("#replied") == ""
+    page.fill("#player", "south")
+    page.keyboard.press("Enter")
+    sees(page, "Copied.")
+    assert "Player: south" in page.evaluate("navigator.clipboard.readText()")
+    page.fill("#player", "South East")
+    sees(page, "You made a reply as south.")
+
+
+def test_a_reply_is_shown_where_the_browser_will_not_copy(watch, branched):
+    page = watch(branched.position(at=3))
+    page.evaluate("() => { navigator.clipboard.write = () => Promise.reject(new Error()); }")
+    page.keyboard.type("2a")
+    page.click("#open-reply")
+    page.fill("#player", "south")
+    page.click("#copy-reply")
+    sees(page, "This browser would not copy it.")
+    assert page.input_value("#reply-text").startswith(f"Game: {branched.id}")
 
 
 def test_a_move_that_two_played_is_credited_by_line(watch, library):
@@ -254,45 +266,85 @@ def test_moves_taken_from_the_solver_are_marked(watch, library):
     page.keyboard.type("1b2c")
     end = take(library, page).position("reply")
     assert [step.help for step in end.steps(1)] == ["solver", "solver", None]
-    assert next(library.games()).hints == 2
+    assert next(library.games(player="south")).hints == 2
 
 
 def test_a_mark_is_its_authors_claim(watch):
     page = watch(read_game(TESTS / "cases/copies/south-false-mark.cardlog").position())
-    assert page.text_content("#prompt").startswith("A review by south says move 1 lost this game.")
+    assert page.text_content("#prompt").startswith(
+        "A review by south says move 1 threw the win away"
+    )
     page.keyboard.press("ArrowRight")
-    said = "A review by south says this move lost the game."
-    assert page.text_content("#caption .mark") == f" x {said}"
+    said = "A review by south says this move threw the win away."
+    assert page.text_content("#caption .mark") == f" {said}"
     assert page.get_attribute("#moves .mark", "title") == said
 
 
-def test_a_losing_move_is_announced_and_can_be_tried_blind(watch, library):
+@pytest.fixture
+def reviewed(library):
     lost = read_game(bundled_games()["doublet-cell-loss"]).position()
     game = library.new("doublet-cell", lost.game.start.deal)
     game.note("a spoiler", game.move(*lost.moves).position.seek(24))
     review(game.position()).save()
-    page = watch(game.position())
-    assert page.text_content("#prompt").startswith("A review says move 25 lost this game.")
+    return game
+
+
+def test_a_losing_move_is_announced_and_can_be_tried_blind(watch, library, reviewed):
+    page, lost = watch(reviewed.position()), reviewed.position()
+    assert page.text_content("#prompt").startswith("A review says move 25 threw the win away.")
     assert page.get_attribute("#plot-losing", "d").startswith("M862")
-    page.click("#auto")
-    page.get_by_role("button", name="Try it again, blind").click()
+    assert texts(page, "#moves .fork") == ["rescue 25 see the answer"]
+    press(page, "#auto")
+    click(page, "Try it again, blind")
     page.reload()
-    assert_shows(page, after(game, *lost.moves[:24]))
-    assert page.locator(".fork, .mark, .note").count() == 0
+    assert_shows(page, after(reviewed, *lost.moves[:24]))
+    assert page.locator(".fork, .mark, .note, #ways button, #prompt .chip").count() == 0
     assert page.locator("#lines option").count() == 1
-    mouse, board = Mouse(page), lost.seek(24).board
-    mouse.play(board, lost.moves[24], by_dragging=True)
-    assert page.text_content("#prompt").startswith("Your move 25 is the one that the review says")
-    page.click("#undo")
-    mouse.play(board, game.position("rescue").moves[24], by_dragging=False)
-    assert page.text_content("#prompt").startswith("Your move 25 keeps the win.")
+    Mouse(page).play(lost.seek(24).board, reviewed.position("rescue").moves[24], by_dragging=False)
+    assert page.text_content("#prompt").startswith("Your move 25 keeps the win. Play on.")
     page.keyboard.press("Home")
     page.keyboard.type("2a")
     assert page.text_content("#prompt").startswith("That leaves the game earlier.")
-    page.get_by_role("button", name="Show the game").click()
-    assert_shows(page, game.position("main", 25))
-    page.select_option("#lines", label="reply · 25 moves, unfinished")
-    assert take(library, page).position("reply").help is None
+    click(page, "Show the game")
+    assert_shows(page, reviewed.position("main", 25))
+    assert take(library, page).position("reply", 25).help is None
+
+
+def test_a_blind_try_has_the_verdict_of_every_move(watch, library, reviewed):
+    before = reviewed.position(at=24)
+    page = watch(before)
+    press(page, "#auto")
+    page.click("#forward")
+    click(page, "Try it again, blind")
+    verdicts = move_verdicts(before.board)
+    for move, verdict in verdicts.items():
+        page.keyboard.type(move.source + move.target)
+        said = "keeps the win" if verdict == "winnable" else "your move 25 loses"
+        assert said in page.text_content("#prompt")
+        page.click("#undo")
+    click(page, "Show the answer")
+    wins = [m for m in verdicts if verdicts[m] == "winnable" and m.target == "c"]
+    assert texts(page, "#prompt .chip") == [f"{card}\ufe0e" for card in ("8♣", "8♥", "Q♥")]
+    assert [move.cards for move in wins] == [("8C",), ("8H",), ("QH",)]
+    page.locator("#prompt button").first.click()
+    assert take(library, page).position("reply", 25).help == "hint"
+
+
+def test_a_blind_try_never_says_to_play_on_with_no_move_left(watch, reviewed):
+    before = reviewed.position(at=24)
+    ways = [
+        [move] for move, verdict in move_verdicts(before.board).items() if verdict == "winnable"
+    ]
+    while status(board := play(before.board, *ways[0])) != "lost":
+        ways = [*ways[1:], *([*ways[0], move] for move in legal_moves(board))]
+    page = watch(before.seek(25))
+    page.keyboard.type("s")
+    click(page, "Try it again, blind")
+    page.keyboard.type("".join(move.source + move.target for move in ways[0]))
+    sees(page, "No move is left.")
+    assert page.text_content("#prompt").startswith(
+        "Your move 25 kept the win, but a later one lost"
+    )
 
 
 def test_a_browser_that_keeps_nothing_still_plays_and_says_so(watch, branched):

@@ -1,87 +1,64 @@
-"""The served page in Chromium, used as a player would use it."""
+"""A served game in Chromium, played as a player would play it."""
 
+import json
 import signal
 
-import pytest
-
-from browsers import DRAWN, Mouse, assert_shows, stacks, texts
-from cardlog.replays import Library, audit, bundled_games, export, import_games, read_game
-from cardlog.replays.formats import writers
-from support import TESTS, win
+from browsers import Mouse, answer, assert_shows, click, jot, line_names, press, sees, texts
+from cardlog.replays import Library, audit, bundled_games, import_games, read_game
+from support import TESTS, send, win
 
 MARKUP = "<img src=x onerror=alert(1)> &amp; </script>"
-SAVE = "pysol-2.21-freecell-long-redo.pso"
-
-
-@pytest.fixture
-def visit(serve, open_page):
-    def visit(*arguments, **options):
-        server = serve(*arguments)
-        page = open_page(server.root, server.url.removeprefix(server.root), **options)
-        page.wait_for_selector("main:visible")
-        page.server = server
-        return page
-
-    return visit
-
-
-@pytest.fixture
-def lost(library):
-    import_games(library, bundled_games()["doublet-cell-loss"], name="lost")
-    return library.game("lost")
-
-
-def answer(page, button, text):
-    page.click(button)
-    if text is not None:
-        page.locator("#answer:visible, #long-answer:visible").fill(text)
-    page.click("#yes")
-
-
-def click(page, name):
-    page.get_by_role("button", name=name, exact=True).click()
-
-
-def sees(page, text):
-    page.get_by_text(text).locator("visible=true").first.wait_for()
 
 
 def test_a_whole_two_deck_game_is_won_by_mouse(visit, library):
     number, moves = win("bakers-two-deck")
-    page = visit()
-    answer(page, "#whoami", "north")
-    sees(page, "Playing as north")
-    page.click("#open-new")
-    page.fill("#new [name=deal]", str(number))
-    click(page, "Deal")
-    page.click("#auto")
+    library.whoami("north")
+    library.new("bakers-two-deck", number, name="first")
+    page = visit("first")
+    assert page.text_content("#result") == "Unplayed"
+    press(page, "#auto")
     end = Library(":memory:").new("bakers-two-deck", number).move(*moves).position
     Mouse(page).play_through(end)
-    assert texts(page, ".banner p") == [f"Won in {len(moves)} moves"]
+    assert texts(page, "#result, .banner p") == ["Won", f"Won in {len(moves)} moves"]
     [report] = audit(library=library)
     assert (report.verdict, report.result, report.player) == ("legal", "won", "north")
     assert library.game().position().moves == end.moves
-    page.click("#to-list")
-    page.wait_for_selector("#games .won")
-    assert texts(page, "#stats td") == ["Baker's Two-Deck", "1", "1", "0", "1", "1", "0", "0"]
 
 
-def test_a_new_game_takes_cells_and_house_rules_or_says_why_not(visit, library):
-    page = visit()
-    page.click("#open-new")
-    page.select_option("#new [name=variant]", "eight-off")
-    page.fill("#new [name=cells]", "2")
-    click(page, "Deal")
-    sees(page, "Eight Off needs at least 7 cells")
-    page.fill("#new [name=cells]", "9")
-    page.fill("#new [name=name]", "<b>50% é")
-    page.click("#new summary")
-    page.select_option("#new [name=empty-pile]", "any")
-    click(page, "Deal")
-    sees(page, "Played with 9 cells, not the usual 8. Played under house rules: empty-pile=any.")
-    page.reload()
-    sees(page, "<b>50% é")
-    assert_shows(page, library.game("<b>50% é").position())
+def test_a_win_shows_par_and_the_help_taken_and_offers_the_next_game(visit, library):
+    number, moves = win("doublet-cell")
+    game = library.new("doublet-cell", number, name="first")
+    game.move(*moves[:-1])
+    game.undo()
+    game.redo()
+    page = visit("first")
+    page.click("#hint")
+    click(page, "Play it")
+    sees(page, "85 single moves; par 69, the shortest. 1 move with help and 1 take-back in this")
+    click(page, "Next game")
+    sees(page, "Unplayed")
+    assert [(each.variant, each.result) for each in library.games()] == [
+        ("doublet-cell", "won"),
+        ("doublet-cell", "playing"),
+    ]
+
+
+def test_the_rules_and_each_house_rule_are_in_words(visit, library):
+    library.new("doublet-cell", 1, name="first", house_rules={"cell-to-cell": "yes"})
+    page = visit("first")
+    sees(page, "No building. An empty pile takes only a card from a cell.")
+    click(page, "Rules")
+    sees(page, "Piles are never built")
+    assert page.inner_text("#house-rules-played li") == (
+        "cell-to-cell=yes A card may move from one cell to another."
+    )
+
+
+def test_the_board_has_few_buttons_beside_it(visit, library):
+    library.new("freecell", 1, name="first").move("1a")
+    page = visit("first")
+    beside = page.locator("#board button:visible:not(#controls *, #moves *)").all_inner_texts()
+    assert beside == ["←", "Rules", "More", "Undo", "Redo", "Note", "Hint", "Review"]
 
 
 def test_lines_notes_undo_and_resigning(visit, library):
@@ -89,19 +66,20 @@ def test_lines_notes_undo_and_resigning(visit, library):
     page = visit("first")
     page.keyboard.type("1a1b1cu2c")
     sees(page, "The old moves are kept as line main-2.")
-    answer(page, "#jot", MARKUP)
+    assert "your own line" not in page.text_content("#said")
+    jot(page, MARKUP)
     sees(page, MARKUP)
-    answer(page, ".note button", f"{MARKUP}!")
+    jot(page, f"{MARKUP}!", ".note button")
     sees(page, f"{MARKUP}!")
     page.click("#back")
     answer(page, "#branch", "main")
     sees(page, "There is already a line 'main'.")
     page.fill("#answer", "idea")
-    click(page, "Try again")
+    click(page, "Start it")
     page.wait_for_url("**/#first:idea@2")
     answer(page, "#rename", "plan")
     page.wait_for_url("**/#first:plan@2")
-    answer(page, "#resign", None)
+    answer(page, "#resign")
     sees(page, "You resigned.")
     game.refresh()
     assert [(line.name, line.length, line.notes) for line in game.lines()] == [
@@ -114,63 +92,86 @@ def test_lines_notes_undo_and_resigning(visit, library):
     assert_shows(page, game.position())
 
 
-def test_it_follows_other_writers_unless_looking_elsewhere(visit, library):
+def test_redo_glyphs_and_deleting_restoring_and_promoting_a_line(visit, library):
     game = library.new("freecell", 1, name="first")
+    game.move("1a 2b")
+    game.add_line("idea", ["3b", "4c"], 1)
     page = visit("first")
-    assert_shows(page, game.move("1a 1b").position)
-    page.click("#back")
-    assert_shows(page, game.move("1c").position.seek(1))
-    page.click("#last")
-    game.rename("second")
-    page.wait_for_url("**/#second:main@3")
-    page.click("#to-list")
-    library.new("seahaven", 1)
-    sees(page, "seahaven-1")
-
-
-def test_a_move_is_drawn_only_once_stored_and_a_stale_one_never(visit, library):
-    game = library.new("freecell", 1, name="first")
-    page, held = visit("first"), []
-    page.route("**/api/move", lambda route: held.append(route))
-    with page.expect_request("**/api/move"):
-        page.keyboard.type("1a2b")
-    assert_shows(page, game.position())
-    game.move("3a")
-    held[0].continue_()
-    sees(page, "The game has moved on elsewhere.")
-    assert_shows(page, game.position())
-    assert (game.refresh(), len(held)) == (False, 1)
-
-
-def test_a_note_goes_where_it_was_begun(visit, library):
-    first, second = (library.new("freecell", 1, name=name) for name in ("first", "second"))
-    second.move("1a 1b")
-    page = visit("first")
-    page.evaluate("location.hash = 'second'")
-    assert_shows(page, second.position())
-    page.click("#jot")
-    second.move("2b", at=1)
-    page.wait_for_function("() => lines.length === 2")
-    page.go_back()
-    assert_shows(page, first.position())
-    page.fill("#long-answer", "on 1b")
-    with page.expect_response("**/api/note"):
-        page.click("#yes")
-    assert (first.refresh(), second.refresh()) == (False, True)
-    assert second.position("main-2", 2).notes == ("on 1b",)
-
-
-def test_cards_in_hand_are_put_down_when_the_game_moves_on(visit, library):
-    game = library.new("freecell", 1, name="first")
-    page = visit("first")
-    page.keyboard.type("3")
-    game.move("1a")
-    sees(page, "the cards in hand were put down")
-    page.keyboard.type("a2b")
+    page.click("#undo")
+    assert_shows(page, game.position(at=1))
+    page.click("#redo")
     page.wait_for_url("**/#first:main@2")
-    assert library.game().position().notation == "2b"
-    page.evaluate("location.hash = 'first@x'")
-    sees(page, "The link names no game.")
+    assert (game.refresh(), game.position().at) == (True, 2)
+    for glyph, shown in [("?!", ["?!"]), ("!!", ["!!"]), ("!!", [])]:
+        page.click("#more")
+        with page.expect_response("**/api/glyph"):
+            click(page, glyph)
+        page.wait_for_function("(all) => !caption.querySelector('.glyph') == !all", arg=len(shown))
+        game.refresh()
+        assert [each.glyph for each in game.position().glyphs] == shown
+    page.select_option("#lines", index=1)
+    answer(page, "#delete-line")
+    sees(page, "Deleted line idea.")
+    assert line_names(page) == ["main"]
+    assert_shows(page, game.position("main", 1))
+    page.click("#more")
+    click(page, "Restore idea (3 moves)")
+    page.wait_for_url("**/#first:idea@3")
+    press(page, "#promote")
+    page.wait_for_url("**/#first:main@3")
+    game.refresh()
+    assert game.position("main", 3).notation == "4c"
+    assert_shows(page, game.position("main", 3))
+
+
+def test_the_result_is_the_games_whatever_line_is_on_show(visit, library, lost):
+    page = visit("lost")
+    page.click("#review")
+    click(page, "Watch the better way")
+    page.wait_for_url("**/#lost:rescue@26")
+    page.click("#last")
+    assert page.text_content("#result") == "Lost"
+    assert page.text_content(".banner p").startswith("The solver wins in")
+
+    number, moves = win("doublet-cell")
+    library.whoami("north")
+    game = library.new("doublet-cell", number, name="first")
+    game.move(moves[0])
+    game.resign()
+    with Library(":memory:", player="south") as other:
+        send(game, other)
+        other.game().move(*moves[1:])
+        send(other.game(), library)
+    page.evaluate("location.hash = 'first:main@1'")
+    sees(page, "Won by south")
+
+
+def test_a_won_game_does_not_say_that_another_line_lost_it(visit, lost):
+    page = visit("lost")
+    page.click("#review")
+    sees(page, "Review of main.")
+    lost.refresh()
+    rescue = lost.position("rescue")
+    lost.move(*rescue.seek(rescue.length).moves[24:], at=lost.position("main", 24))
+    page.reload()
+    page.evaluate("location.hash = 'lost:main@0'")
+    page.wait_for_url("**/#lost:main@0")
+    assert page.text_content("#result") == "Won"
+    assert "threw the win away" not in page.inner_text("#now")
+
+
+def test_a_dead_end_is_said_for_as_long_as_it_is_on_show(visit, library):
+    case = json.loads((TESTS.parent / "benchmarks/hasty.jsonl").read_text().partition("\n")[0])
+    moves = [f"{source}-{target}v{count:x}" for source, target, count in case["moves"]]
+    end = library.new("bakers-two-deck", case["deal"], name="first").move(*moves).position
+    assert end.dead_end
+    page = visit("first")
+    sees(page, "Dead end: no card can go home again.")
+    assert page.text_content("#prompt").endswith("Find out whyNext game")
+    page.click("#first")
+    assert "Dead end" not in page.inner_text("#board")
+    page.click("#last")
+    assert "Dead end" in page.inner_text("#prompt")
 
 
 def test_it_says_when_the_server_has_gone(visit, library):
@@ -182,137 +183,17 @@ def test_it_says_when_the_server_has_gone(visit, library):
     sees(page, "The server has gone.")
     page.keyboard.type("1b")
     answer(page, "#jot", "not to be lost")
-    sees(page, "Not stored.")
+    sees(page, "The server did not answer.")
     assert page.input_value("#long-answer") == "not to be lost"
     game.refresh()
     assert_shows(page, game.position())
     assert game.position().at == 1
 
 
-def test_hint_and_verdicts(visit, lost):
-    page = visit("lost@24")
-    page.click("#auto")
-    page.click("#verdicts")
-    sees(page, "Still win:")
-    page.keyboard.type("  ")
-    sees(page, "Lose:")
-    page.click("#back")
-    sees(page, "Still win:")
-    losing = lost.position(at=25).move
-    page.keyboard.type(losing.source)
-    assert page.locator(".target.unwinnable").count() > 0
-    page.keyboard.press("Escape")
-    page.keyboard.press("i")
-    sees(page, "wins in")
-    assert page.locator(".suggested").count() == 2
-    page.keyboard.press("Enter")
-    sees(page, "(hint)")
-    lost.refresh()
-    assert (lost.position().at, lost.position().help) == (25, "hint")
-
-
 def test_a_mark_that_arrives_is_its_authors_claim(visit, library):
     [imported] = import_games(library, TESTS / "cases/copies/south-false-mark.cardlog")
     page = visit(f"{imported.name}@1")
-    sees(page, "A review by south says this move lost the game.")
-
-
-def test_review_and_practice(visit, lost):
-    page = visit("lost")
-    page.click("#auto")
-    page.click("#review")
-    sees(page, "Lost at move 25 of 29")
-    assert lost.refresh()
-    assert lost.position("main", 25).mark == "losing"
-    click(page, "Try it again, blind")
-    sees(page, "This could still be won.")
-    before = lost.position("main", 24)
-    assert page.evaluate(DRAWN) == stacks(before)
-    assert page.locator(".fork, .mark").count() == 0
-    Mouse(page).play(before.board, before.seek(25).move, by_dragging=True)
-    sees(page, "That cannot be won.")
-    page.click("#undo")
-    sees(page, "This could still be won.")
-    Mouse(page).play(before.board, lost.position("rescue", 25).move, by_dragging=False)
-    sees(page, "That keeps the win.")
-    page.keyboard.press("Home")
-    page.keyboard.type("2a")
-    sees(page, "That cannot be won.")
-    click(page, "Back to the game")
-    assert_shows(page, lost.position("main", 25))
-    assert not lost.refresh()
-
-
-def test_two_lines_stand_side_by_side_with_their_differences(visit, library):
-    game = library.new("freecell", 1, name="first")
-    game.move("1a 2b 3c")
-    game.add_line("other", ["4b", "3c"], 1)
-    page = visit("first")
-    page.click("#open-compare")
-    sees(page, "They share 1 move")
-    click(page, "Ends")
-    for number, line in enumerate(("main", "other"), 1):
-        pane = f".pane:nth-child({number})"
-        assert page.evaluate(DRAWN, pane) == stacks(game.position(line, 3))
-        marked = page.locator(f"{pane} .differs").evaluate_all(
-            "(all) => all.map((e) => e.dataset.card)"
-        )
-        assert sorted(marked) == ["6H", "9C"]
-
-
-def drop(page, name, text):
-    page.evaluate(
-        """([name, text]) => {
-          const dataTransfer = new DataTransfer();
-          dataTransfer.items.add(new File([text], name));
-          document.body.dispatchEvent(new DragEvent("drop", { dataTransfer, bubbles: true }));
-        }""",
-        [name, text],
-    )
-
-
-def test_import_by_dropping_pasting_and_choosing(visit, library):
-    page = visit(permissions=["clipboard-read", "clipboard-write"])
-    page.evaluate("navigator.clipboard.writeText('Variant: FreeCell\\nDeal: 1\\n\\n1a 2b 34')")
-    page.keyboard.press("Control+V")
-    sees(page, "the pasted text: illegal at move 3, line 4")
-    before = Library(":memory:").new("freecell", 1).move("1a 2b").position
-    assert page.evaluate(DRAWN, "#reports .table") == stacks(before)
-    faulty = page.locator(".faulty").evaluate_all("(all) => all.map((e) => e.dataset.card)")
-    assert sorted(faulty) == ["2H", "6H"]
-
-    drop(page, "<b>.txt", "1a 2b 3c")
-    sees(page, "<b>.txt: unreadable")
-    assert "--" not in page.inner_text("#reports")
-    page.click("#import summary")
-    page.select_option("#import [name=variant]", "seahaven")
-    page.fill("#import [name=deal]", "7")
-    drop(page, "moves.txt", "1a 2d")
-    sees(page, "Added seahaven-7")
-    assert page.input_value("#import [name=deal]") == ""
-    page.set_input_files("#import [name=files]", TESTS / "cases/saves" / SAVE)
-    sees(page, f"{SAVE}: legal")
-    click(page, "Open")
-    assert_shows(page, library.game().position())
-
-
-def test_every_format_is_exported(visit, library):
-    game = library.new("freecell", 1, name="first")
-    game.move("1a 1b")
-    page = visit("first")
-    for format in writers():
-        page.keyboard.press("Escape")
-        page.click("#open-export")
-        page.select_option("#export select", format)
-        with page.expect_download() as saving:
-            click(page, "Save")
-        content = saving.value.path().read_bytes()
-        if format == "sqlite":
-            assert content.startswith(b"SQLite format 3")
-        elif writers()[format].binary:
-            assert content == export(game, format)
-        else:
-            assert content.decode() == export(game, format)
+    sees(page, "A review by south says this move threw the win away.")
 
 
 def test_a_file_is_read_only_until_it_is_imported(visit, library):

@@ -161,7 +161,7 @@ function shutButton(action, label) {
 
 function drawAdvice() {
   const { adviser, review } = keeper;
-  const move = adviser.suggestion;
+  const move = adviser.suggestion || review.suggestion;
   byId("verdicts").setAttribute("aria-pressed", adviser.judging);
   byId("advice").replaceChildren(...review.rows(), ...adviser.verdictRows());
   table.light("stuck", review.stuckCards());

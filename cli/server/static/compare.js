@@ -70,6 +70,7 @@ const comparison = {
       .filter((line) => line !== here.line)
       .reduce((best, line) => (shared(line) > shared(best) ? line : best));
     Object.assign(this, { panes: [new Pane(here.line), new Pane(other)], compared: null });
+    this.onBoard = here.line.id;
     this.toFork();
   },
 
@@ -85,6 +86,10 @@ const comparison = {
 
   draw() {
     if (!byId("compare").open) return;
+    // When the board follows the game onto a new line, so does a pane that was at the old one's end.
+    const follower = this.panes.find(({ id, isAtEnd }) => id === this.onBoard && isAtEnd);
+    if (here.line.id !== this.onBoard) follower?.seek(Infinity, here.line);
+    this.onBoard = here.line.id;
     for (const pane of this.panes) pane.draw();
     const steps = this.panes.map(({ step }) => step.index).join();
     if (steps !== this.compared) this.describe();

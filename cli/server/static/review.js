@@ -30,7 +30,7 @@ class Review {
 
   close() {
     this.asking?.abort();
-    Object.assign(this, { of: null, found: null, trouble: null });
+    Object.assign(this, { of: null, found: null, trouble: null, chosen: null });
   }
 
   /** It stays while its line, or the better way that it found, is on the table. */
@@ -108,12 +108,17 @@ class Review {
     ].filter(Boolean);
   }
 
-  /** A move that kept the win. It shows itself on the board as a hint would. */
+  /** A move that kept the win. Chosen, it shows itself on the board as a hint would. */
   choice(move) {
     const show = () => {
+      this.chosen = move;
       this.visit(this.found.lostAt - 1);
-      table.light("suggested", [...table.top(move.from, move.cards.length), ...table.top(move.to)]);
     };
     return button(show, ...moveLabel(move));
+  }
+
+  get suggestion() {
+    const isThere = this.chosen && here.at === this.found.lostAt - 1 && this.isOnShow;
+    return isThere && forkOf(here.step, this.of.tip) === here.step ? this.chosen : null;
   }
 }

@@ -12,7 +12,7 @@ from ....events.errors import BadEventError
 from ....events.limits import MAX_EVENTS
 from ... import page
 from ...auditing.report import Report
-from ...games.clean_copy import clean_copy
+from ...games.clean_copy import SomeLines, clean_copy
 from ...games.findings import Check, Fault
 from ...games.game import Position
 from ...page import blocks, view
@@ -88,8 +88,7 @@ def _check_view(report: Report, views: list[list[FileLine]]) -> Report:
 
 
 def _write(position: Position) -> str:
-    # A game that is neither stored nor read from a file is a copy of only some lines.
-    whole, position = position.game.stored or bool(position.game.report), clean_copy(position)
+    whole, position = not isinstance(position.game, SomeLines), clean_copy(position)
     return page.write(position, write_log(position.game), whole)
 
 
