@@ -29,7 +29,7 @@ NOT_PUBLIC = {replays.Game: {"log", "check_stored"}, replays.Library: {"reposito
 ONLY_PUBLIC = {
     events.State: {"start", "seq", "line", "at", "board"},
     testing.ReplaySnapshot: set(),  # its members are for syrupy to call
-    engine.Rule: set(),  # rules.md lists these two enums
+    engine.Rule: set(),  # scripting.md lists these two enums
     replays.Check: set(),
 }
 

@@ -19,7 +19,7 @@ from cardlog.events.types import TAGS
 from cardlog.replays import Check, Library, export
 from support import COMMANDS, PACKAGES, ROOT, command_line, forge, steps, wander
 
-PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
+PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").rglob("*.md"))]
 BLOCK = re.compile(r"^```(\w+)(?: name=(\S+))?\n(.*?)^```$", re.M | re.S)
 SCHEMA = json.loads((ROOT / "docs" / "cardlog.schema.json").read_text())
 
@@ -28,11 +28,15 @@ def manual(page):
     return (ROOT / "docs" / page).read_text()
 
 
+def path_of(page):
+    return page.relative_to(ROOT).as_posix()
+
+
 def has_examples(page):
     return any(kind in ("console", "pycon") for kind, _, _ in BLOCK.findall(page.read_text()))
 
 
-@pytest.mark.parametrize("page", list(filter(has_examples, PAGES)), ids=lambda page: page.name)
+@pytest.mark.parametrize("page", list(filter(has_examples, PAGES)), ids=path_of)
 def test_examples(cli, tmp_path, page):
     names = {}
     for kind, file, text in BLOCK.findall(page.read_text()):
@@ -89,9 +93,9 @@ def test_the_library_names_no_flag():
     assert [file.name for file in sources if flag.search(file.read_text())] == []
 
 
-@pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
+@pytest.mark.parametrize("page", [*PAGES, ROOT / "CHANGELOG.md"], ids=path_of)
 def test_links_lead_somewhere(page):
-    assert page.name == "README.md" or f"(docs/{page.name})" in PAGES[0].read_text()
+    assert page.name == "README.md" or f"({path_of(page)})" in PAGES[0].read_text()
     for file, anchor in re.findall(r"\]\((?!https?:)([^)#]*)#?([^)]*)\)", page.read_text()):
         target = page.parent / file if file else page
         assert target.exists(), file
@@ -110,7 +114,8 @@ def test_every_command_and_option_is_described(name):
 
 
 def test_every_rule_and_event_type_is_described():
-    assert [rule for rule in (*Rule, *Check) if f"| `{rule}` |" not in manual("rules.md")] == []
+    ids = manual("scripting.md")
+    assert [rule for rule in (*Rule, *Check) if f"| `{rule}` |" not in ids] == []
     assert [tag for tag in TAGS.values() if f"| `{tag}` |" not in manual("log.md")] == []
 
 
