@@ -13,7 +13,7 @@ from starlette.routing import Mount
 
 from ...engine import CardlogError, InputError
 from ...replays import Library, Position
-from . import advice, assets, changes, game_list, transfer
+from . import advice, assets, changes, exporting, game_list, importing, new_game
 from .guard import Guard
 from .messages import refusal
 from .threads import Workers
@@ -40,7 +40,7 @@ def serve(
         port = listener.getsockname()[1]
         routes = [
             route
-            for part in (assets, game_list, changes, advice, transfer)
+            for part in (assets, game_list, new_game, importing, exporting, changes, advice)
             for route in part.ROUTES
         ]
         app = Starlette(

@@ -10,7 +10,10 @@ from ...replays import page
 
 # These are joined to the board's scripts, and share their global names.
 _GAME_SCRIPTS = ("server.js", "served.js", "advice.js", "compare.js")
-_LIBRARY_SCRIPTS = ("game_list.js", "transfer.js", "start.js")
+_LIBRARY_SCRIPTS = (
+    *("miniature.js", "library.js", "game_list.js", "stats.js", "new_game.js", "import.js"),
+    *("export.js", "start.js"),
+)
 
 
 def _own(*names: str) -> str:

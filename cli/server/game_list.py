@@ -1,43 +1,54 @@
-"""The library as a whole: its list and statistics, who plays, and new games."""
+"""The library as a whole: its list and statistics, who plays, and naming and hiding games."""
 
+from contextlib import suppress
 from functools import partial
 
 import attrs
 from starlette.requests import Request
 
-from ... import replays
-from ...engine import VARIANTS
-from ...engine.house_rules import house_rule_choices, parse_house_rules
-from ...replays import Stats, Summary
-from ...replays.formats import writers
+from ...engine import CardlogError, InputError
+from ...engine.wording import quote
+from ...events import DatabaseError
+from ...events.names import UNUSABLE_IN_NAME
+from ...replays import Library, Stats, Summary
+from ...replays.library.library import by_activity, load, what_arrived
 from ...replays.library.open_games import OpenGames
-from ...replays.solving.pick_deal import cannot_be_won, pick_deal
+from ...replays.library.statistics import stats_with_history
+from ...replays.page import view
 from ..drawing.position import game_title
-from .messages import MAX_BODY, Answer, library_route, route
+from .messages import Answer, library_route, route
+from .new_game import house_rules_in_words
 from .threads import workers_of
 
-PAGE = 50
+PAGE = 30
+# A longer game has no picture in the list, since loading it would hold up a move on the board.
+PICTURED_EVENTS = 3000
+_CHART_POINTS = 120
 
 
 @attrs.frozen
 class ListQuery:
-    """A page of the list, newest first. The browser has it already as of `revision`."""
+    """A page of the list. The browser has it already as of `revision`.
 
-    search: str = ""
+    `show` is a result, or `new` for games with an unread answer, or `hidden`.
+    """
+
+    find: str = ""
     variant: str = ""
-    result: str = ""
+    show: str = ""
     page: int = 0
     revision: str = ""
 
 
 @attrs.frozen
-class NewGame:
-    variant: str
-    deal: int | None = None
-    cells: int | None = None
-    rules: str = ""
-    name: str = ""
-    winnable: bool = True
+class StatsQuery:
+    everyone: bool = False
+    revision: str = ""
+
+
+@attrs.frozen
+class Pictures:
+    games: list[str]
 
 
 @attrs.frozen
@@ -46,51 +57,118 @@ class Player:
 
 
 @attrs.frozen
-class Nothing:
-    pass
+class Naming:
+    game: str
+    name: str
 
 
-def _choices(games: OpenGames, asked: Nothing) -> Answer:
-    """What the page's menus offer."""
-    return {
-        "variants": [(row.name, row.title, row.rules.cells) for row in VARIANTS.values()],
-        "houseRules": house_rule_choices(),
-        "formats": list(writers()),
-        "maxBody": MAX_BODY,
-    }
+@attrs.frozen
+class Hiding:
+    game: str
+    hidden: bool
+
+
+@attrs.frozen
+class Arrival:
+    """A game that is being opened, and the position that an import's report named, if any."""
+
+    game: str
+    line: str | None = None
+    at: int = 0
+
+
+def _overview(library: Library, revision: str) -> Answer:
+    """What the page's header needs, whichever place is under it."""
+    is_empty = not library.repository().catalog.names()
+    return {"revision": revision, "player": library.player, "empty": is_empty}
 
 
 def _list(games: OpenGames, wanted: ListQuery) -> Answer:
-    library, revision, words = games.library, games.revision(), wanted.search.casefold().split()
+    library, revision = games.library, games.revision()
     if revision == wanted.revision:
         return {}
-    of_variant = list(library.games(wanted.variant or None))
-    found = [
-        game
-        for game in reversed(of_variant)
-        if wanted.result in ("", game.result)
-        and all(word in f"{game.name} {game.player or ''} {game.deal}".casefold() for word in words)
-    ]
+    result = None if wanted.show in ("", "new", "hidden") else wanted.show
+    fitting = list(
+        library.games(
+            wanted.variant or None, hidden=True, result=result, find=wanted.find, recent=True
+        )
+    )
+    found = [game for game in fitting if game.hidden == (wanted.show == "hidden")]
+    found = [game for game in found if game.new or wanted.show != "new"]
     pages = max(-(-len(found) // PAGE), 1)
-    page, last = min(max(wanted.page, 0), pages - 1), library.last_played()
-    return {
-        "revision": revision,
-        "player": library.player,
+    page, you = min(max(wanted.page, 0), pages - 1), library.player
+    return _overview(library, revision) | {
         "total": len(found),
+        "hidden": sum(game.hidden for game in fitting),
         "page": page,
         "pages": pages,
-        "games": [_row(game, game.game == last) for game in found[page * PAGE :][:PAGE]],
-        "stats": list(map(_stats_row, replays.stats(of_variant))),
+        "games": [_row(*one, you) for one in by_activity(library, found)[page * PAGE :][:PAGE]],
     }
 
 
-def _row(game: Summary, is_last_played: bool) -> Answer:
-    title = game_title(game.variant, game.deal, game.cells, game.house_rules)
-    return attrs.asdict(game) | {"title": title, "last": is_last_played}
+def _row(active: int, game: Summary, you: str | None) -> Answer:
+    others = {part.player: part.result for part in game.players if part.player not in (you, None)}
+    starter = [] if game.player in (you, None, *others) else [(game.player, None)]
+    return {
+        "id": game.game,
+        "name": game.name,
+        "title": game_title(game.variant, game.deal, game.cells, {}),
+        "houseRules": house_rules_in_words(game.house_rules),
+        "moves": game.moves,
+        "lines": game.lines,
+        "events": game.events,
+        "result": game.result,
+        "borrowed": game.borrowed,
+        "yours": game.yours,
+        "others": [*starter, *others.items()],
+        "active": active,
+        "imported": active != game.played,
+        "new": game.new,
+        "hidden": game.hidden,
+    }
 
 
-def _stats_row(total: Stats) -> Answer:
-    return attrs.asdict(total) | {"title": game_title(total.variant, None, None, total.house_rules)}
+def _by_id(library: Library, key: str) -> Summary | None:
+    return None if UNUSABLE_IN_NAME.search(key) else library.repository().catalog.by_id(key)
+
+
+def _picture(library: Library, key: str) -> list[list[object]] | None:
+    # Not through `OpenGames`, where a page of these would push out the games in play.
+    with suppress(CardlogError):  # the row itself says if a game is damaged
+        if (game := _by_id(library, key)) and game.events <= PICTURED_EVENTS:
+            return view.slots(load(library, game).board)
+    return None
+
+
+async def _pictures(request: Request, asked: Pictures) -> Answer:
+    """The board of each game. They are loaded one at a time, so that a move gets its turn."""
+    workers, found = workers_of(request), {}
+    for key in asked.games[:PAGE]:
+        if await request.is_disconnected():
+            break
+        found[key] = await workers.in_library(partial(_picture, workers.library, key))
+    return found
+
+
+def _stats(games: OpenGames, wanted: StatsQuery) -> Answer:
+    library, revision = games.library, games.revision()
+    if revision == wanted.revision:
+        return {}
+    listed = list(library.games(everyone=wanted.everyone))
+    return _overview(library, revision) | {
+        "totals": [_totals(*one) for one in stats_with_history(listed)],
+        "leftOut": sum(not game.yours and bool(game.variant) for game in listed),
+    }
+
+
+def _totals(total: Stats, rates: list[float]) -> Answer:
+    # Counted from the end, so that the chart ends at today's rate.
+    history = list(enumerate(rates, 1))[:: -(len(rates) // _CHART_POINTS + 1)][::-1]
+    return attrs.asdict(total) | {
+        "title": game_title(total.variant, None, None, {}),
+        "houseRules": house_rules_in_words(total.house_rules),
+        "history": history,
+    }
 
 
 def _whoami(games: OpenGames, asked: Player) -> Answer:
@@ -98,23 +176,38 @@ def _whoami(games: OpenGames, asked: Player) -> Answer:
     return {"player": games.library.player}
 
 
-async def _new(request: Request, asked: NewGame) -> Answer:
-    workers, house_rules = workers_of(request), parse_house_rules([asked.rules])
-    variant, cells, deal, is_lost = asked.variant, asked.cells, asked.deal, False
-    if deal is None:
-        pick = partial(pick_deal, variant, cells, winnable=asked.winnable, house_rules=house_rules)
-        deal = await workers.think(request, lambda stop: pick(stop=stop))
-    else:
-        judge = partial(cannot_be_won, variant, deal, cells, house_rules)
-        is_lost = await workers.think(request, lambda stop: judge())
-    new = partial(workers.library.new, variant, deal, cells=cells, house_rules=house_rules)
-    game = await workers.in_library(partial(new, name=asked.name or None))
-    return {"name": game.name, "said": f"Deal {deal} cannot be won." if is_lost else None}
+def _rename(games: OpenGames, asked: Naming) -> Answer:
+    games.find(asked.game).game.rename(asked.name)
+    return {"name": asked.name}
+
+
+def _hide(games: OpenGames, asked: Hiding) -> Answer:
+    """By id alone and without loading it, so that a damaged game can be hidden too."""
+    if _by_id(games.library, asked.game) is None:
+        raise InputError(f"there is no stored game {quote(asked.game, 200)}")
+    return {"name": games.library.hide(asked.game, asked.hidden).name}
+
+
+def _arrive(games: OpenGames, asked: Arrival) -> Answer:
+    """Where to look for a friend's answer, which is then no longer new. Else nothing."""
+    game, position = games.find(asked.game).game, None
+    listed = _by_id(games.library, game.id) if game.stored else None
+    if asked.line:
+        with suppress(InputError):  # the line has been deleted or cut back since
+            position = game.position(asked.line, asked.at)
+    if listed and listed.new:
+        position = position or what_arrived(game)
+        with suppress(DatabaseError):  # a game can be looked at even if nothing can be written
+            game.mark_read()
+    return {"line": position.line, "at": position.at} if position else {}
 
 
 ROUTES = (
-    library_route("choices", Nothing, _choices),
     library_route("list", ListQuery, _list),
+    route("pictures", Pictures, _pictures),
+    library_route("stats", StatsQuery, _stats),
     library_route("whoami", Player, _whoami),
-    route("new", NewGame, _new),
+    library_route("rename-game", Naming, _rename),
+    library_route("hide-game", Hiding, _hide),
+    library_route("arrive", Arrival, _arrive),
 )

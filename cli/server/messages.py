@@ -3,7 +3,7 @@
 import json
 import re
 from collections.abc import Awaitable, Callable
-from typing import Any, TypeVar
+from typing import Any, NamedTuple, TypeVar, assert_never
 
 import cattrs
 from starlette.requests import ClientDisconnect, Request
@@ -20,8 +20,40 @@ Answer = dict[str, Any]
 
 MAX_BODY = 32_000_000
 # The settings that the page has a field for, with the field's label.
-_FIELDS = {"variant": "Variant", "deal": "Deal", "cells": "Cells", "into": "Into"}
+_FIELDS = {
+    "variant": "Variant",
+    "deal": "Deal number",
+    "cells": "Cells",
+    "house_rules": "House rules",
+    "into": "Merge into",
+    "start": "From move",
+}
 _STYLE = re.compile("\x1b\\[[0-9;]*m")
+
+
+class FormatWords(NamedTuple):
+    group: str
+    title: str
+    about: str
+
+
+# What the page calls each format, in the order that it offers them.
+FORMATS = {
+    "html": FormatWords("To send", "Web page", "The whole game, to watch and play in any browser"),
+    "log": FormatWords("To send", "Log", "The whole game, for another cardlog"),
+    "reply": FormatWords("To send", "Reply", "This line and your notes, to paste in a message"),
+    "png": FormatWords("Pictures", "PNG", "This position"),
+    "svg": FormatWords("Pictures", "SVG", "This position, sharp at any size"),
+    "gif": FormatWords("Pictures", "GIF", "This line up to here, animated"),
+    "markdown": FormatWords("To read", "Markdown", "An article, with its boards as text"),
+    "transcript": FormatWords("To read", "Transcript", "Every line, move by move"),
+    "text": FormatWords("To read", "Text record", "The moves of this line up to here"),
+    "standard": FormatWords("For programs", "Standard notation", "This line up to here"),
+    "board": FormatWords("For programs", "Board", "This position, for a solver"),
+    "json": FormatWords("For programs", "JSON", "This line up to here"),
+    "csv": FormatWords("For programs", "CSV", "Every move, for a spreadsheet"),
+    "sqlite": FormatWords("For programs", "SQLite", "Tables of moves, lines and notes"),
+}
 
 
 class TooLargeError(InputError):
@@ -47,7 +79,7 @@ async def read_body(request: Request) -> bytes:
             if max(stated, len(body)) > MAX_BODY:
                 raise TooLargeError(
                     f"the browser can send at most {MAX_BODY // 10**6} MB at a time",
-                    "Use `cardlog import` for a larger file.",
+                    "Split it into smaller files.",
                 )
     except ClientDisconnect:
         raise InputError("the request was cut short") from None
@@ -95,22 +127,38 @@ def in_words(error: CardlogError) -> str:
 
 def what_to_do(hint: str | None, remedy: Remedy | None) -> str:
     """A hint, followed by the page's own control that carries it out, if it has one."""
-    match remedy:
-        case Remedy("give", settings) if fields := _fields(settings):
-            how = f"Fill in {fields}."
-        case Remedy("leave-out", settings) if fields := _fields(settings):
-            how = f"Clear {fields}."
-        case Remedy("import"):
-            how = "“Import”, in the list of games, stores it."
-        case Remedy("reindex" | "salvage"):
-            how = f"This takes a terminal. {remedies.what_to_do(None, remedy)}"
+    return f"{hint or ''} {_control(remedy) if remedy else ''}".strip()
+
+
+def _control(remedy: Remedy) -> str:
+    fields = " or ".join(f"“{_FIELDS[name]}”" for name in remedy.about if name in _FIELDS)
+    match remedy.action:
+        case "give" if "path" in remedy.about:
+            return _in_a_terminal(remedy)
+        case "give":
+            return fields and f"Fill in {fields}."
+        case "leave-out":
+            return fields and f"Clear {fields}."
+        case "list-games":
+            return "Choose one from the list of games."
+        case "start-game":
+            return "“New game” starts one."
+        case "import":
+            return "“Import”, in the list of games, stores it."
+        case "solve":
+            return "Import the board alone, and “Hint” looks for a win."
+        case "export":
+            return f"In “Export”, choose “{FORMATS[remedy.about[0]].title}”."
+        case "list-moves" | "list-lines" | "audit":
+            return ""  # the page has the board and its lines in view
+        case "reindex" | "salvage":
+            return _in_a_terminal(remedy)
         case _:
-            how = ""
-    return f"{hint or ''} {how}".strip()
+            assert_never(remedy.action)
 
 
-def _fields(settings: tuple[str, ...]) -> str:
-    return " or ".join(f"“{_FIELDS[setting]}”" for setting in settings if setting in _FIELDS)
+def _in_a_terminal(remedy: Remedy) -> str:
+    return f"This takes a terminal. {remedies.what_to_do(None, remedy)}"
 
 
 async def refusal(request: Request, error: Exception) -> Response:

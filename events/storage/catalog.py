@@ -35,7 +35,7 @@ _PLAYER_CHAIN = "shelf-player"
 
 # The columns that follow from each game's events, and those that only the shelf sets.
 _COLUMNS = COLUMNS | dict.fromkeys(
-    ("selected", "arrived_after", "arrived_to", "unread", "over_par"), "INTEGER"
+    ("selected", "arrived_after", "arrived_to", "unread", "over_par", "taken_in"), "INTEGER"
 )
 # The table has one more, which only a search reads. It is last, so that other queries skip it.
 _TABLE = _COLUMNS | {"words": "TEXT"}
@@ -96,6 +96,10 @@ class Catalog:
         for after, last in self._select(columns, "game = ? AND arrived_to", game):
             return range((after or 0) + 1, last + 1)
         return range(0)
+
+    def taken_in(self) -> dict[str, int]:
+        """When each game was added here, or an import last brought more of it."""
+        return dict(self._select("game, CAST(taken_in AS INTEGER)", "taken_in"))
 
     def names(self) -> list[str]:
         return [name for (name,) in self._select("CAST(name AS TEXT)", "1 ORDER BY rowid")]
@@ -170,8 +174,8 @@ class Catalog:
         """Append to the shelf, and keep the rows in step."""
         [entry] = seal(self._log.head(SHELF), [event], time)
         self._log.append(SHELF, [entry])
-        _add(self._connection, [event.game])
-        _update(self._connection, event.game, _shelf_columns(entry.seq, event))
+        first = {"taken_in": time} if _add(self._connection, [event.game]) else {}
+        _update(self._connection, event.game, first | _shelf_columns(entry, event))
 
     def check(self) -> None:
         """Rebuild if a game has no row. Costs a little for each game there is."""
@@ -247,8 +251,9 @@ class Catalog:
         # Before the shelf, so that a game which is added meanwhile is not found without its name.
         with_events = list(self._log.games())
         shelved: dict[str, dict[str, Any]] = {}
-        for seq, event in self._shelf():
-            shelved.setdefault(event.game, {}).update(_shelf_columns(seq, event))
+        for entry, event in self._shelf():
+            columns = shelved.setdefault(event.game, {"taken_in": entry.time})
+            columns.update(_shelf_columns(entry, event))
         games = list(dict.fromkeys([*shelved, *with_events]))
         table = target.db.table("games")
         table.drop(ignore=True)
@@ -270,13 +275,13 @@ class Catalog:
                 if abs(state.start.deal or 0) < 2**63:
                     _update(target, game, _all_columns(state, times))
 
-    def _shelf(self) -> Iterator[tuple[int, ShelfEvent]]:
+    def _shelf(self) -> Iterator[tuple[Entry, ShelfEvent]]:
         """The shelf's sound events. None depends on another, so a damaged one is passed over."""
         previous = genesis(SHELF).hash
         for entry in self._log.surviving(SHELF):
             if entry.hash == link(previous, entry.time, entry.type, entry.body):
                 try:
-                    yield entry.seq, decode_shelf(entry.type, entry.body)
+                    yield entry, decode_shelf(entry.type, entry.body)
                 except UnknownEventError as error:
                     raise DatabaseError(f"on the shelf, {error.message}", error.hint) from None
                 except BadEventError:
@@ -295,11 +300,12 @@ def _query(columns: str, where: str) -> str:
     return f"SELECT {columns} FROM games WHERE {where}"
 
 
-def _add(target: Connection, games: list[str]) -> None:
-    """Give each game a row if it has none. Until the shelf names it, its name is its id."""
-    target.db.conn.executemany(
+def _add(target: Connection, games: list[str]) -> bool:
+    """Give each game a row if it has none, named by its id, and say whether any needed one."""
+    added = target.db.conn.executemany(
         "INSERT OR IGNORE INTO games (game, name) VALUES (?, ?)", zip(games, games, strict=True)
     )
+    return bool(added.rowcount)
 
 
 def _update(target: Connection, game: str, columns: dict[str, Any], played: int = 0) -> None:
@@ -311,17 +317,17 @@ def _update(target: Connection, game: str, columns: dict[str, Any], played: int 
     )
 
 
-def _shelf_columns(seq: int, event: ShelfEvent) -> dict[str, Any]:
+def _shelf_columns(entry: Entry, event: ShelfEvent) -> dict[str, Any]:
     """The columns that an event of the shelf sets in its game's row."""
     match event:
         case Named(_, name):
             return {"name": name}
         case Selected():
-            return {"selected": seq}
+            return {"selected": entry.seq}
         case Hidden(_, hidden):
             return {"hidden": hidden}
         case Received(_, after, to):
-            return {"arrived_after": after, "arrived_to": to, "unread": 1}
+            return {"arrived_after": after, "arrived_to": to, "unread": 1, "taken_in": entry.time}
         case Read():
             return {"unread": 0}
         case Reviewed(_, over_par):

@@ -2,7 +2,7 @@
 
 import os
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import suppress
 from datetime import date
 from functools import partial
@@ -266,6 +266,28 @@ class Library:
 
 def load(library: Library, summary: Summary) -> Game:
     return Game(library.repository().load(summary))
+
+
+def by_activity(library: Library, games: Iterable[Summary]) -> list[tuple[int, Summary]]:
+    """Each game with when it was last played or imported, the latest first.
+
+    Unlike `played`, this is known for a record that has no times of its own.
+    """
+    taken_in, last = library.repository().catalog.taken_in(), library.last_played()
+    timed = [(max(game.played or 0, taken_in.get(game.game, 0)), game) for game in games]
+    return sorted(timed, key=lambda one: (one[0], one[1].game == last), reverse=True)
+
+
+def what_arrived(game: Game) -> Position | None:
+    """The first move that the latest import brought to a game, or else the first note."""
+    state, lines = game.state, game.lines()
+    for line in (line for line in lines if line.new):
+        arrived = game._stored_log().repository.catalog.arrived(game.id)
+        path = enumerate(state.tree.path(state.lines[line.name].tip), 1)
+        at = next((at for at, node in path if node in arrived), line.length)
+        return game.position(line.name, at)
+    notes = ((line.name, note.at) for line in lines for note in line.comments if note.new)
+    return next((game.position(*place) for place in notes), None)
 
 
 def existing(library: Library) -> Repository:

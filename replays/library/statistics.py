@@ -1,6 +1,6 @@
 """A player's record, variant by variant."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 
 import attrs
 
@@ -44,6 +44,25 @@ def stats(
 
     With `cells` or `house_rules`, only the games that have them count.
     """
+    totals = dict(_running_totals(games, cells, house_rules))
+    return [totals[key] for key in sorted(totals)]
+
+
+def stats_with_history(games: Iterable[Summary]) -> list[tuple[Stats, list[float]]]:
+    """The same totals, each with its `win_rate` as it stood after every win and loss."""
+    totals: dict[tuple[int, str], Stats] = {}
+    rates: dict[tuple[int, str], list[float]] = {}
+    for key, total in _running_totals(games):
+        totals[key], so_far = total, rates.setdefault(key, [])
+        if total.win_rate is not None and total.wins + total.losses > len(so_far):
+            so_far.append(total.win_rate)
+    return [(totals[key], rates[key]) for key in sorted(totals)]
+
+
+def _running_totals(
+    games: Iterable[Summary], cells: int | None = None, house_rules: HouseRules | None = None
+) -> Iterator[tuple[tuple[int, str], Stats]]:
+    """After each game that counts: a key that orders its variant and rules, and their totals."""
     wanted = read_house_rules(write_house_rules(house_rules or {})).items()
     totals: dict[tuple[int, str], Stats] = {}
     for game in games:
@@ -52,7 +71,7 @@ def stats(
             key = list(VARIANTS).index(game.variant), write_house_rules(game.house_rules)
             old = totals.get(key) or Stats(game.variant, house_rules=game.house_rules)
             totals[key] = _with_game(old, game)
-    return [totals[key] for key in sorted(totals)]
+            yield key, totals[key]
 
 
 def _with_game(old: Stats, game: Summary) -> Stats:

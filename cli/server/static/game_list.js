@@ -1,129 +1,282 @@
-// The list of games with its statistics, and starting a new one.
+// The list of games. Its filters and page are in the address: #-games?find=...&page=2.
 
-const cells = (...contents) => contents.map((content) => make("td", "", content));
-const counted = (count) => count.toLocaleString("en");
-
-const gameList = {
-  page: 0,
-  revision: "",
-  asked: 0,
-
-  /** With `afresh`, even if the library has not changed. */
-  async follow(afresh = false) {
-    if (afresh) this.revision = "";
-    const number = ++this.asked;
-    const filters = filledIn(byId("filters"), "search", "variant", "result");
-    const wanted = { ...filters, page: this.page, revision: this.revision };
-    const list = await call("list", wanted, AbortSignal.timeout(PATIENCE));
-    if (list.games && number === this.asked) this.show(list, Object.keys(filters).length);
-  },
-
-  turnTo(page) {
-    this.page = page;
-    return trying(() => this.follow(true));
-  },
-
-  show({ revision, player, total, page, pages, games, stats }, isFiltered) {
-    Object.assign(this, { revision, player, page });
-    byId("whoami").replaceChildren(
-      ...(player === null ? ["Set your name"] : ["Playing as ", quoted(player)]),
-    );
-    byId("games").tBodies[0].replaceChildren(...games.map(this.gameRow));
-    byId("stats").tBodies[0].replaceChildren(...stats.map(this.statsRow));
-    byId("stats-sheet").hidden = !stats.length;
-    byId("games").parentElement.hidden = !total;
-    byId("filters").hidden = !total && !isFiltered;
-    const none = isFiltered ? "No game fits." : "No games yet. Start one, or drop a file here.";
-    const which = pages > 1 ? `, page ${page + 1} of ${counted(pages)}` : "";
-    byId("listed").textContent = total
-      ? `${counted(total)} game${total > 1 ? "s" : ""}${which}`
-      : none;
-    byId("newer").hidden = page === 0;
-    byId("older").hidden = page === pages - 1;
-  },
-
-  gameRow({ name, title, player, moves, result, last }) {
-    const anchor = Object.assign(make("a", "", quoted(name)), { href: addressOf(name) });
-    const ending = make("span", result, ENDINGS[result] ?? result);
-    return make(
-      "tr",
-      last ? "last" : "",
-      ...cells(anchor, title, quoted(player ?? ""), counted(moves), ending),
-    );
-  },
-
-  statsRow(row) {
-    const counts = [
-      row.games,
-      row.wins,
-      row.losses,
-      row.streak,
-      row.best_streak,
-      row.takebacks,
-      row.hints,
-    ];
-    return make("tr", "", ...cells(row.title, ...counts.map(counted)));
-  },
-
-  async introduce() {
-    const name = await ask("Your name, which signs your moves and notes", {
-      text: this.player ?? "",
-    });
-    if (name === null) return;
-    const answer = await trying(() => call("whoami", { name }));
-    if (answer && answer.player !== (name || null))
-      say("CARDLOG_PLAYER is set, and overrides that name.");
-    await this.turnTo(this.page);
-  },
+const LIST_ADDRESS = /^(#|#-games(\?.*)?)?$/;
+const LIST_FILTERS = ["find", "variant", "show"];
+const LIST_RESULTS = { won: "Won", lost: "Lost", playing: "Unfinished", damaged: "Damaged" };
+const ROW_ICONS = {
+  Rename: "M4 20l1-4L16 5l3 3L8 19zM14 7l3 3",
+  Hide: "M3 12q9-12 18 0-9 12-18 0zM5 20L19 4",
+  "Bring back": "M9 5l-5 5 5 5M4 10h11a4.5 4.5 0 0 1 0 9h-3",
 };
 
-const option = (value, text = value) => Object.assign(make("option", "", text), { value });
-
-/** Fill the menus from what the server offers. */
-function offerGames({ variants, houseRules }) {
-  for (const menu of document.querySelectorAll(".variants")) {
-    menu.append(...variants.map(([name, title]) => option(name, title)));
-  }
-  for (const [name, words] of Object.entries(houseRules)) {
-    const menu = Object.assign(
-      make("select", "", option("", "As usual"), ...words.map((word) => option(word))),
-      { name },
-    );
-    byId("house-rules").append(make("label", "", capital(name.replaceAll("-", " ")), menu));
-  }
-  const form = byId("new").querySelector("form");
-  const showCells = () =>
-    (form.elements.cells.placeholder = variants[form.elements.variant.selectedIndex][2]);
-  form.elements.variant.addEventListener("change", showCells);
-  showCells();
-  onSubmit(form, () => deal(form, Object.keys(houseRules)));
+/** Such as `today 14:05` or `3 Mar 2025`. */
+function dateInWords(date) {
+  const now = new Date();
+  const daysAgo = (days) => new Date(now.getFullYear(), now.getMonth(), now.getDate() - days);
+  const day = ["today", "yesterday"].find(
+    (_, days) => daysAgo(days).toDateString() === date.toDateString(),
+  );
+  if (day) return `${day} ${date.toLocaleTimeString([], { timeStyle: "short" })}`;
+  const year = date.getFullYear() === now.getFullYear() ? undefined : "numeric";
+  return date.toLocaleDateString([], { day: "numeric", month: "short", year });
 }
 
-async function deal(form, ruleNames) {
-  const [trouble, submit] = [form.querySelector(".trouble"), form.querySelector(".main")];
-  const rules = Object.entries(filledIn(form, ...ruleNames)).map((rule) => rule.join("="));
-  const fields = filledIn(form, "variant", "deal", "cells", "name");
-  const wish = { ...fields, rules: rules.join(), winnable: form.elements.winnable.checked };
-  trouble.textContent = "";
-  Object.assign(submit, { disabled: true, textContent: "Dealing\u2026" });
-  const dealt = await trying(
-    () => call("new", wish),
-    (text) => (trouble.textContent = text),
-  );
-  Object.assign(submit, { disabled: false, textContent: "Deal" });
-  if (!dealt) return;
-  form.elements.name.value = "";
-  byId("new").close();
-  location.hash = addressOf(dealt.name);
-  if (dealt.said) say(dealt.said);
+/** One game's row. Its link and buttons last as long as it is listed, and so keep the focus. */
+class GameRow {
+  pictured = null; // how many events the game had when its picture was drawn
+
+  constructor(id) {
+    this.picture = make("div", "miniature");
+    this.about = make("div", "row-about");
+    this.ending = make("div", "row-ending");
+    this.link = make("a", "", this.picture, this.about, this.ending);
+    this.link.href = addressOf(id);
+    this.rename = button(() => renameGame(id, this.game.name));
+    this.hide = button(() => hideGame(id, !this.game.hidden));
+    this.element = make("li", "", this.link, make("div", "row-actions", this.rename, this.hide));
+  }
+
+  draw(game) {
+    if (JSON.stringify(game) === JSON.stringify(this.game)) return;
+    this.game = game;
+    const name = make("p", "row-name", quoted(game.name));
+    if (game.new) name.append(" ", make("span", "pill answer", "New answer"));
+    const counts = [howMany(game.moves, "move"), game.lines > 1 && howMany(game.lines, "line")];
+    const about = [game.title, ...game.houseRules, ...counts].filter(Boolean).join(" \u00b7 ");
+    this.about.replaceChildren(name, make("p", "", about), this.#others());
+    const result = (LIST_RESULTS[game.result] ?? game.result) + (game.borrowed ? ", borrowed" : "");
+    this.ending.replaceChildren(make("span", `pill ${game.result}`, result), this.#date());
+    this.element.classList.toggle("unread", game.new);
+    this.#label(this.rename, "Rename");
+    this.#label(this.hide, game.hidden ? "Bring back" : "Hide");
+  }
+
+  #others() {
+    const { others, yours } = this.game;
+    const names = others.slice(0, 3).flatMap(([name, result], n) => {
+      const ending = yours && ["won", "lost"].includes(result) ? ` (${result})` : "";
+      return [n ? ", " : yours ? "With " : "By ", quoted(name), ending];
+    });
+    return make("p", "", ...names, others.length > 3 ? ` and ${others.length - 3} more` : "");
+  }
+
+  #date() {
+    const date = new Date(1000 * this.game.active);
+    // A file can claim any time, even one that no calendar has.
+    if (!this.game.active || Number.isNaN(date.getTime())) return "";
+    const words = capital(`${this.game.imported ? "imported " : ""}${dateInWords(date)}`);
+    const exact = { dateTime: date.toISOString(), title: date.toLocaleString() };
+    return Object.assign(make("time", "", words), exact);
+  }
+
+  #label(control, action) {
+    control.title = action;
+    control.setAttribute("aria-label", `${action} ${this.game.name}`);
+    const icon = draw("path", { d: ROW_ICONS[action] });
+    control.replaceChildren(draw("svg", { viewBox: "0 0 24 24", "aria-hidden": true }, icon));
+  }
+}
+
+class GameList extends LibraryPlace {
+  route = "list";
+  wanted = { find: "", variant: "", show: "", page: 0 };
+  #rows = new Map();
+  #pictures = new AbortController();
+  #returningTo = null; // the spot to scroll to once the list is drawn
+
+  /** Where the list was last left. A tab keeps it, even if it is reloaded during a game. */
+  get left() {
+    try {
+      return JSON.parse(sessionStorage.getItem("cardlog-list")) ?? { address: "" };
+    } catch {
+      return { address: "" };
+    }
+  }
+
+  query() {
+    return { ...this.wanted, find: this.wanted.find.trim() };
+  }
+
+  get address() {
+    const { page, ...filters } = this.wanted;
+    const parts = Object.entries({ ...filters, page: page && page + 1 });
+    const text = String(new URLSearchParams(parts.filter(([, value]) => value)));
+    return text && `#-games?${text}`;
+  }
+
+  open(hash) {
+    const asked = new URLSearchParams(hash.replace(/^[^?]*/, ""));
+    for (const name of LIST_FILTERS) {
+      const field = byId("filters").elements[name];
+      field.value = asked.get(name) ?? "";
+      field.value ||= ""; // a menu that has no such value goes back to its first
+      this.wanted[name] = field.value;
+    }
+    this.wanted.page = Math.max(0, Math.min(parseInt(asked.get("page")) - 1 || 0, 1e9));
+    const { left } = this;
+    this.#returningTo = left.address === this.address && left.rows ? left : { top: 0, rows: [] };
+    if (this.answer) {
+      this.drawHeader();
+      this.#scrollTo(this.#returningTo);
+    }
+    return this.load();
+  }
+
+  leave() {
+    this.#pictures.abort();
+    const { address } = this;
+    try {
+      const spot = this.#returningTo ?? this.#spot();
+      sessionStorage.setItem("cardlog-list", JSON.stringify({ ...spot, address }));
+    } catch {
+      // Without storage, Back still brings back the filters and the page.
+    }
+  }
+
+  change(changes) {
+    Object.assign(this.wanted, { page: 0 }, changes);
+    for (const [name, value] of Object.entries(changes)) {
+      const field = byId("filters").elements[name];
+      if (field && field.value !== value) field.value = value;
+    }
+    this.#returningTo = { top: 0, rows: [] };
+    this.#writeAddress();
+    return reloadPlace();
+  }
+
+  #writeAddress() {
+    byId("to-games").href = this.address || "#";
+    // Not if the address has just been changed to a game's, which is still being opened.
+    if (LIST_ADDRESS.test(location.hash) && location.hash !== this.address)
+      history.replaceState(null, "", this.address || location.pathname);
+  }
+
+  /** How far down the page is, where each row in view stands, and which has the focus. */
+  #spot() {
+    const rows = [...this.#rows.values()];
+    const inView = rows
+      .map(({ game, element }) => [game.id, game.active, element.getBoundingClientRect().top])
+      .filter(([, , top]) => top >= 0 && top < innerHeight);
+    const focused = rows.find(({ link }) => link === document.activeElement)?.game.id;
+    return { top: scrollY, rows: inView, focused };
+  }
+
+  /** Go by a row that has not been played since, as one that has is now at the top. */
+  #scrollTo({ top, rows }) {
+    const still = rows.find(([id, active]) => this.#rows.get(id)?.game.active === active);
+    if (!top || !still) scrollTo(0, top);
+    else scrollBy(0, this.#rows.get(still[0]).element.getBoundingClientRect().top - still[2]);
+  }
+
+  draw() {
+    const [spot, isReturning] = [this.#returningTo ?? this.#spot(), Boolean(this.#returningTo)];
+    this.#returningTo = null;
+    this.wanted.page = this.answer.page;
+    this.#writeAddress();
+    this.drawHeader();
+    this.#drawRows();
+    this.#drawFoot();
+    this.#scrollTo(spot);
+    if (isReturning && !document.activeElement.checkVisibility?.()) document.activeElement.blur();
+    if (isReturning && document.activeElement === document.body)
+      this.#rows.get(spot.focused)?.link.focus({ preventScroll: true });
+    trying(
+      () => this.#drawPictures(),
+      () => {},
+    );
+  }
+
+  #drawRows() {
+    const [list, old, focused] = [byId("games"), this.#rows, document.activeElement];
+    const focusedAt = [...list.children].findIndex((row) => row.contains(focused));
+    this.#rows = new Map(this.answer.games.map(({ id }) => [id, old.get(id) ?? new GameRow(id)]));
+    for (const [id, { element }] of old) if (!this.#rows.has(id)) element.remove();
+    for (const [n, game] of this.answer.games.entries()) {
+      const row = this.#rows.get(game.id);
+      row.draw(game);
+      if (list.children[n] !== row.element)
+        list.insertBefore(row.element, list.children[n] ?? null);
+    }
+    // Moving an element takes the focus from it. If its row has gone, the next row gets it.
+    if (focusedAt < 0 || document.activeElement === focused) return;
+    const next = (list.children[focusedAt] ?? list.lastElementChild)?.querySelector("a");
+    (focused.isConnected ? focused : next)?.focus({ preventScroll: true });
+  }
+
+  #drawFoot() {
+    const { total, hidden, page, pages } = this.answer;
+    const isFiltered = LIST_FILTERS.some((name) => this.wanted[name]);
+    const showsHidden = this.wanted.show === "hidden";
+    const which = pages > 1 ? `, page ${withCommas(page + 1)} of ${withCommas(pages)}` : "";
+    const none = isFiltered ? "No game fits." : "All your games are hidden.";
+    const some = howMany(total, showsHidden ? "hidden game" : "game") + which;
+    byId("listed").textContent = total ? some : none;
+    byId("show-hidden").textContent = `Show ${withCommas(hidden)} hidden`;
+    byId("show-hidden").hidden = !hidden || showsHidden;
+    byId("show-all").hidden = !isFiltered;
+    for (const id of ["newer", "older"]) byId(id).hidden = pages === 1;
+    byId("newer").disabled = page === 0;
+    byId("older").disabled = page === pages - 1;
+  }
+
+  async #drawPictures() {
+    const stale = [...this.#rows.values()].filter((row) => row.pictured !== row.game.events);
+    if (!stale.length) return;
+    this.#pictures.abort();
+    this.#pictures = new AbortController();
+    const games = stale.map((row) => row.game);
+    const ids = games.map((game) => game.id);
+    const boards = await call("pictures", { games: ids }, this.#pictures.signal);
+    for (const [n, { id, events }] of games.entries()) {
+      stale[n].pictured = events;
+      stale[n].picture.replaceChildren(boards[id] ? drawMiniature(boards[id]) : "");
+    }
+  }
+}
+
+const gameList = new GameList();
+
+/** Go to the list as it was last left. */
+function showList() {
+  location.hash = gameList.left.address;
+}
+
+/** Ask what to call the game that is now called `name`. */
+function renameGame(key, name) {
+  return askUntilStored("A new name for this game", name, "Rename", async (text) => {
+    if (!text || text === name) return;
+    const renamed = await call("rename-game", { game: key, name: text });
+    say(`The game is now called ${renamed.name}.`);
+    await reloadPlace();
+  });
+}
+
+function hideGame(key, hidden) {
+  return trying(async () => {
+    const { name } = await call("hide-game", { game: key, hidden });
+    const how = "Nothing is deleted: \u201cHidden games\u201d, in the list's filter, has it.";
+    say(hidden ? `${name} is hidden. ${how}` : `${name} is back in the list.`);
+    await reloadPlace();
+  });
 }
 
 Object.assign(BUTTONS, {
-  whoami: () => gameList.introduce(),
-  newer: () => gameList.turnTo(gameList.page - 1),
-  older: () => gameList.turnTo(gameList.page + 1),
-  "open-new": () => byId("new").showModal(),
+  newer: () => gameList.change({ page: gameList.wanted.page - 1 }),
+  older: () => gameList.change({ page: gameList.wanted.page + 1 }),
+  "show-hidden": () => gameList.change({ show: "hidden" }),
+  "show-all": () => gameList.change({ find: "", variant: "", show: "" }),
 });
 
-byId("filters").addEventListener("input", () => gameList.turnTo(0));
-onSubmit(byId("filters"), () => gameList.turnTo(0));
+let searchDelay = null;
+byId("filters").addEventListener("input", ({ target }) => {
+  const apply = () => {
+    const { elements } = byId("filters");
+    const filters = LIST_FILTERS.map((name) => [name, elements[name].value.toWellFormed()]);
+    if (LibraryPlace.shown === gameList) gameList.change(Object.fromEntries(filters));
+  };
+  clearTimeout(searchDelay);
+  // Each search reads every game, so it waits for a pause in the typing.
+  if (target.name === "find") searchDelay = setTimeout(apply, 150);
+  else apply();
+});
+onSubmit(byId("filters"), () => {});

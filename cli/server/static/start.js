@@ -10,34 +10,50 @@ function showOnly(id) {
   scrollTo(0, 0);
 }
 
-async function openShelf() {
+function leavePlace() {
+  LibraryPlace.shown?.leave();
+  LibraryPlace.shown = null;
+}
+
+async function openPlace(place, hash) {
   leaveGame();
-  document.title = "cardlog";
+  leavePlace();
+  LibraryPlace.shown = place;
+  document.title = place === statistics ? "Statistics \u00b7 cardlog" : "cardlog";
   showOnly("game-list");
-  await gameList.follow(true);
+  await place.open(hash);
+  if (LibraryPlace.shown === gameList) importer.resume();
 }
 
 async function openAddress(hash, number) {
-  if (hash.length < 2) return openShelf();
+  if (LIST_ADDRESS.test(hash)) return openPlace(gameList, hash);
+  if (STATS_ADDRESS.test(hash)) return openPlace(statistics, hash);
   const parts = readLink(hash);
   const name = parts && (parts.name || keeper?.key);
   if (!name) throw new Trouble("The link names no game.");
+  // With no position named, a game opens at a friend's unread answer, if it has one.
+  const answer = parts.line || parts.at ? {} : await call("arrive", { game: name });
   const update = await call("follow", { game: name });
   if (number !== opening) return undefined;
   leaveGame();
+  leavePlace();
   showOnly("board");
-  return openGame(update, parts);
+  return openGame(update, answer.line ? { name, line: answer.line, at: `${answer.at}` } : parts);
 }
 
 /** An address that cannot be opened leads to the list. */
 function follow(hash) {
   const number = ++opening;
+  newGame.cancel();
+  newGame.dialog.close();
   return trying(
     () => openAddress(hash, number),
     (text) => {
       if (number !== opening) return;
       say(text);
-      trying(openShelf);
+      const { address } = LibraryPlace.shown === gameList ? gameList : gameList.left;
+      history.replaceState(null, "", address || location.pathname);
+      trying(() => openPlace(gameList, address));
     },
   );
 }
@@ -50,17 +66,21 @@ async function keepUp() {
     lastTrouble = text;
   };
   const work = async () => {
-    await (keeper ?? gameList).follow();
+    await (keeper ?? LibraryPlace.shown)?.follow();
     lastTrouble = null;
   };
   await trying(work, tell).finally(() => setTimeout(keepUp, FOLLOW_EVERY));
 }
 
+async function startPage() {
+  Object.assign(libraryOffers, await call("choices"));
+  offerGames();
+  addRecordFields(importer.form);
+  onLink(follow);
+  await follow(location.hash).finally(keepUp);
+}
+
+history.scrollRestoration = "manual"; // the list keeps its own place
+addEventListener("pagehide", () => LibraryPlace.shown?.leave());
 listen();
-onLink(follow);
-trying(async () => {
-  const choices = await call("choices");
-  offerGames(choices);
-  offerFormats(choices);
-});
-follow(location.hash).finally(keepUp);
+trying(startPage);

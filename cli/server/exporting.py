@@ -1,0 +1,130 @@
+"""Files out: which formats a position allows, and the file itself, as part of an answer."""
+
+import asyncio
+from base64 import b64encode
+from collections.abc import Callable
+from concurrent.futures import Future
+from functools import partial
+from pathlib import Path
+from tempfile import TemporaryDirectory
+from threading import Thread
+
+import attrs
+from starlette.requests import Request
+
+from ... import replays
+from ...engine import RefusedError
+from ...events.fold import fold
+from ...replays import Position
+from ...replays.formats import writers
+from ...replays.formats.pictures.gif import MAX_FRAMES
+from ...replays.games.position import Route
+from ...replays.library.open_games import OpenGames
+from ...replays.sharing.exports import choose_format, export_pieces
+from .changes import Looking
+from .messages import FORMATS, Answer, FormatWords, library_route, route
+from .threads import workers_of
+
+# These refuse some lines, which only writing one shows. Both are quick.
+_TRIED_FIRST = ("standard", "reply")
+_WATCH_SECONDS = 0.1
+
+
+@attrs.frozen
+class Export(Looking):
+    """An animation begins after `start` moves."""
+
+    format: str = "log"
+    start: int | None = None
+
+
+def _position_seen(games: OpenGames, looking: Looking) -> Position:
+    """The position that the page was looking at, on whichever line passes it now."""
+    game = games.find(looking.game).game
+    now = game.state
+    if not 0 < looking.seq < now.seq or looking.line is None or looking.at is None:
+        return game.position(looking.line, looking.at)
+    then = Route(fold(game.events[: looking.seq]), looking.line)
+    if not 0 <= looking.at < len(then.nodes):
+        return game.position(looking.line, looking.at)
+    node, born = then.nodes[looking.at], then.state.lines[then.line].born
+    passing = (name for name, line in now.lines.items() if now.tree.leads_to(node, line.tip))
+    same = next((name for name in passing if now.lines[name].born == born), None)
+    return game.position(same or now.line_through(node), looking.at)
+
+
+def _allows(position: Position, format: str) -> bool:
+    if format in _TRIED_FIRST:
+        try:
+            replays.export(position, format)
+        except RefusedError:
+            return False
+    return position.at > 0 or not writers()[format].animate
+
+
+def _formats(games: OpenGames, looking: Looking) -> Answer:
+    position, known = _position_seen(games, looking), writers()
+    named = FORMATS | {name: FormatWords("Others", name, "") for name in known.keys() - FORMATS}
+    return {
+        "name": position.game.name,
+        "line": position.line,
+        "at": position.at,
+        "earliest": max(position.at - MAX_FRAMES + 1, 0),
+        "formats": [
+            words._asdict()
+            | {"name": name, "text": not known[name].binary, "moving": bool(known[name].animate)}
+            for name, words in named.items()
+            if _allows(position, name)
+        ],
+    }
+
+
+def _write(position: Position, format: str, start: int | None) -> Answer:
+    writer = writers()[format]
+    parts: list[replays.Exported] = []
+    if writer.fill:
+        with TemporaryDirectory() as folder:
+            replays.export_to(position, file := Path(folder, "game"), format)
+            content = file.read_bytes()
+    else:
+        # A download is one file, so an article has its boards as text.
+        pieces = export_pieces(position, format, tell=parts.append, start=start)
+        content = b"".join(each.encode() if isinstance(each, str) else each for each in pieces)
+    return {
+        "file": position.game.name + next(iter(writer.extensions), ".txt"),
+        "content": b64encode(content).decode(),
+        "caveats": [caveat for part in parts for caveat in part.caveats],
+    }
+
+
+async def _draw_aside(request: Request, draw: Callable[[], Answer]) -> Answer:
+    """In a thread of its own, which neither play nor the server's end has to wait for."""
+    drawn: Future[Answer] = Future()
+
+    def work() -> None:
+        try:
+            drawn.set_result(draw())
+        except Exception as error:
+            drawn.set_exception(error)
+
+    Thread(target=work, daemon=True).start()
+    while not drawn.done():
+        # This is refused once the server is stopping.
+        await workers_of(request).in_library(lambda: None)
+        if await request.is_disconnected():
+            raise RefusedError("the export was cancelled")
+        await asyncio.sleep(_WATCH_SECONDS)
+    return drawn.result()
+
+
+async def _export(request: Request, asked: Export) -> Answer:
+    workers, format = workers_of(request), choose_format(asked.format)
+    find, writer = partial(_position_seen, workers.games, asked), writers()[format]
+    # A picture needs only its position, which never changes. Other formats read the database.
+    if writer.animate or writer.picture:
+        position = await workers.in_library(find)
+        return await _draw_aside(request, partial(_write, position, format, asked.start))
+    return await workers.in_library(lambda: _write(find(), format, asked.start))
+
+
+ROUTES = (library_route("formats", Looking, _formats), route("export", Export, _export))

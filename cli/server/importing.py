@@ -1,0 +1,151 @@
+"""Files in. Each travels as a request's body, and is never named by path."""
+
+from collections import Counter
+from collections.abc import Iterator
+from contextlib import suppress
+from io import BytesIO
+from itertools import islice
+
+import attrs
+from starlette.requests import Request
+from starlette.responses import Response
+from starlette.routing import Route
+
+from ... import replays
+from ...engine import CardlogError
+from ...engine.house_rules import parse_house_rules
+from ...engine.wording import plural
+from ...replays import Fault, Imported, News, ReadOptions
+from ...replays.library.open_games import OpenGames
+from ...replays.page import view
+from ...replays.sharing.imports import BATCH_GAMES
+from ..drawing.news import draw_import
+from ..options import how_read
+from .messages import Answer, as_response, in_words, read_body, read_json, unstyled, what_to_do
+from .threads import workers_of
+
+# How many games of a file are reported, of the stored and of the refused; and how much of each.
+_REPORTED = 20
+_NEWS_LISTED = 20
+_NOTE_SHOWN = 200
+
+
+@attrs.frozen
+class Upload:
+    """What the page knows of a file: what to call it in messages, and what it may not say."""
+
+    label: str = "the text"
+    variant: str | None = None
+    deal: int | None = None
+    cells: int | None = None
+    rules: str = ""
+    into: str | None = None
+
+
+async def _import(request: Request) -> Response:
+    workers = workers_of(request)
+    asked = read_json(request.query_params.get("about", "{}"), Upload)
+    file = BytesIO(await read_body(request))
+    file.name = asked.label
+    options = ReadOptions(
+        variant=asked.variant,
+        deal=asked.deal,
+        cells=asked.cells,
+        house_rules=parse_house_rules([asked.rules]) or None,
+    )
+    into = None
+    if key := asked.into:
+        into = await workers.in_library(lambda: workers.games.find(key).game.name)
+    games = replays.importing(workers.library, file, options=options, into=into)
+    outcomes: Counter[str] = Counter()
+    reported: Counter[bool] = Counter()
+    reports = []
+
+    def take_batch() -> bool:
+        batch = list(islice(games, BATCH_GAMES))
+        for imported in batch:
+            outcomes[imported.outcome] += 1
+            reported[refused := imported.outcome == "refused"] += 1
+            if reported[refused] <= _REPORTED:
+                reports.append(_report(workers.games, imported))
+        return bool(batch)
+
+    # A batch at a time, so that other requests get their turn.
+    while await workers.in_library(take_batch):
+        pass
+    return as_response({"outcomes": outcomes, "reports": reports})
+
+
+def _report(games: OpenGames, imported: Imported) -> Answer:
+    report, fault = imported.report, imported.report.fault
+    remarks = [how_read(report)] if report.format else []
+    return {
+        "source": report.source,
+        "verdict": report.verdict,
+        "outcome": imported.outcome,
+        "id": imported.game,
+        "where": fault and fault.where,
+        "said": list(filter(None, _what_happened(imported))),
+        "arrived": _arrived(games, imported),
+        "remarks": [*remarks, *report.warnings],
+        "board": fault and _faulty_board(fault),
+    }
+
+
+def _what_happened(imported: Imported) -> Iterator[str]:
+    if fault := imported.report.fault:
+        yield from (f"{fault.message}.", what_to_do(fault.hint, fault.remedy))
+    elif imported.error:
+        yield in_words(imported.error)
+    elif imported.outcome in ("added", "unchanged"):
+        yield from map(unstyled, draw_import(imported))
+    else:
+        yield f"Taken into {imported.name}{':' if imported.news else '. No line or note is new.'}"
+        yield from (f"{_someone(name)} resigned." for name in imported.resigned)
+        yield from (f"Line {old} is now {new}." for old, new in imported.renamed[:_NEWS_LISTED])
+        if imported.withdrawn:
+            yield f"{plural(imported.withdrawn, 'note')} withdrawn."
+        for news in imported.news[:_NEWS_LISTED]:
+            yield _news_in_words(news)
+        if more := imported.news[_NEWS_LISTED:]:
+            yield f"And {len(more):,} more."
+
+
+def _someone(name: str | None) -> str:
+    return name or "Someone"
+
+
+def _news_in_words(news: News) -> str:
+    who, moves = _someone(news.by), plural(news.moves, "move")
+    where = f"move {news.at} of {news.line}" if news.at else "the deal"
+    match news.kind:
+        case "line":
+            start = f"move {news.at}" if news.at else "the deal"
+            return f"{who} added line {news.line}: {moves} from {start}."
+        case "moves":
+            return f"{who} played {moves} after {where}."
+        case "note":
+            text = news.text or ""
+            return f"{who} wrote at {where}: “{text[:_NOTE_SHOWN]}{'…' * bool(text[_NOTE_SHOWN:])}”"
+        case "deleted":
+            return f"{who} deleted line {news.line}."
+        case _:
+            return f"{who} marked {where}: {news.text}"
+
+
+def _arrived(games: OpenGames, imported: Imported) -> Answer | None:
+    """Where the first news is, by its line's id, which outlasts a change of name."""
+    first = next((news for news in imported.news if news.kind != "deleted"), None)
+    if first and imported.game and imported.outcome != "added":
+        with suppress(CardlogError):
+            for line in games.find(imported.game).game.lines():
+                if line.name == first.line:
+                    return {"line": line.id, "at": first.at + bool(first.moves)}
+    return None
+
+
+def _faulty_board(fault: Fault) -> Answer | None:
+    return {"slots": view.slots(fault.board), "marked": fault.marked} if fault.board else None
+
+
+ROUTES = (Route("/api/import", _import, methods=["POST"]),)

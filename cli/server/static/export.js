@@ -1,0 +1,125 @@
+// Games out: saving or copying the position that was on show when the dialog was opened.
+
+async function exportedFile(wanted, signal = undefined) {
+  const { file, content, caveats } = await call("export", wanted, signal);
+  const bytes = Uint8Array.from(atob(content), (letter) => letter.charCodeAt(0));
+  return { name: file, blob: new Blob([bytes]), caveats };
+}
+
+const exporter = {
+  dialog: byId("export"),
+  form: byId("export").querySelector("form"),
+  looking: null,
+  offer: null, // the server's name for that position, and the formats that it allows
+  chosen: "html",
+  requests: new AbortController(), // closing the dialog drops them
+  working: "",
+  trouble: "",
+  caveats: "",
+
+  async open() {
+    pause();
+    this.requests.abort();
+    const requests = new AbortController();
+    Object.assign(this, { requests, looking: keeper.looking(), offer: null });
+    this.update({ working: "", trouble: "", caveats: "" });
+    byId("export-what").textContent = "";
+    byId("export-formats").replaceChildren();
+    const offer = await trying(() => call("formats", this.looking, requests.signal));
+    if (!offer || keeper?.key !== this.looking.game) return;
+    this.offer = offer;
+    this.drawOffer();
+    this.update();
+    this.dialog.showModal();
+    this.form.querySelector("input:checked").focus();
+  },
+
+  get format() {
+    const formats = this.offer?.formats ?? [];
+    return formats.find(({ name }) => name === this.chosen) ?? formats[0];
+  },
+
+  drawOffer() {
+    const { name, line, at, earliest, formats } = this.offer;
+    const where = at ? `, after move ${at}` : ", at the deal";
+    byId("export-what").append(quoted(name), ", line ", quoted(line), where);
+    for (const group of new Set(formats.map((format) => format.group))) {
+      const choices = formats
+        .filter((format) => format.group === group)
+        .map((format) => {
+          const radio = { type: "radio", name: "format", value: format.name };
+          const input = Object.assign(make("input"), radio, { checked: format === this.format });
+          return make(
+            "label",
+            "",
+            input,
+            make("b", "", format.title),
+            make("small", "", format.about),
+          );
+        });
+      byId("export-formats").append(make("fieldset", "", make("legend", "", group), ...choices));
+    }
+    Object.assign(this.form.elements.start, { min: earliest, max: at, value: earliest });
+  },
+
+  update(changes = {}) {
+    const { form, format, working } = Object.assign(this, changes);
+    byId("export-formats").disabled = Boolean(working);
+    byId("export-start").hidden = !format?.moving;
+    form.elements.start.disabled = Boolean(working) || !format?.moving;
+    byId("copy-export").hidden = !format?.text;
+    byId("copy-export").disabled = form.querySelector(".main").disabled = Boolean(working);
+    form.querySelector(".close").textContent = working ? "Cancel" : "Close";
+    form.querySelector(".working").textContent = working;
+    form.querySelector(".trouble").textContent = this.trouble;
+    byId("export-caveats").textContent = this.caveats;
+  },
+
+  /** `deliver` is handed the file's promise at once, within the click, and says what it did. */
+  async write(deliver) {
+    const [{ name, moving }, { signal }] = [this.format, this.requests];
+    const wanted = { ...this.looking, format: name, ...(moving && filledIn(this.form, "start")) };
+    const working = moving ? "Drawing each move\u2026" : "Writing\u2026";
+    const outcome = { working: "", trouble: "", caveats: "" };
+    const work = async () => {
+      const file = exportedFile(wanted, signal);
+      const delivery = deliver(file);
+      this.update({ ...outcome, working });
+      const done = await delivery;
+      const caveats = (await file).caveats.map((text) => `${capital(text)}.`);
+      if (caveats.length) outcome.caveats = `${done} ${caveats.join("\n")}`;
+      else if (!signal.aborted) {
+        this.dialog.close();
+        say(done);
+      }
+    };
+    await trying(work, (why) => (outcome.trouble = why));
+    if (!signal.aborted) this.update(outcome);
+  },
+
+  save() {
+    return this.write(async (file) => {
+      const { name, blob } = await file;
+      download(name, blob);
+      return `Saved ${name}.`;
+    });
+  },
+
+  copy() {
+    return this.write(async (file) => {
+      if (await copyText(file.then(({ blob }) => blob.text()))) return "Copied.";
+      throw new Trouble("The browser would not copy it. \u201cSave\u201d makes a file instead.");
+    });
+  },
+};
+
+Object.assign(BUTTONS, {
+  "open-export": () => exporter.open(),
+  "copy-export": () => exporter.copy(),
+});
+
+onSubmit(exporter.form, () => exporter.save());
+byId("export-formats").addEventListener("change", ({ target }) =>
+  exporter.update({ chosen: target.value, trouble: "", caveats: "" }),
+);
+exporter.dialog.addEventListener("close", () => exporter.dialog.open || exporter.requests.abort());

@@ -1,0 +1,126 @@
+// What the list and the statistics share: keeping up with the library, the header, and who plays.
+
+/** What the server offers in menus. It is filled in before anything is shown. */
+const libraryOffers = { variants: [], houseRules: [], maxBody: 0 };
+
+const withCommas = (count) => count.toLocaleString("en");
+const howMany = (count, noun) => `${withCommas(count)} ${noun}${count === 1 ? "" : "s"}`;
+const menuOption = (value, text) => Object.assign(make("option", "", text), { value });
+
+function markCurrent(id, isCurrent) {
+  if (isCurrent) byId(id).setAttribute("aria-current", "page");
+  else byId(id).removeAttribute("aria-current");
+}
+
+// Nothing is redrawn between a press and its click, which would land on whatever moved there.
+let holdStillUntil = 0;
+byId("game-list").addEventListener("pointerdown", ({ target }) => {
+  if (target.closest("a, button")) holdStillUntil = performance.now() + 10000;
+});
+for (const release of ["pointerup", "pointercancel", "contextmenu"]) {
+  addEventListener(release, () => {
+    holdStillUntil = Math.min(holdStillUntil, performance.now() + 200);
+  });
+}
+
+/** The list or the statistics. Each has a `route` and a `query()`, and can `draw` its `answer`. */
+class LibraryPlace {
+  static shown = null;
+
+  answer = null;
+  #revision = "";
+  #asked = 0;
+  #loading = false;
+
+  /** Ask afresh, because the place or its query has changed. */
+  async load() {
+    const number = ++this.#asked;
+    this.#revision = "";
+    this.#loading = true;
+    try {
+      const answer = await this.#ask();
+      if (number === this.#asked) this.#take(answer);
+    } finally {
+      if (number === this.#asked) this.#loading = false;
+    }
+  }
+
+  /** Take in what other writers have changed. */
+  async follow() {
+    if (this.#loading) return;
+    const [number, answer] = [this.#asked, await this.#ask()];
+    if (number === this.#asked && performance.now() > holdStillUntil) this.#take(answer);
+  }
+
+  #ask() {
+    const query = { ...this.query(), revision: this.#revision };
+    return call(this.route, query, AbortSignal.timeout(PATIENCE));
+  }
+
+  #take(answer) {
+    if (!answer.revision || LibraryPlace.shown !== this) return;
+    this.#revision = answer.revision;
+    this.answer = answer;
+    this.draw();
+  }
+
+  drawHeader() {
+    const { player, empty } = this.answer;
+    const [onList, field] = [this.route === "list", byId("your-name")];
+    byId("game-list").classList.toggle("no-games", empty);
+    byId("whoami").replaceChildren(
+      ...(player === null ? ["Set your name"] : ["Playing as ", quoted(player)]),
+    );
+    markCurrent("to-games", onList);
+    markCurrent("to-stats", !onList);
+    byId("places").hidden = empty && onList;
+    byId("practise-all").hidden = empty;
+    byId("first-screen").hidden = !(onList && empty);
+    byId("games-place").hidden = !onList || empty;
+    byId("stats-place").hidden = onList;
+    // A name that is being typed stays, even if another writer adds the first game.
+    const isTyping = field.value !== "" || document.activeElement === field;
+    byId("invitation").hidden = !onList || !(isTyping || (empty && player === null));
+  }
+}
+
+const reloadPlace = () => trying(() => LibraryPlace.shown?.load());
+
+/** Ask for a name until `store` takes it. A refusal is shown with what was typed. */
+async function askUntilStored(question, offered, yes, store) {
+  let [text, refusal] = [offered, ""];
+  do {
+    text = await ask(refusal || question, { text, yes });
+    refusal = "";
+    if (text !== null)
+      await trying(
+        () => store(text),
+        (why) => (refusal = why),
+      );
+  } while (refusal);
+}
+
+async function storePlayer(name) {
+  const { player } = await call("whoami", { name });
+  if (player !== (name || null))
+    say(`You still play as ${player}: this server was started under that name.`);
+  byId("your-name").value = "";
+  byId("your-name").blur();
+  await reloadPlace();
+}
+
+/** Store the name on the first screen, if one is typed. Gives false if it was refused. */
+async function acceptInvitation() {
+  const name = byId("your-name").value.toWellFormed().trim();
+  return !name || Boolean(await trying(() => storePlayer(name).then(() => true)));
+}
+
+BUTTONS.whoami = () =>
+  askUntilStored(
+    "Your name, which signs your moves and notes",
+    LibraryPlace.shown.answer?.player ?? "",
+    "Save",
+    storePlayer,
+  );
+
+onSubmit(byId("invitation"), acceptInvitation);

@@ -1,0 +1,166 @@
+// Starting a game, from its dialog or with one click; and the fields for rules, which Import shares.
+
+/** Fill a form's menus of variants and house rules. */
+function offerRules(form) {
+  const variants = libraryOffers.variants.map(({ name, title }) => menuOption(name, title));
+  form.querySelector(".variants").append(...variants);
+  for (const [name, label, values] of libraryOffers.houseRules) {
+    const options = [["", "as usual"], ...values].map((value) => menuOption(...value));
+    const menu = Object.assign(make("select", "", ...options), { name });
+    form.querySelector(".house-rules")?.append(make("label", "", label, menu));
+  }
+}
+
+/** Such as `piles=9,runs=free`. */
+function houseRulesIn(form) {
+  const chosen = filledIn(form, ...libraryOffers.houseRules.map(([name]) => name));
+  return Object.entries(chosen)
+    .map((rule) => rule.join("="))
+    .join();
+}
+
+/** The filled fields of a form's folding part, in words. */
+function foldedFields(form) {
+  return [...form.querySelectorAll("details :is(input, select)")]
+    .filter(({ value }) => value.trim())
+    .map((field) => {
+      const label = field.labels[0].firstChild.textContent.trim();
+      return `${label}: ${field.selectedOptions?.[0].text ?? field.value}`;
+    })
+    .join("; ");
+}
+
+/** Folding a field away must not hide that it is in force. */
+function showInForce(form) {
+  const fields = foldedFields(form);
+  form.querySelector(".in-force").textContent = fields && ` \u2014 ${fields}`;
+}
+
+const newGame = {
+  dialog: byId("new"),
+  form: byId("new").querySelector("form"),
+  dealing: null, // while a game is being dealt, the way to cancel that
+  isQuick: false, // whether it was asked for with one click, so that the fields are out of view
+  trouble: "",
+  described: 0,
+
+  /** Every field starts afresh, but for the variant. */
+  open(variant = this.form.elements.variant.value) {
+    this.cancel();
+    this.form.reset();
+    this.form.elements.variant.value = variant;
+    this.form.querySelector("details").open = false;
+    Object.assign(this, { isQuick: false, trouble: "" });
+    this.draw();
+    this.describe();
+    if (!this.dialog.open) this.dialog.showModal();
+  },
+
+  /** Deal a winnable game at once. `houseRules` is such as `piles=9, runs=free`. */
+  dealLike({ variant, cells = null, houseRules = null }) {
+    this.open(variant);
+    const { elements } = this.form;
+    elements.cells.value = cells === this.variant.cells ? "" : (cells ?? "");
+    for (const [name, value] of houseRules?.split(",").map((rule) => rule.split("=")) ?? [])
+      elements[name.trim()].value = value.trim();
+    this.isQuick = true;
+    this.describe();
+    return this.deal();
+  },
+
+  get variant() {
+    return libraryOffers.variants.find(({ name }) => name === this.form.elements.variant.value);
+  },
+
+  get rules() {
+    return { ...filledIn(this.form, "variant", "cells"), rules: houseRulesIn(this.form) };
+  },
+
+  draw() {
+    const { dialog, form, dealing, isQuick, variant } = this;
+    dialog.classList.toggle("quick", isQuick);
+    byId("new-title").textContent = isQuick ? variant.title : "New game";
+    byId("new-wish").disabled = form.querySelector(".main").disabled = Boolean(dealing);
+    form.elements.difficulty.disabled = form.elements.deal.value !== "";
+    form.elements.cells.placeholder = variant?.cells ?? "";
+    form.querySelector(".working").textContent = dealing ? "Dealing\u2026" : "";
+    form.querySelector(".trouble").textContent = this.trouble;
+    showInForce(form);
+  },
+
+  async describe() {
+    const [number, title] = [++this.described, this.variant?.title];
+    const show = (...parts) =>
+      number === this.described && byId("new-rules").replaceChildren(...parts);
+    if (!this.form.elements.cells.validity.valid) return;
+    const answer = await trying(
+      () => call("describe", this.rules),
+      (why) => show(make("p", "", why)),
+    );
+    if (!answer) return;
+    const rules = answer.rules.map((rule) => make("li", "", rule));
+    const aim = rules.pop().textContent;
+    show(make("h3", "", `How ${title} is played`), make("p", "", aim), make("ul", "", ...rules));
+  },
+
+  async deal() {
+    const wish = { ...this.rules, ...filledIn(this.form, "deal", "name") };
+    const difficulty = this.form.elements.difficulty.value;
+    if (difficulty === "blind") wish.winnable = false;
+    else if (difficulty) wish.difficulty = difficulty;
+    const dealing = new AbortController();
+    Object.assign(this, { dealing, trouble: "" });
+    this.draw();
+    this.form.querySelector(".close").focus();
+    let trouble = "";
+    const dealt = await trying(
+      () => call("new", wish, dealing.signal),
+      (why) => (trouble = why),
+    );
+    if (dealing.signal.aborted || !this.dialog.open) return;
+    Object.assign(this, { dealing: null, isQuick: false, trouble });
+    this.draw();
+    if (!dealt) return;
+    this.dialog.close();
+    location.hash = addressOf(dealt.id);
+    if (dealt.said) say(dealt.said);
+  },
+
+  cancel() {
+    this.dealing?.abort();
+    this.dealing = null;
+  },
+};
+
+/** Fill in what depends on the server's list of variants. */
+function offerGames() {
+  for (const form of [newGame.form, byId("filters")]) offerRules(form);
+  for (const card of byId("our-games").children) {
+    const { slots } = libraryOffers.variants.find(({ name }) => name === card.dataset.variant);
+    const shape = matchMedia("(max-width: 599px)").matches ? 4 / 3 : 2;
+    card.querySelector(".miniature").append(drawMiniature(slots, shape));
+  }
+}
+
+byId("our-games").addEventListener("click", async ({ target }) => {
+  const { deal, example } = target.dataset;
+  if (!(deal || example) || !(await acceptInvitation())) return;
+  if (deal) await newGame.dealLike({ variant: deal });
+  else {
+    const opened = await trying(() => call("example", { name: example }));
+    if (opened) location.hash = `${addressOf(opened.key)}:main@0`;
+  }
+});
+
+BUTTONS["open-new"] = async () => (await acceptInvitation()) && newGame.open();
+
+onSubmit(newGame.form, () => newGame.deal());
+newGame.form.addEventListener("input", ({ target }) => {
+  newGame.trouble = "";
+  newGame.draw();
+  if (!["name", "deal", "difficulty"].includes(target.name)) newGame.describe();
+});
+// The close event comes a little late, by when a game could have been stored.
+newGame.dialog.addEventListener("cancel", () => newGame.cancel());
+newGame.form.querySelector(".close").addEventListener("click", () => newGame.cancel());
+newGame.dialog.addEventListener("close", () => newGame.dialog.open || newGame.cancel());
