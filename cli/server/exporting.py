@@ -14,14 +14,12 @@ from starlette.requests import Request
 
 from ... import replays
 from ...engine import RefusedError
-from ...events.fold import fold
 from ...replays import Position
 from ...replays.formats import writers
 from ...replays.formats.pictures.gif import MAX_FRAMES
-from ...replays.games.position import Route
 from ...replays.library.open_games import OpenGames
 from ...replays.sharing.exports import choose_format, export_pieces
-from .changes import Looking
+from .changes import Looking, position_of
 from .messages import FORMATS, Answer, FormatWords, library_route, route
 from .threads import workers_of
 
@@ -38,21 +36,6 @@ class Export(Looking):
     start: int | None = None
 
 
-def _position_seen(games: OpenGames, looking: Looking) -> Position:
-    """The position that the page was looking at, on whichever line passes it now."""
-    game = games.find(looking.game).game
-    now = game.state
-    if not 0 < looking.seq < now.seq or looking.line is None or looking.at is None:
-        return game.position(looking.line, looking.at)
-    then = Route(fold(game.events[: looking.seq]), looking.line)
-    if not 0 <= looking.at < len(then.nodes):
-        return game.position(looking.line, looking.at)
-    node, born = then.nodes[looking.at], then.state.lines[then.line].born
-    passing = (name for name, line in now.lines.items() if now.tree.leads_to(node, line.tip))
-    same = next((name for name in passing if now.lines[name].born == born), None)
-    return game.position(same or now.line_through(node), looking.at)
-
-
 def _allows(position: Position, format: str) -> bool:
     if format in _TRIED_FIRST:
         try:
@@ -63,7 +46,7 @@ def _allows(position: Position, format: str) -> bool:
 
 
 def _formats(games: OpenGames, looking: Looking) -> Answer:
-    position, known = _position_seen(games, looking), writers()
+    position, known = position_of(games, looking), writers()
     named = FORMATS | {name: FormatWords("Others", name, "") for name in known.keys() - FORMATS}
     return {
         "name": position.game.name,
@@ -119,7 +102,7 @@ async def _draw_aside(request: Request, draw: Callable[[], Answer]) -> Answer:
 
 async def _export(request: Request, asked: Export) -> Answer:
     workers, format = workers_of(request), choose_format(asked.format)
-    find, writer = partial(_position_seen, workers.games, asked), writers()[format]
+    find, writer = partial(position_of, workers.games, asked), writers()[format]
     # A picture needs only its position, which never changes. Other formats read the database.
     if writer.animate or writer.picture:
         position = await workers.in_library(find)

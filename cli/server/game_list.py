@@ -9,6 +9,7 @@ from starlette.requests import Request
 from ...engine import CardlogError, InputError
 from ...engine.wording import quote
 from ...events import DatabaseError
+from ...events.lines import identities
 from ...events.names import UNUSABLE_IN_NAME
 from ...replays import Library, Stats, Summary
 from ...replays.library.library import by_activity, load, what_arrived
@@ -199,7 +200,7 @@ def _arrive(games: OpenGames, asked: Arrival) -> Answer:
         position = position or what_arrived(game)
         with suppress(DatabaseError):  # a game can be looked at even if nothing can be written
             game.mark_read()
-    return {"line": position.line, "at": position.at} if position else {}
+    return {"line": identities(game.state)[position.line].id, "at": position.at} if position else {}
 
 
 ROUTES = (

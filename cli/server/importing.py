@@ -15,6 +15,7 @@ from ... import replays
 from ...engine import CardlogError
 from ...engine.house_rules import parse_house_rules
 from ...engine.wording import plural
+from ...events.lines import identities
 from ...replays import Fault, Imported, News, ReadOptions
 from ...replays.library.open_games import OpenGames
 from ...replays.page import view
@@ -79,6 +80,7 @@ async def _import(request: Request) -> Response:
 def _report(games: OpenGames, imported: Imported) -> Answer:
     report, fault = imported.report, imported.report.fault
     remarks = [how_read(report)] if report.format else []
+    remedy = (cause := fault or imported.error) and cause.remedy
     return {
         "source": report.source,
         "verdict": report.verdict,
@@ -86,6 +88,7 @@ def _report(games: OpenGames, imported: Imported) -> Answer:
         "id": imported.game,
         "where": fault and fault.where,
         "said": list(filter(None, _what_happened(imported))),
+        "needsFields": bool(remedy and remedy.action in ("give", "leave-out")),
         "arrived": _arrived(games, imported),
         "remarks": [*remarks, *report.warnings],
         "board": fault and _faulty_board(fault),
@@ -94,15 +97,18 @@ def _report(games: OpenGames, imported: Imported) -> Answer:
 
 def _what_happened(imported: Imported) -> Iterator[str]:
     if fault := imported.report.fault:
-        yield from (f"{fault.message}.", what_to_do(fault.hint, fault.remedy))
+        yield from (f"{fault.message.removesuffix('.')}.", what_to_do(fault.hint, fault.remedy))
     elif imported.error:
         yield in_words(imported.error)
     elif imported.outcome in ("added", "unchanged"):
         yield from map(unstyled, draw_import(imported))
     else:
-        yield f"Taken into {imported.name}{':' if imported.news else '. No line or note is new.'}"
+        rest = ":" if imported.news else ". No line or note is new."
+        yield f"Merged into “{imported.name}”{rest}"
         yield from (f"{_someone(name)} resigned." for name in imported.resigned)
-        yield from (f"Line {old} is now {new}." for old, new in imported.renamed[:_NEWS_LISTED])
+        yield from (
+            f"The line “{old}” is now “{new}”." for old, new in imported.renamed[:_NEWS_LISTED]
+        )
         if imported.withdrawn:
             yield f"{plural(imported.withdrawn, 'note')} withdrawn."
         for news in imported.news[:_NEWS_LISTED]:
@@ -117,18 +123,18 @@ def _someone(name: str | None) -> str:
 
 def _news_in_words(news: News) -> str:
     who, moves = _someone(news.by), plural(news.moves, "move")
-    where = f"move {news.at} of {news.line}" if news.at else "the deal"
+    where = f"move {news.at} of “{news.line}”" if news.at else "the deal"
     match news.kind:
         case "line":
             start = f"move {news.at}" if news.at else "the deal"
-            return f"{who} added line {news.line}: {moves} from {start}."
+            return f"{who} added the line “{news.line}”: {moves} from {start}."
         case "moves":
             return f"{who} played {moves} after {where}."
         case "note":
             text = news.text or ""
             return f"{who} wrote at {where}: “{text[:_NOTE_SHOWN]}{'…' * bool(text[_NOTE_SHOWN:])}”"
         case "deleted":
-            return f"{who} deleted line {news.line}."
+            return f"{who} deleted the line “{news.line}”."
         case _:
             return f"{who} marked {where}: {news.text}"
 
@@ -138,9 +144,8 @@ def _arrived(games: OpenGames, imported: Imported) -> Answer | None:
     first = next((news for news in imported.news if news.kind != "deleted"), None)
     if first and imported.game and imported.outcome != "added":
         with suppress(CardlogError):
-            for line in games.find(imported.game).game.lines():
-                if line.name == first.line:
-                    return {"line": line.id, "at": first.at + bool(first.moves)}
+            if line := identities(games.find(imported.game).game.state).get(first.line):
+                return {"line": line.id, "at": first.at + bool(first.moves)}
     return None
 
 

@@ -42,8 +42,12 @@ class GameRow {
     const name = make("p", "row-name", quoted(game.name));
     if (game.new) name.append(" ", make("span", "pill answer", "New answer"));
     const counts = [howMany(game.moves, "move"), game.lines > 1 && howMany(game.lines, "line")];
-    const about = [game.title, ...game.houseRules, ...counts].filter(Boolean).join(" \u00b7 ");
-    this.about.replaceChildren(name, make("p", "", about), this.#others());
+    const parts = [
+      game.title,
+      ...game.houseRules,
+      ...counts.filter(Boolean).map((count) => count.replace(" ", "\u00a0")),
+    ];
+    this.about.replaceChildren(name, make("p", "", parts.join(" \u00b7 ")), this.#others());
     const result = (LIST_RESULTS[game.result] ?? game.result) + (game.borrowed ? ", borrowed" : "");
     this.ending.replaceChildren(make("span", `pill ${game.result}`, result), this.#date());
     this.element.classList.toggle("unread", game.new);
@@ -177,8 +181,7 @@ class GameList extends LibraryPlace {
     this.#drawRows();
     this.#drawFoot();
     this.#scrollTo(spot);
-    if (isReturning && !document.activeElement.checkVisibility?.()) document.activeElement.blur();
-    if (isReturning && document.activeElement === document.body)
+    if (isReturning && !document.activeElement.closest("#game-list, dialog[open]"))
       this.#rows.get(spot.focused)?.link.focus({ preventScroll: true });
     trying(
       () => this.#drawPictures(),
@@ -243,12 +246,13 @@ function showList() {
 
 /** Ask what to call the game that is now called `name`. */
 function renameGame(key, name) {
-  return askUntilStored("A new name for this game", name, "Rename", async (text) => {
-    if (!text || text === name) return;
+  const rename = async (text) => {
     const renamed = await call("rename-game", { game: key, name: text });
     say(`The game is now called ${renamed.name}.`);
     await reloadPlace();
-  });
+  };
+  const store = (text) => refusalOf(() => rename(text));
+  return ask("A new name for this game", { text: name, yes: "Rename", store });
 }
 
 function hideGame(key, hidden) {

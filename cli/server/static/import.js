@@ -83,6 +83,8 @@ class ImportedFile {
     const name = make("b", "", quoted(this.file.name), ": ");
     this.clear();
     this.form.hidden = !trouble && !answer?.outcomes.refused;
+    if (answer?.reports.some((report) => report.needsFields))
+      this.form.querySelector("details").open = true;
     if (this.isReading) outcome.append(make("p", "working", name, "reading\u2026"));
     if (trouble) outcome.append(make("p", "trouble", name, trouble));
     const outcomes = Object.entries(answer?.outcomes ?? {});
@@ -131,7 +133,7 @@ const importer = {
 
   open() {
     this.leftAt = null;
-    byId("clear-reports").hidden = !this.files.length;
+    byId("reports-top").hidden = !this.files.length;
     if (!this.dialog.open) this.dialog.showModal();
   },
 
@@ -143,7 +145,7 @@ const importer = {
     this.emptyFields();
     this.files.unshift(...taken);
     byId("reports").prepend(...taken.map(({ element }) => element));
-    byId("clear-reports").hidden = false;
+    byId("reports-top").hidden = false;
     this.dialog.scrollTo(0, 0);
     await Promise.all(taken.map((file) => file.read()));
   },
@@ -174,7 +176,7 @@ const importer = {
     this.dialog.close();
     const hasOthers = this.files.length > 1 || this.files[0]?.answer?.reports.length > 1;
     this.leftAt = hasOthers ? article : null;
-    const position = place.line ? `:${encodeURIComponent(place.line)}@${place.at}` : "";
+    const position = place.line ? `:${place.line}@${place.at}` : "";
     location.hash = addressOf(id) + position;
   },
 

@@ -71,6 +71,7 @@ class LibraryPlace {
     byId("whoami").replaceChildren(
       ...(player === null ? ["Set your name"] : ["Playing as ", quoted(player)]),
     );
+    byId("whoami").classList.toggle("anonymous", player === null);
     markCurrent("to-games", onList);
     markCurrent("to-stats", !onList);
     byId("places").hidden = empty && onList;
@@ -86,18 +87,11 @@ class LibraryPlace {
 
 const reloadPlace = () => trying(() => LibraryPlace.shown?.load());
 
-/** Ask for a name until `store` takes it. A refusal is shown with what was typed. */
-async function askUntilStored(question, offered, yes, store) {
-  let [text, refusal] = [offered, ""];
-  do {
-    text = await ask(refusal || question, { text, yes });
-    refusal = "";
-    if (text !== null)
-      await trying(
-        () => store(text),
-        (why) => (refusal = why),
-      );
-  } while (refusal);
+/** Do something that asks the server, and give the reason if it was refused. */
+async function refusalOf(work) {
+  let refusal;
+  await trying(work, (why) => (refusal = why));
+  return refusal;
 }
 
 async function storePlayer(name) {
@@ -116,11 +110,9 @@ async function acceptInvitation() {
 }
 
 BUTTONS.whoami = () =>
-  askUntilStored(
-    "Your name, which signs your moves and notes",
-    LibraryPlace.shown.answer?.player ?? "",
-    "Save",
-    storePlayer,
-  );
+  ask("Your name, which signs your moves and notes", {
+    text: LibraryPlace.shown.answer?.player ?? "",
+    store: (name) => refusalOf(() => storePlayer(name)),
+  });
 
 onSubmit(byId("invitation"), acceptInvitation);
