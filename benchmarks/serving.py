@@ -28,6 +28,8 @@ DRAWN = """window.drawn = (selector, text) => new Promise((done) => {
   observer.observe(document, { subtree: true, childList: true });
 });
 window.listed = drawn("#listed", "10,");
+window.pictured = drawn("#games li:last-child .miniature svg", "");
+if (location.host) localStorage.setItem("cardlog", JSON.stringify({ auto: false }));
 addEventListener("keydown", (event) => (window.pressed = event.timeStamp), true);"""
 
 
@@ -40,10 +42,11 @@ def fill(database: Path) -> None:
         import_games(library, text)
 
 
-def time_list(page: Page, url: str) -> float:
+def time_list(page: Page, url: str) -> tuple[float, float]:
+    """Until its rows are drawn, and until their pictures are."""
     page.goto("about:blank")
     page.goto(url)
-    return page.evaluate("listed")
+    return page.evaluate("listed"), page.evaluate("pictured")
 
 
 def time_game(page: Page, url: str, library: Library, pause: int) -> list[float]:
@@ -51,9 +54,7 @@ def time_game(page: Page, url: str, library: Library, pause: int) -> list[float]
     deal, words = won_games()[0]
     game = library.new(VARIANT, deal)
     page.goto(f"{url}#{game.name}")
-    page.get_by_text("Drag a card, or tap it and then its place.", exact=True).wait_for()
-    if page.get_attribute("#auto", "aria-pressed") == "true":
-        page.click("#auto")
+    page.wait_for_function("() => count.textContent === '0 / 0'")
     times = []
     end = Library(":memory:").new(VARIANT, deal).move(*words).position
     for at, move in enumerate(end.moves, 1):
@@ -71,10 +72,10 @@ def time_game(page: Page, url: str, library: Library, pause: int) -> list[float]
     return times
 
 
-def row(name: str, times: list[float], target: int) -> list[str]:
+def row(name: str, times: list[float], target: int | None) -> list[str]:
     ordered = sorted(times)
     figures = (median(times), ordered[len(times) * 95 // 100], ordered[-1], target)
-    return [name, str(len(times)), *(f"{figure:,.0f} ms" for figure in figures)]
+    return [name, str(len(times)), *("" if ms is None else f"{ms:,.0f} ms" for ms in figures)]
 
 
 def main(database: Path) -> None:
@@ -86,7 +87,7 @@ def main(database: Path) -> None:
             browser = driver.chromium.launch(executable_path=shutil.which("chromium"))
             page = browser.new_page(viewport={"width": 1280, "height": 800})
             page.add_init_script(DRAWN)
-            lists = [time_list(page, url) for _ in range(OPENINGS)]
+            openings = [time_list(page, url) for _ in range(OPENINGS)]
             with Library(database) as library:
                 moves = [
                     row(name, time_game(page, url, library, pause), 100)
@@ -95,7 +96,9 @@ def main(database: Path) -> None:
         finally:
             server.terminate()
     heads = ["", "Times", "Median", "95th percentile", "Slowest", "Target"]
-    print_table([heads, row("opening the list", lists, 1000), *moves])
+    lists, pictures = map(list, zip(*openings, strict=True))
+    opened = [row("opening the list", lists, 1000), row("and its pictures", pictures, None)]
+    print_table([heads, *opened, *moves])
 
 
 if __name__ == "__main__":

@@ -88,7 +88,9 @@ class Catalog:
 
     def mentioning(self, text: str) -> set[str]:
         """The games with this in a player's name, a line's or a note. Call `summaries` first."""
-        return {game for (game,) in self._select("game", "instr(words, ?)", text.casefold())}
+        with suppress(UnicodeEncodeError):  # half a character, which no stored text has
+            return {game for (game,) in self._select("game", "instr(words, ?)", text.casefold())}
+        return set()
 
     def arrived(self, game: str) -> range:
         """The `seq` numbers of what the latest import added to a game."""

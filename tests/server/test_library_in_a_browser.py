@@ -53,7 +53,7 @@ def lists(page, *names):
     """Wait until the list has these games, in this order."""
     page.wait_for_function(
         """(names) => !document.getElementById("game-list").hidden &&
-          [...document.querySelectorAll(".row-name bdi")].map((e) => e.textContent) + "" === names""",
+          [...games.querySelectorAll(".row-name bdi")].map((e) => e.textContent) + "" === names""",
         arg=",".join(names),
     )
 
@@ -133,7 +133,7 @@ def test_one_click_deals_a_winnable_game_under_the_name_that_was_typed(visit, li
     game = library.game()
     assert_shows(page, game.position())
     assert export(game, "text").startswith(f"Variant: {title}")
-    assert (game.start.player, solve(game.position()).verdict) == ("north", "winnable")
+    assert (game.start.player, solve(game.board).verdict) == ("north", "winnable")
     page.click("#to-list")
     lists(page, game.name)
     assert not page.is_visible("#first-screen")
@@ -313,7 +313,7 @@ def test_hiding_and_bringing_back(visit, library):
     page = visit()
     click(page, "Hide b")
     lists(page, "a")
-    assert page.evaluate("document.activeElement.closest('li').textContent").startswith("a")
+    assert texts(page, "#games a:focus bdi") == ["a"]
     library.hide("a")
     sees(page, "All your games are hidden.")
     click(page, "Show 2 hidden")

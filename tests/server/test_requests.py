@@ -35,7 +35,7 @@ def request(server, path, body=None, headers=(), secret=None):
         return response.status, response.read(), response.headers
 
 
-def call(server, name, **fields):
+def call(server, name, /, **fields):
     status, body, _ = request(server, f"api/{name}", json.dumps(fields))
     return status, json.loads(body)
 
@@ -48,7 +48,7 @@ def game(library):
 def test_only_its_own_page_with_the_secret_is_answered(serve, game):
     server = serve()
     address = urlsplit(server.root)
-    move = json.dumps({"game": "first", "seq": 1, "line": "main", "at": 0, "text": "1a"})
+    move = json.dumps({"game": "first", "seq": 1, "line": "main", "step": 0, "text": "1a"})
     assert address.hostname == "127.0.0.1"
     for path, body in [("", None), ("page.js", None), ("api/move", move)]:
         for secret in ("/", "/x/", address.path[:-2] + "/", "/%ff/"):
@@ -119,7 +119,7 @@ def test_bad_requests_are_refused_and_none_names_a_file(serve, game, tmp_path):
     assert call(server, "follow", game=file)[1]["error"].startswith("there is no game '/")
     assert call(server, "follow", game="\ud800")[0] == 400
     assert call(server, "note", game="first", seq=1, text="\ud800")[0] == 400
-    assert call(server, "move", game="first", seq=1, at=10**30, text="1a")[0] == 400
+    assert call(server, "move", game="first", seq=1, step=10**30, text="1a")[0] == 400
     assert call(server, "new", variant="freecell", deal=10**30)[0] == 400
     assert call(server, "new", variant="freecell", rules="piles=99")[0] == 400
     assert call(server, "export", game="first", format="../x")[0] == 400
@@ -149,8 +149,8 @@ def test_bad_requests_are_refused_and_none_names_a_file(serve, game, tmp_path):
     assert not game.refresh()
 
 
-def test_a_move_against_a_stale_board_is_refused(serve, game):
-    server, seen = serve(), {"game": game.id, "seq": 1, "line": "main", "at": 0}
+def test_a_move_against_a_stale_board_is_refused(serve, game, library):
+    server, seen = serve(), {"game": game.id, "seq": 1, "line": "main", "step": 0}
     game.move("1a")
     status, answer = call(server, "move", **seen, text="1b")
     assert (status, answer["error"]) == (
@@ -161,8 +161,9 @@ def test_a_move_against_a_stale_board_is_refused(serve, game):
     # Neither a note nor a line of the solver's changes the board.
     game.note("go on")
     game.add_line("solution", ["2c"], solver=True)
-    status, answer = call(server, "move", **seen | {"seq": 2, "at": 1, "known": 2}, text="1b")
-    assert (status, answer["look"], len(answer["view"]["steps"])) == (200, ["main", 2], 2)
+    status, answer = call(server, "move", **seen | {"seq": 2, "step": 1, "known": 2}, text="1b")
+    main = library.game("first").lines()[0]
+    assert (status, answer["look"], len(answer["view"]["steps"])) == (200, [main.id, 2], 2)
     assert (game.refresh(), game.board.cells[:2]) == (True, ("6S", "6D"))
 
 

@@ -122,4 +122,7 @@ onSubmit(exporter.form, () => exporter.save());
 byId("export-formats").addEventListener("change", ({ target }) =>
   exporter.update({ chosen: target.value, trouble: "", caveats: "" }),
 );
-exporter.dialog.addEventListener("close", () => exporter.dialog.open || exporter.requests.abort());
+// This event comes a little late, perhaps when the dialog is being opened again.
+exporter.dialog.addEventListener("close", () => {
+  if (exporter.offer && !exporter.dialog.open) exporter.requests.abort();
+});

@@ -24,7 +24,7 @@ function foldedFields(form) {
   return [...form.querySelectorAll("details :is(input, select)")]
     .filter(({ value }) => value.trim())
     .map((field) => {
-      const label = field.labels[0].firstChild.textContent.trim();
+      const label = field.closest("label").firstChild.textContent.trim();
       return `${label}: ${field.selectedOptions?.[0].text ?? field.value}`;
     })
     .join("; ");
