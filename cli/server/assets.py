@@ -18,7 +18,10 @@ _GAME_SCRIPTS = (
     "practice.js",
     "compare.js",
 )
-_LIBRARY_SCRIPTS = ("game_list.js", "transfer.js", "start.js")
+_LIBRARY_SCRIPTS = (
+    *("miniature.js", "library.js", "game_list.js", "stats.js", "new_game.js", "import.js"),
+    *("export.js", "start.js"),
+)
 
 
 def _own(*names: str) -> str:

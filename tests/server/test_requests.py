@@ -2,19 +2,27 @@
 
 import json
 import os
+import re
 import signal
 import socket
+import sqlite3
 import subprocess
 from contextlib import closing
 from http.client import HTTPConnection
+from importlib.resources import files
 from types import SimpleNamespace
+from typing import get_args
 from urllib.parse import quote, urlsplit
 
 import pytest
 
 from cardlog.cli.server import guard
-from cardlog.cli.server.messages import MAX_BODY
+from cardlog.cli.server.game_list import PAGE
+from cardlog.cli.server.messages import FORMATS, MAX_BODY, what_to_do
+from cardlog.engine.errors import Action, Remedy
 from cardlog.replays import audit, bundled_games, import_games
+from cardlog.replays.formats import writers
+from cardlog.replays.library.library import by_activity
 from support import CARDLOG
 
 
@@ -27,7 +35,7 @@ def request(server, path, body=None, headers=(), secret=None):
         return response.status, response.read(), response.headers
 
 
-def call(server, name, **fields):
+def call(server, name, /, **fields):
     status, body, _ = request(server, f"api/{name}", json.dumps(fields))
     return status, json.loads(body)
 
@@ -40,7 +48,7 @@ def game(library):
 def test_only_its_own_page_with_the_secret_is_answered(serve, game):
     server = serve()
     address = urlsplit(server.root)
-    move = json.dumps({"game": "first", "seq": 1, "line": "main", "at": 0, "text": "1a"})
+    move = json.dumps({"game": "first", "seq": 1, "line": "main", "step": 0, "text": "1a"})
     assert address.hostname == "127.0.0.1"
     for path, body in [("", None), ("page.js", None), ("api/move", move)]:
         for secret in ("/", "/x/", address.path[:-2] + "/", "/%ff/"):
@@ -111,10 +119,20 @@ def test_bad_requests_are_refused_and_none_names_a_file(serve, game, tmp_path):
     assert call(server, "follow", game=file)[1]["error"].startswith("there is no game '/")
     assert call(server, "follow", game="\ud800")[0] == 400
     assert call(server, "note", game="first", seq=1, text="\ud800")[0] == 400
-    assert call(server, "move", game="first", seq=1, at=10**30, text="1a")[0] == 400
+    assert call(server, "move", game="first", seq=1, step=10**30, text="1a")[0] == 400
     assert call(server, "new", variant="freecell", deal=10**30)[0] == 400
     assert call(server, "new", variant="freecell", rules="piles=99")[0] == 400
     assert call(server, "export", game="first", format="../x")[0] == 400
+    assert call(server, "new", variant="freecell", difficulty="x")[0] == 400
+    assert call(server, "describe", variant="freecell", cells=-1)[0] == 400
+    assert call(server, "export", game="first", format="gif", start=5)[0] == 400
+    for odd in (file, "\ud800", "\0"):
+        assert call(server, "example", name=odd)[0] == 400
+        assert call(server, "hide-game", game=odd, hidden=True)[0] == 400
+        assert call(server, "rename-game", game="first", name=odd)[0] == 400
+        assert call(server, "arrive", game="first", line=odd) == (200, {})
+        assert call(server, "pictures", games=[odd]) == (200, {odd: None})
+        assert call(server, "list", find=odd)[1]["total"] == 0
     assert call(server, "move", game="first", seq=1, text="12") == (
         409,
         {"error": "12 is illegal: 6S cannot go on 9C: piles build down in alternate colours."},
@@ -131,8 +149,8 @@ def test_bad_requests_are_refused_and_none_names_a_file(serve, game, tmp_path):
     assert not game.refresh()
 
 
-def test_a_move_against_a_stale_board_is_refused(serve, game):
-    server, seen = serve(), {"game": game.id, "seq": 1, "line": "main", "at": 0}
+def test_a_move_against_a_stale_board_is_refused(serve, game, library):
+    server, seen = serve(), {"game": game.id, "seq": 1, "line": "main", "step": 0}
     game.move("1a")
     status, answer = call(server, "move", **seen, text="1b")
     assert (status, answer["error"]) == (
@@ -143,8 +161,9 @@ def test_a_move_against_a_stale_board_is_refused(serve, game):
     # Neither a note nor a line of the solver's changes the board.
     game.note("go on")
     game.add_line("solution", ["2c"], solver=True)
-    status, answer = call(server, "move", **seen | {"seq": 2, "at": 1, "known": 2}, text="1b")
-    assert (status, answer["look"], len(answer["view"]["steps"])) == (200, ["main", 2], 2)
+    status, answer = call(server, "move", **seen | {"seq": 2, "step": 1, "known": 2}, text="1b")
+    main = library.game("first").lines()[0]
+    assert (status, answer["look"], len(answer["view"]["steps"])) == (200, [main.id, 2], 2)
     assert (game.refresh(), game.board.cells[:2]) == (True, ("6S", "6D"))
 
 
@@ -182,17 +201,74 @@ def test_the_list_is_paged_filtered_and_sent_only_when_it_changes(serve, library
     server = serve()
     empty = call(server, "list")[1]
     assert (empty["total"], library.path.exists()) == (0, False)
-    for number in range(1, 53):
+    for number in range(1, PAGE + 3):
         library.new("freecell" if number % 2 else "seahaven", number)
+
+    def names(**query):
+        return [row["name"] for row in call(server, "list", **query)[1]["games"]]
+
     first = call(server, "list", revision=empty["revision"])[1]
-    assert (first["total"], first["pages"], first["games"][0]["name"]) == (52, 2, "seahaven-52")
-    assert [row["games"] for row in first["stats"]] == [26, 26]
+    assert (first["total"], first["pages"], first["games"][0]["name"]) == (32, 2, "seahaven-32")
+    assert [row["games"] for row in call(server, "stats")[1]["totals"]] == [16, 16]
     assert call(server, "list", revision=first["revision"])[1] == {}
-    assert [row["deal"] for row in call(server, "list", page=7)[1]["games"]] == [2, 1]
-    assert [row["deal"] for row in call(server, "list", search="SEA 5")[1]["games"]] == [52, 50]
+    assert names(page=7) == ["seahaven-2", "freecell-1"]
+    assert names(find="SEAHAVEN-3") == ["seahaven-32", "seahaven-30"]
     call(server, "resign", game="freecell-1", seq=1)
-    lost = call(server, "list", revision=first["revision"], result="lost")[1]
-    assert [row["name"] for row in lost["games"]] == ["freecell-1"]
+    assert names(revision=first["revision"], show="lost") == ["freecell-1"]
+    assert names(show="new") == names(show="hidden") == []
+
+
+def test_an_imported_record_keeps_its_place_when_the_catalog_is_rebuilt(library, monkeypatch):
+    def at(time):
+        monkeypatch.setattr("cardlog.events.storage.repository.now", lambda: time)
+
+    at(10)
+    game = library.new("freecell", 1, name="first")
+    at(20)
+    import_games(library, bundled_games()["doublet-cell-win"], name="record")
+    at(30)
+    library.new("freecell", 2, name="last")
+    game.rename("renamed")
+    for _ in range(2):
+        listed = [(time, game.name) for time, game in by_activity(library, library.games())]
+        assert listed == [(30, "last"), (20, "record"), (10, "renamed")]
+        library.reindex()
+
+
+def test_a_chart_of_many_games_has_few_points_and_ends_at_the_win_rate(serve, library):
+    import_games(library, bundled_games()["doublet-cell-win"])
+    with library.repository().transaction():
+        for number in range(1, 250):
+            library.new("doublet-cell", number).resign()
+    [total] = call(serve(), "stats")[1]["totals"]
+    assert (len(total["history"]), total["history"][-1]) == (84, [250, total["win_rate"]])
+    assert all(rate == 1 / count for count, rate in total["history"])
+
+
+def test_a_damaged_game_has_no_picture_and_can_be_hidden(serve, game, library):
+    game.move("1a")
+    with closing(sqlite3.connect(library.path)) as other, other:
+        other.execute("UPDATE games SET events = 99")
+    server = serve()
+    assert call(server, "pictures", games=[game.id]) == (200, {game.id: None})
+    assert call(server, "hide-game", game=game.id, hidden=True) == (200, {"name": "first"})
+
+
+@pytest.mark.parametrize("action", get_args(Action))
+def test_a_remedy_names_a_command_only_where_the_page_has_no_control(action):
+    about = {"export": ("board", "file@0"), "salvage": ("first",)}
+    settings = ("variant", "deal", "cells", "house_rules", "into", "start", "jobs", "reading")
+    said = what_to_do(None, Remedy(action, about.get(action, settings)))
+    assert ("`" in said or "--" in said) == (action in ("reindex", "salvage"))
+    assert bool(said) == (action not in ("list-moves", "list-lines", "audit"))
+    page = files("cardlog.cli.server").joinpath("static")
+    markup = "".join(page.joinpath(name).read_text() for name in ("library.html", "served.html"))
+    for control in re.findall("“(.*?)”", said):
+        assert f">{control}" in markup or control in [words.title for words in FORMATS.values()]
+
+
+def test_the_page_has_words_for_every_format():
+    assert FORMATS.keys() == writers().keys()
 
 
 def test_it_signs_with_the_name_that_the_database_has_now(serve, game, library):
