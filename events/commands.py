@@ -103,14 +103,17 @@ class RenameLine:
 
 @attrs.frozen
 class DeleteLine:
-    """Take a line out of view: yours or the solver's in every copy, and another's in this one."""
+    """Take a line out of view: yours or the solver's in every copy, and another's in this one.
+
+    Your notes that no other line shows are withdrawn with it.
+    """
 
     line: str
 
 
 @attrs.frozen
 class RestoreLine:
-    """Bring back the deleted line with this label or id."""
+    """Bring back the deleted line with this label or id, and the notes that went with it here."""
 
     line: str
 

@@ -1,6 +1,7 @@
 """`decide`: from a state and a command to the events that carry it out, or a refusal."""
 
-from collections.abc import Iterable
+from bisect import bisect_left
+from collections.abc import Iterable, Iterator
 from itertools import count
 from typing import assert_never, get_args
 
@@ -211,14 +212,46 @@ def _delete_line(state: State, name: str) -> tuple[Event, ...]:
     if len(state.lines) == 1:
         raise RefusedError(f"{name} is the only line", "To put the game away, hide it.")
     events = [_discarded(state, end, restored=False) for end in ends_of(state, state.lines[name])]
-    return *events, *events_for(fold(events, state), Facts())
+    discarded = fold(events, state)
+    removal = events_for(discarded, Facts())
+    notes = _withdraw_notes(state, fold(removal, discarded), state.lines[name].tip)
+    return *events, *notes, *removal
+
+
+def _withdraw_notes(before: State, after: State, tip: int) -> Iterator[Deleted]:
+    """The writer's notes that only a deleted line showed. Unseen, they would still be exported."""
+    tree, path = after.tree, after.tree.path(tip)
+
+    def is_unseen(node: int) -> bool:
+        return not any(tree.leads_to(node, line.tip) for line in after.lines.values())
+
+    for node in path[bisect_left(path, True, key=is_unseen) :]:
+        for note in before.notes_by_node.get(node, ()):
+            if before.may_change(note.by):
+                yield Deleted(node, note.id, with_line=True)
 
 
 def _restore_line(state: State, end: LineEnd) -> tuple[Event, ...]:
     event = _discarded(state, end, restored=True)
     # Restored, the line is one more fact for this copy to show.
     back = Facts([LineReach(end.key, position_ids(state.tree)[end.tip])])
-    return event, *events_for(evolve(state, event), back)
+    events = event, *_restore_notes(state, end.tip)
+    return *events, *events_for(fold(events, state), back)
+
+
+def _restore_notes(state: State, tip: int) -> Iterator[Event]:
+    """A withdrawal holds in every copy, so these come back as new notes with their old times."""
+    on_line = [note for note in state.set_aside.values() if state.tree.leads_to(note.on, tip)]
+    writer = state.writer
+    for note in sorted(on_line, key=lambda note: note.born):
+        if state.may_change(note.by):
+            if writer != Author(note.by):
+                writer = Author(note.by)
+                yield Signed(note.by)
+            id = _new_note_id(state, note.on, note.by, note.text, note.time)
+            yield Noted(note.on, note.text, id, note.time or 0)
+    if writer != state.writer:
+        yield Signed(*state.writer)
 
 
 def _discarded(state: State, end: LineEnd, restored: bool) -> Discarded:
@@ -322,9 +355,12 @@ def _add_note(state: State, text: str, node: int, time: int | None) -> tuple[Eve
     by, there = state.writer.name, state.notes_by_node.get(node, ())
     if any((note.by, note.text) == (by, text) for note in there):
         return ()
-    ids = (id_on(state.board_at(node), seq, by, _note_text(text), time) for seq in count(state.seq))
-    id = next(id for id in ids if NoteKey(node, id, by) not in state.notes)
-    return (Noted(node, text, id, time or 0),)
+    return (Noted(node, text, _new_note_id(state, node, by, _note_text(text), time), time or 0),)
+
+
+def _new_note_id(state: State, node: int, by: str | None, text: str, time: int | None) -> str:
+    ids = (id_on(state.board_at(node), seq, by, text, time) for seq in count(state.seq))
+    return next(id for id in ids if NoteKey(node, id, by) not in state.notes)
 
 
 def _edit_note(state: State, command: EditNote) -> tuple[Event, ...]:

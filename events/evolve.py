@@ -111,10 +111,8 @@ def evolve(state: State | None, event: Event) -> State:
             return _note(state, event)
         case Edited():
             return _edit_note(state, event)
-        case Deleted(on, id):
-            note = state.writers_note(_node(state, on), id)
-            key = NoteKey.of(on, id, writer.name)
-            return replace(state, notes=state.notes.insert(note.key if note else key, None))
+        case Deleted():
+            return _delete_note(state, event)
         case Glyphed(on, glyph, version):
             _require(_node(state, on) != ROOT, "no move leads to the deal")
             given = (state.glyphs.get(on) or HashTrieMap()).insert(writer.name, (version, glyph))
@@ -375,13 +373,23 @@ def _edit_note(state: State, event: Edited) -> State:
     return state  # another's note stays as it is, and an audit reports the attempt
 
 
+def _delete_note(state: State, event: Deleted) -> State:
+    note = state.writers_note(_node(state, event.on), event.id)
+    key = note.key if note else NoteKey.of(event.on, event.id, state.writer.name)
+    if note and event.with_line:
+        set_aside = state.set_aside.insert((note.on, note.by, note.text), note)
+        state = replace(state, set_aside=set_aside)
+    return replace(state, notes=state.notes.insert(key, None))
+
+
 def _with_note(state: State, note: NoteState) -> State:
     notes = state.notes.insert(note.key, note)
     if not is_provisional(note.id):
         # A record's copy of these words is never wanted, even after the note has changed.
         copy = NoteKey(note.on, copied_note_id(state.tree, note.on, note.text), None)
         notes = notes.insert(copy, None)
-    return replace(state, notes=notes)
+    set_aside = state.set_aside.discard((note.on, note.by, note.text))
+    return replace(state, notes=notes, set_aside=set_aside)
 
 
 def copied_note_id(tree: Tree, on: int, text: str) -> str:

@@ -133,6 +133,8 @@ class State:
     hidden: HashTrieSet[LineEnd] = attrs.Factory(HashTrieSet)
     # A deleted note is None, so that no copy can bring it back.
     notes: HashTrieMap[NoteKey, NoteState | None] = attrs.Factory(HashTrieMap)
+    # The notes that went with a deleted line, by node, author and text. They are no facts.
+    set_aside: HashTrieMap[tuple[int, str | None, str], NoteState] = attrs.Factory(HashTrieMap)
     # For each node, each person's glyph with its version.
     glyphs: HashTrieMap[int, HashTrieMap[str | None, tuple[int, Glyph | None]]] = attrs.Factory(
         HashTrieMap

@@ -257,10 +257,14 @@ class Edited:
 
 @attrs.frozen
 class Deleted:
-    """A note is withdrawn, for good."""
+    """A note is withdrawn, for good.
+
+    If it went `with_line`, restoring that line in this copy writes its text again as a new note.
+    """
 
     on: int
     id: str
+    with_line: bool = False
 
 
 @attrs.frozen

@@ -15,6 +15,7 @@ from ...events import (
     Branched,
     By,
     Command,
+    Deleted,
     DeleteLine,
     DeleteNote,
     EditNote,
@@ -302,9 +303,13 @@ class Game:
         """Give a line that is yours or anonymous another name."""
         self._send(RenameLine(line, name))
 
-    def delete_line(self, line: str) -> None:
-        """Take a line out of view: yours or the solver's in every copy, and another's only here."""
-        self._send(DeleteLine(line))
+    def delete_line(self, line: str) -> int:
+        """Take a line out of view: yours or the solver's in every copy, and another's only here.
+
+        Your notes that no other line shows are withdrawn with it. Returns how many those are.
+        """
+        _, events = self._send(DeleteLine(line))
+        return sum(isinstance(event, Deleted) for event in events)
 
     def deleted_lines(self) -> list[DeletedLine]:
         """Those that `restore_line` can bring back."""
@@ -315,7 +320,10 @@ class Game:
         ]
 
     def restore_line(self, line: str) -> str:
-        """Bring back the deleted line with this label or id, and return its name."""
+        """Bring back the deleted line with this label or id, and return its name.
+
+        The notes that went with it come back, if it was deleted in this database.
+        """
         _, events = self._send(RestoreLine(line))
         return next((event.line for event in events if isinstance(event, Reached)), self.state.line)
 

@@ -67,7 +67,7 @@ FIELDS = {
     events.Hinted: (number, move),
     events.Dropped: (text, number, maybe),
     events.Edited: (number, text, text, number),
-    events.Deleted: (number, text),
+    events.Deleted: (number, text, flag),
     events.Marked: (number, number, mark, number, number, flag),
     events.Counted: (number, number),
     events.Resigned: (),

@@ -3,83 +3,20 @@
 import itertools
 import os
 import random
-from contextlib import suppress
 
 import pytest
+from random_play import change, every_position
 
-from cardlog.engine import InputError, RefusedError, legal_moves
 from cardlog.events.facts import Facts, facts
 from cardlog.events.fold import fold
 from cardlog.events.merge import log_of_facts, stance
 from cardlog.events.results import part_of
-from cardlog.replays import audit, export, review
+from cardlog.replays import audit, export
 from support import contents, send
 
 SEEDS = range(int(os.environ.get("CARDLOG_TEST_SEEDS", 20)))
 DEALS = [("doublet-cell", 4995), ("freecell", 1)]
-CHANGES = (
-    ["move"] * 9
-    + ["undo"] * 3
-    + ["switch", "note"] * 2
-    + ["redo", "branch", "rename", "edit", "delete", "graft", "add", "resign"]
-    + ["hint", "verdicts", "shown", "solver", "review", "glyph", "promote", "discard", "restore"]
-)
 WAYS = ["log", "log", "html", "reply", "reply", "into"]
-
-
-def change(chance, library, withdrawn):
-    """Do something at random. Text that is replaced or deleted goes into `withdrawn`."""
-    game = library.game()
-    # Few choices, so that copies often play the same moves.
-    moves, line = list(legal_moves(game.board))[:9:3], chance.choice(game.lines())
-    notes = [note for each in game.lines() for note in each.comments]
-    with suppress(InputError, RefusedError):
-        match chance.choice(CHANGES):
-            case "move" if moves:
-                game.move(chance.choice(moves), auto=chance.random() < 0.2)
-            case "undo":
-                game.undo(chance.randint(1, 2))
-            case "redo":
-                game.redo()
-            case "switch":
-                game.switch(game.position(line.name, chance.randint(0, line.length)))
-            case "branch":
-                game.branch(chance.choice(["idea", "try", "try-2"]))
-            case "rename":
-                game.rename_line(line.name, chance.choice(["idea", "best", "main"]))
-            case "note":
-                game.note(f"note {chance.random()}")
-            case "edit" if notes:
-                game.edit_note((note := chance.choice(notes)).id, f"edit {chance.random()}")
-                withdrawn.add(note.text)
-            case "delete" if notes:
-                game.delete_note((note := chance.choice(notes)).id)
-                withdrawn.add(note.text)
-            case "glyph":
-                game.set_glyph(chance.choice([None, "!", "??"]))
-            case "promote":
-                game.promote_line(line.name)
-            # To delete another's line is to differ from other copies on purpose.
-            case "discard" if line.by == game.player:
-                game.delete_line(line.name)
-            case "restore" if deleted := game.deleted_lines():
-                game.restore_line(chance.choice(deleted).id)
-            case "graft":
-                game.graft(game.position(line.name, line.length))
-            case "add" if moves:
-                game.add_line("aside", moves[:1])
-            case "resign" if chance.random() < 0.3:
-                game.resign()
-            case "hint" if moves:
-                game.take_hint(moves[0])
-            case "verdicts":
-                game.take_verdicts()
-            case "shown" if moves:
-                game.take_line(moves[-1:])
-            case "solver" if moves:
-                game.add_line("solution", moves[-1:], solver=True)
-            case "review" if game.start.variant == "doublet-cell" and chance.random() < 0.3:
-                review(game.position()).save()
 
 
 def tell(sender, receiver, way, line=None):
@@ -95,13 +32,6 @@ def tell_somehow(chance, sender, receiver):
     return tell(sender, receiver, chance.choice(WAYS), chance.choice(sender.game().lines()))
 
 
-def every_position(game):
-    """Each is on a line, though that may be a deleted one."""
-    state, tree = game.state, game.state.tree
-    tips = [*(line.tip for line in state.lines.values()), *(end.tip for end in state.out_of_view)]
-    return {tuple(tree.moves(node)) for tip in tips for node in tree.path(tip)}
-
-
 def found_at_random(club, chance, names):
     variant, deal = chance.choice(DEALS)
     return club(*chance.choices(names, k=chance.randint(2, 5)), variant=variant, deal=deal)
@@ -113,9 +43,10 @@ def test_copies_that_have_heard_from_each_other_agree(club, seed):
     copies = found_at_random(club, chance, [None, None, "north", "north", "south", "east"])
     for _ in range(80):
         one, other = chance.sample(copies, 2)
-        tell_somehow(chance, one, other) if chance.random() < 0.2 else change(
-            chance, one, withdrawn
-        )
+        if chance.random() < 0.2:
+            tell_somehow(chance, one, other)
+        else:
+            change(chance, one.game(), withdrawn)
     played = set().union(*(every_position(copy.game()) for copy in copies))
 
     # Either each tells each once, or one gathers and then tells the others. No round is spare.
@@ -161,7 +92,7 @@ def test_nothing_that_another_sends_changes_what_is_yours(club, seed):
     for _ in range(100):
         one, other = chance.sample(copies, 2)
         if chance.random() > 0.25:
-            change(chance, one, set())
+            change(chance, one.game(), set())
             continue
         before, stood = what_is_yours(other), other.game().position()
         was_on = other.game().state.lines[stood.line].owner
@@ -177,7 +108,10 @@ def test_the_facts_alone_give_the_results_and_their_union_has_no_order(club, see
     copies = club(None, "north", "north", variant="doublet-cell", deal=4995)
     for _ in range(60):
         one, other = chance.sample(copies, 2)
-        tell_somehow(chance, one, other) if chance.random() < 0.2 else change(chance, one, set())
+        if chance.random() < 0.2:
+            tell_somehow(chance, one, other)
+        else:
+            change(chance, one.game(), set())
     games = [copy.game() for copy in copies]
     a, b, c = known = [facts(game.state, game.times()) for game in games]
     assert (a | b) | c == c | (b | a) == a | b | c | a

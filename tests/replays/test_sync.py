@@ -11,16 +11,15 @@ from pathlib import Path
 from types import SimpleNamespace
 
 import pytest
+from random_play import change, every_position
 
-from cardlog.engine import InputError, RefusedError, legal_moves
+from cardlog.engine import InputError, legal_moves
 from cardlog.events import Moved
 from cardlog.replays import Library, audit, backup, export, export_to, import_games, rank, sync
 from cardlog.replays.sharing import sync as syncing
-from support import TESTS, contents, forge, paths, rows, tamper, win
+from support import TESTS, contents, forge, rows, tamper, win
 
 SEEDS = range(int(os.environ.get("CARDLOG_TEST_SEEDS", 4)))
-CHANGES = ["move"] * 7 + ["undo", "note"] * 3
-CHANGES += ["switch", "branch", "rename", "promote", "edit", "delete", "glyph", "hint"]
 
 
 @pytest.fixture
@@ -137,46 +136,17 @@ class Post:
 
 
 def play(chance, library, withdrawn):
-    """Do something at random. Text that is replaced or deleted goes into `withdrawn`."""
+    """Start a game, or change one."""
     games = list(library.games())
     if not games or (len(games) < 2 and chance.random() < 0.1):
         library.new("freecell", 1)
-        return
-    game = library.game(chance.choice(games).game)
-    # Few choices, so that copies often play the same moves.
-    moves, line = list(legal_moves(game.board))[:9:3], chance.choice(game.lines())
-    notes = [note for each in game.lines() for note in each.comments]
-    with suppress(InputError, RefusedError):
-        match chance.choice(CHANGES):
-            case "move" if moves:
-                game.move(chance.choice(moves))
-            case "undo":
-                game.undo(chance.randint(1, 2))
-            case "switch":
-                game.switch(game.position(line.name, chance.randint(0, line.length)))
-            case "branch":
-                game.branch(chance.choice(["idea", "try"]))
-            case "rename":
-                game.rename_line(line.name, chance.choice(["idea", "best", "main"]))
-            case "promote":
-                game.promote_line(line.name)
-            case "note":
-                game.note(f"note {chance.random()}")
-            case "edit" if notes:
-                game.edit_note((note := chance.choice(notes)).id, f"edit {chance.random()}")
-                withdrawn.add(note.text)
-            case "delete" if notes:
-                game.delete_note((note := chance.choice(notes)).id)
-                withdrawn.add(note.text)
-            case "glyph":
-                game.set_glyph(chance.choice(["!", "?", None]))
-            case "hint" if moves:
-                game.take_hint(moves[0])
+    else:
+        change(chance, library.game(chance.choice(games).game), withdrawn)
 
 
 def positions(libraries):
     games = ((one.game, each.game(one.game)) for each in libraries for one in each.games())
-    return {(id, path) for id, game in games for path in paths(game)}
+    return {(id, path) for id, game in games for path in every_position(game)}
 
 
 def live_notes(libraries):

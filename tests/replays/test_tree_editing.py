@@ -2,11 +2,12 @@
 
 from datetime import date
 from io import BytesIO
+from pathlib import Path
 
 import pytest
 
 from cardlog.engine import InputError, RefusedError
-from cardlog.replays import audit, export, only_lines, read_game
+from cardlog.replays import audit, export, only_lines, read_game, sync
 from support import contents, send, session, win
 
 NUMBER, WIN = win("doublet-cell")
@@ -62,6 +63,57 @@ def test_anothers_line_goes_only_here_and_stays_gone(pair, club):
     assert (deleted.label, deleted.by, deleted.length) == ("junk", "south", 1)
     north.game().restore_line(deleted.id)
     assert contents(north.game()) == contents(south.game())
+
+
+def notes_in(game):
+    return [(note.by, note.time, note.text) for line in game.lines() for note in line.comments]
+
+
+@pytest.mark.parametrize("line", ["idea", "junk"])
+def test_your_notes_go_with_a_deleted_line_and_come_back_with_it(pair, tmp_path, line):
+    north, south = pair
+    game, folder = north.game(), tmp_path / "club"
+    game.note("on every line", game.position(line, 0))
+    game.note("SECRET", game.position(line, 1))
+    game.delete_note(game.note("REGRETTED", game.position(line, 1)))
+    before = notes_in(game)
+    folder.mkdir()
+    sync(north, folder, game.name)
+    swap(north, south)
+
+    assert game.delete_line(line) == 1
+    sync(north, folder)
+    sent = [export(game, format) for format in ("log", "html", "csv", "text", "transcript")]
+    assert not any("SECRET" in text for text in (*sent, *map(Path.read_text, folder.iterdir())))
+    swap(north, south)
+    assert "SECRET" not in export(south.game())
+    assert {text for *_, text in notes_in(south.game())} == {"on every line", "rubbish"}
+
+    game.restore_line(line)
+    swap(north, south)
+    assert sorted(notes_in(north.game())) == sorted(notes_in(south.game())) == sorted(before)
+    assert [one.verdict for one in audit(library=north)] == ["legal"]
+
+
+def test_a_note_goes_with_the_last_line_that_shows_it_and_comes_back_once(library):
+    game = library.new("freecell", 1)
+    game.branch("one")
+    game.move("1a")
+    game.note("anonymous")
+    library.whoami("north")
+    game.branch("two")
+    game.note("signed")
+    before = notes_in(game)
+    assert [game.delete_line(line) for line in ("one", "two")] == [0, 2]
+    game.restore_line("one")
+    game.restore_line("two")
+    assert notes_in(game) == before
+
+    for note in game.position("one", 1).comments:
+        game.delete_note(note.id)
+    game.delete_line("one")
+    game.restore_line("one")
+    assert notes_in(game) == []
 
 
 def test_the_solvers_line_goes_from_every_copy_whoever_deletes_it(pair):
