@@ -19,7 +19,7 @@ class Part:
     """
 
     player: str | None
-    result: str
+    result: Status = attrs.field(converter=Status)
     takebacks: int = 0
     hints: int = 0
     borrowed: int = 0
@@ -45,7 +45,7 @@ def part_of(state: State, player: str | None, with_anonymous: bool = False) -> P
     else:
         result = Status.PLAYING
     least = min((borrowed(state, player, win) for win in wins), default=0)
-    return _counted(Part(player, str(result), borrowed=least), state, tallies, latest)
+    return _counted(Part(player, result, borrowed=least), state, tallies, latest)
 
 
 def whole_game(state: State, parts: Iterable[Part] | None = None) -> Part:
@@ -54,7 +54,7 @@ def whole_game(state: State, parts: Iterable[Part] | None = None) -> Part:
     wins = [part.borrowed for part in parts if part.result == Status.WON]
     lost = all(part.result == Status.LOST for part in parts) if parts else _is_stuck(state, ROOT)
     result = Status.WON if wins else Status.LOST if lost else Status.PLAYING
-    game = Part(None, str(result), borrowed=min(wins, default=0))
+    game = Part(None, result, borrowed=min(wins, default=0))
     return _counted(game, state, list(state.tallies.values()), Tally())
 
 

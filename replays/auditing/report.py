@@ -119,7 +119,7 @@ def with_history(report: Report, state: State) -> Report:
     return attrs.evolve(
         report,
         lines=len(state.lines),
-        result=Status(total.result),
+        result=total.result,
         undos=total.undos,
         takebacks=total.takebacks,
         hints=total.hints,

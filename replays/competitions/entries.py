@@ -62,7 +62,7 @@ def judge(
         entry = attrs.evolve(
             _entry_by(part.player, report),
             deal=deal or report.deal,
-            result=Status(part.result),
+            result=part.result,
             moves=line.singles,
             takebacks=part.takebacks,
             hints=part.hints,
@@ -120,7 +120,8 @@ def _plain_record(report: Report) -> tuple[Started, list[Attempt]] | None:
     record = recorded_line(report)
     if record is None or not record.moves or record.origin or record.solver_from is not None:
         return None
-    part = Part(record.start.player, str(report.result), moves=len(record.moves))
+    assert report.result
+    part = Part(record.start.player, report.result, hints=record.hints, moves=len(record.moves))
     line = fingerprint(record.start.board, record.moves, bool(record.automatic))
     return record.start, [Attempt(part, line)]
 
@@ -139,7 +140,7 @@ def attempts_in(state: State) -> Iterator[Attempt]:
 def no_attempt(state: State, player: str | None) -> Attempt:
     """What stands in for an attempt in a game where no person moved."""
     result = Status.LOST if state.tally(player).resigned else Status.PLAYING
-    part = Part(player, str(result), borrowed=state.tree.size)
+    part = Part(player, result, borrowed=state.tree.size)
     return Attempt(part, _fingerprint_to(state, ROOT))
 
 

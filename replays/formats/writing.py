@@ -1,6 +1,7 @@
 """How a format is written."""
 
 from collections.abc import Callable, Collection, Iterable, Iterator
+from itertools import islice, takewhile
 from pathlib import Path
 from typing import NoReturn
 
@@ -80,6 +81,46 @@ class Writer:
     @property
     def binary(self) -> bool:
         return self.write is not_text
+
+
+@attrs.frozen
+class Credit:
+    """Who played a line, as far as a format with one name and no history can say.
+
+    The solver made move `solver_from`, and all later ones count as its own. `player` is set if one
+    person played every move before that. `hints` are those of whoever played, in the whole game.
+    """
+
+    player: str | None
+    solver_from: int | None
+    hints: int
+
+    @staticmethod
+    def of(position: Position) -> "Credit":
+        state = position.game.state
+        owner, path = state.lines[position.line].owner, state.tree.path(position.node)
+        authors = (state.tree.play(node, owner)[0] for node in path)
+        people = [by.name for by in takewhile(lambda by: not by.solver, authors)]
+        names = set(people) if path else {owner.name}
+        return Credit(
+            player=next(iter(names)) if len(names) == 1 else None,
+            solver_from=len(people) + 1 if len(people) < len(path) else None,
+            hints=sum(state.tally(name).hints for name in set(people)),
+        )
+
+    def caveats(self, position: Position) -> Iterator[str]:
+        """What a reader would learn from the moves themselves, and cannot from this."""
+        for step in islice(position.steps(), 1, None):
+            if self.solver_from and step.at >= self.solver_from:
+                is_said = step.help == "solver"
+            else:
+                is_said = (step.by, step.help) == (self.player, None)
+            if not is_said:
+                yield (
+                    "this format leaves out who played each move, and with what help;"
+                    " a text record keeps that"
+                )
+                return
 
 
 def with_blank_line(text: str) -> str:

@@ -142,7 +142,7 @@ class Game:
     @property
     def result(self) -> Status:
         """Won if a person has won, and lost if all have lost, wherever the player stands."""
-        return Status(whole_game(self.state).result)
+        return whole_game(self.state).result
 
     @property
     def players(self) -> list[Part]:

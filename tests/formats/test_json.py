@@ -191,6 +191,7 @@ def test_the_reader_and_the_schema_refuse_alike(audit, game, said):
         ('"deal"', '"deal": 2, "deal"', "appears twice"),
         ('"deal"', '"player": "\\ud800", "deal"', "not valid Unicode"),
         ('"deal"', '"solver_from": 3, "deal"', "there are 2 moves"),
+        ('"deal"', '"hints": -1, "deal"', "'hints' cannot be -1"),
         ('"from"', '"form"', "Did you mean from?"),
         ('"', "'", "double quotes"),
         ("]", ",]", "not valid JSON"),
@@ -240,7 +241,8 @@ def test_the_player_is_not_credited_with_the_solvers_moves(audit):
     assert export(report.game(), "json") == text
 
     game.move(*moves[3:])
-    assert json.loads(export(game, "json"))["solver_from"] == 4
+    report = audit(export(game, "json"))
+    assert (report.player, report.result, report.hints) == ("north", "won", len(moves) - 3)
 
 
 def test_nor_with_another_persons():

@@ -107,6 +107,13 @@ def test_automatic_moves_are_left_out_in_writing(audit):
     assert standard.write(audit(f"#1\n{OPENING}").game().position()) == f"#1\n{OPENING}\n"
 
 
+def test_the_header_says_what_help_there_was(audit):
+    text = f"#1 north (solver from move 2) (hints taken: 1)\n{OPENING}\n"
+    report = audit(text)
+    assert (report.solver, report.hints, report.game().position(at=0).notes) == (True, 1, ())
+    assert standard.write(report.game().position()) == text
+
+
 def test_a_game_that_leaves_an_ace_out_says_so(audit):
     game = text_game(audit, OPENING)
     written = standard.write(game.position())

@@ -6,7 +6,7 @@ from pathlib import Path
 
 import pytest
 
-from cardlog.engine import RefusedError, deal, decide, play
+from cardlog.engine import RefusedError, deal, decide, expand, play
 from cardlog.events import Branched, Forked, Moved, Renamed, Signed, Started, Switched, Undone
 from cardlog.events.storage.failures import failure
 from cardlog.replays import (
@@ -16,6 +16,7 @@ from cardlog.replays import (
     export,
     export_to,
     import_games,
+    rank,
     read_game,
     read_log,
     review,
@@ -379,3 +380,30 @@ def test_a_log_with_a_move_on_no_line_or_a_huge_name_is_refused(tmp_path):
     for rule, log in logs.items():
         (tmp_path / "log").write_text(forge(log))
         assert next(audit(tmp_path / "log")).fault.rule == rule
+
+
+@pytest.mark.parametrize("format", ["log", "html", "text", "reply", "json", "standard"])
+def test_no_export_makes_an_unaided_win_of_the_solvers_line_or_of_hints(library, tmp_path, format):
+    def ranked(position):
+        export_to(position, file := tmp_path / "entry", format, overwrite=True)
+        standings = rank(file, variant="freecell", deals=[number])
+        return [sum(row.wins for row in standings), sum(row.unaided for row in standings)]
+
+    # Card by card, since standard notation cannot give the length of a run.
+    number, words = win("freecell")
+    board, moves = deal("freecell", number), []
+    for word in words:
+        moves += expand(board, decide(board, word))
+        board = play(board, word)
+    library.whoami("north")
+    game = library.new("freecell", number)
+    for own in (0, 3):
+        game.move(*moves[:own])
+        line = game.add_line("solution", moves[own:], solver=True)
+        assert ranked(game.position(line, len(moves))) == [0, 0]
+    assert ranked(game.move(*moves[3:]).position) == [1, 0]
+
+    game = library.new("freecell", number)
+    game.take_hint(moves[0])
+    assert ranked(game.move(*moves).position) == [1, 0]
+    assert ranked(library.new("freecell", number).move(*moves).position) == [1, 1]

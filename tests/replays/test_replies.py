@@ -123,7 +123,6 @@ def test_a_changed_reply_says_so_and_is_still_judged(south, tmp_path):
     "damage",
     [
         lambda reply: re.sub("Details:.*\n", "", reply, count=1),
-        lambda reply: reply.replace("Details: ", "Details: !", 1),
         lambda reply: reply.replace("Result: playing\n", ""),
         lambda reply: reply.partition(" 1h")[0],
     ],
@@ -144,6 +143,31 @@ def test_editing_a_reply_gives_nobody_the_solvers_win(library, tmp_path):
         reply = export(game.position(game.add_line("solution", moves, solver=True)), "reply")
         paste(friend, reply.replace("Result: won\n", ""), tmp_path)
         assert (friend.game().result, friend.game().lines()[1].solver) == ("playing", True)
+
+
+@pytest.mark.parametrize(
+    "damage",
+    [
+        lambda reply: reply.replace("Details: ", "Details: !", 1),
+        lambda reply: re.sub("(Details: .{20}).{8}", r"\1", reply, count=1),
+        lambda reply: reply.replace("\n6h 2a", "\n6h 2b"),
+        lambda reply: reply.replace("Player: south (UK)", "Player: east") + "3b\n",
+    ],
+    ids=["garbled", "shortened", "a move changed", "carried on by another"],
+)
+def test_a_reply_that_no_longer_says_who_played_is_refused(south, library, tmp_path, damage):
+    text, before = damage(export(south.game(), "reply")), library.game().events
+    imported = paste(library, text, tmp_path)
+    assert (imported.report.verdict, library.game().events) == ("unreadable", before)
+    assert "who played what" in imported.error.message
+    assert paste(library, re.sub("Details:.*\n", "", text, count=1), tmp_path).outcome == "merged"
+
+
+def test_you_may_change_a_move_in_a_reply_of_your_own_unaided_play(library, tmp_path):
+    library.whoami("north")
+    reply = export(library.new("freecell", 1).move("1a 2b").position, "reply")
+    imported = paste(library, reply.replace("1a 2b", "1a 2c"), tmp_path)
+    assert (imported.outcome, imported.report.player, imported.moves) == ("merged", "north", 1)
 
 
 @pytest.mark.parametrize("format", ["log", "reply"])

@@ -8,6 +8,8 @@ from difflib import get_close_matches
 from itertools import accumulate, takewhile
 from typing import Any, TypeVar
 
+import attrs
+
 from ....engine import VARIANTS, Board, Card, InputError, Move, Place, Suit, write_move
 from ....engine.cards import KING
 from ....engine.house_rules import with_house_rules
@@ -15,7 +17,7 @@ from ....engine.notation import ByPlace
 from ....engine.variants import find_variant
 from ....engine.wording import plural, quote
 from ....events.chain.codec import foundations_by_suit
-from ....events.limits import MAX_LINE, check_text
+from ....events.limits import MAX_EVENTS, MAX_LINE, check_text
 from ....events.opening import house_rules
 from ...games.findings import Check, Fault
 from ...games.game import Position
@@ -23,7 +25,7 @@ from ...read_options import ReadOptions
 from ..format import FileLine, Format, at_line, malformed, too_large
 from ..remarks import is_notation
 from ..words import DECORATION, skip_title
-from ..writing import Contents, Writer, left_out
+from ..writing import Contents, Credit, Writer, left_out
 from ..written import WrittenBoard, WrittenGame
 
 T = TypeVar("T")
@@ -120,7 +122,8 @@ def _without_repeats(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
 
 def _game(found: dict[str, Any], line: int | None) -> WrittenGame:
     is_position = "at" in found and "piles" in found
-    others = _other_keys(found, KEYS, _POSITION_EXTRAS if is_position else ())
+    # `hints` is not among the keys that a slip may mean: an app's own `points` would pass for one.
+    others = _other_keys(found, KEYS, ("hints", *(_POSITION_EXTRAS if is_position else ())))
     if is_position:
         others = []
     elif "moves" not in found and (lists := [key for key in others if type(found[key]) is list]):
@@ -146,6 +149,9 @@ def _game(found: dict[str, Any], line: int | None) -> WrittenGame:
             moves = plural(len(game.moves), "move")
             raise InputError(f"'solver_from' is {_shown(first)}, but there are {moves}, from 1")
         game.solver_from = first - 1
+    game.hints = _field(found, "hints", int) or 0
+    if not 0 <= game.hints <= MAX_EVENTS:
+        raise InputError(f"'hints' cannot be {_shown(game.hints)}", "It counts the hints taken.")
     if ignored:
         names = ", ".join(map(quote, sorted(ignored)[:10]))
         game.warnings.append(f"{plural(len(ignored), 'unknown key')} ignored: {names}")
@@ -267,8 +273,7 @@ def write(position: Position) -> str:
         found["deal"] = start.deal
         if start.board.rules.cells != VARIANTS[start.variant].rules.cells:
             found["cells"] = start.board.rules.cells
-    player, solver_from = _credit(position)
-    optional = {"house_rules": house_rules(start), "player": player, "solver_from": solver_from}
+    optional = {"house_rules": house_rules(start), **attrs.asdict(Credit.of(position))}
     found |= {key: value for key, value in optional.items() if value}
     boards = (step.board for step in position.steps())
     found["moves"] = list(map(write_move, boards, position.moves))
@@ -280,30 +285,9 @@ def _board(board: Board) -> dict[str, object]:
     return {"piles": board.piles, "cells": board.cells, "foundations": home}
 
 
-def _credit(position: Position) -> tuple[str | None, int | None]:
-    """Who played every move before the solver's first, if one person did; and that first move."""
-    people: set[str | None] = set()
-    solver_from = None
-    for step in position.steps():
-        if step.help == "solver":
-            solver_from = step.at
-            break
-        if step.at:
-            people.add(step.by)
-    if not position.at:
-        people.add(position.game.start.player)
-    return people.pop() if len(people) == 1 else None, solver_from
-
-
 def _caveats(position: Position) -> Iterator[str]:
     yield from left_out(position, ("player",), 0)
-    player, solver_from = _credit(position)
-    for step in position.steps():
-        by_solver = solver_from is not None and step.at >= solver_from
-        as_written = step.help == "solver" if by_solver else (step.by, step.help) == (player, None)
-        if step.at and not as_written:
-            yield "json cannot say who played each of these moves, and with what help; a log can"
-            return
+    yield from Credit.of(position).caveats(position)
 
 
 FORMATS = (

@@ -12,12 +12,8 @@ from ..headers import header, read_header
 from ..remarks import without_sign_off
 from ..writing import Contents, Writer
 from ..written import WrittenGame
-from .reply_details import (
-    Details,
-    unpack,
-    unwrap,
-)
-from .reply_log import as_reply, reply_caveats, write_reply
+from .reply_details import Details, unpack, unwrap
+from .reply_log import as_reply, reply_caveats, without_credit, write_reply
 from .text import parse_text
 
 _ID = f"[0-9a-f]{{{ID_LENGTH}}}"
@@ -45,7 +41,7 @@ def _parse(rows: Sequence[FileLine], options: ReadOptions) -> WrittenGame:
         record.append((number, "" if is_ours else text))
     game, label = named.get("game", "").lower(), named.get("line") or MAIN
     if "details" in named:
-        warnings = ["the reply's Details: is damaged, so all of it is taken as its Player:'s"]
+        raise without_credit("is damaged", rows[0][0])
     if details and warnings and not re.fullmatch(_ID, game):
         hint = "Either one can be undone, but not both. Ask for it again."
         raise malformed("this reply was both wrapped and changed", rows[0][0], hint=hint)
@@ -77,7 +73,9 @@ def _as_written(rows: Sequence[FileLine]) -> tuple[Sequence[FileLine], Details |
         return rows, None, []
     details, first = unpack("".join(found[1].split())), rows[0][0]
     before, after = text[: found.start()], text[found.end() :]
-    if details and (restored := unwrap(before[top.start() :] + after, details)):
+    if details is None:
+        raise without_credit("is damaged", first)
+    if restored := unwrap(before[top.start() :] + after, details):
         written, rest = restored
         first += text.count("\n", 0, top.start()) + 1  # as if Details: still had its line
         return list(enumerate((written + rest.lstrip()).split("\n"), first)), details, []

@@ -31,7 +31,7 @@ from ....events.names import MAIN, check_name, check_player, is_provisional, pro
 from ....events.state import MAIN_ID, LineKey
 from ....events.tree import ROOT, Author
 from ....events.upcast import line_id
-from ...auditing.report import Report, with_history
+from ...auditing.report import RecordError, Report, with_history
 from ...games.game import Game, Position
 from .. import writers
 from ..format import malformed
@@ -115,7 +115,10 @@ def as_reply(
         check_name(label)
         if details and changed:
             details = _with_player_settled(details, report.player)
-        details = details and _fitted(details, end)
+        fitted = details and _fitted(details, end)
+        if details and not fitted and not _is_unaided_play_of(report.player, details):
+            raise without_credit("is of other moves", line)
+        details = fitted
         reply = _Reply(end, label, details, changed)
         # Through the codec, which holds every value to its limits.
         events = [decode(*encode(event)) for event in reply.log()]
@@ -133,6 +136,20 @@ def as_reply(
         return report
     warning = f"its Details: say that {quote(reply.sender or '')} played, whatever its Player: says"
     return attrs.evolve(report, player=reply.sender, warnings=(*report.warnings, warning))
+
+
+def without_credit(problem: str, line: int) -> RecordError:
+    """To give all the moves to `Player:` might give them the solver's win, or a friend's."""
+    return malformed(
+        f"this reply's Details: {problem}, so it does not say who played what",
+        line,
+        hint="Ask for it again. Or take out Details:, and every move counts as its Player:'s.",
+    )
+
+
+def _is_unaided_play_of(player: str | None, details: Details) -> bool:
+    _, hints, _ = details.tally
+    return details.authors == ((player, False),) and not hints
 
 
 def _with_player_settled(details: Details, player: str | None) -> Details:

@@ -38,7 +38,7 @@ from ..words import (
     skip_title,
     surely_cards,
 )
-from ..writing import Contents, Writer, left_out, with_blank_line
+from ..writing import Contents, Credit, Writer, left_out, with_blank_line
 from ..written import WrittenGame
 from .readings import CONVENTIONS, EVERY_MOVE, USUAL_CONVENTIONS, Convention, standard_readings
 
@@ -54,6 +54,8 @@ _RESPELLINGS = (
 _FCPRO_CELLS = re.compile(r"\bnumfcs ?[=:] ?([0-9]{1,4})\b", re.I)
 _MORE_DIGITS = re.compile(r"[.' ][0-9]{3}(?!\w)")
 _ALL_WRITTEN = "every move written"
+_SOLVER = re.compile(r"solver from move ([1-9][0-9]{0,5})", re.I)
+_HINTS = re.compile(r"hints taken: ?([0-9]{1,6})", re.I)
 _REMARK = re.compile(r"\(([^()]*)\)|\b(attempt\b[^()]*)", re.I)
 _PADDING = " \t,;:-\u2013\u2014"
 _LONGEST_HEADER = 1000
@@ -102,8 +104,15 @@ def _header(line: int, text: str) -> _Header:
     # A name such as Ed spells a move too, but has no digit.
     if words and all(map(as_move, words[-2:])) and not "".join(words[-2:]).isalpha():
         raise malformed("there are moves on the header's line", line, hint="Start them below it.")
-    kept = tuple(remark for remark in remarks if remark not in ("", _ALL_WRITTEN))
-    return _Header(game, kept, _ALL_WRITTEN in remarks)
+    notes = []
+    for remark in remarks:
+        if solver := _SOLVER.fullmatch(remark):
+            game.solver_from = int(solver[1]) - 1
+        elif hints := _HINTS.fullmatch(remark):
+            game.hints = int(hints[1])
+        elif remark not in ("", _ALL_WRITTEN):
+            notes.append(remark)
+    return _Header(game, tuple(notes), _ALL_WRITTEN in remarks)
 
 
 def _parse(rows: Sequence[FileLine], options: ReadOptions) -> WrittenGame:
@@ -163,13 +172,15 @@ def _cannot(why: str) -> RefusedError:
 
 
 def _write_header(position: Position) -> str:
-    """The deal and the cells, with the player and each of the deal's notes that reads back."""
-    start = position.game.start
+    """The deal, the cells and any help, with the player and the deal's notes that read back."""
+    start, credit = position.game.start, Credit.of(position)
     cells = start.board.rules.cells
-    count = [] if cells == 4 else [f"({plural(cells, 'freecell')})"]
+    always = [] if cells == 4 else [plural(cells, "freecell")]
+    always += [f"solver from move {credit.solver_from}"] if credit.solver_from else []
+    always += [f"hints taken: {credit.hints}"] if credit.hints else []
 
     def spelt(player: str | None, remarks: tuple[str, ...]) -> str | None:
-        parts = [f"#{start.deal}", player, *(f"({remark})" for remark in remarks), *count]
+        parts = [f"#{start.deal}", player, *(f"({remark})" for remark in (*remarks, *always))]
         text = " ".join(filter(None, parts))
         with suppress(RecordError):
             # Room is left for the one remark that `write` may add.
@@ -181,8 +192,7 @@ def _write_header(position: Position) -> str:
                 return text
         return None
 
-    player = _sole_player(position)
-    player = player if spelt(player, ()) else None
+    player = credit.player if spelt(credit.player, ()) else None
     kept: tuple[str, ...] = ()
     notes = (note.text for note in position.seek(0).comments if player in (None, note.by))
     for note in dict.fromkeys(notes):
@@ -193,20 +203,10 @@ def _write_header(position: Position) -> str:
     return text
 
 
-def _sole_player(position: Position) -> str | None:
-    """The line's owner, if they played each move. The header can name no more than one."""
-    state = position.game.state
-    owner, nodes = state.lines[position.line].owner, state.tree.path(position.node)
-    played = not owner.solver and all(owner in state.tree.plays(node) for node in nodes)
-    return owner.name if played else None
-
-
 def _caveats(position: Position) -> Iterator[str]:
     header = _header(1, _write_header(position))
     yield from left_out(position, ["player"] if header.game.player else [], len(header.remarks))
-    owner = position.game.state.lines[position.line].owner.name
-    if any(step.help or (step.at and step.by != owner) for step in position.steps()):
-        yield "this format leaves out who played what, and with what help; a text record keeps that"
+    yield from Credit.of(position).caveats(position)
 
 
 def _contents(position: Position) -> Contents:
