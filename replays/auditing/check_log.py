@@ -70,10 +70,10 @@ def check_log(
     except BrokenChainError as error:
         fault = Fault(Check.BROKEN_CHAIN, error.message, line=line_of(len(sound) + 1))
     except BadEventError as error:
-        line = line_of(len(sound) + 1)
+        lineno = line_of(len(sound) + 1)
         verdict, fault = (
             "unreadable",
-            Fault(Check.MALFORMED, error.message, None, line, None, error.hint),
+            Fault(Check.MALFORMED, error.message, None, lineno, None, error.hint),
         )
 
     events = list(upcast(events, lambda: [entry.time for entry in sound]))

@@ -62,8 +62,8 @@ class Referee:
         if not fault or fault.line:
             return fault
         number = fault.move or self.written + 1
-        line, column = self._locate(number - 1)
-        return attrs.evolve(fault, move=number, line=line, column=column, board=self.board)
+        lineno, column = self._locate(number - 1)
+        return attrs.evolve(fault, move=number, line=lineno, column=column, board=self.board)
 
     def _play(self, moves: Iterable[Playable]) -> Fault | None:
         scratch, record, apply = self.scratch, self.moves.append, self.scratch.apply
@@ -84,14 +84,14 @@ class Referee:
             apply((move,))
         return None
 
-    def check_result(self, claimed: Status, line: int) -> Fault | None:
+    def check_result(self, claimed: Status, lineno: int) -> Fault | None:
         actual = status(self.board)
         if claimed is actual:
             return None
         state = "still being played" if actual is Status.PLAYING else actual
         moves = plural(self.written, "move")
         message = f"the record says {claimed}, but after {moves} the game is {state}"
-        return Fault(Check.FALSE_RESULT, message, line=line, board=self.board)
+        return Fault(Check.FALSE_RESULT, message, line=lineno, board=self.board)
 
 
 def refused(board: Board, request: Request | Move, refusal: Refusal) -> Fault:

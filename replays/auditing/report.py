@@ -34,9 +34,9 @@ def verdict_on(fault: Fault | None) -> AuditVerdict:
     return "legal" if fault is None else "illegal" if fault.accuses else "unreadable"
 
 
-def too_many_events(line: int | None = None) -> RecordError:
+def too_many_events(lineno: int | None = None) -> RecordError:
     message = f"a game holds at most {MAX_EVENTS:,} events"
-    return RecordError(Fault(Check.TOO_LARGE, message, line=line))
+    return RecordError(Fault(Check.TOO_LARGE, message, line=lineno))
 
 
 @attrs.frozen(kw_only=True)

@@ -39,7 +39,7 @@ class Format:
     # A log leaves nothing to be guessed, so its format gives the log's audit instead.
     parse: Callable[[Sequence[FileLine], ReadOptions], WrittenGame | Report]
     # Asked of a file's first lines.
-    recognises: Callable[[Sequence[str]], bool] = lambda head: False
+    recognises: Callable[[Sequence[str]], bool] = lambda first_lines: False
     # For a binary format, a pattern of its first bytes. Its one line has a character for each byte.
     signature: bytes | None = None
     # It recognises so little that a remark in a mail may pass for it.
@@ -97,27 +97,27 @@ def split_at(
 
 def malformed(
     message: str,
-    line: int | None = None,
+    lineno: int | None = None,
     column: int | None = None,
     hint: str | None = None,
     remedy: Remedy | None = None,
 ) -> RecordError:
     return RecordError(
-        Fault(Check.MALFORMED, message, line=line, column=column, hint=hint, remedy=remedy)
+        Fault(Check.MALFORMED, message, line=lineno, column=column, hint=hint, remedy=remedy)
     )
 
 
 @contextmanager
-def at_line(line: int | None) -> Iterator[None]:
+def at_line(lineno: int | None) -> Iterator[None]:
     """Turn the engine's complaints about a value into a fault on this line."""
     try:
         yield
     except InputError as error:
-        raise malformed(error.message, line, hint=error.hint) from None
+        raise malformed(error.message, lineno, hint=error.hint) from None
 
 
-def too_large(limit: str, line: int | None = None) -> RecordError:
-    return RecordError(Fault(Check.TOO_LARGE, limit, line=line))
+def too_large(limit: str, lineno: int | None = None) -> RecordError:
+    return RecordError(Fault(Check.TOO_LARGE, limit, line=lineno))
 
 
 def unsupported(kind: str) -> RecordError:

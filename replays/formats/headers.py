@@ -60,24 +60,24 @@ def known_key(text: str) -> str | None:
     return found[0] if found and is_known(*found) else None
 
 
-def take_header(game: WrittenGame, line: int, key: str, value: str) -> None:
+def take_header(game: WrittenGame, lineno: int, key: str, value: str) -> None:
     """Put the value of a known header into the game."""
     value = read_header(value)
-    with at_line(line):
+    with at_line(lineno):
         check_text(value)
         if key == "variant":
             game.variant = find_variant(value)
         elif key == "cells":
-            game.cells = _number(key, value, line)
+            game.cells = _number(key, value, lineno)
             VARIANTS["freecell"].with_cells(game.cells)
         elif key == "rules":
             game.house_rules = _house_rules(value.rstrip("."))
         elif key == "deal":
-            game.deal, game.deal_line = _number(key, value, line), line
+            game.deal, game.deal_line = _number(key, value, lineno), lineno
         elif key == "result":
-            game.result = _result(value, line), line
+            game.result = _result(value, lineno), lineno
         elif key == "solver":
-            game.solver_from = _solver_from(value, line)
+            game.solver_from = _solver_from(value, lineno)
         else:
             setattr(game, key, value or None)
 
@@ -89,26 +89,26 @@ def _house_rules(value: str) -> dict[str, str]:
     return parse_house_rules(_NEXT_RULE.split(value))
 
 
-def _number(key: str, value: str, line: int) -> int:
+def _number(key: str, value: str, lineno: int) -> int:
     if match := _NUMBER.fullmatch(value):
         return int(re.sub("[, ]", "", match[1]))
     hint = f"Write a whole number, as in {key.title()}: 4."
-    raise malformed(f"cannot read {quote(value)} as a number", line, hint=hint)
+    raise malformed(f"cannot read {quote(value)} as a number", lineno, hint=hint)
 
 
-def _result(value: str, line: int) -> Status:
+def _result(value: str, lineno: int) -> Status:
     if value.lower() in set(Status):
         return Status(value.lower())
     hint = "A result is won, lost or playing."
-    raise malformed(f"cannot read {quote(value)} as a result", line, hint=hint)
+    raise malformed(f"cannot read {quote(value)} as a result", lineno, hint=hint)
 
 
-def _solver_from(value: str, line: int) -> int | None:
+def _solver_from(value: str, lineno: int) -> int | None:
     match = _SOLVER.match(value)
     if not match or not (match[1] or match[2]):
         return None
     if (first := int(match[2] or 1)) < 1:
-        raise malformed("there is no move 0", line, hint="Moves are counted from 1.")
+        raise malformed("there is no move 0", lineno, hint="Moves are counted from 1.")
     return first - 1
 
 

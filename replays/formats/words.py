@@ -86,14 +86,14 @@ def deal_in_title(rows: Iterable[FileLine]) -> int | None:
 
 def skip_title(rows: Sequence[FileLine]) -> list[str]:
     """What to say of the lines above a record. They may be anything but moves or cards."""
-    for line, text in _worded(rows):
+    for lineno, text in _worded(rows):
         # A lone number is a title more often than a move.
         word = text.strip(" \t,")
         named = word.isalpha() and word.istitle()  # Ed or Al
         if (holds_moves(text) or holds_cards(text)) and not (text.strip().isdigit() or named):
             raise malformed(
                 f"{quote(text.strip())} stands above the start of the record",
-                line,
+                lineno,
                 hint="Put the header first, then the board or the moves.",
             )
     return as_title(rows)
@@ -107,7 +107,7 @@ def as_title(rows: Sequence[FileLine]) -> list[str]:
     titles = _worded(rows)
     if len(titles) > 1:
         return [f"lines {titles[0][0]}-{titles[-1][0]} are a title"]
-    return [f"line {line} is a title" for line, _ in titles]
+    return [f"line {lineno} is a title" for lineno, _ in titles]
 
 
 class WrittenMoves:
@@ -126,7 +126,7 @@ class WrittenMoves:
         variation._numbered, variation._moves_before = self._numbered, moves_before
         return variation
 
-    def add(self, line: int, text: str, offset: int = 0) -> None:
+    def add(self, lineno: int, text: str, offset: int = 0) -> None:
         """Take the moves in a piece of a line that starts `offset` characters in."""
         if _NOT_ONLY_SPACES.search(text):
             kept = self._without_numbers(list(_MOVE.finditer(text)))
@@ -136,10 +136,10 @@ class WrittenMoves:
         if not found or (len(found) == 1 and DECORATION.match(text)):
             return
         self._firsts.append(len(self.words))
-        self._pieces.append((line, offset, text, starts))
+        self._pieces.append((lineno, offset, text, starts))
         self.words += found
         if len(self.words) >= MAX_EVENTS:
-            raise too_many_events(line)
+            raise too_many_events(lineno)
 
     def _without_numbers(self, matches: list[re.Match[str]]) -> list[re.Match[str]]:
         """`13.` could be a move with a full stop. Out of place, it stays, to be refused."""
@@ -158,6 +158,6 @@ class WrittenMoves:
     def locate(self, index: int) -> tuple[int, int]:
         """The line and column of a word."""
         piece = bisect_right(self._firsts, index) - 1
-        line, offset, text, starts = self._pieces[piece]
+        lineno, offset, text, starts = self._pieces[piece]
         starts = starts or [match.start() for match in WORD.finditer(text)]
-        return line, offset + starts[index - self._firsts[piece]] + 1
+        return lineno, offset + starts[index - self._firsts[piece]] + 1

@@ -44,14 +44,14 @@ def parse_ref(text: str) -> RefParts:
     """
     at = line = None
     if "@" in text and not as_file(text):
-        head, _, tail = text.rpartition("@")
-        if "/" not in tail and "\\" not in tail:
-            text, at = head, tail
+        before, _, after = text.rpartition("@")
+        if "/" not in after and "\\" not in after:
+            text, at = before, after
     drive = _DRIVE.match(text)
     if ":" in text[drive.end() if drive else 0 :] and not as_file(text):
-        head, _, tail = text.rpartition(":")
-        if "/" not in tail:
-            text, line = head, tail if tail or at is None else None
+        before, _, after = text.rpartition(":")
+        if "/" not in after:
+            text, line = before, after if after or at is None else None
     return RefParts(text, line, at)
 
 

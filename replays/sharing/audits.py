@@ -58,7 +58,7 @@ def _then_the_file(library: Library, reports: Iterator[Report]) -> Iterator[Repo
 
 def _reports(found: Iterable[Target], options: ReadOptions, jobs: int) -> Iterator[Report]:
     if jobs == 1:
-        return (audit_target(source, options) for source in found)
+        return (audit_target(target, options) for target in found)
     # A worker could not read the board again if it came down a pipe.
     handed = pipeline.with_board_read(options)
     batches = in_order(partial(_audit_all, options=handed), _batches(found), jobs)
@@ -68,12 +68,12 @@ def _reports(found: Iterable[Target], options: ReadOptions, jobs: int) -> Iterat
 def _batches(found: Iterable[Target]) -> Iterator[list[Target]]:
     batch: list[Target] = []
     lines = 0
-    for source in found:
-        batch.append(source)
-        if isinstance(source, StoredRows):
-            lines += len(source.entries)
-        elif isinstance(source, Record):
-            lines += len(source.rows)
+    for target in found:
+        batch.append(target)
+        if isinstance(target, StoredRows):
+            lines += len(target.entries)
+        elif isinstance(target, Record):
+            lines += len(target.rows)
         if lines >= _BATCH_LINES or len(batch) >= _BATCH_GAMES:
             yield batch
             batch, lines = [], 0
@@ -82,4 +82,4 @@ def _batches(found: Iterable[Target]) -> Iterator[list[Target]]:
 
 
 def _audit_all(batch: list[Target], options: ReadOptions) -> list[Report]:
-    return [attrs.evolve(audit_target(source, options), content=None) for source in batch]
+    return [attrs.evolve(audit_target(target, options), content=None) for target in batch]

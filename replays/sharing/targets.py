@@ -91,27 +91,27 @@ def stored(library: Library, summary: Summary) -> StoredRows:
 
 
 def audit_target(
-    source: Target, options: ReadOptions, salvage: bool = False, *, may_differ: bool = False
+    found: Target, options: ReadOptions, salvage: bool = False, *, may_differ: bool = False
 ) -> Report:
     """Audit one game. One that contradicts the options is refused, unless it `may_differ`."""
-    if isinstance(source, Report):
-        return source
-    if isinstance(source, Record):
-        return pipeline.audit_record(source, options, may_differ=may_differ)
-    summary = source.summary
+    if isinstance(found, Report):
+        return found
+    if isinstance(found, Record):
+        return pipeline.audit_record(found, options, may_differ=may_differ)
+    summary = found.summary
 
     def ending(sound: list[Entry]) -> Fault | None:
         message = f"the events after {len(sound):,} are gone or unreadable"
-        if source.torn and len(sound) == summary.events > 0:
+        if found.torn and len(sound) == summary.events > 0:
             message = "its events are whole, but lie behind a damaged page"
-        elif not source.torn and len(sound) >= summary.events:
+        elif not found.torn and len(sound) >= summary.events:
             return None
         return Fault(Check.CUT_OFF, message, remedy=Remedy("salvage", (summary.name,)))
 
-    report = check_log(summary.game, summary.name, source.entries, ending=ending, salvage=salvage)
+    report = check_log(summary.game, summary.name, found.entries, ending=ending, salvage=salvage)
     warnings = report.warnings
     listed = (summary.variant, summary.deal, summary.status, summary.moves)
-    up_to_date = not (report.fault or salvage) and len(source.entries) == summary.events
+    up_to_date = not (report.fault or salvage) and len(found.entries) == summary.events
     if up_to_date and listed != (report.variant, report.deal, report.status, report.moves):
         warnings += ("the list of games is wrong about this one, until the database is reindexed",)
     if not may_differ:

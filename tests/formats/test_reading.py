@@ -15,7 +15,7 @@ from cardlog.replays import export
 from cardlog.replays.formats import formats
 from cardlog.replays.formats.boards.board import board_lines
 from cardlog.replays.formats.native.log_lines import write_log
-from cardlog.replays.formats.reading.lines import RawFile, numbered_lines
+from cardlog.replays.formats.reading.decoding import RawFile, numbered_lines
 from cardlog.replays.formats.reading.pipeline import (
     audit_record,
     check_options,

@@ -74,11 +74,11 @@ def write(position: Position) -> str:
 
 def _parse(shape: str | None, rows: Sequence[FileLine], options: ReadOptions) -> WrittenGame:
     game, cards = WrittenGame(), []
-    for line, text in rows:
+    for lineno, text in rows:
         if known_key(text) in RULE_KEYS and (found := header(text)):
-            take_header(game, line, *found)
+            take_header(game, lineno, *found)
         else:
-            cards.append((line, text))
+            cards.append((lineno, text))
     layout = game.layout = parse_board(cards, game.expected_variant(options), shape)
     game.claimed_deal = deal_in_title(row for row in rows if row[0] < (layout.line or 0))
     return game
@@ -124,30 +124,30 @@ def labelled_board(rows: Sequence[FileLine]) -> WrittenBoard:
 
 def take_labelled(layout: WrittenBoard, row: FileLine) -> bool:
     """Add a line to the board, if it is the foundations, the cells or a pile with its colon."""
-    line, text = row
+    lineno, text = row
     if match := PILE.match(text):
-        layout.piles.append(cards_in(line, text, match.end()))
+        layout.piles.append(cards_in(lineno, text, match.end()))
     elif match := FOUNDATIONS.match(text):
-        _label_once(layout, "foundations", line)
-        layout.home += foundations_in(line, text, match.end())
+        _label_once(layout, "foundations", lineno)
+        layout.home += foundations_in(lineno, text, match.end())
     elif match := FREECELLS.match(text):
-        _label_once(layout, "cells", line)
-        _take_cells(layout, line, text, match.end())
+        _label_once(layout, "cells", lineno)
+        _take_cells(layout, lineno, text, match.end())
     else:
         return False
-    layout.line = layout.line or line
+    layout.line = layout.line or lineno
     return True
 
 
-def _label_once(layout: WrittenBoard, what: str, line: int) -> None:
+def _label_once(layout: WrittenBoard, what: str, lineno: int) -> None:
     if what in layout.labelled:
-        raise malformed(f"the {what} are given twice", line, hint="A board has one such line.")
+        raise malformed(f"the {what} are given twice", lineno, hint="A board has one such line.")
     layout.labelled.add(what)
 
 
-def _take_cells(layout: WrittenBoard, line: int, text: str, start: int) -> None:
+def _take_cells(layout: WrittenBoard, lineno: int, text: str, start: int) -> None:
     words = list(WORD.finditer(text, start))
-    shown = [card_or_gap(line, word) for word in words]
+    shown = [card_or_gap(lineno, word) for word in words]
     layout.slotted = all((word.end() - start) % SLOT == 0 for word in words)
     if not layout.slotted:
         layout.cells = shown
@@ -162,7 +162,7 @@ def _take_cells(layout: WrittenBoard, line: int, text: str, start: int) -> None:
         layout.cells += [None] * (slots - len(layout.cells))
 
 
-def foundations_in(line: int, text: str, start: int = 0) -> Iterator[tuple[Suit, int]]:
+def foundations_in(lineno: int, text: str, start: int = 0) -> Iterator[tuple[Suit, int]]:
     for word in WORD.finditer(text, start):
         suit, _, rank = word[0].upper().replace("\u2013", "-").partition("-")
         if (ace := find_card("A" + suit)) and rank in _HEIGHTS:
@@ -172,7 +172,7 @@ def foundations_in(line: int, text: str, start: int = 0) -> Iterator[tuple[Suit,
         elif not is_gap(word[0]):
             raise malformed(
                 f"cannot read {quote(word[0])} as a foundation",
-                line,
+                lineno,
                 word.start() + 1,
                 "Write each as its suit and top rank, like H-0 C-A D-T.",
             )
@@ -185,8 +185,8 @@ def _without_numbers(rows: Sequence[FileLine]) -> list[FileLine]:
     if len(numbers) < 2 or numbers != list(range(numbers[0], numbers[0] + len(numbers))):
         return list(rows)
     return [
-        (line, ":".rjust(match.end()) + text[match.end() :] if match else text)
-        for (line, text), match in zip(rows, found, strict=True)
+        (lineno, ":".rjust(match.end()) + text[match.end() :] if match else text)
+        for (lineno, text), match in zip(rows, found, strict=True)
     ]
 
 
@@ -255,10 +255,10 @@ def _has_lone_gap(rows: Sequence[FileLine]) -> bool:
 
 
 def _pile(row: FileLine) -> Pile:
-    line, text = row
+    lineno, text = row
     colon = PILE.match(text)
     start = colon.end() if colon else 0
-    return () if is_gap(text[start:].strip()) else cards_in(line, text, start)
+    return () if is_gap(text[start:].strip()) else cards_in(lineno, text, start)
 
 
 def _add_empty_piles(layout: WrittenBoard, body: Sequence[FileLine], missing: int) -> None:
@@ -292,8 +292,10 @@ def _add_empty_piles(layout: WrittenBoard, body: Sequence[FileLine], missing: in
     layout.assumed.append(f"blank lines stand for empty piles ({places})")
 
 
-def _recognises(head: Sequence[str]) -> bool:
-    return any(is_board_line(text) or surely_cards(text) for text in head) or holds_a_deck(head)
+def _recognises(first_lines: Sequence[str]) -> bool:
+    return any(is_board_line(text) or surely_cards(text) for text in first_lines) or holds_a_deck(
+        first_lines
+    )
 
 
 def _split(rows: Iterator[FileLine]) -> Iterator[FileLine | None]:
@@ -315,7 +317,11 @@ def _split(rows: Iterator[FileLine]) -> Iterator[FileLine | None]:
 def _by(name: str, shape: str) -> Format:
     """For a board whose shape could be read either way. It is never detected, only asked for."""
     return attrs.evolve(
-        _BOARD, name=name, parse=partial(_parse, shape), recognises=lambda head: False, writer=None
+        _BOARD,
+        name=name,
+        parse=partial(_parse, shape),
+        recognises=lambda first_lines: False,
+        writer=None,
     )
 
 

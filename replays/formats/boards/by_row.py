@@ -24,7 +24,7 @@ _CELLS, _WIDTH = 4, 8
 
 
 def grid_of(rows: Sequence[FileLine]) -> Grid:
-    return [[card_or_gap(line, word) for word in WORD.finditer(text)] for line, text in rows]
+    return [[card_or_gap(lineno, word) for word in WORD.finditer(text)] for lineno, text in rows]
 
 
 def take_rows(
@@ -53,7 +53,7 @@ def take_rows(
             grid.pop()
     elif not sure and not any(None in row for row in grid):
         return False
-    layout.piles = columns(grid, [line for line, _ in rows])
+    layout.piles = columns(grid, [lineno for lineno, _ in rows])
     layout.assumed.append("the board is written by row")
     return True
 
@@ -144,7 +144,7 @@ def _split_grid(
     if not below or max(map(len, below)) > _WIDTH:
         return None
     try:
-        piles = columns(below, [line for line, _ in rows[1:]])
+        piles = columns(below, [lineno for lineno, _ in rows[1:]])
     except RecordError:
         return None
     piles += [()] * (_WIDTH - len(piles))

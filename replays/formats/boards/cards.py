@@ -19,11 +19,11 @@ _USUAL = _LETTERS | {str(number): RANKS[number - 1] for number in range(2, 11)}
 _GAP = re.compile(r"[-*_.\u2010-\u2014]{1,3}|\[\]")
 
 
-def card_at(line: int | None, word: str, column: int | None = None) -> Card:
+def card_at(lineno: int | None, word: str, column: int | None = None) -> Card:
     if card := find_card(word):
         return card
     hint = "Write cards like AS, TD, 10D or 7♣."
-    raise malformed(f"{quote(word)} is not a card", line, column, hint)
+    raise malformed(f"{quote(word)} is not a card", lineno, column, hint)
 
 
 def is_gap(word: str) -> bool:
@@ -31,13 +31,13 @@ def is_gap(word: str) -> bool:
     return bool(_GAP.fullmatch(word))
 
 
-def card_or_gap(line: int, word: re.Match[str]) -> Card | None:
-    return None if is_gap(word[0]) else card_at(line, word[0], word.start() + 1)
+def card_or_gap(lineno: int, word: re.Match[str]) -> Card | None:
+    return None if is_gap(word[0]) else card_at(lineno, word[0], word.start() + 1)
 
 
-def cards_in(line: int, text: str, start: int = 0) -> Pile:
+def cards_in(lineno: int, text: str, start: int = 0) -> Pile:
     words = WORD.finditer(text, start)
-    return tuple(find_card(word[0]) or card_at(line, word[0], word.start() + 1) for word in words)
+    return tuple(find_card(word[0]) or card_at(lineno, word[0], word.start() + 1) for word in words)
 
 
 @attrs.frozen
@@ -115,13 +115,13 @@ def respelt(rows: Sequence[FileLine]) -> tuple[Sequence[FileLine], list[str]]:
     def ours(word: re.Match[str]) -> str:
         return (spelling.card(word[0]) or word[0]).rjust(len(word[0]))
 
-    changed = [(line, WORD.sub(ours, text) if _cards_in(text) else text) for line, text in rows]
+    changed = [(lineno, WORD.sub(ours, text) if _cards_in(text) else text) for lineno, text in rows]
     return changed, [spelling.meaning]
 
 
-def holds_a_deck(head: Sequence[str]) -> bool:
+def holds_a_deck(first_lines: Sequence[str]) -> bool:
     """Whether these lines are mostly different cards, in a spelling that could pass for moves."""
-    words = [word for text in head for word in _cards_in(text[:500])]
+    words = [word for text in first_lines for word in _cards_in(text[:500])]
     # No place is called s, so no list of moves has spades.
     spades = [word for word in words if "s" in word.lower() or "♠" in word]
     return len(spades) > 1 and len(set(words)) > 4

@@ -23,12 +23,12 @@ _SHAPE = 'Write {"tableau piles": [["AH", "10D", ...], ...]}, buried card first.
 
 def _parse(rows: Sequence[FileLine], options: ReadOptions) -> WrittenGame:
     first = next((n for n, (_, text) in enumerate(rows) if text.lstrip().startswith("{")), 0)
-    body, line = [row for row in rows[first:] if not DECORATION.match(row[1])], rows[first][0]
+    body, lineno = [row for row in rows[first:] if not DECORATION.match(row[1])], rows[first][0]
 
     def listed(value: object, key: str) -> list[object]:
         if not isinstance(value, list):
             raise malformed(
-                f"{quote(key)} does not hold the lists that it should", line, hint=_SHAPE
+                f"{quote(key)} does not hold the lists that it should", lineno, hint=_SHAPE
             )
         return value
 
@@ -37,7 +37,7 @@ def _parse(rows: Sequence[FileLine], options: ReadOptions) -> WrittenGame:
             return numbered
         word = strict_json.dumps(value)
         places = ((n, text.find(word) + 1) for n, text in body if word in text)
-        at, column = next(places, (line, None))
+        at, column = next(places, (lineno, None))
         return card_at(at, value if isinstance(value, str) else word, column)
 
     try:
@@ -45,14 +45,14 @@ def _parse(rows: Sequence[FileLine], options: ReadOptions) -> WrittenGame:
     except BadEventError as error:
         broken = error.__context__
         if body and isinstance(broken, JSONDecodeError):
-            line = body[broken.lineno - 1][0]
-        raise malformed(error.message, line, hint=_SHAPE) from None
+            lineno = body[broken.lineno - 1][0]
+        raise malformed(error.message, lineno, hint=_SHAPE) from None
     if found.get("stock") or found.get("waste"):
         raise unsupported(STOCK_GAME)
     for key, value in found.items():
         if value and key not in (_PILES, "cells", "foundations"):
-            raise malformed(f"none of cardlog's games has a {quote(key)}", line, hint=_SHAPE)
-    layout = WrittenBoard(line, assumed=skip_title(rows[:first]))
+            raise malformed(f"none of cardlog's games has a {quote(key)}", lineno, hint=_SHAPE)
+    layout = WrittenBoard(lineno, assumed=skip_title(rows[:first]))
     piles = listed(found.get(_PILES), _PILES)
     layout.piles = [tuple(map(card, listed(pile, _PILES))) for pile in piles]
     cells = listed(found.get("cells", []), "cells")
@@ -64,7 +64,7 @@ def _parse(rows: Sequence[FileLine], options: ReadOptions) -> WrittenGame:
     for cards in (list(map(card, pile)) for pile in foundations if isinstance(pile, list) and pile):
         top = cards[-1]
         if cards not in ([top], [Card.of(rank + 1, top.suit) for rank in range(top.rank)]):
-            raise malformed(f"the foundation under {top} is not in order", line)
+            raise malformed(f"the foundation under {top} is not in order", lineno)
         layout.home.append((top.suit, top.rank))
     layout.home += _heights(loose, every_card=(layout.cards + len(loose)) % 52 == 0)
     return WrittenGame(layout=layout)
@@ -84,9 +84,9 @@ def _heights(cards: list[Card], every_card: bool) -> list[tuple[Suit, int]]:
     return [(top.suit, top.rank) for top in cards]
 
 
-def _recognises(head: Sequence[str]) -> bool:
+def _recognises(first_lines: Sequence[str]) -> bool:
     # Above the opening brace, the words are only a title's.
-    body = dropwhile(lambda text: not text.lstrip(" \t[").startswith("{"), head)
+    body = dropwhile(lambda text: not text.lstrip(" \t[").startswith("{"), first_lines)
     return any(f'"{_PILES}"' in text for text in body)
 
 

@@ -62,7 +62,7 @@ def _parse(rows: Sequence[FileLine], options: ReadOptions) -> Report:
 
 def _check_view(report: Report, views: list[list[FileLine]]) -> Report:
     """Hold what the page shows against its log, which is sound."""
-    line, again = views[0][0][0] if views else None, "Ask for the page to be exported again."
+    lineno, again = views[0][0][0] if views else None, "Ask for the page to be exported again."
     shown: dict[str, Any] = {}
     if views:
         with suppress(BadEventError):
@@ -70,20 +70,20 @@ def _check_view(report: Report, views: list[list[FileLine]]) -> Report:
     version = shown.get("version")
     if type(version) is not int or version < 1:
         message = "the page's display is missing or damaged, so what it shows cannot be checked"
-        fault = Fault(Check.MALFORMED, message, line=line, hint=again)
+        fault = Fault(Check.MALFORMED, message, line=lineno, hint=again)
         return Report(verdict="unreadable", fault=fault)
     if version > view.VERSION:
         fault = Fault(
             Check.UNSUPPORTED_FORMAT,
             "the page is from a later release or was altered, so what it shows cannot be checked",
-            line=line,
+            line=lineno,
             hint="A newer cardlog may be able to read it. Or ask for the game as a log.",
         )
         return Report(verdict="unreadable", fault=fault)
     if len(views) == 1 and view.shows(shown, report.game()):
         return report
     message = "the page does not show the game that its log records"
-    fault = Fault(Check.FALSE_BOARD, message, line=line, hint=again)
+    fault = Fault(Check.FALSE_BOARD, message, line=lineno, hint=again)
     return attrs.evolve(report, verdict="tampered", fault=fault)
 
 
@@ -92,8 +92,8 @@ def _write(position: Position) -> str:
     return page.write(position, write_log(position.game))
 
 
-def _recognises(head: Sequence[str]) -> bool:
-    return bool(_MARKUP.match(next((text for text in head if text.strip()), "")))
+def _recognises(first_lines: Sequence[str]) -> bool:
+    return bool(_MARKUP.match(next((text for text in first_lines if text.strip()), "")))
 
 
 FORMATS = (

@@ -52,9 +52,9 @@ _SOLVITAIRES_KEY = re.compile(r'"tableau piles"\s*:')
 _TEXT_OR_BRACKET = re.compile(r'"(?:[^"\\]|\\.)*+"?|([\[\]{}])')
 
 
-def _recognises(head: Sequence[str]) -> bool:
-    title = list(takewhile(lambda text: not _OPENING.match(text), head))
-    body = "\n".join(head[len(title) :])
+def _recognises(first_lines: Sequence[str]) -> bool:
+    title = list(takewhile(lambda text: not _OPENING.match(text), first_lines))
+    body = "\n".join(first_lines[len(title) :])
     ours = _FIRST_KEY.match(body) and _OUR_KEY.search(body) and not _SOLVITAIRES_KEY.search(body)
     # Under another record's headers or moves, braces are a note.
     return bool(ours) and not any(map(is_notation, title))
@@ -79,32 +79,32 @@ def _parse(rows: Sequence[FileLine], options: ReadOptions) -> WrittenGame:
     first = next((n for n, (_, text) in enumerate(rows) if _OPENING.match(text)), 0)
     body = [row for row in rows[first:] if row[1].strip() and not DECORATION.match(row[1])]
     # Python's parser does not say where a value stood, so only a lone line can be named.
-    line = body[0][0] if len(body) == 1 else None
-    found = _load(body, line)
-    with at_line(line):
-        game = _game(found, line)
+    lineno = body[0][0] if len(body) == 1 else None
+    found = _load(body, lineno)
+    with at_line(lineno):
+        game = _game(found, lineno)
     game.assumed += skip_title(rows[:first])
     return game
 
 
-def _load(body: Sequence[FileLine], line: int | None) -> dict[str, Any]:
+def _load(body: Sequence[FileLine], lineno: int | None) -> dict[str, Any]:
     text = "\n".join(text for _, text in body)
     steps = (1 if mark in "[{" else -1 for mark in _TEXT_OR_BRACKET.findall(text) if mark)
     if max(accumulate(steps), default=0) > MAX_DEPTH:
-        raise too_large(f"a game's JSON is nested at most {MAX_DEPTH} deep", line)
+        raise too_large(f"a game's JSON is nested at most {MAX_DEPTH} deep", lineno)
     try:
-        with at_line(line):
+        with at_line(lineno):
             found = json.loads(text, object_pairs_hook=_without_repeats, parse_float=_number)
     except json.JSONDecodeError as error:
         why = error.msg.removesuffix(" at").removesuffix(" starting")
-        line = body[error.lineno - 1][0] if body else None
+        lineno = body[error.lineno - 1][0] if body else None
         message = f"this is not valid JSON: {why[0].lower()}{why[1:]}"
-        raise malformed(message, line, error.colno, _EXAMPLE) from None
+        raise malformed(message, lineno, error.colno, _EXAMPLE) from None
     except ValueError:
-        raise malformed("a number has too many digits", line) from None
+        raise malformed("a number has too many digits", lineno) from None
     if not isinstance(found, dict):
         hint = f"{_EXAMPLE} Put several games one under another, with no list around them."
-        raise malformed(f"a game must be an object, not {_shown(found)}", line, hint=hint)
+        raise malformed(f"a game must be an object, not {_shown(found)}", lineno, hint=hint)
     return found
 
 
@@ -120,7 +120,7 @@ def _without_repeats(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
     return found
 
 
-def _game(found: dict[str, Any], line: int | None) -> WrittenGame:
+def _game(found: dict[str, Any], lineno: int | None) -> WrittenGame:
     is_position = "at" in found and "piles" in found
     # `hints` is not among the keys that a slip may mean: an app's own `points` would pass for one.
     others = _other_keys(found, KEYS, ("hints", *(_POSITION_EXTRAS if is_position else ())))
@@ -130,7 +130,7 @@ def _game(found: dict[str, Any], line: int | None) -> WrittenGame:
         raise InputError(f"there is no 'moves', but a list named {quote(lists[0])}", _EXAMPLE)
 
     # A program's moves are exact, so no other notation is tried on them.
-    game = WrittenGame(own_notation=True, locate=lambda index: (line, None), deal_line=line)
+    game = WrittenGame(own_notation=True, locate=lambda index: (lineno, None), deal_line=lineno)
     if (variant := _field(found, "variant", str)) is not None:
         game.variant = find_variant(variant)
     game.player = _field(found, "player", str) or None
@@ -139,7 +139,7 @@ def _game(found: dict[str, Any], line: int | None) -> WrittenGame:
     for key, value in (game.house_rules or {}).items():
         if not isinstance(value, str | int):
             raise InputError(f"the house rule {quote(key)} cannot be {_shown(value)}")
-    _take_start(game, found, line)
+    _take_start(game, found, lineno)
     with_house_rules(game.variant or VARIANTS["freecell"], game.cells, game.house_rules)
 
     ignored = set(others)
@@ -158,7 +158,7 @@ def _game(found: dict[str, Any], line: int | None) -> WrittenGame:
     return game
 
 
-def _take_start(game: WrittenGame, found: dict[str, Any], line: int | None) -> None:
+def _take_start(game: WrittenGame, found: dict[str, Any], lineno: int | None) -> None:
     deal, piles = _field(found, "deal", int), _field(found, "piles", list)
     cells, foundations = found.get("cells"), _field(found, "foundations", dict)
     held: list[Card | None] = []
@@ -174,7 +174,7 @@ def _take_start(game: WrittenGame, found: dict[str, Any], line: int | None) -> N
         game.deal = deal
         return
     game.layout = WrittenBoard(
-        line,
+        lineno,
         piles=[
             tuple(_card(card, "piles") for card in _typed(pile, list, "each of 'piles'"))
             for pile in piles

@@ -52,14 +52,14 @@ def _parse(rows: Sequence[FileLine], options: ReadOptions) -> Report:
     return attrs.evolve(report, assumed=(*as_title(rows[:first]), *report.assumed))
 
 
-def _recognises(head: Sequence[str]) -> bool:
+def _recognises(first_lines: Sequence[str]) -> bool:
     # Under a text record's headers, braces are a note unless they nest as an event's do.
-    if any(map(known_key, head)) and not any(map(_BODY_KEY.search, head)):
+    if any(map(known_key, first_lines)) and not any(map(_BODY_KEY.search, first_lines)):
         return False
     # A web page holds a log too, but under its markup.
-    first = next((text for text in head if "{" in text or _MARKUP.search(text)), "")
+    first = next((text for text in first_lines if "{" in text or _MARKUP.search(text)), "")
     # One that was laid out over many lines is still ours, to be refused for what it is.
-    reflowed = first.strip(" \t[") == "{" and any('"cardlog":' in text for text in head)
+    reflowed = first.strip(" \t[") == "{" and any('"cardlog":' in text for text in first_lines)
     # A game in the json format may number its moves with "seq", but has no "body".
     is_event = _EVENT_KEY.match(first) and (_BODY_KEY.search(first) or '"moves"' not in first)
     return reflowed or bool(_HEADER_KEY.match(first.lstrip("[")) or is_event)

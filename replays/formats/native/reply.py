@@ -52,9 +52,11 @@ def _parse(rows: Sequence[FileLine], options: ReadOptions) -> WrittenGame:
     kept, skipped = without_sign_off([text for _, text in record], rows[0][0], lambda text: False)
     written = parse_text(list(enumerate(kept, rows[0][0])), options, commands=False)
     if written.variations or written.glyphs:
-        line, column = written.variations[1].opened if written.variations else (rows[0][0], None)
+        lineno, column = written.variations[1].opened if written.variations else (rows[0][0], None)
         hint = "Take them out. Or take out Game:, Line: and Details:, which leaves a text record."
-        raise malformed("a reply holds one line, with no variations or glyphs", line, column, hint)
+        raise malformed(
+            "a reply holds one line, with no variations or glyphs", lineno, column, hint
+        )
     written.assumed += skipped
     written.warnings += warnings
     written.finish = lambda report: as_reply(
@@ -65,7 +67,7 @@ def _parse(rows: Sequence[FileLine], options: ReadOptions) -> WrittenGame:
 
 def _as_written(rows: Sequence[FileLine]) -> tuple[Sequence[FileLine], Details | None, list[str]]:
     """The reply's lines without any wrapping, and its details, and any warning."""
-    text = "\n".join(line for _, line in rows)
+    text = "\n".join(row for _, row in rows)
     top = _TOP.search(text)
     found = _DETAILS.search(text, top.end()) if top else None
     # A line's name has no colon, so after one this is not the header but something in a note.
@@ -84,9 +86,9 @@ def _as_written(rows: Sequence[FileLine]) -> tuple[Sequence[FileLine], Details |
     return list(enumerate(kept.split("\n"), first)), details, [warning]
 
 
-def _recognises(head: Sequence[str]) -> bool:
+def _recognises(first_lines: Sequence[str]) -> bool:
     """Only what stands above the first note counts, as a note may quote anything."""
-    text = "\n".join(head).partition("{")[0]
+    text = "\n".join(first_lines).partition("{")[0]
     return bool(_TOP.search(text) or any(map(_GAME.match, text.split("\n"))))
 
 

@@ -107,7 +107,7 @@ def _record(
 
 
 def as_reply(
-    report: Report, game: str, label: str, details: Details | None, line: int, changed: bool
+    report: Report, game: str, label: str, details: Details | None, lineno: int, changed: bool
 ) -> Report:
     """The report on a sound record, as a copy of `game`. The reply begins at the file's `line`."""
     end = report.game().position()
@@ -117,14 +117,14 @@ def as_reply(
             details = _with_player_settled(details, report.player)
         fitted = details and _fitted(details, end)
         if details and not fitted and not _is_unaided_play_of(report.player, details):
-            raise without_credit("is of other moves", line)
+            raise without_credit("is of other moves", lineno)
         details = fitted
         reply = _Reply(end, label, details, changed)
         # Through the codec, which holds every value to its limits.
         events = [decode(*encode(event)) for event in reply.log()]
     except (CardlogError, LookupError) as error:
         why = error.message if isinstance(error, CardlogError) else "it does not fit the moves"
-        raise malformed(f"this reply's Line: or Details: is wrong: {why}", line) from None
+        raise malformed(f"this reply's Line: or Details: is wrong: {why}", lineno) from None
     log = attrs.evolve(
         FileLog.written(game, end.game.name, events, started=0),
         identified=bool(details),
@@ -138,11 +138,11 @@ def as_reply(
     return attrs.evolve(report, player=reply.sender, warnings=(*report.warnings, warning))
 
 
-def without_credit(problem: str, line: int) -> RecordError:
+def without_credit(problem: str, lineno: int) -> RecordError:
     """To give all the moves to `Player:` might give them the solver's win, or a friend's."""
     return malformed(
         f"this reply's Details: {problem}, so it does not say who played what",
-        line,
+        lineno,
         hint="Ask for it again. Or take out Details:, and every move counts as its Player:'s.",
     )
 

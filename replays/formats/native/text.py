@@ -50,38 +50,40 @@ class _Record:
         self.moves = MoveText(self.game, self.warn, commands)
         self.keys: set[str] = set()
 
-    def take_header(self, line: int, key: str, value: str) -> None:
+    def take_header(self, lineno: int, key: str, value: str) -> None:
         if not is_known(key, value):
-            self._take_unknown(line, key, read_header(value))
+            self._take_unknown(lineno, key, read_header(value))
         elif key in self.keys:
             hint = "Give it once; leave a blank line between records."
-            raise malformed(f"the header {key.title()}: is given twice", line, hint=hint)
+            raise malformed(f"the header {key.title()}: is given twice", lineno, hint=hint)
         else:
             self.keys.add(key)
-            take_header(self.game, line, key, value)
+            take_header(self.game, lineno, key, value)
 
-    def _take_unknown(self, line: int, key: str, value: str) -> None:
-        _refuse_misspelt(line, key)
-        with at_line(line):
+    def _take_unknown(self, lineno: int, key: str, value: str) -> None:
+        _refuse_misspelt(lineno, key)
+        with at_line(lineno):
             check_text(f"{key}: {value}")
         name = quote(key.title() + ":")
         self.moves.take_header_as_note(f"{key.title()}: {value}".strip())
         if key == "rules":
-            self.warn(f"line {line} was kept as a note: write house rules as in empty-pile=kings")
+            self.warn(f"line {lineno} was kept as a note: write house rules as in empty-pile=kings")
         elif key == "solver":
-            self.warn(f"line {line} was kept as a note: write Solver: yes, or Solver: from move 9")
+            self.warn(
+                f"line {lineno} was kept as a note: write Solver: yes, or Solver: from move 9"
+            )
         else:
-            self.warn(f"the unknown header {name} on line {line} was kept as a note")
+            self.warn(f"the unknown header {name} on line {lineno} was kept as a note")
 
     def warn(self, warning: str) -> None:
         if len(self.game.warnings) < _MOST_WARNINGS:
             self.game.warnings.append(warning)
 
 
-def _refuse_misspelt(line: int, key: str) -> None:
+def _refuse_misspelt(lineno: int, key: str) -> None:
     if get_close_matches(key, SPELT_KEYS, cutoff=0.74):
         hint = near_miss(key, map(str.title, SPELT_KEYS))
-        raise malformed(f"there is no header {quote(key.title() + ':')}", line, hint=hint)
+        raise malformed(f"there is no header {quote(key.title() + ':')}", lineno, hint=hint)
 
 
 def _title_length(rows: Sequence[FileLine]) -> int:
@@ -100,22 +102,22 @@ def _title_length(rows: Sequence[FileLine]) -> int:
 
 def _check_title(rows: Sequence[FileLine]) -> list[str]:
     """A mistyped header must not pass for a title."""
-    for line, text in rows:
+    for lineno, text in rows:
         if found := header(text):
-            _refuse_misspelt(line, found[0])
+            _refuse_misspelt(lineno, found[0])
         elif found_key := _BROKEN_HEADER.match(text):
             hint = f"Start the line with {found_key[1].title()}: and then give the value."
-            raise malformed(f"cannot read {quote(text.strip())} as a header", line, hint=hint)
+            raise malformed(f"cannot read {quote(text.strip())} as a header", lineno, hint=hint)
     return skip_title(rows)
 
 
 def _bare_board(rows: Sequence[FileLine], game: WrittenGame, options: ReadOptions) -> WrittenBoard:
     """A board without its colons, which is clear only if no moves follow: `2C 4H` is both."""
     body = [row for row in rows if not header(row[1])]
-    for line, text in respelt(body)[0]:
+    for lineno, text in respelt(body)[0]:
         if holds_moves(text) and not holds_cards(text):
             hint = "In a text record, start each pile of a board with a colon."
-            raise malformed("moves follow a board that is not marked as one", line, hint=hint)
+            raise malformed("moves follow a board that is not marked as one", lineno, hint=hint)
     return parse_board(body, game.expected_variant(options))
 
 
@@ -125,10 +127,10 @@ def _take_apart(rows: Sequence[FileLine], options: ReadOptions, commands: bool) 
     record.game.assumed = _check_title(rows[:first])
     rest, moves = iter(rows[first:]), record.moves
     for row in rest:
-        line, text = row
+        lineno, text = row
         found = header(text)
         if found and (not moves.begun or found[0] == "result"):
-            record.take_header(line, *found)
+            record.take_header(lineno, *found)
         elif moves.begun:
             moves.take(row, rest)
         elif not text.strip():
@@ -136,9 +138,9 @@ def _take_apart(rows: Sequence[FileLine], options: ReadOptions, commands: bool) 
         elif is_board_line(text):
             board.append(row)
         elif _is_bare_board(text, rows) and not any(PILE.match(text) for _, text in board):
-            for line, text in rest:
+            for lineno, text in rest:
                 if found := header(text):
-                    record.take_header(line, *found)
+                    record.take_header(lineno, *found)
             record.game.layout = _bare_board(rows[first:], record.game, options)
             return record
         else:
@@ -165,23 +167,25 @@ def parse_text(
     return record.game
 
 
-def _is_lone_board(head: Sequence[str]) -> bool:
+def _is_lone_board(first_lines: Sequence[str]) -> bool:
     """Whether there is only a board with headers under it, as one is exported."""
-    below = list(dropwhile(is_board_line, filled := list(filter(str.strip, head))))
+    below = list(dropwhile(is_board_line, filled := list(filter(str.strip, first_lines))))
     keys = set(map(known_key, below))
     return len(filled) > len(below) == len(keys) and None not in keys
 
 
-def _recognises(head: Sequence[str]) -> bool:
-    keys = set(map(known_key, head)) - {None}
-    if keys and keys <= set(RULE_KEYS) and _is_lone_board(head):
+def _recognises(first_lines: Sequence[str]) -> bool:
+    keys = set(map(known_key, first_lines)) - {None}
+    if keys and keys <= set(RULE_KEYS) and _is_lone_board(first_lines):
         return False
     if keys - {"player", "date"}:
         return True
-    last_pile = max((n for n, text in enumerate(head) if PILE.match(text)), default=None)
+    last_pile = max((n for n, text in enumerate(first_lines) if PILE.match(text)), default=None)
     if last_pile is None:
-        return bool(keys) and not any(surely_cards(text) or DEAL_TITLE.match(text) for text in head)
-    below = head[last_pile + 1 :]
+        return bool(keys) and not any(
+            surely_cards(text) or DEAL_TITLE.match(text) for text in first_lines
+        )
+    below = first_lines[last_pile + 1 :]
     return bool(keys) or any(holds_moves(text) and not surely_cards(text) for text in below)
 
 

@@ -63,20 +63,20 @@ class MoveText:
         """Take a line, and from `rest` any lines that a note runs on to."""
         if not self.begun:
             self._name_the_player()
-        (line, text), start = row, 0
+        (lineno, text), start = row, 0
         while (brace := text.find("{", start)) >= 0:
-            self._take_moves(line, text, start, brace)
-            opened, pieces, start = (line, brace + 1), [], brace + 1
+            self._take_moves(lineno, text, start, brace)
+            opened, pieces, start = (lineno, brace + 1), [], brace + 1
             while (end := note_end(text, start)) is None:
                 pieces.append(text[start:])
                 following = next(rest, None)
                 if following is None:
                     hint = "End it with }. Inside a note, write \\} for a brace."
                     raise malformed("this note is never closed", *opened, hint)
-                (line, text), start = following, 0
+                (lineno, text), start = following, 0
             self._take_braces(opened, "\n".join([*pieces, text[start:end]]))
             start = end + 1
-        self._take_moves(line, text, start, len(text))
+        self._take_moves(lineno, text, start, len(text))
 
     def take_header_as_note(self, text: str) -> None:
         self._variations[0].said.append(Said(0, self._open[0].voice, text))
@@ -113,31 +113,31 @@ class MoveText:
             trunk.voice = player
             trunk.variation.said = [said._replace(by=player) for said in trunk.variation.said]
 
-    def _count(self, events: int, line: int | None) -> None:
+    def _count(self, events: int, lineno: int | None) -> None:
         self._size += events
         if self._size >= MAX_EVENTS:
-            raise too_many_events(line)
+            raise too_many_events(lineno)
 
-    def _take_moves(self, line: int, text: str, start: int, end: int) -> None:
+    def _take_moves(self, lineno: int, text: str, start: int, end: int) -> None:
         for sign in _SIGN.finditer(text, start, end):
             if sign[0] == ")" and self._ends_a_number(text, start, sign.start()):
                 continue
-            self._take_words(line, text[start : sign.start()], start)
+            self._take_words(lineno, text[start : sign.start()], start)
             start = sign.end()
-            place = line, sign.start() + 1
+            place = lineno, sign.start() + 1
             if sign[0] == "(":
                 self._open_variation(place)
             elif sign[0] == ")":
                 self._close_variation(place)
             else:
                 self._take_glyph(place, sign[0], self._open[-1].voice)
-        self._take_words(line, text[start:end], start)
+        self._take_words(lineno, text[start:end], start)
 
-    def _take_words(self, line: int, text: str, offset: int) -> None:
+    def _take_words(self, lineno: int, text: str, offset: int) -> None:
         script = self._open[-1].script
         before = len(script.words)
-        script.add(line, text, offset)
-        self._count(len(script.words) - before, line)
+        script.add(lineno, text, offset)
+        self._count(len(script.words) - before, lineno)
 
     def _ends_a_number(self, text: str, start: int, bracket: int) -> bool:
         """`12)` may number a move, or be a variation's last move."""
@@ -203,7 +203,7 @@ class MoveText:
         self._count(1, place[0])
 
     def _take_braces(self, place: tuple[int, int], inside: str) -> None:
-        line, here, start = place[0], self._open[-1], 0
+        lineno, here, start = place[0], self._open[-1], 0
         authors: list[Author] = []
         others: list[tuple[str, str]] = []
         while self._commands and (found := _COMMAND.match(inside, start)):
@@ -212,7 +212,7 @@ class MoveText:
             word, value = found[1].lower(), " ".join(map(str.strip, (found[2] or "").split("\n")))
             value = read_note(value)
             if word == "by":
-                with at_line(line):
+                with at_line(lineno):
                     check_player(value or "anonymous")
                 authors.append(Author(value or None))
             elif word == "solver":
@@ -223,10 +223,10 @@ class MoveText:
         for word, value in others:
             self._take_command(place, word, value, by, next(iter(authors), None))
         if note := read_note(inside[start:]):
-            with at_line(line):
+            with at_line(lineno):
                 check_text(note)
             self._say(place, Said(len(here.script.words), by, note))
-            self._check_note(line, inside[start:])
+            self._check_note(lineno, inside[start:])
         elif authors and not others:
             here.variation.authors[len(here.script.words)] = tuple(dict.fromkeys(authors))
             here.variation.signed, here.voice = True, by
@@ -251,13 +251,13 @@ class MoveText:
             command = quote(f"[%{word} {value}".strip() + "]")
             raise malformed(f"the command {command} means nothing here", *place, hint)
 
-    def _check_note(self, line: int, inside: str) -> None:
+    def _check_note(self, lineno: int, inside: str) -> None:
         if self._commands and inside.lstrip().startswith("[%"):
-            self._warn(f"the unknown command on line {line} was kept as a note")
+            self._warn(f"the unknown command on line {lineno} was kept as a note")
         if has_opening_brace(inside):
             before = [word.strip("()!?") for word in inside.rpartition("{")[0].split()[-1:]]
             if before and as_move(before[0]) and is_notation(before[0]):
                 hint = "End the first with }. Inside a note, write \\{ for a brace."
                 message = "this note runs on over moves and into the next note"
-                raise malformed(message, line, hint=hint)
-            self._warn(f"the note on line {line} holds a {{: a }} may be missing")
+                raise malformed(message, lineno, hint=hint)
+            self._warn(f"the note on line {lineno} holds a {{: a }} may be missing")

@@ -14,7 +14,7 @@ import attrs
 from ....engine.wording import quote
 from ..format import malformed, too_large
 from ..headers import known_key
-from .lines import RawFile
+from .decoding import RawFile
 
 if TYPE_CHECKING:
     from email.message import EmailMessage, MIMEPart
@@ -49,7 +49,7 @@ def header_names(lines: Iterable[str]) -> set[str]:
 
 
 def is_mail(file: RawFile) -> bool:
-    block = list(takewhile(str.strip, file.head_text.lstrip().splitlines()))
+    block = list(takewhile(str.strip, file.first_text.lstrip().splitlines()))
     if not block or not (_HEADER.match(block[0]) or block[0].startswith("From ")):
         return False
     ours = any(known_key(text) in ("variant", "deal") for text in block)
@@ -164,9 +164,9 @@ def _unflowed(text: str, joint: str) -> str:
     """In flowed text, a line that ends in a space goes on in the next of the same depth."""
     lines: list[list[str]] = []
     marks, flows = "", False
-    for line in text.split("\n"):
-        body = line.lstrip(">")
-        depth, body = line[: len(line) - len(body)], body.removeprefix(" ")
+    for row in text.split("\n"):
+        body = row.lstrip(">")
+        depth, body = row[: len(row) - len(body)], body.removeprefix(" ")
         if flows and depth == marks and body:
             lines[-1][-1] = lines[-1][-1][:-1] + joint
             lines[-1].append(body)

@@ -3,7 +3,7 @@
 | Stage | Makes |
 |---|---|
 | `mail.py` | of a saved mail, the files in it |
-| `lines.py` | of a file's bytes, numbered lines |
+| `decoding.py` | of a file's bytes, numbered lines |
 | `unwrap.py` | of those, lines without quoting, forwarded headers or notes around a fence |
 | `records.py` | of those, one record for each game, with its format and without a sign-off |
 | the format's `parse` | of a record, a `WrittenGame` |
@@ -37,7 +37,7 @@ from .. import formats
 from ..format import SUPPORTED, Format
 from ..written import WrittenGame
 from .candidates import try_candidates
-from .lines import RawFile, numbered_lines
+from .decoding import RawFile, numbered_lines
 from .mail import MailPart, is_mail, parts_of
 from .records import Record, binary_record, cut_records
 from .unwrap import is_a_record, unwrap

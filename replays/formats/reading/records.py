@@ -13,7 +13,7 @@ from ..format import STOCK_GAME, SUPPORTED, Format, too_large, unsupported
 from ..headers import known_key
 from ..remarks import without_sign_off
 from ..words import DEAL_TITLE
-from .lines import Excess, RawFile
+from .decoding import Excess, RawFile
 from .unwrap import Unwrapped
 
 _STOCK = re.compile(r"^\s*(?:talon|stock|waste)\s*:|<(?:10|[2-9atjqk])[cdhs]>", re.I)
@@ -39,7 +39,7 @@ class Record:
 def binary_record(file: RawFile) -> Record | None:
     """The whole file as one record, if it is in a binary format."""
     for kind in formats().values():
-        if kind.signature and re.match(kind.signature, file.head, re.S):
+        if kind.signature and re.match(kind.signature, file.first_bytes, re.S):
             data = file.whole(kind.max_bytes, f"a {kind.name} file")
             return Record(format=kind.name, rows=(data.decode("latin-1"),))
     return None
@@ -57,19 +57,19 @@ def cut_records(text: Unwrapped, forced: Format | None) -> Iterator[Record]:
             "", kind.name, first, kept, fault, "unreadable", text.assumed, tuple(said), followed
         )
 
-    for row in kind.split(chain(text.head, text.rest)):
+    for row in kind.split(chain(text.first_lines, text.rest)):
         if row is None:
             if fault or any(map(str.strip, lines)):
                 yield record(followed=True)
             lines, size, fault = [], 0, None
         elif not fault:
-            number, line = row
+            number, written = row
             if not lines:
                 first = number
-            lines.append(line)
-            size += len(line if line.isascii() else line.encode(errors="replace")) + 1
-            if isinstance(line, Excess):
-                lines, fault = [], Fault(Check.TOO_LARGE, line.limit, line=number)
+            lines.append(written)
+            size += len(written if written.isascii() else written.encode(errors="replace")) + 1
+            if isinstance(written, Excess):
+                lines, fault = [], Fault(Check.TOO_LARGE, written.limit, line=number)
             elif size > kind.max_bytes or len(lines) > kind.max_lines:
                 lines, fault = [], Fault(Check.TOO_LARGE, kind.limit, line=number)
     cut_off = kind.promises_more(lines)
@@ -80,8 +80,8 @@ def cut_records(text: Unwrapped, forced: Format | None) -> Iterator[Record]:
 
 
 def _format_of(unwrapped: Unwrapped, forced: Format | None) -> Format:
-    head = unwrapped.head
-    lines = [text for _, text in head]
+    first_lines = unwrapped.first_lines
+    lines = [text for _, text in first_lines]
     top = next((text.strip() for text in lines if text.strip()), "")
     kind = (forced or recognise(lines)) if top else None
     if (
@@ -92,8 +92,8 @@ def _format_of(unwrapped: Unwrapped, forced: Format | None) -> Format:
         raise unsupported(STOCK_GAME)
     if kind:
         return kind
-    if head and isinstance(last := head[-1][1], Excess):
-        raise too_large(last.limit, head[-1][0])
+    if first_lines and isinstance(last := first_lines[-1][1], Excess):
+        raise too_large(last.limit, first_lines[-1][0])
     if not top:
         why = "has only quoted text or a mail's headers" if unwrapped.assumed else "is empty"
         raise RecordError(Fault(Check.UNREADABLE_FILE, f"the file {why}", hint=SUPPORTED))
@@ -103,9 +103,9 @@ def _format_of(unwrapped: Unwrapped, forced: Format | None) -> Format:
 
 def _outside_notes(lines: Sequence[str]) -> Iterator[str]:
     """What stands before the first note, less the headers: either may quote anything."""
-    for line in lines:
-        if not known_key(line) and not DEAL_TITLE.match(line):
-            before, brace, _ = line.partition("{")
+    for text in lines:
+        if not known_key(text) and not DEAL_TITLE.match(text):
+            before, brace, _ = text.partition("{")
             yield before
             if brace:
                 return

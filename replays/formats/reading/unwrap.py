@@ -16,10 +16,10 @@ from ..format import FileLine, Format
 from ..headers import known_key, still_in_note
 from ..remarks import QUOTE_MARK, is_notation
 from ..words import DEAL_TITLE, holds_cards
-from .lines import Excess
+from .decoding import Excess
 from .mail import header_names
 
-_HEAD_LINES = 200
+_FIRST_LINES = 200
 _DEEPEST_QUOTE = 20
 _FENCE = re.compile(r"\s*(?:```+ ?[\w-]*|~~~\w*|\[/?code\])\s*$", re.I)
 _SHOWN_HEADERS = {"from", "to", "cc", "bcc", "date", "sent", "subject", "reply-to", "importance"}
@@ -29,29 +29,31 @@ _SHOWN_HEADERS = {"from", "to", "cc", "bcc", "date", "sent", "subject", "reply-t
 class Unwrapped:
     """A file's first lines, by which its format is known, and the rest; and what was skipped."""
 
-    head: list[FileLine]
+    first_lines: list[FileLine]
     rest: Iterator[FileLine]
     assumed: tuple[str, ...] = ()
 
     def through(
         self, change: Callable[[Iterator[FileLine]], Iterator[FileLine]], said: str
     ) -> "Unwrapped":
-        rows = dropwhile(_is_blank, change(chain(self.head, self.rest)))
-        return Unwrapped(_head(rows), rows, (*self.assumed, said))
+        rows = dropwhile(_is_blank, change(chain(self.first_lines, self.rest)))
+        return Unwrapped(_first_lines(rows), rows, (*self.assumed, said))
 
 
 def unwrap(rows: Iterator[FileLine]) -> Unwrapped:
     rows = dropwhile(_is_blank, rows)
-    text = Unwrapped(_head(rows), rows)
-    if (depth := _quoting_of_record(text.head)) is not None:
+    text = Unwrapped(_first_lines(rows), rows)
+    if (depth := _quoting_of_record(text.first_lines)) is not None:
         only = "the record is the part quoted with >, and the text around it was skipped"
         said = only if depth else "the lines quoted with > were skipped"
         text = text.through(partial(_at_depth, depth=depth), said)
-    for block in _forwarded_headers(text.head):
-        head = [(line, "" if line in block else words) for line, words in text.head]
+    for block in _forwarded_headers(text.first_lines):
+        first_lines = [
+            (lineno, "" if lineno in block else words) for lineno, words in text.first_lines
+        ]
         said = f"lines {block[0]}-{block[-1]} are a mail's headers, and were skipped"
-        text = Unwrapped(head, text.rest, (*text.assumed, said))
-    if _is_fenced_among_notes(text.head):
+        text = Unwrapped(first_lines, text.rest, (*text.assumed, said))
+    if _is_fenced_among_notes(text.first_lines):
         said = "the record is the fenced block, and the notes around it were skipped"
         text = text.through(_in_fences, said)
     return text
@@ -68,19 +70,19 @@ def _is_blank(row: FileLine) -> bool:
     return not row[1].strip() and not isinstance(row[1], Excess)
 
 
-def _head(rows: Iterator[FileLine]) -> list[FileLine]:
-    head, size, filled = [], 0, 0
+def _first_lines(rows: Iterator[FileLine]) -> list[FileLine]:
+    first_lines, size, filled = [], 0, 0
     for row in rows:
-        head.append(row)
+        first_lines.append(row)
         size, filled = size + len(row[1]) + 10, filled + bool(row[1].strip())
-        if filled == _HEAD_LINES or size > MAX_LINE or isinstance(row[1], Excess):
+        if filled == _FIRST_LINES or size > MAX_LINE or isinstance(row[1], Excess):
             break
-    return head
+    return first_lines
 
 
-def _above_notes(head: Sequence[FileLine]) -> Iterator[FileLine]:
+def _above_notes(first_lines: Sequence[FileLine]) -> Iterator[FileLine]:
     """The rows down to the first note that runs over lines, as that may quote anything."""
-    for row in head:
+    for row in first_lines:
         yield row
         if not QUOTE_MARK.match(row[1]) and still_in_note(row[1], False):
             return
@@ -94,9 +96,9 @@ def _unquoted(text: str, most: int = _DEEPEST_QUOTE) -> tuple[int, str]:
     return depth, text[at:] if at else text
 
 
-def _quoting_of_record(head: Sequence[FileLine]) -> int | None:
+def _quoting_of_record(first_lines: Sequence[FileLine]) -> int | None:
     """How deeply the record is quoted; None if nothing is. The least quoted is the sender's own."""
-    levels = [_unquoted(text) for _, text in _above_notes(head)]
+    levels = [_unquoted(text) for _, text in _above_notes(first_lines)]
     quoted = [text for depth, text in levels if depth]
     # One `>` in a grid of cards is a web game's cursor.
     cursor = len(quoted) == 1 and holds_cards(quoted[0])
@@ -115,34 +117,42 @@ def _quoting_of_record(head: Sequence[FileLine]) -> int | None:
 def _at_depth(rows: Iterable[FileLine], depth: int) -> Iterator[FileLine]:
     """The rows quoted so deep, and those that lost their marks when a long line was wrapped."""
     begun = in_note = False
-    for line, written in rows:
+    for lineno, written in rows:
         level, text = _unquoted(written, depth)
         begun = begun or level == depth
         if not in_note and text:
             aside = level < depth and not (begun and is_notation(text))
             text = "" if aside or QUOTE_MARK.match(text) else text
         in_note = still_in_note(text, in_note)
-        yield line, text
+        yield lineno, text
 
 
-def _forwarded_headers(head: Sequence[FileLine]) -> Iterator[range]:
+def _forwarded_headers(first_lines: Sequence[FileLine]) -> Iterator[range]:
     """The lines of each block such as a forwarded mail begins with."""
-    if not any(text.lstrip("* ")[:5].lower() == "from:" for _, text in head):
+    if not any(text.lstrip("* ")[:5].lower() == "from:" for _, text in first_lines):
         return
-    runs = groupby(_above_notes(head), lambda row: bool(header_names([row[1]]) & _SHOWN_HEADERS))
+    runs = groupby(
+        _above_notes(first_lines), lambda row: bool(header_names([row[1]]) & _SHOWN_HEADERS)
+    )
     for is_header, group in runs:
         block = list(group)
         names = header_names(text for _, text in block)
         if is_header and "from" in names and not names.isdisjoint(("subject", "to")):
             # In among a record's own headers, they are the record's.
-            around = (text for line, text in head if line in (block[0][0] - 1, block[-1][0] + 1))
+            around = (
+                text
+                for lineno, text in first_lines
+                if lineno in (block[0][0] - 1, block[-1][0] + 1)
+            )
             if not any(map(known_key, around)):
                 yield range(block[0][0], block[-1][0] + 1)
 
 
-def _is_fenced_among_notes(head: Sequence[FileLine]) -> bool:
-    lines = [text for _, text in head]
-    first = next((n for n, (_, text) in enumerate(_above_notes(head)) if _FENCE.match(text)), None)
+def _is_fenced_among_notes(first_lines: Sequence[FileLine]) -> bool:
+    lines = [text for _, text in first_lines]
+    first = next(
+        (n for n, (_, text) in enumerate(_above_notes(first_lines)) if _FENCE.match(text)), None
+    )
     if first is None:
         return False
     fences = [n for n in range(first, len(lines)) if _FENCE.match(lines[n])]
@@ -161,17 +171,19 @@ def _belongs_with_fence(text: str) -> bool:
 def _in_fences(rows: Iterator[FileLine]) -> Iterator[FileLine]:
     """The fenced blocks that hold a record, and any notation outside them."""
     in_note = False
-    for line, text in rows:
+    for lineno, text in rows:
         if in_note or not _FENCE.match(text):
             kept = in_note or not text or _belongs_with_fence(text)
             in_note = kept and still_in_note(text, in_note)
-            yield line, text if kept else ""
+            yield lineno, text if kept else ""
             continue
-        yield line, text
+        yield lineno, text
         block = _up_to_fence(rows)
-        head = _head(block)
-        is_record = len(head) > 1 and recognise([text for _, text in head])
-        yield from ((line, text if is_record else "") for line, text in chain(head, block))
+        first_lines = _first_lines(block)
+        is_record = len(first_lines) > 1 and recognise([text for _, text in first_lines])
+        yield from (
+            (lineno, text if is_record else "") for lineno, text in chain(first_lines, block)
+        )
 
 
 def _up_to_fence(rows: Iterator[FileLine]) -> Iterator[FileLine]:

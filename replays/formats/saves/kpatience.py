@@ -54,8 +54,8 @@ class _Element:
     children: list["_Element"] = attrs.Factory(list)
 
 
-def _damaged(why: str, line: int) -> RecordError:
-    return malformed(f"this KPatience save is damaged: {why}", line, hint="Save the game again.")
+def _damaged(why: str, lineno: int) -> RecordError:
+    return malformed(f"this KPatience save is damaged: {why}", lineno, hint="Save the game again.")
 
 
 def _tree(rows: Sequence[FileLine]) -> _Element:
@@ -186,9 +186,11 @@ def _parse(rows: Sequence[FileLine], options: ReadOptions) -> WrittenGame:
     return game
 
 
-def _recognises(head: Sequence[str]) -> bool:
+def _recognises(first_lines: Sequence[str]) -> bool:
     # Under a record's headers or in its notes, it is only being quoted.
-    return any(map(_OPENING.match, takewhile(lambda t: "{" not in t and not known_key(t), head)))
+    return any(
+        map(_OPENING.match, takewhile(lambda t: "{" not in t and not known_key(t), first_lines))
+    )
 
 
 FORMATS = (

@@ -168,10 +168,10 @@ def _places(dealt: Sequence[Sequence[Card]], game_id: int) -> list[Stack | None]
 
 def _save(values: Iterator[object]) -> tuple[Save, int, int]:
     """The save, its game's id, and its seed."""
-    head = [*islice(values, 8), *[None] * 8]
-    if head[5] is None:
+    header = [*islice(values, 8), *[None] * 8]
+    if header[5] is None:
         raise _damaged("it is cut off")
-    game_id = _number(head[5], "the game's number", 10**9)
+    game_id = _number(header[5], "the game's number", 10**9)
     if game_id not in _GAMES and game_id < _FIRST_WIZARD_GAME:
         raise _not_ours(game_id)
     stacks = _stacks(values, game_id)
@@ -212,7 +212,7 @@ def _save(values: Iterator[object]) -> tuple[Save, int, int]:
         hints=_count(statistics, "hints"),
         takebacks=_count(statistics, "undo_moves"),
     )
-    return save, game_id, head[6] if isinstance(head[6], int) else 0
+    return save, game_id, header[6] if isinstance(header[6], int) else 0
 
 
 def _parse(rows: Sequence[FileLine], options: ReadOptions) -> WrittenGame:

@@ -128,11 +128,11 @@ def _first_move(rows: Sequence[FileLine]) -> int:
 def _take_top(game: WrittenGame, rows: Sequence[FileLine], options: ReadOptions) -> None:
     """Take what stands above the moves: headers, a board, or only a title."""
     rest = []
-    for line, text in rows:
+    for lineno, text in rows:
         if known_key(text) and (found := header(text)):
-            take_header(game, line, *found)
+            take_header(game, lineno, *found)
         elif not _COUNT.match(text):
-            rest.append((line, text))
+            rest.append((lineno, text))
     counts = ((n, *_cards(text), is_board_line(text)) for n, (_, text) in enumerate(rest))
     board = [n for n, cards, others, marked in counts if marked or cards > others]
     if not board:
@@ -180,9 +180,9 @@ def _parse(rows: Sequence[FileLine], options: ReadOptions) -> WrittenGame:
     return game
 
 
-def _recognises(head: Sequence[str]) -> bool:
+def _recognises(first_lines: Sequence[str]) -> bool:
     # Above a text record's headers, such a line is only a title.
-    lines = list(takewhile(lambda text: "{" not in text, head))
+    lines = list(takewhile(lambda text: "{" not in text, first_lines))
     first = next((n for n, text in enumerate(lines) if _written(text)), None)
     if first is None:
         return False

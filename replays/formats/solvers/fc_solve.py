@@ -83,7 +83,7 @@ def _parse(rows: Sequence[FileLine], options: ReadOptions) -> WrittenGame:
         game.layout, printed = _first_board(printed), printed[1:]
     game.locate = (lambda index: (printed[index].line, None)) if printed else tokens.locate
     if any(step.board for step in printed):
-        last_line = next(line for line, text in reversed(rows) if text.strip())
+        last_line = next(lineno for lineno, text in reversed(rows) if text.strip())
         game.moves = [_step(step, game.layout, last_line) for step in printed]
         game.readings = [Reading(follow=follow_boards)]
     else:
@@ -121,20 +121,20 @@ def _take_apart(rows: Sequence[FileLine]) -> _Solution:
     steps = solution.steps
     board: list[FileLine] | None = None
     for row in rows[first:]:
-        line, text = row
+        lineno, text = row
         if not text.strip():
             continue
         if board is not None and text[0] == ":":
             board.append(row)
         elif _MOVE.match(text):
-            steps.append(_Printed(line, _move(text)))
+            steps.append(_Printed(lineno, _move(text)))
             board = None
         elif _SOLVED.match(text):
-            solution.solved, board = line, None
+            solution.solved, board = lineno, None
         elif _UNSOLVED.match(text):
             solution.unsolved, board = row, None
         elif _BANNER.match(text) and solution.unsolved and (steps or solution.tokens.words):
-            solution.assumed.append(f"the partial solution from line {line} on was skipped")
+            solution.assumed.append(f"the partial solution from line {lineno} on was skipped")
             break
         elif _COUNTERS.match(text) or (DECORATION.match(text) and not _CELL_RULE.match(text)):
             board = None
@@ -144,20 +144,22 @@ def _take_apart(rows: Sequence[FileLine]) -> _Solution:
             board.append(row)
         elif _is_content(text):
             if not steps or steps[-1].board:
-                steps.append(_Printed(line))
+                steps.append(_Printed(lineno))
             board = steps[-1].board = [row]
         elif steps:
             hint = "Leave only what fc-solve printed."
             message = f"cannot read {quote(text.strip())} as part of an fc-solve solution"
-            raise malformed(message, line, len(text) - len(text.lstrip()) + 1, hint)
+            raise malformed(message, lineno, len(text) - len(text.lstrip()) + 1, hint)
         else:
-            solution.tokens.add(line, text)
+            solution.tokens.add(lineno, text)
     if steps and solution.tokens.words:
         word, where = solution.tokens.words[0], solution.tokens.locate(0)
         raise malformed(f"cannot read {quote(word)} as part of an fc-solve solution", *where)
     if solution.unsolved and not steps and not solution.tokens.words:
-        line, text = solution.unsolved
-        raise malformed(f"{_failure(text)}, so there is no game here", line, remedy=Remedy("solve"))
+        lineno, text = solution.unsolved
+        raise malformed(
+            f"{_failure(text)}, so there is no game here", lineno, remedy=Remedy("solve")
+        )
     return solution
 
 
@@ -231,11 +233,11 @@ def _picture(rows: Sequence[FileLine], rule: int) -> WrittenBoard:
     # The rule above the piles shows how far a pasted picture was indented.
     indent = rows[rule][1].index("-") - 1
     held: list[Card | None] = []
-    for line, text in rows[:rule]:
+    for lineno, text in rows[:rule]:
         if _CELL_RULE.match(text):
             slots = len(text.split())
             if len(held) > slots:
-                raise malformed("a card lies outside the cells", line - 1, hint=_ALIGN)
+                raise malformed("a card lies outside the cells", lineno - 1, hint=_ALIGN)
             layout.cells += (held + [None] * slots)[:slots]
             held = []
             continue
@@ -243,30 +245,30 @@ def _picture(rows: Sequence[FileLine], rule: int) -> WrittenBoard:
             break
         home = _FOUNDATION.search(text)
         if home:
-            layout.home += foundations_in(line, text, home.start())
-        held = _slots(line, text[: home.start()] if home else text, indent)
+            layout.home += foundations_in(lineno, text, home.start())
+        held = _slots(lineno, text[: home.start()] if home else text, indent)
     if held:
         raise malformed("a row of cells has no rule below it", layout.line, hint=_ALIGN)
     layout.cell_count = len(layout.cells)
     width, below = len(rows[rule][1].split()), rows[rule + 1 :]
-    piles = columns([_slots(*row, indent) for row in below], [line for line, _ in below])
+    piles = columns([_slots(*row, indent) for row in below], [lineno for lineno, _ in below])
     layout.piles = piles + [()] * (width - len(piles))
     return layout
 
 
-def _slots(line: int, text: str, indent: int) -> list[Card | None]:
+def _slots(lineno: int, text: str, indent: int) -> list[Card | None]:
     found: list[Card | None] = []
     for word in WORD.finditer(text):
-        card = card_at(line, word[0], word.start() + 1)
+        card = card_at(lineno, word[0], word.start() + 1)
         slot, over = divmod(word.end() - indent + 1, SLOT)
         if over or not 0 < slot <= len(CELLS):
-            raise malformed(f"{card} stands in no column", line, word.start() + 1, _ALIGN)
+            raise malformed(f"{card} stands in no column", lineno, word.start() + 1, _ALIGN)
         found += [*[None] * (slot - 1 - len(found)), card]
     return found
 
 
-def _recognises(head: Sequence[str]) -> bool:
-    lines = list(takewhile(lambda text: "{" not in text, head))
+def _recognises(first_lines: Sequence[str]) -> bool:
+    lines = list(takewhile(lambda text: "{" not in text, first_lines))
     marks = (_BANNER, _SOLVED, _UNSOLVED, _MOVE)
     if any(mark.match(text) for text in lines for mark in marks):
         # A banner may be only a flourish above a record of another kind.

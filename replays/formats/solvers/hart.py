@@ -63,10 +63,10 @@ def _step(text: str) -> _Step | None:
 
 
 def _pieces(rows: Sequence[FileLine], start: int) -> Iterator[tuple[int, int, str]]:
-    for line, text in rows:
+    for lineno, text in rows:
         if not _LOGGED.match(text) and not DECORATION.match(text):
             yield from (
-                (line, piece.start() + 1, piece[0]) for piece in _PIECE.finditer(text, start)
+                (lineno, piece.start() + 1, piece[0]) for piece in _PIECE.finditer(text, start)
             )
         start = 0
 
@@ -122,9 +122,9 @@ def _parse(rows: Sequence[FileLine], options: ReadOptions) -> WrittenGame:
         solver_from=0,
         is_solution=True,
     )
-    for line, text in above:
+    for lineno, text in above:
         if not header and known_key(text) == "deal":
-            take_header(game, line, "deal", text.partition(":")[2])
+            take_header(game, lineno, "deal", text.partition(":")[2])
     game.assumed = skip_title([row for row in above if header or known_key(row[1]) != "deal"])
     if header and len(pieces) != int(header[2]):
         counted = plural(int(header[2]), "move")
@@ -149,10 +149,10 @@ def _split(rows: Iterator[FileLine]) -> Iterator[FileLine | None]:
         yield row
 
 
-def _recognises(head: Sequence[str]) -> bool:
+def _recognises(first_lines: Sequence[str]) -> bool:
     return any(
         _HEADER.match(text) or _first_record(text) or (_LOGGED.match(text) and "gameno" in text)
-        for text in takewhile(lambda text: "{" not in text, head)
+        for text in takewhile(lambda text: "{" not in text, first_lines)
     )
 
 

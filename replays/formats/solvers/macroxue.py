@@ -68,16 +68,18 @@ def _parse(rows: Sequence[FileLine], options: ReadOptions) -> WrittenGame:
     first, match = next(games, (0, None))
     if not match:
         raise malformed("no line here is DEAL:MOVES", hint="Write a game as in 1:6r6r.")
-    line, text = rows[first]
+    lineno, text = rows[first]
     before, after = text[: match.start()], text[match.end() :]
     if _game(after):
-        raise malformed("this line has more than one game", line, hint="Put each on its own line.")
-    pieces = [(line, match.start(2), match[2])]
+        raise malformed(
+            "this line has more than one game", lineno, hint="Put each on its own line."
+        )
+    pieces = [(lineno, match.start(2), match[2])]
     # The rest of a link or a full stop is no word.
     words = re.sub(r"^\S*", "", after).strip()
     remarks = any(map(str.isalnum, words)) or is_remark(before.rpartition(" ")[0])
     if words and _MORE.match(after):
-        raise malformed("there is a space among the moves", line, match.end() + 1, "Take it out.")
+        raise malformed("there is a space among the moves", lineno, match.end() + 1, "Take it out.")
     for below, text in rows[first + 1 :]:
         if more := _MORE.match(text):
             pieces.append((below, more.start(1), more[1]))
@@ -91,16 +93,16 @@ def _parse(rows: Sequence[FileLine], options: ReadOptions) -> WrittenGame:
             if at < len(piece):
                 return number, start + at + 1
             at -= len(piece)
-        return line, None
+        return lineno, None
 
     assumed = skip_title(rows[:first])
-    assumed += [f"the words beside the game on line {line} were skipped"] * remarks
+    assumed += [f"the words beside the game on line {lineno} were skipped"] * remarks
     sent_home = moves.count("h")
     way = EAGER if not sent_home else HORNE if sent_home < 52 else EVERY_MOVE
     return WrittenGame(
         variant=VARIANTS["freecell"],
         deal=int(match[1]),
-        deal_line=line,
+        deal_line=lineno,
         moves=[moves[at : at + 2] for at in range(0, len(moves), 2)],
         locate=locate,
         readings=[Reading(way.meaning, partial(_follow, way=way))],
@@ -111,8 +113,8 @@ def _parse(rows: Sequence[FileLine], options: ReadOptions) -> WrittenGame:
     )
 
 
-def _recognises(head: Sequence[str]) -> bool:
-    return any(_game(text.partition("{")[0]) for text in head)
+def _recognises(first_lines: Sequence[str]) -> bool:
+    return any(_game(text.partition("{")[0]) for text in first_lines)
 
 
 FORMATS = (

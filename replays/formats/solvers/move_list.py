@@ -31,9 +31,9 @@ def _parse_moves(rows: Sequence[FileLine], options: ReadOptions) -> WrittenGame:
     return game
 
 
-def _recognises_moves(head: Sequence[str]) -> bool:
+def _recognises_moves(first_lines: Sequence[str]) -> bool:
     # A sentence may follow the last move on its line.
-    return any(holds_moves(text) or holds_moves(text.partition(". ")[0]) for text in head)
+    return any(holds_moves(text) or holds_moves(text.partition(". ")[0]) for text in first_lines)
 
 
 def _shortest(text: str) -> re.Match[str] | None:
@@ -47,17 +47,17 @@ def _parse_shortest(rows: Sequence[FileLine], options: ReadOptions) -> WrittenGa
     first, match = next(found, (0, None))
     if not match:
         raise malformed("no line here is DEAL, LENGTH, MOVES")
-    for line, text in rows[first + 1 :]:
+    for lineno, text in rows[first + 1 :]:
         if WORD.search(text) and not DECORATION.match(text):
-            raise malformed(f"cannot read {quote(text.strip())} as DEAL, LENGTH, MOVES", line)
-    line, moves = rows[first][0], WrittenMoves()
-    moves.add(line, match[3], match.start(3))
+            raise malformed(f"cannot read {quote(text.strip())} as DEAL, LENGTH, MOVES", lineno)
+    lineno, moves = rows[first][0], WrittenMoves()
+    moves.add(lineno, match[3], match.start(3))
     counted, written = int(match[2]), len(moves.words)
     doubt = f"the record counts {plural(counted, 'move')}, but there are {written}"
     return WrittenGame(
         variant=VARIANTS["freecell"],
         deal=int(match[1]),
-        deal_line=line,
+        deal_line=lineno,
         moves=moves.words,
         locate=moves.locate,
         readings=[Reading(follow=ONE_CARD.follow)],
@@ -73,8 +73,11 @@ FORMATS = (
         name="sukegawa-hoki",
         order=36,
         parse=_parse_shortest,
-        recognises=lambda head: any(
-            map(_shortest, takewhile(lambda text: "{" not in text and not known_key(text), head))
+        recognises=lambda first_lines: any(
+            map(
+                _shortest,
+                takewhile(lambda text: "{" not in text and not known_key(text), first_lines),
+            )
         ),
         split=split_at(_SHORTEST.match),
         owns=_SHORTEST.match,

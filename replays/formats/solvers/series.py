@@ -187,9 +187,11 @@ def _if_whole(board: WrittenBoard, first: WrittenBoard, last: WrittenBoard) -> W
     return Fault(Check.MALFORMED, "some of this board's cards are missing", line=board.line)
 
 
-def cut_off(line: int | None, hint: str = "Copy the rest.") -> Fault:
+def cut_off(lineno: int | None, hint: str = "Copy the rest.") -> Fault:
     """A file that stops inside a board has not shown a false one."""
-    return Fault(Check.CUT_OFF, "the file ends in a board that is not whole", line=line, hint=hint)
+    return Fault(
+        Check.CUT_OFF, "the file ends in a board that is not whole", line=lineno, hint=hint
+    )
 
 
 def _number_of(layout: WrittenBoard) -> int | None:
@@ -220,22 +222,22 @@ def _solvitaire_boards(rows: Sequence[FileLine]) -> Iterator[WrittenBoard]:
     """Each board is sections of rows under titles, and ends in a ruled line."""
     sections: dict[str, list[FileLine]] = {}
     title, top = None, 0
-    for line, text in (*rows, (0, "===")):
+    for lineno, text in (*rows, (0, "===")):
         if found := _SECTION.match(text):
-            title, top = found[1].lower(), top if sections else line
+            title, top = found[1].lower(), top if sections else lineno
             if title not in ("foundations", "cells", "tableau piles"):
                 raise unsupported(f"another game, which has a {quote(found[1])}")
             if title in sections:
-                raise malformed("the ruled line below a board is missing", line)
+                raise malformed("the ruled line below a board is missing", lineno)
             sections[title] = []
         elif title and DECORATION.match(text):
             yield _solvitaire_board(top, sections)
             sections, title = {}, None
         elif title and text.strip():
-            sections[title].append((line, text))
+            sections[title].append((lineno, text))
 
 
-def _solvitaire_board(line: int, sections: Mapping[str, Sequence[FileLine]]) -> WrittenBoard:
+def _solvitaire_board(lineno: int, sections: Mapping[str, Sequence[FileLine]]) -> WrittenBoard:
     home, cells = (
         [card for row in grid_of(sections.get(title, ())) for card in row]
         for title in ("foundations", "cells")
@@ -248,12 +250,12 @@ def _solvitaire_board(line: int, sections: Mapping[str, Sequence[FileLine]]) -> 
     piles = columns(grid, [number for number, _ in rows])
     tops = [(top.suit, top.rank) for top in home if top]
     return WrittenBoard(
-        line, piles[:width] + list(filter(None, piles[width:])), cells, tops, len(cells)
+        lineno, piles[:width] + list(filter(None, piles[width:])), cells, tops, len(cells)
     )
 
 
-def _recognises(head: Sequence[str]) -> bool:
-    lines = list(takewhile(lambda text: "{" not in text, head))
+def _recognises(first_lines: Sequence[str]) -> bool:
+    lines = list(takewhile(lambda text: "{" not in text, first_lines))
     titles = {found[1].lower() for text in lines if (found := _SECTION.match(text))}
     return "tableau piles" in titles or any(map(_DBM.match, lines))
 

@@ -69,20 +69,20 @@ class _Header:
     all_written: bool = False
 
 
-def _header(line: int, text: str) -> _Header:
+def _header(lineno: int, text: str) -> _Header:
     match = DEAL_TITLE.match(text)
     assert match
     if len(text) > _LONGEST_HEADER:
-        raise malformed(f"a header has at most {_LONGEST_HEADER:,} characters", line)
+        raise malformed(f"a header has at most {_LONGEST_HEADER:,} characters", lineno)
     rest = " ".join(text[match.end() :].split())
-    with at_line(line):
+    with at_line(lineno):
         check_text(rest)
     if _MORE_DIGITS.match(text, match.end()):
         hint = "Write the deal's number without separators, as in #1150."
-        raise malformed(f"cannot tell the deal from {quote(text.strip())}", line, hint=hint)
+        raise malformed(f"cannot tell the deal from {quote(text.strip())}", lineno, hint=hint)
     for spelling, usual in _RESPELLINGS:
         rest = spelling.sub(usual, rest)
-    game = WrittenGame(deal=int(match[1].replace(",", "")), deal_line=line)
+    game = WrittenGame(deal=int(match[1].replace(",", "")), deal_line=lineno)
     for found in list(_CELLS.finditer(rest))[::-1]:
         word = found[1].lower()
         count = int(word) if word.isdecimal() else _COUNTS.get(word)
@@ -90,20 +90,20 @@ def _header(line: int, text: str) -> _Header:
             continue  # the game's name
         if count is None or game.cells not in (None, count):
             hint = "Give the number of cells once, as in (2 freecells)."
-            raise malformed(f"cannot tell the cells from {quote(found[0])}", line, hint=hint)
+            raise malformed(f"cannot tell the cells from {quote(found[0])}", lineno, hint=hint)
         game.cells, rest = count, rest[: found.start()] + rest[found.end() :]
     # FreeCell Pro's count stays in the text, as part of the remark that it stands in.
     for found in _FCPRO_CELLS.finditer(rest):
         if game.cells not in (None, int(found[1])):
             hint = "Give the number of cells once."
-            raise malformed(f"cannot tell the cells from {quote(found[0])}", line, hint=hint)
+            raise malformed(f"cannot tell the cells from {quote(found[0])}", lineno, hint=hint)
         game.cells = int(found[1])
     remarks = [(found[1] or found[2] or "").strip(_PADDING) for found in _REMARK.finditer(rest)]
     game.player = " ".join(_REMARK.sub("", rest).split()).strip(_PADDING) or None
     words = (game.player or "").split()
     # A name such as Ed spells a move too, but has no digit.
     if words and all(map(as_move, words[-2:])) and not "".join(words[-2:]).isalpha():
-        raise malformed("there are moves on the header's line", line, hint="Start them below it.")
+        raise malformed("there are moves on the header's line", lineno, hint="Start them below it.")
     notes = []
     for remark in remarks:
         if solver := _SOLVER.fullmatch(remark):
@@ -121,8 +121,8 @@ def _parse(rows: Sequence[FileLine], options: ReadOptions) -> WrittenGame:
     game, moves = header.game, WrittenMoves()
     title = greeting_length(rows) if first is None else first
     game.assumed = skip_title(rows[:title])
-    for line, text in rows[title if first is None else first + 1 :]:
-        moves.add(line, text)
+    for lineno, text in rows[title if first is None else first + 1 :]:
+        moves.add(lineno, text)
     game.moves, game.locate, game.places_show_variant = moves.words, moves.locate, False
     game.notes = [(0, remark) for remark in header.remarks]
     chosen = options.reading or ("every-move" if header.all_written else None)
@@ -230,14 +230,14 @@ def _spell(position: Position, reading: Convention) -> list[str] | int:
     return words
 
 
-def _recognises(head: Sequence[str]) -> bool:
+def _recognises(first_lines: Sequence[str]) -> bool:
     # `#617` may also be the title of a board.
-    first = next((n for n, text in enumerate(head) if DEAL_TITLE.match(text)), None)
+    first = next((n for n, text in enumerate(first_lines) if DEAL_TITLE.match(text)), None)
     if first is None:
         return False
-    below = next((text for text in head[first + 1 :] if text.strip()), "")
+    below = next((text for text in first_lines[first + 1 :] if text.strip()), "")
     moves = holds_moves(below) and not holds_cards(below)
-    return (moves or not any(map(surely_cards, head))) and not holds_a_deck(head)
+    return (moves or not any(map(surely_cards, first_lines))) and not holds_a_deck(first_lines)
 
 
 FORMATS = (

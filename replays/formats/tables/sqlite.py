@@ -10,7 +10,7 @@ from sqlite_utils import Database
 
 from ....events.storage import uri_of
 from ...games.game import Game
-from ..reading.lines import TABLES_ID
+from ..reading.decoding import TABLES_ID
 from ..writing import Writer, lines_in_view
 from . import rows as tables
 from .rows import Columns, Row

@@ -15,7 +15,7 @@ from ...auditing.report import RecordError
 from ...games.findings import Check, Fault
 from ..format import MAX_GAME_LINES, MAX_TEXT_BYTES, FileLine, too_large, unsupported
 
-_HEAD = 8192
+_FIRST_BYTES = 8192
 _CHUNK = 1 << 16
 # The application id of exported tables, which tells them from a database of games.
 TABLES_ID = b"CLTB"
@@ -44,19 +44,19 @@ _CONTROL = re.compile("[\x00-\x08\x0e-\x19\x1c-\x1f]")
 
 
 class RawFile:
-    """A stream that is read once, as a pipe must be, after a look at its `head`."""
+    """A stream that is read once, as a pipe must be, after a look at its `first_bytes`."""
 
     def __init__(self, stream: IO[bytes]) -> None:
         self._stream = stream
-        self.head = stream.read(_HEAD)
-        self.is_utf16 = self.head.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE))
+        self.first_bytes = stream.read(_FIRST_BYTES)
+        self.is_utf16 = self.first_bytes.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE))
 
     @property
-    def head_text(self) -> str:
-        return self.head.decode("utf-16" if self.is_utf16 else "utf-8-sig", "replace")
+    def first_text(self) -> str:
+        return self.first_bytes.decode("utf-16" if self.is_utf16 else "utf-8-sig", "replace")
 
     def whole(self, limit: int, what: str) -> bytes:
-        data = self.head + self._stream.read(limit)
+        data = self.first_bytes + self._stream.read(limit)
         if len(data) > limit:
             raise too_large(f"{what} takes at most {limit:,} bytes")
         return data
@@ -64,7 +64,7 @@ class RawFile:
     def chunks(self) -> Iterator[bytes]:
         """The bytes, in an encoding whose line endings are ASCII's."""
         read = partial(getattr(self._stream, "read1", self._stream.read), _CHUNK)
-        chunks = chain([self.head], iter(read, b""))
+        chunks = chain([self.first_bytes], iter(read, b""))
         if self.is_utf16:
             return map(str.encode, codecs.iterdecode(chunks, "utf-16", "replace"))
         return chunks
@@ -91,15 +91,15 @@ def numbered_lines(file: RawFile) -> Iterator[FileLine]:
 
 def _refuse_binary(file: RawFile) -> None:
     for magic, kind in _TABLES:
-        if re.match(magic, file.head, re.S):
+        if re.match(magic, file.first_bytes, re.S):
             message = f"this is {kind} that cardlog exported for analysis, and cannot read back"
             hint = "Tables hold no boards. To move games, export them as logs."
             remedy = Remedy("export", ("log",))
             raise RecordError(Fault(Check.UNSUPPORTED_FORMAT, message, hint=hint, remedy=remedy))
     for magic, kind in _MAGIC:
-        if re.match(magic, file.head, re.S):
+        if re.match(magic, file.first_bytes, re.S):
             raise unsupported(kind)
-    text = file.head_text[:1024]
+    text = file.first_text[:1024]
     if len(_CONTROL.findall(text)) > len(text) // 50:
         raise unsupported("a binary file, or text in UTF-32 or in UTF-16 with no byte order mark")
 
@@ -130,10 +130,10 @@ def _lines(chunks: Iterator[str | int]) -> Iterator[FileLine]:
         *ended, unended = (unended + chunk).split("\n")
         if skipping and ended:
             number, ended, skipping = number + 1, ended[1:], False
-        for line in ended:
+        for text in ended:
             number += 1
-            plain = line.isascii() and len(line) <= MAX_LINE and "\x1a" not in line
-            yield number, line if plain else _decoded(line)
+            plain = text.isascii() and len(text) <= MAX_LINE and "\x1a" not in text
+            yield number, text if plain else _decoded(text)
         if len(unended) > MAX_LINE and not skipping:
             yield number + 1, Excess()
             skipping = True
@@ -143,13 +143,13 @@ def _lines(chunks: Iterator[str | int]) -> Iterator[FileLine]:
         yield number + 1, _decoded(unended)
 
 
-def _decoded(line: str) -> str:
+def _decoded(text: str) -> str:
     from ftfy import guess_bytes  # slow to import, and ASCII never needs it
 
-    if len(line) > MAX_LINE:
+    if len(text) > MAX_LINE:
         return Excess()
     # Only a line of UTF-16, in a file that is otherwise not, fails. Its format will refuse it.
     with suppress(UnicodeDecodeError):
-        line = guess_bytes(line.encode("latin-1"))[0]
+        text = guess_bytes(text.encode("latin-1"))[0]
     # Joining files leaves a byte order mark at the start of each, and DOS marks a file's end.
-    return line.lstrip("\ufeff").removesuffix("\x1a")
+    return text.lstrip("\ufeff").removesuffix("\x1a")
