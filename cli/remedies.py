@@ -9,7 +9,6 @@ _OPTIONS = {
     "board": "--board FILE",
     "cells": "--cells N",
     "deal": "--deal N",
-    "file": "-o FILE",
     "house_rules": "--rule KEY=VALUE",
     "overwrite": "--force",
     "path": "--db PATH",
@@ -29,6 +28,8 @@ def _in_words(remedy: Remedy) -> str:
             return f"Use {' or '.join(options)}."
         case "leave-out":
             return f"Leave out {' or '.join(option.split()[0] for option in options)}."
+        case "name-file":
+            return "Use -o FILE."
         case "list-moves":
             return "`cardlog moves` lists legal moves."
         case "list-lines":

@@ -7,6 +7,7 @@ import attrs
 Action = Literal[
     "give",  # one of the settings in `about`, which are named as the library's arguments are
     "leave-out",  # likewise
+    "name-file",  # to write to
     "list-moves",
     "list-lines",
     "list-games",

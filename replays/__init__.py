@@ -7,8 +7,9 @@ from ..engine.board import Board, as_svg
 from ..events.results import Part
 from ..events.storage import Summary
 from .bundled import bundled_games
-from .games.findings import Check, Fault
+from .games.findings import Check, Fault, Findings
 from .games.game import Game, Played, Position
+from .games.graft import Stop
 from .games.outline import Claim, DeletedLine, Line
 from .games.playback import Frame, Logged, read_log, replay
 from .games.position import Note, Opinion
@@ -16,13 +17,13 @@ from .library.library import Library
 from .read_options import ReadOptions
 
 if TYPE_CHECKING:
-    from ..engine.solver import Difficulty, Grade, Solution, Verdict, Why, grade
+    from ..engine.solver import Difficulty, Grade, Kernel, Solution, Verdict, Why, grade
     from .auditing.report import Report
     from .competitions.entries import CompetitionEntry
     from .competitions.standings import Standing, rank
     from .formats.reading.pipeline import read_board, read_game
     from .games.clean_copy import only_lines
-    from .games.diff import Diff, diff
+    from .games.diff import Change, Diff, Elsewhere, Meeting, diff
     from .library.practice import Exercise, before_losing_move, exercises, practice, puzzles
     from .library.statistics import Stats, stats
     from .sharing.audits import audit
@@ -42,7 +43,7 @@ if TYPE_CHECKING:
         solve,
     )
     from .solving.review import Mistake, Review, review
-    from .solving.survey import SurveyRow, survey, survey_rows, win_rate
+    from .solving.survey import Surveyed, SurveyRow, survey, survey_rows, win_rate
 
 # Loaded on first use, so that showing a board does not wait for the solver and the importers.
 _LAZY = {
@@ -51,7 +52,7 @@ _LAZY = {
     "competitions.standings": ("Standing", "rank"),
     "games.clean_copy": ("only_lines",),
     "formats.reading.pipeline": ("read_board", "read_game"),
-    "games.diff": ("Diff", "diff"),
+    "games.diff": ("Change", "Diff", "Elsewhere", "Meeting", "diff"),
     "library.practice": ("Exercise", "before_losing_move", "exercises", "practice", "puzzles"),
     "library.statistics": ("Stats", "stats"),
     "sharing.audits": ("audit",),
@@ -73,29 +74,34 @@ _LAZY = {
     ),
     "sharing.sync": ("Synced", "sync"),
     "solving.review": ("Mistake", "Review", "review"),
-    "solving.survey": ("SurveyRow", "survey", "survey_rows", "win_rate"),
-    ".engine.solver": ("Difficulty", "Grade", "Why", "grade"),
+    "solving.survey": ("SurveyRow", "Surveyed", "survey", "survey_rows", "win_rate"),
+    ".engine.solver": ("Difficulty", "Grade", "Kernel", "Why", "grade"),
 }
 
 __all__ = [
     "Analysis",
+    "Change",
     "Check",
     "Claim",
     "CompetitionEntry",
     "DeletedLine",
     "Diff",
     "Difficulty",
+    "Elsewhere",
     "Exercise",
     "Exported",
     "Fault",
+    "Findings",
     "Frame",
     "Game",
     "Grade",
     "Hint",
     "Imported",
+    "Kernel",
     "Library",
     "Line",
     "Logged",
+    "Meeting",
     "Mistake",
     "News",
     "Note",
@@ -109,8 +115,10 @@ __all__ = [
     "Solution",
     "Standing",
     "Stats",
+    "Stop",
     "Summary",
     "SurveyRow",
+    "Surveyed",
     "Synced",
     "Verdict",
     "Why",

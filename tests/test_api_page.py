@@ -14,16 +14,10 @@ import pytest
 from cardlog import cli, engine, events, replays
 from cardlog.engine.errors import Action
 from cardlog.replays import testing
-from cardlog.replays.games.diff import Change, Elsewhere, Meeting
-from cardlog.replays.games.graft import Stop
-from cardlog.replays.solving.survey import Surveyed
 from support import ROOT
 
 PACKAGES = (events, engine, replays, testing, cli)
-# Public calls return these, but no package exports them.
-RETURNED = {kind.__name__: kind for kind in (Change, Elsewhere, Meeting, Stop, Surveyed)}
 NAMES = {name: getattr(package, name) for package in PACKAGES for name in package.__all__}
-NAMES |= RETURNED
 
 NOT_PUBLIC = {replays.Game: {"log", "check_stored"}, replays.Library: {"repository"}}
 ONLY_PUBLIC = {
@@ -110,10 +104,10 @@ def shown_signature(parameters):
 def test_every_public_name_has_one_entry_and_nothing_else_has():
     public = [name for package in PACKAGES for name in package.__all__]
     shown = [entry.name for entry in ENTRIES if "." not in entry.name]
-    assert sorted(shown) == sorted([*public, *RETURNED])
+    assert sorted(shown) == sorted(public)
 
 
-@each_entry(lambda entry: entry.name not in RETURNED and "." not in entry.name)
+@each_entry(lambda entry: "." not in entry.name)
 def test_an_entry_is_in_the_section_of_its_package(entry):
     sections = {"The engine": engine, "Events": events, "The command line": cli}
     if entry.section == "Errors":

@@ -17,9 +17,6 @@ import pytest
 
 from cardlog.events import State
 from cardlog.replays import Library, audit, import_games, read_game, read_log
-from cardlog.replays.games.diff import Change, Elsewhere, Meeting
-from cardlog.replays.games.graft import Stop
-from cardlog.replays.solving.survey import Surveyed
 from support import PACKAGES, TESTS, command_line, contents, rows, send
 
 FIXTURES = TESTS / "fixtures"
@@ -208,9 +205,6 @@ def test_the_public_api(transcript):
         for name in package.__all__
         for line in describe(f"{package.__name__}.{name}", getattr(package, name))
     ]
-    # These are never imported by name, but public calls return them.
-    for returned in (Change, Elsewhere, Meeting, Stop, Surveyed):
-        lines += (f"{returned.__name__}.{field}" for field in inspect.get_annotations(returned))
     assert "\n".join(lines) + "\n" == transcript
 
 

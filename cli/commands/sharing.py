@@ -16,7 +16,6 @@ from ...engine.wording import plural
 from ...events import DamagedGameError
 from ...replays import Game, Library, Position
 from ...replays.games.refs import STDIN, RefParts, parse_ref
-from ...replays.sharing.backups import spare_the_database
 from ..command_classes import ReadsFiles, read_options
 from ..drawing.news import draw_import
 from ..options import (
@@ -86,6 +85,7 @@ def export(
     from ...replays.formats import writers
     from ...replays.formats.writing import not_text
     from ...replays.sharing.exports import NotWrittenError, choose_format, export_pieces, export_to
+    from ...replays.sharing.overwriting import spare_the_database
 
     output = None if str(output) == STDIN else output
     if reply and format not in (None, "reply"):

@@ -47,12 +47,6 @@ class EventsTable:
         )
         return Head(*row) if row else genesis(game)
 
-    def hash_at(self, game: str, seq: int) -> bytes | None:
-        row = self.connection.row(
-            "SELECT CAST(hash AS BLOB) FROM events WHERE game = ? AND seq = ?", game, seq
-        )
-        return row[0] if row else None
-
     def games(self) -> Iterator[str]:
         """The id of every game that has events."""
         # One look-up in the primary key for each game. Damage may have left an id that is not

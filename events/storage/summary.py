@@ -3,18 +3,19 @@
 import json
 from collections import Counter
 from contextlib import suppress
-from typing import Any
+from typing import Any, Final, Literal
 
 import attrs
 
-from ...engine import InputError, status
+from ...engine import InputError, Status, status
 from ...engine.house_rules import HouseRules
 from ..opening import began_midway, read_house_rules
 from ..results import Part, part_of, players, whole_game
 from ..state import State
 from ..tree import Author
 
-DAMAGED = "damaged"
+DAMAGED: Final = "damaged"
+_STATUSES = {each.value: each for each in Status}
 
 # The columns that follow from a game's events. `people` is JSON: see `_people`.
 _TEXTS = ("game", "name", "variant", "status", "player", "result", "house_rules", "people")
@@ -26,6 +27,10 @@ COLUMNS = dict.fromkeys(_TEXTS, "TEXT") | dict.fromkeys(
 DEFAULTS = {"status": DAMAGED, "result": DAMAGED, "borrowed": 0} | dict.fromkeys(_COUNTS, 0)
 
 _OWN = ("result", "takebacks", "hints", "borrowed", "undos")
+
+
+def _as_status(word: str) -> Status | Literal["damaged"]:
+    return _STATUSES.get(word, DAMAGED)
 
 
 def _as_house_rules(value: str | HouseRules | None) -> HouseRules:
@@ -49,14 +54,14 @@ class Summary:
     variant: str | None
     deal: int | None
     cells: int | None
-    status: str
+    status: Status | Literal["damaged"] = attrs.field(converter=_as_status)
     moves: int
     lines: int
     undos: int
     events: int
     hidden: bool = attrs.field(converter=bool)
     player: str | None
-    result: str
+    result: Status | Literal["damaged"] = attrs.field(converter=_as_status)
     takebacks: int
     hints: int
     mid_game: bool = attrs.field(converter=bool)

@@ -21,7 +21,10 @@ from .conditions import Conditions
 from .entries import CompetitionEntry, file_of, judge
 
 # A file that is named like a game is somebody's entry, even if it cannot be read.
-_RECORDS = {"", ".board", ".cardlog", ".eml", ".htm", ".html", ".kpat", ".pso", ".sol", ".txt"}
+_RECORDS = {
+    *("", ".board", ".cardlog", ".eml", ".htm", ".html"),
+    *(".json", ".kpat", ".pso", ".sol", ".txt"),
+}
 _WHAT_TO_NAME = "Name the entries' files, or a folder that holds them."
 
 

@@ -7,8 +7,7 @@ from typing import NoReturn
 
 import attrs
 
-from ...engine import Board, InputError
-from ...engine.errors import give
+from ...engine import Board, InputError, Remedy
 from ...engine.wording import plural, quote
 from ...events.state import NoteState
 from ..games.game import Game, Position
@@ -19,7 +18,7 @@ Attachments = Iterator[tuple[str, bytes]]
 
 
 def not_text(*_: object) -> NoReturn:
-    raise InputError("this format is binary, so it needs a file", "Name one.", give("file"))
+    raise InputError("this format is binary, so it needs a file", "Name one.", Remedy("name-file"))
 
 
 @attrs.frozen

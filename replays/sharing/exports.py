@@ -1,31 +1,27 @@
 """Writing games out: one or all, as text, as bytes or to a file, in any format with a writer."""
 
-import os
 from collections.abc import Callable, Iterable, Iterator
-from contextlib import ExitStack, suppress
+from contextlib import ExitStack
 from mimetypes import MimeTypes
 from pathlib import Path
 from typing import Literal, TypeGuard, TypeVar, overload
 
 import attrs
 
-from ...engine import Board, CardlogError, InputError, RefusedError, Remedy
+from ...engine import Board, CardlogError, InputError, RefusedError
 from ...engine.errors import leave_out
 from ...engine.wording import near_miss, quote
-from ...events import DamagedGameError, DatabaseError
-from ...events.chain.file_log import FileLog
+from ...events import DamagedGameError
 from ...events.errors import CorruptPageError
-from ...events.facts import MoveMade, NoteText, Opinion
-from ...events.storage import StoredLog, Summary, side_file
+from ...events.storage import Summary
 from ..formats import writers
 from ..formats.writing import Contents, Writer, lines_in_view, not_text
-from ..games.clean_copy import only_lines
+from ..games.clean_copy import clean_copy, only_lines
 from ..games.game import Game, Position
 from ..library.library import Library, every_game, find, load
 from ..read_options import ReadOptions
 from . import targets
-from .arrivals import merge_of
-from .backups import spare_the_database
+from .overwriting import spare_a_database_in_use, spare_the_database, spare_unread_play
 from .saving import drafting, is_stream, save, write
 
 T = TypeVar("T")
@@ -181,30 +177,35 @@ def export_to(
     """
     path = Path(path)
     format = choose_format(format, path)
-    writer, tally = writers()[format], _Tally(path, tell)
+    writer, count = writers()[format], _Count(path, tell)
     _check_fit(what, format, start)
-    _spare_the_source(what, path)
-    if overwrite and format in ("log", "html"):
-        _spare_unread_play(what, path)
-    source, what = what, what if lines is None else _only(what, lines)
+    whole = what.game if isinstance(what, Position) else what
+    if not isinstance(whole, Board):
+        spare_the_database(whole, path)
+        if overwrite and format in ("log", "html"):
+            spare_unread_play(whole, path)
+    what = what if lines is None else _only(what, lines)
     if writer.fill and not isinstance(what, Board):
-        _check_for_database(path, format)
+        if is_stream(path):
+            raise InputError(f"{path} is not a file", f"Name a file for format {format}.")
+        spare_a_database_in_use(path)
         with drafting(path, overwrite=overwrite) as draft:
-            writer.fill(draft, tally.checked(_games(what, writer, salvage, tally.count)))
+            writer.fill(draft, count.checked(_games(what, writer, salvage, count.add)))
     elif writer.illustrate and isinstance(what, Game | Position) and not is_stream(path):
+        assert not isinstance(whole, Board)
         position = _position(what)
         text, attachments = writer.illustrate(position, path.stem)
         # No file takes its place until all are drafted, and the text comes last.
         with ExitStack() as drafts:
             write(drafts.enter_context(drafting(path, overwrite=overwrite)), [text])
             for name, content in attachments:
-                _spare_the_source(source, beside := path.with_name(name))
+                spare_the_database(whole, beside := path.with_name(name))
                 write(drafts.enter_context(drafting(beside, overwrite=overwrite)), [content])
-            tally.count(_holding(Exported(position.game.name, text), what, writer))
+            count.add(_holding(Exported(position.game.name, text), what, writer))
     else:
-        pieces = export_pieces(what, format, salvage=salvage, start=start, tell=tally.count)
-        save(path, tally.checked(pieces), overwrite=overwrite)
-    return tally.written
+        pieces = export_pieces(what, format, salvage=salvage, start=start, tell=count.add)
+        save(path, count.checked(pieces), overwrite=overwrite)
+    return count.written
 
 
 def export_pieces(
@@ -274,7 +275,8 @@ def _holding(
     elif writer.contents:
         held = writer.contents(position)
     elif writer.whole_game:
-        state = position.game.state
+        # Another's line that was deleted only here is in the copy that goes out.
+        state = (clean_copy(position) if position.game.state.hidden else position).game.state
         held = Contents.of(len(state.lines), filter(None, state.notes.values()))
     elif writer.animate:
         held = Contents.of(1, (note for at in position.steps(start or 0) for note in at.comments))
@@ -391,7 +393,7 @@ def _joined(
 
 
 @attrs.define
-class _Tally:
+class _Count:
     """Counts the games that go into a file, and those that are left out."""
 
     path: Path
@@ -399,7 +401,7 @@ class _Tally:
     written: int = 0
     left_out: int = 0
 
-    def count(self, part: Exported) -> None:
+    def add(self, part: Exported) -> None:
         if self.tell:
             self.tell(part)
         elif part.left_out and part.error:
@@ -417,49 +419,3 @@ class _Tally:
                 f"{self.path} was not written: it may hold games that these lack",
                 "Choose a new file.",
             )
-
-
-def _spare_the_source(what: Game | Position | Board | Library, path: Path) -> None:
-    """Refuse to write over the database that the games come from."""
-    if isinstance(what, Library):
-        spare_the_database(what, path)
-    elif not isinstance(what, Board):
-        log = (what if isinstance(what, Game) else what.game).log
-        if isinstance(log, StoredLog) and (database := log.repository.path):
-            spare_the_database(Library(database), path)
-
-
-def _spare_unread_play(what: Game | Position | Board | Library, path: Path) -> None:
-    """Refuse to write over a copy of a stored game that has moves or remarks which it lacks."""
-    if isinstance(what, Board) or not os.path.isfile(path):  # noqa: PTH113 (it never raises)
-        return
-    for source in targets.in_files(path.absolute(), ReadOptions()):
-        report = targets.audit_target(source, ReadOptions())
-        if report.fault or not isinstance(theirs := report.game().log, FileLog):
-            continue
-        if ours := _stored_copy(what, theirs.id):
-            merge, _ = merge_of(ours, theirs, ours.repository.player)
-            if merge and any(isinstance(one, MoveMade | NoteText | Opinion) for one in merge.new):
-                raise InputError(
-                    f"{path} has moves or notes of {ours.name} that would be lost",
-                    "Take them in first, or choose another file.",
-                    Remedy("import"),
-                )
-
-
-def _stored_copy(what: Game | Position | Library, game: str) -> StoredLog | None:
-    if not isinstance(what, Library):
-        log = (what if isinstance(what, Game) else what.game).log
-        return log if isinstance(log, StoredLog) and log.id == game else None
-    with suppress(DatabaseError):  # the export itself reports damage
-        if summary := what.repository().catalog.by_id(game):
-            return what.repository().load(summary)
-    return None
-
-
-def _check_for_database(path: Path, format: str) -> None:
-    if is_stream(path):
-        raise InputError(f"{path} is not a file", f"Name a file for format {format}.")
-    # SQLite would apply the old database's journal to the new one, and so corrupt it.
-    if any(side_file(path, suffix).exists() for suffix in ("wal", "journal")):
-        raise InputError(f"{path} is a database in use", "Close it, or choose another file.")

@@ -328,6 +328,10 @@ def test_a_backup_does_not_replace_a_database_in_use(path, library):
         with pytest.raises(InputError, match="in use"):
             backup(library, other.path, overwrite=True)
     assert backup(library, other.path, overwrite=True) == 1
+    # SQLite would play another database's leftover journal into the backup.
+    path.with_name("other.db-journal").write_text("left by a crash")
+    with pytest.raises(InputError, match="in use"):
+        backup(library, other.path, overwrite=True)
 
 
 @pytest.mark.parametrize("line", ["export -o out", "backup out"])

@@ -5,7 +5,16 @@ from itertools import pairwise
 import attrs
 import pytest
 
-from cardlog.engine import VARIANTS, Card, IllegalMoveError, InputError, RefusedError, deal, play
+from cardlog.engine import (
+    VARIANTS,
+    Card,
+    IllegalMoveError,
+    InputError,
+    RefusedError,
+    Status,
+    deal,
+    play,
+)
 from cardlog.engine.rare_deals import rare_deals
 from cardlog.events import Forked, Moved, PlayMove, Redone, decide
 from cardlog.events.commands import AddMark
@@ -292,3 +301,11 @@ def test_the_search_for_a_deal_that_can_be_won_gives_up(library, monkeypatch):
     monkeypatch.setattr("cardlog.replays.solving.pick_deal.SEARCH_SECONDS", 0.02)
     with pytest.raises(RefusedError, match="found no deal"):
         library.new("doublet-cell", cells=0, house_rules={"piles": 4})
+
+
+def test_a_result_is_a_status_wherever_it_is_given(library):
+    game = library.new("freecell", 1)
+    game.resign()
+    listed = library.summary()
+    results = game.result, game.your_part.result, listed.result, listed.players[0].result
+    assert all(result is Status.LOST for result in results)

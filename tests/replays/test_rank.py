@@ -345,7 +345,7 @@ def test_notation_changes_nothing(folder, library):
 
 def test_moves_that_were_left_out_count_and_their_order_is_nobodys(folder):
     saved = read_game(CASES / "notations" / "macroxue.txt", 1)
-    folder["short.sol"] = export(saved, "standard")
+    folder["short.sol"] = export(saved, "standard").replace(" (solver from move 1)", "")
     game = read_game(folder.path / "short.sol")
     words = [step.notation for step in game.position().steps(1)]
     assert sum(step.auto for step in game.position().steps()) > 10
@@ -582,3 +582,9 @@ def test_diff_knows_a_copy_and_two_different_wins(cli, folder):
     assert compared(":solution@end") == (False, False, "Both are won, by different lines.")
     same_line, met, said = compared("entries/longer")
     assert (same_line, met, "by different lines. They last meet" in said) == (False, True, True)
+
+
+def test_a_json_entry_that_is_cut_off_is_refused_under_its_files_name(tmp_path):
+    (tmp_path / "east.json").write_text('{"variant": "freecell", "deal": 1, "moves": ["1a", ')
+    [row] = rank(tmp_path, variant="freecell", deals=[1])
+    assert (row.player, row.entries[0].refused) == ("east", "unreadable")

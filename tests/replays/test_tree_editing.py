@@ -7,7 +7,7 @@ from pathlib import Path
 import pytest
 
 from cardlog.engine import InputError, RefusedError
-from cardlog.replays import audit, export, only_lines, read_game, sync
+from cardlog.replays import audit, export, export_to, only_lines, read_game, sync
 from support import contents, send, session, win
 
 NUMBER, WIN = win("doublet-cell")
@@ -63,6 +63,14 @@ def test_anothers_line_goes_only_here_and_stays_gone(pair, club):
     assert (deleted.label, deleted.by, deleted.length) == ("junk", "south", 1)
     north.game().restore_line(deleted.id)
     assert contents(north.game()) == contents(south.game())
+
+
+@pytest.mark.parametrize(("format", "lines"), [("log", 3), ("html", 3), ("csv", 2), ("text", 2)])
+def test_an_export_counts_anothers_deleted_line_if_it_holds_it(pair, tmp_path, format, lines):
+    game, told = pair[0].game(), []
+    game.delete_line("junk")
+    export_to(game, tmp_path / "out", format, tell=told.append)
+    assert [part.lines for part in told] == [lines]
 
 
 def notes_in(game):

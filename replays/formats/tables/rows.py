@@ -71,7 +71,7 @@ def game_row(game: Game) -> Row:
     start, tally = game.start, whole_game(game.state)
     return (
         *_labels(game),
-        *(start.house_rules, start.player, tally.result, tally.takebacks, tally.hints),
+        *(start.house_rules, start.player, str(tally.result), tally.takebacks, tally.hints),
         *(began_midway(start), game.hidden),
     )
 
