@@ -289,7 +289,8 @@ def test_a_long_save_is_read_and_an_endless_one_is_refused(audit):
     assert audit(pysol(FRESH, long)).moves == audit(kpat(FRESH, long)).moves == 5001
     for content in (
         pickle.dumps("PySolFC") + b"]" + b"]a" * 200_001,
-        "<kpat-game>" + "<state/>" * 100_000,
+        "<kpat-game>" + "<state/>" * 20_000,
+        "<kpat-game>" + "\n" * 100_000 + "</kpat-game>",
     ):
         assert audit(content).fault.rule == "too-large"
 

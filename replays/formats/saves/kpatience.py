@@ -43,7 +43,8 @@ _CUSTOM_RULES: list[HouseRules] = [
     {"build": "alternate-colours", "empty-pile": "any"},
     {"build": "any-suit", "empty-pile": "any"},
 ]
-_MOST_ELEMENTS = 100_000
+# Enough for some 6,000 moves. A faulty save is played again under each likely set of rules.
+_MOST_ELEMENTS = 20_000
 _NESTING = ("kpat-game", "state", "move", "card")
 
 
@@ -201,5 +202,6 @@ FORMATS = (
         split=split_at(re.compile(r"\s*<\?xml").match),
         parse=_parse,
         max_bytes=MAX_SAVE_BYTES,
+        max_lines=5 * _MOST_ELEMENTS,
     ),
 )
