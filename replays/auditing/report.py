@@ -34,9 +34,9 @@ def verdict_on(fault: Fault | None) -> AuditVerdict:
     return "legal" if fault is None else "illegal" if fault.accuses else "unreadable"
 
 
-def too_many_events(line: int | None = None) -> RecordError:
+def too_many_events(lineno: int | None = None) -> RecordError:
     message = f"a game holds at most {MAX_EVENTS:,} events"
-    return RecordError(Fault(Check.TOO_LARGE, message, line=line))
+    return RecordError(Fault(Check.TOO_LARGE, message, line=lineno))
 
 
 @attrs.frozen(kw_only=True)
@@ -119,7 +119,7 @@ def with_history(report: Report, state: State) -> Report:
     return attrs.evolve(
         report,
         lines=len(state.lines),
-        result=Status(total.result),
+        result=total.result,
         undos=total.undos,
         takebacks=total.takebacks,
         hints=total.hints,

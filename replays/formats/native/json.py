@@ -8,6 +8,8 @@ from difflib import get_close_matches
 from itertools import accumulate, takewhile
 from typing import Any, TypeVar
 
+import attrs
+
 from ....engine import VARIANTS, Board, Card, InputError, Move, Place, Suit, write_move
 from ....engine.cards import KING
 from ....engine.house_rules import with_house_rules
@@ -15,7 +17,7 @@ from ....engine.notation import ByPlace
 from ....engine.variants import find_variant
 from ....engine.wording import plural, quote
 from ....events.chain.codec import foundations_by_suit
-from ....events.limits import MAX_LINE, check_text
+from ....events.limits import MAX_EVENTS, MAX_LINE, check_text
 from ....events.opening import house_rules
 from ...games.findings import Check, Fault
 from ...games.game import Position
@@ -23,7 +25,7 @@ from ...read_options import ReadOptions
 from ..format import FileLine, Format, at_line, malformed, too_large
 from ..remarks import is_notation
 from ..words import DECORATION, skip_title
-from ..writing import Contents, Writer, left_out
+from ..writing import Contents, Credit, Writer, left_out
 from ..written import WrittenBoard, WrittenGame
 
 T = TypeVar("T")
@@ -50,9 +52,9 @@ _SOLVITAIRES_KEY = re.compile(r'"tableau piles"\s*:')
 _TEXT_OR_BRACKET = re.compile(r'"(?:[^"\\]|\\.)*+"?|([\[\]{}])')
 
 
-def _recognises(head: Sequence[str]) -> bool:
-    title = list(takewhile(lambda text: not _OPENING.match(text), head))
-    body = "\n".join(head[len(title) :])
+def _recognises(first_lines: Sequence[str]) -> bool:
+    title = list(takewhile(lambda text: not _OPENING.match(text), first_lines))
+    body = "\n".join(first_lines[len(title) :])
     ours = _FIRST_KEY.match(body) and _OUR_KEY.search(body) and not _SOLVITAIRES_KEY.search(body)
     # Under another record's headers or moves, braces are a note.
     return bool(ours) and not any(map(is_notation, title))
@@ -77,32 +79,32 @@ def _parse(rows: Sequence[FileLine], options: ReadOptions) -> WrittenGame:
     first = next((n for n, (_, text) in enumerate(rows) if _OPENING.match(text)), 0)
     body = [row for row in rows[first:] if row[1].strip() and not DECORATION.match(row[1])]
     # Python's parser does not say where a value stood, so only a lone line can be named.
-    line = body[0][0] if len(body) == 1 else None
-    found = _load(body, line)
-    with at_line(line):
-        game = _game(found, line)
+    lineno = body[0][0] if len(body) == 1 else None
+    found = _load(body, lineno)
+    with at_line(lineno):
+        game = _game(found, lineno)
     game.assumed += skip_title(rows[:first])
     return game
 
 
-def _load(body: Sequence[FileLine], line: int | None) -> dict[str, Any]:
+def _load(body: Sequence[FileLine], lineno: int | None) -> dict[str, Any]:
     text = "\n".join(text for _, text in body)
     steps = (1 if mark in "[{" else -1 for mark in _TEXT_OR_BRACKET.findall(text) if mark)
     if max(accumulate(steps), default=0) > MAX_DEPTH:
-        raise too_large(f"a game's JSON is nested at most {MAX_DEPTH} deep", line)
+        raise too_large(f"a game's JSON is nested at most {MAX_DEPTH} deep", lineno)
     try:
-        with at_line(line):
+        with at_line(lineno):
             found = json.loads(text, object_pairs_hook=_without_repeats, parse_float=_number)
     except json.JSONDecodeError as error:
         why = error.msg.removesuffix(" at").removesuffix(" starting")
-        line = body[error.lineno - 1][0] if body else None
+        lineno = body[error.lineno - 1][0] if body else None
         message = f"this is not valid JSON: {why[0].lower()}{why[1:]}"
-        raise malformed(message, line, error.colno, _EXAMPLE) from None
+        raise malformed(message, lineno, error.colno, _EXAMPLE) from None
     except ValueError:
-        raise malformed("a number has too many digits", line) from None
+        raise malformed("a number has too many digits", lineno) from None
     if not isinstance(found, dict):
         hint = f"{_EXAMPLE} Put several games one under another, with no list around them."
-        raise malformed(f"a game must be an object, not {_shown(found)}", line, hint=hint)
+        raise malformed(f"a game must be an object, not {_shown(found)}", lineno, hint=hint)
     return found
 
 
@@ -118,16 +120,17 @@ def _without_repeats(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
     return found
 
 
-def _game(found: dict[str, Any], line: int | None) -> WrittenGame:
+def _game(found: dict[str, Any], lineno: int | None) -> WrittenGame:
     is_position = "at" in found and "piles" in found
-    others = _other_keys(found, KEYS, _POSITION_EXTRAS if is_position else ())
+    # `hints` is not among the keys that a slip may mean: an app's own `points` would pass for one.
+    others = _other_keys(found, KEYS, ("hints", *(_POSITION_EXTRAS if is_position else ())))
     if is_position:
         others = []
     elif "moves" not in found and (lists := [key for key in others if type(found[key]) is list]):
         raise InputError(f"there is no 'moves', but a list named {quote(lists[0])}", _EXAMPLE)
 
     # A program's moves are exact, so no other notation is tried on them.
-    game = WrittenGame(own_notation=True, locate=lambda index: (line, None), deal_line=line)
+    game = WrittenGame(own_notation=True, locate=lambda index: (lineno, None), deal_line=lineno)
     if (variant := _field(found, "variant", str)) is not None:
         game.variant = find_variant(variant)
     game.player = _field(found, "player", str) or None
@@ -136,7 +139,7 @@ def _game(found: dict[str, Any], line: int | None) -> WrittenGame:
     for key, value in (game.house_rules or {}).items():
         if not isinstance(value, str | int):
             raise InputError(f"the house rule {quote(key)} cannot be {_shown(value)}")
-    _take_start(game, found, line)
+    _take_start(game, found, lineno)
     with_house_rules(game.variant or VARIANTS["freecell"], game.cells, game.house_rules)
 
     ignored = set(others)
@@ -146,13 +149,16 @@ def _game(found: dict[str, Any], line: int | None) -> WrittenGame:
             moves = plural(len(game.moves), "move")
             raise InputError(f"'solver_from' is {_shown(first)}, but there are {moves}, from 1")
         game.solver_from = first - 1
+    game.hints = _field(found, "hints", int) or 0
+    if not 0 <= game.hints <= MAX_EVENTS:
+        raise InputError(f"'hints' cannot be {_shown(game.hints)}", "It counts the hints taken.")
     if ignored:
         names = ", ".join(map(quote, sorted(ignored)[:10]))
         game.warnings.append(f"{plural(len(ignored), 'unknown key')} ignored: {names}")
     return game
 
 
-def _take_start(game: WrittenGame, found: dict[str, Any], line: int | None) -> None:
+def _take_start(game: WrittenGame, found: dict[str, Any], lineno: int | None) -> None:
     deal, piles = _field(found, "deal", int), _field(found, "piles", list)
     cells, foundations = found.get("cells"), _field(found, "foundations", dict)
     held: list[Card | None] = []
@@ -168,7 +174,7 @@ def _take_start(game: WrittenGame, found: dict[str, Any], line: int | None) -> N
         game.deal = deal
         return
     game.layout = WrittenBoard(
-        line,
+        lineno,
         piles=[
             tuple(_card(card, "piles") for card in _typed(pile, list, "each of 'piles'"))
             for pile in piles
@@ -267,8 +273,7 @@ def write(position: Position) -> str:
         found["deal"] = start.deal
         if start.board.rules.cells != VARIANTS[start.variant].rules.cells:
             found["cells"] = start.board.rules.cells
-    player, solver_from = _credit(position)
-    optional = {"house_rules": house_rules(start), "player": player, "solver_from": solver_from}
+    optional = {"house_rules": house_rules(start), **attrs.asdict(Credit.of(position))}
     found |= {key: value for key, value in optional.items() if value}
     boards = (step.board for step in position.steps())
     found["moves"] = list(map(write_move, boards, position.moves))
@@ -280,30 +285,9 @@ def _board(board: Board) -> dict[str, object]:
     return {"piles": board.piles, "cells": board.cells, "foundations": home}
 
 
-def _credit(position: Position) -> tuple[str | None, int | None]:
-    """Who played every move before the solver's first, if one person did; and that first move."""
-    people: set[str | None] = set()
-    solver_from = None
-    for step in position.steps():
-        if step.help == "solver":
-            solver_from = step.at
-            break
-        if step.at:
-            people.add(step.by)
-    if not position.at:
-        people.add(position.game.start.player)
-    return people.pop() if len(people) == 1 else None, solver_from
-
-
 def _caveats(position: Position) -> Iterator[str]:
     yield from left_out(position, ("player",), 0)
-    player, solver_from = _credit(position)
-    for step in position.steps():
-        by_solver = solver_from is not None and step.at >= solver_from
-        as_written = step.help == "solver" if by_solver else (step.by, step.help) == (player, None)
-        if step.at and not as_written:
-            yield "json cannot say who played each of these moves, and with what help; a log can"
-            return
+    yield from Credit.of(position).caveats(position)
 
 
 FORMATS = (

@@ -12,12 +12,8 @@ from ..headers import header, read_header
 from ..remarks import without_sign_off
 from ..writing import Contents, Writer
 from ..written import WrittenGame
-from .reply_details import (
-    Details,
-    unpack,
-    unwrap,
-)
-from .reply_log import as_reply, reply_caveats, write_reply
+from .reply_details import Details, unpack, unwrap
+from .reply_log import as_reply, reply_caveats, without_credit, write_reply
 from .text import parse_text
 
 _ID = f"[0-9a-f]{{{ID_LENGTH}}}"
@@ -45,7 +41,7 @@ def _parse(rows: Sequence[FileLine], options: ReadOptions) -> WrittenGame:
         record.append((number, "" if is_ours else text))
     game, label = named.get("game", "").lower(), named.get("line") or MAIN
     if "details" in named:
-        warnings = ["the reply's Details: is damaged, so all of it is taken as its Player:'s"]
+        raise without_credit("is damaged", rows[0][0])
     if details and warnings and not re.fullmatch(_ID, game):
         hint = "Either one can be undone, but not both. Ask for it again."
         raise malformed("this reply was both wrapped and changed", rows[0][0], hint=hint)
@@ -56,9 +52,11 @@ def _parse(rows: Sequence[FileLine], options: ReadOptions) -> WrittenGame:
     kept, skipped = without_sign_off([text for _, text in record], rows[0][0], lambda text: False)
     written = parse_text(list(enumerate(kept, rows[0][0])), options, commands=False)
     if written.variations or written.glyphs:
-        line, column = written.variations[1].opened if written.variations else (rows[0][0], None)
+        lineno, column = written.variations[1].opened if written.variations else (rows[0][0], None)
         hint = "Take them out. Or take out Game:, Line: and Details:, which leaves a text record."
-        raise malformed("a reply holds one line, with no variations or glyphs", line, column, hint)
+        raise malformed(
+            "a reply holds one line, with no variations or glyphs", lineno, column, hint
+        )
     written.assumed += skipped
     written.warnings += warnings
     written.finish = lambda report: as_reply(
@@ -69,7 +67,7 @@ def _parse(rows: Sequence[FileLine], options: ReadOptions) -> WrittenGame:
 
 def _as_written(rows: Sequence[FileLine]) -> tuple[Sequence[FileLine], Details | None, list[str]]:
     """The reply's lines without any wrapping, and its details, and any warning."""
-    text = "\n".join(line for _, line in rows)
+    text = "\n".join(row for _, row in rows)
     top = _TOP.search(text)
     found = _DETAILS.search(text, top.end()) if top else None
     # A line's name has no colon, so after one this is not the header but something in a note.
@@ -77,7 +75,9 @@ def _as_written(rows: Sequence[FileLine]) -> tuple[Sequence[FileLine], Details |
         return rows, None, []
     details, first = unpack("".join(found[1].split())), rows[0][0]
     before, after = text[: found.start()], text[found.end() :]
-    if details and (restored := unwrap(before[top.start() :] + after, details)):
+    if details is None:
+        raise without_credit("is damaged", first)
+    if restored := unwrap(before[top.start() :] + after, details):
         written, rest = restored
         first += text.count("\n", 0, top.start()) + 1  # as if Details: still had its line
         return list(enumerate((written + rest.lstrip()).split("\n"), first)), details, []
@@ -86,9 +86,9 @@ def _as_written(rows: Sequence[FileLine]) -> tuple[Sequence[FileLine], Details |
     return list(enumerate(kept.split("\n"), first)), details, [warning]
 
 
-def _recognises(head: Sequence[str]) -> bool:
+def _recognises(first_lines: Sequence[str]) -> bool:
     """Only what stands above the first note counts, as a note may quote anything."""
-    text = "\n".join(head).partition("{")[0]
+    text = "\n".join(first_lines).partition("{")[0]
     return bool(_TOP.search(text) or any(map(_GAME.match, text.split("\n"))))
 
 

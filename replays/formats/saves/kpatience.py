@@ -43,7 +43,8 @@ _CUSTOM_RULES: list[HouseRules] = [
     {"build": "alternate-colours", "empty-pile": "any"},
     {"build": "any-suit", "empty-pile": "any"},
 ]
-_MOST_ELEMENTS = 100_000
+# Enough for some 6,000 moves. A faulty save is played again under each likely set of rules.
+_MOST_ELEMENTS = 20_000
 _NESTING = ("kpat-game", "state", "move", "card")
 
 
@@ -54,8 +55,8 @@ class _Element:
     children: list["_Element"] = attrs.Factory(list)
 
 
-def _damaged(why: str, line: int) -> RecordError:
-    return malformed(f"this KPatience save is damaged: {why}", line, hint="Save the game again.")
+def _damaged(why: str, lineno: int) -> RecordError:
+    return malformed(f"this KPatience save is damaged: {why}", lineno, hint="Save the game again.")
 
 
 def _tree(rows: Sequence[FileLine]) -> _Element:
@@ -186,9 +187,11 @@ def _parse(rows: Sequence[FileLine], options: ReadOptions) -> WrittenGame:
     return game
 
 
-def _recognises(head: Sequence[str]) -> bool:
+def _recognises(first_lines: Sequence[str]) -> bool:
     # Under a record's headers or in its notes, it is only being quoted.
-    return any(map(_OPENING.match, takewhile(lambda t: "{" not in t and not known_key(t), head)))
+    return any(
+        map(_OPENING.match, takewhile(lambda t: "{" not in t and not known_key(t), first_lines))
+    )
 
 
 FORMATS = (
@@ -199,5 +202,6 @@ FORMATS = (
         split=split_at(re.compile(r"\s*<\?xml").match),
         parse=_parse,
         max_bytes=MAX_SAVE_BYTES,
+        max_lines=5 * _MOST_ELEMENTS,
     ),
 )
