@@ -1,5 +1,6 @@
 """The program: its list of commands, its help, and how it starts and ends."""
 
+import atexit
 import io
 import json
 import os
@@ -19,7 +20,7 @@ from .command_classes import PlainCommand, ReadsFiles, refuse_repeated_options
 from .options import AsJson, Database
 from .running import Outcome, run_command
 from .shells import is_closed_pipe
-from .terminal import remark, say
+from .terminal import say
 
 # Every command, under its heading in the help, with the module of `commands/` that has it.
 MAIN_JOBS = {
@@ -183,13 +184,14 @@ def invoke(arguments: Sequence[str]) -> int:
 def _finish(outcome: Outcome, arguments: Sequence[str]) -> int:
     # Not asked of Typer, which may have failed to parse the line.
     if outcome.error and "--json" in takewhile(lambda word: word != "--", arguments):
-        remark(json.dumps({"error": outcome.error}))
+        sys.stdout.flush()
+        sys.stderr.write(json.dumps({"error": outcome.error}) + "\n")
     return outcome.status
 
 
 @contextmanager
 def closing_on_signals() -> Iterator[None]:
-    """On SIGTERM or SIGHUP, close the database as Ctrl-C would, and then die of that signal."""
+    """On SIGTERM or SIGHUP, clean up as after Ctrl-C, and then die of that signal."""
     caught: list[int] = []
 
     def interrupt(number: int, frame: object) -> None:
@@ -197,6 +199,12 @@ def closing_on_signals() -> Iterator[None]:
         if not caught:
             caught.append(number)
             raise KeyboardInterrupt
+
+    # Registered first, so that it runs after the exit handlers of whatever a command loads.
+    @atexit.register
+    def die() -> None:
+        if caught:
+            signal.raise_signal(caught[0])
 
     known = (getattr(signal, name) for name in ("SIGTERM", "SIGHUP") if hasattr(signal, name))
     # A signal that is being ignored, as nohup has SIGHUP be, stays ignored.
@@ -208,5 +216,3 @@ def closing_on_signals() -> Iterator[None]:
     finally:
         for number in handled:
             signal.signal(number, signal.SIG_DFL)
-        if caught:
-            signal.raise_signal(caught[0])

@@ -1,5 +1,6 @@
 """What Typer's commands lack: plain help, a check on repeats, and options for reading files."""
 
+from collections import defaultdict
 from copy import copy
 from functools import lru_cache
 from pathlib import Path
@@ -12,20 +13,6 @@ from ..engine import InputError
 from ..engine.house_rules import parse_house_rules
 from ..engine.wording import quote
 from ..replays import ReadOptions
-
-
-def _prepare_help(parameters: list[Any]) -> None:
-    # The formats are loaded only now, since most commands never need them.
-    from ..replays.formats import formats, writers
-
-    for parameter in parameters:
-        parameter.help = (parameter.help or "").format(
-            readers=", ".join(formats()), writers=", ".join(writers())
-        )
-        # Typer shows Python's type names, which make a flag look as if it took a value.
-        parameter.metavar = parameter.metavar or str(parameter.name).upper()
-        if isinstance(parameter, TyperArgument) or parameter.is_flag:
-            vars(parameter)["display_type_rich"] = lambda *_, **__: ""
 
 
 def refuse_repeated_options(command: Any, ctx: Any, args: list[str]) -> None:
@@ -62,8 +49,27 @@ class PlainCommand(TyperCommand):
         return super().parse_args(ctx, args)
 
     def format_help(self, ctx: Any, formatter: Any) -> None:
-        _prepare_help(self.get_params(ctx))
-        super().format_help(ctx, formatter)
+        """Plain text, as the main help is. Rich's boxes cut words short in a narrow terminal."""
+        # The formats are loaded only now, since most commands never need them.
+        from ..replays.formats import formats, writers
+
+        known = {"readers": ", ".join(formats()), "writers": ", ".join(writers())}
+        sections = defaultdict(list)
+        parameters: list[Any] = self.get_params(ctx)
+        for parameter in parameters:
+            # Without a metavar, Typer would show Python's name for the type.
+            parameter.metavar = parameter.metavar or parameter.name.upper()
+            name, text = parameter.get_help_record(ctx)
+            if isinstance(parameter, TyperArgument):
+                sections["Arguments"].append((parameter.metavar, text))
+            else:
+                panel = parameter.rich_help_panel or "Options"
+                sections[panel].append((name, text.format(**known)))
+        self.format_usage(ctx, formatter)
+        self.format_help_text(ctx, formatter)
+        for title, rows in sections.items():
+            with formatter.section(title):
+                formatter.write_dl(rows)
 
 
 def _option(flag: str, metavar: str, help: str) -> Any:

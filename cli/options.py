@@ -8,10 +8,11 @@ from typing import Annotated
 
 import typer
 
+from .. import replays
 from ..engine import VARIANTS, CardlogError, InputError
 from ..events.errors import DatabaseError, ReadOnlyError
-from ..replays import Game, Library, Position
-from ..replays.games.findings import Findings
+from ..replays import Game, Library, Position, ReadOptions
+from ..replays.games.findings import Check, Findings
 from .command_classes import read_options
 from .terminal import dim, plain, remark, warn
 
@@ -144,15 +145,34 @@ def locate(
 
     With `to_save` a file is refused at once, since nothing that a search finds can be saved in it.
     """
-    options = read_options(context)
-    position = library.resolve(ref, options)
-    if position.game.report:
-        mention_reading(position.game.report)
-    elif options:
-        warn(f"{position.game.name} is a stored game, so the options for files are not used")
+    [position] = locate_each(context, library, ref)
     if to_save:
         position.game.check_stored()
     return position
+
+
+def locate_each(context: typer.Context, library: Library, *refs: str | None) -> list[Position]:
+    """The options for reading describe the files among the REFs, or with none, the stored games."""
+    options = read_options(context)
+    positions = [library.resolve(ref, options) for ref in refs]
+    reports = [position.game.report for position in positions if position.game.report]
+    for report in reports:
+        mention_reading(report)
+    if options and not reports:
+        for game in (position.game for position in positions):
+            _hold_to_options(library, game, options)
+    return positions
+
+
+def _hold_to_options(library: Library, game: Game, options: ReadOptions) -> None:
+    """Refuse a stored game that is not the one described, as its audit does."""
+    [report] = replays.audit(game.id, library=library, options=options)
+    if (fault := report.fault) and fault.rule is Check.CONTRADICTS_OPTION:
+        error = InputError(f"{game.name}: {fault.message} [{fault.rule}]", fault.hint, fault.remedy)
+        error.rule = fault.rule
+        raise error
+    if options.format or options.reading:
+        warn(f"{game.name} is a stored game, so how to read a file does not apply")
 
 
 def mention_reading(report: Findings) -> None:

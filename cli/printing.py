@@ -5,8 +5,8 @@ from typing import Any
 from ..engine.wording import plural
 from ..replays import Played, Position
 from .as_json import move_json, position_json
-from .drawing.position import draw_position, wrapped
-from .terminal import plain, say, say_json
+from .drawing.position import draw_position
+from .terminal import plain, say, say_json, wrapped
 
 
 def print_position(position: Position, as_json: bool, *remarks: str, **fields: Any) -> None:

@@ -4,7 +4,7 @@ import sys
 import time
 from typing import Self
 
-from .terminal import is_terminal
+from .terminal import folded, is_terminal, room
 
 _INTERVAL = 0.2
 _ERASE = "\r\x1b[K"
@@ -32,7 +32,8 @@ class Progress:
             self._due, self._text, self._showing = now + _INTERVAL, text, False
         if self._text and not self._showing:
             sys.stdout.flush()
-            self._write(_ERASE + self._text)
+            # Only one row can be erased again.
+            self._write(_ERASE + folded(self._text, room(sys.stderr) - 1)[0])
             self._showing = True
 
     def clear(self) -> None:

@@ -77,6 +77,9 @@ def run_command(program: Any, words: Sequence[str], library: Library | None = No
 
 
 def _usage_error(error: typer.TyperException) -> InputError:
+    """The command's own example is often all that is needed, as after `undo 2`."""
     context = getattr(error, "ctx", None)
-    command = context.command_path if context else "cardlog"
-    return InputError(" ".join(error.format_message().split()), f"See `{command} --help`.")
+    hint = f"See `{context.command_path if context else 'cardlog'} --help`."
+    if context and (example := context.command.help.partition("Example: ")[2].strip()):
+        hint = f"For example: `{example}`. {hint}"
+    return InputError(" ".join(error.format_message().split()), hint)

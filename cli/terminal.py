@@ -1,4 +1,4 @@
-"""Writing to the terminal: colour where it is wanted, ASCII where it is needed."""
+"""Writing to the terminal: colour where wanted, ASCII where needed, and rows that fit."""
 
 import json
 import locale
@@ -6,7 +6,7 @@ import os
 import re
 import shutil
 import sys
-import textwrap
+from collections.abc import Iterable
 from typing import Any, TextIO
 from unicodedata import combining, east_asian_width
 
@@ -18,6 +18,7 @@ _NARROWEST = 20
 # Control characters, line separators, marks that reorder text, and halves of surrogate pairs.
 _CONTROL = re.compile("[\x00-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069\ud800-\udfff]")
 _STYLE = re.compile("\x1b\\[[0-9;]*m")
+_RESET = "\x1b[0m"
 
 
 def plain(text: str) -> str:
@@ -72,32 +73,58 @@ def screen_width() -> int:
     return max(_NARROWEST, min(SCREEN, shutil.get_terminal_size().columns))
 
 
-def fitted(text: str) -> str:
-    """Styled text, broken between words if the screen is narrow."""
-    width = screen_width()
-    if width == SCREEN:
-        return text
-    lines: list[str] = []
+def room(stream: TextIO) -> int:
+    """The columns that a row may take. A pipe has no limit, so that a script gets rows whole."""
+    return max(_NARROWEST, shutil.get_terminal_size().columns) if stream.isatty() else sys.maxsize
+
+
+def folded(text: str, width: int, hanging: str = "") -> list[str]:
+    """Styled text, broken between words. Each row after the first starts with `hanging`."""
+    if visible_width(text) <= width:
+        return [text]
+    hanging = hanging if visible_width(hanging) <= width // 2 else ""
+    rows, used, indent = [""], 0, visible_width(hanging)
     for gap, word in re.findall("( *)([^ ]+)", text):
-        if lines and visible_width(lines[-1] + gap + word) <= width:
-            lines[-1] += gap + word
-            continue
-        lines.append("")
-        for piece in re.findall(f"{_STYLE.pattern}|.", word):
-            if visible_width(lines[-1] + piece) > width:
-                lines.append("")
-            lines[-1] += piece
-    return "\n".join(lines)
+        too_long = indent + visible_width(word) > width
+        first, *rest = re.findall(f"{_STYLE.pattern}|.", word) if too_long else [word]
+        for piece in (gap + first, *rest):
+            if used + visible_width(piece) > width:
+                # A style that is still on is ended here, and begun again after the indent.
+                style = "".join(_STYLE.findall(rows[-1].rpartition(_RESET)[2]))
+                rows[-1] += _RESET if style else ""
+                rows.append(hanging + style)
+                piece, used = piece.lstrip(" "), indent
+            rows[-1] += piece
+            used += visible_width(piece)
+    return rows
 
 
-def _write(stream: TextIO, lines: tuple[str, ...]) -> None:
-    text = "\n".join(lines) + "\n"
+def wrapped(words: Iterable[str], indent: str = "") -> list[str]:
+    """A paragraph or a list of moves, filled into rows, even in a pipe."""
+    text = " ".join(words)
+    return folded(indent + text, screen_width(), indent) if text.strip() else []
+
+
+def _fitted(stream: TextIO, rows: Iterable[str]) -> Iterable[str]:
+    """Rows folded under their own indent. A lone word, such as an address, stays whole to copy."""
+    if not stream.isatty():
+        return rows
+    width, fitted = room(stream), []
+    for row in rows:
+        bare = _STYLE.sub("", row)
+        indent = " " * (len(bare) - len(bare.lstrip(" ")))
+        fitted += folded(row, width, indent) if " " in bare else [row]
+    return fitted
+
+
+def _write(stream: TextIO, rows: Iterable[str]) -> None:
+    text = "\n".join(rows) + "\n"
     stream.write(text if wants_colour(stream) else _STYLE.sub("", text))
 
 
-def say(*lines: str) -> None:
-    """Print results. Users' text in them must have been through `plain`."""
-    _write(sys.stdout, lines)
+def say(*rows: str) -> None:
+    """Print results, folded to fit a terminal. Users' text must have been through `plain`."""
+    _write(sys.stdout, _fitted(sys.stdout, rows))
 
 
 def say_json(fields: dict[str, Any]) -> None:
@@ -107,26 +134,20 @@ def say_json(fields: dict[str, Any]) -> None:
 def say_file(text: str | bytes) -> None:
     """Print a file's text: as UTF-8 whatever the locale, or on a terminal so that it is safe."""
     if isinstance(text, str) and sys.stdout.isatty():
-        say(*map(plain, text.removeprefix("\ufeff").removesuffix("\n").split("\n")))
+        _write(sys.stdout, map(plain, text.removeprefix("\ufeff").removesuffix("\n").split("\n")))
     else:
         sys.stdout.flush()
         sys.stdout.buffer.write(text.encode() if isinstance(text, str) else text)
 
 
-def remark(*lines: str) -> None:
+def remark(*rows: str) -> None:
     """Print to standard error, after whatever results came before."""
     sys.stdout.flush()
-    _write(sys.stderr, lines)
+    _write(sys.stderr, _fitted(sys.stderr, rows))
 
 
 def _tell(label: str, text: str) -> None:
-    """On a terminal, break lines between words; a script gets each message on one line."""
-    lines = [plain(text)]
-    if is_terminal(sys.stderr):
-        indent, width = " " * (visible_width(label) + 1), shutil.get_terminal_size().columns
-        filled = textwrap.fill(lines[0], max(20, width - len(indent)), break_on_hyphens=False)
-        lines = filled.replace("\n", f"\n{indent}").split("\n")
-    remark(f"{label} {lines[0]}", *lines[1:])
+    remark(*folded(f"{label} {plain(text)}", room(sys.stderr), " " * (visible_width(label) + 1)))
 
 
 def warn(message: str) -> None:

@@ -68,10 +68,10 @@ def list_(
     Example: cardlog list --variant doublet-cell --result won
     """
     library = open_library(context, db)
-    games = library.games(
+    matching = partial(
+        library.games,
         variant,
         status,
-        hidden=hidden,
         player=player,
         result=result,
         find=find,
@@ -79,31 +79,24 @@ def list_(
         since=since,
         recent=recent,
     )
+    games = matching(hidden=hidden)
     if as_json:
         for game in games:
             say_json(attrs.asdict(game))
         return
-    last = library.last_played()
-    if rows := [_row(game, game.game == last) for game in games]:
-        heads = [
-            "  name",
-            "id",
-            "game",
-            "moves",
-            "result",
-            "played",
-            "player" * any(row[-1] for row in rows),
-        ]
-        say(*draw_table(heads, rows, right=["moves"]))
+    last, you = library.last_played(), player or library.player
+    if rows := [_row(game, game.game == last, you) for game in games]:
+        heads = ["  name", "id", "game", "moves", "result", "played"]
+        heads.append("player" if any(row[-1] for row in rows) else "")
+        say(*draw_table(heads, rows, right=["moves"], spare=["id", "played", "game", "moves"]))
+    elif count := sum(1 for _ in matching(hidden=True)):
+        remark(f"Left out {plural(count, 'hidden game')}; --all lists those too.")
     else:
-        _say_none(
-            library,
-            filtered=bool(variant or result or status or player or find or since)
-            or deal is not None,
-        )
+        filters = (variant, result, status, player, find, since, deal)
+        _say_none(library, filtered=any(one is not None for one in filters))
 
 
-def _row(game: Summary, last: bool) -> list[str]:
+def _row(game: Summary, last: bool, you: str | None) -> list[str]:
     remarks = {"borrowed": game.borrowed, "hidden": game.hidden}
     return [
         f"{'*' if last else ' '} {plain(game.name)}{new_mark(game.new)}",
@@ -113,8 +106,18 @@ def _row(game: Summary, last: bool) -> list[str]:
         status_word(plain(game.result))
         + "".join(dim(f" ({word})") for word, holds in remarks.items() if holds),
         time.strftime("%Y-%m-%d", time.localtime(game.played)) if game.played else "",
-        plain((game.player or "")[:MAX_NAME]),
+        _players(game, you),
     ]
+
+
+def _players(game: Summary, you: str | None) -> str:
+    """Whose result the row gives, and how many others are in the game: `south +1`."""
+    parts = sorted(game.players, key=lambda part: part.result != game.result)
+    names = list(dict.fromkeys(filter(None, (*(part.player for part in parts), game.player))))
+    if game.yours and names:
+        names = [you or "you", *(name for name in names if name != you)]
+    others = dim(f" +{len(names) - 1}") if names[1:] else ""
+    return plain(names[0][:MAX_NAME]) + others if names else ""
 
 
 def _say_none(library: Library, filtered: bool) -> None:

@@ -1,5 +1,6 @@
 """A game's events."""
 
+import sys
 import time
 from typing import Any, assert_never
 
@@ -15,7 +16,7 @@ from ..command_classes import ReadsFiles
 from ..drawing.board import faces
 from ..drawing.position import credit, move_in_words, start_title
 from ..options import AsJson, Database, GameArgument, locate, open_library
-from ..terminal import dim, plain, say, say_json
+from ..terminal import dim, folded, plain, room, say, say_json
 
 app = typer.Typer()
 
@@ -40,7 +41,8 @@ def log(
         else:
             when = time.strftime("  %Y-%m-%d %H:%M", time.localtime(logged.time))
             envelope = f"{logged.seq:>{width}}{when if logged.time else no_time}"
-            say(f"{dim(envelope)}  {tag:<9} {_in_words(logged)}")
+            row = f"{dim(envelope)}  {tag:<9} {_in_words(logged)}"
+            say(*folded(row, room(sys.stdout), " " * (width + 4)))
 
 
 def _fields(logged: Logged) -> dict[str, Any]:

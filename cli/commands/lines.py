@@ -1,5 +1,6 @@
 """Lines of play: starting them, moving among them, and seeing them all."""
 
+import shlex
 from typing import Annotated, cast
 
 import attrs
@@ -7,11 +8,12 @@ import typer
 
 from ...engine import IllegalMoveError, InputError
 from ...engine.wording import plural
+from ...events.names import MAIN
 from ...events.types import Glyph
-from ...replays import Library, Position
+from ...replays import Game, Library, Position
 from ...replays.games.refs import parse_ref
 from ..command_classes import ReadsFiles
-from ..drawing.position import start_title, wrapped
+from ..drawing.position import start_title
 from ..drawing.tree import draw_deleted, draw_tree
 from ..options import (
     AsJson,
@@ -25,7 +27,7 @@ from ..options import (
     open_library,
 )
 from ..printing import left_line, print_played, print_position
-from ..terminal import bold, plain, say, say_json
+from ..terminal import bold, plain, say, say_json, wrapped
 
 app = typer.Typer()
 
@@ -35,6 +37,11 @@ def _resolve(library: Library, ref: str | None, game: str | None) -> Position:
     if game and ref and not ref.startswith(("@", ":")):
         raise InputError(f"both {ref} and --game name a game", "With --game, write :LINE or :@N.")
     return library.resolve((game or "") + (ref or ""))
+
+
+def _restore_command(library: Library, game: Game, id: str) -> str:
+    other = "" if library.last_played() == game.id else f" -g {shlex.quote(game.name)}"
+    return f"cardlog branch --restore {id}{other}"
 
 
 @app.command()
@@ -82,12 +89,16 @@ def branch(
     if restore:
         said = f"Line {found.restore_line(line)} is back."
     elif promote:
+        names = {one.id: one.name for one in found.lines()}
         found.promote_line(line)
         said = f"Line {line} is now main."
+        for one in found.lines():
+            if names.get(one.id) == MAIN != one.name:
+                said += f" The old main is now {one.name}."
     else:
         id = next(one.id for one in found.lines() if one.name == found.position(line).line)
         found.delete_line(line)
-        said = f"Deleted line {line}; `cardlog branch --restore {id}` brings it back."
+        said = f"Deleted line {line}; `{_restore_command(library, found, id)}` brings it back."
     print_position(found.position(), as_json, *wrapped([plain(said)]))
 
 
@@ -218,13 +229,16 @@ def graft(
     played = onto.graft(rest.seek(rest.length) if whole else rest, start)
     stop = played.stop
     stopped = stop and {"move": stop.number, **attrs.asdict(stop.refusal)}
-    said = f"Grafted {plural(played.count, 'move')} from line {plain(rest.line)}."
+    # Two games may each have a line of this name.
+    whence = rest.line if rest.game.id == onto.id else f"{rest.game.name}:{rest.line}"
+    said = f"Grafted {plural(played.count, 'move')} from line {plain(whence)}."
     print_played(played, as_json, said, *left_line(played, line), stopped=stopped)
     if stop:
+        kept = "Earlier moves are kept. " if played.count else ""
         raise IllegalMoveError(
             stop.refusal,
-            f"here, move {stop.number} of {rest.line} ({stop.notation})",
-            f"Earlier moves are kept. Clear the way, then graft with --from {stop.number - 1}.",
+            f"here, move {stop.number} of {whence} ({stop.notation})",
+            f"{kept}Clear the way, then graft with --from {stop.number - 1}.",
         )
 
 
@@ -245,7 +259,7 @@ def tree(
             f"{bold(plain(found.name))}  {start_title(found.start)}",
             "",
             *draw_tree(found.lines()),
-            *draw_deleted(found.deleted_lines()),
+            *draw_deleted(found.deleted_lines(), _restore_command(library, found, "ID")),
         )
         return
     for line in found.lines():

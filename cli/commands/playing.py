@@ -24,6 +24,7 @@ from ..options import (
     mark_read,
     need_terminal,
     open_library,
+    refuse_in_batch,
 )
 from ..printing import left_line, print_played, print_position
 from ..terminal import plain, remark, say, say_json, warn
@@ -85,11 +86,8 @@ def new(
         house_rules=house_rules,
     )
     picked = deal is None and board is None and wants_winnable(game.board.rules, winnable)
-    said = [f"Deal {game.start.deal} was picked because it can be won."] if picked else []
-    if difficulty:
-        said = [
-            f"Deal {game.start.deal} was picked because it is {difficulty.lower()}, and can be won."
-        ]
+    why = f"is {difficulty.lower()}, and can be won" if difficulty else "can be won"
+    said = [f"Deal {game.start.deal} was picked because it {why}."] if picked or difficulty else []
     print_position(game.position(), as_json, *said)
     if said and as_json:
         remark(*said)
@@ -184,6 +182,7 @@ def play(context: typer.Context, ref: RefArgument = None, db: Database = None) -
 
     Example: cardlog play first@40
     """
+    refuse_in_batch(context, "a batch cannot run the full-screen player")
     library = open_library(context, db, writes=True)
     position = locate(context, library, ref) if ref or library.last_played() else None
     need_terminal("In a pipe or a script, use `cardlog move` or `replay`.")

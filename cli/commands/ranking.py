@@ -66,6 +66,7 @@ def rank(
         house_rules=house_rules,
         library=open_library(context, db),
     )
+    title = drawing.competition_title(variant, deals, cells, house_rules)
     if as_json:
         for standing in standings:
             say_json(_standing_json(standing))
@@ -73,9 +74,10 @@ def rank(
     elif format == "csv":
         say_file(drawing.as_csv(standings))
         remark(drawing.CANNOT_KNOW)
+    elif format == "markdown":
+        say_file("\n".join(drawing.draw_markdown(title, standings)) + "\n")
     else:
-        draw = drawing.draw_markdown if format else drawing.draw_standings
-        say(*draw(drawing.competition_title(variant, deals, cells, house_rules), standings))
+        say(*drawing.draw_standings(title, standings))
 
 
 def _standing_json(standing: "replays.Standing") -> dict[str, Any]:

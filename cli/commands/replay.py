@@ -89,7 +89,7 @@ def _draw(frame: Frame) -> list[str]:
     if frame.parts > 1 and frame.move:
         below.append(f"{dim(f'step {frame.part} of {frame.parts}:')} {move_in_words(frame.move)}")
     board = draw_board(frame.board, landed(frame.board, frame.move))
-    return [heading(frame.position), "", *board, *([""] if below else []), *below]
+    return [*heading(frame.position), "", *board, *([""] if below else []), *below]
 
 
 def _notes(frame: Frame) -> list[str]:

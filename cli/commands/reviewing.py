@@ -24,7 +24,7 @@ from ..options import (
     open_library,
 )
 from ..progress import Progress
-from ..terminal import fitted, plain, remark, say, say_json
+from ..terminal import plain, remark, say, say_json
 from .solving import Full, Furthest, show_furthest, take_review, why_json
 
 app = typer.Typer()
@@ -95,7 +95,7 @@ def _save(library: Library, found: "replays.Review") -> list[str]:
     with for_writing(library, found.position) as game:
         line = found.save(game)
     also = f", and the line {plain(f'{game.name}:{line}')}" if line else ""
-    return [fitted(f"Saved the marks{also}.")]
+    return [f"Saved the marks{also}."]
 
 
 def _line_end(

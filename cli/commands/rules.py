@@ -1,6 +1,5 @@
 """The variants and their rules."""
 
-import textwrap
 from typing import Annotated, Any
 
 import attrs
@@ -13,7 +12,7 @@ from ...engine.variants import find_variant
 from ..drawing.position import game_title
 from ..drawing.table import draw_table
 from ..options import AsJson, Cells, HouseRuleOptions, complete_variant
-from ..terminal import bold, say, say_json, screen_width
+from ..terminal import bold, folded, say, say_json, screen_width
 
 app = typer.Typer()
 
@@ -41,10 +40,7 @@ def rules(
         say(*draw_table(heads, [_row(row, cells, changed) for row in chosen], right=heads[1:4]))
     else:
         paragraphs = describe(chosen[0], cells, changed)
-        filled = (
-            textwrap.fill(f"- {text}", screen_width(), subsequent_indent="  ")
-            for text in paragraphs
-        )
+        filled = (row for text in paragraphs for row in folded(f"- {text}", screen_width(), "  "))
         say(bold(game_title(chosen[0].name, None, None, changed)), "", *filled)
 
 

@@ -14,7 +14,7 @@ from ...replays.solving.time_limits import HINT_SECONDS, SOLVE_SECONDS
 from ..as_json import move_json
 from ..command_classes import ReadsFiles
 from ..drawing.board import draw_board, top_marks
-from ..drawing.position import draw_moves, heading, move_in_words, wrapped
+from ..drawing.position import draw_moves, heading, move_in_words
 from ..drawing.review import (
     draw_furthest,
     draw_rescue,
@@ -33,7 +33,7 @@ from ..options import (
     open_library,
     take_help,
 )
-from ..terminal import bold, plain, say, say_json, warn
+from ..terminal import bold, plain, say, say_json, warn, wrapped
 
 app = typer.Typer()
 
@@ -185,7 +185,7 @@ def analyze(
     if found.rescue:
         blunder = position.seek(found.losing_move).move if found.losing_move else None
         marks = top_marks(won.board, blunder.source, blunder.count) if blunder else set()
-        say(heading(won), "", *draw_board(won.board, marks), "")
+        say(*heading(won), "", *draw_board(won.board, marks), "")
     rescue = draw_rescue(reviewed, full) if found.rescue else []
     say(*_conclusion(position, found), *draw_why(found.why), *rescue, *_saved(won, saved), *stuck)
 

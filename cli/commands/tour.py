@@ -12,10 +12,9 @@ import typer
 from ...engine import InputError
 from ...replays import bundled_games
 from ...replays.sharing.saving import save
-from ..drawing.position import wrapped
 from ..options import AsJson
 from ..running import run_command
-from ..terminal import bold, is_terminal, plain, say, say_json
+from ..terminal import bold, is_terminal, plain, say, say_json, wrapped
 
 app = typer.Typer()
 

@@ -20,6 +20,7 @@ from ..options import (
     Seconds,
     complete_ref,
     locate,
+    locate_each,
     open_library,
     take_help,
 )
@@ -73,7 +74,8 @@ def moves(
     if not as_json:
         heads = ["from", "cards", "moves", "then it is" if verdicts else ""]
         rows = [[*key[:2], " ".join(written), key[2]] for key, written in ways.items()]
-        say(heading(position), "", *(draw_table(heads, rows) if rows else ["No move is legal."]))
+        table = draw_table(heads, rows, keys=2) if rows else ["No move is legal."]
+        say(*heading(position), "", *table)
 
 
 Side = Annotated[
@@ -97,10 +99,10 @@ def diff(
     from ..drawing.comparison import draw_diff
 
     library = open_library(context, db)
-    sides = locate(context, library, left), locate(context, library, right)
-    found = replays.diff(*sides)
+    ours, theirs = locate_each(context, library, left, right)
+    found = replays.diff(ours, theirs)
     if not as_json:
-        say(*draw_diff(*sides, found, full))
+        say(*draw_diff(ours, theirs, found, full))
         return
     say_json(
         {

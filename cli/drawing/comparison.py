@@ -8,9 +8,9 @@ from ...engine.places import HOME
 from ...engine.wording import plural
 from ...replays import Diff, Position
 from ...replays.games.diff import Meeting
-from ..terminal import SCREEN, bold, dim, plain, screen_width
+from ..terminal import SCREEN, bold, dim, plain, screen_width, wrapped
 from .board import Mark, draw_board, face, faces, side_by_side
-from .position import start_title, status_word, wrapped
+from .position import start_title, status_word
 
 _RIGHT_STARTS = SCREEN // 2 + 1
 # How much is listed without --full: rows of each side, and moves that the two share.

@@ -52,8 +52,9 @@ def _describe(news: "replays.News") -> str:
         return f"line {bold(plain(news.line))} is deleted{credit(news.by)}"
     if news.kind == "moves":
         return f"{plural(news.moves, 'more move')}{credit(news.by)} after {where}"
-    moves = plural(news.moves, "move")
-    return f"line {bold(plain(news.line))}{credit(news.by)}: {moves} from @{news.at}"
+    # A line that follows another to its end has no moves of its own.
+    moves = f"{plural(news.moves, 'move')} from" if news.moves else "along another line, to"
+    return f"line {bold(plain(news.line))}{credit(news.by)}: {moves} @{news.at}"
 
 
 def _in_braces(note: str) -> str:

@@ -1,6 +1,5 @@
 """A position with its heading, its last move and its notes."""
 
-import textwrap
 from collections.abc import Iterable, Iterator
 
 import typer
@@ -11,7 +10,7 @@ from ...engine.wording import plural
 from ...events import Started
 from ...events.opening import house_rules
 from ...replays import Note, Opinion, Position
-from ..terminal import bold, dim, fitted, plain, screen_width
+from ..terminal import SCREEN, bold, dim, plain, screen_width, wrapped
 from .board import draw_board, faces, landed
 
 
@@ -58,14 +57,6 @@ def move_in_words(move: Move) -> str:
     return f"{faces(move.cards)} from {move.source.label} to {move.target.label}"
 
 
-def wrapped(words: Iterable[str], indent: str = "") -> list[str]:
-    """Plain words, such as moves, filled into lines."""
-    text, width = " ".join(words), screen_width()
-    return textwrap.wrap(
-        text, width, initial_indent=indent, subsequent_indent=indent, break_on_hyphens=False
-    )
-
-
 def new_mark(new: bool) -> str:
     return typer.style("  new", fg="yellow", bold=True) if new else ""
 
@@ -77,17 +68,23 @@ def credit(by: str | None, help: str | None = None) -> str:
 
 def draw_notes(notes: Iterable[Note]) -> list[str]:
     return [
-        typer.style(fitted(line), italic=True)
+        typer.style(line, italic=True)
         for note in notes
         for part in f"{{{note.text}}}{credit(note.by)}".splitlines()
         for line in wrapped([plain(part)])
     ]
 
 
-def heading(position: Position) -> str:
+def _beside_the_board(text: str) -> list[str]:
+    """Where the board is drawn narrow, so is the text around it, even in a pipe."""
+    return wrapped([text]) if screen_width() < SCREEN else [text]
+
+
+def heading(position: Position) -> list[str]:
     of = f" of {position.length}" if position.at != position.length else ""
     where = bold(plain(position.ref)) + dim(of)
-    return fitted(f"{where}  {start_title(position.game.start)}, {status_word(position.status)}")
+    title = start_title(position.game.start)
+    return _beside_the_board(f"{where}  {title}, {status_word(position.status)}")
 
 
 def last_move(position: Position) -> list[str]:
@@ -96,11 +93,8 @@ def last_move(position: Position) -> list[str]:
         return []
     how = (" (automatic)" if position.auto else "") + credit(position.by, position.help)
     words = move_in_words(move) + (how and dim(how)) + mark_in_words(position.mark)
-    return [
-        fitted(
-            f"{position.at}. {bold(position.notation or '')}  {words}{draw_glyphs(position.glyphs)}"
-        )
-    ]
+    glyphs = draw_glyphs(position.glyphs)
+    return _beside_the_board(f"{position.at}. {bold(position.notation or '')}  {words}{glyphs}")
 
 
 def draw_glyphs(glyphs: Iterable[Opinion]) -> str:
@@ -114,7 +108,7 @@ def draw_position(position: Position) -> list[str]:
     if position.dead_end:
         offer = " `cardlog undo` goes back, and `cardlog resign` gives up." * position.game.stored
         below += map(bold, wrapped([f"Dead end: no card can ever go home again.{offer}"]))
-    return [heading(position), "", *board, *([""] if below else []), *below]
+    return [*heading(position), "", *board, *([""] if below else []), *below]
 
 
 def written(board: Board, moves: Iterable[Move]) -> Iterator[str]:

@@ -8,9 +8,9 @@ from ... import replays
 from ...engine import Board, Move, Status, Suit, play, write_move
 from ...engine.wording import plural
 from ...replays import Position
-from ..terminal import bold, dim, fitted, has_unicode, plain
+from ..terminal import bold, dim, has_unicode, plain, wrapped
 from .board import card_marks, draw_board
-from .position import draw_moves, heading, mark_in_words, move_in_words, wrapped
+from .position import draw_moves, heading, mark_in_words, move_in_words
 
 # A win of more moves than this is printed only on request.
 _SHORT_WIN = 20
@@ -68,12 +68,12 @@ def draw_rescue(found: "replays.Review", full: bool, indent: str = "") -> list[s
         rows = wrapped(["Instead, the win is kept by:", *ways], indent)
     win = f"{indent}From @{before.at} there is a win in {singles(len(rescue))}"
     if not shows_rescue(found, full):
-        return [*rows, dim(fitted(f"{win}; --full prints it."))]
+        return [*rows, dim(f"{win}; --full prints it.")]
     return [*rows, dim(f"{win}:"), *draw_moves(before.board, rescue, f"{indent}  ")]
 
 
 def draw_review(found: "replays.Review", full: bool = False) -> list[str]:
-    rows = [heading(found.position), ""]
+    rows = [*heading(found.position), ""]
     for mistake in found.mistakes:
         losing = mistake.mark == "losing"
         rows += [*(_losing(found, mistake, full) if losing else _wasted(found, mistake)), ""]
@@ -149,5 +149,5 @@ def draw_totals(reviews: Sequence["replays.Review"]) -> list[str]:
     losses = [f.position.seek(at) for f in reviews if (at := f.analysis.losing_move)]
     if losses:
         rows.append("Where games were lost:")
-        rows += (fitted(f"  {plain(at.ref)}  {move_in_words(at.move)}") for at in losses if at.move)
+        rows += (f"  {plain(at.ref)}  {move_in_words(at.move)}" for at in losses if at.move)
     return rows

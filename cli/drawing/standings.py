@@ -2,7 +2,6 @@
 
 import re
 import sys
-import textwrap
 from collections.abc import Iterable, Sequence
 
 from ...engine import Status
@@ -11,8 +10,8 @@ from ...engine.variants import find_variant
 from ...engine.wording import plural
 from ...replays import CompetitionEntry, Standing
 from ...replays.formats.tables.spreadsheet import csv_text
-from ..terminal import bold, dim, plain, screen_width, visible_width
-from .position import game_title, wrapped
+from ..terminal import bold, dim, folded, plain, screen_width, visible_width, wrapped
+from .position import game_title
 from .table import draw_table
 
 CANNOT_KNOW = (
@@ -44,7 +43,7 @@ def competition_title(
 
 def draw_standings(title: str, standings: Sequence[Standing]) -> list[str]:
     rows = [_row(standing, _shortened(plain(standing.player))) for standing in standings]
-    lines = [*map(bold, wrapped([title])), "", *draw_table(_HEADS, rows, _NUMBERS), ""]
+    lines = [*map(bold, wrapped([title])), "", *draw_table(_HEADS, rows, _NUMBERS, keys=2), ""]
     for standing in standings:
         lines += map(bold, _hanging(standing.player, ""))
         for entry in standing.entries:
@@ -107,12 +106,7 @@ def _small_print(standings: Sequence[Standing]) -> list[str]:
 
 
 def _hanging(text: str, indent: str) -> list[str]:
-    text, width = plain(text), screen_width()
-    # textwrap counts characters, and some take two columns.
-    width -= min(max(visible_width(text) - len(text), 0), width // 2)
-    return textwrap.wrap(
-        text, width, initial_indent=indent, subsequent_indent=f"{indent}  ", break_on_hyphens=False
-    )
+    return folded(indent + plain(text), screen_width(), f"{indent}  ")
 
 
 def _shortened(name: str) -> str:

@@ -1,5 +1,6 @@
 """A game's lines, drawn as a tree."""
 
+import sys
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 
@@ -7,7 +8,7 @@ import typer
 
 from ...engine.wording import plural
 from ...replays import DeletedLine, Line
-from ..terminal import bold, dim, glyph, plain
+from ..terminal import bold, dim, folded, glyph, plain, room
 from .position import credit, draw_glyphs, mark_in_words, new_mark, status_word
 
 # Deeper lines are drawn at this depth, and name their parent instead.
@@ -20,32 +21,37 @@ def draw_tree(lines: Sequence[Line]) -> Iterator[str]:
         children[line.parent].append(line)
     tee, corner, bar = glyph("├─ ", "|- "), glyph("└─ ", "`- "), glyph("│  ", "|  ")
 
+    width = room(sys.stdout)
     waiting = [(line, "", "", 0) for line in children[None]]
     while waiting:
         line, lead, indent, depth = waiting.pop()
-        yield dim(lead) + _describe(line, name_parent=depth > _DEEPEST)
         below = children[line.name]
-        for claim in line.claims:
-            moves = f"@{claim.first}" + (f"-{claim.last}" if claim.last > claim.first else "")
-            doubt = "" if claim.proved else credit(claim.by) + dim(", not checked here")
-            marked = moves + mark_in_words(claim.mark)[1:] + doubt
-            yield dim(indent + (bar if below else "   ")) + marked
-        for opinion in line.glyphs:
-            given = f"@{opinion.at}{draw_glyphs([opinion])[1:]}"
-            yield dim(indent + (bar if below else "   ")) + given
-        for note in line.comments:
-            text = typer.style(f"{{{plain(note.text)}}}", italic=True) + credit(note.by)
-            about = f"@{note.at} {text}  {dim(plain(note.id))}{new_mark(note.new)}"
-            yield dim(indent + (bar if below else "   ")) + about
+        under = dim(indent + (bar if below else "   "))
+        yield from folded(dim(lead) + _describe(line, depth > _DEEPEST), width, f"{under}  ")
+        for remark in _remarks(line):
+            yield from folded(under + remark, width, f"{under}  ")
         for child in reversed(below):
             last = child is below[-1]
             further = "" if depth >= _DEEPEST else "   " if last else bar
             waiting.append((child, indent + (corner if last else tee), indent + further, depth + 1))
 
 
-def draw_deleted(lines: Sequence[DeletedLine]) -> Iterator[str]:
+def _remarks(line: Line) -> Iterator[str]:
+    """A row for each of a line's marks, glyphs and notes."""
+    for claim in line.claims:
+        moves = f"@{claim.first}" + (f"-{claim.last}" if claim.last > claim.first else "")
+        doubt = "" if claim.proved else credit(claim.by) + dim(", not checked here")
+        yield moves + mark_in_words(claim.mark)[1:] + doubt
+    for opinion in line.glyphs:
+        yield f"@{opinion.at}{draw_glyphs([opinion])[1:]}"
+    for note in line.comments:
+        text = typer.style(f"{{{plain(note.text)}}}", italic=True) + credit(note.by)
+        yield f"@{note.at} {text}  {dim(plain(note.id))}{new_mark(note.new)}"
+
+
+def draw_deleted(lines: Sequence[DeletedLine], how_to_restore: str) -> Iterator[str]:
     if lines:
-        yield from ("", "Deleted lines, which `cardlog branch --restore ID` brings back:")
+        yield from ("", f"Deleted lines, which `{plain(how_to_restore)}` brings back:")
     for line in lines:
         whose = " by the solver" if line.solver else credit(line.by)
         yield f"  {line.id}  {plain(line.label)}, {plural(line.length, 'move')}{whose}"

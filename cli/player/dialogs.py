@@ -1,8 +1,9 @@
 """The screens that open over the game: a new game, the lines, and help."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from typing import ClassVar, NamedTuple, TypeVar
 
+from rich.cells import cell_len
 from rich.text import Text
 from textual import events
 from textual.app import ComposeResult
@@ -20,6 +21,7 @@ from .words import author, complaint, one_line
 
 T = TypeVar("T")
 
+_LONGEST_NAME = 24
 _HOW_TO_PLAY = (
     "Click a card and then where it goes, or drag it; by keys, press 3 and then a. A move made"
     " in the past starts a line, so nothing is lost."
@@ -28,6 +30,7 @@ _HOW_TO_PLAY = (
 
 class Dialog(ModalScreen[T | None]):
     BINDINGS: ClassVar[list[BindingType]] = [Binding("escape,q", "close", priority=True)]
+    HORIZONTAL_BREAKPOINTS = [(0, "narrow"), (70, "usual")]  # noqa: RUF012
 
     def action_close(self) -> None:
         self.close(None)
@@ -98,7 +101,7 @@ def _variant_row(name: str) -> Text:
     variant = VARIANTS[name]
     rules = variant.rules
     sizes = f"{52 * rules.decks:>3} cards  {rules.piles:>2} piles  {rules.cells} cells"
-    return Text.assemble((f" {variant.title:<20}", "bold"), sizes)
+    return Text.assemble((f" {variant.title:<18}", "bold"), sizes)
 
 
 class LineChoice(NamedTuple):
@@ -119,11 +122,9 @@ class Lines(Dialog[LineChoice]):
         self._lines, self._shown = lines, shown
 
     def compose(self) -> ComposeResult:
-        choices = OptionList(*map(_line_row, self._lines), compact=True)
+        choices = OptionList(*_line_rows(self._lines), compact=True)
         choices.highlighted = [line.name for line in self._lines].index(self._shown)
-        with self.framed(
-            Vertical(), "Lines", "Enter shows · m makes main · d deletes · Esc leaves"
-        ):
+        with self.framed(Vertical(), "Lines", "Enter shows · m makes main · d deletes · Esc"):
             yield choices
 
     def on_mount(self) -> None:
@@ -136,14 +137,16 @@ class Lines(Dialog[LineChoice]):
         self.close(LineChoice(self._lines[self.query_one(OptionList).highlighted or 0], action))
 
 
-def _line_row(line: Line) -> Text:
-    name = Text(f" {one_line(line.name)}", "bold")
-    name.truncate(18, overflow="ellipsis", pad=True)
-    result = "" if line.status is Status.PLAYING else line.status
-    fork = f"from {one_line(line.parent)}@{line.forks_at}" if line.parent else ""
-    return Text.assemble(
-        name, f" {plural(line.length, 'move'):>11}  {result:<4}  {(fork + author(line)).lstrip()}"
-    )
+def _line_rows(lines: Sequence[Line]) -> Iterator[Text]:
+    """Where a line parts comes last, so that a narrow window cuts that and not its author."""
+    width = min(_LONGEST_NAME, max(cell_len(one_line(line.name)) for line in lines))
+    for line in lines:
+        name = Text(one_line(line.name), "bold")
+        name.truncate(width, overflow="ellipsis", pad=True)
+        result = "" if line.status is Status.PLAYING else f", {line.status}"
+        fork = f", from {one_line(line.parent)}@{line.forks_at}" if line.parent else ""
+        about = f"{plural(line.length, 'move')}{result}{author(line)}{fork}"
+        yield Text.assemble(" ", name, "  ", about)
 
 
 class Help(Dialog[None]):

@@ -237,9 +237,16 @@ class GameScreen(AskingTheSolver, MovingCards, LookingAround, Typing):
             self._arrive()
 
     def action_resign(self) -> None:
+        """It asks first: a resignation cannot be withdrawn, and R is redo with Caps Lock on."""
         with self._request():
-            self.session.resign()
-            self._message.say("You resigned. Playing on to a win would still make it won.")
+            self.session.check_writable()
+            self._prompt.open("Resign this game? Type yes, or press Esc", self._typed_resignation)
+
+    def _typed_resignation(self, text: str) -> str:
+        if text.lower() not in ("y", "yes"):
+            return "You have not resigned."
+        self.session.resign()
+        return "You resigned. Playing on to a win would still make it won."
 
     def action_new(self) -> None:
         def dealt(position: Position | None) -> None:
@@ -267,9 +274,8 @@ class GameScreen(AskingTheSolver, MovingCards, LookingAround, Typing):
                 self._message.say(f"Line {name} is now main.")
             elif choice.action == "delete":
                 self.session.delete_line(name)
-                self._message.say(
-                    f"Deleted line {name}. `cardlog branch --restore` brings it back."
-                )
+                restore = f"cardlog branch --restore {self.session.game.id[:8]}:{choice.line.id}"
+                self._message.say(f"Deleted line {name}. `{restore}` brings it back.")
             else:
                 self.session.visit(name, choice.line.at)
                 self._put_down()
@@ -367,6 +373,8 @@ class PracticeScreen(GameScreen):
             self.session.open(practice(exercise.position))
             self._greet()
 
-    def action_new(self) -> None:
+    def _refuse_to_store(self) -> None:
         with self._request():
-            raise RefusedError("practice stores no game", "Start one with `cardlog play`.")
+            raise RefusedError("practice stores nothing", "`cardlog play` does; q quits.")
+
+    action_new = action_note = action_glyph = action_resign = _refuse_to_store

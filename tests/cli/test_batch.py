@@ -81,7 +81,7 @@ def test_what_wants_the_terminal_or_standard_input_is_refused():
     with batch() as ask:
         ask(*NEW)
         for line, why in {
-            "play": "needs a terminal",
+            "play": "a batch cannot run",
             "serve --no-browser --port 0": "waiting for ever",
             "batch": "cannot run another",
             "audit -": "standard input",

@@ -320,3 +320,38 @@ def test_new_names_no_option_that_it_lacks(cli):
     cli("export -o two.json")
     ran = cli("new freecell --board two.json")
     assert (ran.status, "Name the variant" in ran.err, "--variant" in ran.err) == (2, True, False)
+
+
+def test_a_list_of_nothing_but_hidden_games_says_so(cli):
+    cli("new freecell --deal 1 --name first")
+    cli("hide")
+    for line in ("list", "list --find first"):
+        assert cli(line).err == "Left out 1 hidden game; --all lists those too.\n"
+    assert cli("list --deal 2").err.startswith("No such games")
+
+
+def test_the_command_offered_for_a_deleted_line_brings_it_back(cli, library):
+    library.new("freecell", 1, name="my first").branch("idea")
+    library.new("freecell", 2)
+    said = " ".join(cli("branch --delete idea -g 'my first'").out.split())
+    assert cli(said.split("`")[1].removeprefix("cardlog")).status == 0
+    cli("branch --delete idea -g 'my first'")
+    game = library.game("my first")
+    assert cli(f"branch --restore {game.id[:8]}:{game.deleted_lines()[0].id}").status == 0
+    cli("branch --delete idea -g 'my first'")
+    cli("switch freecell-2")
+    assert "`cardlog branch --restore ID -g 'my first'`" in cli("tree 'my first'").out
+
+
+def test_promoting_says_what_became_of_main(cli):
+    for line in ("new freecell --deal 1", "move 1a", "branch idea --from :@0", "move 2a"):
+        cli(line)
+    assert "Line idea is now main. The old main is now main-2." in cli("branch --promote idea").out
+
+
+def test_a_graft_names_the_other_game_and_claims_only_the_moves_it_kept(cli, library):
+    library.new("freecell", 1, name="theirs").move("1a", "2b")
+    library.new("freecell", 1, name="ours").move("3a", "3b", "3c", "3d")
+    ran = cli("graft theirs --from 0")
+    assert "Grafted 0 moves from line theirs:main." in ran.out
+    assert ("of theirs:main" in ran.err, "are kept" in ran.err) == (True, False)

@@ -1,5 +1,7 @@
 """What holds for the options of every command."""
 
+import json
+
 import pytest
 
 from support import command_line
@@ -43,3 +45,30 @@ def test_the_same_value_twice_is_no_conflict(cli):
 
 def test_with_no_command_it_prints_the_help(cli):
     assert cli("").out == cli("--help").out != ""
+
+
+@pytest.mark.parametrize("command", ["show", "moves", "tree", "log", "hint", "export", "diff a@0"])
+def test_an_option_that_a_stored_game_contradicts_is_refused(cli, library, command):
+    game = library.new("doublet-cell", 2217, name="a")
+    for option in ("--deal 2", "--variant freecell", "--cells 3", "--rule from-home=yes"):
+        ran = cli(f"{command} a {option} --json")
+        error = json.loads(ran.err.splitlines()[-1])["error"]
+        assert (ran.status, ran.out, error["rule"]) == (2, "", "contradicts-option")
+        assert error["hint"] == f"Leave out {option.split()[0]}."
+    assert library.summary("a").events == len(game.events) == 1
+    agreeing = cli(f"{command} a --deal 2217 --variant doublet-cell")
+    assert (agreeing.status, "warning" in agreeing.err) == (0, False)
+
+
+def test_beside_a_file_the_options_describe_only_the_file(cli, library, tmp_path):
+    library.new("freecell", 1, name="a")
+    (tmp_path / "bare.txt").write_text("1a 2b")
+    ran = cli("diff a bare.txt --variant freecell --deal 2 --json")
+    assert (ran.status, ran.json[0]["same_deal"]) == (0, False)
+    assert "how to read a file does not apply" in cli("show a --format json").err
+
+
+def test_a_mistake_in_the_command_line_is_answered_with_the_example(cli):
+    hint = "hint: For example: `cardlog undo -n 3`. See `cardlog undo --help`.\n"
+    assert cli("undo 2").err.endswith(hint)
+    assert cli("shwo").err.endswith("hint: See `cardlog --help`.\n")

@@ -141,3 +141,33 @@ def test_leaving_anothers_line_is_explained(cli, command):
         cli(line)
     assert "Line main is not yours, so you go on in main (north)." in cli(command).out
     assert "not yours" not in cli("move 2h").out
+
+
+def test_a_list_names_the_player_whose_result_it_gives(cli):
+    def listed(options=""):
+        return cli(f"list {options}").out.splitlines()[1].split("2027-01-15")
+
+    for line in ("whoami north", "new freecell --deal 1", "move 1a", "whoami south", "move 1b"):
+        cli(line)
+    cli("resign")
+    for name, options, result, player in [
+        ("south", "", "lost", "south +1"),
+        ("north", "", "playing", "north +1"),
+        ("north", "--player south", "lost", "south +1"),
+        ("east", "", "playing", "north +1"),
+    ]:
+        cli(f"whoami {name}")
+        before, after = listed(options)
+        assert (before.split()[-1], after.strip()) == (result, player)
+    cli("whoami ''")
+    cli("move 1c")
+    assert listed()[1].strip() == "you +2"
+
+
+def test_a_line_with_no_moves_of_its_own_is_not_said_to_have_none(cli):
+    for line in ("whoami north", "new freecell --deal 1", "move 1a 1b", "export -o a.cardlog"):
+        cli(line)
+    cli(f"import a.cardlog {SOUTH}")
+    cli("branch same")
+    cli("export -o b.cardlog")
+    assert "line same by north: along another line, to @2" in cli(f"import b.cardlog {SOUTH}").out

@@ -203,3 +203,11 @@ def test_practice_judges_each_try_and_shows_an_answer_only_on_request(sit, lost,
         assert "last position" in terminal.message
 
     assert rows(library.path) == before
+
+
+@pytest.mark.parametrize("key", "Nj!R")
+def test_practice_refuses_what_it_would_not_keep(sit, lost, key):
+    @sit(None, exercises=iter([Exercise(lost.position("main", 24))]))
+    async def _(terminal):
+        await terminal.press(key)
+        assert "practice stores nothing" in terminal.message

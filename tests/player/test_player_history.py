@@ -80,7 +80,9 @@ def test_lines_are_promoted_and_deleted_from_their_list(sit, game, played):
         await choose("down", "m")
         assert (terminal.position.ref, terminal.position.length) == ("first:main@1", 4)
         await choose("down", "d")
-        assert terminal.message.startswith("Deleted line main-2.")
+        [gone] = game.deleted_lines()
+        restore = f"cardlog branch --restore {game.id[:8]}:{gone.id}"
+        assert terminal.message == f"Deleted line main-2. `{restore}` brings it back."
         await choose("d")
         assert "only line" in terminal.message
 
@@ -239,7 +241,12 @@ def test_authors_show_and_a_game_can_be_resigned(sit, library):
         await terminal.press("left", "right")
         assert terminal.message == "1. 6♠ from pile 1 to cell a by north ✎ north: hm"
         assert "│ north: hm" in terminal.text
-        await terminal.press("R", "t")
+        await terminal.press("R", "escape", "R")
+        await terminal.type("RR")
+        assert (terminal.message, library.game().result) == ("You have not resigned.", "playing")
+        await terminal.press("R")
+        await terminal.type("yes")
+        await terminal.press("t")
         assert "by north" in terminal.text
 
     assert game.result == "lost"

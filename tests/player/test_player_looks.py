@@ -91,3 +91,25 @@ def test_the_manual_names_every_key():
     manual = (ROOT / "docs" / "player.md").read_text("utf-8")
     shown = [word for group in keys.GROUPS.values() for key in group for word in key.shown.split()]
     assert [word for word in shown if f"`{word}`" not in manual] == []
+
+
+@pytest.mark.parametrize(
+    ("key", "whole"),
+    [
+        ("t", ["main  1 move by north", "idea  2 moves by the solver", "d deletes · Esc "]),
+        ("N", ["Baker's Two-Deck  104 cards  10 piles  8 cells"]),
+        ("?", ["1-9 0     a pile; 0 is pile 10", "Home End  the deal, the last move"]),
+    ],
+)
+@pytest.mark.parametrize("columns", [50, 80])
+def test_dialogs_cut_and_fold_nothing_that_matters(sit, library, key, whole, columns):
+    library.whoami("north")
+    game = library.new("freecell", 1)
+    played = game.move("1a").position
+    game.add_line("idea", ["1b"], played, solver=True)
+
+    @sit(played, (columns, 24))
+    async def _(terminal):
+        await terminal.press(key)
+        await terminal.until(lambda: "╭─" in terminal.text)
+        assert [text for text in whole if text not in terminal.text] == []
