@@ -149,8 +149,8 @@ def _control(remedy: Remedy) -> str:
             return "Import the board alone, and “Hint” looks for a win."
         case "export":
             return f"In “Export”, choose “{FORMATS[remedy.about[0]].title}”."
-        case "list-moves" | "list-lines" | "audit":
-            return ""  # the page has the board and its lines in view
+        case "list-moves" | "list-lines" | "audit" | "name-file":
+            return ""  # the page has the board and its lines in view, and names its own files
         case "reindex" | "salvage":
             return _in_a_terminal(remedy)
         case _:

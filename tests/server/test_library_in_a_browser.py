@@ -8,7 +8,7 @@ from io import BytesIO
 
 import pytest
 
-from browsers import DRAWN, assert_shows, stacks, texts
+from browsers import DRAWN, assert_shows, click, sees, stacks, texts
 from cardlog.cli.server.game_list import PAGE
 from cardlog.replays import (
     Library,
@@ -27,26 +27,6 @@ MARKUP = "<img src=x onerror=alert(1)> &amp;"
 SAVE = "pysol-2.21-freecell-long-redo.pso"
 CLIPBOARD = ["clipboard-read", "clipboard-write"]
 PHONE = {"viewport": {"width": 390, "height": 844}, "has_touch": True, "is_mobile": True}
-
-
-@pytest.fixture
-def visit(serve, open_page):
-    def visit(*arguments, **options):
-        server = serve(*arguments)
-        page = open_page(server.root, server.url.removeprefix(server.root), **options)
-        page.wait_for_selector("main:visible")
-        page.server = server
-        return page
-
-    return visit
-
-
-def click(within, name):
-    within.get_by_role("button", name=name, exact=True).click()
-
-
-def sees(page, text):
-    page.get_by_text(text).locator("visible=true").first.wait_for()
 
 
 def lists(page, *names):
