@@ -17,6 +17,7 @@ from ...engine.wording import plural
 from ...events.limits import MAX_NAME
 from ...replays import Library, Summary
 from ...replays.games.refs import STDIN, parse_ref
+from ...replays.library.library import is_solvers
 from ..drawing.position import game_title, new_mark, status_word
 from ..drawing.table import draw_table
 from ..options import AsJson, Database, GameArgument, complete_ref, complete_variant, open_library
@@ -112,6 +113,8 @@ def _row(game: Summary, last: bool, you: str | None) -> list[str]:
 
 def _players(game: Summary, you: str | None) -> str:
     """Whose result the row gives, and how many others are in the game: `south +1`."""
+    if is_solvers(game):
+        return "the solver"
     parts = sorted(game.players, key=lambda part: part.result != game.result)
     names = list(dict.fromkeys(filter(None, (*(part.player for part in parts), game.player))))
     if game.yours and names:
@@ -158,7 +161,8 @@ def stats(
         heads = ["games", "wins", "losses", "streak", "best", "moves", "take-backs", "hints"]
         say(*draw_table(["variant", *heads], [_stats_row(one, cells) for one in totals], heads))
         heads = ["win rate", "reviewed wins", "single moves over par"]
-        say("", *draw_table(["variant", *heads], [_par_row(one, cells) for one in totals], heads))
+        if rows := [_par_row(one, cells) for one in totals if one.wins or one.losses]:
+            say("", *draw_table(["variant", *heads], rows, heads))
     elif not others:
         _say_none(library, filtered=bool(variant or player or rule) or cells is not None)
     if others:

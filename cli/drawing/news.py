@@ -1,5 +1,7 @@
 """What an import brought, from whom and where."""
 
+from collections.abc import Callable
+
 from ... import replays
 from ...engine.wording import plural
 from ..terminal import bold, plain
@@ -9,16 +11,24 @@ _LISTED = 20
 _NOTE_SHOWN = 200
 
 
+def what_was_added(imported: "replays.Imported", style: Callable[[str], str] = str) -> str:
+    """Such as `FreeCell deal 1 by north, won, 90 moves`."""
+    report = imported.report
+    title = game_title(report.variant, report.deal, report.cells, report.house_rules)
+    is_solution = report.solver and report.result == "won" and not imported.lines[1:]
+    result = style(report.result or "") + (" by the solver" if is_solution else "")
+    counts = [result, plural(imported.moves, "move")]
+    counts += [plural(imported.notes, "note")] if imported.notes else []
+    counts += [plural(len(imported.lines), "line")] if imported.lines[1:] else []
+    return f"{title}{credit(report.player)}, {', '.join(counts)}"
+
+
 def draw_import(imported: "replays.Imported") -> list[str]:
     name, report = bold(plain(imported.name or "")), imported.report
     if imported.outcome == "unchanged":
         return [f"{name} is unchanged: it already has everything in {plain(report.source)}."]
     if imported.outcome == "added":
-        title = game_title(report.variant, report.deal, report.cells, report.house_rules)
-        counts = [status_word(report.result or ""), plural(imported.moves, "move")]
-        counts += [plural(imported.notes, "note")] if imported.notes else []
-        counts += [plural(len(imported.lines), "line")] if imported.lines[1:] else []
-        return [f"Added {name}: {title}{credit(report.player)}, {', '.join(counts)}."]
+        return [f"Added {name}: {what_was_added(imported, status_word)}."]
     rows = [_describe(news) for news in imported.news]
     rows += [plain(f"line {old} is now {new}") for old, new in imported.renamed]
     rows += [f"{plural(imported.withdrawn, 'note')} withdrawn"] if imported.withdrawn else []

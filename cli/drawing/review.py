@@ -8,6 +8,7 @@ from ... import replays
 from ...engine import Board, Move, Status, Suit, play, write_move
 from ...engine.wording import plural
 from ...replays import Position
+from ...replays.solving.analysis import real_choices
 from ..terminal import bold, dim, has_unicode, plain, wrapped
 from .board import card_marks, draw_board
 from .position import draw_moves, heading, mark_in_words, move_in_words
@@ -48,11 +49,7 @@ def draw_furthest(lost: Position, why: "replays.Why") -> list[str]:
 
 
 def distinct_moves(board: Board, moves: Sequence[Move]) -> list[str]:
-    """As written, without those from cell to cell, or to any empty cell or pile but the first."""
-    others = {*board.empty_cells[1:], *board.empty_piles[1:]}
-    real = [move for move in moves if not (move.source.is_cell and move.target.is_cell)]
-    named = [move for move in real if move.target not in others] or moves
-    return [write_move(board, move) for move in named]
+    return [write_move(board, move) for move in real_choices(board, moves)]
 
 
 def shows_rescue(found: "replays.Review", full: bool) -> bool:

@@ -126,13 +126,16 @@ class AskingTheSolver(GameView):
         with self._request():
             if isinstance(outcome, CardlogError):
                 raise outcome
-            self.session.take_advice(outcome)
+            self._take(outcome)
             if isinstance(outcome.found, Hint | Review):
                 self._advice, self._hand = outcome, None
                 self.session.seek(outcome.position.at)
             self._message.say(self._in_words(outcome), "advice")
             if isinstance(outcome.found, Why):
                 self.post_message(FoundFurthest(outcome.position, outcome.found))
+
+    def _take(self, advice: Advice) -> None:
+        self.session.take_advice(advice)
 
     def _in_words(self, advice: Advice) -> str:
         return in_words(advice)

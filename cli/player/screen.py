@@ -12,6 +12,7 @@ from ...engine.wording import plural, quote
 from ...events.moving import split_moves
 from ...events.types import Glyph
 from ...replays import Exercise, Hint, Library, Position, Verdict, Why, practice
+from ...replays.library.practice import take_help
 from ...replays.solving.advice import Advice, still_winnable
 from ..drawing.position import written
 from ..drawing.review import singles
@@ -336,6 +337,9 @@ class PracticeScreen(GameScreen):
             f" In {start.game.name} you played {' '.join(played)}."
         )
 
+    def _take(self, advice: Advice) -> None:
+        take_help(self._exercise.position, advice)
+
     def _in_words(self, advice: Advice) -> str:
         exercise, attempt = self._exercise, advice.asked
         if exercise.waste and isinstance(advice.found, Hint) and advice.move:
@@ -375,6 +379,6 @@ class PracticeScreen(GameScreen):
 
     def _refuse_to_store(self) -> None:
         with self._request():
-            raise RefusedError("practice stores nothing", "`cardlog play` does; q quits.")
+            raise RefusedError("practice keeps no game", "`cardlog play` does; q quits.")
 
     action_new = action_note = action_glyph = action_resign = _refuse_to_store

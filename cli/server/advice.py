@@ -9,15 +9,14 @@ import attrs
 from starlette.requests import Request
 
 from ... import replays
-from ...engine import Board, Move, RefusedError
+from ...engine import RefusedError
 from ...events.errors import ReadOnlyError
 from ...events.lines import identities
 from ...replays import Hint, Position, Review, Verdict
 from ...replays.library.open_games import OpenGames
-from ...replays.library.session import Session
 from ...replays.page import view
 from ...replays.solving.advice import Advice, Question, good_move, still_winnable, winning_moves
-from ...replays.solving.analysis import distinct
+from ...replays.solving.analysis import real_choices
 from ...replays.solving.time_limits import ShouldStop
 from ..drawing.review import par_in_words, review_summary
 from .changes import Looking, position_of
@@ -49,12 +48,7 @@ async def _advise(request: Request, looking: Looking, ask: Question) -> tuple[Po
     """The advice is recorded as help before it is shown."""
     workers = workers_of(request)
     position, advice = await _think(request, looking, ask)
-
-    def take() -> None:
-        Session(position).take_advice(advice)
-        workers.games.take_practice_help(workers.games.find(looking.game))
-
-    await workers.in_library(take)
+    await workers.in_library(partial(workers.games.take_advice, looking.game, advice))
     return position, advice
 
 
@@ -106,15 +100,9 @@ async def _review(request: Request, looking: Looking) -> Answer:
         "lostAt": found.analysis.first_unwinnable,
         "why": why and why.text,
         "stuck": why.stuck if why else (),
-        "instead": [view.carrying(before, move) for move in _choices(before, found.instead)],
+        "instead": [view.carrying(before, move) for move in real_choices(before, found.instead)],
         "better": await workers_of(request).in_library(partial(_keep, found)),
     }
-
-
-def _choices(board: Board, moves: tuple[Move, ...]) -> tuple[Move, ...]:
-    """A move from cell to cell changes nothing, so it is no answer."""
-    real = [move for move in moves if not (move.source.is_cell and move.target.is_cell)]
-    return distinct(board, real or moves)
 
 
 def _keep(found: Review) -> str | None:
@@ -160,7 +148,7 @@ def _shortcut_hint(games: OpenGames, looking: Looking) -> Answer:
     move = found.exercise and found.exercise.better_move(attempt)
     if not move:
         raise RefusedError("the shorter way does not go on from here", "Undo takes a move back.")
-    games.take_practice_help(found)
+    games.take_advice(found.key, Advice(attempt, Hint(Verdict.UNKNOWN, move), attempt, move))
     return {"verdict": Verdict.UNKNOWN, "move": view.carrying(attempt.board, move)}
 
 

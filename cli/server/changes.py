@@ -76,6 +76,7 @@ def _update(found: OpenGame, looking: Looking) -> Answer:
         "player": game.player,
         "hidden": game.hidden,
         "proved": [mark in proved for mark in state.standing_marks],
+        "results": view.results(game, game.player),
     }
     if not looking.seq:
         update |= {
@@ -196,7 +197,7 @@ def _delete(found: OpenGame, asked: Change) -> Answer:
 
 def _restore(found: OpenGame, asked: Change) -> Answer:
     line = found.game.position(found.game.restore_line(asked.text))
-    return {"look": _place(line.seek(line.length))}
+    return {"look": _place(line.seek(line.length)), "said": f"Line {line.line} is back."}
 
 
 def _promote(found: OpenGame, asked: Change) -> Answer:

@@ -18,13 +18,11 @@ from ...replays import Position
 from ...replays.formats import writers
 from ...replays.formats.pictures.gif import MAX_FRAMES
 from ...replays.library.open_games import OpenGames
-from ...replays.sharing.exports import choose_format, export_pieces
+from ...replays.sharing.exports import can_write, choose_format, export_pieces
 from .changes import Looking, position_of
 from .messages import FORMATS, Answer, FormatWords, library_route, route
 from .threads import workers_of
 
-# These refuse some lines, which only writing one shows. Both are quick.
-_TRIED_FIRST = ("standard", "reply")
 _WATCH_SECONDS = 0.1
 
 
@@ -36,28 +34,17 @@ class Export(Looking):
     start: int | None = None
 
 
-def _allows(position: Position, format: str) -> bool:
-    if format in _TRIED_FIRST:
-        try:
-            replays.export(position, format)
-        except RefusedError:
-            return False
-    return position.at > 0 or not writers()[format].animate
-
-
 def _formats(games: OpenGames, looking: Looking) -> Answer:
     position, known = position_of(games, looking), writers()
     named = FORMATS | {name: FormatWords("Others", name, "") for name in known.keys() - FORMATS}
     return {
-        "name": position.game.name,
-        "line": position.line,
         "at": position.at,
         "earliest": max(position.at - MAX_FRAMES + 1, 0),
         "formats": [
             words._asdict()
             | {"name": name, "text": not known[name].binary, "moving": bool(known[name].animate)}
             for name, words in named.items()
-            if _allows(position, name)
+            if can_write(position, name)
         ],
     }
 
@@ -74,7 +61,7 @@ def _write(position: Position, format: str, start: int | None) -> Answer:
         pieces = export_pieces(position, format, tell=parts.append, start=start)
         content = b"".join(each.encode() if isinstance(each, str) else each for each in pieces)
     return {
-        "file": position.game.name + next(iter(writer.extensions), ".txt"),
+        "file": position.game.name + next(iter(writer.extensions), f"-{format}.txt"),
         "content": b64encode(content).decode(),
         "caveats": [caveat for part in parts for caveat in part.caveats],
     }

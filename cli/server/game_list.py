@@ -12,7 +12,7 @@ from ...events import DatabaseError
 from ...events.lines import identities
 from ...events.names import UNUSABLE_IN_NAME
 from ...replays import Library, Stats, Summary
-from ...replays.library.library import by_activity, load, what_arrived
+from ...replays.library.library import by_activity, is_solvers, load, what_arrived
 from ...replays.library.open_games import OpenGames
 from ...replays.library.statistics import stats_with_history
 from ...replays.page import view
@@ -110,12 +110,14 @@ def _list(games: OpenGames, wanted: ListQuery) -> Answer:
 def _row(active: int, game: Summary, you: str | None) -> Answer:
     others = {part.player: part.result for part in game.players if part.player not in (you, None)}
     starter = [] if game.player in (you, None, *others) else [(game.player, None)]
+    starter = [("the solver", None)] if is_solvers(game) else starter
     return {
         "id": game.game,
         "name": game.name,
         "title": game_title(game.variant, game.deal, game.cells, {}),
         "houseRules": house_rules_in_words(game.house_rules),
-        "moves": game.moves,
+        # Not `game.moves`, which ends where the game stands, as after stepping back.
+        "moves": max([game.moves, *(part.moves for part in game.players)]),
         "lines": game.lines,
         "events": game.events,
         "result": game.result,

@@ -20,9 +20,9 @@ from ...replays import Fault, Imported, News, ReadOptions
 from ...replays.library.open_games import OpenGames
 from ...replays.page import view
 from ...replays.sharing.imports import BATCH_GAMES
-from ..drawing.news import draw_import
+from ..drawing.news import what_was_added
 from ..options import how_read
-from .messages import Answer, as_response, in_words, read_body, read_json, unstyled, what_to_do
+from .messages import Answer, as_response, in_words, read_body, read_json, what_to_do
 from .threads import workers_of
 
 # How many games of a file are reported, of the stored and of the refused; and how much of each.
@@ -100,8 +100,10 @@ def _what_happened(imported: Imported) -> Iterator[str]:
         yield from (f"{fault.message.removesuffix('.')}.", what_to_do(fault.hint, fault.remedy))
     elif imported.error:
         yield in_words(imported.error)
-    elif imported.outcome in ("added", "unchanged"):
-        yield from map(unstyled, draw_import(imported))
+    elif imported.outcome == "unchanged":
+        yield f"“{imported.name}” is unchanged: it has all of this already."
+    elif imported.outcome == "added":
+        yield f"Added “{imported.name}”: {what_was_added(imported, _as_listed)}."
     else:
         rest = ":" if imported.news else ". No line or note is new."
         yield f"Merged into “{imported.name}”{rest}"
@@ -115,6 +117,10 @@ def _what_happened(imported: Imported) -> Iterator[str]:
             yield _news_in_words(news)
         if more := imported.news[_NEWS_LISTED:]:
             yield f"And {len(more):,} more."
+
+
+def _as_listed(result: str) -> str:
+    return "unfinished" if result == "playing" else result
 
 
 def _someone(name: str | None) -> str:

@@ -1,7 +1,6 @@
 """What the page sends and gets back: JSON objects, and refusals in a player's words."""
 
 import json
-import re
 from collections.abc import Awaitable, Callable
 from typing import Any, NamedTuple, TypeVar, assert_never
 
@@ -28,7 +27,6 @@ _FIELDS = {
     "into": "Merge into",
     "start": "From move",
 }
-_STYLE = re.compile("\x1b\\[[0-9;]*m")
 
 
 class FormatWords(NamedTuple):
@@ -114,11 +112,6 @@ def library_route(name: str, kind: type[T], answer: Callable[[Any, T], Answer]) 
         return await workers.in_library(lambda: answer(workers.games, asked))
 
     return route(name, kind, in_library)
-
-
-def unstyled(drawn: str) -> str:
-    """What was drawn for a terminal, without its colours."""
-    return _STYLE.sub("", drawn)
 
 
 def in_words(error: CardlogError) -> str:

@@ -114,8 +114,7 @@ async def _new(request: Request, asked: Wish) -> Answer:
     while not (await asyncio.wait([storing], timeout=_WATCH_SECONDS))[0]:
         if await request.is_disconnected():
             cancelled.set()
-    said = f"Deal {number} cannot be won." if is_lost else None
-    return {"id": storing.result().id, "said": said}
+    return {"id": storing.result().id, "isLost": is_lost}
 
 
 def _store(library: Library, start: Callable[[], Game], cancelled: Event) -> Game:

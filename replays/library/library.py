@@ -278,6 +278,11 @@ def by_activity(library: Library, games: Iterable[Summary]) -> list[tuple[int, S
     return sorted(timed, key=lambda one: (one[0], one[1].game == last), reverse=True)
 
 
+def is_solvers(game: Summary) -> bool:
+    """Whether only a solver has played it. Its win is no one's, so the result does not say."""
+    return bool(game.moves and not game.players and game.status != "damaged")
+
+
 def what_arrived(game: Game) -> Position | None:
     """The first move that the latest import brought to a game, or else the first note."""
     state, lines = game.state, game.lines()

@@ -9,14 +9,15 @@ import attrs
 
 from ...engine import InputError
 from ...engine.wording import quote
-from ...events.errors import ReadOnlyError
 from ...events.lines import line_named
 from ...events.names import UNUSABLE_IN_NAME
 from ...events.storage import Repository
 from ..games.game import Game, Position
+from ..solving.advice import Advice
 from ..solving.time_limits import ShouldStop
 from .library import Library, load
-from .practice import Exercise, exercises, practice
+from .practice import Exercise, exercises, practice, take_help
+from .session import Session
 
 _KEPT = 32
 
@@ -107,12 +108,14 @@ class OpenGames:
         key, source = self._new_key("practice"), source or before.game.id
         return self._use(OpenGame(key, practice(before).game, exercise, source))
 
-    def take_practice_help(self, found: OpenGame) -> None:
-        """What the solver shows in practice is help in the game itself, at that position."""
-        if found.exercise and (source := self.find(found.source or "")).game.stored:
-            before = found.exercise.position
-            with suppress(ReadOnlyError, InputError):  # or its line has been deleted
-                source.game.take_verdicts(source.position(before.line, before.node))
+    def take_advice(self, key: str, advice: Advice) -> None:
+        """Record what the solver is about to show. In practice, it is help in the game itself."""
+        found = self.find(key)
+        Session(advice.asked).take_advice(advice)
+        if found.exercise and found.source:
+            start = found.exercise.position
+            with suppress(InputError):  # its line has been deleted
+                take_help(self.find(found.source).position(start.line, start.node), advice)
 
     def revision(self) -> str:
         """It changes when any game of the library does, and costs nothing like listing them."""

@@ -3,14 +3,16 @@
 from collections.abc import Iterator
 from contextlib import suppress
 from functools import partial
-from itertools import accumulate, islice
+from itertools import accumulate, islice, takewhile
 
 import attrs
 
 from ...engine import Move, Status, play
-from ...engine.solver import as_single_moves
+from ...engine.solver import Verdict, as_single_moves
 from ...events import DamagedGameError
+from ...events.errors import ReadOnlyError
 from ..games.game import Position, proved_marks
+from ..solving.advice import Advice
 from ..solving.analysis import find_loss, shape
 from ..solving.review import Mistake, played_lines, wasted_stretches
 from ..solving.time_limits import HINT_SECONDS, ShouldStop, deadline
@@ -127,3 +129,26 @@ def practice(position: Position, name: str = "practice") -> Position:
     start = position.game.start
     game = Library(":memory:").new(start.variant, start.deal, board=start.board, name=name)
     return game.move(*position.moves).position if position.at else game.position()
+
+
+def take_help(start: Position, advice: Advice) -> None:
+    """Record in the game itself what the solver shows in a try at the exercise that begins here.
+
+    A try that has left the game's moves is not kept, so the way to the advice counts as shown too.
+    """
+    tried = advice.position.moves
+    shared = takewhile(lambda pair: pair[0] == pair[1], zip(start.moves, tried, strict=False))
+    fork = start.seek(len(list(shared)))
+    since, game = tried[fork.at :], start.game
+    if not game.stored:
+        return
+    with suppress(ReadOnlyError):
+        if isinstance(advice.found, Verdict):
+            if since and advice.found is not Verdict.UNKNOWN:
+                game.take_verdicts(fork)
+        elif since:
+            game.take_line([*since, advice.move] if advice.move else since, fork)
+        elif advice.move:
+            game.take_hint(advice.move, fork)
+        else:
+            game.take_verdicts(fork)

@@ -8,8 +8,9 @@ const valueNow = (given) => (typeof given === "function" ? given() : given);
  * Gives the text, or null if it was cancelled. With no `text`, it asks only yes or no.
  *
  * `store(text)` may give a reason why not, and then the dialog stays open. Until the text is
- * stored it is kept under the name `draft`, and offered again. The `question`, `yes`, `aside` and
- * `draft` may be functions, which are asked again whenever the game changes.
+ * stored it is kept under the name `draft`, and offered again; `asked.began` is the text that it
+ * started from. The `question`, `yes`, `aside` and `draft` may be functions, which are asked again
+ * whenever the game changes.
  */
 function ask(question, { text, yes = "Save", long = false, ...more } = {}) {
   const field = byId(long ? "long-answer" : "answer");
@@ -19,8 +20,9 @@ function ask(question, { text, yes = "Save", long = false, ...more } = {}) {
     asked?.answered(null);
     asked = { question, text: text ?? "", yes, field, answered, ...more };
     const draft = asked.draft && kept.read(draftKey(asked));
-    asked.isResumed = typeof draft === "string";
-    field.value = asked.isResumed ? draft : asked.text;
+    asked.isResumed = Array.isArray(draft);
+    asked.keptAs = asked.isResumed && draftKey(asked);
+    [field.value, asked.began] = asked.isResumed ? draft : [asked.text, asked.text];
     drawQuestion();
     byId("asking").showModal();
     field.focus();
@@ -29,11 +31,18 @@ function ask(question, { text, yes = "Save", long = false, ...more } = {}) {
 
 const draftKey = ({ draft }) => `cardlog draft ${valueNow(draft)}`;
 
+/** The rest of the name of each draft whose name has this start. */
+function draftsUnder(start) {
+  const key = draftKey({ draft: start });
+  return kept.keys().flatMap((each) => (each.startsWith(key) ? [each.slice(key.length)] : []));
+}
+
+/** A dialog in which nothing was typed leaves another tab's draft alone. */
 function keepDraft(question, text = question.field.value) {
   if (!question.draft) return;
   if (question.keptAs) kept.write(question.keptAs, null);
-  question.keptAs = draftKey(question);
-  kept.write(question.keptAs, text === question.text ? null : text);
+  question.keptAs = text !== question.began && draftKey(question);
+  if (question.keptAs) kept.write(question.keptAs, [text, question.began]);
 }
 
 function drawQuestion() {
@@ -57,7 +66,7 @@ async function answerQuestion() {
     question.isStoring = false;
   }
   if (question.refusal) return question === asked ? drawQuestion() : say(question.refusal);
-  keepDraft(question, question.text);
+  keepDraft(question, question.began);
   question.answered(text);
   if (question !== asked) return;
   asked = null;
@@ -84,7 +93,7 @@ byId("long-answer").addEventListener("keydown", (event) => {
   if (event.key === "Enter" && (event.ctrlKey || event.metaKey)) answerQuestion();
 });
 byId("discard").addEventListener("click", () => {
-  Object.assign(asked, { isResumed: false }).field.value = asked.text;
+  Object.assign(asked, { isResumed: false, began: asked.text }).field.value = asked.text;
   keepDraft(asked);
   drawQuestion();
   asked.field.focus();

@@ -1,23 +1,38 @@
 // Trying a losing move again in an exported page, with all that came after it out of sight.
 // The page has no solver. The move's mark says what its review found of each choice there.
 
+/** A reload must not give the game away, and another tab goes on showing it. */
+const blindKey = () => `cardlog blind ${game.view.id}`;
+
+function setBlind(visitor, blind) {
+  visitor.blind = blind;
+  keptInTab.write(blindKey(), blind);
+}
+
 function retryBlind(visitor, { on, since }) {
   visitor.catchUp();
-  visitor.work.blind = positionKey(on);
+  setBlind(visitor, positionKey(on));
   visitor.save(visitor.ownLine(on.line, since), since.at);
 }
 
 /** Back to the game, at the losing move. Tries are lines like any other. */
 function endBlind(visitor) {
   visitor.catchUp();
-  if (!visitor.retried) return;
   const { work, retried } = visitor;
-  Object.assign(work, {
-    blind: null,
-    lines: work.lines.filter(({ moves }) => moves.some(isVisitors)),
-  });
+  if (!retried) return;
+  setBlind(visitor, null);
+  work.lines = work.lines.filter(({ moves }) => moves.some(isVisitors));
   visitor.save();
   visit(retried.on.line, retried.on.at);
+}
+
+/** The positions where they have looked at the solver's answer, so that no retry is truly blind. */
+const answersSeen = () => kept.read(`cardlog seen ${game.view.id}`) ?? [];
+
+function noteAnswersSeen() {
+  const answer = here.line.solver && here.path.find((step) => game.isAnswer(step));
+  if (answer && !answersSeen().includes(positionKey(answer.parent)))
+    kept.write(`cardlog seen ${game.view.id}`, [...answersSeen(), positionKey(answer.parent)]);
 }
 
 /** From now on, a move from there is made with help. */
@@ -53,7 +68,7 @@ function blindVerdict(visitor) {
   if (forkOf(step, since) === step)
     return "The review says this could still be won. Find a move that keeps it so. ";
   if (tried?.parent === since && loses.has(aim(tried)))
-    return `The review says your move ${on.at} loses. Undo, and try another. `;
+    return `The review says your move ${on.at} loses. Undo, and try another; that counts as a hint. `;
   const isRight = tried?.parent === since && wins.has(aim(tried));
   if (step.status === "lost")
     return `${isRight ? `Your move ${on.at} kept the win, but a later one lost it` : "This try is lost"}. Undo takes a move back. `;

@@ -17,8 +17,7 @@ function showSettings() {
   byId("speed").value ||= "1";
 }
 
-/** Undo, or the other way, redo. */
-function undo(way = 1) {
+function undoOrRedo(way) {
   const done = way > 0 ? keeper.undo() : keeper.redo();
   hand.busy = Promise.resolve(done).finally(() => (hand.busy = null));
 }
@@ -43,7 +42,7 @@ const KEYS = {
   n: nextNote,
   l: nextLine,
   t: nextLine,
-  u: undo,
+  u: undoOrRedo,
   j: () => byId("jot").click(),
   s: () => toggle("auto"),
   r: () => byId("rules").showModal(),
@@ -56,8 +55,8 @@ const BUTTONS = {
   play: playOrPause,
   forward: KEYS.arrowright,
   last: KEYS.end,
-  undo: () => inOrder(undo),
-  redo: () => inOrder(() => undo(-1)),
+  undo: () => inOrder(() => undoOrRedo(1)),
+  redo: () => inOrder(() => undoOrRedo(-1)),
   jot: () => writeNote(),
   "note-back": () => nextNote(-1),
   "note-on": () => nextNote(1),
@@ -67,7 +66,7 @@ const BUTTONS = {
   "open-rules": KEYS.r,
   auto: KEYS.s,
   colours: () => toggle("colours"),
-  ask: KEYS["?"],
+  "open-help": KEYS["?"],
 };
 
 let clicked = false; // whether the focus is only where a click left it
@@ -87,7 +86,7 @@ async function inOrder(action) {
 }
 
 /** Whether a control that was reached by keyboard has its own use for a key. */
-function keeps(control, key) {
+function hasUseFor(control, key) {
   if (control.matches("select")) return /^(arrowup|arrowdown|page.*|home|end|enter| )$/.test(key);
   if (control.matches("#reading")) return key.startsWith("page");
   return key === "enter"
@@ -101,7 +100,7 @@ function press(event) {
   if (event.ctrlKey || event.metaKey || event.altKey) return;
   if (byId("board").hidden || document.querySelector("dialog[open]")) return;
   if (event.target.matches("input:not(#slider)")) return;
-  if (!clicked && !hand.held && keeps(event.target, key)) return;
+  if (!clicked && !hand.held && hasUseFor(event.target, key)) return;
   const action = () => hand.actionFor(key) ?? (Object.hasOwn(KEYS, key) ? KEYS[key] : null);
   if (!action() && !(waiting.length && ["enter", "escape", "arrowup", "arrowdown"].includes(key)))
     return;

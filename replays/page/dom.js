@@ -25,7 +25,8 @@ function allow(buttons) {
     byId(id).setAttribute("aria-disabled", !allowed);
 }
 
-const plural = (count, noun) => `${count} ${noun}${count === 1 ? "" : "s"}`;
+const withCommas = (count) => count.toLocaleString("en");
+const plural = (count, noun) => `${withCommas(count)} ${noun}${count === 1 ? "" : "s"}`;
 const clamp = (value, least, most) => Math.max(least, Math.min(most, value));
 const capital = (text) => text.charAt(0).toUpperCase() + text.slice(1);
 /** People's own words, which may run right to left. */
@@ -61,13 +62,13 @@ function download(name, blob) {
 }
 
 // A preview or a private window may have no storage, or a full one. Then this page alone remembers.
-const kept = {
+const storage = (area) => ({
   unsaved: new Map(),
 
   /** As it is stored, so that a change is cheap to notice. */
   text(key) {
     try {
-      return this.unsaved.get(key) ?? localStorage.getItem(key);
+      return this.unsaved.get(key) ?? window[area].getItem(key);
     } catch {
       return null;
     }
@@ -82,8 +83,8 @@ const kept = {
   /** Gives whether it will outlast the page. Null deletes. */
   write(key, value) {
     try {
-      if (value === null) localStorage.removeItem(key);
-      else localStorage.setItem(key, JSON.stringify(value));
+      if (value === null) window[area].removeItem(key);
+      else window[area].setItem(key, JSON.stringify(value));
       this.unsaved.delete(key);
       return true;
     } catch {
@@ -93,12 +94,14 @@ const kept = {
   },
   keys() {
     try {
-      return Object.keys(localStorage).sort();
+      return Object.keys(window[area]).sort();
     } catch {
       return [];
     }
   },
-};
+});
+const kept = storage("localStorage");
+const keptInTab = storage("sessionStorage");
 
 const settings = { speed: "1", colours: false, auto: true, name: "", ...kept.read("cardlog") };
 

@@ -4,7 +4,9 @@ const embedded = (id) => JSON.parse(byId(id).textContent.replaceAll("\\\n", ""))
 
 /** Each line that the reply carries, with the notes that go on it. Nothing is left out. */
 function replyParts() {
-  const parts = game.lines.filter(({ own }) => own?.moves.some(isVisitors)).map((line) => ({ line, notes: [] }));
+  const parts = game.lines
+    .filter(({ own }) => own?.moves.some(isVisitors))
+    .map((line) => ({ line, notes: [] }));
   for (const note of keeper.unsent.toSorted((one, other) => other.step.at - one.step.at)) {
     if (!parts.some(({ line }) => passes(line, note.step)))
       parts.push({ line: note.line, notes: [] });
@@ -46,7 +48,7 @@ function drawOwnWork() {
   if (!byId("reply").open) return;
   byId("carried").replaceChildren(...replyParts().map(partWords));
   byId("renamed").textContent =
-    signed && keeper.name && signed !== keeper.name
+    signed && keeper.player && signed !== keeper.player
       ? `You made a reply as ${signed}. If you sent it, this one arrives as another player's.`
       : "";
 }
@@ -57,10 +59,10 @@ function signedReply() {
   byId("player").value = settings.name;
   if (!byId("player").reportValidity()) return undefined;
   const texts = replyParts().map(({ line, notes }) =>
-    writeReply(game, line, keeper.name, notes, keeper.tally),
+    writeReply(game, line, keeper.player, notes, keeper.tally),
   );
   for (const { own } of keeper.unsent) own.replied = true;
-  keeper.work.signed = keeper.name;
+  keeper.work.signed = keeper.player;
   keeper.save();
   return Promise.all(texts).then((all) => all.join("\n"));
 }
@@ -110,7 +112,7 @@ Object.assign(BUTTONS, {
   "save-reply": saveReply,
 });
 
-PANELS.push(drawOwnWork);
+PANELS.push(drawOwnWork, noteAnswersSeen);
 
 /** The position that an address names. With no fragment, it is the one that the page opens on. */
 function addressed(hash) {
@@ -150,8 +152,7 @@ function start() {
     const position = addressed(hash);
     if (position) show(...position);
   });
-  const own = game.lines.filter(({ own }) => own).sort((a, b) => a.own.turn - b.own.turn);
-  const latest = !location.hash && own.at(-1);
+  const latest = !location.hash && ownLines().at(-1);
   show(...(latest ? [latest, latest.tip.at] : (addressed(location.hash) ?? addressed(""))), 0);
 }
 

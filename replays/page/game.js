@@ -36,6 +36,16 @@ function wayBetween(start, goal) {
   return back.concat(onward.reverse());
 }
 
+function readResult([by, result, resigned, takebacks, hints]) {
+  return { by, result, resigned, takebacks, hints };
+}
+
+/** The step that a move leads to, if it has been played. */
+const childAfter = (parent, from, to, count) =>
+  parent.children.find(
+    (step) => step.from === from && step.to === to && step.cards.length === count,
+  );
+
 class Game {
   constructor(view) {
     this.slots = readSlots(view.slots);
@@ -73,10 +83,7 @@ class Game {
       by: view.names[by],
       glyph,
     }));
-    this.results = view.results.map(([by, result, resigned, takebacks, hints]) => ({
-      by: view.names[by],
-      ...{ result, resigned, takebacks, hints },
-    }));
+    this.results = view.results.map(([by, ...how]) => readResult([view.names[by], ...how]));
     this.marks = view.marks.map(([on, since, mark], number) => {
       const [by, winning, losing] = view.reviews[number];
       return { on: steps[on], since: steps[since], mark, by: view.names[by], winning, losing };
@@ -134,9 +141,7 @@ class Game {
 
   /** The step that a legal move leads to, which is added if it is new. */
   stepAfter(parent, move) {
-    const isSame = (step) =>
-      step.from === move.from && step.to === move.to && step.cards.length === move.cards.length;
-    const known = parent.children.find(isSame);
+    const known = childAfter(parent, move.from, move.to, move.cards.length);
     if (known) return known;
     const board = this.boardAt(parent);
     const notation = board.write(move);

@@ -39,10 +39,14 @@ function writeNote(old) {
   pause();
   const [itsGame, itsKeeper, begun] = [game, keeper, here.step];
   const current = () =>
-    old && itsGame.notes.find(({ id, step }) => id === old.id && step === begun);
-  const isEdit = () => old && current()?.text === old.text;
+    old && itsGame.notes.find((note) => note.id === old.id && note.step === begun);
+  const isEdit = () => old && current()?.text === asked.began;
   // A note on a deleted line would be out of sight.
   const step = () => (begun.line ? begun : here.step);
+  const place = () => `${itsGame.view.id} ${positionKey(step())} `;
+  // A new note takes up the draft of an edit whose note has been deleted since.
+  const isGone = (id) => !begun.notes.some((note) => note.id === id);
+  const id = old?.id ?? draftsUnder(place()).find(isGone) ?? "";
 
   function aside() {
     if (!begun.line) return [`${capital(momentWords(begun))}, where you began it, is gone.`];
@@ -52,7 +56,8 @@ function writeNote(old) {
   }
 
   function store(text) {
-    if (isEdit() && begun.line) return text === old.text ? null : itsKeeper.changeNote(old, text);
+    if (isEdit() && begun.line)
+      return text === asked.began ? null : itsKeeper.changeNote(current(), text);
     return text ? itsKeeper.note(text, step()) : null;
   }
 
@@ -60,7 +65,7 @@ function writeNote(old) {
     text: old?.text ?? "",
     long: true,
     yes: () => (current() && !isEdit() ? "Keep both" : "Save"),
-    draft: () => `${itsGame.view.id} ${positionKey(step())} ${current()?.id ?? ""}`,
+    draft: () => place() + id,
     aside,
     store,
   });

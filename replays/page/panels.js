@@ -36,8 +36,11 @@ function resultWords() {
   if (!results.length) return game.steps[0].status === "lost" ? ["lost", "Lost"] : ["", "Unplayed"];
   if (winners.length === results.length && results.length === 1) return ["won", "Won"];
   if (winners.length) return ["won", `Won by ${winners.map((by) => by ?? "anonymous").join(", ")}`];
-  if (results.some(({ result }) => result !== "lost")) return ["", "Unfinished"];
-  return ["lost", results.every(({ resigned }) => resigned) ? "Resigned" : "Lost"];
+  if (results.every(({ result }) => result === "lost"))
+    return ["lost", results.every(({ resigned }) => resigned) ? "Resigned" : "Lost"];
+  const yours = results.find(({ by }) => by === keeper.player);
+  if (yours?.result === "lost") return ["lost", yours.resigned ? "You resigned" : "You lost"];
+  return ["", "Unfinished"];
 }
 
 function drawHeader() {
@@ -110,7 +113,8 @@ const isSolvers = (step) => Boolean(step.parent && playOf(step, here.line).solve
 function helpWords() {
   const plays = here.path.slice(1).map((step) => playOf(step, here.line));
   const by = plays.at(-1)?.by;
-  const { hints = 0, takebacks = 0 } = game.results.find((part) => part.by === by) ?? {};
+  const partOf = (name) => game.results.find((part) => part.by === name);
+  const { hints = 0, takebacks = 0 } = partOf(by) ?? partOf(keeper.player) ?? {};
   const borrowed = plays.filter((play) => play.solver || ![by, null].includes(play.by));
   const others = [...new Set(borrowed.map(authorOf))].join(" and ");
   return [

@@ -34,7 +34,11 @@ function playOrPause() {
   if (here.at < here.line.tip.at) return advance();
   const line = [here.line, ...game.lines].find(({ tip }) => tip.at);
   if (!line) return say("No move has been made yet. Drag a card to make one.");
-  visit(line, 0);
+  watchFrom(line, 0);
+}
+
+function watchFrom(line, at) {
+  visit(line, at);
   setPlaying(setTimeout(advance, BEAT));
 }
 

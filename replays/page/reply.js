@@ -83,34 +83,32 @@ async function writeReply(game, line, sender, notes, tally) {
   const authorKey = ({ by, solver }) => JSON.stringify([by, Boolean(solver)]);
   const plays = path.slice(1).map((step) => playOf(step, line));
   const authors = [...new Set([line, ...plays].map(authorKey))];
-  const details = [
-    (top + record).replace(/\S/gu, "x"),
-    checkOf(top + record),
-    checkOf(
-      path
-        .slice(1)
-        .map(({ from, to, cards }) => placeLetter(from) + placeLetter(to) + cards[0])
-        .join(""),
-    ),
-    line.key,
-    game.view.player,
-    authors.map((key) => JSON.parse(key)),
-    plays.map(
-      (play) => 6 * authors.indexOf(authorKey(play)) + 2 * HELPS.indexOf(play.help) + play.auto,
-    ),
-    [],
-    standing.map(({ step, text, id, time, version }) => [
+  const moves = path
+    .slice(1)
+    .map(({ from, to, cards }) => placeLetter(from) + placeLetter(to) + cards[0]);
+  const packed = (play) =>
+    6 * authors.indexOf(authorKey(play)) + 2 * HELPS.indexOf(play.help) + play.auto;
+  // The fields of `Details` in reply_details.py, in their order.
+  const details = Object.values({
+    layout: (top + record).replace(/\S/gu, "x"),
+    check: checkOf(top + record),
+    moves: checkOf(moves.join("")),
+    line: line.key,
+    starter: game.view.player,
+    authors: authors.map((key) => JSON.parse(key)),
+    plays: plays.map(packed),
+    labels: [],
+    notes: standing.map(({ step, text, id, time, version }) => [
       step.at,
       checkOf(text),
       id,
       time,
       version,
     ]),
-    onLine.filter(({ text }) => !text).map(({ step, id }) => [step.at, id]),
-    [...tally, false],
-    // The order in which the visitor moved on their lines, past the turns that the game knew of.
-    line.own ? line.own.turn || game.view.turn + 1 : 0,
-    game.view.solvers,
-  ];
+    deleted: onLine.filter(({ text }) => !text).map(({ step, id }) => [step.at, id]),
+    tally: [...tally, false], // a visitor cannot resign
+    turn: line.own ? line.own.turn || game.view.turn + 1 : 0,
+    solvers: game.view.solvers,
+  });
   return `${top}Details: ${await deflated(JSON.stringify(details))}.\n${record}`;
 }

@@ -13,6 +13,7 @@ from ...events import Edited, Marked, Noted
 from ...events.chain import strict_json
 from ...events.lines import identities
 from ...events.opening import began_midway
+from ...events.results import part_of, players
 from ...events.tree import ROOT, Author, Tree
 from ..games.game import Game
 
@@ -100,17 +101,21 @@ def describe(game: Game, known: int = 0) -> dict[str, Any]:
         "marks": [[index[on], index[since], mark] for on, since, mark in marks],
         # For each mark: its author, and the choices before it that they found winning and losing.
         "reviews": [[names[by], *_verdicts(state.marks[key][0])] for key, by in marks.items()],
-        "results": [
-            [
-                names[one.player],
-                one.result,
-                state.tally(one.player).resigned,
-                one.takebacks,
-                one.hints,
-            ]
-            for one in game.players
-        ],
+        "results": [[names[by], *how] for by, *how in results(game)],
     }
+
+
+def results(game: Game, you: str | None = None) -> list[list[Any]]:
+    """Each person's name, result, whether they resigned, take-backs and hints.
+
+    Given the name of whoever holds the library, anonymous play is theirs, as in its list.
+    """
+    state, rows = game.state, []
+    for name in dict.fromkeys(name or you for name in players(state)):
+        part = part_of(state, name, with_anonymous=name == you)
+        resigned = state.tally(name).resigned or (name == you and state.tally(None).resigned)
+        rows.append([name, part.result, resigned, part.takebacks, part.hints])
+    return rows
 
 
 def _verdicts(mark: Marked) -> list[list[list[object]]]:

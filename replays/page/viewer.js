@@ -9,6 +9,7 @@
 //   prompt()   what to say under the caption
 //   moved()    called when another position is on show
 //   pickedUp(moves, board)   called with where the cards in hand can go, if it cares
+//   player     whose moves these are, or null
 //   title      the game's name
 //   prefix     what stands before the line's name in the address
 //   isRetrying   whether this is a try at an old mistake, which has no result

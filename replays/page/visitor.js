@@ -1,7 +1,11 @@
 // The keeper of an exported page: a visitor's lines and notes, which stay in their browser.
 
+/** Their lines, ending with the one that they last moved on. */
+const ownLines = () => game.lines.filter(({ own }) => own).sort((a, b) => a.own.turn - b.own.turn);
+
 class Visitor {
   prefix = "";
+  blind = keptInTab.read(blindKey()); // the position of the losing move that is being tried again
   undone = []; // the moves that Redo would play, the next one last
 
   constructor(view, isWhole) {
@@ -18,7 +22,7 @@ class Visitor {
     this.load();
   }
 
-  get name() {
+  get player() {
     return settings.name || null;
   }
 
@@ -66,14 +70,17 @@ class Visitor {
 
   /** Make the game the page's own and the visitor's together; or when blind, only the tries. */
   merge() {
-    const { lines, blind } = this.work;
+    const [{ lines }, { blind }] = [this.work, this];
     game.update(this.view);
     this.retried = game.marks.find(
       ({ mark, on }) => blind && mark === "losing" && on.line && positionKey(on) === blind,
     );
     if (this.retried && lines.some((own) => own.blind === blind))
       Object.assign(game, { lines: [], notes: [], marks: [], glyphs: [] });
-    else this.retried = undefined;
+    else {
+      this.retried = undefined;
+      setBlind(this, null);
+    }
     for (const own of lines) {
       if (this.retried ? own.blind === blind : own.moves.some(isVisitors)) this.addLine(own);
     }
@@ -84,7 +91,7 @@ class Visitor {
 
   /** The page may have their line already, or its beginning, from a reply that they sent. */
   addLine(own) {
-    const line = unpackLine(own.moves, this.name, { key: own.id, label: own.label, own });
+    const line = unpackLine(own.moves, this.player, { key: own.id, label: own.label, own });
     const sent = game.lines.filter(({ key, own }) => key === line.key && !own);
     if (sent.some((other) => passes(other, line.tip))) return;
     const begun = sent.find(({ tip }) => passes(line, tip));
@@ -104,10 +111,10 @@ class Visitor {
     for (const own of this.work.notes.toSorted((a, b) => b.moves.length - a.moves.length)) {
       const sent = game.notes.find(({ id }) => id === own.id);
       if (sent && (sent.version > own.version || sent.text === own.text)) continue;
-      // The page's game has never heard of a deleted note that is in no reply.
+      // A deletion is sent only if the note may have been.
       if (!own.text && !sent && !own.replied) continue;
-      const line = unpackLine(own.moves, this.name, own.line);
-      this.unsent.push({ ...own, own, by: this.name, step: line.tip, line });
+      const line = unpackLine(own.moves, this.player, own.line);
+      this.unsent.push({ ...own, own, by: this.player, step: line.tip, line });
       game.notes = game.notes.filter((note) => note !== sent);
       if (own.text && !this.retried && !game.lines.some((other) => passes(other, line.tip)))
         game.lines.push({ ...line, id: own.id, name: this.freeName("undone"), forNote: true });
@@ -119,8 +126,8 @@ class Visitor {
 
   /** Their result joins those of the page, as it will once their reply is imported. */
   addResult() {
-    const lines = game.lines.filter(({ own }) => own).sort((a, b) => a.own.turn - b.own.turn);
-    const known = game.results.find(({ by }) => by === this.name);
+    const lines = ownLines();
+    const known = game.results.find(({ by }) => by === this.player);
     const helped = lines.flatMap(({ plays }) =>
       [...plays].filter(([, play]) => (play.isMine ? play.help : play.solver)),
     );
@@ -131,19 +138,19 @@ class Visitor {
     const takebacks = Math.max(this.tally[0], known?.takebacks ?? 0);
     const hints = Math.max(this.tally[1], known?.hints ?? 0);
     game.results = game.results.filter((part) => part !== known);
-    game.results.push({ ...known, by: this.name, result, takebacks, hints });
+    game.results.push({ ...known, by: this.player, result, takebacks, hints });
   }
 
   // Playing
 
   /** A line of the visitor's with the moves up to a step: a new one, or one sent before. */
   ownLine(line, step) {
-    const { lines, blind } = this.work;
+    const [{ lines }, { blind }] = [this.work, this];
     if (line.own && step === line.tip) return line.own;
     const sent = lines.find(({ id }) => id === line.key);
-    const isTheirs = sent || (this.name && line.by === this.name && !line.solver);
+    const isTheirs = sent || (this.player && line.by === this.player && !line.solver);
     const goesOn = isTheirs && step === line.tip && !line.forNote && !blind;
-    // A line that is kept under this id may have gone another way, and must stay as it is.
+    // If they have already carried that line on differently, this has to be a new one.
     const isFree = !game.lines.some(({ own }) => own && own === sent);
     const moves = packWay(line, step);
     if (goesOn && isFree && sent) return Object.assign(sent, { moves });
@@ -156,8 +163,10 @@ class Visitor {
   }
 
   play(move) {
+    const chosenOn = here.step;
     this.catchUp();
     const { line, step, path, at } = here;
+    if (step !== chosenOn) return say("Another tab has changed this line. Nothing was played.");
     let next = game.stepAfter(step, move);
     if (this.undone.pop() !== next) this.undone = [];
     if (line.own && next === path[at + 1]) return seek(this.turnEnd(at + 1, 1));
@@ -177,7 +186,9 @@ class Visitor {
   helpWith(step) {
     const { shown } = this.work;
     if (shown.length && shown.includes(positionKey(step.parent))) return "hint";
-    return step.solver && !this.retried ? "solver" : null;
+    const isOnALine = this.view.lines.some(([, tip]) => forkOf(game.steps[tip], step) === step);
+    const isInView = !this.retried || answersSeen().includes(positionKey(this.retried.since));
+    return step.solver && isOnALine && isInView ? "solver" : null;
   }
 
   /** Past automatic moves: ahead to the last of them, or back to before the move that set them off. */
@@ -235,7 +246,7 @@ class Visitor {
 
   owns({ id, by, own }) {
     const isTheirs =
-      (this.name && by === this.name) || this.work.notes.some((own) => own.id === id);
+      (this.player && by === this.player) || this.work.notes.some((own) => own.id === id);
     return Boolean(own || isTheirs);
   }
 
@@ -277,7 +288,8 @@ class Visitor {
       ];
     if (step.status === "won" && !isSolvers(step))
       return [...helpWords(), ...(line.own ? [mainButton(openReply, "Send your reply")] : [])];
-    const offer = offerRetry((mark) => retryBlind(this, mark), !at || !this.hasLeftOpening);
+    const isNews = !at || !this.hasLeftOpening || (step.status === "lost" && !line.own);
+    const offer = offerRetry((mark) => retryBlind(this, mark), isNews);
     if (offer.length || at || step.notes.length) return offer;
     if (line.tip.at) return ["Press play to watch, or move a card to try your own way."];
     return step.status === "playing" ? [HOW_TO_MOVE] : [];

@@ -36,7 +36,8 @@ const authorOf = ({ by, solver }) => (solver ? "the solver" : by);
 
 /** Who played a move, and with what help. */
 function credit(play) {
-  const name = authorOf(play) === null ? [] : [" by ", quoted(authorOf(play))];
+  const isAlone = game.results.length === 1 && !play.solver && play.by === keeper.player;
+  const name = authorOf(play) === null || isAlone ? [] : [" by ", quoted(authorOf(play))];
   return play.help && !play.solver ? [...name, ` (${play.help})`] : name;
 }
 

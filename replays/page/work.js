@@ -7,7 +7,7 @@
 // not the visitor's, there follow who played it, and whether the solver did.
 
 const newId = () => crypto.getRandomValues(new Uint32Array(1))[0].toString(16).padStart(8, "0");
-const noWork = () => ({ lines: [], notes: [], takebacks: 0, blind: null, shown: [], taken: {} });
+const noWork = () => ({ lines: [], notes: [], takebacks: 0, shown: [], taken: {} });
 const isVisitors = (move) => move.length === 5;
 
 function packMove({ from, to, cards }, { auto, help, by, solver, isMine }) {
@@ -26,10 +26,8 @@ function stepsAfter(start, moves) {
   const steps = [start];
   for (const [from, to, count] of moves) {
     const last = steps.at(-1);
-    const isIt = (step) =>
-      step.from.index === from && step.to.index === to && step.cards.length === count;
-    const move =
-      last.children.find(isIt) ?? game.boardAt(last).judge(game.slots[from], game.slots[to], count);
+    const wish = [game.slots[from], game.slots[to], count];
+    const move = childAfter(last, ...wish) ?? game.boardAt(last).judge(...wish);
     if (move.why) break;
     steps.push(game.stepAfter(last, move));
   }

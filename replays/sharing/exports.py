@@ -89,6 +89,17 @@ def choose_format(name: str | None, path: Path | None = None) -> str:
     return format
 
 
+def can_write(position: Position, format: str) -> bool:
+    """Whether a format is worth offering for this position."""
+    # These refuse some lines, which only writing one shows. Both are quick.
+    if format in ("standard", "reply"):
+        try:
+            export(position, format)
+        except RefusedError:
+            return False
+    return position.at > 0 or not writers()[format].animate
+
+
 def _is_known(extension: str) -> bool:
     # A new MimeTypes has only Python's own table, and none of this machine's additions.
     table = MimeTypes()

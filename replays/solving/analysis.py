@@ -178,6 +178,12 @@ def distinct(board: Board, moves: Iterable[Move]) -> tuple[Move, ...]:
     return tuple(dict.fromkeys(aimed))
 
 
+def real_choices(board: Board, moves: Sequence[Move]) -> tuple[Move, ...]:
+    """Those worth naming as an answer. A move from cell to cell changes nothing."""
+    real = [move for move in moves if not (move.source.is_cell and move.target.is_cell)]
+    return distinct(board, real or moves)
+
+
 def shape(board: Board) -> Hashable:
     """Equal for boards that differ only in the order of their piles or cells."""
     return unordered(board), board.foundations

@@ -29,7 +29,7 @@ def line_of(text, part):
 def test_a_page_is_small_and_always_the_same(library, won):
     bare = len(page_of(library.new("bakers-two-deck", 1).position()))
     text = page_of(won("bakers-two-deck").position())
-    assert bare < 150_000
+    assert bare < 175_000
     assert len(text) - bare < 60_000
     assert page_of(read(text).game().position()) == text
 

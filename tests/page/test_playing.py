@@ -5,7 +5,19 @@ from io import BytesIO
 
 import pytest
 
-from browsers import POINTS, Finger, Mouse, assert_shows, click, jot, line_names, press, sees, texts
+from browsers import (
+    POINTS,
+    Finger,
+    Mouse,
+    assert_shows,
+    click,
+    jot,
+    line_names,
+    press,
+    second_tab,
+    sees,
+    texts,
+)
 from cardlog.engine import deal, legal_moves, play, status
 from cardlog.replays import (
     Library,
@@ -328,6 +340,27 @@ def test_a_blind_try_has_the_verdict_of_every_move(watch, library, reviewed):
     assert [move.cards for move in wins] == [("8C",), ("8H",), ("QH",)]
     page.locator("#prompt button").first.click()
     assert take(library, page).position("reply", 25).help == "hint"
+
+
+def test_a_try_after_seeing_the_answer_is_made_with_help(watch, library, reviewed):
+    page = watch(reviewed.position("main", 24))
+    press(page, "#auto")
+    page.click("#ways button")
+    page.select_option("#lines", index=0)
+    page.click("#forward")
+    other = second_tab(page)
+    click(page, "Try it again, blind")
+    page.keyboard.type(reviewed.position("rescue", 25).notation)
+    assert take(library, page).position("reply", 25).help == "solver"
+    assert other.text_content("#result") != "Practice"
+
+
+def test_a_solvers_line_that_is_out_of_view_is_no_help(watch, library, reviewed):
+    notation = reviewed.position("rescue", 25).notation
+    reviewed.delete_line("rescue")
+    page = watch(reviewed.position("main", 24))
+    page.keyboard.type("s" + notation)
+    assert take(library, page).position("reply", 25).help is None
 
 
 def test_a_blind_try_never_says_to_play_on_with_no_move_left(watch, reviewed):

@@ -19,7 +19,7 @@ from cardlog.replays import (
 )
 from cardlog.replays.solving import advice
 from cardlog.replays.solving.analysis import Hint
-from support import rows, win
+from support import win
 
 
 @pytest.fixture
@@ -184,7 +184,7 @@ def test_verdicts_follow_the_board_until_they_are_turned_off(sit, lost):
 
 def test_practice_judges_each_try_and_shows_an_answer_only_on_request(sit, lost, library):
     review(lost.position()).save()
-    before, puzzle = rows(library.path), lost.position("main", 24)
+    before, puzzle = lost.lines(), lost.position("main", 24)
 
     @sit(None, exercises=map(Exercise, [puzzle, lost.position("main", 3)]))
     async def _(terminal):
@@ -202,7 +202,9 @@ def test_practice_judges_each_try_and_shows_an_answer_only_on_request(sit, lost,
         await terminal.press("p")
         assert "last position" in terminal.message
 
-    assert rows(library.path) == before
+    lost.refresh()
+    assert lost.lines() == before
+    assert lost.move("6c", at=puzzle).position.help == "hint"
 
 
 @pytest.mark.parametrize("key", "Nj!R")
@@ -210,4 +212,4 @@ def test_practice_refuses_what_it_would_not_keep(sit, lost, key):
     @sit(None, exercises=iter([Exercise(lost.position("main", 24))]))
     async def _(terminal):
         await terminal.press(key)
-        assert "practice stores nothing" in terminal.message
+        assert "practice keeps no game" in terminal.message

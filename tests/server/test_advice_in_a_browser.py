@@ -1,7 +1,20 @@
 """Hints, verdicts, reviews and practice in the served page."""
 
-from browsers import DRAWN, Mouse, assert_shows, cards, click, press, sees, stacks, texts
-from cardlog.replays import review
+from browsers import (
+    DRAWN,
+    Mouse,
+    answer,
+    assert_shows,
+    cards,
+    click,
+    press,
+    sees,
+    stacks,
+    texts,
+    wait_for_count,
+)
+from cardlog.replays import bundled_games, import_games, review
+from support import win
 
 
 def test_hint_and_verdicts(visit, lost):
@@ -90,6 +103,46 @@ def test_a_hint_in_practice_is_help_in_the_game(visit, lost):
     page.click("#hint")
     sees(page, "wins in")
     assert lost.move("3c", at=24).position.help == "hint"
+
+
+def test_hints_along_a_try_are_help_on_each_of_its_moves(visit, library, lost):
+    page = visit("lost")
+    press(page, "#auto")
+    press(page, "#practise")
+    sees(page, "This could still be won.")
+    page.keyboard.press("Home")
+    played = []
+    for at in range(1, 9):
+        page.click("#hint")
+        click(page, "Play it")
+        wait_for_count(page, f"{at} / ")
+        played.append(page.text_content("#caption code"))
+    library.whoami("south")  # who has played none of the game's own moves
+    end = lost.move(*played, at=0).position
+    assert end.moves != lost.position("main", 8).moves
+    assert all(step.help for step in end.steps(1))
+
+
+def test_anonymous_play_is_yours_once_you_have_a_name(visit, library):
+    number, moves = win("doublet-cell")
+    game = library.new("doublet-cell", number, name="first")
+    game.take_verdicts()
+    game.move(*moves[:-1])
+    library.whoami("north")
+    page = visit("first")
+    answer(page, "#resign")
+    sees(page, "Resigned")
+    page.keyboard.type(moves[-1])
+    sees(page, "1 move with help")
+    assert page.text_content("#result") == "Won"
+
+
+def test_a_question_that_failed_is_asked_again(visit, library):
+    import_games(library, bundled_games()["doublet-cell-win"], name="won")
+    page = visit()
+    page.route("**/api/par", lambda route: route.abort(), times=1)
+    page.click("#games a")
+    sees(page, "par 69")
 
 
 def test_practice_goes_through_every_game_and_then_says_so(visit, library, lost):

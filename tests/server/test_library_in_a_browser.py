@@ -8,7 +8,7 @@ from io import BytesIO
 
 import pytest
 
-from browsers import DRAWN, assert_shows, click, sees, stacks, texts
+from browsers import DRAWN, assert_shows, click, sees, stacks, texts, wait_for_count
 from cardlog.cli.server.game_list import PAGE
 from cardlog.replays import (
     Library,
@@ -122,6 +122,8 @@ def test_one_click_deals_a_winnable_game_under_the_name_that_was_typed(visit, li
 def test_an_example_is_watched_and_stored_only_on_request(visit, library):
     page = visit()
     click(page.locator("[data-variant=doublet-cell]"), "Watch a win")
+    wait_for_count(page, "2 / 85")
+    page.keyboard.press("Home")
     assert_shows(page, read_game(bundled_games()["doublet-cell-win"]).position(at=0))
     assert not library.path.exists()
     click(page, "Import it")
@@ -426,7 +428,7 @@ def test_cancelling_deals_nothing_and_goes_nowhere(visit, library, how, during):
     if during == "a search":
         page.fill("#new [name=cells]", "0")
     else:
-        page.select_option("#new [name=difficulty]", "blind")
+        page.select_option("#new [name=difficulty]", "any")
     with locked(library):
         click(page, "Deal")
         sees(page, "Dealing…")
@@ -439,6 +441,39 @@ def test_cancelling_deals_nothing_and_goes_nowhere(visit, library, how, during):
     assert (page.url, page.is_visible("#new")) == (page.server.root, False)
     page.click("#open-new")
     assert (page.input_value("#new [name=cells]"), page.is_enabled("#new .main")) == ("", True)
+
+
+def test_a_deal_that_cannot_be_won_goes_on_saying_so(visit):
+    page = visit()
+    page.click("#open-new")
+    page.select_option("#new [name=variant]", "doublet-cell")
+    page.fill("#new [name=deal]", "5")
+    click(page, "Deal")
+    page.locator("#prompt", has_text="This deal cannot be won.").wait_for()
+
+
+def test_stopping_a_deal_keeps_its_fields(visit, library):
+    page = visit()
+    page.click("#open-new")
+    page.fill("#new [name=cells]", "0")
+    page.fill("#new [name=name]", "hard one")
+    click(page, "Deal")
+    click(page, "Stop")
+    page.fill("#new [name=cells]", "8")
+    click(page, "Deal")
+    sees(page, "Drag a card")
+    assert [(game.name, game.cells) for game in library.games()] == [("hard one", 8)]
+
+
+def test_the_list_and_the_board_give_the_same_result_and_length(visit, library, lost):
+    library.whoami("north")
+    take_in(library, answer_of("south", lost.switch(lost.position(at=3)).game, "3d"))
+    page = visit()
+    lists(page, "lost")
+    assert "29\xa0moves" in page.text_content("#games .row-about")
+    assert texts(page, "#games .row-ending .pill") == ["Lost"]
+    page.click("#games a")
+    sees(page, "You lost")
 
 
 # Import
@@ -455,7 +490,7 @@ def test_import_by_pasting_and_choosing(visit, library):
     assert sorted(faulty) == ["2H", "6H"]
     page.get_by_label("The pasted text").fill("Variant: FreeCell\nDeal: 1\n\n1a 2b 3c")
     click(page, "Try again")
-    sees(page, "Added freecell-1")
+    sees(page, "Added “freecell-1”")
     click(page, "Clear")
     page.set_input_files("#import [name=files]", TESTS / "cases/saves" / SAVE)
     sees(page, f"{SAVE}: legal")
@@ -479,7 +514,7 @@ def test_what_is_said_of_one_file_is_in_view_and_applies_to_no_other(visit, libr
     bare.locator("[name=cell-to-cell]").select_option("no")
 
     drop(page, {"legal.txt": "Deal: 1\n\n1a 1b 1c 1d"})
-    sees(page, "Added freecell-1: FreeCell deal 1,")
+    sees(page, "Added “freecell-1”: FreeCell deal 1,")
     library.new("freecell", 2, name="seahaven-7")
     lists(page, "seahaven-7", "freecell-1")
     click(bare, "Try again")
@@ -558,7 +593,7 @@ def test_the_position_named_is_copied_within_the_click_whatever_others_do(visit,
     open_export(page)
     game.undo()
     assert_shows(page, game.move("2b 3c").position)
-    assert page.inner_text("#export-what") == "first, line main, after move 2"
+    assert page.inner_text("#export-what") == "first, line main-2, after move 2"
     page.evaluate("""() => {
       const write = navigator.clipboard.write.bind(navigator.clipboard);
       navigator.clipboard.write = (items) => ((window.during = window.event?.type), write(items));

@@ -176,13 +176,13 @@ def test_what_was_acknowledged_outlives_the_server(serve, game, library, how):
     assert (report.verdict, report.moves) == ("legal", 1)
 
 
-def test_a_review_carries_par_and_why(serve, library):
+def test_a_review_carries_par_and_why_and_the_better_way(serve, library):
     import_games(library, bundled_games()["doublet-cell-loss"], name="lost")
     _, found = call(serve(), "review", game="lost")
     assert found["summary"].endswith("par 65 single moves, the shortest.")
-    why = found["why"]
-    assert (found["par"], found["atLeast"], why["at"], why["mostHome"]) == (65, 65, 25, 19)
-    assert [move[3] for move in why["furthest"]] == ["7d", "7h", "7h"]
+    assert (found["lostAt"], found["stuck"]) == (25, ["6C", "6D", "3H", "9S"])
+    assert "at most 19 cards" in found["why"]
+    assert found["better"] == library.game("lost").lines()[1].id
 
 
 def test_a_long_search_holds_up_nothing_and_ends_with_the_server(serve, library):
@@ -260,7 +260,7 @@ def test_a_remedy_names_a_command_only_where_the_page_has_no_control(action):
     settings = ("variant", "deal", "cells", "house_rules", "into", "start", "jobs", "reading")
     said = what_to_do(None, Remedy(action, about.get(action, settings)))
     assert ("`" in said or "--" in said) == (action in ("reindex", "salvage"))
-    assert bool(said) == (action not in ("list-moves", "list-lines", "audit"))
+    assert bool(said) == (action not in ("list-moves", "list-lines", "audit", "name-file"))
     page = files("cardlog.cli.server").joinpath("static")
     markup = "".join(page.joinpath(name).read_text() for name in ("library.html", "served.html"))
     for control in re.findall("“(.*?)”", said):

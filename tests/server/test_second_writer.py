@@ -265,3 +265,83 @@ def test_compare_follows_moves_forks_and_deletions(visit, game):
     sees(page, "They share 1 move")
     game.delete_line("plan")
     shows(game.position(), game.position(), [])
+
+
+@pytest.mark.parametrize("text", ["changed", None])
+def test_a_draft_that_is_taken_up_later_replaces_nothing(visit, game, text):
+    game.note("old")
+    [id] = [note.id for note in game.lines()[0].comments]
+    page = visit("first")
+    page.click(".note button")
+    page.fill("#long-answer", "old, and more")
+    page.keyboard.press("Escape")
+    game.edit_note(id, text) if text else game.delete_note(id)
+    page.wait_for_function("() => !notes.textContent.includes('old')")
+    page.click(".note button" if text else "#jot")
+    click(page, "Keep both" if text else "Save")
+    page.wait_for_selector("#asking", state="hidden")
+    assert [note for *_, note in notes(game)] == [*([text] if text else []), "old, and more"]
+
+
+def test_a_dialog_left_empty_spares_the_draft_of_another_tab(visit, game):
+    page = visit("first")
+    other = second_tab(page)
+    other.click("#jot")
+    page.click("#jot")
+    page.fill("#long-answer", "precious")
+    for tab in (page, other):
+        tab.keyboard.press("Escape")
+        tab.wait_for_selector("#asking", state="hidden")
+    page.click("#jot")
+    assert page.input_value("#long-answer") == "precious"
+
+
+def test_a_name_that_is_being_typed_outlives_other_writers_and_escape(visit, library, game):
+    page = visit()
+    page.click("#whoami")
+    page.fill("#answer", "nor")
+    library.whoami("south")
+    page.wait_for_function("() => whoami.textContent.includes('south')")
+    page.keyboard.press("Escape")
+    click(page, "Rename first")
+    page.fill("#answer", "sunday")
+    game.rename("second")
+    page.get_by_text("second").wait_for()
+    page.keyboard.press("Escape")
+    click(page, "Rename second")
+    assert page.input_value("#answer") == "sunday"
+    page.keyboard.press("Escape")
+    page.click("#whoami")
+    assert page.input_value("#answer") == "nor"
+
+
+def test_verdicts_on_show_are_help_for_whoever_plays_now(visit, library, lost):
+    library.whoami("north")
+    page = visit("lost@24")
+    page.keyboard.press("v")
+    sees(page, "Still win")
+    with page.expect_response("**/api/verdicts"):
+        library.whoami("south")
+    assert lost.move("3c", at=24).position.help == "hint"
+
+
+def test_export_names_what_it_will_write(visit, game):
+    page = visit("first:other@3")
+    press(page, "#open-export")
+    sees(page, "first, line other, after move 3")
+    game.rename("second")
+    game.rename_line("other", "idea")
+    sees(page, "second, line idea, after move 3")
+
+
+def test_a_search_for_practice_outlasts_a_change_to_its_line(visit, lost):
+    page = visit("lost")
+    held = []
+    page.route("**/api/practise", lambda route: held.append(route))
+    press(page, "#practise")
+    sees(page, "Looking for a mistake")
+    lost.rename_line("main", "sunday")
+    page.wait_for_function("() => lines.textContent.includes('sunday')")
+    held[0].continue_()
+    sees(page, "This could still be won.")
+    assert page.evaluate(DRAWN) == stacks(lost.position(at=24))

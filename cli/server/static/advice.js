@@ -1,6 +1,7 @@
 // Asking the solver about the position on show. Play goes on while it thinks.
 
 const SETTLE = 120; // milliseconds at a position before it is worth asking about
+const RETRY = 2000; // milliseconds before a question that failed is asked again
 const VERDICTS = { winnable: "Still win", unwinnable: "Lose", unknown: "Unknown" };
 
 const readMove = ([from, to, cards, notation, verdict]) => ({
@@ -27,7 +28,7 @@ class Adviser {
   }
 
   /** One question at a time. A hint is asked for, and the rest are asked as they are needed. */
-  async ask(name, route = name) {
+  async consult(name, route = name) {
     this.asking?.abort();
     const { signal } = (this.asking = Object.assign(new AbortController(), { name }));
     const about = this.about(here.step);
@@ -41,6 +42,7 @@ class Adviser {
     redraw();
     if (hand.held) hand.hold(hand.held);
     if (answer) this.askWhatIsNeeded();
+    else if (name !== "hint") this.settling = setTimeout(() => this.stop(), RETRY);
   }
 
   askWhatIsNeeded() {
@@ -54,7 +56,7 @@ class Adviser {
       verdicts: this.judging && step.status === "playing",
     };
     const name = Object.keys(needed).find((name) => needed[name] && !this.about(step)[name]);
-    if (name && !this.asking) this.ask(name);
+    if (name && !this.asking) this.consult(name);
   }
 
   /** Stop asking, and forget the hint. */
@@ -63,6 +65,11 @@ class Adviser {
     this.asking?.abort();
     if (this.hinted) delete this.about(this.hinted).hint;
     Object.assign(this, { asking: null, trouble: null, hinted: null });
+  }
+
+  forget() {
+    this.answers.clear();
+    this.moved();
   }
 
   moved() {
@@ -82,8 +89,14 @@ class Adviser {
     if (here.step.status !== "playing") return say(`This line is ${here.step.status}.`);
     this.drop();
     this.hinted = here.step;
-    this.ask("hint", this.served.exercise?.waste ? "shortcut-hint" : "hint");
+    this.consult("hint", this.served.exercise?.waste ? "shortcut-hint" : "hint");
     return redraw();
+  }
+
+  /** A deal that was asked for by its number has been judged already. */
+  knowLost() {
+    this.about(game.steps[0]).hint = { verdict: "unwinnable" };
+    redraw();
   }
 
   get suggestion() {
@@ -104,7 +117,7 @@ class Adviser {
     if (!hint) return [];
     if (hint.verdict === "unwinnable") {
       const why = exercise ? [] : [button(() => review.start(), "Find out why")];
-      return ["This cannot be won any more. ", ...why];
+      return [here.at ? "This cannot be won any more. " : "This deal cannot be won. ", ...why];
     }
     if (!hint.move) return ["The solver found neither a win nor a move to suggest in time. "];
     const guess = exercise?.waste ? " is the shorter way. " : " is a guess. ";

@@ -10,7 +10,7 @@ const exporter = {
   dialog: byId("export"),
   form: byId("export").querySelector("form"),
   looking: null,
-  offer: null, // the server's name for that position, and the formats that it allows
+  offer: null, // the formats that this position allows
   chosen: "html",
   requests: new AbortController(), // closing the dialog drops them
   working: "",
@@ -23,7 +23,6 @@ const exporter = {
     const requests = new AbortController();
     Object.assign(this, { requests, looking: keeper.looking(), offer: null });
     this.update({ working: "", trouble: "", caveats: "" });
-    byId("export-what").textContent = "";
     byId("export-formats").replaceChildren();
     const offer = await trying(() => call("formats", this.looking, requests.signal));
     if (!offer || keeper?.key !== this.looking.game) return;
@@ -31,6 +30,7 @@ const exporter = {
     this.drawOffer();
     this.update();
     this.dialog.showModal();
+    drawExported();
     this.form.querySelector("input:checked").focus();
   },
 
@@ -40,9 +40,7 @@ const exporter = {
   },
 
   drawOffer() {
-    const { name, line, at, earliest, formats } = this.offer;
-    const where = at ? `, after move ${at}` : ", at the deal";
-    byId("export-what").append(quoted(name), ", line ", quoted(line), where);
+    const { at, earliest, formats } = this.offer;
     for (const group of new Set(formats.map((format) => format.group))) {
       const choices = formats
         .filter((format) => format.group === group)
@@ -112,6 +110,17 @@ const exporter = {
     });
   },
 };
+
+function drawExported() {
+  if (!exporter.dialog.open) return;
+  const { line: id, step } = exporter.looking;
+  const [line, at] = game.findAgain(id, game.steps[step]);
+  Object.assign(exporter.looking, { line: line.id, step: pathTo(line.tip)[at].index });
+  const where = at ? `, after move ${at}` : ", at the deal";
+  byId("export-what").replaceChildren(quoted(keeper.title), ", line ", quoted(line.name), where);
+}
+
+PANELS.push(drawExported);
 
 Object.assign(BUTTONS, {
   "open-export": () => exporter.open(),

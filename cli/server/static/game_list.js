@@ -41,7 +41,7 @@ class GameRow {
     this.game = game;
     const name = make("p", "row-name", quoted(game.name));
     if (game.new) name.append(" ", make("span", "pill answer", "New answer"));
-    const counts = [howMany(game.moves, "move"), game.lines > 1 && howMany(game.lines, "line")];
+    const counts = [plural(game.moves, "move"), game.lines > 1 && plural(game.lines, "line")];
     const parts = [
       game.title,
       ...game.houseRules,
@@ -90,11 +90,7 @@ class GameList extends LibraryPlace {
 
   /** Where the list was last left. A tab keeps it, even if it is reloaded during a game. */
   get left() {
-    try {
-      return JSON.parse(sessionStorage.getItem("cardlog-list")) ?? { address: "" };
-    } catch {
-      return { address: "" };
-    }
+    return keptInTab.read("cardlog-list") ?? { address: "" };
   }
 
   query() {
@@ -128,13 +124,8 @@ class GameList extends LibraryPlace {
 
   leave() {
     this.#pictures.abort();
-    const { address } = this;
-    try {
-      const spot = this.#returningTo ?? this.#spot();
-      sessionStorage.setItem("cardlog-list", JSON.stringify({ ...spot, address }));
-    } catch {
-      // Without storage, Back still brings back the filters and the page.
-    }
+    const spot = this.#returningTo ?? this.#spot();
+    keptInTab.write("cardlog-list", { ...spot, address: this.address });
   }
 
   change(changes) {
@@ -212,7 +203,7 @@ class GameList extends LibraryPlace {
     const showsHidden = this.wanted.show === "hidden";
     const which = pages > 1 ? `, page ${withCommas(page + 1)} of ${withCommas(pages)}` : "";
     const none = isFiltered ? "No game fits." : "All your games are hidden.";
-    const some = howMany(total, showsHidden ? "hidden game" : "game") + which;
+    const some = plural(total, showsHidden ? "hidden game" : "game") + which;
     byId("listed").textContent = total ? some : none;
     byId("show-hidden").textContent = `Show ${withCommas(hidden)} hidden`;
     byId("show-hidden").hidden = !hidden || showsHidden;
@@ -252,7 +243,12 @@ function renameGame(key, name) {
     await reloadPlace();
   };
   const store = (text) => refusalOf(() => rename(text));
-  return ask("A new name for this game", { text: name, yes: "Rename", store });
+  return ask("A new name for this game", {
+    text: name,
+    yes: "Rename",
+    draft: `${key} name`,
+    store,
+  });
 }
 
 function hideGame(key, hidden) {

@@ -218,10 +218,12 @@ importer.form.elements.files.addEventListener("change", ({ target }) => {
   target.value = "";
 });
 
-/** A drop or a paste is an import, unless it is text for a field. */
+/** A drop or a paste is an import, unless it is text for a field. Office adds a picture to text. */
 function importFrom(event, transfer) {
   const [files, text] = [[...transfer.files], transfer.getData("text/plain")];
-  if (!files.length && (event.target.closest?.("input, textarea") || !text.trim())) return;
+  const field = event.target.closest?.("input, textarea");
+  const isTyping = field && text.trim() && !(files.length && field.closest("#import"));
+  if (isTyping || !(files.length || text.trim())) return;
   event.preventDefault();
   if (files.length) importer.take(files);
   else importer.paste(text);

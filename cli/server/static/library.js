@@ -3,8 +3,6 @@
 /** What the server offers in menus. It is filled in before anything is shown. */
 const libraryOffers = { variants: [], houseRules: [], maxBody: 0 };
 
-const withCommas = (count) => count.toLocaleString("en");
-const howMany = (count, noun) => `${withCommas(count)} ${noun}${count === 1 ? "" : "s"}`;
 const menuOption = (value, text) => Object.assign(make("option", "", text), { value });
 
 function markCurrent(id, isCurrent) {
@@ -69,7 +67,7 @@ class LibraryPlace {
     const [onList, field] = [this.route === "list", byId("your-name")];
     byId("game-list").classList.toggle("no-games", empty);
     byId("whoami").replaceChildren(
-      ...(player === null ? ["Set your name"] : ["Playing as ", quoted(player)]),
+      ...(player === null ? ["Set your name"] : [make("span", "", "Playing as "), quoted(player)]),
     );
     byId("whoami").classList.toggle("anonymous", player === null);
     markCurrent("to-games", onList);
@@ -87,13 +85,6 @@ class LibraryPlace {
 
 const reloadPlace = () => trying(() => LibraryPlace.shown?.load());
 
-/** Do something that asks the server, and give the reason if it was refused. */
-async function refusalOf(work) {
-  let refusal;
-  await trying(work, (why) => (refusal = why));
-  return refusal;
-}
-
 async function storePlayer(name) {
   const { player } = await call("whoami", { name });
   if (player !== (name || null))
@@ -109,9 +100,19 @@ async function acceptInvitation() {
   return !name || Boolean(await trying(() => storePlayer(name).then(() => true)));
 }
 
+/** A name is a person, to this library and to friends' copies. */
+const leftBehind = (name) =>
+  name && [
+    "Another name is another player. Games, notes and statistics so far stay with ",
+    quoted(name),
+    ", and come back with that name.",
+  ];
+
 BUTTONS.whoami = () =>
   ask("Your name, which signs your moves and notes", {
     text: LibraryPlace.shown.answer?.player ?? "",
+    draft: "your name",
+    aside: leftBehind(LibraryPlace.shown.answer?.player),
     store: (name) => refusalOf(() => storePlayer(name)),
   });
 

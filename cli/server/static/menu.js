@@ -39,7 +39,10 @@ function drawMenu() {
     each.setAttribute("aria-pressed", each.textContent === ownGlyph());
   }
   const restoring = ({ id, label, length }) => {
-    const restore = () => (byId("menu").close(), keeper.act("restore-line", { text: id }));
+    const restore = () => {
+      byId("menu").close();
+      keeper.act("restore-line", { text: id });
+    };
     return button(restore, "Restore ", quoted(label), ` (${plural(length, "move")})`);
   };
   byId("deleted").replaceChildren(...(isKept ? keeper.deleted.map(restoring) : []));
@@ -72,8 +75,11 @@ function renameLine() {
 }
 
 function deleteLine() {
-  const where = keeper.owns(here.line) || here.line.solver ? "in every copy" : "only here";
-  const aside = [`It goes from view ${where}, and can be restored. No result changes.`];
+  const isEverywhere = keeper.owns(here.line) || here.line.solver;
+  const where = isEverywhere
+    ? "Friends who get this game will not see it."
+    : "Its author keeps it.";
+  const aside = [`${where} \u201cMore\u201d can restore it, and no result changes.`];
   askOfLine("delete-line", (name) => `Delete line ${name}?`, { yes: "Delete", aside });
 }
 
@@ -91,7 +97,10 @@ Object.assign(KEYS, {
 
 Object.assign(BUTTONS, {
   hint: KEYS.i,
-  verdicts: () => (byId("menu").close(), KEYS.v()),
+  verdicts() {
+    byId("menu").close();
+    KEYS.v();
+  },
   review: () => keeper.review.start(),
   practise: () => practise(keeper.key, here.line, here.line.tip),
   branch: startLine,

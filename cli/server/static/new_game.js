@@ -84,6 +84,7 @@ const newGame = {
     form.elements.difficulty.disabled = form.elements.deal.value !== "";
     form.elements.cells.placeholder = variant?.cells ?? "";
     form.querySelector(".working").textContent = dealing ? "Dealing\u2026" : "";
+    byId("stop-dealing").hidden = !dealing || isQuick;
     form.querySelector(".trouble").textContent = this.trouble;
     showInForce(form);
   },
@@ -106,7 +107,7 @@ const newGame = {
   async deal() {
     const wish = { ...this.rules, ...filledIn(this.form, "deal", "name") };
     const difficulty = this.form.elements.difficulty.value;
-    if (difficulty === "blind") wish.winnable = false;
+    if (difficulty === "any") wish.winnable = false;
     else if (difficulty) wish.difficulty = difficulty;
     const dealing = new AbortController();
     Object.assign(this, { dealing, trouble: "" });
@@ -122,8 +123,7 @@ const newGame = {
     this.draw();
     if (!dealt) return;
     this.dialog.close();
-    location.hash = addressOf(dealt.id);
-    if (dealt.said) say(dealt.said);
+    openAnd(dealt.id, () => dealt.isLost && keeper.adviser.knowLost());
   },
 
   cancel() {
@@ -148,11 +148,16 @@ byId("our-games").addEventListener("click", async ({ target }) => {
   if (deal) await newGame.dealLike({ variant: deal });
   else {
     const opened = await trying(() => call("example", { name: example }));
-    if (opened) location.hash = `${addressOf(opened.key)}:main@0`;
+    if (opened) openAnd(opened.key, () => watchFrom(here.line, 0));
   }
 });
 
 BUTTONS["open-new"] = async () => (await acceptInvitation()) && newGame.open();
+
+BUTTONS["stop-dealing"] = () => {
+  newGame.cancel();
+  newGame.draw();
+};
 
 onSubmit(newGame.form, () => newGame.deal());
 newGame.form.addEventListener("input", ({ target }) => {

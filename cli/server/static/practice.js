@@ -8,7 +8,7 @@ const IN_PRACTICE = {
 
 let round = { done: [] }; // what is being practised, and the exercises that have been set
 
-/** Whether a board is any other than those that lead to the exercise. */
+/** The copy starts with only the moves up to the exercise, so any later step is a try. */
 const isATry = ({ place: [, at] }, step) => step.index > at;
 
 function practise(key, line, end) {

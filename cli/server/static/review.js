@@ -48,8 +48,7 @@ class Review {
 
   watch() {
     const better = game.line(this.found.better);
-    visit(better, forkOf(better.tip, this.of.tip).at);
-    setPlaying(setTimeout(advance, BEAT));
+    watchFrom(better, forkOf(better.tip, this.of.tip).at);
   }
 
   /** From the move that lost on, the cards that can never go home. */
@@ -83,7 +82,7 @@ class Review {
 
   findings() {
     const { mistakes, why, lostAt, instead, better } = this.found;
-    const marked = this.stuckCards().length ? " The cards that are stuck are red." : "";
+    const marked = this.stuckCards().length ? " The board marks them." : "";
     const goTo = (at, ...label) => button(() => this.visit(at), ...label);
     const wasted = mistakes
       .filter(([mark]) => mark === "wasted")

@@ -6,7 +6,7 @@ class ServedGame {
     Object.assign(this, update, { steps: game.steps });
     this.adviser = new Adviser(this);
     this.review = new Review(this);
-    this.markProved();
+    this.addWhatTheLibraryKnows();
   }
 
   get title() {
@@ -33,8 +33,9 @@ class ServedGame {
     return { game: key, seq, known: steps.length, line: line.id, step: step.index };
   }
 
-  markProved() {
+  addWhatTheLibraryKnows() {
     game.marks.forEach((mark, number) => (mark.proved = this.proved[number]));
+    game.results = this.results.map(readResult);
   }
 
   /** Take in an answer. Unless it says where to look, follow the game if we stood with it. */
@@ -46,9 +47,14 @@ class ServedGame {
     const isNew = update.seq > this.seq || (!update.view && Object.entries(update).some(differs));
     if (!isNew && !look) return;
     if (isNew) {
+      // Help is recorded for whoever asked for it, so another player has to ask again.
+      if (update.player !== this.player) {
+        this.adviser.forget();
+        this.review.close();
+      }
       Object.assign(this, update);
       game.update(this.view, this.known);
-      this.markProved();
+      this.addWhatTheLibraryKnows();
     }
     const [id, at] = look ?? (stoodWithIt ? this.standing : []);
     const hadCards = !look && hand.held;
@@ -71,13 +77,10 @@ class ServedGame {
 
   /** Gives the reason why the change was refused, if it was. */
   async change(name, fields = {}, about = this.looking()) {
-    let refusal;
+    let answer;
     this.changing = true;
-    const sending = trying(
-      () => call(name, { ...about, ...fields }),
-      (text) => (refusal = text),
-    );
-    const answer = await sending.finally(() => (this.changing = false));
+    const send = async () => (answer = await call(name, { ...about, ...fields }));
+    const refusal = await refusalOf(send).finally(() => (this.changing = false));
     if (answer) this.take(answer);
     else if (keeper === this) {
       waiting = [];
@@ -144,7 +147,10 @@ class ServedGame {
       return [...stuck, ...why, button(nextGame, "Next game")];
     }
     if (!this.stored)
-      return ["This game is read from a file. ", button(() => storeFile(this), "Import it")];
+      return [
+        "This game is not in your library, so it can only be watched. ",
+        button(() => storeFile(this), "Import it"),
+      ];
     return line.tip.at ? [] : [HOW_TO_MOVE];
   }
 
@@ -168,6 +174,14 @@ function nextGame() {
   newGame.dealLike({ variant: keeper.variant, cells, houseRules: game.view.houseRules });
 }
 
+let afterOpening = null;
+
+/** Go to a game, and then `act` on it. */
+function openAnd(key, act) {
+  afterOpening = { key, act };
+  location.hash = addressOf(key);
+}
+
 /** Put a game on the table, at the position that the `parts` of an address name, if any. */
 function openGame(update, parts) {
   lay(new Game(update.view), update.rules);
@@ -176,6 +190,8 @@ function openGame(update, parts) {
   const line = parts.line ? game.lineCalled(parts.line) : current;
   show(...(((parts.line || parts.at) && linked(line, parts.at)) || [current, at]), 0);
   writeLink();
+  if (afterOpening?.key === keeper.key) afterOpening.act();
+  afterOpening = null;
 }
 
 function leaveGame() {

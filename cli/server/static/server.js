@@ -48,6 +48,13 @@ async function trying(work, tell = say) {
   }
 }
 
+/** The same, but give the reason if it was refused. */
+async function refusalOf(work) {
+  let refusal;
+  await trying(work, (why) => (refusal = why));
+  return refusal;
+}
+
 /** A form's fields that are filled in, with numbers as numbers. */
 function filledIn(form, ...names) {
   const fields = names.map((name) => form.elements[name]).filter(({ value }) => value.trim());

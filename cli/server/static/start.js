@@ -42,7 +42,7 @@ async function openAddress(hash, number) {
 }
 
 /** An address that cannot be opened leads to the list. */
-function follow(hash) {
+function goToAddress(hash) {
   const number = ++opening;
   newGame.cancel();
   newGame.dialog.close();
@@ -76,8 +76,8 @@ async function startPage() {
   Object.assign(libraryOffers, await call("choices"));
   offerGames();
   addRecordFields(importer.form);
-  onLink(follow);
-  await follow(location.hash).finally(keepUp);
+  onLink(goToAddress);
+  await goToAddress(location.hash).finally(keepUp);
 }
 
 history.scrollRestoration = "manual"; // the list keeps its own place

@@ -16,7 +16,7 @@ function drawWinRates(history) {
   const told = [
     ...new Set([0, 0.25, 0.5, 0.75, 1].map((n) => history[Math.round(n * (history.length - 1))])),
   ];
-  const inWords = told.map(([count, rate]) => `${asPercent(rate)} after ${howMany(count, "game")}`);
+  const inWords = told.map(([count, rate]) => `${asPercent(rate)} after ${plural(count, "game")}`);
   const dots = history.length > 30 ? history.slice(-1) : history;
   const chart = draw(
     "svg",
@@ -44,7 +44,7 @@ function drawTotals(total) {
     Moves: withCommas(total.moves),
     "Take-backs": withCommas(total.takebacks),
     Hints: withCommas(total.hints),
-    Reviewed: howMany(total.reviewed, "win"),
+    Reviewed: plural(total.reviewed, "win"),
     "Over par": total.over_par?.toFixed(1) ?? "\u2013",
   }).map(([name, value]) => make("div", "", make("dt", "", name), make("dd", "", value)));
   const isRated = total.win_rate !== null;
@@ -84,7 +84,7 @@ class Statistics extends LibraryPlace {
     markCurrent("stats-yours", !this.everyone);
     markCurrent("stats-everyone", this.everyone);
     const none = totals.length ? "" : "There is nothing to count yet.";
-    const others = leftOut ? `This leaves out ${howMany(leftOut, "game")} of other people.` : "";
+    const others = leftOut ? `This leaves out ${plural(leftOut, "game")} of other people.` : "";
     byId("stats-remark").textContent = `${none} ${others}`.trim();
     byId("stats-terms").hidden = !totals.length;
     byId("stats").replaceChildren(...totals.map(drawTotals));

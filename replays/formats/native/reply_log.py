@@ -143,7 +143,7 @@ def without_credit(problem: str, lineno: int) -> RecordError:
     return malformed(
         f"this reply's Details: {problem}, so it does not say who played what",
         lineno,
-        hint="Ask for it again. Or take out Details:, and every move counts as its Player:'s.",
+        hint="Ask for it again. Without its Details: line, every move would count as the sender's.",
     )
 
 
