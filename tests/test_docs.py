@@ -166,8 +166,8 @@ ONE_OF_EACH = [
     types.Renamed("main", "best (south)", "best", 2, 1),
     types.Noted(1, "hm", "0a1b2c3d", 1_800_000_000),
     types.Edited(1, "0a1b2c3d", "ha", 1),
-    types.Deleted(1, "0a1b2c3d"),
-    types.Marked(3, 1, "wasted", 2, 1, withdrawn=True),
+    types.Deleted(1, "0a1b2c3d", with_line=True),
+    types.Marked(3, 1, "wasted", 2, 1, withdrawn=True, winning=(MOVE,), losing=(MOVE,)),
     types.Counted(2, 1),
     types.Resigned(),
 ]

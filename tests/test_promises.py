@@ -16,7 +16,7 @@ import attrs
 import pytest
 
 from cardlog.events import State
-from cardlog.replays import Library, audit, import_games, read_game, read_log
+from cardlog.replays import Library, audit, export, import_games, read_game, read_log
 from support import PACKAGES, TESTS, command_line, contents, rows, send
 
 FIXTURES = TESTS / "fixtures"
@@ -31,6 +31,10 @@ FILES = {
     "format-2.cardlog": "e908b7f8e547b29ad4a68f20aad517d9e5361b74df51a5265a5a54f0c9c19419",
     "format-2.db": "193fcadf74e23f7247fd3725dc3078ca1b3f4dcd79c99068b18e02e6c6af29ee",
     "format-2.html": "f6c20301e3ccc1f5ca2eea901a13b8e2226ecea08b2214133ea1b55740c71558",
+    "format-3-reply.txt": "edea8d630e7b57a0b9c73f076a4fb45377ad911170c23eb8a72cbf1ca3ec845d",
+    "format-3.cardlog": "834a77aa91035e9052494390c0d5da13ec151b1dd25f442485727033222230ba",
+    "format-3.db": "5582537ab6b167169122e6d853b3232e0cc3d31cbbb6ad0487e915f3ebcfa374",
+    "format-3.html": "b2a347f68551ebe1d34e4021c91ed479eaad0391463436b567d3e4c9dc6a5fa3",
 }
 PUBLIC_IN_STATE = {"start", "board", "line", "at", "seq"}
 NOT_PUBLIC = {"Game.log", "Game.check_stored", "Library.repository"}
@@ -59,6 +63,15 @@ HEADS_2 = {
 FORMAT_2_TAGS = FORMAT_1_TAGS | {
     *("signed", "hinted", "dropped", "edited", "deleted", "marked", "counted", "resigned"),
     *("received", "introduced"),
+}
+HEADS_3 = {
+    "house rules é": "b471f8453041e27a440e2c7a93c1b978ae4a65610a31c1510a06660ffa67ebbd",
+    "won": "a3cca5e2c866ba160755909365351f9b2ff52fc2b35b37f96d65be7becb260ea",
+    "every event": "a059046d967715a2d2f66452cf1c814363ca4da4d64874851dd95644d8c9d12f",
+}
+FORMAT_3_TAGS = FORMAT_2_TAGS - {"dropped"} | {
+    *("shown", "helped", "took-back", "left-off", "reached", "labelled", "let-go", "removed"),
+    *("discarded", "glyphed", "proved", "read", "reviewed"),
 }
 
 
@@ -162,6 +175,64 @@ def test_a_format_2_log_page_and_reply_import_whole(library):
     ]
     assert game.position("main-2", 25).mark == "losing"
     assert game.position("better idea", 25).help == "hint"
+
+
+@pytest.mark.parametrize("readonly", [True, False])
+def test_a_format_3_database_opens_whole(tmp_path, readonly):
+    frozen = shutil.copy(FIXTURES / "format-3.db", tmp_path / "frozen.db")
+    assert {row[3] for row in rows(frozen)} == FORMAT_3_TAGS
+    with Library(frozen, readonly=readonly) as library:
+        for _ in range(2):
+            listed = [
+                (one.name, one.hidden, one.result, one.takebacks, one.hints, one.over_par)
+                for one in library.games(hidden=True)
+            ]
+            assert listed == [
+                ("house rules é", True, "lost", 0, 0, None),
+                ("won", False, "won", 0, 2, 85 - 69),
+                ("every event", False, "playing", 3, 1, None),
+            ]
+            for number, (name, head) in enumerate(HEADS_3.items(), 1):
+                game, sent = library.game(name), read_game(FIXTURES / "format-3.cardlog", number)
+                assert list(read_log(game))[-1].hash == head
+                assert export(game, "transcript") == export(sent, "transcript")
+                assert_it_exports_whole(game)
+            assert [one.proved for line in game.lines() for one in line.claims] == [True]
+            assert (library.player, library.game().name) == ("north", "every event")
+            library.reindex()
+        assert {report.verdict for report in audit(library=library)} == {"legal"}
+        if not readonly:
+            game.restore_line("scrap")
+            assert game.position("scrap", 2).notes == ("gone with its line",)
+
+
+def test_a_format_3_log_page_and_reply_import_whole(library):
+    files = [FIXTURES / f"format-3{kind}" for kind in (".cardlog", ".html", "-reply.txt")]
+    imported = import_games(library, *files)
+    assert [one.outcome for one in imported] == [*["added"] * 3, "unchanged", "unchanged"]
+    assert [one.report.warnings for one in imported[1:]] == [()] * 4
+    game = library.game("every event")
+    assert sorted((line.name, line.by, line.solver, line.length) for line in game.lines()) == [
+        ("better idea", "söuth", False, 25),
+        ("holds it", "söuth", False, 4),
+        ("main", "north", False, 4),
+        ("main-2", "north", False, 29),
+        ("rescue", "north", True, 65),
+        ("short", "söuth", False, 3),
+    ]
+    assert sorted(line.label for line in game.deleted_lines()) == ["regret", "scrap"]
+    notes = [(note.at, note.by, note.text) for line in game.lines() for note in line.comments]
+    assert notes == [
+        (0, "north", "at first"),
+        (24, "north", 'a "hard" one \\ with <b>markup</b>,\na second line, ♥ and 🂡'),
+        (25, "söuth", "this keeps it"),
+    ]
+    lost, kept = game.position("main-2", 25), game.position("better idea", 25)
+    assert (lost.mark, kept.help) == ("losing", "hint")
+    glyphs = [(one.by, one.glyph) for position in (lost, kept) for one in position.glyphs]
+    assert glyphs == [("north", "??"), ("söuth", "!")]
+    parts = [(part.player, part.takebacks, part.hints) for part in game.players]
+    assert parts == [("north", 3, 1), ("söuth", 2, 2)]
 
 
 def test_a_record_keeps_the_id_that_its_content_gives(tmp_path):

@@ -46,9 +46,8 @@ def served(browser, position, database):
         try:
             page = browser.new_page(viewport={"width": 1280, "height": 800})
             page.goto(json.loads(server.stdout.readline())["url"])
-            for button, answer in (("#verdicts", "Still win"), ("#hint", "Play it")):
-                page.click(button)
-                page.get_by_text(answer).wait_for()
+            page.click("#review")
+            page.get_by_text("Watch the better way").wait_for()
             page.mouse.move(0, 0)
             page.screenshot(path=HERE / "serve.png", animations="disabled")
         finally:
@@ -58,7 +57,8 @@ def served(browser, position, database):
 def main():
     with TemporaryDirectory() as made, sync_playwright() as playwright:
         browser = playwright.chromium.launch(executable_path=shutil.which("chromium"))
-        with Library(database := Path(made, "games.db"), player="north") as library:
+        with Library(database := Path(made, "games.db")) as library:
+            library.whoami("north")
             position = reviewed_game(library)
             exported(browser, position, Path(made))
             served(browser, position, database)

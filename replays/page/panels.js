@@ -137,8 +137,11 @@ function offerRetry(retry, isNews) {
   const step = claim?.on;
   if (!step || !(isNews || here.step === step)) return [];
   const where = here.path[step.at] === step ? "" : ` of ${step.line.name}`;
-  const words = reviewSays(claim, `move ${step.at}${where} threw the win away. `);
-  return [...(here.step === step ? [] : words), button(() => retry(claim), "Try it again, blind")];
+  const offer = (what) => button(() => retry(claim), `Try ${what} again, blind`);
+  if (here.step === step) return [offer("it")];
+  // On a phone, the sentence would leave no room for a note.
+  if (here.step.notes.length) return [offer(`move ${step.at}${where}`)];
+  return [...reviewSays(claim, `move ${step.at}${where} threw the win away. `), offer("it")];
 }
 
 PANELS.push(drawHeader, drawLine, drawPosition);

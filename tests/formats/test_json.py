@@ -31,7 +31,7 @@ def moving(*moves):
 
 def test_the_schema_has_the_readers_keys_and_the_engines_house_rules():
     jsonschema.Draft202012Validator.check_schema(SCHEMA)
-    assert tuple(SCHEMA["properties"]) == KEYS
+    assert tuple(SCHEMA["properties"]) == (*KEYS, "hints")
     assert tuple(SCHEMA["$defs"]["move"]["properties"]) == MOVE_KEYS
     rules = SCHEMA["properties"]["house_rules"]["properties"]
     assert list(rules) == list(house_rule_choices())

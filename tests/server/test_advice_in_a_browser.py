@@ -76,7 +76,7 @@ def test_practice_is_blind_and_says_nothing_stale(visit, lost):
     review(lost.position()).save()
     page = visit("lost")
     press(page, "#auto")
-    click(page, "Try it again, blind")
+    click(page, "Try move 25 again, blind")
     sees(page, "This could still be won.")
     before = lost.position("main", 24)
     assert page.evaluate(DRAWN) == stacks(before)

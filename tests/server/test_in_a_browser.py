@@ -155,7 +155,7 @@ def test_a_won_game_does_not_say_that_another_line_lost_it(visit, lost):
     lost.move(*rescue.seek(rescue.length).moves[24:], at=lost.position("main", 24))
     page.reload()
     page.evaluate("location.hash = 'lost:main@0'")
-    page.wait_for_url("**/#lost:main@0")
+    page.wait_for_function("() => count.textContent.startsWith('0 / ')")
     assert page.text_content("#result") == "Won"
     assert "threw the win away" not in page.inner_text("#now")
 
