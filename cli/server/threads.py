@@ -30,34 +30,31 @@ class Workers:
         self.library, self.games = library, OpenGames(library)
         self._jobs: SimpleQueue[tuple[Callable[[], Any], Future[Any]]] = SimpleQueue()
         self._solvers, self._closed = ThreadPoolExecutor(_SEARCHES), Event()
-        self._current: Future[Any] | None = None
 
     def work_while(self, serving: Callable[[], bool]) -> None:
         """Do the library's jobs, in the order they come."""
         while serving():
             # Never one long wait, which on Windows Ctrl-C would not end.
             with suppress(Empty):
-                job, self._current = self._jobs.get(timeout=_POLL_SECONDS)
-                if self._current.set_running_or_notify_cancel():
-                    try:
-                        self._current.set_result(job())
-                    except Exception as error:
-                        self._current.set_exception(error)
+                job, future = self._jobs.get(timeout=_POLL_SECONDS)
+                try:
+                    future.set_result(job())
+                except Exception as error:
+                    future.set_exception(error)
 
     def close(self) -> None:
         """Stop the searches, and refuse whatever is unanswered."""
         self._closed.set()
-        waiting = [self._jobs.get()[1] for _ in range(self._jobs.qsize())]
-        for future in (self._current, *waiting):
-            if future and not future.done():
-                future.set_exception(_stopped())
 
     async def in_library(self, job: Callable[[], T]) -> T:
         future: Future[T] = Future()
+        answer = asyncio.wrap_future(future)
         self._jobs.put((job, future))
-        if self._closed.is_set():
-            raise _stopped()
-        return await asyncio.wrap_future(future)
+        # Ctrl-C stops the library's thread anywhere, even as it takes a job, so no answer is sure.
+        while not (await asyncio.wait([answer], timeout=_POLL_SECONDS))[0]:
+            if self._closed.is_set():
+                raise DatabaseError("the server is stopping")
+        return answer.result()
 
     async def think(self, request: Request, search: Callable[[ShouldStop], T]) -> T:
         """Run a search beside the rest, until it ends or the page no longer wants it."""
@@ -74,10 +71,6 @@ class Workers:
         if stop() or await request.is_disconnected():
             raise RefusedError("the search was stopped")
         return found
-
-
-def _stopped() -> DatabaseError:
-    return DatabaseError("the server is stopping")
 
 
 def workers_of(request: Request) -> Workers:

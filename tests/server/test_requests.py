@@ -1,5 +1,6 @@
 """The server as any program on this machine meets it."""
 
+import asyncio
 import json
 import os
 import re
@@ -7,19 +8,22 @@ import signal
 import socket
 import sqlite3
 import subprocess
+from concurrent.futures import ThreadPoolExecutor
 from contextlib import closing
 from http.client import HTTPConnection
 from importlib.resources import files
+from queue import SimpleQueue
 from types import SimpleNamespace
 from typing import get_args
 from urllib.parse import quote, urlsplit
 
 import pytest
 
-from cardlog.cli.server import guard
+from cardlog.cli.server import guard, threads
 from cardlog.cli.server.game_list import PAGE
 from cardlog.cli.server.messages import FORMATS, MAX_BODY, what_to_do
 from cardlog.engine.errors import Action, Remedy
+from cardlog.events import DatabaseError
 from cardlog.replays import audit, bundled_games, import_games
 from cardlog.replays.formats import writers
 from cardlog.replays.library.library import by_activity
@@ -195,6 +199,23 @@ def test_a_long_search_holds_up_nothing_and_ends_with_the_server(serve, library)
         assert call(server, "move", game="hard", seq=1, text="1a")[0] == 200
         assert server.stop() == (0, "")
         assert waiting.getresponse().status in (409, 503)
+
+
+def test_ctrl_c_just_as_a_job_is_taken_leaves_no_request_waiting(library, monkeypatch):
+    class Interrupted(SimpleQueue):
+        def get(self, **how):
+            super().get(**how)
+            raise KeyboardInterrupt
+
+    monkeypatch.setattr(threads, "SimpleQueue", Interrupted)
+    workers = threads.Workers(library)
+    with ThreadPoolExecutor() as server:
+        answer = server.submit(asyncio.run, asyncio.wait_for(workers.in_library(list), 10))
+        with pytest.raises(KeyboardInterrupt):
+            workers.work_while(lambda: True)
+        workers.close()
+        with pytest.raises(DatabaseError, match="the server is stopping"):
+            answer.result()
 
 
 def test_the_list_is_paged_filtered_and_sent_only_when_it_changes(serve, library):
