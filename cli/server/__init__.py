@@ -2,6 +2,7 @@
 
 import errno
 import secrets
+import signal
 import socket
 import threading
 from collections.abc import Callable
@@ -56,19 +57,27 @@ def serve(
             proxy_headers=False,
             server_header=False,
             ws="none",
-            timeout_graceful_shutdown=2,
         )
         server = uvicorn.Server(config)
         thread = threading.Thread(target=server.run, args=([listener],), daemon=True)
+
+        def stop(*_: object) -> None:
+            """Ctrl-C lets the job in hand finish. A second one does not."""
+            server.should_exit = True
+            signal.signal(signal.SIGINT, signal.default_int_handler)
+
+        # Python would drop a KeyboardInterrupt that came while it was freeing a request.
+        signal.signal(signal.SIGINT, stop)
         try:
             thread.start()
             root, fragment = f"http://{LOOPBACK}:{port}", _fragment(workers, opening)
             announce(f"{root}/{secret}/{fragment}", f"{root}/{guard.ticket}/{fragment}")
-            workers.work_while(thread.is_alive)
+            workers.work_while(lambda: thread.is_alive() and not server.should_exit)
         finally:
             server.should_exit = True
             workers.close()
-            thread.join(3)
+            # Last answers get a moment. A connection that stays open ends with the process.
+            thread.join(1)
 
 
 def _fragment(workers: Workers, opening: Position | None) -> str:

@@ -50,7 +50,7 @@ class Workers:
         future: Future[T] = Future()
         answer = asyncio.wrap_future(future)
         self._jobs.put((job, future))
-        # Ctrl-C stops the library's thread anywhere, even as it takes a job, so no answer is sure.
+        # A signal may stop the library's thread even as it takes a job, so no answer is sure.
         while not (await asyncio.wait([answer], timeout=_POLL_SECONDS))[0]:
             if self._closed.is_set():
                 raise DatabaseError("the server is stopping")

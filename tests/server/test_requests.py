@@ -201,7 +201,16 @@ def test_a_long_search_holds_up_nothing_and_ends_with_the_server(serve, library)
         assert waiting.getresponse().status in (409, 503)
 
 
-def test_ctrl_c_just_as_a_job_is_taken_leaves_no_request_waiting(library, monkeypatch):
+def test_a_connection_that_stays_open_does_not_spoil_the_end(serve):
+    server = serve()
+    address = urlsplit(server.root)
+    with closing(HTTPConnection(address.hostname, address.port)) as stalled:
+        stalled.request("POST", f"{address.path}api/list", "{", {"Content-Length": "2"})
+        assert call(server, "list")[0] == 200
+        assert server.stop() == (0, "")
+
+
+def test_a_signal_just_as_a_job_is_taken_leaves_no_request_waiting(library, monkeypatch):
     class Interrupted(SimpleQueue):
         def get(self, **how):
             super().get(**how)
