@@ -3,6 +3,7 @@
 from collections import Counter
 from collections.abc import Hashable, Iterable, Iterator
 from functools import singledispatch
+from itertools import zip_longest
 
 import attrs
 
@@ -31,6 +32,9 @@ class Move:
     def count(self) -> int:
         """How many cards move."""
         return len(self.cards)
+
+    def __str__(self) -> str:
+        return f"{' '.join(self.cards)} from {self.source.label} to {self.target.label}"
 
 
 @attrs.frozen
@@ -72,6 +76,16 @@ class Board:
             card = self.cells[place.slot] if place.slot < len(self.cells) else None
             return (card,) if card else ()
         return tuple(Card.of(top, suit) for suit in Suit for top in self.foundations[suit] if top)
+
+    def __str__(self) -> str:
+        """A drawing: home and the cells, and below them the piles in columns."""
+        tops = (top and Card.of(top, suit) for suit in Suit for top in self.foundations[suit])
+        rows = [
+            " ".join([label, *(card or "--" for card in cards)])
+            for label, cards in (("home: ", tops), ("cells:", self.cells))
+        ]
+        table = (PILES[: len(self.piles)], *zip_longest(*self.piles, fillvalue=""))
+        return "\n".join([*rows, *(" ".join(f"{x:>2}" for x in row).rstrip() for row in table)])
 
     def _repr_svg_(self) -> str | None:
         return as_svg(self)

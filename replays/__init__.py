@@ -23,7 +23,7 @@ if TYPE_CHECKING:
     from .competitions.standings import Standing, rank
     from .formats.reading.pipeline import read_board, read_game
     from .games.clean_copy import only_lines
-    from .games.diff import Change, Diff, Elsewhere, Meeting, diff
+    from .games.diff import Change, Diff, Divergence, Elsewhere, Meeting, Span, diff
     from .library.practice import Exercise, before_losing_move, exercises, practice, puzzles
     from .library.statistics import Stats, stats
     from .sharing.audits import audit
@@ -52,7 +52,7 @@ _LAZY = {
     "competitions.standings": ("Standing", "rank"),
     "games.clean_copy": ("only_lines",),
     "formats.reading.pipeline": ("read_board", "read_game"),
-    "games.diff": ("Change", "Diff", "Elsewhere", "Meeting", "diff"),
+    "games.diff": ("Change", "Diff", "Divergence", "Elsewhere", "Meeting", "Span", "diff"),
     "library.practice": ("Exercise", "before_losing_move", "exercises", "practice", "puzzles"),
     "library.statistics": ("Stats", "stats"),
     "sharing.audits": ("audit",),
@@ -87,6 +87,7 @@ __all__ = [
     "DeletedLine",
     "Diff",
     "Difficulty",
+    "Divergence",
     "Elsewhere",
     "Exercise",
     "Exported",
@@ -113,6 +114,7 @@ __all__ = [
     "Report",
     "Review",
     "Solution",
+    "Span",
     "Standing",
     "Stats",
     "Stop",

@@ -114,5 +114,6 @@ def diff(
             "same_deal": found.same_deal,
             "meeting": attrs.asdict(found.meeting) if found.meeting else None,
             "same_line": found.same_line,
+            "stretches": list(map(attrs.asdict, found.stretches)),
         }
     )

@@ -16,15 +16,15 @@ Mark = tuple[Place, int]
 
 def face(card: Card) -> str:
     """A card within a sentence."""
-    return _coloured(card, _name(card, has_unicode(), long_ten=True))
+    return _coloured(card, _name(card, has_unicode()))
 
 
 def faces(cards: Iterable[Card]) -> str:
     return " ".join(map(face, cards))
 
 
-def _name(card: Card, unicode: bool, long_ten: bool) -> str:
-    rank = "10" if long_ten and card.rank == 10 else card[0]
+def _name(card: Card, unicode: bool) -> str:
+    rank = "10" if card.rank == 10 else card[0]
     return rank + (card.suit.symbol if unicode else card.suit.letter)
 
 
@@ -67,9 +67,9 @@ def landed(board: Board, move: Move | None) -> set[Mark]:
 
 @cache
 def _slot(card: Card | None, otherwise: str, marked: bool, narrow: bool, unicode: bool) -> str:
-    """A card in five columns, `[10H]` if marked; or on a narrow board in three, `TH*`."""
-    name = _name(card, unicode, long_ten=not narrow) if card else otherwise
-    text = f"{name:>{2 if narrow else 3}}"
+    """A card in five columns, `[10H]` if marked; or on a narrow board in four, `10H*`."""
+    name = _name(card, unicode) if card else otherwise
+    text = f"{name:>3}"
     if marked:
         text = f"{text}*" if narrow else f"[{text}]"
     if name:
@@ -91,7 +91,7 @@ class _Painter:
         return _slot(card, empty, mark in self.marks, self.narrow, self.unicode)
 
     def row(self, slots: Iterable[str]) -> str:
-        return (" " if self.narrow else "").join(slots).rstrip(" ")
+        return "".join(slots).rstrip(" ")
 
     def places(self, board: Board, places: Sequence[Place], across: int) -> list[str]:
         """Cells or piles, in as many blocks as it takes to have no more than `across` in each."""
@@ -118,7 +118,7 @@ class _Painter:
             for index, (suit, top) in enumerate(tops)
         ]
         rows = (self.row(slots[first : first + across]) for first in range(0, len(slots), across))
-        return [dim("home" if self.narrow else "  home"), *rows]
+        return [dim(" home" if self.narrow else "  home"), *rows]
 
 
 def draw_board(board: Board, marks: Collection[Mark] = (), narrow: bool = False) -> list[str]:
@@ -127,7 +127,7 @@ def draw_board(board: Board, marks: Collection[Mark] = (), narrow: bool = False)
     narrow = narrow or 5 * len(board.piles) > width
     painter = _Painter(marks, narrow)
     piles, cells = board.places[: len(board.piles)], board.places[len(board.piles) :]
-    across = (width + 1) // 4 if narrow else width // 5
+    across = width // (4 if narrow else 5)
     top = painter.places(board, cells, min(across, len(piles)) if narrow else across)
     home = painter.home(board, across)
     if cells and not narrow and 5 * (len(cells) + 4 * board.rules.decks) <= width:

@@ -1,19 +1,22 @@
 """Two positions side by side."""
 
+import shutil
 from collections.abc import Sequence
 from itertools import islice
 
 from ...engine import Board, Place, Status
+from ...engine.board import unordered
 from ...engine.places import HOME
 from ...engine.wording import plural
 from ...replays import Diff, Position
-from ...replays.games.diff import Meeting
-from ..terminal import SCREEN, bold, dim, plain, screen_width, wrapped
+from ...replays.games.diff import Divergence, Meeting
+from ..terminal import SCREEN, bold, dim, plain, screen_width, visible_width, wrapped
 from .board import Mark, draw_board, face, faces, side_by_side
 from .position import start_title, status_word
 
 _RIGHT_STARTS = SCREEN // 2 + 1
-# How much is listed without --full: rows of each side, and moves that the two share.
+# How much is listed without --full: stretches, rows of each side, and moves that the two share.
+_STRETCHES = 8
 _ROWS = 12
 _SHARED = 16
 
@@ -27,24 +30,27 @@ def draw_diff(left: Position, right: Position, found: Diff, full: bool) -> list[
             [f"These are different deals ({titles}), so only the boards are compared."]
         )
     else:
-        lines += _shared(left, found, full)
-        if found.left or found.right:
-            lines += ["", *_columns(*(_tail(side, found.common, full) for side in (left, right)))]
-    boards = (
-        draw_board(ours.board, _differences(ours.board, theirs.board), narrow=True)
-        for ours, theirs in ((left, right), (right, left))
-    )
-    lines += ["", *_columns(*boards), ""]
+        lines += [*_shared(left, found, full), *_ways(left, right, found, full)]
+    if found.changed:
+        sides = (("left", left.board, right.board), ("right", right.board, left.board))
+        boards = (
+            [dim(f"on the {side}"), *draw_board(ours, _differences(ours, theirs), narrow=True)]
+            for side, ours, theirs in sides
+        )
+        lines += ["", *_columns(*boards), ""]
     if found.elsewhere and found.same_deal:
         lines += ["Cards that lie elsewhere:", *_elsewhere(found, full)]
     elif found.changed:
         lines.append(f"The boards differ in {plural(len(found.changed), 'place')}, marked *.")
     remark = wrapped([how_they_relate(left, right, found)])
-    return lines + ([""] if remark and found.changed else []) + remark
+    return lines + ([""] if remark else []) + remark
 
 
 def _columns(left: Sequence[str], right: Sequence[str]) -> list[str]:
-    if screen_width() < SCREEN:
+    """Side by side; or one above the other, if the window or two decks leave no room for that."""
+    widest = max(map(visible_width, [*left, *right]))
+    cramped = len(left) > 1 and _RIGHT_STARTS + 1 + widest > shutil.get_terminal_size().columns
+    if screen_width() < SCREEN or cramped:
         return [*left, *([""] if len(left) > 1 else []), *right]
     return side_by_side([f"{line}  " for line in left], right, _RIGHT_STARTS)
 
@@ -70,16 +76,42 @@ def _shared(position: Position, found: Diff, full: bool) -> list[str]:
     ]
 
 
-def _tail(position: Position, common: int, full: bool) -> list[str]:
-    count = position.at - common
-    if not count:
-        return [dim("(no more moves)")]
+def _ways(left: Position, right: Position, found: Diff, full: bool) -> list[str]:
+    """Each stretch between two meetings, and then the moves after the last meeting."""
+    lines, shown = [], found.stretches[: None if full else _STRETCHES]
+    for one in shown:
+        sides = ((left, one.left), (right, one.right))
+        lines += ["", f"To the same position, {who_took_longer([one])}:"]
+        lines += _columns(*(_moves(end, span.first, span.last, full) for end, span in sides))
+    if rest := found.stretches[len(shown) :]:
+        lines += ["", dim(f"... {plural(len(rest), 'other way')} (--full shows all)")]
+    if unordered(left.board) != unordered(right.board):
+        last = found.stretches[-1] if shown else None
+        ours = _moves(left, (last.left.last if last else found.common) + 1, left.at, full)
+        theirs = _moves(right, (last.right.last if last else found.common) + 1, right.at, full)
+        lines += ["", *(["After that:"] if last else []), *_columns(ours, theirs)]
+    return lines
+
+
+def who_took_longer(stretches: Sequence[Divergence]) -> str:
+    """Such as `the left takes 2 single moves more (9 against 7)`."""
+    ours = sum(one.left.single_moves for one in stretches)
+    theirs = sum(one.right.single_moves for one in stretches)
+    if ours == theirs:
+        return f"each takes {plural(ours, 'single move')}"
+    side, more = "left" if ours > theirs else "right", plural(abs(ours - theirs), "single move")
+    return f"the {side} takes {more} more ({ours:,} against {theirs:,})"
+
+
+def _moves(position: Position, first: int, last: int, full: bool) -> list[str]:
+    if first > last:
+        return [dim("(no moves)")]
     rows = []
-    for step in islice(position.steps(common + 1), None if full else _ROWS):
+    for step in islice(position.steps(first, last), None if full else _ROWS):
         cards = step.move.cards if step.move else ()
         shown = faces(cards) if len(cards) <= 4 else f"{face(cards[0])} to {face(cards[-1])}"
         rows.append(f"{step.at:>{len(str(position.at))}}. {step.notation:<7}{shown}")
-    return rows + _more(count - len(rows))
+    return rows + _more(last - first + 1 - len(rows))
 
 
 def _more(count: int) -> list[str]:
@@ -114,7 +146,8 @@ def how_they_relate(left: Position, right: Position, found: Diff) -> str:
         return "They are the same line, up to which cell or empty pile was used."
     if left.status is right.status is Status.WON and not found.same_line:
         met = f" They last meet with {_where(meeting)}." if meeting else ""
-        return f"Both are won, by different lines.{met}"
+        longer = who_took_longer(found.stretches)
+        return f"Both are won, by different lines.{met} Where they differ, {longer}."
     if meeting is None:
         return "" if found.changed else "The positions are the same."
     order = "" if meeting.exact else ", up to the order of cells and piles"
