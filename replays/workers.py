@@ -34,7 +34,9 @@ def in_order(work: Callable[[Task], Result], tasks: Iterable[Task], jobs: int) -
         jobs = min(jobs, _MOST_ON_WINDOWS)
     watched, held_open = multiprocessing.Pipe(duplex=False)
     with watched, held_open:
-        if pool := _pool(jobs, watched):
+        with _current_folder_off_the_path():
+            pool = _pool(jobs, watched)
+        if pool:
             yield from _results(pool, work, tasks, _TASKS_AHEAD * jobs)
             return
     warnings.warn("no worker processes can be started here, so one does it all", stacklevel=2)
@@ -60,7 +62,7 @@ def _results(
     finished = False
     try:
         for task in tasks:
-            with _ctrl_c_blocked():
+            with _current_folder_off_the_path(), _ctrl_c_blocked():
                 running.append(pool.submit(work, task))
             if len(running) >= ahead:
                 yield running.popleft().result()
@@ -76,6 +78,22 @@ def _results(
             # Without psutil or pgrep, loky cannot look for a worker's children. Ours have none.
             warnings.filterwarnings("ignore", "Failed to kill subprocesses")
             pool.shutdown(kill_workers=not finished)
+
+
+@contextmanager
+def _current_folder_off_the_path() -> Iterator[None]:
+    """A Python started here takes no module, such as someone's `random.py`, from this folder.
+
+    loky's `env=` would reach the workers, but not the resource trackers that it starts too.
+    """
+    before = os.environ.get("PYTHONSAFEPATH")
+    os.environ["PYTHONSAFEPATH"] = "1"
+    try:
+        yield
+    finally:
+        os.environ["PYTHONSAFEPATH"] = before or ""
+        if before is None:
+            del os.environ["PYTHONSAFEPATH"]
 
 
 @contextmanager
