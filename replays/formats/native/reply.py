@@ -1,14 +1,15 @@
 """A reply: one line and its sender's notes, as a text record that names the game it belongs to."""
 
 import re
-from collections.abc import Sequence
+from collections import deque
+from collections.abc import Iterator, Sequence
 
 from ....events.chain.hash_chain import ID_LENGTH
 from ....events.names import MAIN
 from ...games.game import Position
 from ...read_options import ReadOptions
-from ..format import MAX_TEXT_BYTES, FileLine, Format, malformed, split_at
-from ..headers import header, read_header
+from ..format import MAX_TEXT_BYTES, FileLine, Format, malformed
+from ..headers import header, read_header, still_in_note
 from ..remarks import without_sign_off
 from ..writing import Contents, Writer
 from ..written import WrittenGame
@@ -17,7 +18,6 @@ from .reply_log import as_reply, reply_caveats, without_credit, write_reply
 from .text import parse_text
 
 _ID = f"[0-9a-f]{{{ID_LENGTH}}}"
-_GAME = re.compile(rf"\s*game\s*:\s*({_ID})(?!\w)", re.I)
 
 
 def _loosely(word: str) -> str:
@@ -26,16 +26,36 @@ def _loosely(word: str) -> str:
 
 
 _TOP = re.compile(rf"{_loosely('Game:')}(?:[0-9a-f]\s*){{{ID_LENGTH}}}{_loosely('Line:')}")
+# Someone who types a reply may leave out Line:, and write Game: in any case.
+_START = re.compile(rf"{_TOP.pattern}|(?im:^[^\S\n]*game[^\S\n]*:[^\S\n]*{_ID}(?!\w))")
+# A note may quote a reply, so notes are matched too, to be passed over.
+_START_OR_NOTE = re.compile(rf"({_START.pattern})|\{{(?:[^\\{{}}]|\\\s*.)*+\}}|\\[{{}}\\]")
 _DETAILS = re.compile(rf"{_loosely('Details:')}([A-Za-z0-9+/\s]*)\.")
+
+
+def _split(source: Iterator[FileLine]) -> Iterator[FileLine | None]:
+    """Wrapping may have put a reply's start anywhere in a line, so lines are cut too."""
+    rows = list(source)
+    found = _START_OR_NOTE.finditer("\n".join(text for _, text in rows))
+    cuts, offset = deque([match.start() for match in found if match[1]][1:]), 0
+    for lineno, text in rows:
+        start = 0
+        while cuts and cuts[0] < offset + len(text):
+            end = cuts.popleft() - offset
+            yield from ((lineno, text[start:end]), None)
+            start = end
+        yield lineno, text[start:] if start else text
+        offset += len(text) + 1
 
 
 def _parse(rows: Sequence[FileLine], options: ReadOptions) -> WrittenGame:
     rows, details, warnings = _as_written(rows)
     named: dict[str, str] = {}
-    record = []
+    record, in_note = [], False
     for number, text in rows:
         key, value = header(text) or ("", "")
-        is_ours = key in ("game", "line", "details") and key not in named
+        is_ours = key in ("game", "line", "details") and key not in named and not in_note
+        in_note = not is_ours and still_in_note(text, in_note)
         if is_ours:
             named[key] = read_header(value)
         record.append((number, "" if is_ours else text))
@@ -73,13 +93,16 @@ def _as_written(rows: Sequence[FileLine]) -> tuple[Sequence[FileLine], Details |
     # A line's name has no colon, so after one this is not the header but something in a note.
     if not (top and found) or ":" in text[top.end() : found.start()]:
         return rows, None, []
-    details, first = unpack("".join(found[1].split())), rows[0][0]
-    before, after = text[: found.start()], text[found.end() :]
+    details = unpack("".join(found[1].split()))
+    first = rows[0][0] + text.count("\n", 0, top.start())
+    before, after = text[top.start() : found.start()], text[found.end() :]
     if details is None:
         raise without_credit("is damaged", first)
-    if restored := unwrap(before[top.start() :] + after, details):
+    if restored := unwrap(before + after, details):
         written, rest = restored
-        first += text.count("\n", 0, top.start()) + 1  # as if Details: still had its line
+        if rest.rstrip().endswith(":"):  # a chat names the sender of the next reply
+            rest = rest.rstrip().rpartition("\n")[0]
+        first += 1  # as if Details: still had its line
         return list(enumerate((written + rest.lstrip()).split("\n"), first)), details, []
     kept = before + "\n" * found[0].count("\n") + after
     warning = "the reply was changed or cut short after it was written, so it is taken as it reads"
@@ -88,8 +111,7 @@ def _as_written(rows: Sequence[FileLine]) -> tuple[Sequence[FileLine], Details |
 
 def _recognises(first_lines: Sequence[str]) -> bool:
     """Only what stands above the first note counts, as a note may quote anything."""
-    text = "\n".join(first_lines).partition("{")[0]
-    return bool(_TOP.search(text) or any(map(_GAME.match, text.split("\n"))))
+    return bool(_START.search("\n".join(first_lines).partition("{")[0]))
 
 
 def _contents(position: Position) -> Contents:
@@ -106,7 +128,7 @@ FORMATS = (
         order=5,
         is_copy=True,
         recognises=_recognises,
-        split=split_at(_GAME.match),
+        split=_split,
         parse=_parse,
         # Wrapping may break a line anywhere, so a sign-off shows only once that is undone.
         owns=lambda text: True,
