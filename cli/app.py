@@ -24,8 +24,9 @@ from .terminal import say
 
 # Every command, under its heading in the help, with the module of `commands/` that has it.
 MAIN_JOBS = {
-    "Replay": {"replay": "replay", "show": "viewing", "log": "history"},
-    "Audit": {"audit": "auditing", "rank": "ranking"},
+    "The event log": {"log": "history", "show": "viewing", "replay": "replay"},
+    "Branch and compare": {"branch": "lines", "tree": "lines", "diff": "viewing"},
+    "Audit and test": {"audit": "auditing", "snapshot": "auditing", "rank": "ranking"},
     "Share": {"export": "sharing", "import": "sharing", "sync": "syncing"},
     "Step through": {"play": "playing", "serve": "serve"},
 }
@@ -39,14 +40,7 @@ OTHER_JOBS = {
         "redo": "playing",
         "resign": "playing",
     },
-    "Branch": {
-        "branch": "lines",
-        "switch": "lines",
-        "tree": "lines",
-        "diff": "viewing",
-        "graft": "lines",
-        "note": "lines",
-    },
+    "Lines": {"switch": "lines", "graft": "lines", "note": "lines"},
     "Learn": {
         "hint": "solving",
         "review": "reviewing",

@@ -14,6 +14,8 @@ from ..engine.house_rules import parse_house_rules
 from ..engine.wording import quote
 from ..replays import ReadOptions
 
+_READING = "Reading files"
+
 
 def refuse_repeated_options(command: Any, ctx: Any, args: list[str]) -> None:
     """Given two values for an option that takes one, Typer would silently use the last."""
@@ -65,15 +67,20 @@ class PlainCommand(TyperCommand):
             else:
                 panel = parameter.rich_help_panel or "Options"
                 sections[panel].append((name, text.format(**known)))
+        # Only the commands whose job is to read files explain these; the others name them.
+        reading = [] if self.name in ("audit", "import") else sections.pop(_READING, [])
         self.format_usage(ctx, formatter)
         self.format_help_text(ctx, formatter)
         for title, rows in sections.items():
             with formatter.section(title):
                 formatter.write_dl(rows)
+        if reading:
+            with formatter.section(f"{_READING} (see `cardlog audit --help`)"):
+                formatter.write_text(", ".join(name.split()[0] for name, _ in reading))
 
 
 def _option(flag: str, metavar: str, help: str) -> Any:
-    return typer.Option(flag, metavar=metavar, help=help, rich_help_panel="Reading files")
+    return typer.Option(flag, metavar=metavar, help=help, rich_help_panel=_READING)
 
 
 _reading = typer.Typer(add_completion=False)

@@ -3,6 +3,7 @@
 import sys
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager, suppress
+from functools import partial
 from pathlib import Path
 from typing import Annotated
 
@@ -12,8 +13,10 @@ from .. import replays
 from ..engine import VARIANTS, CardlogError, InputError
 from ..events.errors import DatabaseError, ReadOnlyError
 from ..replays import Game, Library, Position, ReadOptions
-from ..replays.games.findings import Check, Findings
+from ..replays.games.findings import Check, Findings, IllegalRecordError
+from ..replays.games.refs import parse_ref
 from .command_classes import read_options
+from .running import explain
 from .terminal import dim, plain, remark, warn
 
 
@@ -151,10 +154,26 @@ def locate(
     return position
 
 
-def locate_each(context: typer.Context, library: Library, *refs: str | None) -> list[Position]:
-    """The options for reading describe the files among the REFs, or with none, the stored games."""
-    options = read_options(context)
-    positions = [library.resolve(ref, options) for ref in refs]
+def locate_each(
+    context: typer.Context, library: Library, *refs: str | None, up_to_fault: bool = False
+) -> list[Position]:
+    """The options for reading describe the files among the REFs, or with none, the stored games.
+
+    With `up_to_fault`, an illegal record gives its legal part, and its fault ends the command.
+    """
+    options, positions = read_options(context), []
+    for ref in refs:
+        try:
+            positions.append(library.resolve(ref, options))
+        except IllegalRecordError as error:
+            if not up_to_fault:
+                raise
+            context.call_on_close(partial(explain, error))
+            game = error.legal_part()
+            try:
+                positions.append(parse_ref(ref or "").locate(game))
+            except InputError:  # it lies beyond the fault
+                positions.append(game.position())
     reports = [position.game.report for position in positions if position.game.report]
     for report in reports:
         mention_reading(report)

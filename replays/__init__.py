@@ -32,6 +32,7 @@ if TYPE_CHECKING:
     from .sharing.imports import Imported, import_games, importing
     from .sharing.news import News
     from .sharing.sync import Synced, sync
+    from .snapshots import Snapshot, snapshot
     from .solving.analysis import (
         Analysis,
         Hint,
@@ -60,6 +61,7 @@ _LAZY = {
     "sharing.exports": ("Exported", "export", "export_all", "export_to", "salvage"),
     "sharing.imports": ("Imported", "import_games", "importing"),
     "sharing.news": ("News",),
+    "snapshots": ("Snapshot", "snapshot"),
     "solving.analysis": (
         "Analysis",
         "Hint",
@@ -113,6 +115,7 @@ __all__ = [
     "ReadOptions",
     "Report",
     "Review",
+    "Snapshot",
     "Solution",
     "Span",
     "Standing",
@@ -151,6 +154,7 @@ __all__ = [
     "replay",
     "review",
     "salvage",
+    "snapshot",
     "solve",
     "stats",
     "survey",

@@ -1,6 +1,7 @@
 """Checking that games are what they claim to be."""
 
 from collections import Counter
+from pathlib import Path
 from typing import Annotated, Any
 
 import attrs
@@ -16,8 +17,9 @@ from ..drawing.position import credit, game_title, status_word
 from ..options import AsJson, Database, how_read, open_library
 from ..progress import Progress
 from ..remedies import what_to_do
+from ..running import explain
 from ..shells import with_wildcards
-from ..terminal import bold, dim, plain, remark, say, say_json
+from ..terminal import bold, dim, plain, remark, say, say_file, say_json
 
 app = typer.Typer()
 
@@ -25,14 +27,27 @@ app = typer.Typer()
 _EXIT_STATUS = {"legal": 0, "illegal": 1, "tampered": 1, "unreadable": 2}
 
 
+Targets = Annotated[
+    list[str] | None,
+    typer.Argument(metavar="TARGET", help="Files, folders, stored games, or - for stdin."),
+]
+Everything = Annotated[bool, typer.Option("--all", help="Every stored game.")]
+
+
+def _chosen(targets: list[str] | None, everything: bool, job: str) -> list[str]:
+    if bool(targets) == everything:
+        raise InputError(
+            "--all takes no targets" if everything else f"there is nothing to {job}",
+            "Name files, folders or stored games, or pass --all alone.",
+        )
+    return with_wildcards(targets or ())
+
+
 @app.command(cls=ReadsFiles)
 def audit(
     context: typer.Context,
-    targets: Annotated[
-        list[str] | None,
-        typer.Argument(metavar="TARGET", help="Files, folders, stored games, or - for stdin."),
-    ] = None,
-    everything: Annotated[bool, typer.Option("--all", help="Audit every stored game.")] = False,
+    targets: Targets = None,
+    everything: Everything = False,
     jobs: Annotated[
         int, typer.Option("--jobs", "-j", metavar="N", help="How many processes to use.")
     ] = 1,
@@ -45,15 +60,9 @@ def audit(
 
     Example: cardlog audit from-a-friend.cardlog
     """
-    library = open_library(context, db)
-    if bool(targets) == everything:
-        raise InputError(
-            "--all takes no targets" if everything else "there is nothing to audit",
-            "Name files, folders or stored games, or pass --all alone.",
-        )
+    library, targets = open_library(context, db), _chosen(targets, everything, "audit")
     verdicts: Counter[str] = Counter()
     wins = 0
-    targets = with_wildcards(targets or ())
     with Progress() as progress:
         for report in replays.audit(
             *targets, library=library, options=read_options(context), jobs=jobs
@@ -69,6 +78,49 @@ def audit(
     if verdicts.total() != 1:
         (remark if as_json else say)(bold(_summary(verdicts, wins)))
     raise typer.Exit(max((_EXIT_STATUS[verdict] for verdict in verdicts), default=0))
+
+
+@app.command(cls=ReadsFiles)
+def snapshot(
+    context: typer.Context,
+    targets: Targets = None,
+    folder: Annotated[
+        Path, typer.Option("--dir", metavar="DIR", help="Where the transcripts are kept.")
+    ] = Path("__snapshots__"),
+    update: Annotated[
+        bool, typer.Option("--update", help="Write those that are missing or differ.")
+    ] = False,
+    everything: Everything = False,
+    as_json: AsJson = False,
+    db: Database = None,
+) -> None:
+    """Replay games, and hold each to its snapshot. A failure shows the first move that differs.
+
+    Example: cardlog snapshot games --update
+    """
+    library, targets = open_library(context, db), _chosen(targets, everything, "snapshot")
+    outcomes: Counter[str] = Counter()
+    status = 0
+    for held in replays.snapshot(
+        *targets, library=library, folder=folder, update=update, options=read_options(context)
+    ):
+        outcomes[held.outcome] += 1
+        failed = held.outcome in ("failed", "missing")
+        status = max(status, explain(held.error) if held.error else int(failed))
+        if as_json:
+            error = held.error and held.error.message
+            say_json(attrs.asdict(held) | {"file": str(held.file), "error": error})
+        elif not held.error:
+            outcome = typer.style(held.outcome, fg="red" if failed else "green", bold=True)
+            say(f"{bold(plain(held.source))}: {outcome}  {dim(plain(str(held.file)))}")
+            if held.difference:
+                say_file(f"{held.difference}\n")
+    if outcomes.total() != 1 or status:
+        counts = ", ".join(f"{count:,} {outcome}" for outcome, count in outcomes.items())
+        mend = " If the games are right, --update writes their snapshots."
+        mend *= bool(outcomes["failed"] or outcomes["missing"])
+        (remark if as_json else say)(bold(f"{counts or 'No games'}.") + mend)
+    raise typer.Exit(status)
 
 
 def _summary(verdicts: Counter[str], wins: int) -> str:

@@ -1,8 +1,8 @@
 """Playing a game back."""
 
+import os
 import sys
-import time
-from collections.abc import Iterable
+from collections.abc import Iterator
 from typing import Annotated
 
 import typer
@@ -14,14 +14,14 @@ from ..as_json import board_json, move_json, position_json
 from ..command_classes import ReadsFiles
 from ..drawing.board import draw_board, landed
 from ..drawing.position import draw_notes, heading, last_move, move_in_words
-from ..options import AsJson, Database, RefArgument, locate, move_number, open_library
-from ..terminal import dim, is_terminal, say, say_json, wants_colour
+from ..options import AsJson, Database, RefArgument, locate_each, move_number, open_library
+from ..terminal import dim, has_unicode, is_terminal, say, say_json
 
 app = typer.Typer()
 
 
-_SECONDS_A_FRAME = 0.5
-_SLOWEST = 0.01
+_FRAMES_A_SECOND = 2
+_SLOWEST, _FASTEST = 0.01, 500
 
 
 @app.command(cls=ReadsFiles)
@@ -49,30 +49,50 @@ def replay(
     as_json: AsJson = False,
     db: Database = None,
 ) -> None:
-    """Play a line back. On a terminal it is animated; a pipe gets frame after frame.
+    """Play a line back. Space pauses, the arrows step and q quits; a pipe gets frame after frame.
 
     Example: cardlog replay first --from 40 --to 60 --speed 2
     """
     library = open_library(context, db)
     if not speed >= _SLOWEST:
         raise InputError(f"cannot replay at speed {speed:g}", f"Give {_SLOWEST} or more.")
-    position = locate(context, library, ref)
+    [position] = locate_each(context, library, ref, up_to_fault=True)
     stop = position.at if stop is None else stop
+    if position.game.report and position.game.report.fault:
+        start, stop = min(start, position.length), min(stop, position.length)
     if reverse:
         start, stop = max(start, stop), min(start, stop)
-    frames = (
-        frame
-        for frame in replays.replay(position, start, stop, expand_runs=expand)
-        if (frame.position.at - start) % every == 0 or frame.position.at == stop
-    )
+
+    def frames_from(at: int | None) -> Iterator[Frame]:
+        """From a move within the range, or else from its start."""
+        first = at if at is not None and min(start, stop) < at < max(start, stop) else start
+        return (
+            frame
+            for frame in replays.replay(position, first, stop, expand_runs=expand)
+            if (frame.position.at - start) % every == 0 or frame.position.at == stop
+        )
+
+    frames = frames_from(None)
     if as_json:
         for frame in frames:
             say_json(_frame_json(frame))
-    elif is_terminal(sys.stdout):
-        _animate(frames, _SECONDS_A_FRAME / speed)
-    else:
-        for number, frame in enumerate(frames):
-            say(*([""] if number else []), *_draw(frame), *_notes(frame))
+        return
+    # The player draws on standard error.
+    if is_terminal(sys.stdout) and is_terminal(sys.stderr) and has_unicode() and _has_keyboard():
+        from ..player import run_replay
+
+        rate = _FRAMES_A_SECOND * min(speed, _FASTEST)
+        last = run_replay(library, position.seek(start), frames_from, rate)
+        frames = replays.replay(last, last.at)
+    for number, frame in enumerate(frames):
+        say(*([""] if number else []), *_draw(frame), *_notes(frame))
+
+
+def _has_keyboard() -> bool:
+    """If the game came down a pipe, keys are read from the terminal that shows it, as in less."""
+    if not os.isatty(0) and os.name == "posix":
+        os.dup2(sys.stdout.fileno(), 0)
+    return os.isatty(0)
 
 
 def _frame_json(frame: Frame) -> dict[str, object]:
@@ -94,21 +114,3 @@ def _draw(frame: Frame) -> list[str]:
 
 def _notes(frame: Frame) -> list[str]:
     return draw_notes(frame.position.comments) if frame.part == frame.parts else []
-
-
-def _animate(frames: Iterable[Frame], pause: float) -> None:
-    from rich.console import Console
-    from rich.live import Live
-    from rich.text import Text
-
-    console = Console(color_system="standard" if wants_colour(sys.stdout) else None)
-    with Live(console=console, auto_refresh=False, redirect_stdout=False) as live:
-        wait = 0.0
-        for frame in frames:
-            time.sleep(wait)
-            notes = _notes(frame)
-            if notes:
-                # Above the board, where they stay to be read.
-                live.console.print(Text.from_ansi(f"@{frame.position.at} " + "\n".join(notes)))
-            live.update(Text.from_ansi("\n".join(_draw(frame))), refresh=True)
-            wait = pause * (4 if notes else 1)

@@ -39,7 +39,8 @@ def show(
     Example: cardlog show first:main@40
     """
     library = open_library(context, db)
-    print_position(locate(context, library, ref), as_json)
+    [position] = locate_each(context, library, ref, up_to_fault=True)
+    print_position(position, as_json)
 
 
 @app.command(cls=ReadsFiles)
@@ -99,7 +100,7 @@ def diff(
     from ..drawing.comparison import draw_diff
 
     library = open_library(context, db)
-    ours, theirs = locate_each(context, library, left, right)
+    ours, theirs = locate_each(context, library, left, right, up_to_fault=True)
     found = replays.diff(ours, theirs)
     if not as_json:
         say(*draw_diff(ours, theirs, found, full))

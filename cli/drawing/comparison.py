@@ -85,6 +85,8 @@ def _ways(left: Position, right: Position, found: Diff, full: bool) -> list[str]
         lines += _columns(*(_moves(end, span.first, span.last, full) for end, span in sides))
     if rest := found.stretches[len(shown) :]:
         lines += ["", dim(f"... {plural(len(rest), 'other way')} (--full shows all)")]
+    if len(found.stretches) > 1:
+        lines += ["", f"Over all of those, {who_took_longer(found.stretches)}."]
     if unordered(left.board) != unordered(right.board):
         last = found.stretches[-1] if shown else None
         ours = _moves(left, (last.left.last if last else found.common) + 1, left.at, full)
@@ -146,8 +148,7 @@ def how_they_relate(left: Position, right: Position, found: Diff) -> str:
         return "They are the same line, up to which cell or empty pile was used."
     if left.status is right.status is Status.WON and not found.same_line:
         met = f" They last meet with {_where(meeting)}." if meeting else ""
-        longer = who_took_longer(found.stretches)
-        return f"Both are won, by different lines.{met} Where they differ, {longer}."
+        return f"Both are won, by different lines.{met}"
     if meeting is None:
         return "" if found.changed else "The positions are the same."
     order = "" if meeting.exact else ", up to the order of cells and piles"

@@ -1,14 +1,18 @@
 """The full-screen player: its look, which game it opens, and how it is run."""
 
 import os
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
+from functools import cache
 
 from textual.app import App
 from textual.theme import Theme
 
 from ...replays import Exercise, Library, Position
-from .dialogs import NewGame
+from ...replays.library.library import by_activity
+from .dialogs import Games, NewGame
+from .replay import Frames, ReplayScreen
 from .screen import GameScreen, PracticeScreen
+from .view import GameView
 
 # The screen is frozen while it waits for another writer, so it does not wait long.
 LOCK_SECONDS = 1.0
@@ -38,19 +42,22 @@ class Player(App[None]):
         self,
         library: Library,
         position: Position | None,
-        exercises: Iterator[Exercise] | None = None,
+        screen: Callable[[], GameView] | None = None,
     ) -> None:
+        """It opens on a `screen`, or else plays from a `position`, or else offers the games."""
         # In ANSI mode Textual answers NO_COLOR with the terminal's own colours, not with greys.
         super().__init__(ansi_color="NO_COLOR" in os.environ)
-        self.library, self._opening, self._exercises = library, position, exercises
+        self.library, self._opening, self._first_screen = library, position, screen
         self.register_theme(THEME)
         self.theme = "ansi-dark" if self.no_color else THEME.name
 
     def on_mount(self) -> None:
-        if self._exercises:
-            self.push_screen(PracticeScreen(self.library, next(self._exercises), self._exercises))
+        if self._first_screen:
+            self.push_screen(self._first_screen())
         elif self._opening:
             self._open(self._opening)
+        elif games := [game for _, game in by_activity(self.library, self.library.games())]:
+            self.push_screen(Games(self.library, games), self._open)
         else:
             self.push_screen(NewGame(self.library), self._open)
 
@@ -66,7 +73,7 @@ class Player(App[None]):
 
 
 def run(library: Library, position: Position | None) -> None:
-    """Open the player at a position, or with none offer the variants. Returns when it is quit."""
+    """Open the player at a position, or with none offer the games. Returns when it is quit."""
     with Library(library.path, timeout=LOCK_SECONDS, player=library.player) as reopened:
         if str(library.path) != ":memory:":  # which cannot be opened twice
             library = reopened
@@ -77,16 +84,23 @@ def run(library: Library, position: Position | None) -> None:
 
 def run_practice(library: Library, exercises: Iterator[Exercise]) -> None:
     """Open the player on one or more exercises, in turn. Nothing is stored."""
-    _run(library, None, exercises)
+    _run(library, None, lambda: PracticeScreen(library, next(exercises), exercises))
+
+
+def run_replay(library: Library, first: Position, frames: Frames, rate: float) -> Position:
+    """Show frames, at a `rate` a second. Returns the position that was last on the screen."""
+    screen = cache(lambda: ReplayScreen(library, first, frames, rate))
+    _run(library, None, screen)
+    return screen().session.position
 
 
 def _run(
-    library: Library, position: Position | None, exercises: Iterator[Exercise] | None = None
+    library: Library, position: Position | None, screen: Callable[[], GameView] | None = None
 ) -> None:
     # By convention an empty NO_COLOR counts as unset, but Textual would turn colour off.
     if os.environ.get("NO_COLOR") == "":
         del os.environ["NO_COLOR"]
-    player = Player(library, position, exercises)
+    player = Player(library, position, screen)
     player.run()
     if player.return_code:
         raise SystemExit(player.return_code)

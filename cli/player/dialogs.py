@@ -1,4 +1,4 @@
-"""The screens that open over the game: a new game, the lines, and help."""
+"""The screens that open over the game: the games, a new one, the lines, and help."""
 
 from collections.abc import Iterator, Sequence
 from typing import ClassVar, NamedTuple, TypeVar
@@ -15,7 +15,7 @@ from textual.widgets import Input, OptionList, Static
 from ...engine import VARIANTS, CardlogError, Status
 from ...engine.house_rules import parse_house_rules
 from ...engine.wording import plural
-from ...replays import Library, Line, Position
+from ...replays import Library, Line, Position, Summary
 from .keys import GROUPS
 from .words import author, complaint, one_line
 
@@ -102,6 +102,40 @@ def _variant_row(name: str) -> Text:
     rules = variant.rules
     sizes = f"{52 * rules.decks:>3} cards  {rules.piles:>2} piles  {rules.cells} cells"
     return Text.assemble((f" {variant.title:<18}", "bold"), sizes)
+
+
+class Games(Dialog[Position]):
+    """Opens one of the games, or a new one."""
+
+    def __init__(self, library: Library, games: Sequence[Summary]) -> None:
+        super().__init__()
+        self._library, self._games = library, games
+
+    def compose(self) -> ComposeResult:
+        rows = (
+            Text.assemble(
+                (f" {one_line(game.name):<26} ", "bold"), f"{game.result:<8} {game.moves:>4} moves"
+            )
+            for game in self._games
+        )
+        with self.framed(Vertical(), "Your games", "↑↓ choose · Enter opens · Esc leaves"):
+            yield OptionList(" New game", *rows, compact=True)
+            yield Static(classes="refusal")
+
+    def on_option_list_option_selected(self, event: OptionList.OptionSelected) -> None:
+        if not event.option_index:
+            self.app.push_screen(NewGame(self._library), self._dealt)
+            return
+        try:
+            game = self._library.game(self._games[event.option_index - 1].name)
+        except CardlogError as error:
+            self.query_one(".refusal", Static).update(Text(one_line(complaint(error))))
+        else:
+            self.close(game.position())
+
+    def _dealt(self, position: Position | None) -> None:
+        if position:
+            self.call_next(self.close, position)
 
 
 class LineChoice(NamedTuple):

@@ -74,6 +74,8 @@ LOOKING: list[BindingType] = [
         for names, action in key.actions.items()
         if not key.button
     ),
+    Binding("up", "step(-1)", priority=True),
+    Binding("down", "step(1)", priority=True),
     Binding("escape,x,q", "back", priority=True),
 ]
 
@@ -85,7 +87,15 @@ def bar(names: Iterable[str]) -> list[tuple[str, str, str]]:
         for key in _KEYS
         for action in key.actions.values()
     }
-    buttons["back"] = ("Esc", "back", "back")
+    buttons |= {
+        "back": ("Esc", "back", "back"),
+        "watch": ("Space", "play or pause", "playback"),
+        "earlier": ("←", "back", "step(-1)"),
+        "later": ("→", "on", "step(1)"),
+        "slower": ("-", "slower", "speed(-1)"),
+        "faster": ("+", "faster", "speed(1)"),
+        "leave": ("q", "quit", "back"),
+    }
     return [buttons[name] for name in names]
 
 

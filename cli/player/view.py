@@ -48,7 +48,8 @@ class Playback:
             self._timer = None
 
     def change_speed(self, notches: int) -> None:
-        self.speed = SPEEDS[max(0, min(SPEEDS.index(self.speed) + notches, len(SPEEDS) - 1))]
+        beyond = (speed for speed in SPEEDS[::notches] if (speed - self.speed) * notches > 0)
+        self.speed = next(beyond, self.speed)
         if self.running:
             self.start()
 
@@ -115,7 +116,7 @@ class GameView(Screen[None]):
         thinking = self._follow(before)
         states = (
             "thinking…" if thinking else "",
-            f"▶ {self._playback.speed}/s" if self._playback.running else "",
+            f"▶ {self._playback.speed:g}/s" if self._playback.running else "",
             "" if self.session.auto else "manual",
         )
         self._title.show(position, states)

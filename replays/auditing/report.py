@@ -13,7 +13,7 @@ from ...events.chain.file_log import FileLog
 from ...events.limits import MAX_EVENTS
 from ...events.opening import began_midway, house_rules
 from ...events.results import whole_game
-from ..games.findings import AuditVerdict, Check, Fault, Findings
+from ..games.findings import AuditVerdict, Check, Fault, Findings, IllegalRecordError
 from ..games.game import Game
 from .recorded_line import RecordedLine
 
@@ -52,15 +52,27 @@ class Report(Findings):
         """The game that was audited. Raises the fault, if there is one."""
         if self.fault:
             raise self._error(self.fault)
+        return self.legal_part()
+
+    def legal_part(self) -> Game:
+        """The game as far as its last legal move. Raises the fault, if it has no such part."""
+        if self.fault and not self._is_watchable():
+            raise self._error(self.fault)
         if self._content is None:
             raise InputError(
                 f"{self.source} was audited in another process", remedy=leave_out("jobs")
             )
         content = self._content
-        return Game(content.log() if isinstance(content, RecordedLine) else content)
+        game = Game(content.log() if isinstance(content, RecordedLine) else content)
+        game.report = self if self.fault else None
+        return game
+
+    def _is_watchable(self) -> bool:
+        return self.verdict == "illegal" and self._content is not None
 
     def _error(self, fault: Fault) -> CardlogError:
-        kind = InputError if self.verdict == "unreadable" else RefusedError
+        refused = IllegalRecordError if self._is_watchable() else RefusedError
+        kind = InputError if self.verdict == "unreadable" else refused
         where = ", ".join(filter(None, (self.source, fault.where)))
         see_board = Remedy("audit") if fault.board and not fault.hint else None
         assumed = [f"Assumed: {'; '.join(self.assumed)}."] if self.assumed else []
@@ -69,6 +81,8 @@ class Report(Findings):
             f"{where}: {fault.message} [{fault.rule}]", hint or None, fault.remedy or see_board
         )
         error.rule = fault.rule
+        if isinstance(error, IllegalRecordError):
+            error.legal_part = self.legal_part
         return error
 
 

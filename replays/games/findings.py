@@ -1,11 +1,12 @@
 """What an audit finds out about one game."""
 
+from collections.abc import Callable
 from enum import StrEnum
-from typing import Literal
+from typing import Any, Literal
 
 import attrs
 
-from ...engine import Board, Place, Remedy, Rule, Status
+from ...engine import Board, Place, RefusedError, Remedy, Rule, Status
 from ...engine.house_rules import HouseRules
 
 AuditVerdict = Literal["legal", "illegal", "tampered", "unreadable"]
@@ -94,3 +95,9 @@ class Findings:
     hints: int = 0
     # Whether a solver made the move that leads to where the game stands.
     solver: bool = False
+
+
+class IllegalRecordError(RefusedError):
+    """A record's fault, with the way to its `legal_part`: a `Game`, made only if it is wanted."""
+
+    legal_part: Callable[[], Any]

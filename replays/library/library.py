@@ -86,7 +86,9 @@ class Library:
         self.path = Path(os.path.expanduser(path or default_path()))  # noqa: PTH111
         self._readonly, self._timeout = readonly, timeout
         self._opened: Repository | None = None
-        self._player = _tidy_name(player or os.environ.get("CARDLOG_PLAYER"))
+        # A test's library in memory gives the same games, whoever runs it. A command gives a Path.
+        named = None if path == ":memory:" else os.environ.get("CARDLOG_PLAYER")
+        self._player = _tidy_name(player or named)
 
     def __enter__(self) -> Self:
         return self

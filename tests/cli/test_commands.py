@@ -288,7 +288,7 @@ def test_the_log_spells_moves_as_the_other_commands_do(cli):
     assert re.findall(r"moved +(\d+\. \S+)", cli("log").out) == shown
 
 
-def test_the_help_leads_with_the_four_jobs_and_names_every_command(cli, transcript):
+def test_the_help_leads_with_the_log_and_names_every_command(cli, transcript):
     grouped = [name for names in (*MAIN_JOBS.values(), *OTHER_JOBS.values()) for name in names]
     assert sorted(grouped) == sorted(COMMANDS)
     assert cli("--help").out == transcript

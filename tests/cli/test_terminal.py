@@ -31,7 +31,9 @@ def run(*words, **environment):
 
 def on_a_terminal(*words, **environment):
     ours, theirs = pty.openpty()
-    process = subprocess.Popen([*CARDLOG, *words], env=os.environ | environment, stdout=theirs)
+    process = subprocess.Popen(
+        [*CARDLOG, *words], env=os.environ | environment, stdout=theirs, stderr=theirs
+    )
     os.close(theirs)
     seen = b""
     try:
@@ -55,9 +57,9 @@ def test_colour_only_on_a_terminal_that_wants_it(won):
     assert b"\x1b" not in run("show", "@9").stdout
 
 
-def test_replay_redraws_in_place_on_a_terminal(won):
+def test_replay_takes_the_screen_and_leaves_its_last_board(won):
     seen = on_a_terminal("replay", "--to", "3", "--speed", "100")
-    assert "\x1b[1A" in seen
+    assert "play or pause" in seen
     assert re.findall(r"main@(\d)", seen)[-1] == "3"
 
 

@@ -1,6 +1,7 @@
 """A player driven as a terminal drives it: raw keys and mouse buttons in, a screen of text out."""
 
 import asyncio
+from functools import partial
 
 import pytest
 from textual import events
@@ -8,6 +9,7 @@ from textual.keys import _character_to_key
 
 from cardlog.cli.player import Player
 from cardlog.cli.player.felt import Felt
+from cardlog.cli.player.screen import PracticeScreen
 from cardlog.replays import Library
 
 
@@ -100,9 +102,12 @@ def sit(library, monkeypatch):
     """`@sit(position)` runs the coroutine below it in a player opened there."""
     monkeypatch.delenv("NO_COLOR", raising=False)
 
-    def at(position, size=(80, 24), exercises=None):
+    def at(position, size=(80, 24), exercises=None, screen=None):
+        if exercises:
+            screen = partial(PracticeScreen, library, next(exercises), exercises)
+
         async def session(script):
-            async with Player(library, position, exercises).run_test(size=size) as pilot:
+            async with Player(library, position, screen).run_test(size=size) as pilot:
                 await pilot.pause(0.02)
                 terminal = Terminal(pilot)
                 await terminal.settle()

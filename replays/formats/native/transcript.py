@@ -9,22 +9,22 @@ import re
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
 
-from ....engine import Board, Card, Suit, status, write_move
+from ....engine import Board, Card, Status, Suit, status, write_move
 from ....engine.board import apply_moves
 from ....engine.places import PILES
 from ....events import State
 from ....events.lines import identities
 from ....events.tree import ROOT, Author
-from ...games.game import Game
+from ...games.game import Game, Position
 from ..writing import Writer, lines_in_view
 
 # What JSON leaves as it is, but may end a line, act on a terminal or turn text around.
 _UNSAFE = re.compile("[\x7f-\x9f\u061c\u200e\u200f\u2028-\u202e\u2066-\u2069\ufeff]")
 
 
-def transcript(game: Game) -> Iterator[str]:
-    """The text, a block at a time."""
-    state, start = game.state, game.start
+def transcript(game: Game, to: Position | None = None) -> Iterator[str]:
+    """The text, a block at a time: of the whole game, or of one line up `to` a position."""
+    state, start = to._route.state if to else game.state, game.start
     remarks = _remarks(state)
     yield "cardlog transcript 1\n"
     rules = [
@@ -33,19 +33,23 @@ def transcript(game: Game) -> Iterator[str]:
         f"house rules {start.house_rules or 'none'}",
     ]
     yield _block("Start", *rules, *remarks[ROOT], *_board(start.board))
-    yield from _lines(state, remarks)
-    yield _block("Results", *_results(game))
+    lines = _in_order(state)
+    yield from _lines(state, [(lines[to.line][0], to.node)] if to else lines.values(), remarks)
+    is_part = to and (state is not game.state or len(lines) > 1 or to.at < to.length)
+    yield _block("Results", *(_results_at(state, to) if to and is_part else _results(game)))
 
 
 def _block(heading: str, *rows: str) -> str:
     return f"\n{heading}\n" + "".join(f"  {row}\n" for row in rows)
 
 
-def _lines(state: State, remarks: defaultdict[int, list[str]]) -> Iterator[str]:
+def _lines(
+    state: State, lines: Iterable[tuple[str, int]], remarks: defaultdict[int, list[str]]
+) -> Iterator[str]:
     """Each move is shown once, in the first line that has it."""
     tree = state.tree
     shown_in = {ROOT: ""}
-    for name, tip in _in_order(state):
+    for name, tip in lines:
         fork, nodes = tip, []
         while fork not in shown_in:
             nodes.append(fork)
@@ -63,7 +67,7 @@ def _lines(state: State, remarks: defaultdict[int, list[str]]) -> Iterator[str]:
         yield _block(f"End at move {tree.depth(tip)}: {status(board)}")
 
 
-def _in_order(state: State) -> list[tuple[str, int]]:
+def _in_order(state: State) -> dict[str, tuple[str, int]]:
     """Each line's title and tip. The order rests on owners and labels, which every copy shares."""
     labels = {name: identity.label for name, identity in identities(state).items()}
 
@@ -72,10 +76,13 @@ def _in_order(state: State) -> list[tuple[str, int]]:
         began = owner.name == state.start.player
         return owner.solver, not began, owner.name or "", label != "main", label
 
-    return [
-        (f"{_quoted(labels[name])} by {_author(state.lines[name].owner)}", state.lines[name].tip)
+    return {
+        name: (
+            f"{_quoted(labels[name])} by {_author(state.lines[name].owner)}",
+            state.lines[name].tip,
+        )
         for name in sorted(state.lines, key=order)
-    ]
+    }
 
 
 def _plays(state: State, node: int) -> Iterator[str]:
@@ -109,6 +116,15 @@ def _results(game: Game) -> Iterator[str]:
         resigned = ", resigned" if game.state.tally(part.player).resigned else ""
         borrowed = f", borrowed {part.borrowed}" if part.borrowed else ""
         yield f"{_person(part.player)}: {part.result}{resigned}{borrowed}"
+
+
+def _results_at(state: State, to: Position) -> Iterator[str]:
+    """As the board has them there, so that nothing which is played later changes them."""
+    tree, last = state.tree, state.tree.plays(to.node) if to.at else ()
+    people = {by for node in tree.path(to.node) for by in tree.plays(node) if not by.solver}
+    yield f"game: {to.status if people.intersection(last) else Status.PLAYING}"
+    for by in sorted(people, key=lambda by: by.name or ""):
+        yield f"{_person(by.name)}: {to.status if by in last else Status.PLAYING}"
 
 
 def _board(board: Board) -> Iterator[str]:
