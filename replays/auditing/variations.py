@@ -37,6 +37,9 @@ from .referee import Referee
 ANONYMOUS = Author(None)
 # A record does not say for whom the solver played.
 SOLVER = Author(None, solver=True)
+# A note in front of a variation is kept on its first move, so that no other line shows it.
+# Its id ends in this, which tells a text record to put it back in front.
+OPENS_VARIATION = "o"
 
 
 class Said(NamedTuple):
@@ -115,8 +118,8 @@ def events_of(
     owner = Author(start.player, start.solver)
     ways = _positions(variations, judged)
     facts: list[Fact] = []
-    trunk = LineKey(owner, MAIN_ID)
-    labels = _Labels(owner)
+    keys: list[LineKey] = []
+    labels = _Labels(owner, variations)
     for index, (variation, (moves, wins), way) in enumerate(
         zip(variations, judged, ways, strict=True)
     ):
@@ -124,15 +127,14 @@ def events_of(
         if index and wins and not variation.signed:
             variation = attrs.evolve(variation, authors={0: (ANONYMOUS,)})
         facts += _plays(variation, moves, way, None if index else owner)
-        facts += _remarks(variation, way)
-        if index:
-            by = variation.owner or variation.authors[max(variation.authors)][0]
-            label = labels.free(by, variation.label or MAIN)
-            key = LineKey(by, make_id(label, index))
-            facts += LineReach(key, way[-1]), LineLabel(key, DEAL, 0, label)
-        else:
-            facts.append(LineReach(trunk, way[-1]))
-    return log_of_facts(start, Facts(facts), Stance(trunk, ways[0][-1], ways[0][-1]))
+        facts += _remarks(variation, moves, way, is_trunk=not index)
+        by = (variation.owner or variation.authors[max(variation.authors)][0]) if index else owner
+        label = labels.free(by, variation.label)
+        keys.append(LineKey(by, MAIN_ID if (by, label) == (owner, MAIN) else make_id(label, index)))
+        facts.append(LineReach(keys[-1], way[-1]))
+        if keys[-1].id != MAIN_ID:
+            facts.append(LineLabel(keys[-1], DEAL, 0, label))
+    return log_of_facts(start, Facts(facts), Stance(keys[0], ways[0][-1], ways[0][-1]))
 
 
 def _positions(variations: Sequence[Variation], judged: Sequence[Judged]) -> list[list[PositionId]]:
@@ -161,9 +163,14 @@ def _plays(
             yield LastLine(by.name, way[at], int(by == player), variation.depth + at)
 
 
-def _remarks(variation: Variation, way: Sequence[PositionId]) -> Iterator[Fact]:
+def _remarks(
+    variation: Variation, moves: Sequence[Move], way: Sequence[PositionId], is_trunk: bool
+) -> Iterator[Fact]:
     for after, by, note, glyph, help in variation.said:
-        if note:
+        if note and moves and not (after or is_trunk):
+            id = make_id(variation.depth, moves[0].cards, by, note)[1:] + OPENS_VARIATION
+            yield NoteText(way[1], id, by, note)
+        elif note:
             yield NoteText(way[after], make_id(way[after].hex(), by, note), by, note)
         if glyph:
             yield Opinion(way[after], by, glyph)
@@ -176,13 +183,15 @@ def _remarks(variation: Variation, way: Sequence[PositionId]) -> Iterator[Fact]:
 class _Labels:
     """Numbers a label that its owner has used already."""
 
-    def __init__(self, trunks_owner: Author) -> None:
-        self._taken = {(trunks_owner.name, MAIN)}
+    def __init__(self, trunks_owner: Author, variations: Sequence[Variation]) -> None:
+        self._taken: set[tuple[str | None, str]] = set()
+        # If the trunk has another name, a variation that has none still leaves `main` to others.
+        self._reserved = {(trunks_owner.name, MAIN)} if variations[0].label else set()
         self._numbers = defaultdict[tuple[str | None, str], Iterator[int]](lambda: count(2))
 
-    def free(self, owner: Author, wanted: str) -> str:
-        label = wanted
-        while (owner.name, label) in self._taken:
+    def free(self, owner: Author, given: str | None) -> str:
+        label = wanted = given or MAIN
+        while (key := (owner.name, label)) in self._taken or (key in self._reserved and not given):
             label = suffixed(wanted, next(self._numbers[owner.name, wanted]))
         self._taken.add((owner.name, label))
         return label

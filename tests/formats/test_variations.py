@@ -116,7 +116,7 @@ def test_a_record_that_release_2_read_keeps_its_id(audit):
         ("1a (? 2a)", "this glyph follows no move", 5),
         ("1a? ! 2b", "this move has a glyph already", 5),
         ("{[%hint]} 1a", "this hint follows no move", 1),
-        ("1a {[%line idea]}", "the command '[%line idea]' means nothing here", 4),
+        ("1a {[%hints few]}", "the command '[%hints few]' means nothing here", 4),
         ("1a " + "(" * 500_000, f"variations may be nested at most {MAX_NESTING} deep", 104),
     ],
     ids=lambda value: str(value)[:20],
@@ -284,7 +284,7 @@ def test_a_whole_game_reads_back_with_everyones_credit(north, south, audit, seed
         return sorted((moves, "" if line.solver else line.by or "") for line, moves in pairs)
 
     assert owned(read) == owned(game)
-    assert lines(read)[0] == spelt(game.position().seek(game.position().length))
+    assert spelt(read.position()) == spelt(game.position().seek(game.position().length))
     assert remarks(read) == remarks(game)
     assert [(p.player, p.hints) for p in read.players] == [
         (p.player, p.hints) for p in game.players
@@ -297,7 +297,7 @@ def test_python_exports_chosen_lines(north, audit, tmp_path):
     game = north.new("freecell", 1)
     for name, move in (("a", "1a"), ("b", "2a"), ("c", "3a")):
         game.branch(name, 0), game.move(move)
-    assert body(export(game, "text", lines=["b", "a"])) == "2a ({[%line a]} 1a)"
+    assert body(export(game, "text", lines=["b", "a"])) == "{[%line b]} 2a ({[%line a]} 1a)"
     export_to(game, tmp_path / "b.cardlog", lines=["b"])
     assert lines(audit((tmp_path / "b.cardlog").read_bytes()).game()) == ["2a"]
     with pytest.raises(InputError, match="only from a whole game"):
@@ -339,3 +339,45 @@ def test_no_export_holds_withdrawn_or_replaced_text(cli, tmp_path, how):
             ran = cli(f"export {how} --format {format} -o {format} --db games.db")
             assert ran.status == 0, ran.err
             assert b"SECRET" not in (tmp_path / format).read_bytes()
+
+
+@pytest.mark.parametrize(
+    "written",
+    [
+        "6a ({Weaker is} 1a 2b) 6b",
+        "{the deal} 6a ({Weaker is} {[%by south] or not} 1a {after it} 2b) 6b",
+        "6a 6b ({[%line idea]} {Or} 1b 3c ({Or} 2c)) 3c",
+    ],
+)
+def test_a_note_that_opens_a_variation_stays_there(audit, written):
+    game = audit(TOP + written).game()
+    assert not {"Weaker is", "Or"} & {note.text for note in game.lines()[0].comments}
+    assert body(export(audit(export(game)).game(), "text")) == body(export(game, "text"))
+    assert body(export(game, "text")) == written
+
+
+@pytest.mark.parametrize("stands_on", ["main", "idea", "main-2"])
+def test_every_line_keeps_its_name_wherever_you_stand(audit, library, stands_on):
+    game = library.new("freecell", 1)
+    game.move("1a", "2b")
+    for name, move in (("main-2", "3a"), ("idea", "4a")):
+        game.branch(name, at=0)
+        game.move(move)
+    game.switch(game.position(stands_on))
+    back = audit(export(game, "text")).game()
+    assert back.position().line == stands_on
+    assert {line.name: back.position(line.name).moves for line in back.lines()} == {
+        line.name: game.position(line.name).moves for line in game.lines()
+    }
+
+
+def test_a_games_only_line_keeps_its_name(audit):
+    game = audit(TOP + "{[%line idea]} 1a").game()
+    assert [line.name for line in game.lines()] == ["idea"]
+    assert body(export(game, "text")) == "{[%line idea]} 1a"
+
+
+def test_glyphs_by_number_and_a_closing_star(audit):
+    report = audit(TOP + "1. 6a $1 (1a $6) (2a$4) 2. 6b $3 $14 3. 1c $5 4. 2d $2 *\n")
+    assert body(export(report.game(), "text")) == "6a! (1a?!) (2a??) 6b!! 1c!? 2d?"
+    assert report.warnings == ("$14 on line 5 is none of our glyphs, and was skipped",)

@@ -24,7 +24,9 @@ MAX_NESTING = 100
 
 _GLYPHS = get_args(Glyph)
 # A bracket or a glyph. A word processor may have joined a glyph's two marks into one character.
-_SIGN = re.compile("[()]|[!?\u203c\u2047-\u2049]+")
+# PGN also has glyphs by number, and ends an unfinished game with a star.
+_SIGN = re.compile(r"[()]|[!?\u203c\u2047-\u2049]+|\$[0-9]{1,3}\b|(?<!\S)\*(?=\s*$)")
+_NUMBERED_GLYPHS = {"$1": "!", "$2": "?", "$3": "!!", "$4": "??", "$5": "!?", "$6": "?!"}
 # The end of a move's number, as in `12) 3a`, up to its bracket.
 _NUMBER = re.compile(r'(?<![^\s,;|"(}\u200b])([0-9]{1,7})[.)]{0,3}\Z')
 _COMMAND = re.compile(
@@ -129,7 +131,9 @@ class MoveText:
                 self._open_variation(place)
             elif sign[0] == ")":
                 self._close_variation(place)
-            else:
+            elif sign[0][0] == "$" and sign[0] not in _NUMBERED_GLYPHS:
+                self._warn(f"{sign[0]} on line {lineno} is none of our glyphs, and was skipped")
+            elif sign[0] != "*":
                 self._take_glyph(place, sign[0], self._open[-1].voice)
         self._take_words(lineno, text[start:end], start)
 
@@ -183,7 +187,7 @@ class MoveText:
             raise malformed("this variation has no moves", *variation.opened, hint)
 
     def _take_glyph(self, place: tuple[int, int], written: str, by: str | None) -> None:
-        glyph = normalize("NFKC", written)
+        glyph = _NUMBERED_GLYPHS.get(written) or normalize("NFKC", written)
         if glyph not in _GLYPHS:
             hint = f"The glyphs are {' '.join(_GLYPHS)}"
             raise malformed(f"cannot read {quote(written)} as a glyph", *place, hint)
@@ -242,12 +246,12 @@ class MoveText:
             self._say(place, Said(after, by, help="solver" if value else "hint"))
         elif word == "hints" and re.fullmatch("[0-9]{1,6}", value):
             variation.hints[by] = max(int(value), variation.hints.get(by, 0))
-        elif word == "line" and self._open[1:]:
+        elif word == "line":
             with at_line(place[0]):
                 check_name(value)
             variation.label, variation.owner = value, named
         else:
-            hint = "Write [%hint], [%hint solver] or [%hints 3]; or in a variation, [%line NAME]."
+            hint = "Write [%hint], [%hint solver], [%hints 3] or [%line NAME]."
             command = quote(f"[%{word} {value}".strip() + "]")
             raise malformed(f"the command {command} means nothing here", *place, hint)
 

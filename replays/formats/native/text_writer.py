@@ -7,9 +7,10 @@ from ....engine import Board, write_move
 from ....engine.board import apply_moves
 from ....engine.legality import is_won
 from ....events.lines import identities
-from ....events.names import is_automatic
+from ....events.names import MAIN, is_automatic
+from ....events.state import NoteState
 from ....events.tree import ROOT, Author
-from ...auditing.variations import SOLVER
+from ...auditing.variations import OPENS_VARIATION, SOLVER
 from ...games.game import Game, Position
 from ..boards.board import board_lines
 from ..headers import rule_headers, write_header, write_note
@@ -23,14 +24,13 @@ _DEEP = 20
 
 def write_line(position: Position) -> str:
     """The line up to this position, with its notes."""
-    return _Record(position, ()).text()
+    return _Record(position, whole=len(position.game.state.lines) == 1).text()
 
 
 def write_game(game: Game) -> str:
     """All of the current line, with the game's other lines as its variations."""
     here = game.position()
-    others = [name for name in game.state.trunk_first if name != here.line]
-    return _Record(here.seek(here.length), others).text()
+    return _Record(here.seek(here.length), whole=True).text()
 
 
 def line_contents(position: Position) -> Contents:
@@ -64,15 +64,21 @@ def _braces(by: str | None, voice: str | None, inside: str) -> str:
     return f"{{{inside}}}" if by == voice else f"{{{_credit(Author(by))} {inside}}}"
 
 
-class _Record:
-    """The record of a trunk that ends at a position, and of some other lines."""
+def _notes(notes: Iterable[NoteState], voice: str | None) -> Iterator[str]:
+    return (_braces(note.by, voice, write_note(note.text)[1:-1]) for note in notes)
 
-    def __init__(self, end: Position, others: Sequence[str]) -> None:
+
+class _Record:
+    """The record of a trunk that ends at a position, and if it is `whole`, of the other lines."""
+
+    def __init__(self, end: Position, whole: bool) -> None:
         state = self._state = end.game.state
         tree = self._tree = state.tree
         self._end, self._owner = end, _in_record(state.lines[end.line].owner)
         self._trunk, self._nesting = tree.path(end.node), 0
-        self._labels = identities(state) if others else {}
+        self._labels = {name: one.label for name, one in identities(state).items()} if whole else {}
+        self._trunks_label = self._labels.get(end.line, MAIN)
+        others = [name for name in state.trunk_first if name != end.line] if whole else []
         self._ending_at = defaultdict[int, list[str]](list)
         # Each move that is written, with the author that its first line shows.
         shown = {node: tree.play(node, self._owner)[0] for node in self._trunk}
@@ -122,8 +128,10 @@ class _Record:
 
     def _trunks_words(self, solver_from: int | None) -> Iterator[str]:
         player, board = self._owner.name, self._state.start.board
+        if self._trunks_label != MAIN:
+            yield f"{{{_command('line', self._trunks_label)}}}"
         yield from self._hints_elsewhere()
-        yield from self._remarks(ROOT, player)
+        yield from _notes(self._state.notes_by_node.get(ROOT, ()), player)
         yield from self._ends_inside(ROOT, board, player)
         if not self._trunk:
             for child in self._children[ROOT]:
@@ -162,9 +170,14 @@ class _Record:
             if repeats and not index:
                 yield write_move(board, move)
             else:
+                notes = self._state.notes_by_node.get(node, ())
+                opens = not (index or is_trunk)
+                in_front = [note for note in notes if opens and note.id.endswith(OPENS_VARIATION)]
+                yield from _notes(in_front, voice)
                 yield write_move(board, move) + (self._state.glyph_by(node, voice)[1] or "")
                 yield from self._remarks(node, voice)
-                if self._labels:
+                yield from _notes((note for note in notes if note not in in_front), voice)
+                if self._ending_at:
                     rivals = self._children[self._tree.parent(node)] if index or is_trunk else ()
                     for rival in rivals:
                         yield from self._variation(rival, board, voice) if rival != node else ()
@@ -183,8 +196,6 @@ class _Record:
                 yield _braces(
                     author.name, voice, _command("hint", None if help == "hint" else help)
                 )
-        for note in state.notes_by_node.get(node, ()):
-            yield _braces(note.by, voice, write_note(note.text)[1:-1])
 
     def _variation(
         self, first: int, board: Board, voice: str | None, repeats: bool = False
@@ -205,13 +216,13 @@ class _Record:
     def _bracketed(
         self, name: str, nodes: Sequence[int], board: Board, voice: str | None, repeats: bool
     ) -> Iterator[str]:
-        line, label = self._state.lines[name], self._labels[name].label
+        line, label = self._state.lines[name], self._labels[name]
         owner = _in_record(line.owner)
         self._nesting += 1
         yield "("
         if not nodes or owner != self._authors[nodes[-1]][0]:
             yield f"{{{_credit(owner)} {_command('line', label)}}}"
-        elif not is_automatic(label):
+        elif not is_automatic(label) or label == MAIN != self._trunks_label:
             yield f"{{{_command('line', label)}}}"
         # A reader gives a win in a variation to nobody, unless it is told whose it is.
         must_sign = voice is not None and is_won(self._tree.board(line.tip))
