@@ -24,7 +24,7 @@ from hypothesis import strategies as st
 from cardlog.engine import VARIANTS, RefusedError
 from cardlog.replays import ReadOptions, audit, read_game
 from cardlog.replays.formats import formats
-from cardlog.replays.formats.solvers.readings import CONVENTIONS
+from cardlog.replays.formats.readings import CONVENTIONS
 from cardlog.replays.sharing.exports import export
 
 PATIENCE = 20

@@ -14,7 +14,7 @@ from cardlog.engine import Move, deal, decide, play
 from cardlog.engine.notation import ByCard, ByPlace
 from cardlog.engine.solver import Budget, search
 from cardlog.replays import audit, export
-from cardlog.replays.formats.solvers.readings import EAGER, EVERY_MOVE, HORNE, Convention
+from cardlog.replays.formats.readings import EAGER, EVERY_MOVE, HORNE, Convention
 
 # Solving is slow, and an audit keeps nothing from one game for the next.
 DIFFERENT = 100

@@ -19,8 +19,8 @@ from .written import WrittenGame
 SPELT_KEYS = ("variant", "deal", "cells", "player", "date", "result")
 RULE_KEYS = ("variant", "cells", "rules")
 
-# Three letters at least, so that a move by card such as `KS:empty` is not one.
-_HEADER = re.compile(r"\s*([A-Za-z][A-Za-z -]{1,28}[A-Za-z])\s*[:\uff1a](.*)", re.S)
+# Three letters at least, so that a move by card such as `KS:empty` is not one. Nor is a link.
+_HEADER = re.compile(r"\s*([A-Za-z][A-Za-z -]{1,28}[A-Za-z])\s*[:\uff1a](?!//)(.*)", re.S)
 _MOVE_BY_CARD = re.compile(r"(?:^|\s)[atjqk][cdhs]$", re.I)
 _RULES = ("rules", "rule", "house rules", "house-rules", "house rule")
 _HOUSE_RULE = re.compile(r"\s*[A-Za-z][\w -]{0,30}=")

@@ -19,9 +19,9 @@ _MOVE = re.compile(r'[0-9]+[.)]+|([^\s,;|"\u200b]+)')
 _NOT_ONLY_SPACES = re.compile(r'[.),;|"\u200b]')
 # What forums and editors put around a record: fences, code tags and ruled lines.
 DECORATION = re.compile(r"\s*(?:```\w*|\[/?code\]|[-=_~*]{3,}|[,;]+)\s*$", re.I)
-# `#617`, above the moves of standard notation or above a board.
+# `#617`, above the moves of standard notation or above a board. FreeCell Pro may write `F#617`.
 DEAL_TITLE = re.compile(
-    r"\s*(?:(?:freecell|game|deal)\s*){0,2}#\s?([0-9]+(?:,[0-9]{3})*)(?!\w)", re.I
+    r"\s*(?:(?:freecell|game|deal)\s*){0,2}f?#\s?([0-9]+(?:,[0-9]{3})*)(?!\w)", re.I
 )
 _LONGEST_MOVE = 30
 # A move with a glyph or a bracket on it. Without a digit it might be a word, as `Ed!` is.

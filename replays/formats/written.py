@@ -82,6 +82,8 @@ class Reading:
     seeks_a_win: bool = False
     # Whether the reading is too unlikely to be believed unless it wins.
     must_win: bool = False
+    # Whether it is so likely that, if it is legal, no later reading is tried.
+    suffices: bool = False
     # The name by which a user asks for it, and the format that it shows the record to be in.
     name: str | None = None
     format: str | None = None

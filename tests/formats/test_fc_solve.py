@@ -4,8 +4,8 @@ from functools import cache
 import pytest
 
 from cardlog.engine import deal, play
+from cardlog.replays.formats import readings
 from cardlog.replays.formats.boards.board import board_lines
-from cardlog.replays.formats.solvers import readings
 from support import win
 
 FLAGS = {

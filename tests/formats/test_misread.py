@@ -12,7 +12,6 @@ from cardlog.engine import Card, Suit, deal, decide, expand, play
 from cardlog.replays import read_game
 from cardlog.replays.auditing.report import recorded_line
 from cardlog.replays.formats.boards.board import board_lines
-from cardlog.replays.formats.words import as_move
 from support import TESTS, WINS, win
 
 CASES = TESTS / "cases" / "misread"
@@ -135,9 +134,6 @@ def test_wins_of_single_cards_and_one_wrong_move_in_them(audit, row, way):
     number = row["deal"]
     words = [move.source + move.target for move in single_moves(number, row["moves"])]
     report = audit(WAYS[way](number, words), deal=number)
-    if way == "deal first" and not as_move(str(number)):
-        assert (report.verdict, report.fault.move) == ("unreadable", 1)
-        return
     assert (report.fault, report.status, report.moves) == (None, "won", len(words))
     words[50] = "33"
     report = audit(WAYS[way](number, words), deal=number)

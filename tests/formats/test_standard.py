@@ -5,8 +5,8 @@ import pytest
 from cardlog.engine import RefusedError, deal, decide
 from cardlog.engine.notation import parse_move
 from cardlog.replays.formats.boards.board import board_lines
+from cardlog.replays.formats.readings import CONVENTIONS
 from cardlog.replays.formats.solvers import standard
-from cardlog.replays.formats.solvers.readings import CONVENTIONS
 from support import WINS, layout
 
 FREECELL_WINS = [row for row in WINS if row["variant"] == "freecell"]

@@ -96,6 +96,7 @@ def parse_board(
         raise RecordError(Fault(Check.MALFORMED, "there are no cards here to make a board of"))
     layout = WrittenBoard(rows[first][0], assumed=skip_title(rows[:first]) + assumed)
     body = [row for row in rows[first:] if PILE.match(row[1]) or not take_labelled(layout, row)]
+    body = [row for row in body if not _numbers_the_columns(row[1])]
     filled = [row for row in body if WORD.search(row[1])]
     colons = any(PILE.match(text) for _, text in filled)
     bare = not colons and not layout.labelled
@@ -188,6 +189,12 @@ def _without_numbers(rows: Sequence[FileLine]) -> list[FileLine]:
         (lineno, ":".rjust(match.end()) + text[match.end() :] if match else text)
         for (lineno, text), match in zip(rows, found, strict=True)
     ]
+
+
+def _numbers_the_columns(text: str) -> bool:
+    words = WORD.findall(text)
+    runs = ([str(number) for number in range(first, first + len(words))] for first in (0, 1))
+    return len(words) > 3 and (words in runs or "".join(words) == "1234567890")
 
 
 def _without_cursor(rows: Sequence[FileLine]) -> Sequence[FileLine]:

@@ -16,6 +16,8 @@ _LETTERS = {letter: letter for letter in "ATJQK"}
 _FROM_ONE = {str(number): rank for number, rank in enumerate(RANKS, 1)}
 _FROM_ZERO = {str(number): rank for number, rank in enumerate(RANKS)}
 _USUAL = _LETTERS | {str(number): RANKS[number - 1] for number in range(2, 11)}
+# Unicode's playing cards, which have a knight between the jack and the queen.
+_PICTURED = re.compile("[\U0001f0a1-\U0001f0de]")
 _GAP = re.compile(r"[-*_.\u2010-\u2014]{1,3}|\[\]")
 
 
@@ -106,8 +108,25 @@ def _cards_in(text: str) -> list[str]:
     return cards if 2 * len(cards) > len(words) else []
 
 
+def with_letters(rows: Sequence[FileLine]) -> Sequence[FileLine]:
+    """Unicode's playing cards as letters. fc-solve's web page takes the knight for the queen."""
+    found = {
+        ord(card) for _, text in rows if not text.isascii() for card in _PICTURED.findall(text)
+    }
+    # Any unfinished board shows a king, and only Unicode's own is the 14th of its suit.
+    ranks = "?A23456789TJ?QK?" if any(code % 16 == 14 for code in found) else "?A23456789TJQK??"
+    letters = {code: ranks[code % 16] + "SHDC"[code // 16 % 16 - 10] for code in found}
+    return [(lineno, text.translate(letters)) for lineno, text in rows] if found else rows
+
+
+def shows_cards(text: str) -> bool:
+    """Whether a line is mostly cards, in any program's spelling."""
+    return bool(_cards_in(text[:500]))
+
+
 def respelt(rows: Sequence[FileLine]) -> tuple[Sequence[FileLine], list[str]]:
     """A board's lines with our spelling in the same columns, and what was assumed."""
+    rows = with_letters(rows)
     spelling = spellings_of(word for _, text in rows for word in _cards_in(text))[0]
     if not spelling.meaning:
         return rows, []

@@ -34,8 +34,8 @@ _PLAIN_MOVE = re.compile(
     re.ASCII,
 )
 _REENCODED = (
-    "If it was saved with PowerShell's `>`, that re-encoded it. Export it again, naming the file"
-    " to write instead of redirecting the output."
+    "If an editor or PowerShell's `>` saved it, that may have re-encoded it. Export it again,"
+    " naming the file to write instead of redirecting the output."
 )
 
 

@@ -2,14 +2,19 @@
 
 import re
 from collections.abc import Sequence
+from contextlib import suppress
 from difflib import get_close_matches
 from itertools import dropwhile, takewhile
 
+import attrs
+
 from ....engine.wording import near_miss, quote
 from ....events.limits import check_text
+from ...auditing.report import RecordError
 from ...read_options import ReadOptions
 from ..boards.board import labelled_board, parse_board
-from ..boards.cards import holds_a_deck, respelt
+from ..boards.by_row import is_whole
+from ..boards.cards import holds_a_deck, shows_cards
 from ..format import MAX_TEXT_BYTES, FileLine, Format, at_line, malformed
 from ..headers import (
     RULE_KEYS,
@@ -22,11 +27,13 @@ from ..headers import (
     split_at_headers,
     take_header,
 )
-from ..remarks import greeting_length
+from ..readings import CONVENTIONS, standard_readings
+from ..remarks import greeting_length, is_remark
 from ..words import (
     DEAL_TITLE,
     PILE,
-    holds_cards,
+    WORD,
+    deal_in_title,
     holds_moves,
     is_board_line,
     may_be_card,
@@ -34,11 +41,14 @@ from ..words import (
     surely_cards,
 )
 from ..writing import Writer, with_blank_line
-from ..written import WrittenBoard, WrittenGame
+from ..written import Reading, WrittenGame
 from .text_moves import MoveText
 from .text_writer import line_caveats, line_contents, write_game, write_line
 
 _MOST_WARNINGS = 10
+_MOST_BOARD_LINES = 200
+# Fewer moves than this may win by luck, with automatic ones put in.
+_LONG_GAME = 20
 _BROKEN_HEADER = re.compile(r"\W*(variant|cells|result)\b", re.I)
 
 
@@ -87,8 +97,9 @@ def _refuse_misspelt(lineno: int, key: str) -> None:
 
 
 def _title_length(rows: Sequence[FileLine]) -> int:
+    bare = _start_of_bare_board([text for _, text in rows[:_MOST_BOARD_LINES]])
     for length, (_, text) in enumerate(rows):
-        if known_key(text) or is_board_line(text):
+        if known_key(text) or is_board_line(text) or length == bare:
             return length
         if "{" in text and ends_in_note(text):
             break
@@ -111,51 +122,66 @@ def _check_title(rows: Sequence[FileLine]) -> list[str]:
     return skip_title(rows)
 
 
-def _bare_board(rows: Sequence[FileLine], game: WrittenGame, options: ReadOptions) -> WrittenBoard:
-    """A board without its colons, which is clear only if no moves follow: `2C 4H` is both."""
-    body = [row for row in rows if not header(row[1])]
-    for lineno, text in respelt(body)[0]:
-        if holds_moves(text) and not holds_cards(text):
-            hint = "In a text record, start each pile of a board with a colon."
-            raise malformed("moves follow a board that is not marked as one", lineno, hint=hint)
-    return parse_board(body, game.expected_variant(options))
+def _start_of_bare_board(lines: Sequence[str]) -> int | None:
+    """The first line of a board without colons, if no move or note stands above it."""
+    top = list(takewhile(lambda text: "{" not in text, lines))
+    unlabelled = ((n, text) for n, text in enumerate(top) if not is_board_line(text))
+    found = ((n, text) for n, text in unlabelled if shows_cards(text) or holds_moves(text))
+    first, text = next(found, (0, ""))
+    is_board = surely_cards(text) or (shows_cards(text) and holds_a_deck(top[first:]))
+    return first if is_board and not any(map(PILE.match, top)) else None
+
+
+def _may_be_moves(text: str) -> bool:
+    """`2C 4H` is both cards and moves. In capitals it is taken for cards."""
+    cards = surely_cards(text) or (text.isupper() and all(map(may_be_card, WORD.findall(text))))
+    return "{" in text or (holds_moves(text) and not cards and not is_board_line(text))
+
+
+def _end_of_bare_board(rows: Sequence[FileLine], first: int) -> int:
+    """The moves begin where the deck is whole; or failing that, where the cards surely end."""
+    top = rows[:_MOST_BOARD_LINES]
+    ends = [n for n, (_, text) in enumerate(top) if n > first and _may_be_moves(text)]
+    for end in ends:
+        with suppress(RecordError):
+            if is_whole(parse_board([row for row in top[:end] if not _is_prose(row[1])], None)):
+                return end
+    return next((end for end in ends if not shows_cards(top[end][1])), len(rows))
+
+
+def _is_prose(text: str) -> bool:
+    return bool(header(text)) or is_remark(text)
 
 
 def _take_apart(rows: Sequence[FileLine], options: ReadOptions, commands: bool) -> _Record:
     record, first = _Record(commands), _title_length(rows)
+    game, moves = record.game, record.moves
+    game.assumed, game.claimed_deal = _check_title(rows[:first]), deal_in_title(rows[:first])
+    rows = rows[first:]
+    bare = _start_of_bare_board([text for _, text in rows[:_MOST_BOARD_LINES]])
+    last = 0 if bare is None else rows[_end_of_bare_board(rows, bare) - 1][0]
     board: list[FileLine] = []
-    record.game.assumed = _check_title(rows[:first])
-    rest, moves = iter(rows[first:]), record.moves
+    prose: list[int] = []
+    rest = iter(rows)
     for row in rest:
         lineno, text = row
         found = header(text)
-        if found and (not moves.begun or found[0] == "result"):
+        if board and not moves.begun and not (found and found[1].strip()) and is_remark(text):
+            prose.append(lineno)
+        elif found and (not moves.begun or found[0] == "result"):
             record.take_header(lineno, *found)
         elif moves.begun:
             moves.take(row, rest)
-        elif not text.strip():
-            continue
-        elif is_board_line(text):
+        elif is_board_line(text) or (lineno <= last and (board or text.strip())):
             board.append(row)
-        elif _is_bare_board(text, rows) and not any(PILE.match(text) for _, text in board):
-            for lineno, text in rest:
-                if found := header(text):
-                    record.take_header(lineno, *found)
-            record.game.layout = _bare_board(rows[first:], record.game, options)
-            return record
-        else:
+        elif text.strip():
             moves.take(row, rest)
-    record.game.layout = labelled_board(board) if board else None
+    if board:
+        variant = game.expected_variant(options)
+        game.layout = labelled_board(board) if bare is None else parse_board(board, variant)
+    if prose:
+        game.assumed.append(f"the words below the board, from line {prose[0]}, are a remark")
     return record
-
-
-def _is_bare_board(text: str, rows: Sequence[FileLine]) -> bool:
-    if surely_cards(text.partition("{")[0]):
-        return True
-    # With the suit first, a line of cards may be nothing but moves: C8 H5 D4.
-    if not may_be_card(text.split(None, 1)[0]) or text.lstrip()[0].isdigit():
-        return False
-    return holds_a_deck(list(takewhile(lambda text: "{" not in text, (t for _, t in rows[:50]))))
 
 
 def parse_text(
@@ -165,6 +191,22 @@ def parse_text(
     record = _take_apart(rows, options, commands)
     record.moves.finish()
     return record.game
+
+
+def _parse(rows: Sequence[FileLine], options: ReadOptions) -> WrittenGame:
+    """If the moves are not legal as they stand, they may be in standard notation."""
+    game = parse_text(rows, options)
+    as_written = Reading(suffices=True)
+    if game.variant is None and game.deal is None:
+        chosen = standard_readings(options.reading)
+        game.readings = chosen if options.reading else [as_written, *chosen]
+    elif len(game.moves) >= _LONG_GAME:
+        # Under these headers every move is to be written, so only a win shows that some were not.
+        short = (
+            one for one in standard_readings(None) if CONVENTIONS[one.name or ""].goes_unwritten
+        )
+        game.readings = [as_written, *(attrs.evolve(one, must_win=True) for one in short)]
+    return game
 
 
 def _is_lone_board(first_lines: Sequence[str]) -> bool:
@@ -181,6 +223,9 @@ def _recognises(first_lines: Sequence[str]) -> bool:
     if keys - {"player", "date"}:
         return True
     last_pile = max((n for n, text in enumerate(first_lines) if PILE.match(text)), default=None)
+    if (bare := _start_of_bare_board(first_lines)) is not None:
+        below = first_lines[bare:]
+        return _end_of_bare_board(list(enumerate(below)), 0) < len(below)
     if last_pile is None:
         return bool(keys) and not any(
             surely_cards(text) or DEAL_TITLE.match(text) for text in first_lines
@@ -194,7 +239,7 @@ _TEXT: Format = Format(
     order=40,
     recognises=_recognises,
     split=split_at_headers,
-    parse=parse_text,
+    parse=_parse,
     has_glyphs=True,
     writer=Writer(
         write=write_line,

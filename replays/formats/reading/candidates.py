@@ -1,8 +1,10 @@
 """The one place that tries what a record may mean: each spelling, start and reading."""
 
 import re
-from collections.abc import Hashable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Hashable, Iterable, Iterator, Sequence
 from contextlib import suppress
+from functools import partial
+from itertools import chain
 from typing import Any
 
 import attrs
@@ -60,10 +62,10 @@ def try_candidates(game: WrittenGame, options: ReadOptions) -> list[Attempt]:
     starts = possible_starts(game, options)
     attempts = _each_reading(game, next(starts))
     faults = [attempt.fault for attempt in attempts]
-    settled = any(not fault or fault.rule is Check.UNDECIDED for fault in faults)
-    if settled or not any(attempt.illegal for attempt in attempts):
+    if any(not fault or fault.rule is Check.UNDECIDED for fault in faults):
         return attempts
-    attempts += _each_start(game, starts)
+    if any(attempt.illegal for attempt in attempts):
+        attempts += _each_start(game, starts)
     for respelt in _respellings(game, attempts[0].start.event.deal):
         with suppress(RecordError):
             attempts += _each_start(respelt, possible_starts(respelt, options))
@@ -97,10 +99,11 @@ def _each_reading(game: WrittenGame, start: PossibleStart) -> list[Attempt]:
     attempts = []
     for reading in game.readings:
         attempt = _attempt(game, start, reading)
-        if attempt.won or not reading.must_win:
-            attempts.append(attempt)
         # Accept one move left over: people often write a last move that their program made itself.
-        if attempt.won and attempt.spare <= 1 and not game.if_several_fit:
+        wins = attempt.won and attempt.spare <= 1
+        if wins or not reading.must_win:
+            attempts.append(attempt)
+        if (wins and not game.if_several_fit) or (reading.suffices and not attempt.fault):
             break
     return attempts
 
@@ -108,19 +111,36 @@ def _each_reading(game: WrittenGame, start: PossibleStart) -> list[Attempt]:
 def _respellings(game: WrittenGame, deal: int | None) -> Iterator[WrittenGame]:
     """The game as it would be if its words are in a notation that only looks like ours."""
     words = game.moves
-    if game.own_notation or game.variations:
+    if game.own_notation or not words or not all(isinstance(word, str) for word in words):
         return
-    if not words or not all(isinstance(word, str) for word in words):
-        return
+    every_word = chain(words, *(variation.words for variation in game.variations))
+    if any(_ten_for_zero(word) != word for word in every_word):
+        yield _respelt(game, _ten_for_zero, "0 is pile 10")
     moves = places_moved(game)
     sources, targets = {move.source for move in moves}, {move.target for move in moves}
     # Cards go to f, but none goes home, leaves f or uses the cell before it.
     if "f" in targets and "f" not in sources and targets.isdisjoint((HOME, "e")):
-        home = [re.sub(r"(?<=.)[fF]$", HOME, word) for word in words]
-        yield attrs.evolve(game, moves=home, assumed=[*game.assumed, "f is a foundation"])
-    if words[0] == str(deal) and not (game.notes or game.glyphs):
+        yield _respelt(game, partial(re.sub, r"(?<=.)[fF]$", HOME), "f is a foundation")
+    if words[0] == str(deal) and not (game.notes or game.glyphs or game.variations):
         for skipped in (1, 2) if words[1:] and words[1].isdigit() else (1,):
             yield _without_first(game, skipped)
+
+
+def _ten_for_zero(word: str) -> str:
+    """0 is the key for pile 10 in cardlog's own player."""
+    move = re.fullmatch(r"(\w)-?(\w)(v\w+)?", word) if "0" in word else None
+    if not move or "0" not in move.group(1, 2):
+        return word
+    return f"{move[1]}-{move[2]}".replace("0", "10") + (move[3] or "")
+
+
+def _respelt(game: WrittenGame, ours: Callable[[str], str], meaning: str) -> WrittenGame:
+    return attrs.evolve(
+        game,
+        moves=[*map(ours, game.moves)],
+        variations=[attrs.evolve(one, words=[*map(ours, one.words)]) for one in game.variations],
+        assumed=[*game.assumed, meaning],
+    )
 
 
 def _without_first(game: WrittenGame, count: int) -> WrittenGame:

@@ -1,9 +1,9 @@
-"""From a file's bytes to numbered lines, a piece at a time. Anything but text is refused."""
+"""From a file's bytes to numbered lines. A log is streamed, and any other text is read whole."""
 
-import codecs
 import io
 import re
-from collections.abc import Iterator
+from codecs import BOM_UTF8
+from collections.abc import Iterable, Iterator
 from contextlib import suppress
 from functools import partial
 from itertools import chain
@@ -13,13 +13,17 @@ from ....engine import Remedy
 from ....events.limits import MAX_LINE
 from ...auditing.report import RecordError
 from ...games.findings import Check, Fault
-from ..format import MAX_GAME_LINES, MAX_TEXT_BYTES, FileLine, too_large, unsupported
+from ..format import MAX_GAME_LINES, FileLine, too_large, unsupported
 
+# Room for 15,000 solutions with a board after every move, or a million typed games.
+MAX_FILE_BYTES = 500_000_000
 _FIRST_BYTES = 8192
-_CHUNK = 1 << 16
+_CHUNK = 1 << 18
 # The application id of exported tables, which tells them from a database of games.
 TABLES_ID = b"CLTB"
 
+# A log, or a page that carries one.
+_LOG = re.compile(rb'\W{0,20}(?:cardlog"|doctype html)', re.I)
 _TABLES = (
     # A spreadsheet may save it again with a byte order mark, quotes or another separator.
     (rb"\W{0,4}game\W+name\W+variant\W+deal\W+cells\W+line\W+at\W", "a CSV table of moves"),
@@ -43,50 +47,67 @@ _MAGIC = (
 _CONTROL = re.compile("[\x00-\x08\x0e-\x19\x1c-\x1f]")
 
 
+def decode(data: bytes) -> tuple[str, str | None]:
+    """The text, and the name of its encoding if that could only be guessed."""
+    if data.isascii():
+        return data.decode(), None
+    from ftfy import guess_bytes  # slow to import
+
+    try:
+        text, encoding = guess_bytes(data)
+    except UnicodeDecodeError:  # UTF-16 that is cut off or damaged
+        return data.decode("utf-16", "replace"), None
+    return text, {"sloppy-windows-1252": "Windows-1252", "macroman": "Mac Roman"}.get(encoding)
+
+
+def as_declared(data: bytes, charset: str | None) -> bytes:
+    """As UTF-8, if a mail's `charset` can be true. Mailers put theirs on UTF-8 attachments too."""
+    if charset and (data.isascii() or decode(data)[1]):
+        with suppress(LookupError, ValueError):
+            return data.decode(charset).encode()
+    return data
+
+
 class RawFile:
     """A stream that is read once, as a pipe must be, after a look at its `first_bytes`."""
 
     def __init__(self, stream: IO[bytes]) -> None:
         self._stream = stream
         self.first_bytes = stream.read(_FIRST_BYTES)
-        self.is_utf16 = self.first_bytes.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE))
 
     @property
     def first_text(self) -> str:
-        return self.first_bytes.decode("utf-16" if self.is_utf16 else "utf-8-sig", "replace")
-
-    def whole(self, limit: int, what: str) -> bytes:
-        data = self.first_bytes + self._stream.read(limit)
-        if len(data) > limit:
-            raise too_large(f"{what} takes at most {limit:,} bytes")
-        return data
+        """It may end inside a character, so only its ASCII can be relied on."""
+        return decode(self.first_bytes.removeprefix(BOM_UTF8))[0]
 
     def chunks(self) -> Iterator[bytes]:
-        """The bytes, in an encoding whose line endings are ASCII's."""
-        read = partial(getattr(self._stream, "read1", self._stream.read), _CHUNK)
-        chunks = chain([self.first_bytes], iter(read, b""))
-        if self.is_utf16:
-            return map(str.encode, codecs.iterdecode(chunks, "utf-16", "replace"))
-        return chunks
+        return chain([self.first_bytes], iter(partial(self._stream.read, _CHUNK), b""))
+
+    def whole(self, limit: int, what: str) -> bytes:
+        held = io.BytesIO()
+        for chunk in self.chunks():
+            held.write(chunk)
+            if held.tell() > limit:
+                raise too_large(f"{what} takes at most {limit:,} bytes")
+        return held.getvalue()
 
 
 class Excess(str):
-    """Stands in for input beyond a limit, which is never held whole. `limit` says which."""
+    """Stands in for a line that is too long, which is never held whole."""
 
     limit = f"a line holds at most {MAX_LINE:,} bytes"
 
 
-class _BlankExcess(Excess):
-    limit = f"at most {MAX_GAME_LINES:,} blank lines may follow each other"
-
-
-def numbered_lines(file: RawFile) -> Iterator[FileLine]:
-    """Raises `RecordError` if the file is not text."""
+def numbered_lines(file: RawFile) -> tuple[Iterator[FileLine], str | None]:
+    """The lines, and any encoding that was guessed. Raises `RecordError` if it is not text."""
     _refuse_binary(file)
-    # Latin-1 keeps a character for each byte, until the line is whole and can be decoded.
-    newlines = io.IncrementalNewlineDecoder(codecs.getincrementaldecoder("latin-1")(), True)
-    chunks = (newlines.decode(chunk, final=not chunk) for chunk in chain(file.chunks(), [b""]))
-    return _lines(_without_long_gaps(chunks))
+    if _LOG.match(file.first_bytes):
+        return _lines(file.chunks()), None
+    data, guessed = file.whole(MAX_FILE_BYTES, "a file that is not a log"), None
+    if not data.isascii():
+        text, guessed = decode(data)
+        data = text.encode(errors="replace")
+    return _lines(RawFile(io.BytesIO(data)).chunks()), guessed
 
 
 def _refuse_binary(file: RawFile) -> None:
@@ -104,52 +125,22 @@ def _refuse_binary(file: RawFile) -> None:
         raise unsupported("a binary file, or text in UTF-32 or in UTF-16 with no byte order mark")
 
 
-def _without_long_gaps(chunks: Iterator[str]) -> Iterator[str | int]:
-    """The text, with a count in place of more blank lines than any game may have."""
-    gap: list[str] = []
-    lines = size = 0
+def _lines(chunks: Iterable[bytes]) -> Iterator[FileLine]:
+    """The lines of UTF-8. Blank ones beyond the most that a game may have are only counted."""
+    number, unended, blanks = 0, b"", 0
     for chunk in chunks:
-        if chunk.isspace() or not chunk:
-            lines, size = lines + chunk.count("\n"), size + len(chunk)
-            if size <= MAX_TEXT_BYTES:
-                gap.append(chunk)
-            continue
-        yield from (lines,) if lines > MAX_GAME_LINES or size > MAX_TEXT_BYTES else gap
-        yield chunk
-        gap, lines, size = [], 0, 0
-    yield from (lines,) if lines > MAX_GAME_LINES or size > MAX_TEXT_BYTES else gap
-
-
-def _lines(chunks: Iterator[str | int]) -> Iterator[FileLine]:
-    number, unended, skipping = 0, "", False
-    for chunk in chunks:
-        if isinstance(chunk, int):
-            yield number + 1, _BlankExcess() if chunk else Excess()
-            number, unended, skipping = number + chunk, "", False
-            continue
-        *ended, unended = (unended + chunk).split("\n")
-        if skipping and ended:
-            number, ended, skipping = number + 1, ended[1:], False
-        for text in ended:
-            number += 1
-            plain = text.isascii() and len(text) <= MAX_LINE and "\x1a" not in text
-            yield number, text if plain else _decoded(text)
-        if len(unended) > MAX_LINE and not skipping:
-            yield number + 1, Excess()
-            skipping = True
-        if skipping:
-            unended = ""
+        # Of a line that is too long, only its ending matters.
+        kept = unended[: MAX_LINE + 1] + unended[MAX_LINE + 1 :][-2:]
+        *ended, unended = (joined := kept + chunk).splitlines(keepends=True) or [b""]
+        blanks = blanks if joined.isspace() else -len(ended)
+        if blanks <= MAX_GAME_LINES:
+            yield from enumerate(map(_text, ended), number + 1)
+        number, blanks = number + len(ended), blanks + len(ended)
     if unended:
-        yield number + 1, _decoded(unended)
+        yield number + 1, _text(unended)
 
 
-def _decoded(text: str) -> str:
-    from ftfy import guess_bytes  # slow to import, and ASCII never needs it
-
-    if len(text) > MAX_LINE:
-        return Excess()
-    # Only a line of UTF-16, in a file that is otherwise not, fails. Its format will refuse it.
-    with suppress(UnicodeDecodeError):
-        text = guess_bytes(text.encode("latin-1"))[0]
+def _text(line: bytes) -> str:
     # Joining files leaves a byte order mark at the start of each, and DOS marks a file's end.
-    return text.lstrip("\ufeff").removesuffix("\x1a")
+    line = line.rstrip(b"\r\n\x1a")
+    return Excess() if len(line) > MAX_LINE else line.decode(errors="replace").lstrip("\ufeff")

@@ -1,9 +1,9 @@
 """A saved mail (`.eml`) or a mailbox as the files in it: each text, and each attachment."""
 
-import codecs
 import re
+from codecs import BOM_UTF8
 from collections.abc import Callable, Iterable, Iterator
-from contextlib import closing, suppress
+from contextlib import closing
 from functools import cache
 from itertools import takewhile
 from pathlib import Path
@@ -14,7 +14,7 @@ import attrs
 from ....engine.wording import quote
 from ..format import malformed, too_large
 from ..headers import known_key
-from .decoding import RawFile
+from .decoding import RawFile, as_declared, decode
 
 if TYPE_CHECKING:
     from email.message import EmailMessage, MIMEPart
@@ -32,7 +32,10 @@ _HEADER = re.compile(r"\*?([A-Za-z][\w-]*):")
 _TECHNICAL = {"mime-version", "content-type", "content-transfer-encoding", "message-id"}
 _TECHNICAL |= {"received", "return-path", "delivered-to"}
 _HIDDEN = re.compile(r"<(head|style|script)\b.*?(?:</\1>|\Z)", re.I | re.S)
-_TAG = re.compile(r"<(/?\w*+)[^<>]*+>")
+_TAG = re.compile(r"</?(\w*+)[^<>]*+>")
+# A vertical tab stands for a block's edge: however many meet, they make one line break.
+_BLOCKS = "div p pre blockquote table tr ul ol li hr h1 h2 h3 h4 h5 h6"
+_SHOWN_AS = {"br": "\n", "td": " ", "th": " "} | dict.fromkeys(_BLOCKS.split(), "\v")
 
 
 @attrs.frozen
@@ -59,8 +62,9 @@ def is_mail(file: RawFile) -> bool:
 def parts_of(file: RawFile) -> list[MailPart]:
     """The parts of a mail, or of a mailbox's mails, in order."""
     data = file.whole(MAX_MAIL_BYTES, "a mail")
-    data = data.decode("utf-16", "replace").encode() if file.is_utf16 else data
-    data = data.removeprefix(codecs.BOM_UTF8).lstrip()
+    # Each part has an encoding of its own, unless an editor has saved the whole mail as UTF-16.
+    data = decode(data)[0].encode() if b"\0" in data[:10] else data
+    data = data.removeprefix(BOM_UTF8).lstrip()
     data = data if b"\n" in data else data.replace(b"\r", b"\n")
     if data.count(b"\n") > MAX_MAIL_LINES:
         raise too_large(f"a mail has at most {MAX_MAIL_LINES:,} lines")
@@ -146,12 +150,12 @@ def _parts(message: "MIMEPart") -> Iterator[MailPart]:
         return
     name, data = message.get_filename(), message.get_payload(decode=True)
     assert isinstance(data, bytes)
+    if message.get_content_maintype() == "text":
+        # If the charset is missing or untrue, the bytes are decoded later, as any file's are.
+        data = as_declared(data, message.get_content_charset())
     if name or message.is_attachment() or message.get_content_maintype() != "text":
         yield MailPart(f"the attachment {quote(name)}" if name else "an attachment", data, True)
         return
-    # If the charset is missing or untrue, the bytes are decoded later, as any file's are.
-    with suppress(LookupError, ValueError):
-        data = data.decode(message.get_content_charset("utf-8")).encode()
     text = data.decode(errors="surrogateescape").replace("\r\n", "\n")
     if message.get_content_subtype() == "html":
         text = _as_shown(text)
@@ -181,7 +185,8 @@ def _as_shown(markup: str) -> str:
     from html import unescape
 
     def shown(tag: re.Match[str]) -> str:
-        return "\n" if tag[1].lower() in ("br", "/p", "/div", "/tr", "/li", "/pre") else ""
+        return _SHOWN_AS.get(tag[1].lower(), "")
 
     markup = _HIDDEN.sub("", markup)
-    return unescape(_TAG.sub(shown, markup if "<pre" in markup else markup.replace("\n", " ")))
+    text = _TAG.sub(shown, markup if "<pre" in markup else markup.replace("\n", " "))
+    return unescape(re.sub(r"\n?\v[\v ]*", "\n", text))

@@ -35,6 +35,7 @@ from ...games.game import Game
 from ...read_options import GivenStart, ReadOptions
 from .. import formats
 from ..format import SUPPORTED, Format
+from ..headers import known_key
 from ..written import WrittenGame
 from .candidates import try_candidates
 from .decoding import RawFile, numbered_lines
@@ -47,7 +48,7 @@ File = str | Path | IO[bytes]
 
 
 def find_records(path: File, options: ReadOptions) -> Generator[Record, None, None]:
-    """Each game in a file (`-` is standard input), as a stream. Only a mail is read whole."""
+    """Each game in a file, one at a time. `-` is standard input."""
     source, number = _name_of(path), 0
     forced = formats()[options.format] if options.format else None
     try:
@@ -67,7 +68,24 @@ def find_records(path: File, options: ReadOptions) -> Generator[Record, None, No
 def _in_file(file: RawFile, forced: Format | None) -> Iterable[Record]:
     if save := binary_record(file):
         return [save]
-    return cut_records(unwrap(numbered_lines(file)), forced)
+    lines, guessed = numbered_lines(file)
+    records = cut_records(unwrap(lines), forced)
+    return (_with_guess(record, guessed) for record in records) if guessed else records
+
+
+def _with_guess(record: Record, encoding: str) -> Record:
+    """Short files in different code pages look alike, so the report shows what the guess gave."""
+    affected = [text for text in record.rows if not text.isascii()]
+    if not affected:
+        return record
+    shown = next((text for text in affected if known_key(text) == "player"), None) or " ".join(
+        word for word in affected[0].split() if not word.isascii()
+    )
+    said = (
+        f"the text is in {encoding}, where it reads {quote(shown.strip(), 120)}"
+        " (if that is garbled, save the file as UTF-8)"
+    )
+    return attrs.evolve(record, assumed=(said, *record.assumed))
 
 
 def _in_mail(parts: Sequence[MailPart], forced: Format | None) -> list[Record]:

@@ -16,6 +16,7 @@ from ..words import DEAL_TITLE
 from .decoding import Excess, RawFile
 from .unwrap import Unwrapped
 
+_LINK = re.compile(r"(?:^\W*|=|: )(?:https?://|www\.)", re.I)
 _STOCK = re.compile(r"^\s*(?:talon|stock|waste)\s*:|<(?:10|[2-9atjqk])[cdhs]>", re.I)
 
 
@@ -97,6 +98,10 @@ def _format_of(unwrapped: Unwrapped, forced: Format | None) -> Format:
     if not top:
         why = "has only quoted text or a mail's headers" if unwrapped.assumed else "is empty"
         raise RecordError(Fault(Check.UNREADABLE_FILE, f"the file {why}", hint=SUPPORTED))
+    if top[0] not in "<{" and any(map(_LINK.search, lines)):
+        hint = "Open the link, and save the solution or the board that the page shows as text."
+        message = "this is a link, not a game, and cardlog fetches nothing"
+        raise RecordError(Fault(Check.UNSUPPORTED_FORMAT, message, hint=hint))
     looks = {"<": "HTML or XML", "{": "JSON", "[": "JSON or PGN"}.get(top[0], "text")
     raise unsupported(f"{looks} of an unknown kind")
 

@@ -26,7 +26,7 @@ _SUITS = (Suit.CLUBS, Suit.SPADES, Suit.HEARTS, Suit.DIAMONDS)
 _FIRST_WIZARD_GAME = 200_001
 _MOST_STACKS = 200
 _MOST_MOVES = 20_000
-# The seed's two highest bits: this one alone marks Microsoft's shuffle.
+# The bit of a seed that marks Microsoft's shuffle.
 _MICROSOFT = 1 << 1000
 
 
@@ -228,7 +228,8 @@ def _parse(rows: Sequence[FileLine], options: ReadOptions) -> WrittenGame:
     game = written_game(save)
     game.cells = save.layout().cell_count
     game.program_rules = lambda variant: [{"from-home": "yes"}]
-    game.claimed_deal = seed - _MICROSOFT if seed >> 999 == 2 else None
+    # Old versions did not mark Microsoft's shuffle, so the cards decide.
+    game.claimed_deal = max(seed, 0) & ~_MICROSOFT
     if known := _GAMES.get(game_id):
         game.variant, game.likely = VARIANTS[known.variant], None
         game.house_rules = {**asked_rules(options), **known.house_rules}

@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Iterator, Sequence
-from itertools import takewhile
+from itertools import pairwise, takewhile
 
 import attrs
 
@@ -15,9 +15,10 @@ from ...games.findings import Fault
 from ...read_options import ReadOptions
 from ..boards.board import SLOT, foundations_in, take_labelled
 from ..boards.by_row import columns
-from ..boards.cards import card_at
+from ..boards.cards import card_at, with_letters
 from ..format import FileLine, Format, malformed
 from ..headers import known_key
+from ..readings import fc_solve_readings
 from ..words import (
     DECORATION,
     FOUNDATIONS,
@@ -31,7 +32,6 @@ from ..words import (
     unreadable_move,
 )
 from ..written import Reading, WrittenBoard, WrittenGame
-from .readings import fc_solve_readings
 from .series import Step, cut_off, follow_boards
 
 _BANNER = re.compile(r"\s*(?:-=){4,}-?\s*$")
@@ -47,7 +47,8 @@ _SENTENCE = re.compile(
     r"move (?:a|([0-9]{1,3})) cards? from (stack|freecell) ([0-9]{1,3})"
     r" to (?:(stack|freecell) ([0-9]{1,3})|the foundations)\.?"
 )
-_PLACE = re.compile(r"from (?:stack|freecell) [0-9]")
+_PLACE = re.compile(r"from (stack|freecell) ([0-9]{1,3})")
+_NUMBER = re.compile(r"(?:stack|freecell)\s+([0-9]+)", re.I)
 _PICTURE_TOP = re.compile(r"(?:[HCDS]-\w+\s+){3}[HCDS]-\w+\s*$", re.I)
 _CELL_RULE = re.compile(r"\s*---(?:\s---){0,3}\s*$")
 _PILE_RULE = re.compile(r"\s*--(?:\s+--){3,}\s*$")
@@ -60,7 +61,7 @@ class _Printed:
     """A move, the lines of the board printed after it, or both."""
 
     line: int
-    move: ByPlace | Fault | None = None
+    move: str | None = None
     board: Sequence[FileLine] = ()
 
 
@@ -74,7 +75,7 @@ class _Solution:
 
 
 def _parse(rows: Sequence[FileLine], options: ReadOptions) -> WrittenGame:
-    solution = _take_apart(rows)
+    solution = _take_apart(with_letters(rows))
     printed, tokens = solution.steps, solution.tokens
     game = WrittenGame(
         assumed=solution.assumed, dealt_by_program=True, solver_from=0, is_solution=True
@@ -82,12 +83,16 @@ def _parse(rows: Sequence[FileLine], options: ReadOptions) -> WrittenGame:
     if printed and printed[0].move is None:
         game.layout, printed = _first_board(printed), printed[1:]
     game.locate = (lambda index: (printed[index].line, None)) if printed else tokens.locate
-    if any(step.board for step in printed):
-        last_line = next(lineno for lineno, text in reversed(rows) if text.strip())
-        game.moves = [_step(step, game.layout, last_line) for step in printed]
+    last_line = next((lineno for lineno, text in reversed(rows) if text.strip()), 0)
+    boards = [_board_after(step, game.layout, last_line) for step in printed]
+    first_place = _first_place(printed, [game.layout, *boards])
+    game.assumed += ["piles and cells are counted from 1"] if first_place else []
+    moves = [_move(step.move, first_place) if step.move else None for step in printed]
+    if any(boards):
+        game.moves = list(map(Step, (step.line for step in printed), moves, boards))
         game.readings = [Reading(follow=follow_boards)]
     else:
-        game.moves = [step.move for step in printed] or tokens.words
+        game.moves = moves or tokens.words
         game.readings = fc_solve_readings(game.moves)
     if solution.solved:
         game.result = Status.WON, solution.solved
@@ -96,9 +101,28 @@ def _parse(rows: Sequence[FileLine], options: ReadOptions) -> WrittenGame:
     return game
 
 
-def _step(printed: _Printed, first: WrittenBoard | None, last_line: int) -> Step:
+def _first_place(printed: Sequence[_Printed], boards: Sequence[WrittenBoard | Fault | None]) -> int:
+    """fc-solve counts piles and cells from 0, and its web page from 1."""
+    sources = [_PLACE.search(" ".join((step.move or "").lower().split())) for step in printed[:50]]
+    # For each way of counting, how often the place that a card is said to leave does change.
+    fits = [0, 0]
+    for source, (before, after) in zip(sources, pairwise(boards), strict=False):
+        if source and isinstance(before, WrittenBoard) and isinstance(after, WrittenBoard):
+            old, new = (one.piles if source[1] == "stack" else one.cells for one in (before, after))
+            for first in (0, 1):
+                place = slice(int(source[2]) - first, int(source[2]) - first + 1)
+                fits[first] += old[place] != new[place]
+    if any(fits):
+        return int(fits[1] > fits[0])
+    numbers = {number for step in printed for number in _NUMBER.findall(step.move or "")}
+    return int("0" not in numbers and "8" in numbers)
+
+
+def _board_after(
+    printed: _Printed, first: WrittenBoard | None, last_line: int
+) -> WrittenBoard | Fault | None:
     if not printed.board:
-        return Step(printed.line, printed.move)
+        return None
     board: WrittenBoard | Fault
     try:
         board = _read_board(printed.board)
@@ -109,7 +133,7 @@ def _step(printed: _Printed, first: WrittenBoard | None, last_line: int) -> Step
     if not whole and printed.board[-1][0] == last_line:
         hint = "Copy the rest. If fc-solve crashed while drawing pictures, run it with -p -t."
         board = cut_off(last_line, hint)
-    return Step(printed.line, printed.move, board)
+    return board
 
 
 def _take_apart(rows: Sequence[FileLine]) -> _Solution:
@@ -127,7 +151,7 @@ def _take_apart(rows: Sequence[FileLine]) -> _Solution:
         if board is not None and text[0] == ":":
             board.append(row)
         elif _MOVE.match(text):
-            steps.append(_Printed(lineno, _move(text)))
+            steps.append(_Printed(lineno, text))
             board = None
         elif _SOLVED.match(text):
             solution.solved, board = lineno, None
@@ -163,7 +187,7 @@ def _take_apart(rows: Sequence[FileLine]) -> _Solution:
     return solution
 
 
-def _move(text: str) -> ByPlace | Fault:
+def _move(text: str, first_place: int) -> ByPlace | Fault:
     sentence_text = " ".join(text.lower().split())
     if sentence_text.startswith("move:") and isinstance(
         token := as_move(sentence_text[5:]), ByPlace
@@ -175,9 +199,9 @@ def _move(text: str) -> ByPlace | Fault:
     ends = []
     for kind, number in (sentence.group(2, 3), sentence.group(4, 5)):
         places = PILES if kind == "stack" else CELLS
-        if kind and int(number) >= len(places):
+        if kind and not 0 <= int(number) - first_place < len(places):
             return Fault(Rule.NO_SUCH_PLACE, f"there is no {kind} {number}")
-        ends.append(places[int(number)] if kind else HOME)
+        ends.append(places[int(number) - first_place] if kind else HOME)
     return ByPlace(ends[0], ends[1], int(sentence[1] or 1))
 
 

@@ -19,9 +19,9 @@ from ...games.findings import Fault
 from ...read_options import ReadOptions
 from ..format import MAX_TEXT_BYTES, FileLine, Format, malformed
 from ..headers import known_key, take_header
+from ..readings import HORNE, Convention
 from ..words import DECORATION, as_move, deal_in_title, skip_title, unreadable_move
 from ..written import Reading, WrittenGame
-from .readings import HORNE, Convention
 
 _HEADER = re.compile(
     r"\s*([0-9]{1,10}), ?([0-9]{1,6}), ?[0-9]{1,12}k?, ?[A-Za-z]\w{0,10},(?=\s*$|\s*1\|)"

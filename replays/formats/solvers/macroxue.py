@@ -13,10 +13,10 @@ from ...auditing.referee import Automatic, Playable
 from ...games.findings import Fault
 from ...read_options import ReadOptions
 from ..format import FileLine, Format, malformed, split_at
+from ..readings import EAGER, EVERY_MOVE, HORNE, Convention
 from ..remarks import is_remark
 from ..words import DECORATION, skip_title, unreadable_move
 from ..written import Reading, WrittenGame
-from .readings import EAGER, EVERY_MOVE, HORNE, Convention
 
 _MOST_BYTES = 1_000_000
 _MOVE = "[1-8a-d][1-8hr]"

@@ -10,9 +10,9 @@ from ...read_options import ReadOptions
 from .. import formats
 from ..format import MAX_TEXT_BYTES, FileLine, Format, malformed, split_at
 from ..headers import known_key
+from ..readings import ONE_CARD, fc_solve_readings, standard_readings
 from ..words import DECORATION, WORD, WrittenMoves, holds_moves, skip_title
 from ..written import Reading, WrittenGame
-from .readings import ONE_CARD, fc_solve_readings, standard_readings
 
 # `DEAL, LENGTH, MOVES`, perhaps with more columns. Spaces part the moves, which commas do not.
 _SHORTEST = re.compile(

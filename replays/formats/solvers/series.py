@@ -24,9 +24,9 @@ from ...read_options import ReadOptions
 from ..boards.board import take_labelled
 from ..boards.by_row import by_fields, by_position, columns, grid_of
 from ..format import FileLine, Format, malformed, split_at, unsupported
+from ..readings import Convention, is_open
 from ..words import DECORATION, FOUNDATIONS, WORD
 from ..written import Reading, WrittenBoard, WrittenGame
-from .readings import Convention, is_open
 
 _SECTION = re.compile(r"\s*--- (\w[\w |()]{0,30}?) -+\s*$")
 _OPENS = re.compile(r"\s*(?:solution:|success!|deal:)\s*$", re.I)

@@ -28,6 +28,7 @@ from ..format import (
 )
 from ..reading.candidates import try_candidates
 from ..reading.verdict import report_from
+from ..readings import CONVENTIONS, EVERY_MOVE, Convention, standard_readings
 from ..remarks import greeting_length
 from ..words import (
     DEAL_TITLE,
@@ -40,7 +41,6 @@ from ..words import (
 )
 from ..writing import Contents, Credit, Writer, left_out, with_blank_line
 from ..written import WrittenGame
-from .readings import CONVENTIONS, EVERY_MOVE, USUAL_CONVENTIONS, Convention, standard_readings
 
 _NUMBERS = "zero one two three four five six seven eight nine ten eleven twelve"
 _COUNTS = {"no": 0, "single": 1} | {word: count for count, word in enumerate(_NUMBERS.split())}
@@ -56,7 +56,7 @@ _MORE_DIGITS = re.compile(r"[.' ][0-9]{3}(?!\w)")
 _ALL_WRITTEN = "every move written"
 _SOLVER = re.compile(r"solver from move ([1-9][0-9]{0,5})", re.I)
 _HINTS = re.compile(r"hints taken: ?([0-9]{1,6})", re.I)
-_REMARK = re.compile(r"\(([^()]*)\)|\b(attempt\b[^()]*)", re.I)
+_REMARK = re.compile(r"\(([^()]*)\)|\b(att(?:empt\b|\. ?:)[^()]*)", re.I)
 _PADDING = " \t,;:-\u2013\u2014"
 _LONGEST_HEADER = 1000
 _PER_LINE = 10
@@ -99,6 +99,9 @@ def _header(lineno: int, text: str) -> _Header:
             raise malformed(f"cannot tell the cells from {quote(found[0])}", lineno, hint=hint)
         game.cells = int(found[1])
     remarks = [(found[1] or found[2] or "").strip(_PADDING) for found in _REMARK.finditer(rest)]
+    # FreeCell Pro writes `Attempt:` for a person, and `Att.:` for its solver.
+    if any((found[2] or "").lower().startswith("att.") for found in _REMARK.finditer(rest)):
+        game.solver_from, game.is_solution = 0, True
     game.player = " ".join(_REMARK.sub("", rest).split()).strip(_PADDING) or None
     words = (game.player or "").split()
     # A name such as Ed spells a move too, but has no digit.
@@ -143,7 +146,7 @@ def write(position: Position) -> str:
     if start.house_rules:
         raise _cannot(f"it cannot say the house rules {start.house_rules}")
     stuck = 0
-    for reading in USUAL_CONVENTIONS.values():
+    for reading in CONVENTIONS.values():
         words = _spell(position, reading)
         if isinstance(words, int):
             stuck = words if reading is EVERY_MOVE else stuck

@@ -5,15 +5,15 @@ from typing import Literal
 
 import attrs
 
-from ....engine import AmbiguousMoveError, Board, Card, Move, Refusal, Suit
-from ....engine.board import AnyBoard, ScratchBoard
-from ....engine.legality import goes_home, is_won, judge, run_length
-from ....engine.notation import ByPlace, Request
-from ....engine.places import CELLS, HOME, PILES
-from ...auditing.referee import Automatic, Playable, refused
-from ...games.findings import Check, Fault
-from ..words import as_move, unreadable_move
-from ..written import Reading
+from ...engine import AmbiguousMoveError, Board, Card, Move, Refusal, Suit
+from ...engine.board import AnyBoard, ScratchBoard
+from ...engine.legality import goes_home, is_won, judge, run_length
+from ...engine.notation import ByPlace, Request
+from ...engine.places import CELLS, HOME, PILES
+from ..auditing.referee import Automatic, Playable, refused
+from ..games.findings import Check, Fault
+from .words import as_move, unreadable_move
+from .written import Reading
 
 _RED, _BLACK = (Suit.DIAMONDS, Suit.HEARTS), (Suit.CLUBS, Suit.SPADES)
 
@@ -95,26 +95,24 @@ def _with_longest_run(way: Convention) -> Convention:
 
 
 # In the order that they are tried when none is chosen.
-USUAL_CONVENTIONS = {
+CONVENTIONS = {
     "horne": HORNE,
     "every-move": EVERY_MOVE,
     "raymond": _RAYMOND,
     "longest-run": _with_longest_run(HORNE),
     "single-cards": ONE_CARD,
-}
-CONVENTIONS = USUAL_CONVENTIONS | {
     "every-move-longest-run": _with_longest_run(EVERY_MOVE),
     "raymond-longest-run": _with_longest_run(_RAYMOND),
 }
 
 
 def standard_readings(chosen: str | None) -> list[Reading]:
-    """The reading of standard notation that is chosen, or else the usual ones."""
+    """The reading of standard notation that is chosen, or else all of them."""
     if chosen:
         return [Reading(follow=CONVENTIONS[chosen].follow, name=chosen, format="standard")]
     return [
         Reading(way.meaning, way.follow, name=name, format="standard")
-        for name, way in USUAL_CONVENTIONS.items()
+        for name, way in CONVENTIONS.items()
     ]
 
 
