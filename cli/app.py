@@ -140,7 +140,7 @@ def _before_any_command(
         ),
     ] = False,
 ) -> None:
-    """Version control for solitaire. New here? Try: cardlog demo"""
+    """Version control for solitaire: each game is a log of events. New here? Try: cardlog demo"""
     # So that these two options may stand before the command as well as after it.
     given = {name: value for name, value in (("db", db), ("as_json", as_json)) if value}
     context.default_map = {context.invoked_subcommand or "": given}

@@ -14,6 +14,7 @@ from ..engine import VARIANTS, CardlogError, InputError
 from ..events.errors import DatabaseError, ReadOnlyError
 from ..replays import Game, Library, Position, ReadOptions
 from ..replays.games.findings import Check, Findings, IllegalRecordError
+from ..replays.games.game import present
 from ..replays.games.refs import parse_ref
 from .command_classes import read_options
 from .running import explain
@@ -62,7 +63,8 @@ RefArgument = Annotated[
     str | None,
     typer.Argument(
         metavar="REF",
-        help="A position: GAME, GAME:LINE@N, :LINE, :@N or a file. Default: where you stand.",
+        help="A position: GAME, GAME:LINE@N, :LINE, :@N or a file. Default: where you stand."
+        " GAME@{N} is the game after event N of its log, and GAME@{TIME} at that time.",
         autocompletion=complete_ref,
     ),
 ]
@@ -123,7 +125,7 @@ def for_writing(library: Library, at: Position) -> Iterator[Game]:
 
 def take_help(library: Library, at: Position, take: Callable[[Game], None]) -> None:
     """Have a stored game `take` what the solver is about to show. If that fails, show nothing."""
-    if at.game.stored:
+    if present(at.game).stored:
         with suppress(ReadOnlyError), for_writing(library, at) as game:
             take(game)
 

@@ -11,7 +11,7 @@ from .games.findings import Check, Fault, Findings
 from .games.game import Game, Played, Position
 from .games.graft import Stop
 from .games.outline import Claim, DeletedLine, Line
-from .games.playback import Frame, Logged, read_log, replay
+from .games.playback import Frame, replay
 from .games.position import Note, Opinion
 from .library.library import Library
 from .read_options import ReadOptions
@@ -24,6 +24,7 @@ if TYPE_CHECKING:
     from .formats.reading.pipeline import read_board, read_game
     from .games.clean_copy import only_lines
     from .games.diff import Change, Diff, Divergence, Elsewhere, Meeting, Span, diff
+    from .library.feed import Logged, read_log
     from .library.practice import Exercise, before_losing_move, exercises, practice, puzzles
     from .library.statistics import Stats, stats
     from .sharing.audits import audit
@@ -54,6 +55,7 @@ _LAZY = {
     "games.clean_copy": ("only_lines",),
     "formats.reading.pipeline": ("read_board", "read_game"),
     "games.diff": ("Change", "Diff", "Divergence", "Elsewhere", "Meeting", "Span", "diff"),
+    "library.feed": ("Logged", "read_log"),
     "library.practice": ("Exercise", "before_losing_move", "exercises", "practice", "puzzles"),
     "library.statistics": ("Stats", "stats"),
     "sharing.audits": ("audit",),

@@ -13,6 +13,7 @@ import typer
 
 from ...engine import InputError
 from ...replays import Game, Library
+from ...replays.games.past import split_when
 from ...replays.library.library import find
 from ...replays.library.open_games import OpenGames
 from ..options import AsJson, Database, refuse_in_batch
@@ -35,7 +36,9 @@ class BatchLibrary(Library):
         self._games = OpenGames(self)
 
     def game(self, name: str | None = None) -> Game:
-        return self._games.find(find(self, name).game).game
+        name, when = split_when(name or "")
+        game = self._games.find(find(self, name).game).game
+        return game if when is None else game.as_of(when)
 
     def close(self) -> None:
         super().close()

@@ -2,11 +2,14 @@
 
 import sys
 import time
-from typing import Any, assert_never
+from itertools import groupby
+from operator import attrgetter
+from typing import Annotated, Any, assert_never
 
 import typer
 
 from ... import events
+from ...engine import InputError
 from ...engine.wording import plural
 from ...events.chain.codec import event_fields
 from ...events.types import TAGS
@@ -16,43 +19,58 @@ from ..command_classes import ReadsFiles
 from ..drawing.board import faces
 from ..drawing.position import credit, move_in_words, start_title
 from ..options import AsJson, Database, GameArgument, locate, open_library
-from ..terminal import dim, folded, plain, room, say, say_json
+from ..terminal import bold, dim, folded, plain, room, say, say_json
 
 app = typer.Typer()
 
 
 @app.command(cls=ReadsFiles)
 def log(
-    context: typer.Context, game: GameArgument = None, as_json: AsJson = False, db: Database = None
+    context: typer.Context,
+    game: GameArgument = None,
+    everything: Annotated[bool, typer.Option("--all", help="Every game's events.")] = False,
+    after: Annotated[
+        int, typer.Option(min=0, metavar="N", help="Only those after a game's event N.")
+    ] = 0,
+    as_json: AsJson = False,
+    db: Database = None,
 ) -> None:
-    """List a game's events, oldest first.
+    """List a game's events, oldest first. `show 'GAME@{N}'` shows it as it stood after event N.
 
     Example: cardlog log first
     """
     library = open_library(context, db)
-    found = locate(context, library, game).game
-    width = len(str(len(found.events)))
+    if everything and game:
+        raise InputError("--all takes no GAME", "Give one or the other.")
+    found = None if everything else locate(context, library, game).game
+    feed = read_log(found or library, after)
+    if as_json:
+        for logged in feed:
+            say_json(_fields(logged))
+        return
     # Events that came without a time leave its column blank, if any other has one.
-    no_time = " " * len("  2000-01-01 00:00") if any(found.times()) else ""
-    for logged in read_log(found):
-        tag = TAGS[type(logged.event)]
-        if as_json:
-            say_json({"game": found.id, "seq": logged.seq, "type": tag} | _fields(logged))
-        else:
-            when = time.strftime("  %Y-%m-%d %H:%M", time.localtime(logged.time))
+    no_time = " " * len("  2000-01-01 00:00:00") if found and any(found.times()) else ""
+    for id, logs in groupby(feed, attrgetter("game")):
+        if not found:
+            say(bold(plain(library.summary(id).name)))
+        width = len(str(len(found.events) if found else library.summary(id).events))
+        for logged in logs:
+            when = time.strftime("  %Y-%m-%d %H:%M:%S", time.localtime(logged.time))
             envelope = f"{logged.seq:>{width}}{when if logged.time else no_time}"
-            row = f"{dim(envelope)}  {tag:<9} {_in_words(logged)}"
+            row = f"{dim(envelope)}  {TAGS[type(logged.event)]:<9} {_in_words(logged)}"
             say(*folded(row, room(sys.stdout), " " * (width + 4)))
 
 
 def _fields(logged: Logged) -> dict[str, Any]:
     event = logged.event
-    fields = event_fields(event)
     if isinstance(event, events.Moved):
         fields = move_json(event.move) | {"auto": event.auto, "help": logged.help}
-    elif isinstance(event, events.Noted):
+    else:
+        fields = event_fields(event)
+    if isinstance(event, events.Noted):
         fields["written"] = event.time or None
-    return fields | {"by": logged.by, "at": logged.at, "time": logged.time, "hash": logged.hash}
+    envelope = {"by": logged.by, "at": logged.at, "time": logged.time, "hash": logged.hash}
+    return {"game": logged.game, "seq": logged.seq, "type": TAGS[type(event)]} | fields | envelope
 
 
 def _in_words(logged: Logged) -> str:

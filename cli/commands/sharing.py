@@ -21,7 +21,6 @@ from ..drawing.news import draw_import
 from ..options import (
     AsJson,
     Database,
-    RefArgument,
     complete_ref,
     locate,
     mention_reading,
@@ -41,7 +40,14 @@ _MOST_NAMES = 10
 @app.command(cls=ReadsFiles)
 def export(
     context: typer.Context,
-    ref: RefArgument = None,
+    refs: Annotated[
+        list[str] | None,
+        typer.Argument(
+            metavar="REF",
+            help="A position, or several games. Default: where you stand.",
+            autocompletion=complete_ref,
+        ),
+    ] = None,
     output: Annotated[
         Path | None,
         typer.Option("--output", "-o", metavar="FILE", help="Default: standard output."),
@@ -88,6 +94,8 @@ def export(
     from ...replays.sharing.overwriting import spare_the_database
 
     output = None if str(output) == STDIN else output
+    ref, *others = refs or [""]
+    many = everything or bool(others)
     if reply and format not in (None, "reply"):
         raise InputError("--reply is a format of its own", "Leave out --format.")
     format = choose_format("reply" if reply else format, output)
@@ -99,9 +107,13 @@ def export(
         spare_the_database(library, output)
     elif writers()[format].binary and (as_json or sys.stdout.isatty()):
         not_text()
-    what: Library | Game | Position = library
+    what: Library | list[Game] | Game | Position = library
     one_line = chosen = None
-    if not everything:
+    if others:
+        if lines or any(parse_ref(one) != RefParts(one) for one in (ref, *others)):
+            raise InputError("several games are written whole", "Name only the games.")
+        what = [_one_game(context, library, one, salvage).game for one in (ref, *others)]
+    elif not everything:
         what = _one_game(context, library, ref, salvage)
         if lines and output and writers()[format].whole_game:
             # `export_to` needs the stored game, to see that no friend's move is written over.
@@ -118,10 +130,10 @@ def export(
     statuses = told.statuses
     try:
         with Progress() as progress:
-            tell = partial(_tell, progress, told, everything)
+            tell = partial(_tell, progress, told, many)
             if output is None:
                 pieces = export_pieces(what, format, salvage=salvage, start=start, tell=tell)
-                if as_json and not everything:
+                if as_json and not many:
                     pieces = iter(["".join(map(str, pieces))])
                 _print(pieces, format, as_json, progress, told)
             else:

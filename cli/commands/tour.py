@@ -1,8 +1,10 @@
 """The bundled games, and a tour of them."""
 
+import io
 import shlex
 import sys
 import time
+from contextlib import chdir, redirect_stdout
 from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import Annotated
@@ -19,32 +21,38 @@ from ..terminal import bold, is_terminal, plain, say, say_json, wrapped
 app = typer.Typer()
 
 
-_PAUSE = 1.5
+_PAUSE = 4
 
+# The boards that these would draw are left out, to keep the tour short.
+_QUIET = ("branch", "move", "undo")
 # What each stop shows, and the real commands that show it.
 _TOUR = (
     (
-        "A recorded game of Baker's Two-Deck is audited, stored as events, and played back.",
-        ["import bakers-two-deck-win.txt --name baker", "replay baker"],
-    ),
-    (
-        "The same for Doublet Cell, where piles are never built.",
-        ["import doublet-cell-win.txt --name doublet", "replay doublet"],
-    ),
-    (
-        "History is a tree. Go back, try something else, and compare: no move is lost.",
+        "A game is a log of events, which only grows. Every board is rebuilt from it.",
         [
-            "branch idea --from doublet@8",
-            "move 7a 7b 8c",
-            "note 'what if we dig here first?'",
-            "tree",
-            "diff :main@12 :idea",
+            "import doublet-cell-win.txt --name doublet",
+            "branch idea --from @8",
+            "move 7b 8a 7c 8h 8d",
+            "undo",
+            "log --after 88",
+        ],
+    ),
+    ("So it can be shown as it stood after any event, or at any time.", ["show doublet@{92}"]),
+    ("History is a tree, and no move is lost.", ["tree", "diff :main@12 :idea"]),
+    (
+        "A game travels as one file. An audit judges each move; a snapshot guards the replay.",
+        [
+            "export -o doublet.cardlog",
+            "audit doublet.cardlog",
+            "snapshot doublet.cardlog --update",
+            "snapshot doublet.cardlog",
         ],
     ),
     (
-        "This game was lost. A review names the move that lost it, says why, and gives par.",
-        ["import doublet-cell-loss.txt --name lost", "review lost"],
+        "Wins of Doublet Cell and Baker's Two-Deck are played back.",
+        ["replay doublet:main", "replay bakers-two-deck-win.txt"],
     ),
+    ("This game was lost. Which move lost it?", ["review doublet-cell-loss.txt"]),
 )
 _NEXT = (
     "  cardlog play     play full-screen",
@@ -61,25 +69,27 @@ def demo(context: typer.Context, as_json: AsJson = False) -> None:
     """
     program = context.find_root().command
     watched = is_terminal(sys.stdout) and not as_json
-    files = {path.name: str(path) for path in bundled_games().values()}
-    with TemporaryDirectory(prefix="cardlog-demo-") as folder:
-        shared = ["--db", str(Path(folder, "demo.db")), *(["--json"] if as_json else [])]
+    with TemporaryDirectory(prefix="cardlog-demo-") as folder, chdir(folder):
+        for path in bundled_games().values():
+            _copy(path, Path())
+        unseen = io.TextIOWrapper(io.BytesIO(), "utf-8")
+        shared = ["--db", "demo.db", *(["--json"] if as_json else [])]
         for story, lines in _TOUR:
             if not as_json:
-                say(*map(bold, wrapped([story])), "")
+                say(*map(bold, wrapped([story])))
             for line in lines:
                 words = shlex.split(line)
                 if words[0] == "replay" and not as_json:
-                    words += ["--speed", "20"] if watched else ["--every", "80"]
+                    words += ["--speed", "20"] if watched else ["--from", "70", "--to", "70"]
                 if not as_json:
                     say(typer.style(f"$ cardlog {shlex.join(words)}", fg="cyan"))
-                words = [files.get(word, word) for word in words]
-                if status := run_command(program, [*words, *shared]).status:
-                    raise typer.Exit(status)
-                if not as_json:
-                    say("")
-                if watched:
-                    time.sleep(_PAUSE)
+                with redirect_stdout(unseen if words[0] in _QUIET and not as_json else sys.stdout):
+                    if status := run_command(program, [*words, *shared]).status:
+                        raise typer.Exit(status)
+            if not as_json:
+                say("")
+            if watched:
+                time.sleep(_PAUSE)
     if not as_json:
         say(bold("Now your own games:"), *_NEXT)
 

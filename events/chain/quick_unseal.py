@@ -8,13 +8,13 @@ from .codec import LONGEST_MOVE, MOVES_CACHED, decode_afresh
 from .hash_chain import Head
 
 
-def quick_unseal(head: Head, text: bytes, end: Head) -> tuple[Event, ...] | None:
-    """The events between two heads, from the `TIME TYPE BODY` of each on a line of its own.
+def quick_unseal(head: Head, rows: list[bytes], end: Head) -> tuple[Event, ...] | None:
+    """The events between two heads, from the `TIME TYPE BODY` of each.
 
     Each hash covers all before it, so only the last is compared. None means that something is
     wrong, and `unseal` can then say what.
     """
-    digest, rows = head.hash, text.split(b"\n")
+    digest = head.hash
     for row in rows:
         digest = sha256(digest + row).digest()
     if Head(head.seq + len(rows), digest) != end:
@@ -23,6 +23,12 @@ def quick_unseal(head: Head, text: bytes, end: Head) -> tuple[Event, ...] | None
         return tuple([_DECODED[row.partition(b" ")[2]] for row in rows])
     except (BadEventError, ValueError):
         return None
+
+
+def hashes(head: Head, rows: list[bytes]) -> list[bytes]:
+    """The hash of each of those rows."""
+    digest = head.hash
+    return [digest := sha256(digest + row).digest() for row in rows]
 
 
 class _Decoded(dict[bytes, Event]):

@@ -99,19 +99,23 @@ class EventsTable:
         events, end = self._unsealed(game, head)
         return upcast(events, lambda: self.times(game, head.seq, end.seq), state), end
 
+    def hashed_rows(self, game: str, after: int, to: int) -> list[bytes]:
+        """The `TIME TYPE BODY` of each event after the one numbered `after`, up to `to`."""
+        [text] = self.connection.row(
+            "SELECT CAST(group_concat(time || ' ' || type || ' ' || body, char(10)) AS BLOB)"
+            " FROM events WHERE game = ? AND seq > ? AND seq <= ?",
+            game,
+            after,
+            to,
+        )
+        return bytes(text or b"").split(b"\n")
+
     def _unsealed(self, game: str, head: Head) -> tuple[tuple[Event, ...], Head]:
         end = self.head(game)
         if end == head:
             return (), head
         # The quick way checks only the last hash. If that fails, the slow way finds the bad event.
-        [text] = self.connection.row(
-            "SELECT CAST(group_concat(time || ' ' || type || ' ' || body, char(10)) AS BLOB)"
-            " FROM events WHERE game = ? AND seq > ? AND seq <= ?",
-            game,
-            head.seq,
-            end.seq,
-        )
-        if events := quick_unseal(head, text or b"", end):
+        if events := quick_unseal(head, self.hashed_rows(game, head.seq, end.seq), end):
             return events, end
         checked = list(unseal(head, self.entries(game, head.seq)))
         return tuple(event for _, event in checked), checked[-1][0].head if checked else head

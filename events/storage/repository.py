@@ -11,7 +11,8 @@ from ...engine import InputError, Remedy
 from ...engine.wording import quote
 from ..chain.codec import decode_proof
 from ..chain.file_log import FileLog
-from ..chain.hash_chain import Entry, Head, genesis, link, seal
+from ..chain.hash_chain import Entry, Head, genesis, make_entry, seal
+from ..chain.quick_unseal import hashes
 from ..commands import Command
 from ..decide import decide
 from ..errors import BadEventError, CorruptPageError, DamagedGameError, UnknownEventError
@@ -251,12 +252,13 @@ class StoredLog:
 
         Loading checked only the last hash, so the others are computed here rather than trusted.
         """
-        digest, head = genesis(self.id).hash, self.head
-        for seq, row in enumerate(islice(self.repository._events.entries(self.id), head.seq), 1):
-            digest = link(digest, row.time, row.type, row.body)
-            yield Entry(seq, row.time, row.type, row.body, digest)
-        if digest != head.hash:
+        rows = self.repository._events.hashed_rows(self.id, 0, self.head.seq)
+        digests = hashes(genesis(self.id), rows)
+        if digests[-1] != self.head.hash:
             raise self._damaged(BadEventError("its events do not match their hashes"))
+        for seq, (row, digest) in enumerate(zip(rows, digests, strict=True), 1):
+            when, tag, body = row.decode().split(" ", 2)
+            yield make_entry((seq, int(when), tag, body, digest))
 
     def _damaged(self, error: BadEventError) -> DamagedGameError:
         if isinstance(error, UnknownEventError):

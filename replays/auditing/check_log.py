@@ -18,6 +18,7 @@ from ...events.names import is_provisional
 from ...events.opening import FalseDealError, FalseVariantError, check_start
 from ...events.upcast import upcast
 from ..games.findings import AuditVerdict, Check, Fault
+from ..games.past import move_on_no_line
 from .report import Report, report_on, with_history
 
 _FALSE_LABELS = {FalseVariantError: Check.FALSE_VARIANT, FalseDealError: Check.FALSE_DEAL}
@@ -84,7 +85,7 @@ def check_log(
         del sound[error.seq - 1 :], events[error.seq - 1 :]
         state = fold(events) if events else None
     # A log that breaks off within a merge is sound only up to that merge's first move.
-    while state and (stray := _move_on_no_line(state)):
+    while state and (stray := move_on_no_line(state)):
         del sound[stray - 1 :], events[stray - 1 :]
         state = fold(events)
     if state is None:
@@ -116,7 +117,7 @@ def _judge(events: Sequence[Event], is_whole: bool) -> State | None:
         except BadEventError as error:
             fault = Fault(Check.BAD_HISTORY, error.message)
             raise _UnsoundError("tampered", error.seq or 1, fault) from None
-    if state and is_whole and (stray := _move_on_no_line(state)):
+    if state and is_whole and (stray := move_on_no_line(state)):
         fault = Fault(Check.BAD_HISTORY, f"event {stray} (moved): the move is on no line")
         raise _UnsoundError("tampered", stray, fault)
     return state
@@ -163,14 +164,3 @@ def _judge_ownership(state: State, event: Edited | Deleted, author: str | None) 
         return  # a copy may hear that a note is withdrawn without ever having had it
     fault = Fault(Check.BAD_HISTORY, f"event {state.seq + 1}: {problem}")
     raise _UnsoundError("tampered", state.seq + 1, fault)
-
-
-def _move_on_no_line(state: State) -> int | None:
-    """The first node of a stretch whose end no line reaches, if there is one."""
-    tips = {line.tip for line in state.lines.values()} | {end.tip for end in state.out_of_view}
-    stray = (
-        stretch.first
-        for stretch in state.tree.stretches()
-        if stretch.moves and stretch.last not in tips and not state.tree.children(stretch.last)
-    )
-    return next(stray, None)

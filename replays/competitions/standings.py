@@ -16,7 +16,8 @@ from ..games.fingerprint import Fingerprint
 from ..games.refs import as_file
 from ..library.library import Library
 from ..read_options import ReadOptions
-from ..sharing.targets import Target, anywhere, audit_target
+from ..sharing.audits import games_in
+from ..sharing.targets import StoredRows, Target, audit_target
 from .conditions import Conditions
 from .entries import CompetitionEntry, file_of, judge
 
@@ -85,13 +86,16 @@ def _games(targets: Sequence[str | Path], library: Library | None) -> Iterator[T
         raise InputError("there is nothing to rank", _WHAT_TO_NAME)
     seen: set[Path | str] = set()
     for target in targets:
-        for found in anywhere(library, target, ReadOptions()):
-            if isinstance(found, Report):
-                assert found.fault
+        for found in games_in(library, target, ReadOptions()):
+            if isinstance(found, Report) and found.fault:
                 raise InputError(f"{found.source}: {found.fault.message}", _WHAT_TO_NAME)
             if isinstance(found, Record) and found.fault and not as_file(str(target)):
                 raise InputError(f"{target}: there is no such file or folder", _WHAT_TO_NAME)
-            key = Path(found.source).absolute() if isinstance(found, Record) else found.summary.game
+            key = (
+                found.summary.game
+                if isinstance(found, StoredRows)
+                else Path(found.source).absolute()
+            )
             if key not in seen:
                 seen.add(key)
                 yield found

@@ -2,6 +2,9 @@
 
 from collections.abc import Iterable, Iterator
 
+import attrs
+from rpds import HashTrieMap
+
 from ...engine import InputError
 from ...events import (
     Branched,
@@ -33,8 +36,10 @@ from ...events.fold import fold
 from ...events.lines import ends_of, identities, line_named, position_ids
 from ...events.merge import Stance, log_of_facts, stance
 from ...events.names import MAIN, is_automatic
+from ...events.state import Labels, LineKey
 from ...events.tree import ROOT
-from .game import Game, Position
+from .game import Game, Position, present
+from .past import PastLog, move_on_no_line
 
 
 class SomeLines(Game):
@@ -56,12 +61,52 @@ def clean_copy(position: Position) -> Position:
     return copy.position(_same_line(state, position.line, copy.state), position.at)
 
 
+def past_to_send(position: Position) -> Position:
+    """A position of a game's past, in a copy without the text that has since left the game.
+
+    That text is left out, not withdrawn: it may be in view again, and in other copies.
+    """
+    game = position.game
+    if not isinstance(game.log, PastLog):
+        return position
+    # In the middle of a merge, moves have come and their line has not.
+    while stray := move_on_no_line(game.state):
+        position = (game := game.as_of(stray - 1)).position()
+    said = {text for event in game.events for text in _texts(event) if text}
+    if all(map(is_automatic, said - _in_view_now(game))):
+        return position
+    state = _state_to_send(game)
+    copy = _copy(game, facts(state, game.times()), stance(state), None)
+    return copy.position(_same_line(state, position.line, copy.state), position.at)
+
+
+def _in_view_now(past: Game) -> set[str]:
+    (now := present(past)).refresh()
+    said = ((line.name, line.label, *(text for _, text in line.notes)) for line in now.lines())
+    return {text for texts in said for text in texts}
+
+
+def _state_to_send(game: Game) -> State:
+    state = game.state
+    if not isinstance(game.log, PastLog):
+        return state
+    kept = _in_view_now(game)
+    notes = {key: note for key, note in state.notes.items() if not note or note.text in kept}
+    labels: dict[LineKey, Labels] = {
+        line: HashTrieMap(
+            {at: one for at, one in given.items() if not one or one in kept or is_automatic(one)}
+        )
+        for line, given in state.labels.items()
+    }
+    return attrs.evolve(state, notes=HashTrieMap(notes), labels=HashTrieMap(labels))
+
+
 def only_lines(game: Game, lines: Iterable[str]) -> Game:
     """A copy with only these lines and what is said on them, the first as its trunk.
 
     Whoever played on them keeps their credit and counts, and the copy merges as any other does.
     """
-    state, tree = game.state, game.state.tree
+    state, tree = _state_to_send(game), game.state.tree
     names = [line_named(state, line) for line in lines]
     if not names:
         raise InputError("no line was named", "Name the trunk first.")

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable
 from contextlib import suppress
+from datetime import datetime
 
 import attrs
 
@@ -48,6 +49,7 @@ from ...events.types import Glyph, Read, Reviewed
 from .findings import Findings
 from .graft import Stop, default_start, follow
 from .outline import DeletedLine, Line, outline
+from .past import PastLog, log_as_of
 from .position import LinePosition, Route
 
 
@@ -61,7 +63,8 @@ class Position(LinePosition):
     def ref(self) -> str:
         """The REF that names this position."""
         source = self.game.report.source if self.game.report else self.game.name
-        return f"{source}:{self.line}@{self.at}"
+        when = f"@{{{self.game.state.seq}}}" if isinstance(self.game.log, PastLog) else ""
+        return f"{source}{when}:{self.line}@{self.at}"
 
     def _repr_svg_(self) -> str | None:
         return as_svg(self)
@@ -173,6 +176,19 @@ class Game:
     def times(self) -> list[int]:
         """When each of the `events` happened, in Unix seconds; 0 where that is unknown."""
         return self.log.times()
+
+    def as_of(self, when: int | datetime) -> "Game":
+        """The game as it stood after the event with this `seq`, or at a time. It is read-only.
+
+        A time with no zone is local. Raises `InputError` if either is outside the game.
+
+        >>> game = Library(":memory:").new("freecell", 1)
+        >>> game.move("1a 1b").position.at, game.undo(2).at, game.as_of(3).position().at
+        (2, 0, 2)
+        """
+        past = Game(log_as_of(self.log, when))
+        past.report = self.report
+        return past
 
     def refresh(self) -> bool:
         """Take in what other writers have added, and say whether there was anything."""
@@ -352,6 +368,8 @@ class Game:
         self._stored_log()
 
     def _stored_log(self) -> StoredLog:
+        if isinstance(self.log, PastLog) and present(self).stored:
+            raise self.log.refusal()
         if not isinstance(self.log, StoredLog):
             raise InputError(
                 "this game is read from a file, so it cannot be changed",
@@ -370,7 +388,7 @@ class Game:
             self.refresh()
             return self.position(at=at)
         # A file may hold a diverged copy with the same id, whose nodes mean something else.
-        if at and self.stored and (at.game.id != self.id or not at.game.stored):
+        if at and self.stored and (at.game.id != self.id or not present(at.game).stored):
             raise InputError(f"{at.ref} is not a position of {self.name}")
         return at
 
@@ -400,6 +418,11 @@ class Game:
                 kept = event.kept or self.state.line_through(old.tip)
                 return Played(position, count, count - new, kept)
         return Played(position, count, redone)
+
+
+def present(game: Game) -> Game:
+    """The game itself, unless it is one's past."""
+    return Game(game.log.present) if isinstance(game.log, PastLog) else game
 
 
 def proved_marks(game: Game) -> set[MarkKey]:

@@ -1,4 +1,4 @@
-"""REFs: `GAME[:LINE][@N]`, where a file, or `FILE#3`, may stand for GAME."""
+"""REFs: `GAME[@{WHEN}][:LINE][@N]`, where a file, or `FILE#3`, may stand for GAME."""
 
 import os
 import re
@@ -40,8 +40,11 @@ class RefParts:
 def parse_ref(text: str) -> RefParts:
     """A path may itself hold `:` or `@`, so a part is cut off only if the whole is no file.
 
-    `:@5` is `@5` in a form that PowerShell does not swallow.
+    `:@5` is `@5` in a form that PowerShell does not swallow. Any `@{WHEN}` stays with the game.
     """
+    game, brace, rest = text.rpartition("}")
+    if "@{" in game and rest[:1] in ("", ":", "@") and not as_file(text):
+        return attrs.evolve(parse_ref(rest), game=game + brace)
     at = line = None
     if "@" in text and not as_file(text):
         before, _, after = text.rpartition("@")

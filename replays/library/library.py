@@ -7,12 +7,12 @@ from contextlib import suppress
 from datetime import date
 from functools import partial
 from pathlib import Path
-from time import localtime, mktime, strftime
+from time import mktime
 from typing import Self
 
 import attrs
 
-from ...engine import VARIANTS, Board, CardlogError, InputError, Remedy, Status, Variant
+from ...engine import Board, CardlogError, InputError, Remedy, Status, Variant
 from ...engine import deal as deal_board
 from ...engine.errors import give
 from ...engine.house_rules import HouseRules, with_house_rules, write_house_rules
@@ -34,9 +34,11 @@ from ...events.storage import (
 )
 from ...events.types import Hidden
 from ..games.game import Game, Position
+from ..games.past import split_when
 from ..games.refs import as_file, parse_ref
 from ..read_options import ReadOptions
 from ..solving.pick_deal import pick_deal, wants_winnable
+from .search import search
 
 _MATCHES_LISTED = 5
 
@@ -177,8 +179,13 @@ class Library:
             )
 
     def game(self, name: str | None = None) -> Game:
-        """The game with this name or id prefix; by default, the game last played."""
-        return load(self, find(self, name))
+        """The game with this name or id prefix; by default, the game last played.
+
+        With `@{WHEN}` after it, it is the game `as_of` that event or time.
+        """
+        name, when = split_when(name or "")
+        game = load(self, find(self, name))
+        return game if when is None else game.as_of(when)
 
     def last_played(self) -> str | None:
         """The id of the game last played, if there is one."""
@@ -196,10 +203,12 @@ class Library:
         """
         # A Path is always a file, even if a game has its name.
         parts = parse_ref(str(ref.absolute()) if isinstance(ref, Path) else ref or "")
-        if file := file_meant(self, parts.game):
+        name, when = (parts.game, None) if as_file(parts.game) else split_when(parts.game)
+        if file := file_meant(self, name):
             from ..formats.reading.pipeline import read_game
 
-            return parts.locate(read_game(*file, options=options))
+            game = read_game(*file, options=options)
+            return parts.locate(game if when is None else game.as_of(when))
         return parts.locate(self.game(parts.game))
 
     def games(
@@ -221,8 +230,8 @@ class Library:
         Each sums up your part, if you have one, or with `everyone` the whole game. With a `player`,
         only the games that they have a part in are given, each summing up that part.
 
-        `find` is sought in all that a list shows, and in players, line names and notes. `since`
-        keeps those played on or after that day. `recent` puts the latest activity first.
+        Each word of `find` is sought in what a list shows, and in players, line names and notes.
+        `since` keeps those played on or after that day. `recent` puts the latest first.
         """
         variant = variant if variant is None else find_variant(variant).name
         statuses = (*Status, DAMAGED)
@@ -235,7 +244,8 @@ class Library:
         games = catalog.summaries(sum_up, recent)
         if player not in (None, self.player):  # only your own wins are measured against par
             games = [attrs.evolve(game, over_par=None) for game in games]
-        mentions = catalog.mentioning(find) if find else set()
+        if find:
+            games = list(search(self.repository(), games, find))
         start = mktime(since.timetuple()) if since else None
         return (
             game
@@ -246,7 +256,6 @@ class Library:
             and (hidden or not game.hidden)
             and deal in (None, game.deal)
             and (start is None or (game.played or 0) >= start)
-            and (not find or game.game in mentions or find.casefold() in _shown(game))
         )
 
     def summary(self, name: str | None = None) -> Summary:
@@ -347,6 +356,8 @@ def find(library: Library, name: str | None) -> Summary:
             "Name one, or start one.",
             Remedy("start-game"),
         )
+    if split_when(name)[1] is not None:
+        library.game(name).check_stored()
     if not UNUSABLE_IN_NAME.search(name) and (summary := catalog.by_name(name)):
         return summary
     is_id = re.fullmatch("[0-9a-f]+", name.lower())
@@ -377,16 +388,6 @@ def _part_of_a_ref(library: Library, word: str) -> str | None:
         if word in library.game().state.lines:
             return f"For the line of that name, write :{word}"
     return f"For the position after that move, write :@{word}" if word.isdecimal() else None
-
-
-def _shown(game: Summary) -> str:
-    """All that a list says of a game, in lower case."""
-    title = VARIANTS[game.variant].title if game.variant and game.variant in VARIANTS else ""
-    day = strftime("%Y-%m-%d", localtime(game.played)) if game.played else ""
-    rules = write_house_rules(game.house_rules) if game.house_rules else ""
-    deal = f"deal {game.deal}" if game.deal else "custom board"
-    shown = f"{game.name} {game.game[:8]} {game.variant} {title} {deal} {game.cells} cells {rules}"
-    return f"{shown} {game.result} {game.player or ''} {day}".casefold()
 
 
 def _tidy_name(player: str | None) -> str | None:

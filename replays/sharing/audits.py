@@ -7,10 +7,12 @@ from pathlib import Path
 import attrs
 
 from ...engine import InputError
-from ..auditing.report import Report
+from ..auditing.report import Report, report_on, with_history
 from ..formats.reading import pipeline
 from ..formats.reading.records import Record
 from ..games.findings import Check
+from ..games.past import log_as_of, split_when
+from ..games.refs import as_file
 from ..library.library import Library
 from ..read_options import ReadOptions
 from ..workers import in_order
@@ -43,8 +45,25 @@ def audit(
         raise InputError(f"cannot run {jobs} jobs", "Give a number from 1 up.")
     if library and not targets:
         return _then_the_file(library, _reports(in_library(library), options, jobs))
-    found = (one for target in targets for one in anywhere(library, target, options))
+    found = (one for target in targets for one in games_in(library, target, options))
     return _reports(found, options, jobs)
+
+
+def games_in(library: Library | None, target: str | Path, options: ReadOptions) -> Iterator[Target]:
+    """As `anywhere`, but `TARGET@{WHEN}` gives each sound game as it then stood."""
+    name, when = (target, None) if as_file(str(target)) else split_when(str(target))
+    if when is None:
+        yield from anywhere(library, target, options)
+        return
+    for whole in (audit_target(found, options) for found in anywhere(library, name, options)):
+        if whole.fault:
+            yield whole
+            continue
+        past = log_as_of(whole.game().log, when)
+        state = past.state
+        report = with_history(report_on(state.start, state.board, state.at, "legal"), state)
+        source = f"{whole.source}@{{{state.seq}}}"
+        yield attrs.evolve(report, source=source, format=whole.format, content=past)
 
 
 def _then_the_file(library: Library, reports: Iterator[Report]) -> Iterator[Report]:

@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterable, Iterator
 from contextlib import ExitStack
 from mimetypes import MimeTypes
 from pathlib import Path
-from typing import Literal, TypeGuard, TypeVar, overload
+from typing import Literal, TypeGuard, TypeVar, cast, overload
 
 import attrs
 
@@ -16,8 +16,8 @@ from ...events.errors import CorruptPageError
 from ...events.storage import Summary
 from ..formats import writers
 from ..formats.writing import Contents, Writer, lines_in_view, not_text
-from ..games.clean_copy import clean_copy, only_lines
-from ..games.game import Game, Position
+from ..games.clean_copy import clean_copy, only_lines, past_to_send
+from ..games.game import Game, Position, present
 from ..library.library import Library, every_game, find, load
 from ..read_options import ReadOptions
 from . import targets
@@ -57,6 +57,7 @@ class NotWrittenError(InputError):
     """The file would have been empty, or have replaced one that may be more complete."""
 
 
+Many = Library | list[Game]
 # Called with each game of an export, as it is reached.
 Tell = Callable[[Exported], None]
 # A game, or None if it is too damaged, and what there is to say of it.
@@ -145,15 +146,16 @@ def export(
     <BLANKLINE>
     1a 1b
     """
-    return _one(what if lines is None else _only(what, lines), choose_format(format), start)[0]
+    return _one(
+        _to_send(what if lines is None else _only(what, lines)), choose_format(format), start
+    )[0]
 
 
 def export_all(
-    library: Library, format: str = DEFAULT_FORMAT, *, salvage: bool = False
+    library: Many, format: str = DEFAULT_FORMAT, *, salvage: bool = False
 ) -> Iterator[Exported]:
-    """Every game, hidden or not, as a stream. Their texts, joined, make one file.
-
-    With `salvage`, a damaged game gives its sound part.
+    """Each game of a library, hidden or not, or of a list, as a stream. Their texts, joined, make
+    one file. With `salvage`, a damaged game gives its sound part.
     """
     format = choose_format(format)
     writer = writers()[format]
@@ -163,14 +165,14 @@ def export_all(
         many = [name for name, other in writers().items() if other.followed or other.fill]
         raise InputError(
             f"a file in format {format} holds only one game",
-            f"For all games, use one of {', '.join(many)}.",
+            f"For several, use one of {', '.join(many)}.",
         )
     parts = (_with_text(*loaded, format) for loaded in _load_all(library, salvage))
     return _joined(parts, writer.followed, writer.heading)
 
 
 def export_to(
-    what: Game | Position | Board | Library,
+    what: Game | Position | Board | Many,
     path: str | Path,
     format: str | None = None,
     *,
@@ -180,7 +182,7 @@ def export_to(
     start: int | None = None,
     lines: Iterable[str] | None = None,
 ) -> int:
-    """Write a game, or all of a library's, and return how many. The format goes by the extension.
+    """Write a game, a list or a library, and return how many. The format goes by the extension.
 
     A game that cannot be written ends the export, unless there is a function to `tell` of each
     game instead. With `salvage`, a library's damaged games give their sound parts. With
@@ -191,11 +193,12 @@ def export_to(
     writer, count = writers()[format], _Count(path, tell)
     _check_fit(what, format, start)
     whole = what.game if isinstance(what, Position) else what
-    if not isinstance(whole, Board):
-        spare_the_database(whole, path)
+    for each in whole if isinstance(whole, list) else [] if isinstance(whole, Board) else [whole]:
+        source = present(each) if isinstance(each, Game) else each
+        spare_the_database(source, path)
         if overwrite and format in ("log", "html"):
-            spare_unread_play(whole, path)
-    what = what if lines is None else _only(what, lines)
+            spare_unread_play(source, path)
+    what = _to_send(what if lines is None else _only(what, lines))
     if writer.fill and not isinstance(what, Board):
         if is_stream(path):
             raise InputError(f"{path} is not a file", f"Name a file for format {format}.")
@@ -203,7 +206,7 @@ def export_to(
         with drafting(path, overwrite=overwrite) as draft:
             writer.fill(draft, count.checked(_games(what, writer, salvage, count.add)))
     elif writer.illustrate and isinstance(what, Game | Position) and not is_stream(path):
-        assert not isinstance(whole, Board)
+        assert isinstance(whole, Game)
         position = _position(what)
         text, attachments = writer.illustrate(position, path.stem)
         # No file takes its place until all are drafted, and the text comes last.
@@ -220,7 +223,7 @@ def export_to(
 
 
 def export_pieces(
-    what: Game | Position | Board | Library,
+    what: Game | Position | Board | Many,
     format: str,
     *,
     tell: Tell,
@@ -228,7 +231,7 @@ def export_pieces(
     start: int | None = None,
 ) -> Iterator[str | bytes]:
     """A single file's content, a piece at a time."""
-    writer = writers()[format]
+    writer, what = writers()[format], _to_send(what)
     _check_fit(what, format, start)
     if writer.pieces and not isinstance(what, Board):
         texts = (
@@ -236,7 +239,7 @@ def export_pieces(
         )
         yield writer.heading + next(texts, "")
         yield from texts
-    elif isinstance(what, Library):
+    elif isinstance(what, Library | list):
         for part in export_all(what, format, salvage=salvage):
             tell(part)
             if part.text:
@@ -259,6 +262,13 @@ def salvage(library: Library, name: str | None = None) -> Game:
             "Other games are not affected. Restore this one from a backup or an export.",
         )
     return report.game()
+
+
+def _to_send(what: T) -> T:
+    """The same, unless it is a game's past."""
+    if isinstance(what, Game):
+        return cast(T, past_to_send(what.position()).game)
+    return cast(T, past_to_send(what)) if isinstance(what, Position) else what
 
 
 def _position(what: Game | Position) -> Position:
@@ -325,10 +335,10 @@ def _one(
 
 
 def _games(
-    what: Game | Position | Library, writer: Writer, salvage: bool, tell: Tell
+    what: Game | Position | Many, writer: Writer, salvage: bool, tell: Tell
 ) -> Iterator[Game]:
     """The games to be written, with only one in memory at a time."""
-    if isinstance(what, Library):
+    if isinstance(what, Library | list):
         loaded: Iterable[_Loaded] = _load_all(what, salvage)
     else:
         only = _position(what).game
@@ -339,7 +349,10 @@ def _games(
             yield game
 
 
-def _load_all(library: Library, salvaging: bool) -> Iterator[_Loaded]:
+def _load_all(library: Many, salvaging: bool) -> Iterator[_Loaded]:
+    if isinstance(library, list):
+        different = {(game.id, game.log.head): game for game in library}
+        return ((_to_send(game), Exported(game.name)) for game in different.values())
     try:
         games = every_game(library)
     except CorruptPageError:

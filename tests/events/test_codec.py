@@ -156,8 +156,10 @@ def test_the_quick_unsealing_agrees_with_the_plain(script, spot):
     head = genesis(game.id)
     entries = seal(head, game.events, 7)
     text, end = "\n".join(f"7 {entry.type} {entry.body}" for entry in entries), entries[-1].head
-    assert quick_unseal(head, text.encode(), end) == tuple(
+    assert quick_unseal(head, text.encode().split(b"\n"), end) == tuple(
         event for _, event in unseal(head, entries)
     )
     spot %= len(text)
-    assert quick_unseal(head, f"{text[:spot]}~{text[spot + 1 :]}".encode(), end) is None
+    assert (
+        quick_unseal(head, f"{text[:spot]}~{text[spot + 1 :]}".encode().split(b"\n"), end) is None
+    )

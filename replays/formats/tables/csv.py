@@ -6,15 +6,15 @@ from itertools import islice
 from ...games.game import Game
 from ..writing import Contents, Writer
 from .rows import MOVE_COLUMNS, move_rows
-from .spreadsheet import csv_rows, csv_text
+from .spreadsheet import csv_text, inert, inert_csv_rows
 
 _HEADING = csv_text([MOVE_COLUMNS])
 _ROWS_A_PIECE = 10_000
 
 
 def _pieces(game: Game) -> Iterator[str]:
-    rows = move_rows(game)
-    while piece := csv_rows(islice(rows, _ROWS_A_PIECE)):
+    rows = move_rows(game, inert)
+    while piece := inert_csv_rows(islice(rows, _ROWS_A_PIECE)):
         yield piece
 
 

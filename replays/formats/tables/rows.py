@@ -1,13 +1,16 @@
 """A game as rows of four tables: its moves, its lines, its notes, and the game itself."""
 
-from collections.abc import Iterator
-from itertools import islice
+from collections.abc import Callable, Iterator
 
+from ....engine.places import HOME
+from ....events import Moved
 from ....events.opening import began_midway
 from ....events.results import whole_game
+from ....events.state import LineState
+from ....events.tree import ROOT, Author, Tree
 from ...games.game import Game
 from ...games.outline import Line
-from ...games.position import Note
+from ...games.position import Note, Route
 
 Row = tuple[object, ...]
 Columns = dict[str, type]
@@ -85,22 +88,42 @@ def note_row(game: Game, line: Line, note: Note) -> Row:
     return game.id, line.name, note.at, note.id, note.by, note.time, note.text
 
 
-def move_rows(game: Game) -> Iterator[Row]:
-    """Each line from the deal to its end, so a move that lines share has a row in each."""
-    labels, house_rules = _labels(game), game.start.house_rules
-    times, tree = game.times(), game.state.tree
-    for line, owner in ((name, one.owner) for name, one in game.state.trunk_first.items()):
-        start = game.position(line, 0)
-        for step in islice(start.steps(0, start.length), 1, None):
-            move, board, by = step.move, step.board, step.by
-            assert move
-            time = times[tree.plays(step.node)[tree.play(step.node, owner)[0]].seq - 1] or None
+def move_rows(game: Game, text: Callable[[object], object] = lambda same: same) -> Iterator[Row]:
+    """Each line from the deal to its end, so a move that lines share has a row in each.
+
+    What users have typed goes through `text`. A `Position` for each row would be too slow.
+    """
+    state, start, times = game.state, game.start, game.times()
+    tree, labels = state.tree, tuple(map(text, _labels(game)))
+    for name, line in state.trunk_first.items():
+        home, free = start.board.cards_home, len(start.board.empty_cells)
+        marks, first, author = Route(state, name).marks, (*labels, text(name)), None
+        for at, (node, player, moved, seq) in enumerate(_plays(tree, line), 1):
+            if player != author:
+                author, by = player, text(player.name)
+                helped = dict(state.tally(player.name).helped)
+            source, target = moved.move.source, moved.move.target
+            home += (target is HOME) - (source is HOME)
+            free += source.is_cell - target.is_cell
+            help = "solver" if player.solver else helped.get(node)
             yield (
-                *labels,
-                *(line, step.at, str(move.source), str(move.target), " ".join(move.cards)),
-                *(int(step.auto), by, step.help, time),
-                *(board.cards_home, len(board.empty_cells), step.mark, house_rules),
+                *first,
+                *(at, str(source), str(target), " ".join(moved.move.cards), int(moved.auto), by),
+                *(help, times[seq - 1] or None, home, free, marks.get(node), start.house_rules),
             )
+
+
+def _plays(tree: Tree, line: LineState) -> Iterator[tuple[int, Author, Moved, int]]:
+    """Each node of a line, who is shown as playing its move, the move, and the event's `seq`."""
+    stretch = tree.stretch(ROOT)
+    for node in tree.path(line.tip):
+        if node in tree._replays:
+            author = tree.play(node, line.owner)[0]
+            yield node, author, tree.moved(node), tree.plays(node)[author].seq
+            continue
+        if not 0 <= node - stretch.first < len(stretch.moves):
+            stretch = tree.stretch(node)
+        yield node, stretch.author, stretch.moves[node - stretch.first], node
 
 
 def _labels(game: Game) -> Row:

@@ -1,8 +1,8 @@
 """Rows as CSV that a spreadsheet can open without running anybody's text."""
 
 import csv
-import io
 from collections.abc import Iterable
+from types import SimpleNamespace
 
 _FORMULA_STARTS = ("=", "+", "-", "@", "\t", "\r")
 
@@ -13,16 +13,18 @@ def csv_text(rows: Iterable[Iterable[object]]) -> str:
 
 
 def csv_rows(rows: Iterable[Iterable[object]]) -> str:
-    """The rows as CSV. None is empty, and text that would be a formula gets a `'` in front."""
-    return "".join(map(_csv_row, rows))
+    """The rows as CSV. None is empty, and text is made `inert`."""
+    return inert_csv_rows(map(inert, row) for row in rows)
 
 
-def _csv_row(row: Iterable[object]) -> str:
-    text = io.StringIO()
+def inert_csv_rows(rows: Iterable[Iterable[object]]) -> str:
+    """The same, for rows whose text is inert already."""
+    lines: list[str] = []
     # Rows end in \n, but the writer quotes a cell that holds \r only if its rows end in \r too.
-    csv.writer(text, lineterminator="\r\n").writerow(map(_inert, row))
-    return text.getvalue().removesuffix("\r\n") + "\n"
+    csv.writer(SimpleNamespace(write=lines.append), lineterminator="\r\n").writerows(rows)
+    return "".join([f"{line[:-2]}\n" for line in lines])
 
 
-def _inert(cell: object) -> object:
+def inert(cell: object) -> object:
+    """Text that would be a formula gets a `'` in front."""
     return f"'{cell}" if isinstance(cell, str) and cell.startswith(_FORMULA_STARTS) else cell

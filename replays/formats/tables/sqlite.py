@@ -3,7 +3,7 @@
 import sqlite3
 from collections.abc import Iterable
 from contextlib import closing
-from itertools import chain, count
+from itertools import count
 from pathlib import Path
 
 from sqlite_utils import Database
@@ -65,7 +65,8 @@ def _add(db: Database, game: Game, line_ids: Iterable[int]) -> None:
 
 
 def _insert(db: Database, table: str, rows: Iterable[Row]) -> None:
-    db.table(table).insert_all(chain([tuple(_TABLES[table])], rows))
+    # Not `Table.insert_all`, which looks at every value and would take twice as long.
+    db.conn.executemany(f"INSERT INTO {table} VALUES ({','.join('?' * len(_TABLES[table]))})", rows)
 
 
 WRITERS = {
