@@ -9,7 +9,7 @@ from html import escape
 from importlib.resources import files
 
 from ..games.game import Position
-from . import blocks, view
+from . import blocks, preview, view
 
 __all__ = ["BOARD_SCRIPTS", "STYLES", "board", "fill", "source", "write"]
 
@@ -39,7 +39,7 @@ def board(title: str, setting: str) -> str:
 
 
 def script() -> str:
-    return "\n" + source(*_SCRIPTS)
+    return '\ndocument.getElementById("preview")?.remove();\n' + source(*_SCRIPTS)
 
 
 def write(position: Position, log: Iterable[str], whole: bool) -> str:
@@ -52,6 +52,7 @@ def write(position: Position, log: Iterable[str], whole: bool) -> str:
     game, lines = position.game, position.game.lines()
     here = next(line for line in lines if line.name == position.line)
     opening = next((line for line in (here, *lines) if line.length), here)
+    at = position.at if position.at < position.length else 0
     page = fill(
         source("page.html"),
         title=escape(game.name),
@@ -62,8 +63,9 @@ def write(position: Position, log: Iterable[str], whole: bool) -> str:
         rules=blocks.embed([json.dumps(view.rules_in_words(game))]),
         whole=json.dumps(whole),
         line=str(lines.index(opening)),
-        at=str(position.at if position.at < position.length else 0),
-        style=source(*STYLES),
+        at=str(at),
+        preview=preview.markup(position.seek(at)),
+        style=source(*STYLES, "preview.css"),
         board=board(game.name, source("exported.html")),
         script=script(),
     )
