@@ -1,5 +1,6 @@
 """The Markdown article, as a Markdown parser reads it."""
 
+import re
 import string
 from urllib.parse import unquote
 
@@ -89,8 +90,19 @@ def test_a_note_is_shown_as_it_was_typed(note):
     quoted = tokens[[each.type for each in tokens].index("blockquote_open") + 1 : -1]
     assert {each.type for each in quoted} == {"paragraph_open", "inline", "paragraph_close"}
     inline = [each for block in quoted for each in block.children or ()]
-    assert {each.type for each in inline} <= {"text", "hardbreak"}
+    assert {each.type for each in inline} <= {"text", "code_inline", "hardbreak"}
     assert " ".join(each.content for each in inline).split() == note.split()
+
+
+@pytest.mark.parametrize(
+    "word", ["@north", "(#12)", "a/b#3", "GH-4", ":smile:", "$x$", "www.example.org", "<b>", "`@a"]
+)
+def test_what_github_would_link_is_code_and_no_entity_spoils_a_chat(game, word):
+    game.note(f"R&D at 10:30, see {word} now")
+    text = export(game, "markdown")
+    [shown] = [each for each in MARKDOWN.parse(text) if "R&D at 10:30, see" in each.content]
+    assert [each.content for each in shown.children if each.type == "code_inline"] == [word]
+    assert not re.search(r"&#?\w+;", text)
 
 
 def test_a_name_is_shown_as_it_was_typed():

@@ -20,17 +20,23 @@ _MOVES_A_PARAGRAPH = 20
 # The Markdown that shows a position.
 _Show = Callable[[Position], str]
 
-# Every dialect lets a backslash disarm these.
-_MARKUP = re.compile(r"[\\`*_\[\]{}#]|^[-+]|(?<=\d)[.)](?= |$)")
-# These would make HTML, tables, formulas, mentions, emoji or links. Only an entity is always safe.
-_SIGNS = re.compile(r"[<>&|~$@]|^=|:(?=\S)|(?<=www)\.", re.I)
-_ENTITIES = {"<": "&lt;", ">": "&gt;", "&": "&amp;"}
+_MARKUP = re.compile(r"[\\`*_\[\]{}#>|~]|^[-+=]|(?<=\d)[.)]$")
+# HTML, formulas, mentions, references, emoji and links. GitHub finds most of these after it has
+# undone backslashes and entities, so only code is safe from it; and chats show code too.
+_LIVE = re.compile(r"[<$@]|&#?\w+;|#\w|gh-\d|:[\w+-]+:|://|www\.", re.I)
 
 
 def _text(text: str) -> str:
     """Users' text on one line, which Markdown shows as it was typed."""
-    text = _MARKUP.sub(r"\\\g<0>", " ".join(words.printable(text).split()))
-    return _SIGNS.sub(lambda sign: _ENTITIES.get(sign[0], f"&#{ord(sign[0])};"), text)
+    return " ".join(map(_word, words.printable(text).split()))
+
+
+def _word(word: str) -> str:
+    if not _LIVE.search(word):
+        return _MARKUP.sub(r"\\\g<0>", word)
+    longest = max(map(len, re.findall("`*", word)))
+    fence, gap = "`" * (longest + 1), " " if longest else ""
+    return f"{fence}{gap}{word}{gap}{fence}"
 
 
 def with_text_boards(position: Position) -> str:
