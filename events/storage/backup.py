@@ -15,9 +15,6 @@ def copy_database(source: Connection, file: Path) -> None:
 
     Raises `OSError` if the file cannot be written, and `CorruptPageError` if the source is damaged.
     """
-    if source.path and source.path.exists():
-        # Whoever may not read the database may not read its copy. We must be able to write it.
-        file.chmod(file.stat().st_mode & source.path.stat().st_mode | 0o600)
     if not source.read(lambda sqlite: _copy(sqlite, file)):
         raise failure(source.path, "CORRUPT")
 

@@ -25,7 +25,9 @@ def backup(library: Library, path: str | Path, *, overwrite: bool = False) -> in
             f"{library.path} is an empty file, so it will not replace {path}",
             "If it had games, restore them from that backup. Otherwise choose another file.",
         )
-    with drafting(path, overwrite=overwrite) as draft:
+    # Whoever may not read the database may not read its copy.
+    mode = library.path.stat().st_mode if library.path and library.path.exists() else 0o666
+    with drafting(path, overwrite=overwrite, mode=mode & 0o666) as draft:
         repository.copy_to(draft)
         with Library(draft, readonly=True) as copy:
             return len(existing(copy).catalog.names())

@@ -2,7 +2,7 @@
 
 import os
 import secrets
-import shutil
+import stat
 import sys
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager, suppress
@@ -28,8 +28,11 @@ def is_stream(path: Path) -> bool:
 
 
 @contextmanager
-def drafting(path: Path, *, overwrite: bool) -> Iterator[Path]:
-    """A file to fill beside `path` and then move into place, so a failure leaves what was there."""
+def drafting(path: Path, *, overwrite: bool, mode: int = 0o666) -> Iterator[Path]:
+    """A file to fill beside `path` and then move into place, so a failure leaves what was there.
+
+    A new file has at most the permissions `mode`, and one that is replaced keeps its own.
+    """
     with _explained(path):
         if path.is_dir():
             raise InputError(f"{path} is a folder", "Name a file in it.")
@@ -39,18 +42,32 @@ def drafting(path: Path, *, overwrite: bool) -> Iterator[Path]:
             )
         target = Path(os.path.realpath(path))
         draft = target.with_name(f".cardlog-{secrets.token_hex(4)}.tmp")
-        draft.touch(exist_ok=False)
+        kept = stat.S_IMODE(target.stat().st_mode) if target.exists() else None
+        draft.touch((mode if kept is None else kept) | 0o600, exist_ok=False)
         try:
             yield draft
             flush_to_disk(draft, os.O_RDWR)
-            if target.exists():
-                shutil.copymode(target, draft)
-            draft.replace(target)
+            _replace(target, draft, path)
         finally:
             draft.unlink(missing_ok=True)
+    if kept is not None:
+        # FAT and many network shares refuse this.
+        with suppress(OSError):
+            target.chmod(kept)
     # A rename is durable only once its folder is synced, which not every system can do.
     with suppress(OSError):
         flush_to_disk(target.parent, os.O_RDONLY)
+
+
+def _replace(target: Path, draft: Path, named: Path) -> None:
+    try:
+        draft.replace(target)
+    except PermissionError:
+        # The draft shows that the folder is writable. Windows replaces no file that is open.
+        raise InputError(
+            f"cannot replace {named}: it is open in another program, or protected",
+            "Close it there, as in Excel, and try again; or choose another name.",
+        ) from None
 
 
 @contextmanager

@@ -13,7 +13,7 @@ from urllib.parse import unquote, urlsplit
 
 import pytest
 
-from cardlog.cli import app, shells
+from cardlog.cli import app, main, shells
 from cardlog.cli.terminal import visible_width
 from cardlog.engine import VARIANTS
 from cardlog.events.storage.sqlite_file import uri_of
@@ -165,6 +165,48 @@ def test_a_position_fits_a_narrow_terminal(cli, library, monkeypatch, variant, c
     cards = re.findall("(?:10|[2-9ATJQK])[♣♦♥♠]", drawn)
     # The last move names its card again.
     assert len(cards) == 52 * game.board.rules.decks + 1
+
+
+def refuse(*args, **options):
+    raise PermissionError(errno.EPERM, "Operation not permitted")
+
+
+def test_files_are_saved_where_chmod_is_refused(cli, library, monkeypatch, tmp_path):
+    library.new("freecell", 1)
+    (tmp_path / "cardlog.db").chmod(0o600)
+    monkeypatch.setattr(os, "chmod", refuse)
+    lines = ["backup b.db", "export -o a.csv", "export -o a.db --format sqlite", "export -o a.md"]
+    assert [cli(f"{line} --force").status for line in lines * 2] == [0] * 8
+    assert (tmp_path / "b.db").stat().st_mode & 0o777 == 0o600
+    assert len(cli("list --json --db b.db").json) == 1
+
+
+@pytest.mark.parametrize("mode", [0o600, 0o664, 0o444])
+def test_a_file_that_is_replaced_keeps_its_permissions(cli, library, tmp_path, mode):
+    library.new("freecell", 1)
+    (file := tmp_path / "a.txt").touch()
+    file.chmod(mode)
+    assert (cli("export -o a.txt --force").status, file.stat().st_mode & 0o777) == (0, mode)
+
+
+def test_an_export_over_a_file_that_is_open_says_to_close_it(cli, library, monkeypatch, tmp_path):
+    library.new("freecell", 1)
+    (file := tmp_path / "a.csv").write_text("mine")
+    monkeypatch.setattr(os, "replace", refuse)
+    ran = cli("export -o a.csv --force")
+    assert (ran.status, "Close it" in ran.err, file.read_text()) == (2, True, "mine")
+    assert list(tmp_path.glob("*.tmp")) == []
+
+
+def test_the_windows_console_is_asked_to_obey_escape_codes(monkeypatch):
+    calls = []
+    colorama = SimpleNamespace(just_fix_windows_console=lambda: calls.append("fix"))
+    monkeypatch.setitem(sys.modules, "colorama", colorama)
+    windows = SimpleNamespace(platform="win32", argv=["cardlog"], exit=calls.append)
+    monkeypatch.setattr("cardlog.cli.sys", windows)
+    monkeypatch.setattr(app, "run", lambda words: calls.append("run") or 0)
+    main()
+    assert calls == ["fix", "run", 0]
 
 
 def test_the_hint_for_dask_installs_from_the_clone(cli, monkeypatch):
