@@ -152,7 +152,7 @@ def _stretches(left: _Trail, right: _Trail) -> Iterator[Divergence]:
     met = [(0, 0)]
     while following := _next_meeting(left.shapes, right.shapes, *met[-1]):
         # While one line waits, all the other's detours are one stretch.
-        if met[1:] and any(old == new for old, new in zip(met[-2], following, strict=True)):
+        if len(met) > 1 and any(old == new for old, new in zip(met[-2], following, strict=True)):
             met.pop()
         met.append(following)
     for (i, j), (k, m) in pairwise(met):
