@@ -3,7 +3,7 @@ VENV ?= .venv
 BIN := "$(abspath $(VENV))"/bin
 PYTEST := pytest -n auto --dist worksteal
 SOURCE := engine events replays cli
-INSTALLED := pyproject.toml setup.py $(wildcard engine/solver/c/*)
+INSTALLED := pyproject.toml setup.py $(wildcard engine/solver/kernel/*.py)
 
 .PHONY: demo test test-lowest lint bench clean
 
@@ -17,7 +17,7 @@ test: $(VENV)/.test
 test-lowest: $(VENV)/pyvenv.cfg
 	$(PYTHON) -m venv $(VENV)/lowest
 	sed -n '/^dependencies/,/^dev = /p' pyproject.toml | grep -o '"[^"]*>=[^"]*"' | \
-		sed 's/"//g; s/\[.*\]//; s/>=/==/' >$(VENV)/lowest/pins.txt
+		sed 's/"//g; s/;.*//; s/\[.*\]//; s/>=/==/' >$(VENV)/lowest/pins.txt
 	$(VENV)/lowest/bin/python -m pip install --quiet --disable-pip-version-check \
 		--constraint $(VENV)/lowest/pins.txt --editable '.[test]'
 	$(VENV)/lowest/bin/$(PYTEST)

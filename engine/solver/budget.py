@@ -18,7 +18,7 @@ class Verdict(StrEnum):
 
 
 class Kernel(StrEnum):
-    """The two searches. They give the same verdicts, but not the same lines or counts."""
+    """The two ways to run the searches. With a limit of positions, they give the same answers."""
 
     COMPILED = "compiled"
     PYTHON = "python"
@@ -59,14 +59,6 @@ class Budget:
     memory: int = 750_000_000  # bytes, by the search's own estimate
     spent: int = 0
     kernel: Kernel | str | None = attrs.field(default=None, kw_only=True)  # None: the fastest
-
-    def spend(self) -> None:
-        """Pay for one more position."""
-        if self.spent == self.limit:
-            raise OutOfBudgetError
-        if self.spent % 64 == 0:
-            self.check()
-        self.spent += 1
 
     def check(self) -> None:
         """End the search if the caller wants it ended."""

@@ -1,10 +1,9 @@
 """Written by `python benchmarks/tune_solver.py --write`."""
 
-from .scoring import Guide, Scoring
-
+# ruff: noqa: C408
 # fmt: off
 FINDING = {
-    "freecell": Scoring(
+    "freecell": dict(
         card=41, pile=1497, pile_rank=10, gap=593, gap_relief=15,
         over_ranks=38, over_suit=49, over_both=17, run_over_suit=191, burial=1,
         buries_holder=51, dig=98, dig_near=7, dig_next=8, cell=588,
@@ -12,7 +11,7 @@ FINDING = {
         room_3=54, cell_dig=73, run_dig=156, uneven=23, move=40,
         stall=32, long_shot=710,
     ),
-    "bakers-two-deck": Scoring(
+    "bakers-two-deck": dict(
         card=663, pile=1788, pile_rank=5, gap=425, gap_relief=4,
         over_ranks=21, over_suit=20, over_both=89, run_over_suit=94, burial=7,
         buries_holder=13, dig=64, dig_near=42, dig_next=18, cell=1124,
@@ -20,7 +19,7 @@ FINDING = {
         room_3=64, cell_dig=11, run_dig=135, uneven=-1, move=2,
         stall=73, long_shot=1669,
     ),
-    "bakers-game": Scoring(
+    "bakers-game": dict(
         card=92, pile=687, pile_rank=4, gap=297, gap_relief=7,
         over_ranks=15, over_suit=25, over_both=16, run_over_suit=31, burial=4,
         buries_holder=22, dig=56, dig_near=44, dig_next=13, cell=258,
@@ -28,7 +27,7 @@ FINDING = {
         room_3=46, cell_dig=14, run_dig=41, uneven=7, move=16,
         stall=31, long_shot=744,
     ),
-    "seahaven": Scoring(
+    "seahaven": dict(
         card=15, pile=225, pile_rank=8, gap=405, gap_relief=3,
         over_ranks=6, over_suit=22, over_both=44, run_over_suit=296, burial=8,
         buries_holder=15, dig=108, dig_near=7, dig_next=10, cell=669,
@@ -38,48 +37,44 @@ FINDING = {
     ),
 }
 SHORTENING = {
-    "freecell": (Scoring(
+    "freecell": dict(
         card=11, pile=123, pile_rank=2, gap=29, gap_relief=3,
         over_ranks=2, over_suit=11, over_both=19, run_over_suit=4, burial=5,
         buries_holder=11, dig=63, dig_near=9, dig_next=5, cell=20,
         cell_rank=12, cell_wait=4, no_room=425, room_1=70, room_2=60,
         room_3=105, cell_dig=8, run_dig=14, uneven=3, move=26,
         stall=1, long_shot=411,
-    ), Guide(
         blocker=467, deadlock=462, blocker_wait=35, covers=29, covers_far=97,
         covers_king=35, twin_blocker=69, twin_in_cell=22, blocks_first=163, second_card=38,
-    )),
-    "bakers-two-deck": (Scoring(
+    ),
+    "bakers-two-deck": dict(
         card=12, pile=235, pile_rank=1, gap=343, gap_relief=3,
         over_ranks=2, over_suit=18, over_both=27, run_over_suit=8, burial=5,
         buries_holder=11, dig=37, dig_near=9, dig_next=4, cell=13,
         cell_rank=14, cell_wait=13, no_room=344, room_1=191, room_2=30,
         room_3=183, cell_dig=15, run_dig=8, uneven=7, move=37,
         stall=2, long_shot=241,
-    ), Guide(
         blocker=472, deadlock=748, blocker_wait=20, covers=124, covers_far=58,
         covers_king=84, twin_blocker=113, twin_in_cell=66, blocks_first=197, second_card=163,
-    )),
-    "bakers-game": (Scoring(
+    ),
+    "bakers-game": dict(
         card=23, pile=197, pile_rank=1, gap=61, gap_relief=5,
         over_ranks=1, over_suit=38, over_both=39, run_over_suit=3, burial=4,
         buries_holder=31, dig=37, dig_near=19, dig_next=5, cell=9,
         cell_rank=10, cell_wait=6, no_room=309, room_1=131, room_2=36,
         room_3=76, cell_dig=7, run_dig=8, uneven=2, move=10,
         stall=1, long_shot=916,
-    ), Guide(
         blocker=770, deadlock=667, blocker_wait=36, covers=92, covers_far=61,
         covers_king=54, twin_blocker=113, twin_in_cell=33, blocks_first=109, second_card=96,
-    )),
-    "seahaven": (Scoring(
+    ),
+    "seahaven": dict(
         card=55, pile=152, pile_rank=3, gap=99, gap_relief=4,
         over_ranks=2, over_suit=31, over_both=45, run_over_suit=24, burial=2,
         buries_holder=20, dig=15, dig_near=17, dig_next=6, cell=21,
         cell_rank=14, cell_wait=4, no_room=302, room_1=81, room_2=43,
         room_3=124, cell_dig=32, run_dig=14, uneven=7, move=26,
         stall=3, long_shot=226,
-    ), Guide(
         blocker=1040, deadlock=359, blocker_wait=17, covers=115, covers_far=82,
         covers_king=37, twin_blocker=114, twin_in_cell=17, blocks_first=118, second_card=53,
-    )),
+    ),
 }

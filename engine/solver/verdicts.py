@@ -1,10 +1,10 @@
 """Choosing the search for a board, and having the ordinary rules accept what it finds."""
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator
 
 import attrs
 
-from ..board import Board, Move, apply_moves
+from ..board import Board, Move
 from ..deals import check_deal, lay_out
 from ..errors import InputError
 from ..house_rules import HouseRules, with_house_rules
@@ -12,17 +12,13 @@ from ..moves import safe_moves
 from ..requests import play
 from ..rules import Rules
 from ..variants import Variant, find_variant
-from . import compiled, digging
-from .budget import Budget, Kernel, OutOfBudgetError, Solution, Verdict
-from .kernels import choose_kernel
+from .budget import Budget, OutOfBudgetError, Solution, Verdict
+from .kernels import choose_kernel, is_dug, load, weights
 from .lines import check_win
-from .par import find_par
-from .python.best_first import Search
-from .python.digging import can_win_deal, order_home
-from .why import Why, explain_loss
+from .par import PAR_POSITIONS, find_par
+from .why import explain_loss
 
-# A win; or for a loss, the reason if it was asked for.
-_Found = list[Move] | Why | None
+_DEALS_A_SCAN = 100_000
 
 
 def search(
@@ -35,33 +31,33 @@ def search(
 ) -> Solution:
     """Search until there is a verdict or the budget is spent, with the budget's kernel.
 
-    `shorten` passes a win through `find_par`, whose positions are not counted. `explain` gives a
-    loss its `why`. With boards to `avoid`, `unwinnable` says only that no win avoids them, and
-    has no `why`.
+    `shorten` passes a win through `find_par`, which may spend the limit again, uncounted. `explain`
+    gives a loss its `why`. With boards to `avoid`, `unwinnable` says only that no win avoids them,
+    and has no `why`.
     """
-    kernel, avoid = choose_kernel(budget.kernel), tuple(avoid)
+    kernel, rules, avoid = choose_kernel(budget.kernel), board.rules, tuple(avoid)
     explain = explain and not avoid
-    found: _Found = None
     try:
-        if digging.is_exact(board.rules):
-            found = _dig(board, budget, kernel, explain)
+        if is_dug(rules):
+            finder = load(kernel).Digger(rules, budget)
+            wins = finder.run(board)
+            line = load(kernel).dig_line(finder, board, False) if wins or explain else []
         else:
-            if kernel is Kernel.COMPILED:
-                found = _search_compiled(board, budget, avoid, explain)
-                if found is None and avoid:
-                    # It lifts cards in one order only, and another might get round those boards.
-                    kernel = Kernel.PYTHON
-            if kernel is Kernel.PYTHON:
-                found = _search_in_python(board, budget, avoid, explain)
+            finder = load(kernel).BestFirst(board, weights(kernel, rules), budget, avoid)
+            wins = finder.run()
+            line = finder.line() if wins or explain else []
     except OutOfBudgetError:
         return Solution(Verdict.UNKNOWN, (), budget.spent, kernel)
-    if not isinstance(found, list):
-        return Solution(Verdict.UNWINNABLE, (), budget.spent, kernel, why=found)
-    check_win(board, found)
+    if not wins:
+        why = explain_loss(board, line, *finder.reached()) if explain else None
+        return Solution(Verdict.UNWINNABLE, (), budget.spent, kernel, why=why)
+    check_win(board, line)
     if not shorten:
-        return Solution(Verdict.WINNABLE, tuple(found), budget.spent, kernel)
-    effort = Budget(None, budget.stop, budget.memory, kernel=kernel)
-    return attrs.evolve(find_par(board, found, effort, avoid=avoid), positions=budget.spent)
+        return Solution(Verdict.WINNABLE, tuple(line), budget.spent, kernel)
+    is_limited = budget.limit is not None and not is_dug(rules)
+    limit = min(budget.limit or 0, PAR_POSITIONS[rules.decks]) if is_limited else None
+    par = find_par(board, line, attrs.evolve(budget, limit=limit, spent=0), avoid=avoid)
+    return attrs.evolve(par, positions=budget.spent)
 
 
 def judge_deal(
@@ -75,7 +71,7 @@ def judge_deal(
     """A numbered deal's verdict."""
     row = find_variant(variant)
     rules = with_house_rules(row, cells, house_rules)
-    if _is_dug(row, rules) and not any(_scan(rules, number, number, budget.kernel)):
+    if _can_scan(row, rules) and not any(_scan(rules, number, number, budget.kernel)):
         return Verdict.UNWINNABLE
     return search(lay_out(row, rules, number), budget).verdict
 
@@ -89,67 +85,37 @@ def winnable_deals(
     house_rules: HouseRules | None = None,
     kernel: str | None = None,
 ) -> Iterator[int]:
-    """Every deal of a range that can be won, where `digging.is_exact` and no cell starts full.
+    """Every deal of a range that can be won, where `is_dug` and no cell starts full.
 
     It is much faster than judging each, as it makes a board only for those that can.
     """
     row = find_variant(variant)
     rules = with_house_rules(row, cells, house_rules)
-    if not _is_dug(row, rules):
+    if not _can_scan(row, rules):
         raise InputError(f"deals of {row.title} cannot be scanned", "Judge them one by one.")
     for number in _scan(rules, first, last, kernel):
         if search(lay_out(row, rules, number), Budget(kernel=kernel)).moves:
             yield number
 
 
-def guess(board: Board, avoid: Iterable[Board] = ()) -> Move | None:
+def guess(board: Board, avoid: Iterable[Board] = (), *, kernel: str | None = None) -> Move | None:
     """The move that looks best without any search, unless all lead to boards to `avoid`."""
-    move = next(iter(safe_moves(board)), None) or Search(board, avoid).guess()
-    if move:
+    move = next(iter(safe_moves(board)), None)
+    if move := move or load(kernel).Player(board, avoid=tuple(avoid)).guess():
         play(board, move)
     return move
 
 
-def _is_dug(variant: Variant, rules: Rules) -> bool:
-    return not variant.dealt_cells and digging.is_exact(rules)
+def _can_scan(variant: Variant, rules: Rules) -> bool:
+    return not variant.dealt_cells and is_dug(rules)
 
 
 def _scan(rules: Rules, first: int, last: int, kernel: str | None) -> Iterator[int]:
     check_deal(first)
     check_deal(last)
-    if choose_kernel(kernel) is Kernel.PYTHON:
-        return (n for n in range(first, last + 1) if can_win_deal(rules, n))
-    return compiled.scan(rules, first, last)
-
-
-def _dig(board: Board, budget: Budget, kernel: Kernel, explain: bool) -> _Found:
-    opening = safe_moves(board)
-    start = apply_moves(board, opening)
-    if kernel is Kernel.PYTHON:
-        order = order_home(start, budget.spend)
-    else:
-        order = compiled.order_home(start, budget)
-    if order is not None:
-        return opening + digging.dig_out(start, order)
-    return explain_loss(board, *digging.furthest(board)) if explain else None
-
-
-def _search_compiled(board: Board, budget: Budget, avoid: Sequence[Board], explain: bool) -> _Found:
-    answer = compiled.find_line(board, budget, avoid, explain)
-    line = compiled.read_line(answer.line)
-    if answer.wins:
-        return line
-    return explain_loss(board, line, answer.heights) if explain else None
-
-
-def _search_in_python(
-    board: Board, budget: Budget, avoid: Sequence[Board], explain: bool
-) -> _Found:
-    opening = safe_moves(board)
-    finder = Search(apply_moves(board, opening), avoid)
-    if finder.find_win(budget):
-        return opening + finder.moves()
-    if not explain:
-        return None
-    line, heights = finder.furthest()
-    return explain_loss(board, opening + line, heights)
+    while first <= last:
+        end = min(first + _DEALS_A_SCAN, last + 1)
+        first = load(kernel).Digger(rules, Budget()).scan(first, end)
+        if first < end:
+            yield first
+            first += 1

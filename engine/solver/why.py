@@ -57,16 +57,18 @@ class Why:
         return f"No {_listed(neither, 'or')} can ever get there{nor}."
 
 
-def explain_loss(board: Board, furthest: Sequence[Move], heights: Sequence[int]) -> Why:
-    """`heights` are the greatest that each suit's higher and lower foundation can reach.
-
-    One deck is counted as two, with the higher foundations full.
-    """
+def explain_loss(board: Board, furthest: Sequence[Move], lower: int, higher: int) -> Why:
+    """`lower` and `higher` are the kernel's sets of the cards that ever reach those foundations."""
     check_line(board, furthest)
     changes = ((move.target is HOME) - (move.source is HOME) for move in furthest)
     home = list(accumulate(changes, initial=board.cards_home))
-    stuck = (Card.of(top + 1, Suit(at // 2)) for at, top in enumerate(heights) if top < KING)
-    return Why(max(home), tuple(furthest[: home.index(max(home))]), tuple(stuck), board.rules.decks)
+    stuck = tuple(
+        Card.of(rank, suit)
+        for suit in Suit
+        for reached in (higher, lower)
+        if (rank := (reached >> 16 * suit & 0xFFFF).bit_length()) <= KING
+    )
+    return Why(max(home), tuple(furthest[: home.index(max(home))]), stuck, board.rules.decks)
 
 
 def _face(card: Card) -> str:

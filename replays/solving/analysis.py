@@ -107,18 +107,20 @@ def hint(
     check_board(board)
     found, earlier = solver.search(board, budget(stop=over)), _earlier(board, played)
     if found.verdict is Verdict.UNKNOWN:
-        return Hint(found.verdict, solver.guess(board, earlier))
+        return Hint(found.verdict, solver.guess(board, earlier, kernel=found.kernel))
     if not found.moves:
         return Hint(found.verdict)
     moves = _shortened(board, found.moves, over)
     if unordered(play(board, moves[0])) in map(unordered, earlier):
-        detour = solver.search(board, budget(_DETOUR_POSITIONS, over), shorten=True, avoid=earlier)
-        moves = detour.moves or moves
+        detour = solver.search(board, budget(_DETOUR_POSITIONS, over), avoid=earlier)
+        moves = _shortened(board, detour.moves, over, earlier) if detour.moves else moves
     return Hint(found.verdict, moves[0], len(moves))
 
 
-def _shortened(board: Board, win: Sequence[Move], over: ShouldStop) -> tuple[Move, ...]:
-    return solver.find_par(board, win, budget(stop=over), prove=False).moves
+def _shortened(
+    board: Board, win: Sequence[Move], over: ShouldStop, avoid: Sequence[Board] = ()
+) -> tuple[Move, ...]:
+    return solver.find_par(board, win, budget(stop=over), avoid=avoid, prove=False).moves
 
 
 def _earlier(board: Board, played: Sequence[Move]) -> list[Board]:

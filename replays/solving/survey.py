@@ -14,11 +14,12 @@ from typing import Any, NamedTuple, Self
 from ...engine import CardlogError, InputError, deal
 from ...engine.errors import leave_out
 from ...engine.house_rules import HouseRules, house_rules_of, write_house_rules
-from ...engine.solver import Verdict, digging, judge_deal
+from ...engine.solver import Budget, Verdict, judge_deal
+from ...engine.solver.kernels import is_dug
 from ...engine.variants import find_variant
 from ...engine.wording import quote
 from ..workers import in_order
-from .budgets import budget
+from .budgets import chosen_kernel, warn_if_slow
 from .time_limits import SURVEY_SECONDS, check_seconds, deadline
 
 _CLUSTER_WAIT = 10
@@ -127,7 +128,8 @@ def survey_rows(
     changed = house_rules_of(row, rules)
     work = partial(_judge, row.name, first, cells, changed, seconds)
     # A batch is worth about a tenth of a second, to outweigh sending it to a worker.
-    size = 2000 if digging.is_exact(rules) else 2
+    warn_if_slow()
+    size = 2000 if is_dug(rules) else 2
     spelt = f"{cells[0]}-{cells[-1]}" if len(cells) > 1 else cells[0]
     settings = f"{row.name} cells={spelt} seconds={seconds:g} first={first}"
     settings = f"{settings} {write_house_rules(changed)}".rstrip()
@@ -178,7 +180,7 @@ def _judge(
 ) -> list[Judged]:
     judged = []
     for index in rows:
-        allowed = budget(stop=deadline(seconds))
+        allowed = Budget(stop=deadline(seconds), kernel=chosen_kernel())
         verdict = judge_deal(variant, *_case(first, cells, index), allowed, house_rules=changed)
         judged.append(Judged(verdict, allowed.spent))
     return judged

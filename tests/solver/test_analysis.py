@@ -62,7 +62,7 @@ def test_other_bad_questions_are_refused():
 def test_following_hints_wins_without_repeating_a_position(variant, number, monkeypatch):
     # Longer lines wander more, so this is the harder case as well as the quicker.
     monkeypatch.setattr("cardlog.engine.solver.par._limit", lambda *_: 0)
-    monkeypatch.setattr("cardlog.replays.solving.analysis._shortened", lambda _, win, __: win)
+    monkeypatch.setattr("cardlog.replays.solving.analysis._shortened", lambda _, win, *__: win)
     board, played, seen = deal(variant, number), [], set()
     while (found := hint(board, math.inf, played=played)).move:
         played.append(found.move)

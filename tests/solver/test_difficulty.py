@@ -8,7 +8,7 @@ from cardlog.replays.solving.pick_deal import listed_deals
 def test_grades_are_the_same_everywhere():
     two_deck = [grade(deal("bakers-two-deck", number)).wins for number in range(1, 7)]
     doublet = [grade(deal("doublet-cell", number)).wins for number in listed_deals()[:6]]
-    assert (two_deck, doublet) == ([1, 0, 1, 5, 0, 1], [0, 0, 5, 14, 11, 5])
+    assert (two_deck, doublet) == ([1, 0, 0, 1, 2, 1], [1, 4, 10, 20, 3, 4])
 
 
 def test_a_lost_deal_is_never_won_and_an_all_but_won_one_always():

@@ -24,11 +24,8 @@ from cardlog.engine import (
 )
 from cardlog.engine.board import apply_moves, unordered
 from cardlog.engine.dead_ends import is_dead_end
-from cardlog.engine.solver import Budget, Verdict, available_kernels, search
-from cardlog.engine.solver.python.best_first import Search
-from cardlog.engine.solver.python.digging import order_home
-from cardlog.engine.solver.python.packed import PileTable
-from cardlog.engine.solver.python.steps import steps
+from cardlog.engine.solver import Budget, Verdict, available_kernels, guess, search
+from cardlog.engine.solver.kernels import load, weights
 from support import WINS, boards, layout
 
 
@@ -104,18 +101,20 @@ def endings(draw):
 
 @settings(max_examples=150)
 @given(boards() | endings())
-def test_steps_are_legal_and_include_every_single_move(board):
+def test_among_boards_to_avoid_every_single_move_is_a_step(board):
+    """With each move but one avoided, the search has to start with that one."""
     board = settled(board)
-    assume(status(board) is not Status.WON)
-    table = PileTable(board.rules)
-    position, reached = table.pack(board), set()
-    for _, step in steps(table, position):
-        after = play(board, *table.unpack(board, [step]))
-        assert safe_moves(after) == []
-        assert table.after(position, step) == table.pack(after)
-        reached.add(table.pack(after))
-    singles = (move for move in legal_moves(board) if expand(board, move) == [move])
-    assert {table.pack(settled(play(board, move))) for move in singles} <= reached | {position}
+    singles = [move for move in legal_moves(board) if expand(board, move) == [move]]
+    afters = {unordered(after := play(board, move)): after for move in singles}
+    afters.pop(unordered(board), None)
+    assume(len(afters) > 1)
+    key, only = random.Random(len(afters)).choice(list(afters.items()))
+    others = [after for other, after in afters.items() if other != key]
+    assume(unordered(settled(only)) not in afters or settled(only) == only)
+    first = guess(board, others)
+    assume(first or board.rules.runs is Runs.LIMITED)
+    assert first is not None
+    assert first.count > 1 or unordered(play(board, first)) == key
 
 
 def test_a_card_stays_out_to_hold_the_second_of_the_next_lower():
@@ -148,18 +147,25 @@ def test_both_searches_agree_on_doublet_cell():
     small = [attrs.evolve(rules, piles=4, cells=cells) for cells in range(4)]
     deals = [deal("doublet-cell", number) for number in (1, 2, 3, 2217)]
     for board in map(settled, deals + [ending(each, chance, 13) for each in small * 20]):
-        dug = order_home(board, Budget().spend)
-        assert Search(board).find_win(Budget()) == (dug is not None)
+        general = load(None).BestFirst(board, weights(None, board.rules), Budget())
+        assert general.run() == load(None).Digger(board.rules, Budget()).run(board)
 
 
 @pytest.mark.parametrize("seed", range(4))
-def test_the_kernels_agree_on_boards_too_large_to_search_unpruned(seed):
+def test_the_kernels_give_the_same_answers(seed):
     chance, verdicts = random.Random(seed), []
-    for _ in range(150):
+    for _ in range(60):
         board = ending(random_rules(chance, (2, 6), (0, 4)), chance, chance.randint(14, 34))
-        verdicts += (found := verdicts_of(board, 300) - {Verdict.UNKNOWN})
-        assert len(found) < 2, board
-    assert min(verdicts.count(Verdict.WINNABLE), verdicts.count(Verdict.UNWINNABLE)) > 20
+        found = [
+            (
+                search(board, Budget(150, kernel=k), shorten=True, explain=True),
+                guess(board, kernel=k),
+            )
+            for k in available_kernels()
+        ]
+        assert found[0] == found[-1], board
+        verdicts.append(found[0][0].verdict)
+    assert min(verdicts.count(Verdict.WINNABLE), verdicts.count(Verdict.UNWINNABLE)) > 10
 
 
 def never_goes_home(board):

@@ -1,4 +1,4 @@
-"""The compiled kernel: choosing it, its limits, and its guards."""
+"""The kernels: choosing one, its limits, and its guards."""
 
 import _thread
 import os
@@ -20,15 +20,15 @@ from cardlog.engine.solver import (
     Verdict,
     available_kernels,
     choose_kernel,
-    compiled,
     find_par,
     judge_deal,
     search,
     winnable_deals,
 )
+from cardlog.engine.solver.kernel import best_first
 
 pytestmark = pytest.mark.skipif(
-    not compiled.IS_BUILT and not os.environ.get("CI"), reason="the kernel is not built"
+    len(available_kernels()) < 2 and not os.environ.get("CI"), reason="the kernel is not built"
 )
 
 TWO_DECK = deal("bakers-two-deck", 1)
@@ -47,30 +47,33 @@ def test_the_compiled_kernel_is_the_default_and_either_can_be_forced():
         choose_kernel("fast")
 
 
-def test_python_takes_over_where_the_kernel_is_missing():
+def test_the_source_takes_over_where_it_was_not_compiled_and_says_so_once():
     program = """
 import sys
-sys.modules["cardlog.engine.solver._kernel"] = None
+sys.modules["cardlog.engine.solver.kernel._compiled"] = None
 from cardlog.engine import InputError, deal, solver
-found = solver.search(deal("freecell", 1), solver.Budget())
+from cardlog.replays import solve
+for _ in range(2):
+    found = solve(deal("doublet-cell", 2217))
 print(found.verdict, found.kernel)
 try:
     solver.choose_kernel("compiled")
 except InputError as error:
     print(error, error.hint)
 """
-    out = subprocess.run([sys.executable, "-c", program], capture_output=True, text=True).stdout
-    assert out.startswith("winnable python\nthe compiled kernel was not built")
-    assert "uv cache clean cardlog" in out
+    command = [sys.executable, "-W", "always::UserWarning", "-c", program]
+    ran = subprocess.run(command, capture_output=True, text=True)
+    assert ran.stdout.startswith("winnable python\nthe solver was not compiled")
+    assert "uv cache clean cardlog" in ran.stdout
+    assert ran.stderr.count("the solver is slow, as it was not compiled. Install") == 1
 
 
 @pytest.mark.parametrize("variant", VARIANTS)
 @pytest.mark.parametrize("rule", [{}, {"from-home": "yes"}, {"runs": "free"}, {"piles": 6}])
-def test_the_kernels_agree_on_whole_deals(variant, rule):
-    for number in (1, 2, 3):
-        budgets = Budget(3000), Budget(400, kernel="python")
-        found = {judge_deal(variant, number, None, each, house_rules=rule) for each in budgets}
-        assert len(found - {Verdict.UNKNOWN}) < 2
+def test_with_a_limit_the_kernels_find_the_same_win(variant, rule):
+    board = deal(variant, 3, house_rules=rule)
+    found = [search(board, Budget(300, kernel=kernel), shorten=True) for kernel in Kernel]
+    assert found[0] == found[1]
 
 
 def test_both_kernels_dig_alike():
@@ -148,7 +151,7 @@ def test_other_threads_run_and_ctrl_c_ends_a_search():
     with pytest.raises(KeyboardInterrupt) as raised:
         search(ENDLESS, Budget(stop=stop))
     interrupter.join()
-    assert raised.traceback[-1].name == "find_line"
+    assert "search" in [entry.name for entry in raised.traceback]
 
 
 def test_a_win_keeps_off_the_boards_to_avoid():
@@ -163,11 +166,11 @@ def test_a_win_keeps_off_the_boards_to_avoid():
 
 
 def test_a_line_that_does_not_win_is_never_given(monkeypatch):
-    read = compiled.read_line
+    write = best_first.write_line
     for part in (slice(1, None), slice(-1)):
-        monkeypatch.setattr(compiled, "read_line", lambda line, part=part: read(line)[part])
+        monkeypatch.setattr(best_first, "write_line", lambda *all, part=part: write(*all)[part])
         with pytest.raises(AssertionError, match="the solver's line"):
-            search(TWO_DECK, Budget())
+            search(deal("freecell", 1), Budget(kernel="python"))
 
 
 @pytest.mark.parametrize(

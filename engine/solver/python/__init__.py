@@ -1,1 +1,0 @@
-"""The kernel in plain Python, for an installation that had no compiler."""
