@@ -27,7 +27,8 @@ lint: $(VENV)/.dev
 	$(BIN)/ruff check .
 	$(BIN)/ruff format --check .
 	link=$$(mktemp -d) && trap 'rm -r "$$link"' EXIT && ln -s "$(CURDIR)" "$$link/cardlog" && \
-		cd "$$link" && $(BIN)/mypy --strict $(addprefix cardlog/,$(SOURCE))
+		cd "$$link" && $(BIN)/mypy --strict --config-file cardlog/pyproject.toml \
+		$(addprefix cardlog/,$(SOURCE))
 	$(BIN)/lint-imports
 
 bench: $(VENV)/.dev

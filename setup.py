@@ -65,7 +65,8 @@ def implied_decorators(definition: ast.ClassDef | ast.FunctionDef) -> list[str]:
     names -= {n.arg for n in nodes if isinstance(n, ast.arg)}
     names -= {ast.unparse(n.target) for n in nodes if isinstance(n, ast.AnnAssign)}
     ints = [f"locals({name}=Int)" for name in sorted(names)]
-    return ["inline", "nogil", "exceptval(check=False)", *ints]
+    void = ["returns(cython.void)"] if ast.unparse(definition.returns) == "None" else []
+    return ["inline", "nogil", "exceptval(check=False)", *ints, *void]
 
 
 @cache

@@ -110,7 +110,7 @@ def solve(
     position = locate(context, library, ref, to_save=save)
     found = replays.solve(position.board, seconds, positions=positions)
     winnable, why = found.verdict is replays.Verdict.WINNABLE, found.why
-    graded = replays.grade(position.board, kernel=found.kernel) if grade and winnable else None
+    graded = replays.grade(position.board) if grade and winnable else None
     line = why.furthest if why else found.moves
     if line and (as_json or (furthest if why else not grade)):
         take_help(library, position, lambda game: game.take_line(line, position))

@@ -5,7 +5,7 @@ from .difficulty import Difficulty, Grade, grade
 from .kernels import available_kernels, choose_kernel
 from .lines import as_single_moves
 from .par import find_par
-from .verdicts import guess, judge_deal, search, winnable_deals
+from .verdicts import guess, is_stuck, judge_deal, search, winnable_deals
 from .why import Why
 
 __all__ = [
@@ -22,6 +22,7 @@ __all__ = [
     "find_par",
     "grade",
     "guess",
+    "is_stuck",
     "judge_deal",
     "search",
     "winnable_deals",

@@ -42,7 +42,7 @@ class Grade:
         )
 
 
-def grade(board: Board, *, kernel: str | None = None) -> Grade:
+def grade(board: Board) -> Grade:
     """The grade of a position. One that cannot be won comes out `hard`, so solve it first."""
-    player = load(kernel).Player(board, _SLIP)
+    player = load(None).Player(board, _SLIP)
     return Grade(sum(player.wins() for _ in range(TRIES)))

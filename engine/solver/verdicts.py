@@ -5,6 +5,7 @@ from collections.abc import Iterable, Iterator
 import attrs
 
 from ..board import Board, Move
+from ..cards import DECK
 from ..deals import check_deal, lay_out
 from ..errors import InputError
 from ..house_rules import HouseRules, with_house_rules
@@ -58,6 +59,15 @@ def search(
     limit = min(budget.limit or 0, PAR_POSITIONS[rules.decks]) if is_limited else None
     par = find_par(board, line, attrs.evolve(budget, limit=limit, spent=0), avoid=avoid)
     return attrs.evolve(par, positions=budget.spent)
+
+
+def is_stuck(board: Board, budget: Budget) -> bool:
+    """Whether it is proven, within the budget, that no play gets more cards home."""
+    finder = load(budget.kernel).BestFirst(board, weights(budget.kernel, board.rules), budget)
+    try:
+        return not finder.run(len(DECK) * board.rules.decks - board.cards_home - 1)
+    except OutOfBudgetError:
+        return False
 
 
 def judge_deal(

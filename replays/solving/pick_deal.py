@@ -50,7 +50,7 @@ def pick_deal(
 
     # Loaded only now, so that dealing from a list does not wait for the solver.
     from ...engine.solver import Difficulty, Verdict, grade, judge_deal
-    from .budgets import budget, chosen_kernel
+    from .budgets import budget
 
     wanted = difficulty and difficulty.lower()
     if wanted not in (None, *Difficulty):
@@ -61,10 +61,7 @@ def pick_deal(
         return random.choice(listed_deals("easy-bakers-two-deck"))
 
     def has_grade(number: int) -> bool:
-        return (
-            not wanted
-            or grade(lay_out(row, rules, number), kernel=chosen_kernel()).difficulty == wanted
-        )
+        return not wanted or grade(lay_out(row, rules, number)).difficulty == wanted
 
     if known is not None:
         for number in filter(has_grade, random.sample(known, len(known))):

@@ -153,7 +153,7 @@ class Beam:
         return not self.meter.failed
 
     @cython.cfunc
-    def _expand(self, node: Int, cost: Int) -> cython.void:
+    def _expand(self, node: Int, cost: Int) -> None:
         self.store.load(node, self.parent)
         bound = cost + self.blockers.count(self.parent)
         deadlocks = self.blockers.deadlocks(self.parent, 0, ENDLESS)
@@ -167,7 +167,7 @@ class Beam:
                 self._reach(node, step, cost + paid, bound + deadlocks, deadlocks)
 
     @cython.cfunc
-    def _reach(self, parent: Int, step: Int, cost: Int, bound: Int, tangled: Int) -> cython.void:
+    def _reach(self, parent: Int, step: Int, cost: Int, bound: Int, tangled: Int) -> None:
         """Queue the child position, unless it is hopeless, no cheaper than before, or crowded out.
 
         No win through the parent costs less than `bound`, and it had `tangled` deadlocks.
@@ -198,7 +198,7 @@ class Beam:
             self._queue(cost, node, score if parent else -ENDLESS)
 
     @cython.cfunc
-    def _queue(self, cost: Int, node: Int, score: Int) -> cython.void:
+    def _queue(self, cost: Int, node: Int, score: Int) -> None:
         """Add a node to a layer. Once that has twice its width, only the better half is kept."""
         queue = self.store.push(self.layers[cost, QUEUE], node, score)
         self.layers[cost, QUEUE] = queue

@@ -92,7 +92,7 @@ class BestFirst:
         return True
 
     @cython.cfunc
-    def _expand(self, node: Int, depth: Int) -> cython.void:
+    def _expand(self, node: Int, depth: Int) -> None:
         """Take a node's steps. Long shots wait for a second visit, if no win comes first."""
         self.store.load(node, self.parent)
         is_revisit = self.store.nodes[node, STEP] & REVISIT != 0
@@ -114,7 +114,7 @@ class BestFirst:
             self.queues[depth, 0] = self.store.push(self.queues[depth, 0], node, priority)
 
     @cython.cfunc
-    def _reach(self, parent: Int, step: Int, cost: Int, depth: Int) -> cython.void:
+    def _reach(self, parent: Int, step: Int, cost: Int, depth: Int) -> None:
         """Queue the child position, if it is new."""
         if node := self.store.add(self.child, parent, step, cost):
             self.lower, self.higher = self.lower | self.child.lower, self.higher | self.child.higher

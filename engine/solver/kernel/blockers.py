@@ -72,7 +72,7 @@ class Blockers:
 
     @cython.cfunc
     def _learn(self, pile: Int) -> cython.bint:
-        if pile == self.rows.shape[0]:
+        if pile == len(self.rows):
             with cython.gil:
                 self.piles.meter.attempt(self._grow)
         if self.piles.meter.failed:
@@ -101,7 +101,7 @@ class Blockers:
         return True
 
     def _grow(self) -> None:
-        self.rows = self.piles.meter.table("q", self.piles.rows.shape[0], GUIDE + 1, self.rows)
+        self.rows = self.piles.meter.table("q", len(self.piles.rows), GUIDE + 1, self.rows)
 
     @cython.cfunc
     def deadlocks(self, position: Position, at_least: Int, at_most: Int) -> Int:
@@ -116,7 +116,7 @@ class Blockers:
         key = differences = 0
         for slot in range(self.piles.slots):
             key = (key * 1_000_003 + self.rows[position.layout[slot], REST]) & LOW_32
-        row = scramble(key) & self.tangles.shape[0] - 1
+        row = scramble(key) & len(self.tangles) - 1
         for slot in range(self.piles.slots):
             differences |= self.tangles[row, slot] ^ self.rows[position.layout[slot], REST]
         if differences:

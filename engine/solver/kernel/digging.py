@@ -71,7 +71,7 @@ class Digger:
         return number
 
     @cython.cfunc
-    def _deal(self, number: Int) -> cython.void:
+    def _deal(self, number: Int) -> None:
         """Shuffle as `deals.shuffle` does, in spare columns of `above`. A board takes longer."""
         state, mask = number & LOW_32, 0xFFFF if number >> 32 else 0x7FFF
         offset = 1 if number >> 32 else 0x8000 if number >> 31 else 0

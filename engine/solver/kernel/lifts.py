@@ -52,7 +52,8 @@ class Lifter:
                 self.above[row, 0], self.above[row, 1] = ones ^ other_ones, twos ^ other_twos
                 ones, twos = ones | bit(card), twos | ones & bit(card)
         with cython.nogil:
-            return self._deepen(ones, twos, lower, higher, ALL_CARDS)
+            lifts = self._deepen(ones, twos, lower, higher, ALL_CARDS)
+        return int(lifts)
 
     @cython.cfunc
     def _deepen(self, ones: Cards, twos: Cards, lower: Cards, higher: Cards, suits: Cards) -> Int:
@@ -93,7 +94,7 @@ class Lifter:
             return 0
 
         key = scramble(ones ^ scramble(twos)) + scramble(lower ^ higher + BASES)
-        row = key & self.cache.shape[0] - 1
+        row = key & len(self.cache) - 1
         at_least, at_most = self.cache[row, AT_LEAST], self.cache[row, AT_MOST]
         other = self.cache[row, 0] ^ ones | self.cache[row, 1] ^ twos
         if other | self.cache[row, 2] ^ lower | self.cache[row, 3] ^ higher:

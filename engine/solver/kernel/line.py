@@ -27,7 +27,8 @@ def way_to(store: Store, node: Int) -> tuple[int, list[int]]:
 def write_line(piles: Piles, board: Board, steps: Iterable[int], empties_cells: bool) -> list[Move]:
     """The board's safe moves, and then the moves of these steps."""
     position = Position(piles, board)
-    position.made = made = []
+    made: list[tuple[int, int, int, int]] = []
+    position.made = made
     position.send_safe_cards()
     for step in steps:
         take_step(position, step)

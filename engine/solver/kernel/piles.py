@@ -91,7 +91,7 @@ class Piles:
 
     @cython.cfunc
     def _add(self, below: Int, card: Int) -> Int:
-        if self.count == self.rows.shape[0]:
+        if self.count == len(self.rows):
             with cython.gil:
                 self.meter.attempt(self._grow)
             if self.meter.failed:

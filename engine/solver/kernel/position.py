@@ -83,7 +83,7 @@ class Position:
                 self.avoided[at, 0] = Position(self.piles, board).key()
 
     @cython.cfunc
-    def copy(self, other: Position) -> cython.void:
+    def copy(self, other: Position) -> None:
         """Become the same as `other`."""
         for slot in range(10):
             self.layout[slot] = other.layout[slot]
@@ -124,7 +124,7 @@ class Position:
         return total
 
     @cython.cfunc
-    def move(self, source: Int, target: Int, card: Int, count: Int) -> cython.void:
+    def move(self, source: Int, target: Int, card: Int, count: Int) -> None:
         """Move `count` cards, led by `card`, and trust that they may."""
         moved, pile = bit(card), self.layout[source] if source < CELL else 0
         if source < CELL:
@@ -150,12 +150,12 @@ class Position:
             self._watch(source, target, card, count)
 
     @cython.cfunc
-    def _put_in_cell(self, card: Int) -> cython.void:
+    def _put_in_cell(self, card: Int) -> None:
         self.twice_in_cells |= self.in_cells & bit(card)
         self.in_cells |= bit(card)
 
     @cython.cfunc
-    def _watch(self, source: Int, target: Int, card: Int, count: Int) -> cython.void:
+    def _watch(self, source: Int, target: Int, card: Int, count: Int) -> None:
         key = self.key() if self.avoids else 0
         for at in range(self.avoids):
             self.trespassed |= self.avoided[at, 0] == key
@@ -164,7 +164,7 @@ class Position:
                 self.made.append((source, target, card, count))
 
     @cython.cfunc
-    def send_safe_cards(self) -> cython.void:
+    def send_safe_cards(self) -> None:
         """Nothing needs a safe card, so any win still works with its other moves struck out."""
         while True:
             safe = self._safe_cards()

@@ -83,7 +83,7 @@ class Steps:
         return self.count
 
     @cython.cfunc
-    def _find_spots(self, position: Position) -> cython.void:
+    def _find_spots(self, position: Position) -> None:
         self.uncovered = empty = 0
         for slot in range(self.piles.slots):
             empty += not position.layout[slot]
@@ -103,7 +103,7 @@ class Steps:
                 pile = self.piles.rows[pile, BELOW]
 
     @cython.cfunc
-    def _try_pile(self, slot: Int, pile: Int, wanted: Cards) -> cython.void:
+    def _try_pile(self, slot: Int, pile: Int, wanted: Cards) -> None:
         if pile and self.free and self.bare_lifts:
             self._add(self.piles.rows[pile, TOP] | slot << SOURCE | CELL << TARGET | 1 << COUNT)
         depth, run = 0, 1
@@ -121,7 +121,7 @@ class Steps:
             depth, pile = depth + 1, below
 
     @cython.cfunc
-    def _try_card(self, card: Int, source: Int, lifts: Int, count: Int, below: Int) -> cython.void:
+    def _try_card(self, card: Int, source: Int, lifts: Int, count: Int, below: Int) -> None:
         """Try each spot for a card that leads `count`, under `lifts`, on the pile `below`."""
         step = card | source << SOURCE
         if below and self.piles.rows[below, TAKES] & bit(card):
@@ -137,7 +137,7 @@ class Steps:
                 self._try_spots(0, step, lifts + count, 0, 0)
 
     @cython.cfunc
-    def _try_spots(self, holder: Int, step: Int, lifts: Int, count: Int, spare: Int) -> cython.void:
+    def _try_spots(self, holder: Int, step: Int, lifts: Int, count: Int, spare: Int) -> None:
         for at in range(self.spots[holder, 0]):
             spot = self.spots[holder, at + 1]
             clears = spot >> CLEARS
@@ -151,6 +151,6 @@ class Steps:
                     self._add(step | spot | lifts << LIFTS | count << COUNT | deep << LONG_SHOT)
 
     @cython.cfunc
-    def _add(self, step: Int) -> cython.void:
+    def _add(self, step: Int) -> None:
         self.found[self.count, 0] = step
         self.count += 1

@@ -42,7 +42,7 @@ class Store:
     @cython.cfunc
     def add(self, position: Position, parent: Int, step: Int, cost: Int) -> Int:
         """A new node for a way to a position; 0 if that is known already, or the meter fails."""
-        if self.last + 1 == self.nodes.shape[0]:
+        if self.last + 1 == len(self.nodes):
             with cython.gil:
                 self.meter.attempt(self._grow)
         if self.meter.failed:
@@ -67,7 +67,7 @@ class Store:
         return node
 
     @cython.cfunc
-    def load(self, node: Int, position: Position) -> cython.void:
+    def load(self, node: Int, position: Position) -> None:
         for slot in range(10):
             position.layout[slot] = self.nodes[node, slot]
         position.lower, position.higher = self.sets[node, 0], self.sets[node, 1]
