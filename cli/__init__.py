@@ -11,11 +11,6 @@ def main() -> None:
         # Imported here so that Ctrl-C is quiet even while the libraries load.
         from .app import closing_on_signals, run
 
-        if sys.platform == "win32":
-            from colorama import just_fix_windows_console
-
-            # The classic console shows escape codes raw, until it is asked to obey them.
-            just_fix_windows_console()
         with closing_on_signals():
             status = run(sys.argv[1:])
     except KeyboardInterrupt:

@@ -4,7 +4,7 @@ import sys
 import time
 from typing import Self
 
-from .terminal import folded, is_terminal, room
+from .terminal import folded, obeys_escapes, room
 
 _INTERVAL = 0.2
 _ERASE = "\r\x1b[K"
@@ -14,7 +14,7 @@ class Progress:
     """Call `clear` before printing a result, and `update` after it."""
 
     def __init__(self) -> None:
-        self._watched = is_terminal(sys.stderr)
+        self._watched = obeys_escapes(sys.stderr)
         self._due = time.monotonic() + _INTERVAL
         self._text = ""
         self._showing = False

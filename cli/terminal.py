@@ -29,7 +29,17 @@ def plain(text: str) -> str:
 def wants_colour(stream: TextIO) -> bool:
     if os.environ.get("NO_COLOR"):
         return False
-    return bool(os.environ.get("FORCE_COLOR")) or is_terminal(stream)
+    return bool(os.environ.get("FORCE_COLOR")) or obeys_escapes(stream)
+
+
+def obeys_escapes(stream: TextIO) -> bool:
+    """Whether escape codes act on a terminal. The classic Windows console would show them raw."""
+    if sys.platform == "win32" and stream.isatty():
+        from rich.console import detect_legacy_windows  # slow to import
+
+        if detect_legacy_windows():
+            return False
+    return is_terminal(stream)
 
 
 def is_terminal(stream: TextIO) -> bool:

@@ -1,6 +1,7 @@
 """Windows and macOS, by simulation: their paths, shells, pipes and ways of starting a worker."""
 
 import errno
+import io
 import multiprocessing
 import ntpath
 import os
@@ -13,7 +14,7 @@ from urllib.parse import unquote, urlsplit
 
 import pytest
 
-from cardlog.cli import app, main, shells
+from cardlog.cli import app, progress, shells, terminal
 from cardlog.cli.terminal import visible_width
 from cardlog.engine import VARIANTS
 from cardlog.events.storage.sqlite_file import uri_of
@@ -198,15 +199,19 @@ def test_an_export_over_a_file_that_is_open_says_to_close_it(cli, library, monke
     assert list(tmp_path.glob("*.tmp")) == []
 
 
-def test_the_windows_console_is_asked_to_obey_escape_codes(monkeypatch):
-    calls = []
-    colorama = SimpleNamespace(just_fix_windows_console=lambda: calls.append("fix"))
-    monkeypatch.setitem(sys.modules, "colorama", colorama)
-    windows = SimpleNamespace(platform="win32", argv=["cardlog"], exit=calls.append)
-    monkeypatch.setattr("cardlog.cli.sys", windows)
-    monkeypatch.setattr(app, "run", lambda words: calls.append("run") or 0)
-    main()
-    assert calls == ["fix", "run", 0]
+@pytest.mark.parametrize("classic", [True, False])
+def test_the_classic_windows_console_is_sent_no_escape_codes(monkeypatch, classic):
+    console = io.StringIO()
+    console.isatty = lambda: True
+    windows = SimpleNamespace(platform="win32", stdout=console, stderr=console)
+    monkeypatch.setattr("rich.console.detect_legacy_windows", lambda: classic)
+    monkeypatch.setattr(terminal, "sys", windows)
+    monkeypatch.setattr(progress, "sys", windows)
+    monkeypatch.setattr(progress, "_INTERVAL", 0)
+    terminal.say(terminal.bold("won"))
+    with progress.Progress() as line:
+        line.update("1 of 2")
+    assert (console.getvalue() == "won\n", "\x1b" in console.getvalue()) == (classic, not classic)
 
 
 def test_the_hint_for_dask_installs_from_the_clone(cli, monkeypatch):
