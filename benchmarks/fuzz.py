@@ -48,6 +48,7 @@ PIECES = [
     *("<state>", "</state>", "&a;", "target7", "store9", "freecell11", 'current="true"'),
     *("Solver: from move 3\n", "\n```\n", "\nFrom here\n", "[]", "--- Cells ---\n", "3, 5, "),
     *("Iterations count exceeded.\n", "; format=flowed", "text/html", "message/rfc822"),
+    *("$1", " *\n", "0a", "\U0001f0ac", "<div>", "charset=utf-7", "Game: ", "{[%line a]}"),
 ]
 
 
@@ -76,7 +77,7 @@ def corpus(path: Path) -> list[bytes]:
     files += ["".join(f"> {line}\n" for line in text.split("\n")) for text in files[::9]]
     others = sorted([*CASES.glob("saves/*.pso"), *CASES.glob("saves/*.kpat")])
     others += sorted(
-        [*CASES.glob("notations/*"), *CASES.glob("misread/*"), *CASES.glob("presets/*")]
+        [*CASES.glob("notations/*"), *CASES.glob("misread*/*"), *CASES.glob("presets/*")]
     )
     return [text.encode() for text in files] + [file.read_bytes() for file in others] * 2
 

@@ -61,6 +61,7 @@ def test_freecell_pros_solver_gets_its_own_wins(case, audit):
     [
         "{piles}\n{moves}",
         "{piles}\n\nMoves:\n{moves}\nCheers,\nnorth\n",
+        "{piles}\n\nSolution: {moves}",
         "Game #706\n{piles}\n\n{moves}",
         "Player: north\n\n{piles}\n\n{moves}",
         "Variant: FreeCell\nResult: won\n{piles}\n\n{{at last}} {moves}",

@@ -49,6 +49,13 @@ _MOST_WARNINGS = 10
 _MOST_BOARD_LINES = 200
 # Fewer moves than this may win by luck, with automatic ones put in.
 _LONG_GAME = 20
+_WITH_AUTOMATIC_MOVES = [
+    attrs.evolve(reading, must_win=True)
+    for reading, way in zip(standard_readings(None), CONVENTIONS.values(), strict=True)
+    if way.goes_unwritten
+]
+# Every unfinished board has one, so most records need no closer look.
+_KING = re.compile(r"\b(?:k|13)[cdhs\u2660-\u2667]|[cdhs\u2660-\u2667](?:k|1[23])\b", re.I)
 _BROKEN_HEADER = re.compile(r"\W*(variant|cells|result)\b", re.I)
 
 
@@ -96,8 +103,7 @@ def _refuse_misspelt(lineno: int, key: str) -> None:
         raise malformed(f"there is no header {quote(key.title() + ':')}", lineno, hint=hint)
 
 
-def _title_length(rows: Sequence[FileLine]) -> int:
-    bare = _start_of_bare_board([text for _, text in rows[:_MOST_BOARD_LINES]])
+def _title_length(rows: Sequence[FileLine], bare: int | None) -> int:
     for length, (_, text) in enumerate(rows):
         if known_key(text) or is_board_line(text) or length == bare:
             return length
@@ -125,6 +131,8 @@ def _check_title(rows: Sequence[FileLine]) -> list[str]:
 def _start_of_bare_board(lines: Sequence[str]) -> int | None:
     """The first line of a board without colons, if no move or note stands above it."""
     top = list(takewhile(lambda text: "{" not in text, lines))
+    if not _KING.search("\n".join(top)):
+        return None
     unlabelled = ((n, text) for n, text in enumerate(top) if not is_board_line(text))
     found = ((n, text) for n, text in unlabelled if shows_cards(text) or holds_moves(text))
     first, text = next(found, (0, ""))
@@ -153,13 +161,18 @@ def _is_prose(text: str) -> bool:
     return bool(header(text)) or is_remark(text)
 
 
+def _is_list(value: str) -> bool:
+    """Whether a header's value is moves. `Moves: 85` is a count."""
+    return len(value.split()) > 3 and holds_moves(value)
+
+
 def _take_apart(rows: Sequence[FileLine], options: ReadOptions, commands: bool) -> _Record:
-    record, first = _Record(commands), _title_length(rows)
+    bare = _start_of_bare_board([text for _, text in rows[:_MOST_BOARD_LINES]])
+    record, first = _Record(commands), _title_length(rows, bare)
     game, moves = record.game, record.moves
     game.assumed, game.claimed_deal = _check_title(rows[:first]), deal_in_title(rows[:first])
     rows = rows[first:]
-    bare = _start_of_bare_board([text for _, text in rows[:_MOST_BOARD_LINES]])
-    last = 0 if bare is None else rows[_end_of_bare_board(rows, bare) - 1][0]
+    last = 0 if bare is None else rows[_end_of_bare_board(rows, bare - first) - 1][0]
     board: list[FileLine] = []
     prose: list[int] = []
     rest = iter(rows)
@@ -168,6 +181,8 @@ def _take_apart(rows: Sequence[FileLine], options: ReadOptions, commands: bool) 
         found = header(text)
         if board and not moves.begun and not (found and found[1].strip()) and is_remark(text):
             prose.append(lineno)
+        elif board and found and found[0] in ("moves", "solution") and _is_list(found[1]):
+            moves.take((lineno, found[1].rjust(len(text))), rest)
         elif found and (not moves.begun or found[0] == "result"):
             record.take_header(lineno, *found)
         elif moves.begun:
@@ -202,10 +217,7 @@ def _parse(rows: Sequence[FileLine], options: ReadOptions) -> WrittenGame:
         game.readings = chosen if options.reading else [as_written, *chosen]
     elif len(game.moves) >= _LONG_GAME:
         # Under these headers every move is to be written, so only a win shows that some were not.
-        short = (
-            one for one in standard_readings(None) if CONVENTIONS[one.name or ""].goes_unwritten
-        )
-        game.readings = [as_written, *(attrs.evolve(one, must_win=True) for one in short)]
+        game.readings = [as_written, *_WITH_AUTOMATIC_MOVES]
     return game
 
 

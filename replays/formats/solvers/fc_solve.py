@@ -92,7 +92,7 @@ def _parse(rows: Sequence[FileLine], options: ReadOptions) -> WrittenGame:
         game.moves = list(map(Step, (step.line for step in printed), moves, boards))
         game.readings = [Reading(follow=follow_boards)]
     else:
-        game.moves = moves or tokens.words
+        game.moves = [move for move in moves if move] or tokens.words
         game.readings = fc_solve_readings(game.moves)
     if solution.solved:
         game.result = Status.WON, solution.solved
