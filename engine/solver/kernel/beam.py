@@ -19,9 +19,9 @@ from .line import way_to, write_line
 from .meter import Meter
 from .native import Const, Int, Table
 from .piles import Piles
-from .position import CELL, FOUNDATION, Position
+from .position import CELL, FOUNDATION, TARGET, Position
 from .score import score_position
-from .steps import TARGET, Steps, take_step
+from .steps import Steps, take_step
 from .store import COST, PRIORITY, STEP, Store
 from .weights import Weights
 
@@ -116,7 +116,8 @@ class Beam:
         if self.win:
             root, steps = way_to(self.store, self.win)
             start = self.known[: self.store.nodes[root, STEP]]
-            line = write_line(self.piles, apply_moves(self.board, start), steps, False)
+            board = apply_moves(self.board, start)
+            line = write_line(Position(self.piles, board), board, steps, False)
             self.best, self.cost = [*start, *line], self.beat
         # Under free runs, a safe card sent home can make the room in which a run costs more.
         if is_complete and not (self.dropped or self.piles.free_runs or self.child.avoids):
@@ -159,7 +160,7 @@ class Beam:
         deadlocks = self.blockers.deadlocks(self.parent, 0, ENDLESS)
         if self.piles.free_runs:
             bound, deadlocks = -ENDLESS, ENDLESS
-        for at in range(self.steps.find(self.parent)):
+        for at in range(self.steps.find(self.parent, ENDLESS)):
             step = self.steps.found[at, 0]
             self.child.copy(self.parent)
             paid = take_step(self.child, step)

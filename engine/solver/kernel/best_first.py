@@ -33,6 +33,7 @@ class BestFirst:
     piles: Piles
     steps: Steps
     store: Store
+    start: Position
     parent: Position
     child: Position
     queues: Table
@@ -51,7 +52,9 @@ class BestFirst:
         self.board, self.meter = board, Meter(budget)
         self.piles, self.store = Piles(board.rules, weights, self.meter), Store(self.meter)
         self.steps = Steps(self.piles, bool(avoid), bool(avoid))
-        self.parent, self.child = Position(self.piles), Position(self.piles, board)
+        self.start = Position(self.piles, board)
+        self.parent, self.child = Position(self.piles), Position(self.piles)
+        self.child.copy(self.start)
         self.child.avoid(avoid)
         self.queues = self.meter.table("q", DEEPEST + 1, 1)
         self.deepest = self.win = self.furthest = self.lower = self.higher = 0
@@ -71,7 +74,7 @@ class BestFirst:
     def line(self) -> list[Move]:
         """The win, or else moves that get most cards home."""
         steps = way_to(self.store, self.furthest)[1]
-        return write_line(self.piles, self.board, steps, not self.child.avoids)
+        return write_line(self.start, self.board, steps, not self.child.avoids)
 
     def reached(self) -> tuple[int, int]:
         """The cards that any position had on its lower foundations, and on its higher."""
@@ -96,8 +99,8 @@ class BestFirst:
         """Take a node's steps. Long shots wait for a second visit, if no win comes first."""
         self.store.load(node, self.parent)
         is_revisit = self.store.nodes[node, STEP] & REVISIT != 0
-        has_more = False
-        for at in range(self.steps.find(self.parent)):
+        has_more = self.parent.free_cells() > 1
+        for at in range(self.steps.find(self.parent, self.piles.cells if is_revisit else 1)):
             step = self.steps.found[at, 0]
             if step >> LONG_SHOT != is_revisit:
                 has_more = True

@@ -18,7 +18,7 @@ from .bits import ALL_CARDS, CODES, bit, first, size
 from .digging import STRANDED, Digger
 from .line import place_moves
 from .native import Cards
-from .position import CELL, FOUNDATION
+from .position import CELL, COUNT, FOUNDATION, SOURCE, TARGET
 
 _Way = tuple[tuple[int, bool], ...]  # cards, and whether each was parked or went home
 
@@ -94,10 +94,13 @@ def _write_way(board: Board, way: _Way) -> list[Move]:
         source = next((slot for slot, pile in enumerate(piles) if card in pile), CELL)
         while source < CELL and card in piles[source]:
             lifted = piles[source].pop()
-            made.append((source, CELL if is_parked or lifted != card else FOUNDATION, lifted, 1))
+            made.append((lifted, source, CELL if is_parked or lifted != card else FOUNDATION))
         if is_parked:
-            made.append((CELL, piles.index([]), card, 1))
+            made.append((card, CELL, piles.index([])))
             piles[piles.index([])].append(card)
         elif source == CELL:
-            made.append((CELL, FOUNDATION, card, 1))
-    return place_moves(board, made)
+            made.append((card, CELL, FOUNDATION))
+    noted = [
+        card | source << SOURCE | target << TARGET | 1 << COUNT for card, source, target in made
+    ]
+    return place_moves(board, noted)

@@ -42,7 +42,7 @@ class Player:
     def guess(self) -> Move | None:
         """The first move of a board that has no safe one, if any step is open."""
         step = self._choose(Store(self.piles.meter))
-        return write_line(self.piles, self.board, [step], False)[0] if step else None
+        return write_line(self.here, self.board, [step], False)[0] if step else None
 
     def wins(self) -> bool:
         """Play the board once more, and say whether that won."""
@@ -63,7 +63,7 @@ class Player:
     def _choose(self, passed: Store) -> Int:
         """The step that looks best of those to a new position, or 0."""
         best = least = 0
-        for at in range(self.steps.find(self.here)):
+        for at in range(self.steps.find(self.here, self.piles.cells)):
             step = self.steps.found[at, 0]
             self.there.copy(self.here)
             take_step(self.there, step)

@@ -15,6 +15,11 @@ from .piles import BELOW, HASH, STAGE, TAKES, TOP, Piles
 # A move's source and target are each the slot of a pile, or one of these.
 CELL = cython.declare(Const, 10)
 FOUNDATION = cython.declare(Const, 11)
+# A noted move is the card that leads it, and then these fields.
+SOURCE = cython.declare(Const, 6)
+TARGET = cython.declare(Const, 10)
+COUNT = cython.declare(Const, 14)
+SUITS = cython.declare(Const, 18)  # two bits for each card after the first
 
 
 def check_cards(board: Board) -> tuple[int, int]:
@@ -22,7 +27,10 @@ def check_cards(board: Board) -> tuple[int, int]:
 
     Raises `InputError` if the board could overrun the kernel's tables, which are not checked.
     """
-    rules, lower, higher = board.rules, 0, 0
+    lower: Cards = 0
+    higher: Cards = 0
+    suit: Int
+    rules = board.rules
     shape = len(board.piles), len(board.cells), len(board.foundations)
     if shape != (rules.piles, rules.cells, 4):
         raise InputError("cannot search a board that has the wrong places", "Check the board.")
@@ -35,7 +43,7 @@ def check_cards(board: Board) -> tuple[int, int]:
     twice: Cards = lower
     for cards in (*board.piles, filter(None, board.cells)):
         for card in cards:
-            met = bit(CODES[card])
+            met: Cards = bit(CODES[card])
             if twice & met:
                 raise InputError(f"cannot search a board with a {card} too many", "Check the deck.")
             once, twice = once | met, twice | once & met
@@ -59,12 +67,13 @@ class Position:
     avoided: Table  # the keys of positions that a move must not reach
     avoids: Int  # how many there are
     trespassed: cython.bint  # a move has reached one since the last `copy`
-    made: list[tuple[int, int, int, int]] | None  # if it is a list, each move is noted in it
+    made: list[int] | None  # if it is a list, each move is noted in it
 
     def __init__(self, piles: Piles, board: Board | None = None) -> None:
         self.piles, self.layout, self.made = piles, [0] * 10, None
         self.lower = self.higher = self.in_cells = self.twice_in_cells = self.avoids = 0
         self.trespassed = False
+        slot: Int
         if board is not None:
             self.lower, self.higher = check_cards(board)
             for slot, pile in enumerate(board.piles):
@@ -160,8 +169,13 @@ class Position:
         for at in range(self.avoids):
             self.trespassed |= self.avoided[at, 0] == key
         if self.made is not None:
+            suits, pile = 0, self.layout[target] if count > 1 else 0
+            for _ in range(count - 1):
+                suits = suits << 2 | self.piles.rows[pile, TOP] >> 4
+                pile = self.piles.rows[pile, BELOW]
+            move = card | source << SOURCE | target << TARGET | count << COUNT | suits << SUITS
             with cython.gil:
-                self.made.append((source, target, card, count))
+                self.made.append(move)
 
     @cython.cfunc
     def send_safe_cards(self) -> None:

@@ -11,14 +11,11 @@ import cython
 from .bits import ALL_CARDS, BASES, KING, bit, first
 from .native import Cards, Const, Int, Table
 from .piles import BELOW, TAKES, TOP, Piles
-from .position import CELL, FOUNDATION, Position
+from .position import CELL, COUNT, FOUNDATION, SOURCE, TARGET, Position
 
-# A step is its card, and then these fields of four bits.
-SOURCE = cython.declare(Const, 6)
-TARGET = cython.declare(Const, 10)
-LIFTS = cython.declare(Const, 14)  # from the source
-CLEARS = cython.declare(Const, 18)  # lifts from the target
-COUNT = cython.declare(Const, 22)  # 0 if the card comes from a cell, if need be after its lift
+# A step starts as a noted move does. Its count is 0 if the card comes by way of a cell.
+LIFTS = cython.declare(Const, 18)  # from the source
+CLEARS = cython.declare(Const, 22)  # lifts from the target
 LONG_SHOT = cython.declare(Const, 26)  # it seldom helps: it breaks a run, or digs deep to a pile
 
 
@@ -49,6 +46,7 @@ class Steps:
     found: Table
     count: Int
     free: Int  # empty cells
+    reach: Int
     spare: Int  # empty piles that can help to carry a run
     uncovered: Cards  # those that lifts can uncover; card 0 stands for an empty pile
     spots: Table  # for each of those: how many spots it has, then each one's part of a step
@@ -60,9 +58,10 @@ class Steps:
         self.found, self.spots = piles.meter.table("q", most, 1), piles.meter.table("q", 64, 11)
 
     @cython.cfunc
-    def find(self, position: Position) -> Int:
-        """Fill `found`, and return how many steps it has."""
+    def find(self, position: Position, most_lifts: Int) -> Int:
+        """Fill `found`, and count it. Steps to a pile with more than `most_lifts` may be missing."""
         self.count, self.free = 0, position.free_cells()
+        self.reach = min(self.free, most_lifts)
         self._find_spots(position)
         wanted, cards = position.wanted(), position.in_cells
         while cards:
@@ -90,7 +89,7 @@ class Steps:
         self.spare = empty if self.piles.takes_any else 0
         for slot in range(self.piles.slots):
             pile = position.layout[slot]
-            for clears in range(self.free + 1):
+            for clears in range(self.reach + 1):
                 card = self.piles.rows[pile, TOP]
                 # Empty piles are all alike, and while there is one, no other needs clearing.
                 if card or not (empty and (clears or self.uncovered & 1)):
@@ -113,9 +112,11 @@ class Steps:
                 self._add(
                     card | slot << SOURCE | FOUNDATION << TARGET | depth << LIFTS | 1 << COUNT
                 )
-            if self.singly and run > 1:
+            if self.singly and run > 1 and depth <= self.reach:
                 self._try_card(card, slot, depth, 1, below)
-            if run == 1 or not self.singly or self.piles.free_runs:
+            if depth + 1 - run <= self.reach and (
+                run == 1 or not self.singly or self.piles.free_runs
+            ):
                 self._try_card(card, slot, depth + 1 - run, run, below)
             run = run + 1 if self.piles.rows[below, TAKES] & bit(card) else 1
             depth, pile = depth + 1, below
