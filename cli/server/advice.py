@@ -18,7 +18,7 @@ from ...replays.page import view
 from ...replays.solving.advice import Advice, Question, good_move, still_winnable, winning_moves
 from ...replays.solving.analysis import real_choices
 from ...replays.solving.time_limits import ShouldStop
-from ..drawing.review import par_in_words, review_summary
+from ..drawing.review import par_in_words, review_summary, singles
 from .changes import Looking, position_of
 from .messages import Answer, library_route, route
 from .threads import workers_of
@@ -72,7 +72,8 @@ async def _verdicts(request: Request, looking: Looking) -> Answer:
     position, advice = await _advise(request, looking, winning_moves)
     found = advice.found
     assert isinstance(found, Mapping)
-    return {"moves": [[*view.carrying(position.board, move), found[move]] for move in found]}
+    board, choices = position.board, real_choices(position.board, list(found))
+    return {"moves": [[*view.carrying(board, one), found[one], one in choices] for one in found]}
 
 
 def _dead_end(games: OpenGames, looking: Looking) -> Answer:
@@ -86,7 +87,10 @@ def _reviewed(end: Position, stop: ShouldStop) -> Review:
 async def _par(request: Request, looking: Looking) -> Answer:
     """Two numbers, which give no move away. Nothing is stored."""
     _, found = await _think(request, looking, _reviewed)
-    return {"singleMoves": found.single_moves, "par": found.par and par_in_words(found.par, False)}
+    if not found.par:
+        return {}
+    said = f"{singles(found.single_moves)}; {par_in_words(found.par, False)}. "
+    return {"over": found.single_moves - found.par.single_moves, "said": said}
 
 
 async def _review(request: Request, looking: Looking) -> Answer:

@@ -101,14 +101,15 @@ def _exercise(found: OpenGame) -> Answer | None:
     if found.exercise is None:
         return None
     start, waste = found.exercise.position, found.exercise.waste
-    before = [] if waste is None else start.steps(start.at, waste.last - 1)
-    played = [view.carrying(each.board, each.seek(each.at + 1).moves[-1]) for each in before]
+    goal = found.exercise.goal
+    moved = [card for move in goal.moves[start.at :] for card in move.cards]
     return {
         "id": exercise_id(found.exercise),
         "game": found.source,
         "name": start.game.name,
         "place": _place(start),
-        "waste": waste and {"played": played, "best": len(waste.better), "saved": waste.saved},
+        "waste": waste and {"best": len(waste.better), "saved": waste.saved},
+        "goal": {"slots": view.slots(goal.board), "moved": moved},
     }
 
 

@@ -38,7 +38,6 @@ def _formats(games: OpenGames, looking: Looking) -> Answer:
     position, known = position_of(games, looking), writers()
     named = FORMATS | {name: FormatWords("Others", name, "") for name in known.keys() - FORMATS}
     return {
-        "at": position.at,
         "earliest": max(position.at - MAX_FRAMES + 1, 0),
         "formats": [
             words._asdict()

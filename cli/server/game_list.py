@@ -94,8 +94,7 @@ def _list(games: OpenGames, wanted: ListQuery) -> Answer:
             wanted.variant or None, hidden=True, result=result, find=wanted.find, recent=True
         )
     )
-    found = [game for game in fitting if game.hidden == (wanted.show == "hidden")]
-    found = [game for game in found if game.new or wanted.show != "new"]
+    found = [game for game in fitting if _is_listed(game, wanted.show)]
     pages = max(-(-len(found) // PAGE), 1)
     page, you = min(max(wanted.page, 0), pages - 1), library.player
     return _overview(library, revision) | {
@@ -105,6 +104,11 @@ def _list(games: OpenGames, wanted: ListQuery) -> Answer:
         "pages": pages,
         "games": [_row(*one, you) for one in by_activity(library, found)[page * PAGE :][:PAGE]],
     }
+
+
+def _is_listed(game: Summary, show: str) -> bool:
+    """An answer to a hidden game is listed until it has been read."""
+    return game.hidden if show == "hidden" else game.new or not (game.hidden or show == "new")
 
 
 def _row(active: int, game: Summary, you: str | None) -> Answer:

@@ -327,7 +327,7 @@ def _shelf_columns(entry: Entry, event: ShelfEvent) -> dict[str, Any]:
         case Selected():
             return {"selected": entry.seq}
         case Hidden(_, hidden):
-            return {"hidden": hidden}
+            return {"hidden": hidden} | ({"unread": 0} if hidden else {})
         case Received(_, after, to):
             return {"arrived_after": after, "arrived_to": to, "unread": 1, "taken_in": entry.time}
         case Read():

@@ -37,11 +37,11 @@ function draftsUnder(start) {
   return kept.keys().flatMap((each) => (each.startsWith(key) ? [each.slice(key.length)] : []));
 }
 
-/** A dialog in which nothing was typed leaves another tab's draft alone. */
+/** A dialog in which nothing was typed leaves another tab's draft alone. No draft is empty. */
 function keepDraft(question, text = question.field.value) {
   if (!question.draft) return;
   if (question.keptAs) kept.write(question.keptAs, null);
-  question.keptAs = text !== question.began && draftKey(question);
+  question.keptAs = text.trim() && text !== question.began && draftKey(question);
   if (question.keptAs) kept.write(question.keptAs, [text, question.began]);
 }
 

@@ -86,7 +86,7 @@ function blindPrompt(visitor) {
   const wins = [...blindChoices(visitor).wins.values()];
   if (visitor.answerAt === since) {
     const real = wins.filter(({ from, to }) => from.kind !== "cell" || to.kind !== "cell");
-    const offer = (move) => button(() => hand.attempt(move), ...moveLabel(move));
+    const offer = (move) => button(() => hand.attempt(move), ...choiceLabel(move));
     return ["The win is kept by ", ...(real.length ? real : wins).map(offer), " ", leave];
   }
   function showAnswer() {

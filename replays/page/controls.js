@@ -88,7 +88,8 @@ async function inOrder(action) {
 /** Whether a control that was reached by keyboard has its own use for a key. */
 function hasUseFor(control, key) {
   if (control.matches("select")) return /^(arrowup|arrowdown|page.*|home|end|enter| )$/.test(key);
-  if (control.matches("#reading")) return key.startsWith("page");
+  if (control.matches("#reading"))
+    return key.startsWith("page") && control.scrollHeight > control.clientHeight;
   return key === "enter"
     ? control.matches("button")
     : key === " " && control.matches("button:not([aria-current])");
@@ -108,6 +109,29 @@ function press(event) {
   inOrder(() => action()?.(event.shiftKey ? -1 : 1));
 }
 
+const REPEATING = "#controls button, #undo, #redo, #read-on, #both-back, #both-on, #newer, #older";
+let lastClick = {};
+
+/** A double click acts once: by its second half, something else may lie under the pointer. */
+function dropSecondClick(event) {
+  const { detail, pointerType, timeStamp, x, y } = event;
+  const control = event.target.closest("button, a");
+  // A phone may not count taps.
+  const isSoon = pointerType !== "mouse" && timeStamp - lastClick.timeStamp < DOUBLE_TAP;
+  const isSecond =
+    detail > 1 || (isSoon && Math.hypot(x - lastClick.x, y - lastClick.y) < DRAG * 2);
+  if (!detail) return; // by the keyboard
+  if (
+    !isSecond ||
+    !lastClick.control ||
+    (control === lastClick.control && control.matches(REPEATING))
+  )
+    return void (lastClick = { control, timeStamp, x, y });
+  event.preventDefault();
+  event.stopPropagation();
+  if (event.target === byId("table")) hand.putDown();
+}
+
 function listen() {
   for (const [id, action] of Object.entries(BUTTONS)) {
     byId(id).addEventListener("click", ({ currentTarget }) => {
@@ -117,6 +141,7 @@ function listen() {
     });
   }
   addEventListener("keydown", press);
+  addEventListener("click", dropSecondClick, true);
   addEventListener("pointerdown", () => (clicked = true));
   byId("slider").addEventListener("input", (event) => seek(Number(event.target.value)));
   byId("speed").addEventListener("change", () => changeSpeed(0));
@@ -126,7 +151,10 @@ function listen() {
   byId("reading").addEventListener("scroll", drawReadOn);
   new ResizeObserver(() => requestAnimationFrame(drawReadOn)).observe(byId("reading"));
   // A page that was saved from the browser comes back as it was left.
-  for (const dialog of document.querySelectorAll("dialog")) dialog.close();
+  for (const dialog of document.querySelectorAll("dialog")) {
+    dialog.close();
+    dialog.addEventListener("close", () => keepFocus());
+  }
   for (const closer of document.querySelectorAll(".close")) {
     closer.addEventListener("click", () => closer.closest("dialog").close(""));
   }

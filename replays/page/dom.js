@@ -33,11 +33,11 @@ const capital = (text) => text.charAt(0).toUpperCase() + text.slice(1);
 const quoted = (text) => make("bdi", "", text);
 
 let saying = null;
-/** Say something in passing. With no text, take back what was said. */
-function say(text = "") {
-  byId("said").textContent = text;
+/** Say something in passing, perhaps with a button. With no text, take back what was said. */
+function say(text = "", offer = "") {
+  byId("said").replaceChildren(...[text, offer].filter(Boolean));
   clearTimeout(saying);
-  saying = setTimeout(() => byId("said").replaceChildren(), 3000 + 40 * text.length);
+  if (text) saying = setTimeout(say, (offer ? 10000 : 3000) + 40 * text.length);
 }
 
 /**

@@ -153,7 +153,7 @@ function start() {
     if (position) show(...position);
   });
   const latest = !location.hash && ownLines().at(-1);
-  show(...(latest ? [latest, latest.tip.at] : (addressed(location.hash) ?? addressed(""))), 0);
+  show(...(latest ? [latest, latest.tip.at] : (addressed(openingHash()) ?? addressed(""))), 0);
 }
 
 start();

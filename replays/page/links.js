@@ -5,7 +5,9 @@ const LINK_EVERY = 350; // milliseconds: browsers limit how often the address ma
 let linking = null; // the timer until it may change again
 let linkIsBehind = false;
 
-const fragment = () => `#${keeper.prefix}${encodeURIComponent(here.line.name)}@${here.at}`;
+const fragment = (prefix = keeper.prefix, line = here.line.name) =>
+  `#${prefix}${encodeURIComponent(line)}@${here.at}`;
+const byIds = () => fragment(keeper.prefix && `${keeper.key}:`, here.line.id);
 
 /** Put the position in the address, now or as soon as that is allowed. */
 function link() {
@@ -21,11 +23,20 @@ function link() {
 function writeLink() {
   linkIsBehind = false;
   try {
-    history.replaceState(null, "", fragment());
+    history.replaceState({ [fragment()]: byIds() }, "", fragment());
   } catch {
     // A sandboxed preview has no address to change.
   }
 }
+
+/** Names may have changed since an address was written, so its entry in the history has the ids. */
+const meant = (hash) => history.state?.[hash] ?? hash;
+
+// A reload goes by the address as it stood, which may be some steps behind.
+addEventListener("pagehide", () =>
+  keptInTab.write("cardlog behind", linkIsBehind ? { [location.href]: byIds() } : null),
+);
+const openingHash = () => keptInTab.read("cardlog behind")?.[location.href] ?? meant(location.hash);
 
 /** Call `follow(hash)` when the address is changed from outside. */
 function onLink(follow) {
@@ -33,7 +44,7 @@ function onLink(follow) {
     linkIsBehind = false;
     pause();
     // Not the address, which `link` may have rewritten since.
-    follow(new URL(event.newURL).hash);
+    follow(meant(new URL(event.newURL).hash));
   });
 }
 

@@ -6,24 +6,26 @@ function noteBox(note) {
   return box;
 }
 
-/** The next step with a note: along this line, and after its last, on the lines that follow. */
+/** The line and step of the next note: along this line, and then round all the lines in turn. */
 function notedStep(way) {
   const { line, path, at } = here;
   const ahead = path.filter((step) => step.notes.length && (step.at - at) * way > 0);
-  if (ahead.length || way < 0) return ahead.at(way > 0 ? 0 : -1);
-  const number = (step) => game.lines.indexOf(step.line);
-  return game.notes
+  if (ahead.length) return [line, ahead.at(way > 0 ? 0 : -1)];
+  const [count, start] = [game.lines.length, game.lines.indexOf(line)];
+  const turn = (step) => ((game.lines.indexOf(step.line) - start) * way + count - 1) % count;
+  const [next] = game.notes
     .map(({ step }) => step)
-    .filter((step) => path[step.at] !== step && number(step) > game.lines.indexOf(line))
-    .sort((one, other) => number(one) - number(other) || one.at - other.at)[0];
+    .filter((step) => step.line && step !== here.step)
+    .sort((one, other) => turn(one) - turn(other) || (one.at - other.at) * way);
+  return next && [next.line, next];
 }
 
 function nextNote(way) {
-  const step = notedStep(way);
-  if (!step) return say(`There is no ${way > 0 ? "later" : "earlier"} note.`);
-  if (here.path[step.at] === step) return seek(step.at);
-  say(`This note is on line ${step.line.name}.`);
-  return visit(step.line, step.at);
+  const [line, step] = notedStep(way) ?? [];
+  if (!step) return say("There is no other note.");
+  if (line !== here.line) say(`This note is on line ${line.name}.`);
+  else if ((step.at - here.at) * way < 0) say(`This is the ${way > 0 ? "first" : "last"} note.`);
+  return visit(line, step.at);
 }
 
 function drawNoteButtons() {

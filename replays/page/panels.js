@@ -14,16 +14,15 @@ function introduce({ gist, all, house }) {
   const warnings = [
     midGame && `The game began mid-way, with ${plural(game.steps[0].home, "card")} home.`,
     cells !== usualCells && `Played with ${plural(cells, "cell")}, not the usual ${usualCells}.`,
-    house.length && `Played under house rules: ${game.view.houseRules}.`,
+    house.length && `House rules: ${house.join(" ")}`,
   ];
   byId("warnings").textContent = warnings.filter(Boolean).join(" ");
-  const item = (...words) => make("li", "", ...words, "\n");
-  const changed = house.map(([rule, meaning]) => item(make("code", "", rule), ` ${meaning}`));
+  const item = (rule) => make("li", "", rule, "\n");
   byId("rules-title").textContent = variant;
-  byId("all-rules").replaceChildren(...all.map((rule) => item(rule)));
+  byId("all-rules").replaceChildren(...all.map(item));
   byId("house-rules-played").replaceChildren(
     ...(house.length
-      ? [make("h3", "", "House rules in this game"), make("ul", "", ...changed)]
+      ? [make("h3", "", "House rules in this game"), make("ul", "", ...house.map(item))]
       : []),
   );
 }
@@ -36,9 +35,11 @@ function resultWords() {
   if (!results.length) return game.steps[0].status === "lost" ? ["lost", "Lost"] : ["", "Unplayed"];
   if (winners.length === results.length && results.length === 1) return ["won", "Won"];
   if (winners.length) return ["won", `Won by ${winners.map((by) => by ?? "anonymous").join(", ")}`];
+  const yours = results.find(({ by }) => by === keeper.player);
+  if (yours?.result === "lost" && !yours.resigned && keeper.hasUndoneLoss)
+    return ["", "Trying again"];
   if (results.every(({ result }) => result === "lost"))
     return ["lost", results.every(({ resigned }) => resigned) ? "Resigned" : "Lost"];
-  const yours = results.find(({ by }) => by === keeper.player);
   if (yours?.result === "lost") return ["lost", yours.resigned ? "You resigned" : "You lost"];
   return ["", "Unfinished"];
 }
@@ -47,6 +48,7 @@ function drawHeader() {
   const [className, textContent] = resultWords();
   Object.assign(byId("result"), { className, textContent, title: textContent });
   byId("name").textContent = keeper.title;
+  byId("board").classList.toggle("retrying", keeper.isRetrying);
   document.title = `${keeper.title}${DOT}cardlog`;
 }
 
@@ -77,7 +79,6 @@ function drawLine() {
 /** The last move, its notes, where else the game goes, and what the keeper has to say. */
 function drawPosition() {
   const { step, line, path } = here;
-  const hadFocus = byId("now").contains(document.activeElement);
   const start = [make("b", "", game.view.deal ? "The deal" : "The start")];
   const forks = game
     .forksAt(step, path)
@@ -96,9 +97,8 @@ function drawPosition() {
   );
   byId("prompt").replaceChildren(...keeper.prompt());
   const winner = step.status === "won" && (isSolvers(step) ? "The solver wins" : "Won");
-  table.celebrate(winner ? `${winner} in ${plural(step.at, "move")}` : null);
+  table.celebrate(winner && (keeper.banner?.() ?? `${winner} in ${plural(step.at, "move")}`));
   drawReadOn();
-  if (hadFocus) byId("reading").focus({ preventScroll: true });
 }
 
 /** A sign that there is more to read than fits. */

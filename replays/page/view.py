@@ -149,9 +149,7 @@ def rules_in_words(game: Game) -> dict[str, object]:
     return {
         "gist": gist(rules),
         "all": describe_rules(variant, rules.cells, house_rules),
-        "house": [
-            [f"{key}={word}", describe_rule(key, rules)] for key, word in house_rules.items()
-        ],
+        "house": [describe_rule(key, rules) for key in house_rules],
     }
 
 

@@ -7,6 +7,7 @@
 //   note(text, step), changeNote(note, text)   each may give a reason why not
 //   owns(note)
 //   prompt()   what to say under the caption
+//   banner()   the words for a person's win, if it has more to say than its length
 //   moved()    called when another position is on show
 //   pickedUp(moves, board)   called with where the cards in hand can go, if it cares
 //   player     whose moves these are, or null
@@ -57,7 +58,17 @@ function show(line, at, glide = GLIDE, inTurn = false) {
 }
 
 function redraw() {
+  const focused = document.activeElement;
   for (const drawPanel of PANELS) drawPanel();
+  if (!focused.isConnected) keepFocus(focused.textContent);
+}
+
+/** If the focused button has gone, one with the same `label` takes over, or else the caption. */
+function keepFocus(label) {
+  if (document.activeElement.closest("#board, #game-list, dialog[open]")) return;
+  const buttons = [...document.querySelectorAll(":is(#now, #side, #menu) button")];
+  const heir = buttons.find(({ textContent }) => textContent === label);
+  (heir ?? byId("reading")).focus({ preventScroll: true });
 }
 
 /** After the game has changed, stay at the same position. */

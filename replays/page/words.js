@@ -13,19 +13,23 @@ const GLYPHS = {
   "?": "A mistake",
   "??": "A blunder",
 };
-const ENDINGS = { won: "won", lost: "lost", playing: "unfinished" };
 const HOW_TO_MOVE = "Send every card home to win. Drag a card, or tap it and then its place.";
 const DOT = " \u00b7 ";
 
 /** A move in short: its cards, and where they go. */
-function moveLabel({ cards, to }) {
+function moveLabel({ cards, to }, ...source) {
   const more = cards.length > 1 ? [make("small", "", `+${cards.length - 1}`)] : [];
   return [
     cardChip(cards[0]),
     ...more,
+    ...source,
     make("span", "to", make("span", "unseen", " to "), placeName(to)),
   ];
 }
+
+/** A move on offer also says where it starts, since a card may have a twin. */
+const choiceLabel = (move) => moveLabel(move, ` ${placeName(move.from)}`);
+const deadEndWords = () => make("b", "mark losing", "Dead end: no card can go home again. ");
 
 /** A note, after its author's name. */
 const noteWords = ({ text, by }) =>
@@ -91,7 +95,9 @@ function moveSentence(step, play) {
 
 /** A line as a menu lists it. */
 function lineWords(line) {
-  const ending = `${plural(line.tip.at, "move")}, ${ENDINGS[line.tip.status]}`;
+  const isGivenUp = ({ by, result, resigned }) => by === line.by && resigned && result === "lost";
+  const playing = !line.solver && game.results.some(isGivenUp) ? "resigned" : "unfinished";
+  const ending = `${plural(line.tip.at, "move")}, ${{ playing }[line.tip.status] ?? line.tip.status}`;
   const parts = [line.name, authorOf(line) && `by ${authorOf(line)}`, ending];
   return [...parts, line.notes && plural(line.notes, "note")].filter(Boolean).join(DOT);
 }

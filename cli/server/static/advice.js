@@ -4,12 +4,13 @@ const SETTLE = 120; // milliseconds at a position before it is worth asking abou
 const RETRY = 2000; // milliseconds before a question that failed is asked again
 const VERDICTS = { winnable: "Still win", unwinnable: "Lose", unknown: "Unknown" };
 
-const readMove = ([from, to, cards, notation, verdict]) => ({
+const readMove = ([from, to, cards, notation, verdict, isChoice]) => ({
   from: game.slots[from],
   to: game.slots[to],
   cards: cards.split(" "),
   notation,
   verdict,
+  isChoice,
 });
 
 /** Answers are kept by position, so none can be shown beside another. */
@@ -122,7 +123,7 @@ class Adviser {
     if (!hint.move) return ["The solver found neither a win nor a move to suggest in time. "];
     const guess = exercise?.waste ? " is the shorter way. " : " is a guess. ";
     const why = hint.movesLeft ? ` wins in ${plural(hint.movesLeft, "single move")}. ` : guess;
-    return [...moveLabel(this.suggestion), why, button(() => this.playSuggestion(), "Play it")];
+    return [...choiceLabel(this.suggestion), why, button(() => this.playSuggestion(), "Play it")];
   }
 
   toggleVerdicts() {
@@ -151,14 +152,12 @@ class Adviser {
     if (!this.judging) return [];
     const row = (...words) => make("p", "", ...words);
     const shut = shutButton(() => this.toggleVerdicts(), "Turn verdicts off");
-    if (here.step.status !== "playing") return [row(shut, "No move is legal.")];
+    if (here.step.status !== "playing") return [row(shut, `This line is ${here.step.status}.`)];
     if (!this.verdicts.length) return [row(shut, "Judging each move\u2026")];
-    // One empty cell is as good as another, so only moves to the first are named.
-    const others = game.boardAt(here.step).empty("cell").slice(1);
     const rows = Object.entries(VERDICTS).flatMap(([verdict, title]) => {
       const buttons = this.verdicts
-        .filter((move) => move.verdict === verdict && !others.includes(move.to))
-        .map((move) => button(() => hand.busy || hand.attempt(move), ...moveLabel(move)));
+        .filter((move) => move.verdict === verdict && move.isChoice)
+        .map((move) => button(() => hand.busy || hand.attempt(move), ...choiceLabel(move)));
       return buttons.length ? [row(make("b", "", `${title}: `), ...buttons)] : [];
     });
     rows[0].prepend(shut);

@@ -1,5 +1,11 @@
 // Two lines side by side. The server says how their positions differ.
 
+/** The line that shares most moves with the way to a step, other than the one with this id. */
+function mostLike(id, step) {
+  const shared = (line) => (line.id === id ? -1 : forkOf(line.tip, step).at);
+  return game.lines.reduce((best, line) => (shared(line) > shared(best) ? line : best));
+}
+
 class Pane {
   constructor(line) {
     this.lines = make("select");
@@ -20,9 +26,8 @@ class Pane {
     this.seek(0, line);
   }
 
-  /** A pane knows its line only by id. If that is deleted, another takes its place. */
   get line() {
-    return game.line(this.id) ?? game.findAgain(this.id, this.step)[0];
+    return game.line(this.id);
   }
 
   seek(at, line = this.line) {
@@ -30,9 +35,9 @@ class Pane {
     Object.assign(this, { id: line.id, step, isAtEnd: step === line.tip });
   }
 
-  /** At its line's end, it follows new moves. */
-  draw() {
-    this.seek(this.isAtEnd ? Infinity : this.step.at);
+  /** At its line's end, it follows new moves. If the line is deleted, another takes its place. */
+  draw(beside) {
+    this.seek(this.isAtEnd ? Infinity : this.step.at, this.line ?? mostLike(beside, this.step));
     const { line, step } = this;
     listLines(this.lines, line);
     Object.assign(this.slider, { max: line.tip.at, value: step.at });
@@ -64,11 +69,7 @@ const comparison = {
     for (const pane of this.panes) pane.table.clear();
     byId("panes").replaceChildren();
     byId("compare").showModal();
-    // The line that is most like the one on show.
-    const shared = (line) => forkOf(line.tip, here.line.tip).at;
-    const other = game.lines
-      .filter((line) => line !== here.line)
-      .reduce((best, line) => (shared(line) > shared(best) ? line : best));
+    const other = mostLike(here.line.id, here.line.tip);
     Object.assign(this, { panes: [new Pane(here.line), new Pane(other)], compared: null });
     this.onBoard = here.line.id;
     this.toFork();
@@ -88,9 +89,10 @@ const comparison = {
     if (!byId("compare").open) return;
     // When the board follows the game onto a new line, so does a pane that was at the old one's end.
     const follower = this.panes.find(({ id, isAtEnd }) => id === this.onBoard && isAtEnd);
-    if (here.line.id !== this.onBoard) follower?.seek(Infinity, here.line);
+    const isNew = ![this.onBoard, ...this.panes.map(({ id }) => id)].includes(here.line.id);
+    if (isNew) follower?.seek(Infinity, here.line);
     this.onBoard = here.line.id;
-    for (const pane of this.panes) pane.draw();
+    for (const [side, pane] of this.panes.entries()) pane.draw(this.panes[1 - side].id);
     const steps = this.panes.map(({ step }) => step.index).join();
     if (steps !== this.compared) this.describe();
     this.compared = steps;

@@ -40,7 +40,7 @@ const exporter = {
   },
 
   drawOffer() {
-    const { at, earliest, formats } = this.offer;
+    const { earliest, formats } = this.offer;
     for (const group of new Set(formats.map((format) => format.group))) {
       const choices = formats
         .filter((format) => format.group === group)
@@ -57,7 +57,7 @@ const exporter = {
         });
       byId("export-formats").append(make("fieldset", "", make("legend", "", group), ...choices));
     }
-    Object.assign(this.form.elements.start, { min: earliest, max: at, value: earliest });
+    this.form.elements.start.value = earliest;
   },
 
   update(changes = {}) {

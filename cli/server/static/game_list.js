@@ -43,6 +43,7 @@ class GameRow {
     if (game.new) name.append(" ", make("span", "pill answer", "New answer"));
     const counts = [plural(game.moves, "move"), game.lines > 1 && plural(game.lines, "line")];
     const parts = [
+      ...(game.hidden ? ["Hidden"] : []),
       game.title,
       ...game.houseRules,
       ...counts.filter(Boolean).map((count) => count.replace(" ", "\u00a0")),
@@ -254,8 +255,8 @@ function renameGame(key, name) {
 function hideGame(key, hidden) {
   return trying(async () => {
     const { name } = await call("hide-game", { game: key, hidden });
-    const how = "Nothing is deleted: \u201cHidden games\u201d, in the list's filter, has it.";
-    say(hidden ? `${name} is hidden. ${how}` : `${name} is back in the list.`);
+    const undo = button(() => hideGame(key, !hidden), "Undo");
+    say(`${name} is ${hidden ? "hidden, but not deleted" : "back in the list"}. `, undo);
     await reloadPlace();
   });
 }

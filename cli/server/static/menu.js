@@ -111,7 +111,7 @@ Object.assign(BUTTONS, {
   "hide-game": () => hideGame(keeper.key, !keeper.hidden),
   resign,
   "next-game": nextGame,
-  "to-list": () => showList(),
+  "to-list": () => (writeLink(), showList()),
 });
 
 PANELS.push(drawMenu);

@@ -56,10 +56,11 @@ const newGame = {
     if (!this.dialog.open) this.dialog.showModal();
   },
 
-  /** Deal a winnable game at once. `houseRules` is such as `piles=9, runs=free`. */
-  dealLike({ variant, cells = null, houseRules = null }) {
+  /** Deal at once, and give the game's id. `houseRules` is such as `piles=9, runs=free`. */
+  dealLike({ variant, cells = null, houseRules = null, difficulty = "" }) {
     this.open(variant);
     const { elements } = this.form;
+    elements.difficulty.value = difficulty;
     elements.cells.value = cells === this.variant.cells ? "" : (cells ?? "");
     for (const [name, value] of houseRules?.split(",").map((rule) => rule.split("=")) ?? [])
       elements[name.trim()].value = value.trim();
@@ -123,7 +124,9 @@ const newGame = {
     this.draw();
     if (!dealt) return;
     this.dialog.close();
+    if (difficulty && !wish.deal) kept.write(`cardlog difficulty ${dealt.id}`, difficulty);
     openAnd(dealt.id, () => dealt.isLost && keeper.adviser.knowLost());
+    return dealt.id;
   },
 
   cancel() {

@@ -7,6 +7,7 @@ const IN_PRACTICE = {
 };
 
 let round = { done: [] }; // what is being practised, and the exercises that have been set
+let goalTable = null;
 
 /** The copy starts with only the moves up to the exercise, so any later step is a try. */
 const isATry = ({ place: [, at] }, step) => step.index > at;
@@ -38,18 +39,32 @@ function lossWords({ adviser, exercise }) {
 }
 
 function wasteWords({ adviser, exercise }) {
-  const { played, best, saved } = exercise.waste;
+  const { best, saved } = exercise.waste;
   const { spent, isReached } = adviser.about(here.step).shortcut ?? {};
-  const task = [
-    `Reach the same board in ${plural(best, "single move")}, not ${best + saved}. You played `,
-    ...played.flatMap((move) => [...moveLabel(readMove(move)), ", "]).slice(0, -1),
-    ". ",
-  ];
   if (spent >= best + saved)
     return [`That is no shorter than your ${best + saved}. Undo, and try again. `];
   if (isReached)
     return [`That is the same board, ${plural(best + saved - spent, "single move")} sooner. `];
-  return spent ? [`${spent} so far. `, ...task] : task;
+  const task = `Reach the same board in ${plural(best, "single move")}, not ${best + saved}. `;
+  const label = goalTable ? "Back to your try" : "Show that board";
+  return [
+    spent ? `${spent} so far. ` : "",
+    task,
+    button(() => (showGoal(!goalTable), redraw()), label),
+  ];
+}
+
+/** The board to reach lies over the table, with a mark on each card that was moved to get there. */
+function showGoal(isShown) {
+  goalTable?.clear();
+  byId("goal").hidden = !isShown;
+  const { slots, moved } = isShown && keeper.exercise.goal;
+  goalTable = isShown && new Table(byId("goal"), readSlots(slots), {}, table.tallest);
+  if (isShown)
+    goalTable.light(
+      "differs",
+      [...goalTable.stacks.values()].flat().filter((card) => moved.includes(card.dataset.card)),
+    );
 }
 
 function practicePrompt(served, advice) {
@@ -63,4 +78,5 @@ function practicePrompt(served, advice) {
   ];
 }
 
+BUTTONS.goal = () => (showGoal(false), redraw());
 BUTTONS["practise-all"] = () => nextExercise({ done: [] });

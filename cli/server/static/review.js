@@ -113,7 +113,7 @@ class Review {
       this.chosen = move;
       this.visit(this.found.lostAt - 1);
     };
-    return button(show, ...moveLabel(move));
+    return button(show, ...choiceLabel(move));
   }
 
   get suggestion() {

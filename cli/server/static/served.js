@@ -134,15 +134,14 @@ class ServedGame {
     const advice = this.adviser.prompt();
     if (this.exercise) return practicePrompt(this, advice);
     if (advice.length) return advice;
-    if (step.status === "won" && !isSolvers(step)) return this.winWords();
-    const isDeadEnd = this.adviser.about(step)["dead-end"]?.isDeadEnd;
-    const stuck = isDeadEnd
-      ? [make("b", "mark losing", "Dead end: no card can go home again. ")]
-      : [];
+    const { par, "dead-end": end } = this.adviser.about(step);
+    if (step.status === "won" && !isSolvers(step))
+      return [par?.said ?? "", ...helpWords(), mainButton(nextGame, "Next game")];
+    const stuck = end?.isDeadEnd ? [deadEndWords()] : [];
     const retry = ({ on }) => practise(this.key, on.line, on);
     const offer = this.review.isOnShow ? [] : offerRetry(retry, !step.at || step === line.tip);
     if (offer.length) return [...stuck, ...offer];
-    if (isDeadEnd || step.status === "lost") {
+    if (stuck.length || step.status === "lost") {
       const why = this.review.isOnShow ? [] : [button(() => this.review.start(), "Find out why")];
       return [...stuck, ...why, button(nextGame, "Next game")];
     }
@@ -154,13 +153,22 @@ class ServedGame {
     return line.tip.at ? [] : [HOW_TO_MOVE];
   }
 
-  winWords() {
-    const { singleMoves, par } = this.adviser.about(here.step).par ?? {};
-    const length = par ? `${plural(singleMoves, "single move")}; ${par}. ` : "";
-    return [length, ...helpWords(), mainButton(nextGame, "Next game")];
+  /** Par is in single moves, so the count of moves is not set beside it. */
+  banner() {
+    if (this.exercise || isSolvers(here.step)) return undefined;
+    const { over } = this.adviser.about(here.step).par ?? {};
+    if (over === undefined) return "Won";
+    return over ? `Won, ${Math.abs(over)} ${over > 0 ? "over" : "under"} par` : "Won, on par";
+  }
+
+  /** The result stays `lost` until another move is played. */
+  get hasUndoneLoss() {
+    const [line, at] = [game.line(this.standing[0]), this.standing[1]];
+    return this.owns(line) && line.tip.status === "lost" && at < line.tip.at;
   }
 
   moved() {
+    showGoal(false);
     this.adviser.moved();
   }
 
@@ -169,9 +177,21 @@ class ServedGame {
   }
 }
 
-function nextGame() {
-  const cells = game.board.all("cell").length;
-  newGame.dealLike({ variant: keeper.variant, cells, houseRules: game.view.houseRules });
+/** A game that is left at a dead end is resigned, or it would stay unfinished. */
+async function nextGame() {
+  const [served, { line, step }, cells] = [keeper, here, game.board.all("cell").length];
+  const isOpen = game.results.some((part) => served.owns(part) && part.result === "playing");
+  const isStuck = served.adviser.about(step)["dead-end"]?.isDeadEnd && step === line.tip;
+  const isGivenUp = isOpen && isStuck && served.owns(line);
+  const { variant, key, view } = served;
+  const difficulty = kept.read(`cardlog difficulty ${key}`) ?? "";
+  if (!(await newGame.dealLike({ variant, cells, houseRules: view.houseRules, difficulty })))
+    return;
+  if (isGivenUp)
+    say(
+      (await served.change("resign", {}, served.looking(line, step))) ??
+        `${served.name} was at a dead end, and counts as lost.`,
+    );
 }
 
 let afterOpening = null;

@@ -58,7 +58,8 @@ async function refusalOf(work) {
 /** A form's fields that are filled in, with numbers as numbers. */
 function filledIn(form, ...names) {
   const fields = names.map((name) => form.elements[name]).filter(({ value }) => value.trim());
-  const valueOf = ({ type, value }) => (type === "number" ? Number(value) : value.trim());
+  const valueOf = ({ inputMode, value }) =>
+    inputMode === "numeric" ? Number(value) : value.trim();
   return Object.fromEntries(fields.map((field) => [field.name, valueOf(field)]));
 }
 

@@ -77,7 +77,7 @@ async function startPage() {
   offerGames();
   addRecordFields(importer.form);
   onLink(goToAddress);
-  await goToAddress(location.hash).finally(keepUp);
+  await goToAddress(openingHash()).finally(keepUp);
 }
 
 history.scrollRestoration = "manual"; // the list keeps its own place
