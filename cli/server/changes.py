@@ -102,7 +102,7 @@ def _exercise(found: OpenGame) -> Answer | None:
         return None
     start, waste = found.exercise.position, found.exercise.waste
     goal = found.exercise.goal
-    moved = [card for move in goal.moves[start.at :] for card in move.cards]
+    moved = [(card, now) for card, _, now in map(attrs.astuple, diff(start, goal).elsewhere)]
     return {
         "id": exercise_id(found.exercise),
         "game": found.source,

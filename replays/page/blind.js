@@ -21,7 +21,7 @@ function endBlind(visitor) {
   const { work, retried } = visitor;
   if (!retried) return;
   setBlind(visitor, null);
-  work.lines = work.lines.filter(({ moves }) => moves.some(isVisitors));
+  work.lines = work.lines.filter(({ moves }) => moves.some((move) => move.length < 7));
   visitor.save();
   visit(retried.on.line, retried.on.at);
 }
@@ -70,7 +70,7 @@ function blindVerdict(visitor) {
   if (tried?.parent === since && loses.has(aim(tried)))
     return `The review says your move ${on.at} loses. Undo, and try another; that counts as a hint. `;
   const isRight = tried?.parent === since && wins.has(aim(tried));
-  if (step.status === "lost")
+  if (step.status === "lost" || game.boardAt(step).isDeadEnd)
     return `${isRight ? `Your move ${on.at} kept the win, but a later one lost it` : "This try is lost"}. Undo takes a move back. `;
   if (tried?.parent !== since) return "That leaves the game earlier. Play on, and see. ";
   if (!isRight) return `The review has no verdict on your move ${on.at}. Play on, and see. `;
@@ -87,12 +87,17 @@ function blindPrompt(visitor) {
   if (visitor.answerAt === since) {
     const real = wins.filter(({ from, to }) => from.kind !== "cell" || to.kind !== "cell");
     const offer = (move) => button(() => hand.attempt(move), ...choiceLabel(move));
-    return ["The win is kept by ", ...(real.length ? real : wins).map(offer), " ", leave];
+    const offers = (real.length ? real : wins).map(offer);
+    // A phone has room for three.
+    const first = 3 * (visitor.answerPage % Math.ceil(offers.length / 3));
+    const others =
+      offers.length > 3 ? button(() => (visitor.answerPage++, redraw()), "Others") : "";
+    return ["The win is kept by ", ...offers.slice(first, first + 3), others, " ", leave];
   }
   function showAnswer() {
     visitor.catchUp();
     if (!visitor.retried) return;
-    visitor.answerAt = since;
+    Object.assign(visitor, { answerAt: since, answerPage: 0 });
     noteVerdictsShown(visitor);
     visitor.save();
   }

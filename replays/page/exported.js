@@ -2,23 +2,24 @@
 
 const embedded = (id) => JSON.parse(byId(id).textContent.replaceAll("\\\n", ""));
 
-/** Each line that the reply carries, with the notes that go on it. Nothing is left out. */
-function replyParts() {
-  const parts = game.lines
-    .filter(({ own }) => own?.moves.some(isVisitors))
-    .map((line) => ({ line, notes: [] }));
-  for (const note of keeper.unsent.toSorted((one, other) => other.step.at - one.step.at)) {
-    if (!parts.some(({ line }) => passes(line, note.step)))
-      parts.push({ line: note.line, notes: [] });
-    parts.find(({ line }) => passes(line, note.step)).notes.push(note);
+/** Whoever else has replied from this browser. */
+const otherSenders = ({ did, notes }) => [
+  ...new Set([...did, ...notes].filter((one) => !isOurs(one)).map(({ by }) => by)),
+];
+
+function senderWords(name) {
+  function claim() {
+    keeper.catchUp();
+    sign(keeper.work, name);
+    keeper.save();
   }
-  return parts;
+  const still = settings.name ? button(claim, "That was me") : "";
+  return make("p", "", "This leaves out what ", quoted(name), " sent from this browser. ", still);
 }
 
 function openReply() {
   pause();
-  endBlind(keeper);
-  if (!replyParts().length)
+  if (!keeper.parts.length && !otherSenders(keeper.work).length)
     return say("Move a card or write a note first: the reply is your lines and notes.");
   byId("player").value = settings.name;
   byId("replied").textContent = "";
@@ -41,16 +42,13 @@ function partWords({ line, notes }) {
 
 function drawOwnWork() {
   const { line } = here;
-  const { signed } = keeper.work;
   const canDelete = (line.own && !line.sent && !keeper.retried) || line.forNote;
   allow({ undo: keeper.canUndo, redo: keeper.canRedo, "delete-line": canDelete });
-  byId("open-reply").className = replyParts().length ? "main" : "";
+  byId("open-reply").className = keeper.parts.length ? "main" : "";
   if (!byId("reply").open) return;
-  byId("carried").replaceChildren(...replyParts().map(partWords));
-  byId("renamed").textContent =
-    signed && keeper.player && signed !== keeper.player
-      ? `You made a reply as ${signed}. If you sent it, this one arrives as another player's.`
-      : "";
+  byId("carried").replaceChildren(...keeper.parts.map(partWords));
+  byId("renamed").replaceChildren(...otherSenders(keeper.work).map(senderWords));
+  for (const id of ["save-reply", "copy-reply"]) byId(id).disabled = !keeper.parts.length;
 }
 
 /** The text of the reply, as a promise; or nothing, until it has a name to be signed with. */
@@ -58,11 +56,11 @@ function signedReply() {
   keeper.catchUp();
   byId("player").value = settings.name;
   if (!byId("player").reportValidity()) return undefined;
-  const texts = replyParts().map(({ line, notes }) =>
+  const texts = keeper.parts.map(({ line, notes }) =>
     writeReply(game, line, keeper.player, notes, keeper.tally),
   );
   for (const { own } of keeper.unsent) own.replied = true;
-  keeper.work.signed = keeper.player;
+  sign(keeper.work);
   keeper.save();
   return Promise.all(texts).then((all) => all.join("\n"));
 }
@@ -87,7 +85,7 @@ async function saveReply() {
 
 async function copyLink() {
   const { line, step } = here;
-  const through = ([, tip]) => forkOf(game.steps[tip], step) === step;
+  const through = ([, tip]) => leadsTo(step, game.steps[tip]);
   const lines = keeper.view.lines.filter(through).map(([name]) => name);
   if (!lines.length) return say("A link cannot carry your own moves. Reply does.");
   const name = encodeURIComponent(lines.includes(line.name) ? line.name : lines[0]);

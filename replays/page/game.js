@@ -16,7 +16,8 @@ function forkOf(one, other) {
   return one;
 }
 
-const passes = (line, step) => forkOf(line.tip, step) === step;
+const leadsTo = (step, later) => forkOf(later, step) === step;
+const passes = (line, step) => leadsTo(step, line.tip);
 
 /** What any page of the game calls a position, however it numbers the steps. */
 function positionKey(step) {

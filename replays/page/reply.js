@@ -73,7 +73,18 @@ async function deflated(text) {
   return btoa(Array.from(bytes, (byte) => String.fromCharCode(byte)).join("")).replace(/=+$/, "");
 }
 
-/** `notes` are the sender's on this line, with no text if deleted. `tally` is take-backs and hints. */
+/** Each line that the reply carries, with those of the `unsent` notes that go on it. */
+function replyParts(unsent) {
+  const parts = game.lines.filter(({ own }) => own).map((line) => ({ line, notes: [] }));
+  for (const note of unsent.toSorted((one, other) => other.step.at - one.step.at)) {
+    if (!parts.some(({ line }) => passes(line, note.step)))
+      parts.push({ line: note.line, notes: [] });
+    parts.find(({ line }) => passes(line, note.step)).notes.push(note);
+  }
+  return parts;
+}
+
+/** `notes` are the sender's on this line, with no text if deleted. */
 async function writeReply(game, line, sender, notes, tally) {
   const path = pathTo(line.tip);
   const onLine = notes.toSorted((a, b) => a.step.at - b.step.at);
@@ -106,7 +117,7 @@ async function writeReply(game, line, sender, notes, tally) {
       version,
     ]),
     deleted: onLine.filter(({ text }) => !text).map(({ step, id }) => [step.at, id]),
-    tally: [...tally, false], // a visitor cannot resign
+    tally: [tally.takebacks.length, tally.helped.size, false], // a visitor cannot resign
     turn: line.own ? line.own.turn || game.view.turn + 1 : 0,
     solvers: game.view.solvers,
   });

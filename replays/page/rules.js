@@ -10,6 +10,8 @@ const BUILD_ORDER = {
   "any-suit": "in any suit",
 };
 
+const MOST_POSITIONS = 500; // in a search for a way home
+
 const rankOf = (card) => RANKS.indexOf(card[0]) + 1;
 const isRed = (suit) => suit === "D" || suit === "H";
 const face = ([rank, suit]) => (rank === "T" ? "10" : rank) + SUIT_SIGNS[suit];
@@ -60,6 +62,38 @@ class Board {
   get status() {
     if (this.isWon) return "won";
     return this.legalMoves().next().done ? "lost" : "playing";
+  }
+
+  /** Equal for boards of a deal that differ only in the order of their piles or cells. */
+  get shape() {
+    const sorted = (kind) =>
+      this.all(kind)
+        .map((slot) => this.at(slot).join(""))
+        .sort();
+    return `${sorted("pile")} ${sorted("cell")}`;
+  }
+
+  /** Whether moves remain, but a short search proves that no card can go home again. */
+  get isDeadEnd() {
+    if (this.status !== "playing" || (this.rules.fromHome && this.cardsHome)) return false;
+    const wanted = this.all("home").map((home) => RANKS[this.at(home).length] + home.name);
+    const sendsHome = (board, reach = board.empty("cell").length + 1) =>
+      board.places.some((slot) =>
+        board
+          .at(slot)
+          .slice(-reach)
+          .some((card) => wanted.includes(card)),
+      );
+    const seen = new Map([[this.shape, this]]);
+    for (const board of seen.values()) {
+      if (seen.size > MOST_POSITIONS || sendsHome(board)) return false;
+      for (const move of board.legalMoves()) {
+        const next = board.copy();
+        next.carry(move);
+        seen.set(next.shape, next);
+      }
+    }
+    return true;
   }
 
   carry({ from, to, cards }) {

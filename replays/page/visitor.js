@@ -72,21 +72,18 @@ class Visitor {
   merge() {
     const [{ lines }, { blind }] = [this.work, this];
     game.update(this.view);
-    this.retried = game.marks.find(
-      ({ mark, on }) => blind && mark === "losing" && on.line && positionKey(on) === blind,
-    );
-    if (this.retried && lines.some((own) => own.blind === blind))
-      Object.assign(game, { lines: [], notes: [], marks: [], glyphs: [] });
-    else {
-      this.retried = undefined;
-      setBlind(this, null);
-    }
-    for (const own of lines) {
-      if (this.retried ? own.blind === blind : own.moves.some(isVisitors)) this.addLine(own);
-    }
-    game.arrange();
+    for (const own of lines) if (own.moves.some(isVisitors)) this.addLine(own);
     this.addNotes();
     this.addResult();
+    this.parts = replyParts(this.unsent);
+    const tries = lines.filter((own) => blind && own.blind === blind);
+    const isTried = ({ mark, on }) => mark === "losing" && on.line && positionKey(on) === blind;
+    this.retried = tries.length ? game.marks.find(isTried) : undefined;
+    if (!this.retried) return setBlind(this, null);
+    const notes = game.notes.filter(({ own }) => own);
+    Object.assign(game, { lines: [], notes, marks: [], glyphs: [] });
+    for (const own of tries) this.addLine(own);
+    return game.arrange();
   }
 
   /** The page may have their line already, or its beginning, from a reply that they sent. */
@@ -108,7 +105,9 @@ class Visitor {
   /** A note whose moves are on no line, as after an undo, keeps them in view as one. */
   addNotes() {
     this.unsent = [];
-    for (const own of this.work.notes.toSorted((a, b) => b.moves.length - a.moves.length)) {
+    for (const own of this.work.notes
+      .filter(isOurs)
+      .toSorted((a, b) => b.moves.length - a.moves.length)) {
       const sent = game.notes.find(({ id }) => id === own.id);
       if (sent && (sent.version > own.version || sent.text === own.text)) continue;
       // A deletion is sent only if the note may have been.
@@ -116,7 +115,7 @@ class Visitor {
       const line = unpackLine(own.moves, this.player, own.line);
       this.unsent.push({ ...own, own, by: this.player, step: line.tip, line });
       game.notes = game.notes.filter((note) => note !== sent);
-      if (own.text && !this.retried && !game.lines.some((other) => passes(other, line.tip)))
+      if (own.text && !game.lines.some((other) => passes(other, line.tip)))
         game.lines.push({ ...line, id: own.id, name: this.freeName("undone"), forNote: true });
     }
     this.unsent.sort((one, other) => one.time - other.time);
@@ -128,15 +127,20 @@ class Visitor {
   addResult() {
     const lines = ownLines();
     const known = game.results.find(({ by }) => by === this.player);
-    const helped = lines.flatMap(({ plays }) =>
-      [...plays].filter(([, play]) => (play.isMine ? play.help : play.solver)),
-    );
-    this.tally = [this.work.takebacks, new Set(helped.map(([step]) => step)).size];
+    const isTheirs = (play) =>
+      play.isMine || (this.player && play.by === this.player && !play.solver);
+    const plays = [
+      game.steps.map((step) => [step, step]),
+      ...game.lines.map(({ plays }) => [...plays]),
+    ];
+    const earlier = new Map(plays.flat().filter(([, play]) => isTheirs(play)));
+    this.acts = actsOf(this.work);
+    this.tally = tallyOf(this.acts.filter(isOurs), earlier);
     if (!lines.length) return;
     const isWon = known?.result === "won" || lines.some(({ tip }) => tip.status === "won");
     const result = isWon ? "won" : known?.resigned ? "lost" : lines.at(-1).tip.status;
-    const takebacks = Math.max(this.tally[0], known?.takebacks ?? 0);
-    const hints = Math.max(this.tally[1], known?.hints ?? 0);
+    const takebacks = Math.max(this.tally.takebacks.length, known?.takebacks ?? 0);
+    const hints = Math.max(this.tally.helped.size, known?.hints ?? 0);
     game.results = game.results.filter((part) => part !== known);
     game.results.push({ ...known, by: this.player, result, takebacks, hints });
   }
@@ -169,26 +173,45 @@ class Visitor {
     if (step !== chosenOn) return say("Another tab has changed this line. Nothing was played.");
     let next = game.stepAfter(step, move);
     if (this.undone.pop() !== next) this.undone = [];
-    if (line.own && next === path[at + 1]) return seek(this.turnEnd(at + 1, 1));
+    const help = this.helpWith(next);
+    this.record(next, { help });
+    if (line.own && next === path[at + 1]) {
+      for (const auto of path.slice(at + 2, this.turnEnd(at + 1, 1) + 1)) this.record(auto);
+      return this.save(line.own, this.turnEnd(at + 1, 1));
+    }
     const own = this.ownLine(line, step);
     if (own.id !== line.key) say(`You are on your own line, ${own.label}.`);
-    if (own !== line.own && line.plays.get(path[at + 1])?.isMine) this.work.takebacks += 1;
     own.turn = 1 + Math.max(this.view.turn, ...this.work.lines.map(({ turn }) => turn));
-    own.moves.push(packMove(move, { isMine: true, help: this.helpWith(next) }));
+    own.moves.push(packMove(move, { isMine: true, help }));
     for (const safe of settings.auto ? game.boardAt(next).safeMoves() : []) {
       own.moves.push(packMove(safe, { isMine: true, auto: true }));
-      next = game.stepAfter(next, safe);
+      this.record((next = game.stepAfter(next, safe)));
     }
     if (step === this.retried?.since) noteVerdictsShown(this);
     return this.save(own, next.at);
   }
 
+  /** Add to the journal the move to a step, or its undoing. */
+  record(step, facts) {
+    const fork = forkOf(this.acts.at(-1)?.step ?? game.steps[0], step);
+    const way = wayBetween(fork, step).map((move) => packMove(move, {}).slice(0, 3));
+    this.work.did.push({ kept: fork.at, way, id: newId(), ...facts });
+    this.acts.push({ step });
+  }
+
+  /** To put a card in another empty place than the solver did is still to take its help. */
   helpWith(step) {
-    const { shown } = this.work;
-    if (shown.length && shown.includes(positionKey(step.parent))) return "hint";
-    const isOnALine = this.view.lines.some(([, tip]) => forkOf(game.steps[tip], step) === step);
+    if (this.work.shown.includes(positionKey(step.parent))) return "hint";
     const isInView = !this.retried || answersSeen().includes(positionKey(this.retried.since));
-    return step.solver && isOnALine && isInView ? "solver" : null;
+    if (!isInView || this.tally.played.has(step)) return null;
+    const shape = (each) => game.boardAt(each).shape;
+    this.solversBoards ??= new Map(
+      this.view.lines
+        .flatMap(([, tip]) => pathTo(game.steps[tip]).filter(({ solver }) => solver))
+        .flatMap((each) => [each.parent, each].map((one) => [shape(one), one.at])),
+    );
+    const [before, after] = [step.parent, step].map((one) => this.solversBoards.get(shape(one)));
+    return after > before ? "solver" : null;
   }
 
   /** Past automatic moves: ahead to the last of them, or back to before the move that set them off. */
@@ -209,10 +232,10 @@ class Visitor {
     if (!this.canUndo) return say("There is no move of yours to take back here.");
     const { line, step, path, at } = here;
     const back = this.turnEnd(at, -1);
-    if (step !== line.tip) return seek(back);
     this.undone.push(path[back + 1]);
-    line.own.moves.length = back;
-    this.work.takebacks += 1;
+    this.record(step, { undo: true });
+    // A win stays a win, as in the library.
+    if (step === line.tip && step.status !== "won") line.own.moves.length = back;
     const noted = path.slice(back + 1).find(({ notes }) => notes.some(({ own }) => own));
     this.save(line.own, back);
     if (noted?.line?.forNote) say(`Your note stays with that move, as line ${noted.line.name}.`);
@@ -246,7 +269,8 @@ class Visitor {
 
   owns({ id, by, own }) {
     const isTheirs =
-      (this.player && by === this.player) || this.work.notes.some((own) => own.id === id);
+      (this.player && by === this.player) ||
+      this.work.notes.some((own) => own.id === id && isOurs(own));
     return Boolean(own || isTheirs);
   }
 
@@ -288,9 +312,14 @@ class Visitor {
       ];
     if (step.status === "won" && !isSolvers(step))
       return [...helpWords(), ...(line.own ? [mainButton(openReply, "Send your reply")] : [])];
+    const stuck =
+      playing === null && (step.isDeadEnd ??= game.boardAt(step).isDeadEnd) ? [deadEndWords()] : [];
     const isNews = !at || !this.hasLeftOpening || (step.status === "lost" && !line.own);
     const offer = offerRetry((mark) => retryBlind(this, mark), isNews);
-    if (offer.length || at || step.notes.length) return offer;
+    if (offer.length) return [...stuck, ...offer];
+    if (at && (stuck.length || step.status === "lost"))
+      return [...stuck, button(() => seek(0), "Start again")];
+    if (at || stuck.length || step.notes.length) return stuck;
     if (line.tip.at) return ["Press play to watch, or move a card to try your own way."];
     return step.status === "playing" ? [HOW_TO_MOVE] : [];
   }

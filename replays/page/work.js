@@ -1,17 +1,25 @@
 // A visitor's work, as their browser keeps it for a game. Each line and note has all the moves
 // from the deal, so it finds its place in any page of that game.
 //
-//   lines: {id, label, moves, turn, blind}      notes: {id, text, time, version, line, moves}
+//   lines: {id, label, moves, turn, blind}      notes: {id, text, time, version, line, moves, by}
+//   did: {kept, way, undo, help, id, by} for each move and undo, though its line be long gone.
+//        It is at the step that `way` reaches from the first `kept` moves of the one before.
 //
 // A move is two slots' indexes, a count of cards, whether it was automatic, and any help. If it is
-// not the visitor's, there follow who played it, and whether the solver did.
+// another player's, there follow who played it, and whether the solver did.
+//
+// Two people may share a browser, so a reply signs what it carries: a move gains the sender's name,
+// and the rest get a `by`. What is unsigned belongs to whoever replies next.
 
 const newId = () => crypto.getRandomValues(new Uint32Array(1))[0].toString(16).padStart(8, "0");
-const noWork = () => ({ lines: [], notes: [], takebacks: 0, shown: [], taken: {} });
-const isVisitors = (move) => move.length === 5;
+const noWork = () => ({ lines: [], notes: [], did: [], takebacks: 0, shown: [], taken: {} });
+const foldName = (name) => name?.normalize("NFKC").toUpperCase().trim().replace(/\s+/g, " ");
+const isOurs = ({ by }) => by === undefined || foldName(by) === foldName(settings.name);
+const isVisitors = (move) => move.length < 7 && isOurs({ by: move[5] });
 
-function packMove({ from, to, cards }, { auto, help, by, solver, isMine }) {
+function packMove({ from, to, cards }, { auto, help, by, solver, isMine, isSigned }) {
   const move = [from.index, to.index, cards.length, Boolean(auto), help ?? null];
+  if (isSigned) return [...move, by];
   return isMine ? move : [...move, by, Boolean(solver)];
 }
 
@@ -39,10 +47,58 @@ function unpackLine(moves, name, facts) {
   const steps = stepsAfter(game.steps[0], moves);
   const play = (move) => {
     const [auto, help, by = name, solver = false] = move.slice(3);
-    return { auto, help, by, solver, isMine: isVisitors(move) };
+    const isMine = isVisitors(move);
+    return { auto, help, by: isMine ? name : by, solver, isMine, isSigned: move.length === 6 };
   };
   const plays = new Map(steps.slice(1).map((step, number) => [step, play(moves[number])]));
   return { by: name, solver: false, tip: steps.at(-1), plays, ...facts };
+}
+
+/** Put the visitor's name to all that is unsigned, and to all that the name `was` signed. */
+function sign({ lines, notes, did }, was) {
+  for (const one of [...notes, ...did]) if (one.by === was) one.by = settings.name;
+  for (const move of [...lines, ...notes].flatMap(({ moves }) => moves))
+    if (move.length < 7 && move[5] === was) move[5] = settings.name;
+}
+
+/** The journal, with the step of each act. */
+function actsOf({ did }) {
+  let step = game.steps[0];
+  return did.map((act) => {
+    while (step.at > act.kept) step = step.parent;
+    step = stepsAfter(step, act.way).at(-1);
+    return { ...act, step };
+  });
+}
+
+/**
+ * The ids of the take-backs among some acts, and the steps that had help, by the library's rule in
+ * tallies.py. `earlier` are the plays that the game has from the same person, by step.
+ */
+function tallyOf(acts, earlier) {
+  const inJournal = new Set(acts.filter(({ undo }) => !undo).map(({ step }) => step));
+  const played = new Set([...earlier.keys()].filter((step) => !inJournal.has(step)));
+  const helped = new Set([...played].filter((step) => earlier.get(step).help));
+  const takebacks = [];
+  let undone, redone; // where they stood before an undo, and how far they have come back since
+  for (const { step, undo, help, id } of acts) {
+    const isOnTheWay = undone && leadsTo(step, undone);
+    if (undo) {
+      takebacks.push(`u${id}`);
+      [undone, redone] = [isOnTheWay ? undone : step, game.steps[0]];
+      continue;
+    }
+    let choice = step; // to play on from the solver's moves is to take them
+    while (choice.parent.solver && !helped.has(choice.parent) && !played.has(choice.parent))
+      helped.add((choice = choice.parent));
+    const replaces = !played.has(choice) && choice.parent.children.some((one) => played.has(one));
+    const endsUndo = undone && leadsTo(choice.parent, undone) && leadsTo(redone, choice.parent);
+    if (replaces && !endsUndo) takebacks.push(id);
+    played.add(step);
+    if (help) helped.add(step);
+    [undone, redone] = isOnTheWay && step !== undone ? [undone, step] : [];
+  }
+  return { takebacks, played, helped };
 }
 
 /** What a reply must say of the line that a note was written on. */
@@ -104,5 +160,8 @@ function takeInOldWork(work, view, isWhole) {
     work.takebacks = Math.max(work.takebacks, old.takebacks);
     if (misfits === before) work.taken[key] = check;
   }
+  // Pages before release 4 kept only a count.
+  while (work.did.length < work.takebacks)
+    work.did.push({ kept: 0, way: [], undo: true, id: newId() });
   return misfits;
 }

@@ -273,7 +273,8 @@ def test_the_rules_are_on_the_page(watch, library):
     sees(page, "No building. An empty pile takes only a king or its run.")
     click(page, "Rules")
     sees(page, "The aim is to send every card home")
-    assert page.inner_text("#house-rules-played li").startswith("empty-pile=kings An empty pile")
+    assert page.inner_text("#house-rules-played li").startswith("An empty pile takes only")
+    assert "=" not in page.inner_text("#board")
 
 
 def test_a_long_line_is_listed_in_parts(watch, library):

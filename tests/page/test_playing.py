@@ -240,7 +240,10 @@ def test_no_reply_leaves_without_a_name(watch, branched):
     sees(page, "Copied.")
     assert "Player: south" in page.evaluate("navigator.clipboard.readText()")
     page.fill("#player", "South East")
-    sees(page, "You made a reply as south.")
+    sees(page, "This leaves out what south sent from this browser.")
+    assert page.is_disabled("#copy-reply")
+    click(page, "That was me")
+    assert texts(page, "#carried li") == ["1 move on line reply"]
 
 
 def test_a_reply_is_shown_where_the_browser_will_not_copy(watch, branched):
@@ -386,3 +389,14 @@ def test_a_browser_that_keeps_nothing_still_plays_and_says_so(watch, branched):
     page.keyboard.type("2a")
     assert page.text_content("#said").startswith("This browser is not keeping your moves.")
     assert_shows(page, after(branched, "6h 4h 1h 2a"))
+
+
+def test_a_reply_leaves_a_blind_try_blind_and_carries_the_other_lines(watch, library, reviewed):
+    page = watch(reviewed.position())
+    page.keyboard.type("s2a")
+    page.select_option("#lines", index=0)
+    page.keyboard.press("Home")
+    click(page, "Try it again, blind")
+    page.keyboard.type("3c")
+    assert [line.length for line in take(library, page).lines() if line.by == "south"] == [1, 25]
+    assert (page.text_content("#result"), len(line_names(page))) == ("Practice", 1)

@@ -50,7 +50,7 @@ def test_the_rules_and_each_house_rule_are_in_words(visit, library):
     click(page, "Rules")
     sees(page, "Piles are never built")
     assert page.inner_text("#house-rules-played li") == (
-        "cell-to-cell=yes A card may move from one cell to another."
+        "A card may move from one cell to another."
     )
 
 

@@ -46,19 +46,19 @@ class Pane {
       ...(step.parent ? moveSentence(step, playOf(step, line)) : ["The deal"]),
     );
   }
+}
 
-  /** Mark the cards that lie elsewhere on the other side. `places` are by card. */
-  mark(places) {
-    const marked = [];
-    for (const [card, names] of places) {
-      for (const name of names) {
-        const slots = game.slots.filter((slot) => placeLetter(slot) === name);
-        const there = slots.flatMap((slot) => this.table.stacks.get(slot));
-        marked.push(there.findLast((each) => each.dataset.card === card && !marked.includes(each)));
-      }
+/** Mark the cards that lie elsewhere on another board. `places` are by card. */
+function markCards(table, places) {
+  const marked = [];
+  for (const [card, names] of places) {
+    for (const name of names) {
+      const slots = table.slots.filter((slot) => placeLetter(slot) === name);
+      const there = slots.flatMap((slot) => table.stacks.get(slot));
+      marked.push(there.findLast((each) => each.dataset.card === card && !marked.includes(each)));
     }
-    this.table.light("differs", marked.filter(Boolean));
   }
+  table.light("differs", marked.filter(Boolean));
 }
 
 const comparison = {
@@ -104,13 +104,16 @@ const comparison = {
     const [left, right] = this.panes;
     const other = { other_line: right.line.id, other_step: right.step.index };
     const tell = (text) => (byId("comparison").textContent = text);
-    for (const pane of this.panes) pane.mark([]);
+    for (const pane of this.panes) markCards(pane.table, []);
     return trying(async () => {
       const pair = { ...keeper.looking(left.line, left.step), ...other };
       const { elsewhere, said } = await call("compare", pair, signal);
       if (signal.aborted) return;
       this.panes.forEach((pane, side) =>
-        pane.mark(elsewhere.map(([card, ...places]) => [card, places[side]])),
+        markCards(
+          pane.table,
+          elsewhere.map(([card, ...places]) => [card, places[side]]),
+        ),
       );
       tell(said);
     }, tell);

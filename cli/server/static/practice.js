@@ -59,12 +59,8 @@ function showGoal(isShown) {
   goalTable?.clear();
   byId("goal").hidden = !isShown;
   const { slots, moved } = isShown && keeper.exercise.goal;
-  goalTable = isShown && new Table(byId("goal"), readSlots(slots), {}, table.tallest);
-  if (isShown)
-    goalTable.light(
-      "differs",
-      [...goalTable.stacks.values()].flat().filter((card) => moved.includes(card.dataset.card)),
-    );
+  goalTable = isShown ? new Table(byId("goal"), readSlots(slots), {}, table.tallest) : null;
+  if (isShown) markCards(goalTable, moved);
 }
 
 function practicePrompt(served, advice) {
