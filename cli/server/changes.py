@@ -9,14 +9,17 @@ import attrs
 from ...engine import InputError, RefusedError
 from ...engine.wording import plural
 from ...events.lines import identities
+from ...events.tree import ROOT
 from ...events.types import Glyph
 from ...replays import Position, diff
 from ...replays.games.game import proved_marks
 from ...replays.library.open_games import OpenGame, OpenGames, exercise_id
 from ...replays.library.session import Session
 from ...replays.page import view
-from ..drawing.comparison import how_they_relate
+from ..drawing.comparison import how_they_relate, who_took_longer
 from .messages import Answer, library_route
+
+_STRETCHES_LISTED = 200
 
 
 @attrs.frozen
@@ -76,6 +79,7 @@ def _update(found: OpenGame, looking: Looking) -> Answer:
         "player": game.player,
         "hidden": game.hidden,
         "proved": [mark in proved for mark in state.standing_marks],
+        "isUndoing": state.tally(game.player).undone != ROOT,
         "results": view.results(game, game.player),
     }
     if not looking.seq:
@@ -122,7 +126,12 @@ def _compare(games: OpenGames, asked: Pair) -> Answer:
     left = _position(game, asked.line, asked.step)
     right = _position(game, asked.other_line, asked.other_step)
     found = diff(left, right)
+    ends = [each.seek(each.length) for each in (left, right)]
     return {
+        "stretches": [
+            attrs.asdict(one) | {"said": who_took_longer([one])}
+            for one in diff(*ends).stretches[:_STRETCHES_LISTED]
+        ],
         "elsewhere": list(map(attrs.astuple, found.elsewhere)),
         "said": f"They share {plural(found.common, 'move')}. {how_they_relate(left, right, found)}",
     }

@@ -21,7 +21,7 @@ function endBlind(visitor) {
   const { work, retried } = visitor;
   if (!retried) return;
   setBlind(visitor, null);
-  work.lines = work.lines.filter(({ moves }) => moves.some((move) => move.length < 7));
+  work.lines = work.lines.filter(hasOwnMoves);
   visitor.save();
   visit(retried.on.line, retried.on.at);
 }

@@ -36,8 +36,8 @@ function resultWords() {
   if (winners.length === results.length && results.length === 1) return ["won", "Won"];
   if (winners.length) return ["won", `Won by ${winners.map((by) => by ?? "anonymous").join(", ")}`];
   const yours = results.find(({ by }) => by === keeper.player);
-  if (yours?.result === "lost" && !yours.resigned && keeper.hasUndoneLoss)
-    return ["", "Trying again"];
+  // The library counts it as lost until another move is played.
+  if (yours?.result === "lost" && !yours.resigned && keeper.isUndoing) return ["", "Trying again"];
   if (results.every(({ result }) => result === "lost"))
     return ["lost", results.every(({ resigned }) => resigned) ? "Resigned" : "Lost"];
   if (yours?.result === "lost") return ["lost", yours.resigned ? "You resigned" : "You lost"];

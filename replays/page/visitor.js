@@ -158,7 +158,10 @@ class Visitor {
     const isFree = !game.lines.some(({ own }) => own && own === sent);
     const moves = packWay(line, step);
     if (goesOn && isFree && sent) return Object.assign(sent, { moves });
-    const taken = [...this.view.lines.map(([name]) => name), ...lines.map(({ label }) => label)];
+    const taken = [
+      ...this.view.lines.map(([name]) => name),
+      ...lines.filter(hasOwnMoves).map(({ label }) => label),
+    ];
     let label = "reply";
     for (let number = 2; taken.includes(label); number++) label = `reply-${number}`;
     const names = goesOn && isFree ? { id: line.key, label: line.label } : { id: newId(), label };

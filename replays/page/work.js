@@ -15,7 +15,9 @@ const newId = () => crypto.getRandomValues(new Uint32Array(1))[0].toString(16).p
 const noWork = () => ({ lines: [], notes: [], did: [], takebacks: 0, shown: [], taken: {} });
 const foldName = (name) => name?.normalize("NFKC").toUpperCase().trim().replace(/\s+/g, " ");
 const isOurs = ({ by }) => by === undefined || foldName(by) === foldName(settings.name);
-const isVisitors = (move) => move.length < 7 && isOurs({ by: move[5] });
+const isLocal = (move) => move.length < 7;
+const hasOwnMoves = ({ moves }) => moves.some(isLocal);
+const isVisitors = (move) => isLocal(move) && isOurs({ by: move[5] });
 
 function packMove({ from, to, cards }, { auto, help, by, solver, isMine, isSigned }) {
   const move = [from.index, to.index, cards.length, Boolean(auto), help ?? null];
@@ -58,7 +60,7 @@ function unpackLine(moves, name, facts) {
 function sign({ lines, notes, did }, was) {
   for (const one of [...notes, ...did]) if (one.by === was) one.by = settings.name;
   for (const move of [...lines, ...notes].flatMap(({ moves }) => moves))
-    if (move.length < 7 && move[5] === was) move[5] = settings.name;
+    if (isLocal(move) && move[5] === was) move[5] = settings.name;
 }
 
 /** The journal, with the step of each act. */

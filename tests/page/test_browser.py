@@ -317,7 +317,7 @@ def test_authors_marks_and_moves_from_home_show(watch, library):
         "by <i>north A review by <i>north says there is a shorter way."
     )
     assert page.inner_text("#notes") == "<i>north: hm"
-    assert "from-home=yes" in page.inner_text("#warnings")
+    assert "top card may come back" in page.inner_text("#warnings")
     assert "by the solver" in page.inner_text("#lines")
     assert texts(page, "#legend span") == ["<i>north", "marked wasted"]
     assert texts(page, "#moves .turn") == ["<i>north"]

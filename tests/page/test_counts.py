@@ -6,7 +6,7 @@ import random
 import attrs
 import pytest
 
-from browsers import answer, click, jot, line_names, sees, texts
+from browsers import answer, click, jot, sees, texts
 from cardlog.engine import deal, decide, legal_moves, play
 from cardlog.engine.dead_ends import is_dead_end
 from cardlog.engine.wording import plural
@@ -16,9 +16,16 @@ from cardlog.replays.page import view
 from support import ROOT, send, win
 from visiting import take
 
-# One call for all the keys, as the test presses thousands.
-PRESS = """(keys) => keys.forEach((key) => document.body.dispatchEvent(
-  new KeyboardEvent("keydown", { key, shiftKey: key === "U", bubbles: true })))"""
+# One call for all the keys, as the test presses thousands. It gives what the page then shows.
+PRESS = """(keys) => {
+  for (const key of keys) {
+    const event = new KeyboardEvent("keydown", { key, shiftKey: key === "U", bubbles: true });
+    document.body.dispatchEvent(event);
+  }
+  const dimmed = [...document.querySelectorAll("[aria-disabled=true]")].map(({ id }) => id);
+  return [parseInt(count.textContent), dimmed];
+}"""
+FOLLOW = """(newURL) => dispatchEvent(new HashChangeEvent("hashchange", { newURL }))"""
 
 
 class TwoWays:
@@ -30,10 +37,7 @@ class TwoWays:
         self.press("Home", *"s" * (not auto))
 
     def press(self, *keys):
-        self.page.evaluate(PRESS, keys)
-
-    def can(self, button):
-        return self.page.get_attribute(button, "aria-disabled") == "false"
+        self.at, self.dimmed = self.page.evaluate(PRESS, keys)
 
     def move(self, move):
         self.press(*move.source, *move.target)
@@ -54,8 +58,8 @@ class TwoWays:
         self.here = self.here.seek(max(self.here.at - moves, 0))
 
     def look_at(self, line, at):
-        self.page.select_option("#lines", index=line_names(self.page).index(line))
-        self.press("Home", *["ArrowRight"] * at)
+        self.page.evaluate(FOLLOW, f"page:#{line}@{at}")
+        self.press()
         self.here = self.game.position(line, at)
 
     def delete_line(self):
@@ -73,7 +77,7 @@ def act_at_random(south, chance, theirs):
         # From few choices, so that moves are often made again.
         few = [move for move in moves if move.target in "hab"][:4] or moves
         south.move(chance.choice(few))
-    elif what in ("undo", "redo") and south.can(f"#{what}"):
+    elif what in ("undo", "redo") and what not in south.dimmed:
         if what == "redo" and south.game.position().moves != south.here.moves:
             return None  # a library can redo only its last undo
         getattr(south, what)()
@@ -82,10 +86,11 @@ def act_at_random(south, chance, theirs):
     elif what == "look":
         line = chance.choice(theirs)
         south.look_at(line.name, chance.randint(0, min(line.length, 5)))
-    elif what == "delete" and south.can("#delete-line"):
+    elif what == "delete" and "delete-line" not in south.dimmed:
         south.delete_line()
     else:
         return None
+    assert south.at == south.here.at
     return what
 
 
@@ -97,18 +102,19 @@ def test_random_play_counts_the_same_on_a_page_and_in_a_library(watch):
     number, winning = win("doublet-cell")
     seen = set()
     for seed in range(8):
-        chance, to_win = random.Random(seed), seed % 2
+        chance, to_win, auto = random.Random(seed), seed % 2, seed % 4 == 2
         north, own = Library(":memory:", player="north"), Library(":memory:", player="south")
         left = winning[-24:] if to_win else winning
         board = play(deal("doublet-cell", number), *winning[: -len(left)])
         game = north.new("doublet-cell", board=board)
-        game.move(*left[:3])
+        game.move(left[0], auto=auto)
         game.undo()
+        game.redo()
         if seed % 4 < 2:
-            game.add_line("solution", left[2:-1], 2, solver=True)
+            game.add_line("solution", left[1:-1], 1, solver=True)
         send(game, own)
         page = watch(game.position())
-        south = TwoWays(page, own.game(), auto=seed % 3 == 0 and not to_win)
+        south = TwoWays(page, own.game(), auto)
         seen.update(act_at_random(south, chance, game.lines()) for _ in range(40))
         south.look_at("main", 0)
         for word in left if to_win else ():

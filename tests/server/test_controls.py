@@ -22,7 +22,8 @@ from support import ROOT, send, win
 
 def twice(page, locator, how):
     """Two clicks or taps on one spot, between which the page has time to change."""
-    box = locator.bounding_box()
+    while not (box := locator.bounding_box()):
+        pass  # it was being drawn again
     spot = box["x"] + box["width"] / 2, box["y"] + box["height"] / 2
     page.evaluate("Object.defineProperty(Event.prototype, 'timeStamp', { value: 0 })")
     for count in (1, 2):
@@ -176,6 +177,7 @@ def test_a_note_keeps_its_text_if_cancelled_and_the_focus_if_saved(visit, librar
     page.click(".note button")
     page.fill("#long-answer", "")
     click(page, "Cancel")
+    page.keyboard.press("Tab")
     page.press(".note button", "Enter")
     assert page.input_value("#long-answer") == "mine"
     page.keyboard.type(", edited")
@@ -225,3 +227,19 @@ def test_a_shorter_way_shows_the_board_to_reach(visit, library):
     assert cards(page, "#goal .differs") == ["6S"]
     page.click("#goal")
     assert not page.is_visible("#goal")
+
+
+def test_compare_lists_the_stretches_between_meetings(visit, library):
+    game = library.new("freecell", 1, name="first")
+    game.move("1a ab 2a 3c 4d")
+    game.add_line("other", ["1b", "2a", "4d", "3c"], 0)
+    page = visit("first")
+    press(page, "#open-compare")
+    page.wait_for_selector("#stretches:visible")
+    assert texts(page, "#stretches option")[1:] == [
+        "Moves 2 against none: the left takes 1 single move more (1 against 0)",
+        "Moves 4–5 against 3–4: each takes 2 single moves",
+    ]
+    page.select_option("#stretches", index=2)
+    assert page.evaluate(DRAWN, ".pane") == stacks(game.position("main", 3))
+    assert page.evaluate(DRAWN, ".pane + .pane") == stacks(game.position("other", 2))

@@ -1,6 +1,7 @@
 """A served game in Chromium, played as a player would play it."""
 
 import json
+import re
 import signal
 
 from browsers import Mouse, answer, assert_shows, click, jot, line_names, press, sees, texts
@@ -19,7 +20,10 @@ def test_a_whole_two_deck_game_is_won_by_mouse(visit, library):
     press(page, "#auto")
     end = Library(":memory:").new("bakers-two-deck", number).move(*moves).position
     Mouse(page).play_through(end)
-    assert texts(page, "#result, .banner p") == ["Won", f"Won in {len(moves)} moves"]
+    assert page.text_content("#result") == "Won"
+    assert re.fullmatch(
+        rf"Won( in {len(moves)} moves|, \d+ over par)", page.text_content(".banner p")
+    )
     [report] = audit(library=library)
     assert (report.verdict, report.result, report.player) == ("legal", "won", "north")
     assert library.game().position().moves == end.moves
@@ -35,6 +39,7 @@ def test_a_win_shows_par_and_the_help_taken_and_offers_the_next_game(visit, libr
     page.click("#hint")
     click(page, "Play it")
     sees(page, "85 single moves; par 69, the shortest. 1 move with help and 1 take-back in this")
+    assert page.text_content(".banner p") == "Won, 16 over par"
     click(page, "Next game")
     sees(page, "Unplayed")
     assert [(each.variant, each.result) for each in library.games()] == [

@@ -263,6 +263,7 @@ def test_compare_follows_moves_forks_and_deletions(visit, game):
     shows(game.move("5b 3c", at=1).position, other, ["6C", "6H"])
     game.rename_line("other", "plan")
     sees(page, "They share 1 move")
+    game.delete_line("main-2")
     game.delete_line("plan")
     shows(game.position(), game.position(), [])
 

@@ -76,7 +76,7 @@ const comparison = {
   },
 
   seek(where) {
-    for (const pane of this.panes) pane.seek(where(pane.step.at));
+    for (const [side, pane] of this.panes.entries()) pane.seek(where(pane.step.at, side));
     redraw();
   },
 
@@ -93,9 +93,24 @@ const comparison = {
     if (isNew) follower?.seek(Infinity, here.line);
     this.onBoard = here.line.id;
     for (const [side, pane] of this.panes.entries()) pane.draw(this.panes[1 - side].id);
-    const steps = this.panes.map(({ step }) => step.index).join();
+    const steps = this.panes.map(({ step, line }) => [step.index, line.tip.index]).join();
     if (steps !== this.compared) this.describe();
     this.compared = steps;
+  },
+
+  /** Where the two lines differ between one meeting and the next. */
+  listStretches(stretches) {
+    const moves = ({ first, last }) =>
+      first < last ? `${first}\u2013${last}` : first > last ? "none" : last;
+    const words = ({ left, right, said }) =>
+      `Moves ${moves(left)} against ${moves(right)}: ${said}`;
+    const title = `${withCommas(stretches.length)} ${stretches.length > 1 ? "stretches" : "stretch"} between meetings`;
+    byId("stretches").hidden = !stretches.length;
+    if (String(stretches.map(words)) !== String(this.stretches?.map(words)))
+      byId("stretches").replaceChildren(
+        ...[title, ...stretches.map(words)].map((text) => make("option", "", text)),
+      );
+    this.stretches = stretches;
   },
 
   describe() {
@@ -107,7 +122,7 @@ const comparison = {
     for (const pane of this.panes) markCards(pane.table, []);
     return trying(async () => {
       const pair = { ...keeper.looking(left.line, left.step), ...other };
-      const { elsewhere, said } = await call("compare", pair, signal);
+      const { elsewhere, said, stretches } = await call("compare", pair, signal);
       if (signal.aborted) return;
       this.panes.forEach((pane, side) =>
         markCards(
@@ -116,6 +131,7 @@ const comparison = {
         ),
       );
       tell(said);
+      this.listStretches(stretches);
     }, tell);
   },
 };
@@ -129,6 +145,11 @@ Object.assign(BUTTONS, {
 });
 
 PANELS.push(() => comparison.draw());
+
+byId("stretches").addEventListener("change", ({ target }) => {
+  const { left, right } = comparison.stretches[target.selectedIndex - 1] ?? {};
+  if (left) comparison.seek((_, side) => [left, right][side].first - 1);
+});
 
 byId("compare").addEventListener("keydown", ({ key, target }) => {
   if (target.matches("input")) return;

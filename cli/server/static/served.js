@@ -155,16 +155,9 @@ class ServedGame {
 
   /** Par is in single moves, so the count of moves is not set beside it. */
   banner() {
-    if (this.exercise || isSolvers(here.step)) return undefined;
     const { over } = this.adviser.about(here.step).par ?? {};
-    if (over === undefined) return "Won";
+    if (over === undefined || isSolvers(here.step)) return undefined;
     return over ? `Won, ${Math.abs(over)} ${over > 0 ? "over" : "under"} par` : "Won, on par";
-  }
-
-  /** The result stays `lost` until another move is played. */
-  get hasUndoneLoss() {
-    const [line, at] = [game.line(this.standing[0]), this.standing[1]];
-    return this.owns(line) && line.tip.status === "lost" && at < line.tip.at;
   }
 
   moved() {
