@@ -4,7 +4,7 @@ import json
 import re
 import signal
 
-from browsers import Mouse, answer, assert_shows, click, jot, line_names, press, sees, texts
+from browsers import Mouse, answer, assert_shows, click, jot, line_names, press, sees
 from cardlog.replays import Library, audit, bundled_games, import_games, read_game
 from support import TESTS, send, win
 
