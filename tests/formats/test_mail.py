@@ -149,11 +149,13 @@ def test_an_attachments_name_is_decoded(audit):
     assert "the record is in the attachment 'José.txt'" in audit(data).assumed
 
 
+@pytest.mark.parametrize("ending", [b"\n", b"\r\n"])
 @pytest.mark.parametrize("escape", ["", ">"])
-def test_a_mailbox_is_cut_only_between_mails(audit_all, escape):
+def test_a_mailbox_is_cut_only_between_mails(audit_all, escape, ending):
     note = "two aces\n\nFrom here it took 2:30\nof my clock"
     one = mail(f"{GAME}{{{note}}}\n").replace(b"\nFrom here", f"\n{escape}From here".encode())
-    reports = audit_all((b"From north@example.org Sun Dec 20 10:00:00 2026\n" + one + b"\n") * 2)
+    mailbox = (b"From north@example.org Sun Dec 20 10:00:00 2026\n" + one + b"\n") * 2
+    reports = audit_all(mailbox.replace(b"\n", ending))
     assert [report.game().position().notes for report in reports] == [(note,)] * 2
 
 

@@ -225,7 +225,7 @@ def test_an_untrue_charset_leaves_a_guess(audit, declared):
 
 def test_a_guessed_encoding_is_reported_with_what_it_gave(case, audit_all, cli):
     assert case("declared-charset.eml").player == "Север"
-    ran = cli(f"import {CASES / 'windows-1251.txt'}")
+    ran = cli("import -", (CASES / "windows-1251.txt").read_bytes())
     assert "Windows-1252, where it reads 'Player: Ñåâåð'" in " ".join((ran.out + ran.err).split())
     text = NAMED.format("north") + NAMED.format("south") + "{très bien}"
     first, second = audit_all(text.encode("cp1252"))

@@ -3,10 +3,8 @@
 import re
 from codecs import BOM_UTF8
 from collections.abc import Callable, Iterable, Iterator
-from contextlib import closing
 from functools import cache
 from itertools import takewhile
-from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 import attrs
@@ -80,22 +78,17 @@ def parts_of(file: RawFile) -> list[MailPart]:
 
 
 def _in_mailbox(data: bytes) -> list[bytes]:
-    from mailbox import mbox
-    from tempfile import TemporaryDirectory
-
+    """The standard library's reader needs a file, and on Windows misreads Unix line endings."""
     if data.count(b"\nFrom ") >= MAX_PARTS:
         raise too_large(f"a mail has at most {MAX_PARTS:,} parts")
     mails: list[list[bytes]] = []
-    with TemporaryDirectory() as folder:
-        (path := Path(folder, "mbox")).write_bytes(data)
-        with closing(mbox(path)) as box:
-            for piece in (box.get_bytes(key, from_=True) for key in box.iterkeys()):
-                # A sentence that starts with From may be unescaped. No mail header follows it.
-                block = takewhile(str.strip, piece.decode("latin-1").split("\n"))
-                if not mails or not header_names(block).isdisjoint({"from", *_TECHNICAL}):
-                    mails.append([])
-                mails[-1].append(piece)
-    return [re.sub(rb"(?m)^>(>*From )", rb"\1", b"\n".join(pieces)) for pieces in mails]
+    for piece in re.split(rb"(?m)^(?=From )", data)[1:]:
+        # A sentence that starts with From may be unescaped. No mail header follows it.
+        block = takewhile(str.strip, piece.decode("latin-1").split("\n"))
+        if not mails or not header_names(block).isdisjoint({"from", *_TECHNICAL}):
+            mails.append([])
+        mails[-1].append(piece)
+    return [re.sub(rb"(?m)^>(>*From )", rb"\1", b"".join(pieces)) for pieces in mails]
 
 
 def _parser() -> "Callable[[bytes], EmailMessage]":

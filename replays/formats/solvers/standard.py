@@ -18,14 +18,7 @@ from ...games.findings import Check, Fault
 from ...games.game import Position
 from ...read_options import ReadOptions
 from ..boards.cards import holds_a_deck
-from ..format import (
-    MAX_TEXT_BYTES,
-    FileLine,
-    Format,
-    at_line,
-    malformed,
-    split_at,
-)
+from ..format import MAX_TEXT_BYTES, FileLine, Format, at_line, malformed, split_at
 from ..reading.candidates import try_candidates
 from ..reading.verdict import report_from
 from ..readings import CONVENTIONS, EVERY_MOVE, Convention, standard_readings
