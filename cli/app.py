@@ -52,7 +52,7 @@ OTHER_JOBS = {
     "Keep": {
         "list": "games",
         "stats": "games",
-        "whoami": "games",
+        "whoami": "whoami",
         "rename": "games",
         "hide": "games",
         "unhide": "games",

@@ -7,6 +7,7 @@ import attrs
 from ..engine import Board, Move
 from ..events.chain.codec import foundations_by_suit
 from ..events.opening import house_rules
+from ..events.results import first_player
 from ..replays import Position
 
 
@@ -41,6 +42,6 @@ def position_json(position: Position) -> dict[str, Any]:
         "glyphs": [{"by": one.by, "glyph": one.glyph} for one in position.glyphs],
         "dead_end": position.dead_end,
         "comments": list(map(attrs.asdict, position.comments)),
-        "player": game.start.player,
+        "player": first_player(game.state),
         "house_rules": house_rules(game.start),
     }

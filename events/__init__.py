@@ -32,6 +32,7 @@ from .errors import DamagedGameError, DatabaseError
 from .evolve import evolve
 from .state import State
 from .types import (
+    Aliased,
     Branched,
     Counted,
     Deleted,
@@ -65,6 +66,7 @@ from .types import (
 __all__ = [
     "AddLine",
     "AddNote",
+    "Aliased",
     "Branch",
     "Branched",
     "By",

@@ -24,7 +24,7 @@ class Start:
 
 @attrs.frozen
 class By:
-    """Carry out a command as this player, rather than as whoever wrote last."""
+    """Carry out a command under this signature, such as a name, not that of whoever wrote last."""
 
     player: str | None
     command: "Command"
@@ -95,7 +95,7 @@ class AddLine:
 
 @attrs.frozen
 class RenameLine:
-    """Give a line that is yours or anonymous another name."""
+    """Give a line that is yours or nobody's another name."""
 
     line: str
     name: str
@@ -105,7 +105,7 @@ class RenameLine:
 class DeleteLine:
     """Take a line out of view: yours or the solver's in every copy, and another's in this one.
 
-    Your notes that no other line shows are withdrawn with it.
+    Notes that no other line shows go out of view with it, and none is withdrawn.
     """
 
     line: str
@@ -113,7 +113,7 @@ class DeleteLine:
 
 @attrs.frozen
 class RestoreLine:
-    """Bring back the deleted line with this label or id, and the notes that went with it here."""
+    """Bring back the deleted line with this label or id; as your own, if its owner deleted it."""
 
     line: str
 
@@ -144,7 +144,7 @@ class AddNote:
 
 @attrs.frozen
 class EditNote:
-    """Change the text of a note that is yours or anonymous, unless it is no longer as it `was`."""
+    """Change the text of a note that is yours or nobody's, unless it is no longer as it `was`."""
 
     id: str
     text: str
@@ -153,7 +153,7 @@ class EditNote:
 
 @attrs.frozen
 class DeleteNote:
-    """Withdraw a note that is yours or anonymous, unless it is no longer as it `was`."""
+    """Withdraw a note that is yours or nobody's, unless it is no longer as it `was`."""
 
     id: str
     was: str | None = None

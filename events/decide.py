@@ -1,7 +1,6 @@
 """`decide`: from a state and a command to the events that carry it out, or a refusal."""
 
-from bisect import bisect_left
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable
 from itertools import count
 from typing import assert_never, get_args
 
@@ -42,9 +41,9 @@ from .facts import Facts, LineReach
 from .fold import fold
 from .help import with_help_marked
 from .limits import check_text
-from .lines import deleted_lines, ends_of, identities, line_named, next_version, position_ids
+from .lines import deleted_lines, ends_of, identities, line_named, next_version
 from .merge import events_for
-from .moving import events_for_moves, judge_moves, name_takeback, new_line_id, redo_to, undo_to
+from .moving import events_for_moves, judge_moves, name_takeback, new_line_id, redo, undo
 from .names import (
     MAIN,
     check_name,
@@ -54,10 +53,14 @@ from .names import (
     name_by_author,
     with_author,
 )
+from .notes import NoteKey, NoteState
 from .opening import check_start, started_on
-from .state import Deletion, LineEnd, MarkKey, NoteKey, NoteState, State
-from .tree import ROOT, Author
+from .people import NOBODY, Author, Signature, id_in, name_in
+from .positions import PositionIds
+from .state import Deletion, LineEnd, MarkKey, State
+from .tree import ROOT
 from .types import (
+    Aliased,
     Branched,
     Deleted,
     Discarded,
@@ -68,13 +71,11 @@ from .types import (
     Hinted,
     Marked,
     Noted,
-    Redone,
     Renamed,
     Resigned,
     Shown,
-    Signed,
     Switched,
-    Undone,
+    signing,
 )
 
 
@@ -100,9 +101,9 @@ def decide(state: State | None, command: Command) -> tuple[Event, ...]:
             judge_moves(state.board, [moved.move for moved in moves])
             return events_for_moves(state, moves)
         case Undo(turns):
-            return (Undone(undo_to(state, turns)),)
+            return (undo(state, turns),)
         case Redo(turns):
-            return (Redone(redo_to(state, turns)),)
+            return (redo(state, turns),)
         case Branch(name, node):
             return (_branch(state, name, _node(state, node)),)
         case Switch(line, node):
@@ -125,7 +126,7 @@ def decide(state: State | None, command: Command) -> tuple[Event, ...]:
             return _edit_note(state, command)
         case DeleteNote(id, was):
             note = _note_to_change(state, id, was, "It was not deleted.")
-            return (Deleted(note.on, note.id),)
+            return (Deleted(note.on, note.key.id, revision=note.revision),)
         case TakeHint(move, node):
             return _show(state, Hinted(_node(state, node), move), [move])
         case TakeVerdicts(node):
@@ -161,12 +162,24 @@ def _begin(command: Command) -> tuple[Event, ...]:
             raise RefusedError("the game has not started")
 
 
-def _as_player(state: State, player: str | None, command: Command) -> tuple[Event, ...]:
+def _as_player(state: State, you: Signature, command: Command) -> tuple[Event, ...]:
     """`Signed` goes first if the writer changes, unless the command comes to nothing."""
-    if state.writer == Author(player):
-        return decide(state, command)
-    events = decide(evolve(state, Signed(player)), command)
-    return events and (Signed(player), *events)
+    first: list[Event] = [] if state.writer == Author(you) else [signing(Author(you))]
+    # Old releases took all unnamed players for one, and so this one goes on from their play.
+    if id_in(you) and state.has_unsigned_play:
+        first.append(Aliased(None, 0))
+    events = decide(fold(first, state) if first else state, command)
+    return events and (*first, *events)
+
+
+def _as(author: Author, state: State, *events: Event) -> tuple[Event, ...]:
+    """Events that are in someone else's name, after which the writer goes on."""
+    return signing(author), *events, signing(state.writer)
+
+
+def _who(state: State, by: Signature) -> str:
+    name = state.people.name(by)
+    return quote(name) if name else "another player"
 
 
 def _switch(state: State, name: str, node: int | None) -> tuple[Event, ...]:
@@ -191,16 +204,16 @@ def _add_line(state: State, command: AddLine) -> tuple[Event, ...]:
     branched = Branched(name, node, new_line_id(state, node, name, command.solver))
     back = Switched(state.line, state.cursor)
     if command.solver:
-        return Signed(writer.name, solver=True), branched, *moves, Signed(writer.name), back
+        return *_as(writer._replace(solver=True), state, branched, *moves), back
     events: tuple[Event, ...] = branched, *with_help_marked(state, node, moves)
     return *events, *name_takeback(state, node, events), back
 
 
 def _rename_line(state: State, old: str, name: str) -> tuple[Event, ...]:
     line = state.lines[old]
-    if not state.may_change(line.owner.name):
+    if not state.may_change(line.owner.signature, state.writer.signature):
         raise RefusedError(
-            f"line {old} is by {quote(line.owner.name or '')}, who alone can rename it",
+            f"line {old} is by {_who(state, line.owner.signature)}, who alone can rename it",
             "Branch from its end, to have its moves under a name of your own.",
         )
     if name == old:
@@ -212,68 +225,58 @@ def _delete_line(state: State, name: str) -> tuple[Event, ...]:
     if len(state.lines) == 1:
         raise RefusedError(f"{name} is the only line", "To put the game away, hide it.")
     events = [_discarded(state, end, restored=False) for end in ends_of(state, state.lines[name])]
-    discarded = fold(events, state)
-    removal = events_for(discarded, Facts())
-    notes = _withdraw_notes(state, fold(removal, discarded), state.lines[name].tip)
-    return *events, *notes, *removal
-
-
-def _withdraw_notes(before: State, after: State, tip: int) -> Iterator[Deleted]:
-    """The writer's notes that only a deleted line showed. Unseen, they would still be exported."""
-    tree, path = after.tree, after.tree.path(tip)
-
-    def is_unseen(node: int) -> bool:
-        return not any(tree.leads_to(node, line.tip) for line in after.lines.values())
-
-    for node in path[bisect_left(path, True, key=is_unseen) :]:
-        for note in before.notes_by_node.get(node, ()):
-            if before.may_change(note.by):
-                yield Deleted(node, note.id, with_line=True)
+    return *events, *events_for(fold(events, state), Facts())
 
 
 def _restore_line(state: State, end: LineEnd) -> tuple[Event, ...]:
+    owner, you = end.key.owner, state.writer.signature
+    is_deleted = (state.deleted.get(end) or Deletion()).holds
+    if is_deleted and not (owner.solver or state.may_change(owner.signature, you)):
+        return _restore_as_own(state, end)
     event = _discarded(state, end, restored=True)
     # Restored, the line is one more fact for this copy to show.
-    back = Facts([LineReach(end.key, position_ids(state.tree)[end.tip])])
-    events = event, *_restore_notes(state, end.tip)
-    return *events, *events_for(fold(events, state), back)
+    back = Facts([LineReach(end.key, PositionIds(state.tree)[end.tip])])
+    events = [event, *events_for(evolve(state, event), back)]
+    for key, note in sorted(state.notes.items(), key=lambda one: one[1].born):
+        if (
+            note.set_aside
+            and state.tree.leads_to(key.on, end.tip)
+            and state.may_change(note.by, you)
+        ):
+            events += _add_note(fold(events, state), note.set_aside, key.on, note.time)
+    return tuple(events)
 
 
-def _restore_notes(state: State, tip: int) -> Iterator[Event]:
-    """A withdrawal holds in every copy, so these come back as new notes with their old times."""
-    on_line = [note for note in state.set_aside.values() if state.tree.leads_to(note.on, tip)]
-    writer = state.writer
-    for note in sorted(on_line, key=lambda note: note.born):
-        if state.may_change(note.by):
-            if writer != Author(note.by):
-                writer = Author(note.by)
-                yield Signed(note.by)
-            id = _new_note_id(state, note.on, note.by, note.text, note.time)
-            yield Noted(note.on, note.text, id, note.time or 0)
-    if writer != state.writer:
-        yield Signed(*state.writer)
+def _restore_as_own(state: State, end: LineEnd) -> tuple[Event, ...]:
+    """A line that its owner deleted stays so, but its moves can be a line of the writer's."""
+    if any(
+        line.tip == end.tip and state.is_same(line.owner, state.writer)
+        for line in state.lines.values()
+    ):
+        return ()
+    label = deleted_lines(state)[end].label
+    name = name_by_author(label, state.people.resolve(state.writer.signature), state.owners)
+    id = new_line_id(state, end.tip, name)
+    return Branched(name, end.tip, id, label), Switched(state.line, state.cursor)
 
 
 def _discarded(state: State, end: LineEnd, restored: bool) -> Discarded:
-    owner, version = end.key.owner, (state.deleted.get(end) or Deletion()).version + 1
-    return Discarded(end.key.id, owner.name, end.tip, version, owner.solver, restored)
+    (by, solver), version = end.key.owner, (state.deleted.get(end) or Deletion()).version + 1
+    return Discarded(end.key.id, name_in(by), end.tip, version, solver, restored, id_in(by))
 
 
 def _deleted_line(state: State, text: str) -> LineEnd:
-    deleted = deleted_lines(state)
+    deleted, resolve = deleted_lines(state), state.people.resolve
     found = [
         end
         for end, (id, label) in deleted.items()
-        if text.lower() == id or text in (label, with_author(label, end.key.owner.name))
+        if text.lower() == id
+        or text in (label, with_author(label, resolve(end.key.owner.signature)))
     ]
     if len(found) != 1:
         listed = ", ".join(f"{label} ({id})" for id, label in deleted.values())
         problem = "more than one deleted line is" if found else "there is no deleted line"
         raise InputError(f"{problem} {quote(text)}", f"Give an id: {listed}." if listed else None)
-    owner = found[0].key.owner
-    by_owner = (state.deleted.get(found[0]) or Deletion()).holds
-    if by_owner and not (owner.solver or state.may_change(owner.name)):
-        raise RefusedError(f"{quote(owner.name or '')} deleted that line, and alone can restore it")
     return found[0]
 
 
@@ -283,8 +286,8 @@ def _promote(state: State, name: str) -> tuple[Event, ...]:
     promoted = Renamed(name, MAIN, version=0)
     if MAIN not in state.lines:
         return (promoted,)
-    label, owner = identities(state)[MAIN].label, state.lines[MAIN].owner.name
-    owners = state.owners | {MAIN: state.lines[name].owner.name}
+    label, owner = identities(state)[MAIN].label, state.owners[MAIN]
+    owners = state.owners | {MAIN: state.owners[name]}
     return Renamed(MAIN, name_by_author(label, owner, owners), version=0), promoted
 
 
@@ -295,19 +298,20 @@ def _set_glyph(state: State, glyph: Glyph | None, node: int) -> tuple[Event, ...
         )
     if node == ROOT:
         raise InputError("no move leads to the deal", "Give the position after the move.")
-    name = state.writer.name
-    version, old = state.glyph_by(node, name)
-    events: tuple[Event, ...] = () if glyph == old else (Glyphed(node, glyph, version + 1),)
-    # An anonymous glyph is yours too, so it gives way.
-    version, anonymous = state.glyph_by(node, None)
-    if name and anonymous:
-        return *events, Signed(None), Glyphed(node, None, version + 1), Signed(name)
-    return events
+    version, old = state.glyph_by(node, state.writer.signature)
+    if glyph != old:
+        return (Glyphed(node, glyph, version + 1),)
+    # With no glyph of your own to withdraw, it is the one that is nobody's.
+    for by in () if glyph else (NOBODY, None):
+        version, old = state.glyph_by(node, by)
+        if old and state.may_change(by, state.writer.signature):
+            return _as(Author(by), state, Glyphed(node, None, version + 1))
+    return ()
 
 
 def _show(state: State, what: Hinted | Shown, moves: Iterable[Move]) -> tuple[Event, ...]:
     judge_moves(state.board_at(what.on), moves)
-    return () if (what, state.writer.name) in state.shown else (what,)
+    return () if (what, state.writer.signature) in state.shown else (what,)
 
 
 def _add_mark(state: State, command: AddMark) -> tuple[Event, ...]:
@@ -356,15 +360,13 @@ def _withdraw_mark(state: State, key: MarkKey) -> tuple[Event, ...]:
 
 
 def _add_note(state: State, text: str, node: int, time: int | None) -> tuple[Event, ...]:
-    by, there = state.writer.name, state.notes_by_node.get(node, ())
-    if any((note.by, note.text) == (by, text) for note in there):
+    by, there = state.writer.signature, state.notes_by_node.get(node, ())
+    if any(note.text == text and state.people.same(note.by, by) for note in there):
         return ()
-    return (Noted(node, text, _new_note_id(state, node, by, _note_text(text), time), time or 0),)
-
-
-def _new_note_id(state: State, node: int, by: str | None, text: str, time: int | None) -> str:
-    ids = (id_on(state.board_at(node), seq, by, text, time) for seq in count(state.seq))
-    return next(id for id in ids if NoteKey(node, id, by) not in state.notes)
+    board, text = state.board_at(node), _note_text(text)
+    ids = (id_on(board, seq, by, text, time) for seq in count(state.seq))
+    id = next(id for id in ids if NoteKey(node, id, by) not in state.notes)
+    return (Noted(node, text, id, time or 0),)
 
 
 def _edit_note(state: State, command: EditNote) -> tuple[Event, ...]:
@@ -374,8 +376,11 @@ def _edit_note(state: State, command: EditNote) -> tuple[Event, ...]:
         return ()
     # A record's note gives way to the real one, so new words need a note of their own.
     if is_provisional(note.id):
-        return Deleted(note.on, note.id), *_add_note(state, text, note.on, note.time)
-    return (Edited(note.on, note.id, text, note.version + 1),)
+        withdrawn = Deleted(note.on, note.id, revision=note.revision)
+        return withdrawn, *_add_note(state, text, note.on, note.time)
+    # Above every version so far, so that the text keeps the note's id and meets no tombstone.
+    version = state.notes[note.key].last_version + 1
+    return (Edited(note.on, note.key.id, text, version, note.revision),)
 
 
 def _note_text(text: str) -> str:
@@ -387,9 +392,9 @@ def _note_text(text: str) -> str:
 
 def _note_to_change(state: State, id: str, was: str | None, otherwise: str) -> NoteState:
     note = state.find_note(id)
-    if not state.may_change(note.by):
+    if not state.may_change(note.by, state.writer.signature):
         raise RefusedError(
-            f"note {note.id} is by {quote(note.by or '')}", "Answer it with a note of your own."
+            f"note {note.id} is by {_who(state, note.by)}", "Answer it with a note of your own."
         )
     if was not in (None, note.text):
         raise RefusedError(
@@ -400,7 +405,7 @@ def _note_to_change(state: State, id: str, was: str | None, otherwise: str) -> N
 
 
 def _resign(state: State) -> tuple[Event, ...]:
-    tally = state.tally(state.writer.name)
+    tally = state.seen_by(state.writer.signature).tally(state.writer.signature)
     if tally.wins:
         raise RefusedError("you have won this game, so there is nothing to resign")
     return () if tally.resigned else (Resigned(),)
@@ -416,7 +421,7 @@ def _free(state: State, name: str, renaming: str | None = None) -> str:
     """The name, if a line of the writer's can have it."""
     check_name(name)
     # The writer's own `idea` may be shown here as `idea (north)`.
-    shown_as = with_author(name, state.writer.name)
+    shown_as = with_author(name, state.people.resolve(state.writer.signature))
     if name in state.lines or (shown_as in state.lines and shown_as != renaming):
         raise InputError(
             f"there is already a line {quote(name if name in state.lines else shown_as)}",

@@ -1,5 +1,7 @@
 """`evolve`: from a state and an event to the next state. It applies; it never judges a move."""
 
+import re
+from functools import partial
 from typing import assert_never
 
 from attrs import evolve as replace
@@ -13,6 +15,8 @@ from .errors import BadEventError
 from .limits import LAST_TIME, MAX_EVENTS
 from .lines import next_version, unused_labels
 from .names import MAIN, check_name, id_on, is_provisional, provisional_id, without_author
+from .notes import EVERY_REVISION, FIRST, NoteKey, Register, Text, revision_of
+from .people import NOBODY, Author, People, signature_of
 from .state import (
     MAIN_ID,
     Deletion,
@@ -21,13 +25,12 @@ from .state import (
     LineKey,
     LineState,
     MarkKey,
-    NoteKey,
-    NoteState,
     State,
 )
-from .tallies import Tally
-from .tree import ROOT, Author, Tree
+from .tallies import Tally, latest
+from .tree import ROOT, Tree
 from .types import (
+    Aliased,
     Branched,
     Counted,
     Deleted,
@@ -56,7 +59,11 @@ from .types import (
     Switched,
     TookBack,
     Undone,
+    starter,
 )
+
+_UNTOUCHED = Tally()
+_REVISION = re.compile(r"[0-9]{1,9}(\.[0-9]{1,10})?")
 
 
 def evolve(state: State | None, event: Event) -> State:
@@ -74,14 +81,20 @@ def evolve(state: State | None, event: Event) -> State:
         return _begin(event)
 
     state = replace(state, seq=state.seq + 1)
-    writer, tally = state.writer, state.tally(state.writer.name)
+    writer = state.writer
+    tally = state.tallies.get(writer.signature) or _UNTOUCHED
     match event:
         case Moved(on=None):
             return _apply_move(state, event)
         case Moved():
             return _add_move_from_elsewhere(state, event)
-        case Signed(by, solver):
-            return replace(state, writer=Author(by, solver))
+        case Signed(name, solver, player_id):
+            by = signature_of(name, player_id)
+            return replace(state, writer=Author(by, solver), people=state.people.meeting(by))
+        case Aliased(name, version, player_id):
+            old = signature_of(name, player_id)
+            _require(old != NOBODY and version >= 0, "that cannot be an alias")
+            return replace(state, people=state.people.with_alias(old, writer.signature, version))
         case Undone(to):
             return _undo(state, to)
         case Redone(to):
@@ -115,14 +128,15 @@ def evolve(state: State | None, event: Event) -> State:
             return _delete_note(state, event)
         case Glyphed(on, glyph, version):
             _require(_node(state, on) != ROOT, "no move leads to the deal")
-            given = (state.glyphs.get(on) or HashTrieMap()).insert(writer.name, (version, glyph))
+            given = state.glyphs.get(on) or HashTrieMap()
+            given = given.insert(writer.signature, (version, glyph))
             return replace(state, glyphs=state.glyphs.insert(on, given))
         case Marked():
             return _mark(state, event)
 
         case Hinted() | Shown():
             _node(state, event.on)
-            return replace(state, shown=state.shown.insert((event, writer.name)))
+            return replace(state, shown=state.shown.insert((event, writer.signature)))
         case Helped(on, help):
             _require(_node(state, on) != ROOT, "no move leads to the deal")
             return _with_tally(state, tally.with_help(on, help))
@@ -145,13 +159,13 @@ def evolve(state: State | None, event: Event) -> State:
 def _begin(event: Event) -> State:
     if not isinstance(event, Started):
         raise BadEventError("the log does not begin with a started event")
-    starter = Author(event.player, event.solver)
-    main = LineState(ROOT, ROOT, 1, MAIN_ID, starter, ROOT)
+    by = starter(event)
+    main = LineState(ROOT, ROOT, 1, MAIN_ID, by, ROOT)
     label: Labels = HashTrieMap({(ROOT, 0): MAIN})
-    tree = Tree.of(event.board, starter)
-    return State(
-        event, event.board, tree, HashTrieMap({MAIN: main}), HashTrieMap({main.key: label}), starter
-    )
+    lines = HashTrieMap({MAIN: main})
+    labels: HashTrieMap[LineKey, Labels] = HashTrieMap({main.key: label})
+    people = People().meeting(by.signature)
+    return State(event, event.board, Tree.of(event.board, by), lines, labels, by, people)
 
 
 # Moves
@@ -165,9 +179,10 @@ def _apply_move(state: State, moved: Moved) -> State:
     _require(node == tip or tree.leads_to(node, tip), "the move leaves its line before the tip")
     tallies = state.tallies
     if not by.solver:
-        tally = state.tally(by.name).after_choosing(state.tree, by, line.cursor, node, moved.help)
+        mine, tally = partial(state.has_played, by), tally_in_play(state)
+        tally = tally.after_choosing(state.tree, mine, line.cursor, node, moved.help)
         tally = tally.having_moved(tip, last_turn(state) + 1, node if is_won(board) else None)
-        tallies = tallies.insert(by.name, tally.after_step(tree, node))
+        tallies = tallies.insert(by.signature, tally.after_step(tree, node))
     lines = state.lines.insert(state.line, carried_on(state, line, tip, node))
     return replace(state, board=board, tree=tree, lines=lines, tallies=tallies)
 
@@ -181,13 +196,13 @@ def _add_move_from_elsewhere(state: State, moved: Moved) -> State:
     state = replace(state, tree=tree)
     if by.solver:
         return state
-    tally = state.tally(by.name)
+    tally = state.tallies.get(by.signature) or _UNTOUCHED
     tally = tally.having_moved(tally.left_off, tally.turn, node if won else None)
     return _with_tally(state, tally.with_help(node, moved.help) if moved.help else tally)
 
 
 def _mover(state: State, moved: Moved) -> Author:
-    return Author(state.writer.name, solver=True) if moved.solver else state.writer
+    return state.writer._replace(solver=True) if moved.solver else state.writer
 
 
 def _grow(state: State, parent: int, board: Board, moved: Moved) -> tuple[Tree, int]:
@@ -206,35 +221,54 @@ def board_after(board: Board, moves: list[Move]) -> Board:
 
 
 def carried_on(state: State, line: LineState, tip: int, cursor: int) -> LineState:
-    owned = tip if state.may_change(line.owner.name) else line.owned
+    owned = tip if _may_change(state, line.owner) else line.owned
     return LineState(tip, cursor, line.born, line.id, line.owner, owned)
 
 
+def _may_change(state: State, owner: Author) -> bool:
+    # A copy may have heard of an alias of unsigned play since someone changed that.
+    by = owner.signature
+    return by in (state.writer.signature, None) or state.may_change(by, state.writer.signature)
+
+
+def tally_in_play(state: State) -> Tally:
+    """The writer's tally, going on from where they left off under any signature of theirs."""
+    you = state.writer.signature
+    own = state.tallies.get(you) or _UNTOUCHED
+    if len(state.people.signatures(you)) == 1:
+        return own
+    last = latest(state.tallies_of(you), state.tree)
+    return own._replace(
+        left_off=last.left_off, turn=last.turn, undone=last.undone, redone=last.redone
+    )
+
+
 def last_turn(state: State) -> int:
-    """How far the writer's order of play has got. Anonymous play may have been anyone's."""
-    if state.writer.name is None:
+    """How far the writer's order of play has got. Unsigned play may have been anyone's."""
+    if state.writer.signature is None:
         return max((tally.turn for tally in state.tallies.values()), default=0)
-    return max(state.tally(state.writer.name).turn, state.tally(None).turn)
+    return max(tally_in_play(state).turn, state.tallies.get(None, _UNTOUCHED).turn)
 
 
 def _undo(state: State, to: int) -> State:
     _require(to < state.cursor, "that position is not an earlier one")
-    tally, after = state.tally(state.writer.name), _stand(state, state.line, to)
-    id = id_on(state.board, after.at, tally.takebacks)
+    tally, after = tally_in_play(state), _stand(state, state.line, to)
+    count = sum(one.takebacks for one in state.tallies_of(state.writer.signature))
+    id = id_on(state.board, after.at, count)
     return _with_tally(after, tally.after_undo(state.tree, state.cursor, id))
 
 
 def _redo(state: State, to: int) -> State:
     _require(to > state.cursor, "that position is not a later one")
     state = _stand(state, state.line, to)
-    tally, line = state.tally(state.writer.name).after_step(state.tree, to), state.lines[state.line]
-    if line.owner == state.writer and state.writer in state.tree.plays(to):
+    tally, line = tally_in_play(state).after_step(state.tree, to), state.lines[state.line]
+    if state.is_same(line.owner, state.writer) and state.has_played(state.writer, to):
         tally = tally.having_moved(line.tip, last_turn(state) + 1, None)
     return _with_tally(state, tally)
 
 
 def _with_tally(state: State, tally: Tally) -> State:
-    return replace(state, tallies=state.tallies.insert(state.writer.name, tally))
+    return replace(state, tallies=state.tallies.insert(state.writer.signature, tally))
 
 
 # Lines
@@ -249,7 +283,7 @@ def _stand(state: State, name: str, node: int) -> State:
 
 def _branch(state: State, event: Branched) -> State:
     node, name = _node(state, event.to), event.line
-    owner = Author(state.writer.name, solver=True) if event.solver else state.writer
+    owner = state.writer._replace(solver=True) if event.solver else state.writer
     line = LineState(node, node, state.seq, event.id or str(state.seq), owner, node)
     state = _label(_add(state, name, line), line.key, ROOT, 0, event.label or name)
     return _stand(state, name, node)
@@ -257,25 +291,30 @@ def _branch(state: State, event: Branched) -> State:
 
 def _fork(state: State, event: Forked) -> State:
     name, old, kept = state.line, state.lines[state.line], event.kept
-    _require(old.cursor != old.tip, "the line already ends where it stands")
+    is_taken_over = old.owner.signature == NOBODY
+    _require(old.cursor != old.tip or is_taken_over, "the line already ends where it stands")
     here, id = old.cursor, event.id or str(state.seq)
     cut = LineState(here, here, old.born, id, state.writer, here)
     state = replace(state, lines=state.lines.insert(name, cut))
-    state = _label(state, cut.key, ROOT, 0, without_author(name, cut.owner.name))
+    state = _label(state, cut.key, ROOT, 0, _label_in(state, name, cut.owner))
     if kept is None:
         _require(state.is_held(old.tip), "no line keeps the old tip")
     else:
         state = _add(state, kept, old._replace(cursor=old.tip, born=state.seq))
     # A fork counts as a turn. A copy that has only repeated the moves is then seen to be older.
-    tally = state.tally(state.writer.name)
+    tally = tally_in_play(state)
     state = _with_tally(state, tally._replace(turn=tally.turn + 1))
-    if not state.may_change(old.owner.name):
+    if not _may_change(state, old.owner):
         return state
     if kept is None:
         state = replace(state, let_go=state.let_go.insert(old.end))
         return _withdraw_unused_labels(state, old.key)
-    label = without_author(kept, old.owner.name)
+    label = _label_in(state, kept, old.owner)
     return _label(state, old.key, old.owned, next_version(state, old.key), label)
+
+
+def _label_in(state: State, name: str, owner: Author) -> str:
+    return without_author(name, state.people.resolve(owner.signature))
 
 
 def _rename(state: State, event: Renamed) -> State:
@@ -283,7 +322,7 @@ def _rename(state: State, event: Renamed) -> State:
     current = event.name if state.line == event.line else state.line
     state = replace(state, line=current, lines=state.lines.remove(event.line))
     state = _add(state, event.name, line)
-    if not event.version or not state.may_change(line.owner.name):
+    if not event.version or not _may_change(state, line.owner):
         return state
     on = _node(state, event.on or line.owned)
     state = _label(state, line.key, on, event.version, event.label or event.name)
@@ -306,8 +345,9 @@ def _reach(state: State, event: Reached) -> State:
 
 
 def _discard(state: State, event: Discarded) -> State:
-    end = LineEnd(LineKey(Author(event.by, event.solver), event.id), _node(state, event.on))
-    if event.solver or state.may_change(event.by):
+    owner = Author(signature_of(event.by, event.player_id), event.solver)
+    end = LineEnd(LineKey(owner, event.id), _node(state, event.on))
+    if event.solver or _may_change(state, owner):
         deletion = Deletion(event.version, holds=not event.restored)
         state = replace(state, deleted=state.deleted.insert(end, deletion))
     elif not event.restored:
@@ -357,39 +397,56 @@ def _usable(name: str) -> str:
 
 def _note(state: State, event: Noted) -> State:
     _require(0 <= (event.time or 0) <= LAST_TIME, "the note's time is out of range")
-    on, id, seq = _node(state, event.on), event.id or str(state.seq), state.seq
-    note = NoteState(on, id, event.text, state.writer.name, event.time or None, seq, seq)
-    if note.key not in state.notes:
-        return _with_note(state, note)
-    # A merge repeats a note only to correct its time.
-    known = state.notes[note.key]
-    return _with_note(state, known._replace(time=note.time, by=note.by)) if known else state
+    by, time = state.writer.signature, event.time or None
+    key = NoteKey.of(_node(state, event.on), event.id or str(state.seq), by)
+    known = state.notes.get(key) or Register()
+    # A merge repeats a note only to correct its time, or to bring another of its texts.
+    note = known._replace(by=by, time=time, born=known.born or state.seq)
+    if FIRST in known.texts:
+        return _with_note(state, key, note)
+    return _with_text(state, key, note, Text(0, event.text, state.seq))
 
 
 def _edit_note(state: State, event: Edited) -> State:
-    on, id, text = event.on, event.id, event.text
-    if note := state.writers_note(on, id):
-        return _with_note(state, note._replace(text=text, version=event.version, changed=state.seq))
-    return state  # another's note stays as it is, and an audit reports the attempt
+    _require(0 <= event.version < int(EVERY_REVISION), "no note has had so many edits")
+    key = state.writers_note(event.on, event.id)
+    if key is None or not (note := state.notes[key]).born:
+        return state  # another's note stays as it is, and an audit reports the attempt
+    text = Text(event.version, event.text, state.seq)
+    if event.replaces is not None:
+        note = note.without(_revision(event.replaces))
+    elif event.version:
+        for revision in (*note.texts, str(event.version - 1)):
+            is_other = revision != revision_of(event.version, event.text)
+            note = note.without(revision) if is_other else note
+    return _with_text(state, key, note, text)
 
 
 def _delete_note(state: State, event: Deleted) -> State:
-    note = state.writers_note(_node(state, event.on), event.id)
-    key = note.key if note else NoteKey.of(event.on, event.id, state.writer.name)
-    if note and event.with_line:
-        set_aside = state.set_aside.insert((note.on, note.by, note.text), note)
-        state = replace(state, set_aside=set_aside)
-    return replace(state, notes=state.notes.insert(key, None))
+    on, id = _node(state, event.on), event.id
+    key = state.writers_note(on, id) or NoteKey.of(on, id, state.writer.signature)
+    note = state.notes.get(key) or Register()
+    if event.with_line and note.texts:
+        note = note._replace(set_aside=max(note.texts.values()).text)
+    revision = FIRST if is_provisional(id) else _revision(event.revision or EVERY_REVISION)
+    return _with_note(state, key, note.without(revision))
 
 
-def _with_note(state: State, note: NoteState) -> State:
-    notes = state.notes.insert(note.key, note)
-    if not is_provisional(note.id):
+def _revision(text: str) -> str:
+    _require(bool(_REVISION.fullmatch(text)), f"{quote(text)} is not a revision")
+    return text
+
+
+def _with_text(state: State, key: NoteKey, note: Register, text: Text) -> State:
+    if not is_provisional(key.id):
         # A record's copy of these words is never wanted, even after the note has changed.
-        copy = NoteKey(note.on, copied_note_id(state.tree, note.on, note.text), None)
-        notes = notes.insert(copy, None)
-    set_aside = state.set_aside.discard((note.on, note.by, note.text))
-    return replace(state, notes=notes, set_aside=set_aside)
+        copy = NoteKey(key.on, copied_note_id(state.tree, key.on, text.text), None)
+        state = _with_note(state, copy, Register().without(FIRST))
+    return _with_note(state, key, note.with_text(text))
+
+
+def _with_note(state: State, key: NoteKey, note: Register) -> State:
+    return replace(state, notes=state.notes.insert(key, note))
 
 
 def copied_note_id(tree: Tree, on: int, text: str) -> str:
@@ -404,7 +461,7 @@ def _mark(state: State, event: Marked) -> State:
     known, _ = state.marks.get(key) or (event, None)
     if (event.version, event.saved) < (known.version, known.saved):
         return state
-    return replace(state, marks=state.marks.insert(key, (event, state.writer.name)))
+    return replace(state, marks=state.marks.insert(key, (event, state.writer.signature)))
 
 
 def _node(state: State, node: int) -> int:

@@ -2,27 +2,27 @@
 
 Each fact has a `key` that says what it is about. Of two facts with one key, the higher `rank`
 holds. So a union of facts is the same in any order, and copies that have heard the same agree.
-Where anyone is looking, and what a line is called here, are no facts.
+Where anyone is looking, what the solver has shown, and what a line is called here are no facts.
 """
 
 from __future__ import annotations
 
 from collections.abc import Hashable, Iterable, Iterator, Sequence
+from itertools import chain
 from typing import Any, TypeVar
 
 import attrs
 
 from ..engine import Move
-from .lines import line_ends, position_ids
+from .lines import line_ends, tips_by_key
 from .names import is_provisional
-from .state import LineKey, State
+from .notes import revision_of
+from .people import NOBODY, Author, Signature, in_order
+from .positions import DEAL, PositionId, PositionIds
+from .state import LineEnd, LineKey, State
 from .tallies import Tally
-from .tree import ROOT, Author
-from .types import Glyph, Help, Hinted, Mark, Shown
-
-# A hash of the moves that lead to a position from the deal.
-PositionId = bytes
-DEAL: PositionId = b""
+from .tree import ROOT
+from .types import Glyph, Help, Mark
 
 F = TypeVar("F", bound="Fact")
 
@@ -39,10 +39,33 @@ class Fact:
     def rank(self) -> tuple[Any, ...]:
         return ()
 
+    @property
+    def signature(self) -> Signature:
+        """Whose fact it is."""
+        by: Signature | Author = self.line.owner if hasattr(self, "line") else self.by  # type: ignore[attr-defined]
+        return by.signature if isinstance(by, Author) else by
+
+
+@attrs.frozen
+class Alias(Fact):
+    """Whoever signs as `by` also signed as `was`."""
+
+    by: Signature
+    was: Signature
+    version: int
+
+    @property
+    def key(self) -> Hashable:
+        return Alias, self.by, self.was
+
+    @property
+    def rank(self) -> tuple[Any, ...]:
+        return (self.version,)
+
 
 @attrs.frozen
 class MoveMade(Fact):
-    """Someone played the move from the position `before` to `on`. The earliest time holds."""
+    """Someone played the move from the position `before` to `on`, first at `time`."""
 
     before: PositionId
     on: PositionId
@@ -50,6 +73,7 @@ class MoveMade(Fact):
     by: Author
     time: int = 0
     auto: bool = False
+    version: int = 0
 
     @property
     def key(self) -> Hashable:
@@ -57,7 +81,7 @@ class MoveMade(Fact):
 
     @property
     def rank(self) -> tuple[Any, ...]:
-        return _earliness(self.time)
+        return self.version, _earliness(self.time)
 
 
 @attrs.frozen
@@ -65,7 +89,7 @@ class HadHelp(Fact):
     """The solver helped a person with the move that leads to a position."""
 
     on: PositionId
-    by: str | None
+    by: Signature
     help: Help
 
     @property
@@ -75,15 +99,6 @@ class HadHelp(Fact):
     @property
     def rank(self) -> tuple[Any, ...]:
         return (self.help == "hint",)
-
-
-@attrs.frozen
-class WasShown(Fact):
-    """The solver showed a person something at a position. In `what`, that is the root."""
-
-    on: PositionId
-    by: str | None
-    what: Hinted | Shown
 
 
 @attrs.frozen
@@ -144,7 +159,7 @@ class Opinion(Fact):
     """A person's glyph for the move that leads to a position. None is no longer any."""
 
     on: PositionId
-    by: str | None
+    by: Signature
     glyph: Glyph | None
     version: int = 0
 
@@ -159,24 +174,33 @@ class Opinion(Fact):
 
 @attrs.frozen
 class NoteText(Fact):
-    """What a note says after `version` edits. Once deleted, it is None for good."""
+    """What a note said after `version` edits. It stands unless it has a tombstone."""
 
     on: PositionId
     id: str
-    by: str | None
-    text: str | None = None
+    by: Signature
+    text: str
     version: int = 0
     time: int = 0
 
     @property
     def key(self) -> Hashable:
-        return NoteText, self.on, self.id, None if is_provisional(self.id) else self.by
+        owner = None if is_provisional(self.id) else self.by
+        return NoteText, self.on, self.id, owner, revision_of(self.version, self.text)
 
     @property
     def rank(self) -> tuple[Any, ...]:
-        if self.text is None:
-            return (True,)
-        return False, self.version, self.text, _earliness(self.time), self.by or ""
+        return _earliness(self.time), self.by != NOBODY, in_order(self.by)
+
+
+@attrs.frozen
+class NoteTombstone(Fact):
+    """A note's text with this revision was replaced or withdrawn."""
+
+    on: PositionId
+    id: str
+    by: Signature
+    revision: str
 
 
 @attrs.frozen
@@ -186,7 +210,7 @@ class MarkClaim(Fact):
     on: PositionId
     since: PositionId
     mark: Mark
-    by: str | None
+    by: Signature
     saved: int
     version: int
     withdrawn: bool
@@ -207,7 +231,7 @@ class MarkClaim(Fact):
 class LastLine(Fact):
     """The line that a person last moved on ends at a position, `depth` moves from the deal."""
 
-    by: str | None
+    by: Signature
     on: PositionId
     turn: int
     depth: int
@@ -223,7 +247,7 @@ class LastLine(Fact):
 
 @attrs.frozen
 class TakeBack(Fact):
-    by: str | None
+    by: Signature
     id: str
 
 
@@ -231,19 +255,25 @@ class TakeBack(Fact):
 class Totals(Fact):
     """A person has at least these counts, though not all that makes them up is known."""
 
-    by: str | None
+    by: Signature
     takebacks: int
     hints: int
 
 
 @attrs.frozen
 class Resignation(Fact):
-    by: str | None
+    by: Signature
 
 
 def _earliness(time: int) -> tuple[bool, int]:
     """Ranks a known time above 0, which is unknown, and an earlier time above a later."""
     return time > 0, -time
+
+
+def positions_in(fact: Fact) -> tuple[PositionId, ...]:
+    if isinstance(fact, MoveMade):
+        return fact.on, fact.before
+    return (fact.on, fact.since) if isinstance(fact, MarkClaim) else (getattr(fact, "on", DEAL),)
 
 
 class Facts:
@@ -262,6 +292,9 @@ class Facts:
     def __iter__(self) -> Iterator[Fact]:
         return iter(self._by_key.values())
 
+    def __contains__(self, fact: Fact) -> bool:
+        return not self._lacks(fact)
+
     def __len__(self) -> int:
         return len(self._by_key)
 
@@ -275,38 +308,66 @@ class Facts:
     def __eq__(self, other: object) -> bool:
         return isinstance(other, Facts) and not (self - other or other - self)
 
+    @property
+    def positions(self) -> set[PositionId]:
+        """All that they mention."""
+        return {id for fact in self for id in positions_in(fact)}
+
     def of(self, kind: type[F]) -> list[F]:
         return [fact for fact in self if isinstance(fact, kind)]
 
 
 def facts(state: State, times: Sequence[int]) -> Facts:
     """All that a copy knows. `times` has the time of each of its events, in order."""
-    ids = position_ids(state.tree)
-    tallies = sorted(state.tallies.items(), key=lambda named: named[0] or "")
+    ids = PositionIds(state.tree)
     return Facts(
-        (
-            *_plays(state, ids, times),
-            *_lines(state, ids),
-            *_remarks(state, ids),
-            *(fact for name, tally in tallies for fact in _tally(state, ids, name, tally)),
-        )
+        with_aliases(state, chain(plays(state, times, state.tree.nodes(), ids), others(state, ids)))
     )
+
+
+def with_aliases(state: State, some: Iterable[Fact]) -> Iterator[Fact]:
+    """Some facts of a state, and then the aliases of the people whose they are."""
+    people, signatures = state.people, set[Signature]()
+    for fact in some:
+        signatures.add(fact.signature)
+        yield fact
+    concerned = set(map(people.resolve, signatures))
+    for (was, by), version in sorted(people.aliases.items(), key=str):
+        if people.resolve(by) in concerned:
+            yield Alias(by, was, version)
 
 
 # Each sorts what it takes from a hashed collection, so that a game always exports the same bytes.
 
 
-def _plays(state: State, ids: dict[int, PositionId], times: Sequence[int]) -> Iterator[Fact]:
+def plays(
+    state: State, times: Sequence[int], nodes: Iterable[int], ids: PositionIds
+) -> Iterator[MoveMade]:
+    """Each play of the moves that lead to these nodes."""
     tree = state.tree
-    for node in tree.nodes():
-        before = ids[tree.parent(node)]
-        for by, (moved, seq) in sorted(tree.plays(node).items(), key=lambda play: play[1].seq):
-            yield MoveMade(before, ids[node], moved.move, by, times[seq - 1], moved.auto)
+    for node in nodes:
+        before, on = ids[tree.parent(node)], ids[node]
+        for by, (moved, seq, version) in sorted(
+            tree.plays(node).items(), key=lambda one: one[1].seq
+        ):
+            yield MoveMade(before, on, moved.move, by, times[seq - 1], moved.auto, version)
 
 
-def _lines(state: State, ids: dict[int, PositionId]) -> Iterator[Fact]:
-    for key, tip in (*line_ends(state), *state.out_of_view):
-        yield LineReach(key, ids[tip])
+def others(state: State, ids: PositionIds) -> Iterator[Fact]:
+    """Every fact but the plays and the aliases."""
+    yield from _lines(state, ids)
+    yield from _remarks(state, ids)
+    for by in sorted(state.tallies, key=in_order):
+        yield from _tally(state, ids, by, state.tallies[by])
+
+
+def _lines(state: State, ids: PositionIds) -> Iterator[Fact]:
+    tips = tips_by_key(ends := list(line_ends(state)))
+    # Where a line was once deleted is no longer where it ends, if it has been carried on.
+    for key, tip in state.out_of_view:
+        if not any(state.tree.leads_to(tip, later) for later in tips.get(key, ())):
+            ends.append(LineEnd(key, tip))
+    yield from (LineReach(key, ids[tip]) for key, tip in ends)
     for (key, tip), deletion in sorted(state.deleted.items(), key=str):
         yield LineDeletion(key, ids[tip], *deletion)
     for key, tip in sorted(state.let_go, key=str):
@@ -316,25 +377,21 @@ def _lines(state: State, ids: dict[int, PositionId]) -> Iterator[Fact]:
             yield LineLabel(key, ids[on], version, labels[on, version])
 
 
-def _remarks(state: State, ids: dict[int, PositionId]) -> Iterator[Fact]:
-    for notes in state.notes_by_node.values():
-        for note in notes:
-            yield NoteText(ids[note.on], note.id, note.by, note.text, note.version, note.time or 0)
-    for on, id, by in sorted((key for key, note in state.notes.items() if not note), key=str):
-        yield NoteText(ids[on], id, by)
+def _remarks(state: State, ids: PositionIds) -> Iterator[Fact]:
+    for note in sorted(state.all_notes, key=lambda note: note.on):
+        yield NoteText(ids[note.on], note.key.id, note.by, note.text, note.version, note.time or 0)
+    for key in sorted(state.notes, key=str):
+        for revision in state.notes[key].tombstones:
+            yield NoteTombstone(ids[key.on], key.id, key.owner, revision)
     for on in sorted(state.glyphs):
         for by, (version, glyph) in sorted(state.glyphs[on].items(), key=str):
             yield Opinion(ids[on], by, glyph, version)
     for (on, since, mark), (one, by) in sorted(state.marks.items()):
         said = one.saved, one.version, one.withdrawn, one.winning, one.losing
         yield MarkClaim(ids[on], ids[since], mark, by, *said)
-    for what, by in sorted(state.shown, key=str):
-        yield WasShown(ids[what.on], by, attrs.evolve(what, on=ROOT))
 
 
-def _tally(
-    state: State, ids: dict[int, PositionId], by: str | None, tally: Tally
-) -> Iterator[Fact]:
+def _tally(state: State, ids: PositionIds, by: Signature, tally: Tally) -> Iterator[Fact]:
     if tally.left_off != ROOT:
         yield LastLine(by, ids[tally.left_off], tally.turn, state.tree.depth(tally.left_off))
     yield from (HadHelp(ids[node], by, help) for node, help in sorted(tally.helped.items()))

@@ -8,7 +8,7 @@ from attrs import evolve as replace
 
 from ..engine.legality import is_won
 from .errors import BadEventError
-from .evolve import board_after, carried_on, evolve, last_turn
+from .evolve import board_after, carried_on, evolve, last_turn, tally_in_play
 from .state import State
 from .tree import BLOCK, ROOT
 from .types import TAGS, Event, Moved
@@ -56,8 +56,8 @@ def _grow(state: State, moves: tuple[Moved, ...]) -> State:
     tallies = state.tallies
     if not writer.solver:
         turn, won_at = last_turn(state) + len(moves), last if is_won(board) else None
-        tally = state.tally(writer.name).having_moved(last, turn, won_at)
-        tallies = tallies.insert(writer.name, tally.undo_over())
+        tally = tally_in_play(state).having_moved(last, turn, won_at)
+        tallies = tallies.insert(writer.signature, tally.undo_over())
     return replace(
         state,
         seq=last,

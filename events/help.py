@@ -30,7 +30,7 @@ class _Seen(NamedTuple):
 
 def with_help_marked(state: State, start: int, moves: Sequence[Moved]) -> list[Moved]:
     """The writer's moves from the node `start`, each with the help that they had."""
-    tree, seen = state.tree, list(_seen(state))
+    tree, you, seen = state.tree, state.writer, list(_seen(state))
     if not (seen or tree.children(start)):
         return list(moves)
     marked, board = [], state.board_at(start)
@@ -38,12 +38,12 @@ def with_help_marked(state: State, start: int, moves: Sequence[Moved]) -> list[M
     for moved in moves:
         before, board = board, apply_moves(board, (moved.move,))
         node = node and tree.child(node, moved.move)
-        authors = tree.plays(node) if node else {}
         helps = {one.help for one in seen if one.covers(_shape(before), _shape(board))}
-        if any(author.solver for author in authors):
+        # The solver's line for someone else helps only those who follow it move for move.
+        if node and any(by.solver for by in tree.plays(node)) and state.is_in_view(node):
             helps.add("solver")
         # A move that they had found by themselves stays theirs when the solver finds it too.
-        if state.writer in authors:
+        if node and state.has_played(you, node):
             helps.discard("solver")
         marked.append(attrs.evolve(moved, help=min(helps)) if helps and not moved.auto else moved)
     return marked
@@ -51,15 +51,15 @@ def with_help_marked(state: State, start: int, moves: Sequence[Moved]) -> list[M
 
 def _seen(state: State) -> Iterator[_Seen]:
     for what, by in state.shown:
-        if by in (state.writer.name, None):
+        if state.people.same(by, state.writer.signature):
             board = state.board_at(what.on)
             if isinstance(what, Hinted):
                 yield _Seen(_boards_along(board, (what.move,)), "hint")
             else:
                 yield _Seen(_boards_along(board, what.moves), "solver" if what.moves else "hint")
-    # The solver's lines are in view of whoever has the game.
     for stretch in state.tree.stretches():
-        if stretch.author.solver and stretch.moves:
+        by, solver = stretch.author
+        if solver and stretch.moves and state.may_change(by, state.writer.signature):
             moves = tuple(moved.move for moved in stretch.moves)
             yield _Seen(_boards_along(stretch.board, moves), "solver")
 

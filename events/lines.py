@@ -8,15 +8,17 @@ from bisect import bisect_left, insort
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
 from functools import cached_property
-from hashlib import sha256
 from itertools import count
 from typing import NamedTuple
 
 from rpds import HashTrieMap
 
 from .names import MAIN, is_automatic, is_provisional, make_id, provisional_id, suffixed
+from .people import NOBODY, People, Signature
+from .positions import PositionIds
 from .state import Labels, LineEnd, LineKey, LineState, State
 from .tree import ROOT, Tree
+from .types import starter
 
 
 class Identity(NamedTuple):
@@ -24,18 +26,6 @@ class Identity(NamedTuple):
 
     id: str
     label: str
-
-
-def position_ids(tree: Tree) -> dict[int, bytes]:
-    """What every copy calls each node: a hash of the moves that lead to it from the deal."""
-    ids = {ROOT: b""}
-    for stretch in tree.stretches():
-        id = ids[stretch.parent]
-        for node, moved in enumerate(stretch.moves, stretch.first):
-            move = moved.move
-            spelt = f"{move.source} {move.target} {len(move.cards)}"
-            ids[node] = id = sha256(id + spelt.encode()).digest()[:16]
-    return ids
 
 
 def line_named(state: State, text: str) -> str:
@@ -70,7 +60,7 @@ def ends_of(state: State, line: LineState) -> Iterator[LineEnd]:
     """Where a line ends. If someone else carried it on, their part is a line of their own."""
     yield LineEnd(line.key, line.owned)
     if line.owned != line.tip:
-        yield LineEnd(LineKey(state.tree.play(line.tip)[0], provisional_id(MAIN)), line.tip)
+        yield LineEnd(LineKey(state.tree.lead(line.tip), provisional_id(MAIN)), line.tip)
 
 
 def next_version(state: State, line: LineKey) -> int:
@@ -85,6 +75,13 @@ def unused_labels(state: State, line: LineKey) -> list[tuple[int, int]]:
     tips += [end.tip for end in state.out_of_view if end.key == line] if typed else []
     borne = set(_labels_borne(state.tree, labels, tips))
     return [given for given in typed if (given[1], labels[given]) not in borne]
+
+
+def labels_in_view(state: State) -> set[str]:
+    """Those that the lines bear, as their owners typed them."""
+    tips = tips_by_key(line_ends(state))
+    given = ((state.labels.get(key) or HashTrieMap(), tips[key]) for key in tips)
+    return {label for each in given for _, label in _labels_borne(state.tree, *each)}
 
 
 class Lines:
@@ -108,8 +105,8 @@ class Lines:
         return order
 
     @cached_property
-    def _position_ids(self) -> dict[int, bytes]:
-        return position_ids(self._tree)
+    def _position_ids(self) -> PositionIds:
+        return PositionIds(self._tree)
 
     def in_order(self, nodes: Iterable[int]) -> list[int]:
         nodes = set(nodes)
@@ -127,7 +124,8 @@ class Lines:
         """Of all the positions that keys have reached, the ends that are lines.
 
         A line that a fork let go, or that came from a record, is shown only while no other line
-        of its owner's holds its moves. So a move is out of view only if its line was deleted.
+        of its owner's holds its moves, or if it is nobody's, no other line at all. So a move is out
+        of view only if its line was deleted.
         """
         gone = self._state.out_of_view
         once_shown = sorted({*self._state.let_go, *self._state.deleted, *gone}, key=str)
@@ -147,13 +145,18 @@ class Lines:
         spare = {end for end in ends if end in self._state.let_go or is_provisional(end.key.id)}
         if not spare:
             return ends
-        held: defaultdict[str | None, list[int]] = defaultdict(list)
-        for end in sorted(set(ends) - spare, key=lambda end: self.order[end.tip]):
-            held[end.key.owner.name].append(end.tip)
-        for end in sorted(spare, key=lambda end: (-self.order[end.tip], _precedence(end.key))):
-            tips = held[end.key.owner.name]
-            if self.first_through(end.tip, tips) is None:
-                insort(tips, end.tip, key=self.order.__getitem__)
+        held: defaultdict[Signature, list[int]] = defaultdict(list)
+        resolve, order = self._state.people.resolve, self.order.__getitem__
+
+        def hold(end: LineEnd) -> None:
+            for owner in {resolve(end.key.owner.signature), NOBODY}:
+                insort(held[owner], end.tip, key=order)
+
+        for end in sorted(set(ends) - spare, key=lambda end: order(end.tip)):
+            hold(end)
+        for end in sorted(spare, key=lambda end: (-order(end.tip), self._precedence(end.key))):
+            if self.first_through(end.tip, held[resolve(end.key.owner.signature)]) is None:
+                hold(end)
                 spare.remove(end)
         return [end for end in ends if end not in spare]
 
@@ -169,15 +172,24 @@ class Lines:
         if gone := state.out_of_view:
             ends.update(self._ends([*ends, *gone]))
         found: dict[LineEnd, Identity] = {}
-        for key, nodes in sorted(tips_by_key(ends).items(), key=lambda one: _precedence(one[0])):
-            tips, labels = self.in_order(nodes), self._state.labels.get(key) or HashTrieMap()
+        for key, nodes in sorted(
+            tips_by_key(ends).items(), key=lambda one: self._precedence(one[0])
+        ):
+            tips, labels = self.in_order(nodes), state.labels.get(key) or HashTrieMap()
             borne = _labels_borne(self._tree, labels, tips)
             for tip, before, (_, label) in zip(tips, [None, *tips], borne, strict=False):
                 parting = self._parting(tip, before).hex() if before else None
                 found[LineEnd(key, tip)] = Identity(make_id(*key, parting), label)
         # A line that is deleted in every copy gives up its label.
         deleted = {end for end, deletion in state.deleted.items() if deletion.holds}
-        return found | _numbered({end: found[end] for end in found if end not in deleted})
+        standing = {end: found[end] for end in found if end not in deleted}
+        return found | _numbered(standing, state.people)
+
+    def _precedence(self, key: LineKey) -> tuple[object, ...]:
+        """A real line before a record's, a person's before the solver's, the starter's first."""
+        by = key.owner.signature
+        is_later = by != starter(self._state.start).signature
+        return by == NOBODY, is_provisional(key.id), key.owner.solver, is_later, key.id, by or ""
 
     def _parting(self, tip: int, other: int) -> bytes:
         """The first position on the way to `tip` that is not on the way to `other`."""
@@ -191,11 +203,6 @@ def tips_by_key(ends: Iterable[LineEnd]) -> dict[LineKey, list[int]]:
     for key, tip in ends:
         tips[key].append(tip)
     return tips
-
-
-def _precedence(key: LineKey) -> tuple[bool, bool, str]:
-    """A real line comes before a record's, and a person's before the solver's."""
-    return is_provisional(key.id), key.owner.solver, key.id
 
 
 def _labels_borne(tree: Tree, labels: Labels, tips: list[int]) -> Iterator[tuple[int, str]]:
@@ -223,12 +230,13 @@ def _labels_borne(tree: Tree, labels: Labels, tips: list[int]) -> Iterator[tuple
         yield borne or highest
 
 
-def _numbered(found: dict[LineEnd, Identity]) -> dict[LineEnd, Identity]:
+def _numbered(found: dict[LineEnd, Identity], people: People) -> dict[LineEnd, Identity]:
     """Of one owner's lines with one label, all but the first get a number."""
-    wanted = {(end.key.owner.name, identity.label) for end, identity in found.items()}
-    numbers: dict[tuple[str | None, str], Iterator[int]] = {}
+    owners = {end: people.resolve(end.key.owner.signature) for end in found}
+    wanted = {(owners[end], identity.label) for end, identity in found.items()}
+    numbers: dict[tuple[Signature, str], Iterator[int]] = {}
     for end, (id, label) in found.items():
-        owner = end.key.owner.name
+        owner = owners[end]
         if (owner, label) in numbers:
             numbered = (suffixed(label, number) for number in numbers[owner, label])
             found[end] = Identity(id, next(new for new in numbered if (owner, new) not in wanted))

@@ -9,10 +9,9 @@ from collections.abc import Sequence
 from itertools import count
 from typing import NamedTuple
 
-import attrs
-
 from .evolve import evolve
 from .facts import (
+    Alias,
     Fact,
     Facts,
     HadHelp,
@@ -23,18 +22,22 @@ from .facts import (
     MarkClaim,
     MoveMade,
     NoteText,
+    NoteTombstone,
     Opinion,
-    PositionId,
     Resignation,
     TakeBack,
     Totals,
-    WasShown,
 )
-from .lines import Identity, Lines, identities, line_ends, position_ids, tips_by_key
-from .names import MAIN, name_by_author, suffixed
-from .state import LineEnd, LineKey, NoteKey, State
-from .tree import ROOT, Author
+from .lines import Identity, Lines, identities, line_ends, tips_by_key
+from .names import MAIN, is_provisional, name_by_author, suffixed, without_author
+from .notes import FIRST, NoteKey, Register, revision_of
+from .people import Author, People, Signature, id_in, name_in
+from .positions import PositionId, PositionIds
+from .state import LineEnd, LineKey, State
+from .tallies import Tally
+from .tree import ROOT
 from .types import (
+    Aliased,
     Counted,
     Deleted,
     Discarded,
@@ -52,10 +55,10 @@ from .types import (
     Removed,
     Renamed,
     Resigned,
-    Signed,
     Started,
     Switched,
     TookBack,
+    signing,
 )
 
 
@@ -68,55 +71,52 @@ class Stance(NamedTuple):
 
 
 def stance(state: State) -> Stance:
-    ids, line = position_ids(state.tree), state.lines[state.line]
+    ids, line = PositionIds(state.tree), state.lines[state.line]
     return Stance(line.key, ids[line.tip], ids[line.cursor])
 
 
 def events_for(state: State, new: Facts, stand: Stance | None = None) -> tuple[Event, ...]:
     """The events that add facts which a state lacks, and perhaps `stand` the player somewhere."""
-    log = _Log(state)
-    log.say_facts(new)
+    log = _Log(state, new, stand)
     lines = Lines(log.state)
     wanted = lines.to_show([*line_ends(state), *log.ends(new)])
     _bring_into_step(log, lines.identify(wanted), wanted, _names_here(state, lines, wanted))
     if stand:
         _stand(log, stand)
+    log.sign(state.writer)
     return tuple(log.events)
 
 
-def log_of_facts(start: Started, known: Facts, stand: Stance) -> tuple[Event, ...]:
-    """A whole log that says these facts, and nothing of how they came about."""
-    log = _Log(evolve(None, start))
-    log.say_facts(known)
+def log_of_facts(
+    start: Started, known: Facts, stand: Stance, writer: Author | None = None
+) -> tuple[Event, ...]:
+    """A whole log that says these facts, and nothing of how they came about.
+
+    It ends with the signature of its `writer`, if one is given.
+    """
+    log = _Log(evolve(None, start), known, stand)
     lines = Lines(log.state)
     wanted = lines.to_show(log.ends(known))
     # So that lines keep their order, the `main` that a game begins with stays only if it is first.
     names = _names_here(log.before, lines, wanted[:1])
     _bring_into_step(log, lines.identify(wanted), wanted, names)
     _stand(log, stand)
+    log.sign(writer or log.state.writer)
     return start, *log.events
 
 
 class _Log:
-    """The `events` written so far, which lead from the state `before` to `state`."""
+    """The `events` written so far, which lead from the state `before` to `state`.
 
-    def __init__(self, state: State) -> None:
+    It begins with all that `new` facts say but where lines reach, which depends on all together.
+    """
+
+    def __init__(self, state: State, new: Facts, stand: Stance | None) -> None:
         self.before, self.state, self.events = state, state, list[Event]()
-        self.nodes = {id: node for node, id in position_ids(state.tree).items()}
+        self.nodes = PositionIds(state.tree).find([*new.positions, *(stand[1:] if stand else ())])
         self._note_ids = {(key.on, key.id) for key in state.notes}
-
-    def say(self, event: Event, by: Author | None = None) -> None:
-        if by and by != self.state.writer:
-            self.say(Signed(*by))
-        self.events.append(event)
-        self.state = evolve(self.state, event)
-
-    def ends(self, new: Facts) -> list[LineEnd]:
-        """Where the lines of some facts reach."""
-        return [LineEnd(fact.line, self.nodes[fact.on]) for fact in new.of(LineReach)]
-
-    def say_facts(self, new: Facts) -> None:
-        """All but where lines reach, which depends on all the facts together."""
+        for alias in new.of(Alias):
+            self.say(Aliased(name_in(alias.was), alias.version, id_in(alias.was)), Author(alias.by))
         self._say_moves(new)
         for fact in new:
             self._say_fact(fact)
@@ -124,12 +124,28 @@ class _Log:
         for totals in new.of(Totals):
             self._say_totals(totals)
 
+    def sign(self, by: Author) -> None:
+        if by != self.state.writer:
+            self.say(signing(by))
+
+    def say(self, event: Event, by: Author | None = None) -> None:
+        self.sign(by or self.state.writer)
+        self.events.append(event)
+        self.state = evolve(self.state, event)
+
+    def ends(self, new: Facts) -> list[LineEnd]:
+        """Where the lines of some facts reach."""
+        return [LineEnd(fact.line, self.nodes[fact.on]) for fact in new.of(LineReach)]
+
+    def _tally(self, by: Signature) -> Tally:
+        return self.state.tallies.get(by) or Tally()
+
     def _say_moves(self, new: Facts) -> None:
         helps = {(fact.on, Author(fact.by)): fact.help for fact in new.of(HadHelp)}
 
         def say(play: MoveMade) -> None:
             on, help = self.nodes[play.before], helps.get((play.on, play.by))
-            self.say(Moved(play.move, play.auto, help, on=on, time=play.time), play.by)
+            self.say(Moved(play.move, play.auto, help, False, on, play.time, play.version), play.by)
             self.nodes.setdefault(play.on, self.state.seq)
 
         repeated = []
@@ -145,10 +161,8 @@ class _Log:
     def _say_fact(self, fact: Fact) -> None:
         nodes = self.nodes
         match fact:
-            case HadHelp(on, by, help) if self.state.tally(by).helped.get(nodes[on]) != help:
+            case HadHelp(on, by, help) if self._tally(by).helped.get(nodes[on]) != help:
                 self.say(Helped(nodes[on], help), Author(by))
-            case WasShown(on, by, what):
-                self.say(attrs.evolve(what, on=nodes[on]), Author(by))
             case LineReach(line, on, let_go=True):
                 self.say(LetGo(line.id, nodes[on]), line.owner)
             # A version below 0 is a guess, for a line that has no other label.
@@ -157,13 +171,14 @@ class _Log:
             ):
                 self.say(Labelled(line.id, nodes[on], version, label), line.owner)
             case LineDeletion(LineKey(owner, id), on, version, holds):
-                self.say(
-                    Discarded(id, owner.name, nodes[on], version, owner.solver, not holds), owner
-                )
+                by, rest = owner.signature, (nodes[on], version, owner.solver, not holds)
+                self.say(Discarded(id, name_in(by), *rest, id_in(by)), owner)
             case Opinion(on, by, glyph, version):
                 self.say(Glyphed(nodes[on], glyph, version), Author(by))
             case NoteText():
                 self._say_note(fact)
+            case NoteTombstone():
+                self._say_tombstone(fact)
             case MarkClaim(on, since, mark, by, saved, version, withdrawn, winning, losing):
                 said = saved, version, withdrawn, winning, losing
                 self.say(Marked(nodes[on], nodes[since], mark, *said), Author(by))
@@ -176,25 +191,32 @@ class _Log:
 
     def _say_note(self, fact: NoteText) -> None:
         on, by = self.nodes[fact.on], Author(fact.by)
-        key = NoteKey.of(on, fact.id, fact.by)
-        known = self.state.notes.get(key)
-        if key in self.state.notes and not known:
+        known = self.state.notes.get(NoteKey.of(on, fact.id, fact.by)) or Register()
+        if known.is_gone(revision := revision_of(fact.version, fact.text)):
             return
-        is_anothers = not known and (on, fact.id) in self._note_ids
         self._note_ids.add((on, fact.id))
-        if fact.text is None:
-            # Nobody withdraws another's note, as they would seem to if theirs has the same id.
-            if not is_anothers:
-                self.say(Deleted(on, fact.id), by)
-            return
-        if not known or (known.time or 0, known.by) != (fact.time, fact.by):
+        is_corrected = revision in known.texts and (known.time or 0, known.by) != (
+            fact.time,
+            fact.by,
+        )
+        if is_corrected or not known.born:
             self.say(Noted(on, fact.text, fact.id, fact.time), by)
-        has = (known.version, known.text) if known else (0, fact.text)
-        if has != (fact.version, fact.text):
-            self.say(Edited(on, fact.id, fact.text, fact.version), by)
+        if fact.version and revision not in known.texts:
+            self.say(Edited(on, fact.id, fact.text, fact.version, FIRST), by)
+
+    def _say_tombstone(self, fact: NoteTombstone) -> None:
+        on = self.nodes[fact.on]
+        known = self.state.notes.get(NoteKey.of(on, fact.id, fact.by))
+        # Nobody withdraws another's note, as they would seem to if theirs has the same id.
+        if known.is_gone(fact.revision) if known else (on, fact.id) in self._note_ids:
+            return
+        self._note_ids.add((on, fact.id))
+        # A provisional note is no one's, so its tombstone needs no signature.
+        by = None if is_provisional(fact.id) else Author(fact.by)
+        self.say(Deleted(on, fact.id, revision=fact.revision), by)
 
     def _say_totals(self, totals: Totals) -> None:
-        tally = self.state.tally(totals.by)
+        tally = self._tally(totals.by)
         highest = max(tally.takebacks, totals.takebacks), max(tally.hints, totals.hints)
         if highest != (tally.takebacks, tally.hints):
             self.say(Counted(*highest), Author(totals.by))
@@ -207,7 +229,7 @@ def _bring_into_step(
 
     Those that this copy has already, in whole or in part, have their `names`.
     """
-    state, new_names = log.state, _new_names(log.before, names, wanted, now)
+    state, new_names = log.state, _new_names(log.before, log.state.people, names, wanted, now)
     kept = set(names.values())
     for name in state.oldest_first:
         if name not in kept and name != state.line:
@@ -256,27 +278,33 @@ def _names_here(state: State, lines: Lines, wanted: Sequence[LineEnd]) -> dict[L
 
 def _new_names(
     before: State,
+    people: People,
     names: dict[LineEnd, str],
     wanted: Sequence[LineEnd],
     now: dict[LineEnd, Identity],
 ) -> dict[LineEnd, str]:
     """A line keeps its name while its label stays. Any other takes its label, if that is free."""
     was = {name: identity.label for name, identity in identities(before).items()}
-    # So does one that was promoted to `main` here, whatever its owner calls it.
-    new_names = {
-        end: name
-        for end, name in names.items()
-        if was[name] == now[end].label or (name == MAIN and was[name] != MAIN)
-    }
-    owners = {name: end.key.owner.name for end, name in new_names.items()}
+    owner = {end: people.resolve(end.key.owner.signature) for end in wanted}
+
+    def keeps(end: LineEnd, name: str) -> bool:
+        # One that was promoted to `main` here stays so, whatever its owner calls it.
+        if name == MAIN and was[name] != MAIN:
+            return True
+        called = before.people.resolve(end.key.owner.signature)
+        is_stale = called != owner[end] and without_author(name, called) != name
+        return was[name] == now[end].label and not is_stale
+
+    new_names = {end: name for end, name in names.items() if keeps(end, name)}
+    owners = {name: owner[end] for end, name in new_names.items()}
     unnamed = [end for end in wanted if end not in new_names]
     for end in unnamed:
         if now[end].label not in owners:
-            new_names[end], owners[now[end].label] = now[end].label, end.key.owner.name
+            new_names[end], owners[now[end].label] = now[end].label, owner[end]
     for end in unnamed:
         if end not in new_names:
-            new_names[end] = name_by_author(now[end].label, end.key.owner.name, owners)
-            owners[new_names[end]] = end.key.owner.name
+            new_names[end] = name_by_author(now[end].label, owner[end], owners)
+            owners[new_names[end]] = owner[end]
     return new_names
 
 
@@ -291,8 +319,12 @@ def _heir(state: State, leaving: str, you: Author) -> tuple[str, int]:
     def stance_on(name: str) -> tuple[bool, bool, int, int, str]:
         line = state.lines[name]
         shared = bisect_left(way, True, key=lambda node: not tree.leads_to(node, line.tip))
-        took_over = line.owner == old.owner and tree.leads_to(old.tip, line.tip)
-        return took_over, line.owner in (you, Author(None)), shared, -line.born, name
+        is_heir = state.may_change(old.owner.signature, line.owner.signature)
+        took_over = (
+            is_heir and line.owner.solver == old.owner.solver and tree.leads_to(old.tip, line.tip)
+        )
+        is_yours = not line.owner.solver and state.may_change(line.owner.signature, you.signature)
+        return took_over, is_yours, shared, -line.born, name
 
     *_, shared, _, name = max(stance_on(name) for name in state.lines if name != leaving)
     return name, way[shared - 1]
@@ -304,7 +336,7 @@ def _stand(log: _Log, stand: Stance) -> None:
     ends_there = [
         (line.key != stand.line, line.born, name)
         for name, line in state.lines.items()
-        if (line.owner, line.tip) == (stand.line.owner, tip)
+        if line.tip == tip and state.is_same(line.owner, stand.line.owner)
     ]
     if ends_there and (min(ends_there)[-1], at) != (state.line, state.cursor):
         log.say(Switched(min(ends_there)[-1], at))

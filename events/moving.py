@@ -10,14 +10,26 @@ from .. import engine
 from ..engine import Board, CardlogError, IllegalMoveError, InputError, Move, Refusal, RefusedError
 from ..engine.board import apply_moves
 from ..engine.wording import plural
-from .evolve import evolve
+from .evolve import evolve, tally_in_play
 from .fold import fold
 from .help import with_help_marked
 from .lines import identities, next_version
 from .names import MAIN, free_line_name, id_on, is_provisional, name_by_author, without_author
+from .people import NOBODY
 from .state import LineKey, State
 from .tree import ROOT
-from .types import Branched, Event, Forked, Labelled, Moved, Redone, Switched, TookBack
+from .types import (
+    Branched,
+    Event,
+    Forked,
+    Labelled,
+    Moved,
+    Redone,
+    Switched,
+    TookBack,
+    Undone,
+    signing,
+)
 
 
 def judge_moves(board: Board, asked: Iterable[str | Move], auto: bool = False) -> list[Moved]:
@@ -52,7 +64,7 @@ def split_moves(moves: Iterable[str | Move]) -> Iterator[str | Move]:
 def events_for_moves(state: State, moves: Sequence[Moved]) -> tuple[Event, ...]:
     """Legal moves from where the player stands, after whatever their line needs first."""
     moves = with_help_marked(state, state.cursor, moves)
-    if moves and state.writer != state.lines[state.line].owner:
+    if moves and not _is_on_own_line(state):
         to_own_line = _to_own_line(state, moves[0].move)
         events = to_own_line, *_along_the_line(evolve(state, to_own_line), moves)
     else:
@@ -62,11 +74,10 @@ def events_for_moves(state: State, moves: Sequence[Moved]) -> tuple[Event, ...]:
 
 def name_takeback(state: State, start: int, events: Sequence[Event]) -> tuple[TookBack, ...]:
     """If moves from `start` replace one of the writer's, an id by which copies count that once."""
-    name, before = state.writer.name, state.tally(state.writer.name)
-    if start == before.left_off and not state.tree.children(start):
+    if start == tally_in_play(state).left_off and not state.tree.children(start):
         return ()  # the usual move, which goes on from their last
-    after = fold(events, state)
-    if after.tally(name).takebacks == before.takebacks:
+    you, after = state.writer.signature, fold(events, state)
+    if after.tally(you).takebacks == (before := state.tally(you)).takebacks:
         return ()
     return (TookBack(id_on(state.board_at(start), after.board.cells, before.takebacks)),)
 
@@ -74,23 +85,32 @@ def name_takeback(state: State, start: int, events: Sequence[Event]) -> tuple[To
 def new_line_id(state: State, node: int, name: str, solver: bool = False) -> str:
     """An id that none of the writer's lines has had."""
     owner, board = state.writer._replace(solver=solver), state.board_at(node)
-    ids = (id_on(board, seq, owner.name, name) for seq in count(state.seq))
+    ids = (id_on(board, seq, owner.signature, name) for seq in count(state.seq))
     return next(id for id in ids if LineKey(owner, id) not in state.labels)
 
 
-def _to_own_line(state: State, move: Move) -> Switched | Branched:
-    """A line is carried on by its owner alone. Anyone else goes on one of theirs, or starts one."""
-    here, tree, writer = state.cursor, state.tree, state.writer
+def _is_on_own_line(state: State) -> bool:
+    return state.is_same(state.lines[state.line].owner, state.writer)
+
+
+def _to_own_line(state: State, move: Move) -> Switched | Branched | Forked:
+    """A line is carried on by its owner alone. Anyone else goes on one of theirs, or starts one.
+
+    To play on from the end of a line that is nobody's is to take it over.
+    """
+    here, tree, other = state.cursor, state.tree, state.lines[state.line].owner
     child = tree.child(here, move)
     for name, line in state.oldest_first.items():
-        if line.owner == writer and (
+        if state.is_same(line.owner, state.writer) and (
             line.tip == here or (child and tree.leads_to(child, line.tip))
         ):
             return Switched(name, here)
-    other = state.lines[state.line].owner
-    wanted = MAIN if other.solver else without_author(state.line, other.name)
-    name = name_by_author(wanted, writer.name, state.owners)
-    label = without_author(name, writer.name)
+    if other == (NOBODY, False) and here == state.tip:
+        return Forked(None, new_line_id(state, here, state.line))
+    you, owners = state.people.resolve(state.writer.signature), state.owners
+    wanted = MAIN if other.solver else without_author(state.line, owners[state.line])
+    name = name_by_author(wanted, you, owners)
+    label = without_author(name, you)
     return Branched(name, here, new_line_id(state, here, name), None if name == label else label)
 
 
@@ -105,14 +125,14 @@ def _along_the_line(state: State, moves: Sequence[Moved]) -> tuple[Event, ...]:
         node, repeated = child, repeated + 1
         alike &= (
             tree.moved(child).auto == moved.auto
-            and state.writer in tree.plays(child)
-            and moved.help in (None, state.tally(state.writer.name).helped.get(child))
+            and state.has_played(state.writer, child)
+            and moved.help in (None, state.help_with(child, state.writer))
         )
     # A move is recorded afresh if it is now made by hand, with help, or by someone new to it.
     events: list[Event] = [Redone(node)] if repeated and alike else [*moves[:repeated]]
     if node != line.tip and repeated < len(moves):
         held = any(
-            other.owner == line.owner and tree.leads_to(line.tip, other.tip)
+            state.is_same(other.owner, line.owner) and tree.leads_to(line.tip, other.tip)
             for name, other in state.lines.items()
             if name != state.line and not is_provisional(other.id)
         )
@@ -124,30 +144,33 @@ def _along_the_line(state: State, moves: Sequence[Moved]) -> tuple[Event, ...]:
 def _fork(state: State, kept: str | None, id: str) -> Iterator[Event]:
     yield Forked(kept, id)
     # A fork labels both lines after the name here, which is wrong if the line was promoted.
-    old, known_as = state.lines[state.line], identities(state)
+    old, known_as, owners = state.lines[state.line], identities(state), state.owners
     label = known_as[state.line].label
-    if label != without_author(state.line, old.owner.name):
+    if label != without_author(state.line, owners[state.line]):
         yield Labelled(id, ROOT, 0, label)
-        own = {
-            known_as[name].label for name, owner in state.owners.items() if owner == old.owner.name
-        }
         if kept:
-            yield Labelled(
-                old.id, old.tip, next_version(state, old.key), free_line_name(label, own)
-            )
+            own = {known_as[name].label for name in owners if owners[name] == owners[state.line]}
+            version, label = next_version(state, old.key), free_line_name(label, own)
+            is_signed = old.owner == state.writer
+            yield from [signing(old.owner)] * (not is_signed)
+            yield Labelled(old.id, old.tip, version, label)
+            yield from [signing(state.writer)] * (not is_signed)
 
 
 # Undo and redo go by turns: a move, with the automatic moves that it set off.
 
 
-def undo_to(state: State, turns: int) -> int:
-    """The node that is this many turns back. Raises if there is none."""
-    return _go(state, "undo", turns, _turns_back(state))
+def undo(state: State, turns: int) -> Undone | Switched:
+    """Go this many turns back. It is a take-back only if it takes back a move of the writer's."""
+    to = _go(state, "undo", turns, _turns_back(state))
+    own = (state.has_played(state.writer, node) for node in state.tree.path(state.cursor, to))
+    return Undone(to) if _is_on_own_line(state) and any(own) else Switched(state.line, to)
 
 
-def redo_to(state: State, turns: int) -> int:
-    """The node that is this many turns further along the line. Raises if there is none."""
-    return _go(state, "redo", turns, _turns_ahead(state))
+def redo(state: State, turns: int) -> Redone | Switched:
+    """Go this many turns further along the line. On someone else's, that is only to look."""
+    to = _go(state, "redo", turns, _turns_ahead(state))
+    return Redone(to) if _is_on_own_line(state) else Switched(state.line, to)
 
 
 def _turns_back(state: State) -> Iterator[int]:

@@ -9,6 +9,7 @@ from itertools import count
 from ..engine import Board, InputError
 from ..engine.wording import quote
 from .limits import MAX_NAME, check_text
+from .people import Signature, name_in
 
 MAIN = "main"
 
@@ -43,25 +44,26 @@ def free_line_name(name: str, taken: Container[str]) -> str:
     return next(new for n in count(2) if (new := suffixed(name, n)) not in taken)
 
 
-def name_by_author(label: str, author: str | None, owners: Mapping[str, str | None]) -> str:
+def name_by_author(label: str, author: Signature, owners: Mapping[str, Signature]) -> str:
     """`label` if it is free; `label (author)` if it is someone else's; and else with a suffix."""
     if label in owners and owners[label] != author:
         label = with_author(label, author)
     return free_line_name(label, owners)
 
 
-def with_author(label: str, author: str | None) -> str:
+def with_author(label: str, author: Signature) -> str:
     tag = _author_tag(author)
     return label.removesuffix(tag)[: MAX_NAME - len(tag)] + tag
 
 
-def without_author(name: str, author: str | None) -> str:
+def without_author(name: str, author: Signature) -> str:
     """The label in a name such as `main (south)-2`."""
-    return name.replace(_author_tag(author), "") if author else name
+    return name.replace(_author_tag(author), "")
 
 
-def _author_tag(author: str | None) -> str:
-    return f" ({UNUSABLE_IN_NAME.sub('_', author)[: MAX_NAME // 2]})" if author else ""
+def _author_tag(author: Signature) -> str:
+    name = name_in(author)
+    return f" ({UNUSABLE_IN_NAME.sub('_', name)[: MAX_NAME // 2]})" if name else ""
 
 
 def is_automatic(label: str) -> bool:

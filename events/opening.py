@@ -12,7 +12,8 @@ from ..engine.house_rules import (
     write_house_rules,
 )
 from ..engine.wording import quote
-from .types import Started
+from .people import Signature
+from .types import Started, started_by
 
 
 class FalseVariantError(InputError):
@@ -24,12 +25,12 @@ class FalseDealError(InputError):
 
 
 def started_on(
-    variant: str, deal: int | None, board: Board, player: str | None = None, date: str | None = None
+    variant: str, deal: int | None, board: Board, player: Signature = None, date: str | None = None
 ) -> Started:
     """The first event of a game, naming whatever house rules its board has."""
     row = VARIANTS.get(variant)
     changed = write_house_rules(house_rules_of(row, board.rules)) if row else None
-    return Started(variant, deal, board, player, date, changed or None)
+    return started_by(Started(variant, deal, board, None, date, changed or None), player)
 
 
 def house_rules(start: Started) -> dict[str, str | int]:

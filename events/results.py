@@ -5,17 +5,18 @@ from collections.abc import Iterable
 import attrs
 
 from ..engine import Status, status
+from .people import NOBODY, Author, Signature, name_in
 from .state import State
-from .tallies import Tally
-from .tree import ROOT, Author
+from .tree import ROOT
+from .types import starter
 
 
 @attrs.frozen
 class Part:
     """One person's part in a game.
 
-    `borrowed` is how many moves of their best winning line only the solver or another named
-    person played. `moves` is the length of the line that they last moved on.
+    `borrowed` is how many moves of their best winning line they did not play themselves.
+    `moves` is the length of the line that they last moved on. `you` says that it is your part.
     """
 
     player: str | None
@@ -25,44 +26,71 @@ class Part:
     borrowed: int = 0
     undos: int = 0
     moves: int = 0
+    you: bool = attrs.field(default=False, eq=False)
 
 
-def players(state: State) -> list[str | None]:
-    """Whoever has moved or resigned, with the anonymous player first."""
-    names = (name for name, tally in state.tallies.items() if tally.has_moved or tally.resigned)
-    return sorted(names, key=lambda name: name or "")
+def players(state: State) -> list[Signature]:
+    """Each person who has moved or resigned, those without a name first."""
+    return [person for person in state.people.everyone if _has_played(state, person)]
 
 
-def part_of(state: State, player: str | None, with_anonymous: bool = False) -> Part:
-    """A person's part. `with_anonymous` takes anonymous play to be theirs too."""
-    tallies = [state.tally(player), *([state.tally(None)] if with_anonymous and player else [])]
-    latest = max(tallies, key=lambda tally: tally.turn)
-    wins = [win for tally in tallies for win in tally.wins]
-    if wins:
+def _has_played(state: State, person: Signature) -> bool:
+    if person == NOBODY and state.is_record_claimed:
+        return False
+    return any(tally.has_moved or tally.resigned for tally in state.tallies_of(person))
+
+
+def first_player(state: State) -> str | None:
+    """The name of whoever began the game, or of whoever has claimed the record that it began as."""
+    by = starter(state.start).signature
+    if by == NOBODY and state.is_record_claimed:
+        by = state.tree.lead(state.tallies[by].left_off).signature
+    return state.people.name(by)
+
+
+def part_of(state: State, person: Signature) -> Part:
+    tally = state.tally(person)
+    if tally.wins:
         result = Status.WON
-    elif any(tally.resigned for tally in tallies) or _is_stuck(state, latest.left_off):
+    elif tally.resigned or _is_stuck(state, tally.left_off):
         result = Status.LOST
     else:
         result = Status.PLAYING
-    least = min((borrowed(state, player, win) for win in wins), default=0)
-    return _counted(Part(player, result, borrowed=least), state, tallies, latest)
+    return Part(
+        name_in(state.people.resolve(person)),
+        result,
+        tally.takebacks,
+        tally.hints,
+        min((borrowed(state, person, win) for win in tally.wins), default=0),
+        tally.undos,
+        state.tree.depth(tally.left_off),
+    )
 
 
 def whole_game(state: State, parts: Iterable[Part] | None = None) -> Part:
     """Won if anyone has won, and lost if everyone has. The counts are everyone's together."""
-    parts = [part_of(state, name) for name in players(state)] if parts is None else list(parts)
+    parts = [part_of(state, one) for one in players(state)] if parts is None else list(parts)
     wins = [part.borrowed for part in parts if part.result == Status.WON]
     lost = all(part.result == Status.LOST for part in parts) if parts else _is_stuck(state, ROOT)
-    result = Status.WON if wins else Status.LOST if lost else Status.PLAYING
-    game = Part(None, result, borrowed=min(wins, default=0))
-    return _counted(game, state, list(state.tallies.values()), Tally())
+    # Someone may have counts without having moved, as a save does that was undone to the deal.
+    counted = (one for one in state.people.everyone if one != NOBODY or not state.is_record_claimed)
+    tallies = list(map(state.tally, counted))
+    return Part(
+        None,
+        Status.WON if wins else Status.LOST if lost else Status.PLAYING,
+        takebacks=sum(tally.takebacks for tally in tallies),
+        hints=sum(tally.hints for tally in tallies),
+        borrowed=min(wins, default=0),
+        undos=sum(tally.undos for tally in tallies),
+    )
 
 
-def borrowed(state: State, player: str | None, end: int) -> int:
-    """How many moves on the way to `end` neither this person played, nor an anonymous one."""
-    tree, own = state.tree, (Author(player), Author(None))
+def borrowed(state: State, person: Signature, end: int) -> int:
+    """How many moves on the way to `end` this person did not play. Unsigned ones may be theirs."""
+    tree, own = state.tree, {*map(Author, state.people.signatures(person))}
+    own |= set() if state.people.resolve(None) == NOBODY else {Author(None)}
     return sum(
-        not any(author in tree.plays(node) for author in own)
+        own.isdisjoint(tree.plays(node))
         for node in tree.path(end)
         if tree.stretch(node).author not in own
     )
@@ -70,13 +98,3 @@ def borrowed(state: State, player: str | None, end: int) -> int:
 
 def _is_stuck(state: State, node: int) -> bool:
     return status(state.board_at(node)) is Status.LOST
-
-
-def _counted(part: Part, state: State, tallies: list[Tally], latest: Tally) -> Part:
-    return attrs.evolve(
-        part,
-        takebacks=sum(tally.takebacks for tally in tallies),
-        hints=sum(tally.hints for tally in tallies),
-        undos=sum(tally.undos for tally in tallies),
-        moves=state.tree.depth(latest.left_off),
-    )

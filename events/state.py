@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections import defaultdict
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
 from functools import cached_property
 from types import MappingProxyType
 from typing import NamedTuple, TypeAlias
@@ -13,10 +13,12 @@ from rpds import HashTrieMap, HashTrieSet
 
 from ..engine import Board, InputError, Remedy
 from ..engine.wording import near_miss, quote
-from .names import MAIN, is_provisional, make_id
-from .tallies import Tally
-from .tree import Author, Tree
-from .types import Glyph, Hinted, Mark, Marked, Shown, Started
+from .names import MAIN, make_id
+from .notes import NoteKey, NoteState, Register
+from .people import NOBODY, Author, People, Signature, in_order
+from .tallies import Tally, combined
+from .tree import Tree
+from .types import Glyph, Help, Hinted, Mark, Marked, Moved, Shown, Started
 
 # The id of the line that every game begins with.
 MAIN_ID = make_id(MAIN)
@@ -69,35 +71,6 @@ class Deletion(NamedTuple):
     holds: bool = False
 
 
-class NoteKey(NamedTuple):
-    """What every copy knows a note by. A provisional note's `owner` is None: it is anyone's."""
-
-    on: int
-    id: str
-    owner: str | None
-
-    @staticmethod
-    def of(on: int, id: str, by: str | None) -> NoteKey:
-        return NoteKey(on, id, None if is_provisional(id) else by)
-
-
-class NoteState(NamedTuple):
-    """A note on the node `on`, after `version` edits. The event `changed` gave it its text."""
-
-    on: int
-    id: str
-    text: str
-    by: str | None
-    time: int | None
-    born: int
-    changed: int
-    version: int = 0
-
-    @property
-    def key(self) -> NoteKey:
-        return NoteKey.of(self.on, self.id, self.by)
-
-
 class MarkKey(NamedTuple):
     on: int
     since: int
@@ -124,6 +97,7 @@ class State:
     labels: HashTrieMap[LineKey, Labels]
     # Whose the next event is.
     writer: Author
+    people: People
     line: str = MAIN
     seq: int = 1
     # Each line that a fork did not keep, with its tip.
@@ -131,19 +105,16 @@ class State:
     # Lines that are deleted in every copy, and those of others that are hidden only in this one.
     deleted: HashTrieMap[LineEnd, Deletion] = attrs.Factory(HashTrieMap)
     hidden: HashTrieSet[LineEnd] = attrs.Factory(HashTrieSet)
-    # A deleted note is None, so that no copy can bring it back.
-    notes: HashTrieMap[NoteKey, NoteState | None] = attrs.Factory(HashTrieMap)
-    # The notes that went with a deleted line, by node, author and text. They are no facts.
-    set_aside: HashTrieMap[tuple[int, str | None, str], NoteState] = attrs.Factory(HashTrieMap)
-    # For each node, each person's glyph with its version.
-    glyphs: HashTrieMap[int, HashTrieMap[str | None, tuple[int, Glyph | None]]] = attrs.Factory(
+    notes: HashTrieMap[NoteKey, Register] = attrs.Factory(HashTrieMap)
+    # For each node, the glyph given under each signature, with its version.
+    glyphs: HashTrieMap[int, HashTrieMap[Signature, tuple[int, Glyph | None]]] = attrs.Factory(
         HashTrieMap
     )
     # The latest word on each mark, and who gave it.
-    marks: HashTrieMap[MarkKey, tuple[Marked, str | None]] = attrs.Factory(HashTrieMap)
-    # What the solver has shown, and to whom.
-    shown: HashTrieSet[tuple[Hinted | Shown, str | None]] = attrs.Factory(HashTrieSet)
-    tallies: HashTrieMap[str | None, Tally] = attrs.Factory(HashTrieMap)
+    marks: HashTrieMap[MarkKey, tuple[Marked, Signature]] = attrs.Factory(HashTrieMap)
+    # What the solver has shown here, and to whom. It is no fact, so no other copy hears of it.
+    shown: HashTrieSet[tuple[Hinted | Shown, Signature]] = attrs.Factory(HashTrieSet)
+    tallies: HashTrieMap[Signature, Tally] = attrs.Factory(HashTrieMap)
 
     @property
     def cursor(self) -> int:
@@ -177,40 +148,118 @@ class State:
         return sorted(deleted.union(self.hidden), key=str)
 
     @property
-    def owners(self) -> dict[str, str | None]:
-        """Whose each line is, by its name."""
-        return {name: line.owner.name for name, line in self.lines.items()}
+    def owners(self) -> dict[str, Signature]:
+        """The person whose each line is, by its name."""
+        resolve = self.people.resolve
+        return {name: resolve(line.owner.signature) for name, line in self.lines.items()}
+
+    def is_in_view(self, node: int) -> bool:
+        """Whether a line passes a node. What is said of any other is neither shown nor sent."""
+        return node not in self._nodes_out_of_view
+
+    @cached_property
+    def _nodes_out_of_view(self) -> set[int]:
+        if not (gone := self.out_of_view):
+            return set()
+        tips = (line.tip for line in self.lines.values())
+        return self.tree.on_the_way(end.tip for end in gone) - self.tree.on_the_way(tips)
+
+    @cached_property
+    def all_notes(self) -> list[NoteState]:
+        """Oldest first, with those that are out of view."""
+        notes = (note for key, one in self.notes.items() for note in one.standing(key))
+        return sorted(notes, key=lambda note: (note.time or 0, note.born))
 
     @cached_property
     def notes_by_node(self) -> Mapping[int, tuple[NoteState, ...]]:
-        """Each position's notes, oldest first."""
+        """The notes that are in view, oldest first."""
         found: defaultdict[int, list[NoteState]] = defaultdict(list)
-        for note in sorted(
-            filter(None, self.notes.values()), key=lambda note: (note.time or 0, note.born)
-        ):
-            found[note.on].append(note)
+        for note in self.all_notes:
+            if self.is_in_view(note.on):
+                found[note.on].append(note)
         return MappingProxyType({node: tuple(notes) for node, notes in sorted(found.items())})
 
     @property
-    def standing_marks(self) -> dict[MarkKey, str | None]:
+    def notes_in_view(self) -> Iterator[NoteState]:
+        return (note for there in self.notes_by_node.values() for note in there)
+
+    @property
+    def standing_marks(self) -> dict[MarkKey, Signature]:
         """The marks that have not been withdrawn, each with its author."""
         return {key: by for key, (marked, by) in sorted(self.marks.items()) if not marked.withdrawn}
 
-    def tally(self, name: str | None) -> Tally:
-        return self.tallies.get(name) or _NO_PART
+    def tallies_of(self, person: Signature) -> list[Tally]:
+        """One for each of a person's signatures that has one."""
+        signatures = sorted(self.people.signatures(person), key=lambda by: (by != person, by or ""))
+        return [self.tallies[by] for by in signatures if by in self.tallies] or [_NO_PART]
 
-    def glyph_by(self, node: int, by: str | None) -> tuple[int, Glyph | None]:
+    def tally(self, person: Signature) -> Tally:
+        return combined(self.tallies_of(person), self.tree)
+
+    def help_with(self, node: int, author: Author) -> Help | None:
+        """The help that a person had with the move to a node."""
+        given = (one.helped.get(node) for one in self.tallies_of(author.signature))
+        return None if author.solver else min(filter(None, given), default=None)
+
+    def is_same(self, one: Author, other: Author) -> bool:
+        return one.solver == other.solver and self.people.same(one.signature, other.signature)
+
+    def has_played(self, author: Author, node: int) -> bool:
+        return any(self.is_same(author, by) for by in self.tree.plays(node))
+
+    def play(self, node: int, owner: Author | None = None) -> tuple[Author, Moved]:
+        """The play to show on a line of `owner`: their own, or else a person's, or the solver's."""
+        plays, by = self.tree.plays(node), self.tree.lead(node)
+        # A solver's line begins with the moves of whoever asked it, so those are shown first.
+        if len(plays) > 1 and owner and not owner.solver:
+            own = (each for each in plays if self.is_same(each, owner))
+            by = min(own, key=str, default=by)
+        return by, plays[by].moved
+
+    def authors(self, node: int) -> dict[Author, Moved]:
+        """Each person or solver who played a move."""
+        people = {
+            by._replace(signature=self.people.resolve(by.signature)): play.moved
+            for by, play in sorted(self.tree.plays(node).items(), key=str, reverse=True)
+        }
+        if len(people) > 1 and self.is_record_claimed:
+            people.pop(Author(NOBODY), None)
+        return people
+
+    @cached_property
+    def is_record_claimed(self) -> bool:
+        """Whether what was nobody's play has become someone's, with its lines."""
+        tally = self.tallies.get(NOBODY)
+        if not tally or any(line.owner.signature == NOBODY for line in self.lines.values()):
+            return False
+        leads = (self.tree.lead(end) for end in (tally.left_off, *tally.wins))
+        return all(by.signature != NOBODY for by in leads)
+
+    def glyph_by(self, node: int, person: Signature) -> tuple[int, Glyph | None]:
         """A person's glyph for a move, after its version."""
-        given = self.glyphs.get(node)
-        return (given.get(by) if given else None) or (0, None)
+        given = self.glyphs.get(node) or HashTrieMap()
+        own = (given[by] for by in self.people.signatures(person) if by in given)
+        return max(own, key=lambda one: (one[0], one[1] or ""), default=(0, None))
 
-    def glyphs_on(self, node: int) -> dict[str | None, Glyph]:
-        given = sorted((self.glyphs.get(node) or {}).items(), key=lambda one: one[0] or "")
-        return {by: glyph for by, (_, glyph) in given if glyph}
+    def glyphs_on(self, node: int) -> dict[Signature, Glyph]:
+        """By person."""
+        people = sorted({*map(self.people.resolve, self.glyphs.get(node) or ())}, key=in_order)
+        return {by: glyph for by in people if (glyph := self.glyph_by(node, by)[1])}
 
-    def may_change(self, owner: str | None) -> bool:
-        """What has a name on it is changed by that person alone, and the rest by any writer."""
-        return owner in (None, self.writer.name)
+    def may_change(self, owner: Signature, you: Signature) -> bool:
+        """A person's lines and notes are changed by them alone, and nobody's by anyone."""
+        return self.people.resolve(owner) in (self.people.resolve(you), NOBODY, None)
+
+    @property
+    def has_unsigned_play(self) -> bool:
+        """Whether an old release left something unsigned, and no one here has claimed it."""
+        return None in self.people and self.people.resolve(None) is None
+
+    def seen_by(self, you: Signature) -> State:
+        """This state, with any play that an old release left unsigned taken as yours."""
+        if you is None or not self.has_unsigned_play:
+            return self
+        return attrs.evolve(self, people=self.people.with_alias(None, you, 0))
 
     def board_at(self, node: int) -> Board:
         return self.board if node == self.cursor else self.tree.board(node)
@@ -241,15 +290,15 @@ class State:
     def find_note(self, id: str) -> NoteState:
         """The note whose id is this, or starts with it. Raises `InputError` unless there is one."""
         start = id.strip().lower()
-        found = [
-            note for note in self.notes.values() if note and start and note.id.startswith(start)
-        ]
+        found = [note for note in self.all_notes if start and note.id.startswith(start)]
         if len({note.id for note in found}) != 1:
             problem = "more than one note's id starts with" if found else "there is no note"
             raise InputError(f"{problem} {quote(id)}", remedy=Remedy("list-lines"))
-        return min(found, key=lambda note: (not self.may_change(note.key.owner), note.born))
+        you = self.writer.signature
+        return min(found, key=lambda note: (not self.may_change(note.by, you), note.born))
 
-    def writers_note(self, on: int, id: str) -> NoteState | None:
+    def writers_note(self, on: int, id: str) -> NoteKey | None:
         """The note with this id that the writer may change, if there is one."""
-        own = NoteKey(on, id, self.writer.name)
-        return self.notes.get(own if own in self.notes else NoteKey(on, id, None))
+        you = self.writer.signature
+        owners = (you, *self.people.signatures(you), NOBODY, None)
+        return next((key for by in owners if (key := NoteKey(on, id, by)) in self.notes), None)

@@ -2,19 +2,22 @@
 
 from __future__ import annotations
 
+from collections.abc import Callable, Sequence
 from typing import NamedTuple
 
 from rpds import HashTrieMap, HashTrieSet
 
-from .tree import ROOT, Author, Tree
+from .tree import ROOT, Tree
 from .types import Help
 
 # A take-back's id starts with this if it was an undo.
 UNDO = "u"
+# Says whether a person has played the move that leads to a node.
+Played = Callable[[int], bool]
 
 
 class Tally(NamedTuple):
-    """One person's part in a game. All but the last two fields are the same in every copy."""
+    """What was done under one signature. All but the last two fields are the same in every copy."""
 
     has_moved: bool = False
     # Where the line that they last moved on ends. Of two copies, the higher `turn` is the later.
@@ -73,33 +76,62 @@ class Tally(NamedTuple):
     def undo_over(self) -> Tally:
         return self._replace(undone=ROOT, redone=ROOT)
 
-    def after_choosing(self, tree: Tree, by: Author, at: int, to: int, help: Help | None) -> Tally:
+    def after_choosing(
+        self, tree: Tree, mine: Played, at: int, to: int, help: Help | None
+    ) -> Tally:
         """Count the take-back and the hints in a move. `tree` is as it was before the move."""
-        tally = self.with_takeback(None) if self.takes_back(tree, by, at, to) else self
-        for node in self.taken_from_solver(tree, by, at):
+        tally = self.with_takeback(None) if self.takes_back(tree, mine, at, to) else self
+        for node in self.taken_from_solver(tree, mine, at):
             tally = tally._with_new_help(node, "solver")
         return tally._with_new_help(to, help) if help else tally
 
     def _with_new_help(self, node: int, help: Help) -> Tally:
         return self._replace(hints=self.hints + (node not in self.helped)).with_help(node, help)
 
-    def taken_from_solver(self, tree: Tree, by: Author, at: int) -> list[int]:
+    def taken_from_solver(self, tree: Tree, mine: Played, at: int) -> list[int]:
         """To play on from the solver's moves is to take them. These are not yet counted."""
         taken = []
-        while at != ROOT and at not in self.helped and by not in (plays := tree.plays(at)):
-            if not any(author.solver for author in plays):
+        while at != ROOT and at not in self.helped and not mine(at):
+            if not any(author.solver for author in tree.plays(at)):
                 break
             taken.append(at)
             at = tree.parent(at)
         return taken
 
-    def takes_back(self, tree: Tree, by: Author, at: int, to: int | None) -> bool:
+    def takes_back(self, tree: Tree, mine: Played, at: int, to: int | None) -> bool:
         """Whether a move from `at` replaces one of theirs, other than as the end of an undo."""
-        if taken := self.taken_from_solver(tree, by, at):
+        if taken := self.taken_from_solver(tree, mine, at):
             # Their choice was to join the solver's line.
             at, to = tree.parent(taken[-1]), taken[-1]
-        earlier = [child for child in tree.children(at) if by in tree.plays(child)]
+        earlier = [child for child in tree.children(at) if mine(child)]
         if not earlier or to in earlier:
             return False
         after_undo = self.undone != ROOT and tree.leads_to(at, self.undone)
         return not (after_undo and tree.leads_to(self.redone, at))
+
+
+def latest(tallies: Sequence[Tally], tree: Tree) -> Tally:
+    """The one that a person last played under; the first, of equals."""
+    return max(tallies, key=lambda one: (one.turn, tree.depth(one.left_off)))
+
+
+def combined(tallies: Sequence[Tally], tree: Tree) -> Tally:
+    """One person's tally, from those of their signatures. What several list counts once."""
+    total = first = latest(tallies, tree)
+    for one in (one for one in tallies if one is not first):
+        helped = {
+            node: min(help, total.helped.get(node, help)) for node, help in one.helped.items()
+        }
+        ids = total.takeback_ids.update(one.takeback_ids)
+        twice = len(total.takeback_ids) + len(one.takeback_ids) - len(ids)
+        total = total._replace(
+            has_moved=total.has_moved or one.has_moved,
+            wins=total.wins.update(one.wins),
+            resigned=total.resigned or one.resigned,
+            takebacks=total.takebacks + one.takebacks - twice,
+            takeback_ids=ids,
+            undos=sum(id.startswith(UNDO) for id in ids),
+            hints=total.hints + one.hints - sum(node in total.helped for node in helped),
+            helped=total.helped.update(helped),
+        )
+    return total

@@ -15,6 +15,7 @@ from rpds import HashTrieMap
 
 from ..engine import Board, Move
 from ..engine.board import apply_moves
+from .people import NOBODY, Author
 from .types import Moved
 
 ROOT = 1
@@ -24,18 +25,15 @@ BLOCK = 128
 _FIRST = attrgetter("first")
 
 
-class Author(NamedTuple):
-    """Who wrote something: a person, who may be anonymous, or the `solver` for that person."""
-
-    name: str | None
-    solver: bool = False
-
-
 class Play(NamedTuple):
-    """How one author played a move. The event numbered `seq` has the time when they first did."""
+    """How one author played a move. The event numbered `seq` has the time when they first did.
+
+    `version` counts how often they have played it again with another `auto`.
+    """
 
     moved: Moved
     seq: int
+    version: int = 0
 
 
 class Replays(NamedTuple):
@@ -108,21 +106,25 @@ class Tree:
     def replay(self, node: int, moved: Moved, author: Author, seq: int) -> Tree:
         """With a node reached again by the event `seq`: by another author, or by the same."""
         plays, lead, latest = self._replays.get(node) or self._first_play(node)
-        # A merge repeats a play only to give it an earlier time.
-        first_seq = plays[author].seq if author in plays and moved.on is None else seq
+        play = Play(moved, seq, moved.version)
+        # A merge repeats a play only to correct it.
+        if moved.on is None and (old := plays.get(author)):
+            play = Play(moved, old.seq, old.version + (moved.auto != old.moved.auto))
         starter = self.stretch(ROOT).author
-        replays = Replays(
-            plays.insert(author, Play(moved, first_seq)),
+
+        def precedence(by: Author) -> tuple[object, ...]:
             # Not by who came first, which differs from copy to copy.
-            min(lead, author, key=lambda by: (by.solver, by != starter, by.name or "")),
+            return by.solver, by.signature == NOBODY, by != starter, by.signature or ""
+
+        replays = Replays(
+            plays.insert(author, play),
+            min(lead, author, key=precedence),
             latest if author.solver else moved,
         )
         return Tree(self._blocks, self._offshoots, self._replays.insert(node, replays))
 
     def _first_play(self, node: int) -> Replays:
-        stretch = self.stretch(node)
-        moved = stretch.moves[node - stretch.first]
-        return Replays(HashTrieMap({stretch.author: Play(moved, node)}), stretch.author, moved)
+        return Replays(HashTrieMap(self.plays(node)), self.lead(node), self.moved(node))
 
     def stretch(self, node: int) -> Stretch:
         block = self._blocks[node // BLOCK]
@@ -163,15 +165,12 @@ class Tree:
         if node in self._replays:
             return self._replays[node].plays
         stretch = self.stretch(node)
-        return {stretch.author: Play(stretch.moves[node - stretch.first], node)}
+        moved = stretch.moves[node - stretch.first]
+        return {stretch.author: Play(moved, node, moved.version)}
 
-    def play(self, node: int, owner: Author | None = None) -> tuple[Author, Moved]:
-        """The play to show on a line of `owner`: their own, or else a person's, or the solver's."""
-        plays = self.plays(node)
-        # A solver's line begins with the moves of whoever asked it, so those are shown first.
-        if owner is None or owner.solver or owner not in plays:
-            owner = self._replays[node].lead if node in self._replays else next(iter(plays))
-        return owner, plays[owner].moved
+    def lead(self, node: int) -> Author:
+        """The author to show of the move to a node: a person before the solver."""
+        return self._replays[node].lead if node in self._replays else self.stretch(node).author
 
     def moved(self, node: int) -> Moved:
         """The move that leads to a node other than the root, as a person last played it."""
@@ -221,6 +220,16 @@ class Tree:
             spans.append(range(max(stretch.first, after + 1), node + 1))
             node = stretch.parent
         return [step for span in reversed(spans) for step in span]
+
+    def on_the_way(self, tips: Iterable[int]) -> set[int]:
+        """These nodes, and all that lead to them."""
+        nodes = {ROOT}
+        for node in tips:
+            while node not in nodes:
+                stretch = self.stretch(node)
+                nodes.update(range(stretch.first, node + 1))
+                node = stretch.parent
+        return nodes
 
     def moves(self, node: int) -> list[Move]:
         """The moves from the deal to a node."""

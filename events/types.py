@@ -9,6 +9,7 @@ from typing import Literal
 import attrs
 
 from ..engine import Board, Move
+from .people import Author, Signature, id_in, name_in, signature_of
 
 Help = Literal["hint", "solver"]
 Mark = Literal["losing", "wasted"]
@@ -20,7 +21,7 @@ class Started:
     """A game's first event. The board is the truth; an audit holds the other fields to it.
 
     House rules are spelt as in `empty-pile=kings, from-home=yes`. With `solver`, the game is a
-    solver's output, and no person began it.
+    solver's output, and no person began it. A `player` with no name has a `player_id`.
     """
 
     variant: str
@@ -30,17 +31,32 @@ class Started:
     date: str | None = None
     house_rules: str | None = None
     solver: bool = False
+    player_id: str | None = None
 
 
 @attrs.frozen
 class Signed:
-    """From here on, `by` is writing; or the `solver` is, for them. None is anonymous.
+    """From here on, `by` is writing; or the `solver` is, for them.
 
-    Until the first of these, the writer is the player who started the game.
+    Someone with no name has a `player_id`. Until the first of these events, the writer is the
+    player who started the game.
     """
 
     by: str | None
     solver: bool = False
+    player_id: str | None = None
+
+
+@attrs.frozen
+class Aliased:
+    """The writer is also whoever signed as `was`, or as `player_id`.
+
+    The alias with the highest `version` says what that person is called.
+    """
+
+    was: str | None
+    version: int
+    player_id: str | None = None
 
 
 @attrs.frozen
@@ -48,7 +64,8 @@ class Moved:
     """A move where the current line stands: a new one at its tip, or else its next move again.
 
     `help` says that the solver had shown it, and `solver` that the solver made it. A move from
-    another copy was played `on` a position, at `time` (0 if unknown), and changes no line.
+    another copy was played `on` a position, at `time` (0 if unknown), and changes no line. Its
+    `version` counts how often its player has played it again with another `auto`.
     """
 
     move: Move
@@ -57,6 +74,7 @@ class Moved:
     solver: bool = False
     on: int | None = None
     time: int | None = None
+    version: int = 0
 
 
 @attrs.frozen
@@ -207,7 +225,7 @@ class LetGo:
 class Discarded:
     """The line `id` of `by`'s, or of the solver's for them, which ends `on` a position, is deleted.
 
-    With `restored` it is back. The highest `version` holds. If the line is another named
+    With `restored` it is back. The highest `version` holds. If the line is another
     person's, this counts only in the copy where it was written.
     """
 
@@ -217,6 +235,7 @@ class Discarded:
     version: int
     solver: bool = False
     restored: bool = False
+    player_id: str | None = None
 
 
 @attrs.frozen
@@ -247,24 +266,29 @@ class Noted:
 
 @attrs.frozen
 class Edited:
-    """A note has other text. Its edits are counted by `version`."""
+    """A note has this text after `version` edits, in place of the revision that it `replaces`.
+
+    Before format 4, an edit replaced whatever the note said.
+    """
 
     on: int
     id: str
     text: str
     version: int
+    replaces: str | None = None
 
 
 @attrs.frozen
 class Deleted:
-    """A note is withdrawn, for good.
+    """A note's text with this `revision` is withdrawn; or before format 4, every text of it.
 
-    If it went `with_line`, restoring that line in this copy writes its text again as a new note.
+    Format 3 withdrew notes `with_line`, to write them again if that line was restored.
     """
 
     on: int
     id: str
     with_line: bool = False
+    revision: str | None = None
 
 
 @attrs.frozen
@@ -343,10 +367,22 @@ class Reviewed:
 
 
 @attrs.frozen
+class Shared:
+    """On the shelf: a game with no starting time came as a copy, and not as a record."""
+
+    game: str
+
+
+@attrs.frozen
 class Introduced:
-    """In a chain of its own: who plays in this database from now on."""
+    """In a chain of its own: who plays in this database from now on. None has no name.
+
+    Each signature that they `were` is theirs too. `database` is the id of this file and its copies.
+    """
 
     player: str | None
+    were: tuple[str, ...] = ()
+    database: str | None = None
 
 
 @attrs.frozen
@@ -361,6 +397,7 @@ class Proved:
 Event = (
     Started
     | Signed
+    | Aliased
     | Moved
     | Hinted
     | Shown
@@ -387,7 +424,7 @@ Event = (
     | Glyphed
     | Marked
 )
-ShelfEvent = Named | Selected | Hidden | Received | Read | Reviewed
+ShelfEvent = Named | Selected | Hidden | Received | Read | Reviewed | Shared
 AnyEvent = Event | ShelfEvent | Introduced | Proved
 
 # These words are stored in every log, so they never change.
@@ -427,4 +464,18 @@ TAGS: dict[type[AnyEvent], str] = {
     Hidden: "hidden",
     Received: "received",
     Introduced: "introduced",
+    Aliased: "aliased",
+    Shared: "shared",
 }
+
+
+def starter(start: Started) -> Author:
+    return Author(signature_of(start.player, start.player_id), start.solver)
+
+
+def started_by(start: Started, by: Signature) -> Started:
+    return attrs.evolve(start, player=name_in(by), player_id=id_in(by))
+
+
+def signing(author: Author) -> Signed:
+    return Signed(name_in(author.signature), author.solver, id_in(author.signature))

@@ -13,7 +13,6 @@ from attrs import evolve as replace
 from .errors import BadEventError
 from .evolve import copied_note_id
 from .facts import (
-    DEAL,
     Fact,
     Facts,
     LineLabel,
@@ -21,11 +20,15 @@ from .facts import (
     MarkClaim,
     MoveMade,
     NoteText,
+    NoteTombstone,
     Resignation,
 )
 from .fold import fold
-from .lines import identities, next_version, position_ids
+from .lines import identities, next_version
 from .names import MAIN, id_on, make_id, provisional_id
+from .notes import EVERY_REVISION
+from .people import name_in
+from .positions import DEAL, PositionIds
 from .state import MAIN_ID, State
 from .types import Branched, Deleted, Edited, Event, Forked, Moved, Noted, Renamed, Switched
 
@@ -63,7 +66,7 @@ def is_old_news(new: Facts, copy: State, ours: State) -> bool:
     That merge took a copy's moves, lines, notes and counts, but not their ids or times. So a file
     that was merged then still has facts that we lack, though nobody could see them arrive.
     """
-    nodes = {id: node for node, id in position_ids(ours.tree).items()}
+    nodes = PositionIds(ours.tree).find(new.positions)
     identities_in_copy = identities(copy)
     labels = {*ours.lines, *(identity.label for identity in identities(ours).values())}
     # Release 1 passed over a line with no new move if its name was a numbered one, or taken.
@@ -74,7 +77,7 @@ def is_old_news(new: Facts, copy: State, ours: State) -> bool:
         and identities_in_copy[name].label not in labels
         and not _NUMBERED.fullmatch(name)
     }
-    notes = {(note.on, note.id): note for note in ours.notes.values() if note}
+    notes = {(note.on, note.id): note for note in ours.all_notes}
 
     def is_known(fact: Fact) -> bool:
         node = nodes.get(getattr(fact, "on", DEAL))
@@ -82,11 +85,13 @@ def is_old_news(new: Facts, copy: State, ours: State) -> bool:
             case _ if node is None:
                 return False
             case MoveMade(by=by):
-                return by.name is None or by in ours.tree.plays(node)
+                return by.signature is None or by in ours.tree.plays(node)
             case LineReach(line) | LineLabel(line):
                 return line in ours.labels or line not in new_names
             case NoteText(id=id, text=text):
-                return text == (notes[node, id].text if (node, id) in notes else None)
+                return (node, id) in notes and notes[node, id].text == text
+            case NoteTombstone(id=id, revision=revision):
+                return revision != EVERY_REVISION or (node, id) not in notes
             case MarkClaim(since=since, mark=mark):
                 return (node, nodes.get(since), mark) in ours.marks
             case Resignation():
@@ -105,7 +110,7 @@ def _is_old(event: Event) -> bool:
     match event:
         case Branched(id=None) | Forked(id=None) | Renamed(version=None):
             return True
-        case Noted(id=None) | Noted(time=None):
+        case Noted(id=None) | Noted(time=None) | Deleted(with_line=True):
             return True
         case Branched(id=str(id)):
             return line_id(id) != id
@@ -118,6 +123,11 @@ class _Upcaster:
     def __init__(self, events: list[Event], times: Sequence[int]) -> None:
         self.events, self._times = events, times
         self._edited = {event.id for event in events if isinstance(event, Edited)}
+        self._last_noted = {
+            (event.on, event.text): index
+            for index, event in enumerate(events)
+            if isinstance(event, Noted)
+        }
         self._deletions: dict[tuple[int, str], list[int]] = {}
         for index, event in enumerate(events):
             if isinstance(event, Deleted):
@@ -145,6 +155,12 @@ class _Upcaster:
                 return replace(event, version=next_version(state, state.lines[line].key))
             case Noted(on) if on in state.tree:
                 return self._noted(event, index, state)
+            case Deleted(on, id):
+                # Format 3 wrote the note again if its line was restored.
+                key = state.writers_note(on, id)
+                texts = [one.text for one in state.notes[key].texts.values()] if key else []
+                is_back = any(self._last_noted.get((on, text), 0) > index for text in texts)
+                return replace(event, with_line=not is_back)
         return event
 
     def _branched(self, event: Branched, index: int, state: State) -> Branched:
@@ -178,7 +194,9 @@ class _Upcaster:
 
     def _noted(self, event: Noted, index: int, state: State) -> Noted:
         on, text = event.on, event.text
-        derived = id_on(state.board_at(on), state.tree.depth(on), state.writer.name, text)
+        derived = id_on(
+            state.board_at(on), state.tree.depth(on), name_in(state.writer.signature), text
+        )
         if event.id is None:
             return replace(event, id=derived, time=event.time or self._times[index])
         if event.id != derived or derived in self._edited:

@@ -55,6 +55,8 @@ def cli(monkeypatch, capsys, tmp_path):
     """Runs a command line in this process, in an empty folder, with the clock and ids fixed."""
     ids = (sha256(str(number).encode()).hexdigest()[:16] for number in count())
     monkeypatch.setattr("cardlog.replays.library.library.new_id", lambda: next(ids))
+    databases = (f"{number:016x}" for number in count())
+    monkeypatch.setattr("cardlog.events.storage.schema.new_id", lambda: next(databases))
     monkeypatch.setattr(
         "cardlog.events.storage.repository.time", SimpleNamespace(time=lambda: 1_800_000_000)
     )

@@ -46,10 +46,8 @@ def change(chance, game, withdrawn):
             case "promote":
                 game.promote_line(line.name)
             # To delete another's line is to differ from other copies on purpose.
-            case "discard" if line.by == game.player:
+            case "discard" if line.yours:
                 game.delete_line(line.name)
-                left = {note.text for each in game.lines() for note in each.comments}
-                withdrawn.update({note.text for note in notes if note.by == game.player} - left)
             case "restore" if deleted := game.deleted_lines():
                 game.restore_line(chance.choice(deleted).id)
             case "graft":

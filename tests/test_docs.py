@@ -143,9 +143,10 @@ def edits(body):
 BOARD = deal("freecell", 1, house_rules={"from-home": "yes", "runs": "free"})
 MOVE = next(legal_moves(BOARD))
 ONE_OF_EACH = [
-    types.Started("freecell", 1, BOARD, "north", "today", "from-home=yes, runs=free", True),
-    types.Signed("south", solver=True),
-    types.Moved(MOVE, auto=True, help="hint", solver=True, on=1, time=1_800_000_000),
+    types.Started("freecell", 1, BOARD, "north", "today", "from-home=yes, runs=free", True, "0a1b"),
+    types.Signed("south", solver=True, player_id="0a1b"),
+    types.Aliased("Nroth", 1, "0a1b"),
+    types.Moved(MOVE, auto=True, help="hint", solver=True, on=1, time=1_800_000_000, version=1),
     types.Shown(1, (MOVE,)),
     types.Helped(2, "solver"),
     types.TookBack("0a1b2c3d"),
@@ -153,7 +154,7 @@ ONE_OF_EACH = [
     types.Reached("idea", 2, "0a1b2c3d"),
     types.Labelled("0a1b2c3d", 2, 1, "idea"),
     types.LetGo("0a1b2c3d", 2),
-    types.Discarded("0a1b2c3d", "north", 2, 1, solver=True, restored=True),
+    types.Discarded("0a1b2c3d", "north", 2, 1, solver=True, restored=True, player_id="0a1b"),
     types.Removed("idea"),
     types.Glyphed(2, "?!", 1),
     types.Hinted(1, MOVE),
@@ -165,8 +166,8 @@ ONE_OF_EACH = [
     types.Switched("main", 1),
     types.Renamed("main", "best (south)", "best", 2, 1),
     types.Noted(1, "hm", "0a1b2c3d", 1_800_000_000),
-    types.Edited(1, "0a1b2c3d", "ha", 1),
-    types.Deleted(1, "0a1b2c3d", with_line=True),
+    types.Edited(1, "0a1b2c3d", "ha", 1, replaces="0"),
+    types.Deleted(1, "0a1b2c3d", with_line=True, revision="0"),
     types.Marked(3, 1, "wasted", 2, 1, withdrawn=True, winning=(MOVE,), losing=(MOVE,)),
     types.Counted(2, 1),
     types.Resigned(),

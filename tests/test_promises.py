@@ -302,7 +302,7 @@ def test_a_format_1_database_is_changed_by_a_writer_only(frozen):
     with Library(frozen, player="north") as library:
         library.game().note("mine")
     assert set(events) < set(rows(frozen))
-    assert frozen.read_bytes()[60:64] == (3).to_bytes(4)  # the user_version, which releases check
+    assert frozen.read_bytes()[60:64] == (4).to_bytes(4)  # the user_version, which releases check
 
 
 KILLED_MIGRATION = """

@@ -21,7 +21,7 @@ from ...replays.library.library import is_solvers
 from ..drawing.position import game_title, new_mark, status_word
 from ..drawing.table import draw_table
 from ..options import AsJson, Database, GameArgument, complete_ref, complete_variant, open_library
-from ..terminal import dim, plain, remark, say, say_json, warn
+from ..terminal import dim, plain, remark, say, say_json
 
 app = typer.Typer()
 
@@ -116,11 +116,13 @@ def _players(game: Summary, you: str | None) -> str:
     if is_solvers(game):
         return "the solver"
     parts = sorted(game.players, key=lambda part: part.result != game.result)
-    names = list(dict.fromkeys(filter(None, (*(part.player for part in parts), game.player))))
-    if game.yours and names:
-        names = [you or "you", *(name for name in names if name != you)]
-    others = dim(f" +{len(names) - 1}") if names[1:] else ""
-    return plain(names[0][:MAX_NAME]) + others if names else ""
+    others = (part for part in parts if not (part.player == you if you else part.you))
+    names = [part.player or "no name" for part in others if part.player or not part.you]
+    names += [game.player] if game.player and game.player not in (you, *names) else []
+    if game.yours and (names or you):
+        names.insert(0, you or "you")
+    more = dim(f" +{len(names) - 1}") if names[1:] else ""
+    return plain(names[0][:MAX_NAME]) + more if names else ""
 
 
 def _say_none(library: Library, filtered: bool) -> None:
@@ -159,9 +161,9 @@ def stats(
             say_json(attrs.asdict(total))
     elif totals:
         heads = ["games", "wins", "losses", "streak", "best", "moves", "take-backs", "hints"]
-        say(*draw_table(["variant", *heads], [_stats_row(one, cells) for one in totals], heads))
+        say(*draw_table(["variant", *heads], [_stats_row(one) for one in totals], heads))
         heads = ["win rate", "reviewed wins", "single moves over par"]
-        if rows := [_par_row(one, cells) for one in totals if one.wins or one.losses]:
+        if rows := [_par_row(one) for one in totals if one.wins or one.losses]:
             say("", *draw_table(["variant", *heads], rows, heads))
     elif not others:
         _say_none(library, filtered=bool(variant or player or rule) or cells is not None)
@@ -170,43 +172,19 @@ def stats(
         (remark if as_json else say)(left_out)
 
 
-def _stats_row(total: "replays.Stats", cells: int | None) -> list[str]:
+def _stats_row(total: "replays.Stats") -> list[str]:
     counts = (total.games, total.wins, total.losses, total.streak, total.best_streak, total.moves)
-    title = game_title(total.variant, None, cells, total.house_rules)
+    title = game_title(total.variant, None, total.cells, total.house_rules)
     return [title, *(f"{count:,}" for count in (*counts, total.takebacks, total.hints))]
 
 
-def _par_row(total: "replays.Stats", cells: int | None) -> list[str]:
+def _par_row(total: "replays.Stats") -> list[str]:
     return [
-        game_title(total.variant, None, cells, total.house_rules),
+        game_title(total.variant, None, total.cells, total.house_rules),
         "-" if total.win_rate is None else f"{total.win_rate:.0%}",
         f"{total.reviewed:,}",
         "-" if total.over_par is None else f"{total.over_par:.1f}",
     ]
-
-
-@app.command()
-def whoami(
-    context: typer.Context,
-    name: Annotated[str | None, typer.Argument(help='Your name; "" to be anonymous.')] = None,
-    as_json: AsJson = False,
-    db: Database = None,
-) -> None:
-    """Say who plays in this database, or ask. The name signs your moves and notes.
-
-    Example: cardlog whoami north
-    """
-    library = open_library(context, db, writes=name is not None)
-    if name is not None:
-        library.whoami(name)
-        if library.player != (name.strip() or None):
-            warn("CARDLOG_PLAYER is set, and overrides that name")
-    if as_json:
-        say_json({"player": library.player})
-    elif library.player is None:
-        say("You are anonymous. `cardlog whoami NAME` signs your moves and notes.")
-    else:
-        say(plain(library.player))
 
 
 @app.command()

@@ -100,7 +100,9 @@ def _in_words(logged: Logged) -> str:
         case events.Deleted(_, id):
             return f"@{at} note {plain(id)}"
         case events.Signed(by, solver):
-            return ("the solver, for " if solver else "") + plain(by or "an anonymous player")
+            return ("the solver, for " if solver else "") + plain(by or "a player with no name")
+        case events.Aliased(was):
+            return plain(f"{was or 'a player with no name'} is {logged.by or 'the writer'}")
         case events.Hinted(_, move):
             return f"@{at} {move_in_words(move)}"
         case events.Shown(_, moves):

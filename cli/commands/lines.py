@@ -97,8 +97,12 @@ def branch(
                 said += f" The old main is now {one.name}."
     else:
         id = next(one.id for one in found.lines() if one.name == found.position(line).line)
-        found.delete_line(line)
-        said = f"Deleted line {line}; `{_restore_command(library, found, id)}` brings it back."
+        notes = (
+            f", and {plural(n, 'note')} of yours with it" if (n := found.delete_line(line)) else ""
+        )
+        said = (
+            f"Deleted line {line}{notes}; `{_restore_command(library, found, id)}` brings it back."
+        )
     print_position(found.position(), as_json, *wrapped([plain(said)]))
 
 

@@ -30,7 +30,7 @@ from ..options import (
 from ..progress import Progress
 from ..running import explain
 from ..shells import with_wildcards
-from ..terminal import bold, plain, remark, say, say_file, say_json, warn
+from ..terminal import bold, dim, plain, remark, say, say_file, say_json, warn
 
 app = typer.Typer()
 
@@ -152,7 +152,7 @@ def export(
         raise typer.Exit(max(statuses, default=explain(error))) from None
     if output and as_json:
         written = {"file": str(output), "format": format, "games": statuses[0]}
-        say_json(written | _contents_json(told.lines, told.notes_by))
+        say_json(written | _contents_json(told))
     elif output:
         holds = f": {_contents_in_words(told)}" if told.lines or told.notes_by else ""
         say(
@@ -172,13 +172,18 @@ class _Told:
     statuses: Counter[int] = attrs.Factory(Counter)
     lines: int = 0
     notes_by: set[str | None] = attrs.Factory(set)
+    deleted_lines: int = 0
     latest: "replays.Exported | None" = None
 
 
-def _contents_json(lines: int, notes_by: Iterable[str | None]) -> dict[str, object]:
+def _contents_json(held: "_Told | replays.Exported") -> dict[str, object]:
     from ...replays.formats.writing import in_order
 
-    return {"lines": lines, "notes_by": in_order(notes_by)}
+    return {
+        "lines": held.lines,
+        "notes_by": in_order(held.notes_by),
+        "deleted_lines": held.deleted_lines,
+    }
 
 
 def _contents_in_words(told: _Told) -> str:
@@ -189,7 +194,8 @@ def _contents_in_words(told: _Told) -> str:
     kinds = [f"notes by {listed}"] if names else []
     kinds += ["anonymous notes"] if None in told.notes_by else []
     shown = plural(told.lines, "line") if told.lines else "1 position"
-    return f"{shown}, with {', and '.join(kinds) or 'no notes'}"
+    deleted = f"; and the moves of {plural(told.deleted_lines, 'deleted line')}"
+    return f"{shown}, with {', and '.join(kinds) or 'no notes'}{deleted * bool(told.deleted_lines)}"
 
 
 def _one_game(context: typer.Context, library: Library, ref: str | None, salvage: bool) -> Position:
@@ -221,6 +227,7 @@ def _tell(progress: Progress, told: _Told, many: bool, part: "replays.Exported")
     told.statuses[0] += 1
     told.lines, told.latest = told.lines + part.lines, part
     told.notes_by.update(part.notes_by)
+    told.deleted_lines += part.deleted_lines
     if many:
         progress.update(f"Exported {plural(told.statuses[0], 'game')}")
 
@@ -232,7 +239,7 @@ def _print(
         progress.clear()
         if as_json and format != "log":
             part = told.latest or replays.Exported("")
-            say_json({"format": format, "text": piece} | _contents_json(part.lines, part.notes_by))
+            say_json({"format": format, "text": piece} | _contents_json(part))
         else:
             say_file(piece)
 
@@ -252,6 +259,10 @@ def import_(
             autocompletion=complete_ref,
         ),
     ] = None,
+    mine: Annotated[bool, typer.Option("--mine", help="You played what names no player.")] = False,
+    player: Annotated[
+        str | None, typer.Option(metavar="NAME", help="Who played what names no player.")
+    ] = None,
     as_json: AsJson = False,
     db: Database = None,
 ) -> None:
@@ -261,10 +272,16 @@ def import_(
     """
     library = open_library(context, db, writes=True)
     outcomes: Counter[str] = Counter()
-    status = 0
+    status, is_unclaimed = 0, False
     with Progress() as progress:
         for imported in replays.importing(
-            library, *with_wildcards(files), name=name, into=into, options=read_options(context)
+            library,
+            *with_wildcards(files),
+            name=name,
+            into=into,
+            options=read_options(context),
+            mine=mine,
+            player=player,
         ):
             progress.clear()
             if imported.error:
@@ -278,10 +295,19 @@ def import_(
             if name and imported.name not in (name, None):
                 warn(f"this game is already here as {imported.name}; `cardlog rename` renames it")
             outcomes[imported.outcome] += 1
+            is_unclaimed = is_unclaimed or _is_unclaimed(library, imported)
             progress.update(_summary(outcomes))
     if outcomes.total() > 1:
         (remark if as_json else say)(bold(_summary(outcomes)))
+    if is_unclaimed and not as_json:
+        say(dim("What names no player is not counted as yours; if it is, import it with --mine."))
     raise typer.Exit(status)
+
+
+def _is_unclaimed(library: Library, imported: "replays.Imported") -> bool:
+    is_unnamed = imported.outcome == "added" and imported.report.player is None
+    parts = library.summary(imported.game).players if is_unnamed else ()
+    return bool(parts) and not any(part.you or part.player for part in parts)
 
 
 def _summary(outcomes: Counter[str]) -> str:
@@ -298,6 +324,6 @@ def imported_json(imported: "replays.Imported") -> dict[str, object]:
         | {"moves": imported.moves, "lines": imported.lines, "notes": imported.notes}
         | {"player": report.player, "news": list(map(attrs.asdict, imported.news))}
         | {"renamed": imported.renamed, "withdrawn": imported.withdrawn}
-        | {"resigned": imported.resigned}
+        | {"resigned": imported.resigned, "called": imported.called}
         | {"error": imported.error.message if imported.error else None}
     )

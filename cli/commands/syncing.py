@@ -11,10 +11,15 @@ from ...engine.wording import plural
 from ..drawing.news import draw_sync
 from ..options import AsJson, Database, complete_ref, open_library
 from ..running import explain
-from ..terminal import bold, plain, remark, say, say_json
+from ..terminal import bold, plain, remark, say, say_json, warn
 from .sharing import imported_json
 
 app = typer.Typer()
+
+_SAME_PERSON = (
+    "Someone else with no name plays in these games. If that is you on another machine, run"
+    " `cardlog whoami NAME` on both with one name, and sync again."
+)
 
 
 @app.command()
@@ -49,12 +54,23 @@ def sync(
     status = 0
     for row in rows:
         if as_json:
-            say_json(imported_json(row) | {"sent": row.sent})
+            say_json(
+                imported_json(row)
+                | {"sent": row.sent, "held_back": row.held_back, "left": row.left}
+            )
         elif lines := draw_sync(row):
             say(*lines)
+        for file in row.left:
+            warn(f"{file} may hold words that you have withdrawn, but sync cannot remove it")
         if row.error:
             status = max(status, explain(row.error))
-    (remark if as_json else say)(_summary(rows, folder))
+    said = [_summary(rows, folder)]
+    shared = {row.game for row in rows if not row.held_back}
+    if not games and (count := sum(game.game not in shared for game in library.games())):
+        said.append(f"Not shared: {plural(count, 'game')} of yours. To send one, name it.")
+    if library.player is None and any(row.unnamed for row in rows):
+        said.append(_SAME_PERSON)
+    (remark if as_json else say)(*said)
     raise typer.Exit(status)
 
 

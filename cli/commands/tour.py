@@ -30,7 +30,7 @@ _TOUR = (
     (
         "A game is a log of events, which only grows. Every board is rebuilt from it.",
         [
-            "import doublet-cell-win.txt --name doublet",
+            "import doublet-cell-win.txt --name doublet --mine",
             "branch idea --from @8",
             "move 7b 8a 7c 8h 8d",
             "undo",

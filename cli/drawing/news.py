@@ -32,6 +32,9 @@ def draw_import(imported: "replays.Imported") -> list[str]:
     rows = [_describe(news) for news in imported.news]
     rows += [plain(f"line {old} is now {new}") for old, new in imported.renamed]
     rows += [f"{plural(imported.withdrawn, 'note')} withdrawn"] if imported.withdrawn else []
+    rows += [
+        plain(f"{old or 'a player with no name'} is now {new}") for old, new in imported.called
+    ]
     rows += [f"resigned{credit(name)}" for name in imported.resigned]
     if rows[_LISTED:]:
         rows[_LISTED:] = [f"and {len(rows) - _LISTED:,} more, which `cardlog tree` marks"]
@@ -59,7 +62,9 @@ def _describe(news: "replays.News") -> str:
     if news.kind in ("glyph", "mark"):
         return f"a {news.kind}{credit(news.by)} at {where}: {news.text}"
     if news.kind == "deleted":
-        return f"line {bold(plain(news.line))} is deleted{credit(news.by)}"
+        notes = f"; `cardlog tree` lists {plural(news.your_notes, 'note')} of yours on it"
+        notes *= bool(news.your_notes)
+        return f"line {bold(plain(news.line))} is deleted{credit(news.by)}{notes}"
     if news.kind == "moves":
         return f"{plural(news.moves, 'more move')}{credit(news.by)} after {where}"
     # A line that follows another to its end has no moves of its own.

@@ -7,7 +7,7 @@ from collections.abc import Iterator, Sequence
 import typer
 
 from ...engine.wording import plural
-from ...replays import DeletedLine, Line
+from ...replays import DeletedLine, Line, Note
 from ..terminal import bold, dim, folded, glyph, plain, room
 from .position import credit, draw_glyphs, mark_in_words, new_mark, status_word
 
@@ -21,13 +21,15 @@ def draw_tree(lines: Sequence[Line]) -> Iterator[str]:
         children[line.parent].append(line)
     tee, corner, bar = glyph("├─ ", "|- "), glyph("└─ ", "`- "), glyph("│  ", "|  ")
 
-    width = room(sys.stdout)
+    width, has_yours = room(sys.stdout), any(line.yours for line in lines)
     waiting = [(line, "", "", 0) for line in children[None]]
     while waiting:
         line, lead, indent, depth = waiting.pop()
         below = children[line.name]
         under = dim(indent + (bar if below else "   "))
-        yield from folded(dim(lead) + _describe(line, depth > _DEEPEST), width, f"{under}  ")
+        yield from folded(
+            dim(lead) + _describe(line, depth > _DEEPEST, has_yours), width, f"{under}  "
+        )
         for remark in _remarks(line):
             yield from folded(under + remark, width, f"{under}  ")
         for child in reversed(below):
@@ -44,9 +46,12 @@ def _remarks(line: Line) -> Iterator[str]:
         yield moves + mark_in_words(claim.mark)[1:] + doubt
     for opinion in line.glyphs:
         yield f"@{opinion.at}{draw_glyphs([opinion])[1:]}"
-    for note in line.comments:
-        text = typer.style(f"{{{plain(note.text)}}}", italic=True) + credit(note.by)
-        yield f"@{note.at} {text}  {dim(plain(note.id))}{new_mark(note.new)}"
+    yield from map(_note, line.comments)
+
+
+def _note(note: Note) -> str:
+    text = typer.style(f"{{{plain(note.text)}}}", italic=True) + credit(note.by)
+    return f"@{note.at} {text}  {dim(plain(note.id))}{new_mark(note.new)}"
 
 
 def draw_deleted(lines: Sequence[DeletedLine], how_to_restore: str) -> Iterator[str]:
@@ -55,14 +60,18 @@ def draw_deleted(lines: Sequence[DeletedLine], how_to_restore: str) -> Iterator[
     for line in lines:
         whose = " by the solver" if line.solver else credit(line.by)
         yield f"  {line.id}  {plain(line.label)}, {plural(line.length, 'move')}{whose}"
+        for note in line.comments:
+            yield from folded(f"    {_note(note)}", room(sys.stdout), "      ")
 
 
-def _describe(line: Line, name_parent: bool) -> str:
+def _describe(line: Line, name_parent: bool, beside_yours: bool) -> str:
     parts = [plural(line.length, "move"), status_word(line.status)]
     if line.parent is not None:
         parts.insert(0, f"from {plain(line.parent) if name_parent else ''}@{line.forks_at}")
     if line.solver or line.by is not None:
         parts.append("by the solver" if line.solver else credit(line.by).lstrip())
+    elif beside_yours and not line.yours:
+        parts.append("not yours")
     here = f"  {glyph('◀', '<-')} you are at @{line.at}" if line.current else ""
     marks = new_mark(line.new) + (here and typer.style(here, fg="cyan"))
     return f"{bold(plain(line.name))}  {', '.join(parts)}{marks}"

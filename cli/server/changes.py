@@ -9,10 +9,11 @@ import attrs
 from ...engine import InputError, RefusedError
 from ...engine.wording import plural
 from ...events.lines import identities
+from ...events.people import name_in
 from ...events.tree import ROOT
 from ...events.types import Glyph
 from ...replays import Position, diff
-from ...replays.games.game import proved_marks
+from ...replays.games.game import proved_marks, your_signature
 from ...replays.library.open_games import OpenGame, OpenGames, exercise_id
 from ...replays.library.session import Session
 from ...replays.page import view
@@ -79,8 +80,8 @@ def _update(found: OpenGame, looking: Looking) -> Answer:
         "player": game.player,
         "hidden": game.hidden,
         "proved": [mark in proved for mark in state.standing_marks],
-        "isUndoing": state.tally(game.player).undone != ROOT,
-        "results": view.results(game, game.player),
+        "isUndoing": state.tally(your_signature(game)).undone != ROOT,
+        "results": [[name_in(by), *how] for by, *how in view.results(game, your_signature(game))],
     }
     if not looking.seq:
         update |= {

@@ -161,7 +161,11 @@ def event_fields(event: AnyEvent) -> dict[str, Any]:
 
 def encode(event: AnyEvent) -> tuple[str, str]:
     """The event's type tag and body."""
-    if isinstance(event, Moved) and event.on is event.time is None and not event.solver:
+    if (
+        isinstance(event, Moved)
+        and event.on is event.time is None
+        and not (event.solver or event.version)
+    ):
         move = event.move
         return _encode_move(move.source, move.target, move.cards, event.auto, event.help)
     return _encode(event)

@@ -1,7 +1,7 @@
 """The catalog: a table with a row for each game, so that a list need not fold any.
 
-A game's name, whether it is hidden, which game was last played and who plays belong to one
-database. They are events too, on the *shelf*: chains of their own that are never exported.
+A game's name, whether it is hidden and which game was last played belong to one database. They
+are events too, on the *shelf*: a chain of their own that is never exported.
 """
 
 from collections import deque
@@ -9,38 +9,40 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import suppress
 from typing import Any, assert_never
 
-from ..chain.codec import decode_introduction, decode_shelf
+from ..chain.codec import decode_shelf
 from ..chain.hash_chain import Entry, genesis, link, seal
 from ..errors import BadEventError, CorruptPageError, DatabaseError, UnknownEventError
 from ..fold import fold
 from ..state import State
-from ..types import Hidden, Introduced, Named, Read, Received, Reviewed, Selected, ShelfEvent
+from ..types import Hidden, Named, Read, Received, Reviewed, Selected, Shared, ShelfEvent
 from .connection import Connection
 from .events_table import SHELF, EventsTable
 from .failures import failure
 from .rescue.repair import is_damaged
+from .schema import PLAYER_CHAIN
 from .summary import (
     COLUMNS,
     DEFAULTS,
     Summary,
     for_everyone,
     opening_columns,
+    others_in,
     progress_columns,
     searched_words,
+    signatures_in,
 )
-
-# The chain that says who plays. The hyphen keeps it from being any game's id.
-_PLAYER_CHAIN = "shelf-player"
-
 
 # The columns that follow from each game's events, and those that only the shelf sets.
 _COLUMNS = COLUMNS | dict.fromkeys(
-    ("selected", "arrived_after", "arrived_to", "unread", "over_par", "taken_in"), "INTEGER"
+    ("selected", "arrived_after", "arrived_to", "unread", "over_par", "taken_in", "shared"),
+    "INTEGER",
 )
 # The table has one more, which only a search reads. It is last, so that other queries skip it.
 _TABLE = _COLUMNS | {"words": "TEXT"}
 # Cast, so that a row which someone has edited still gives values of the right types.
 _SELECT = ", ".join(f"CAST({name} AS {kind})" for name, kind in _COLUMNS.items())
+
+_ANY_GAME = "SELECT 1 FROM events WHERE game != ? LIMIT 1"
 
 # Makes a row into a summary from someone's point of view, or leaves it out.
 SumUp = Callable[[dict[str, Any]], Summary | None]
@@ -80,6 +82,22 @@ class Catalog:
         # Ids are hexadecimal, so "g" sorts after any digit.
         where = "game >= ? AND game < ? ORDER BY game LIMIT ?"
         return list(map(for_everyone, self._rows(where, prefix, prefix + "g", most)))
+
+    def played_on(self, deal: int | None) -> list[Summary]:
+        """The games of a deal, or of boards with no number, whose events have times."""
+        return list(map(for_everyone, self._rows("deal IS ? AND played > 0", deal)))
+
+    def with_any_of(self, signatures: set[str]) -> list[Summary]:
+        """The games in which one of these folded signatures stands."""
+        return [for_everyone(row) for row in self._rows("1") if signatures & signatures_in(row)]
+
+    def has_others(self, game: str, you: str) -> bool:
+        """Whether anyone but you has signed something in a game."""
+        return any(others_in(row, you) for row in self._rows("game = ?", game))
+
+    def own_records(self) -> set[str]:
+        """The games that were imported here from a record, whose id others may come by too."""
+        return {game for (game,) in self._select("game", "started IS NULL AND shared IS NULL")}
 
     def summaries(self, sum_up: SumUp = for_everyone, recent: bool = False) -> list[Summary]:
         """Every game, oldest or most `recent` first. One query reads them, at one moment."""
@@ -139,22 +157,6 @@ class Catalog:
                 self.rebuild()
         assert self._temporary
         return list(self._temporary.rows(_query(columns, where), *values))
-
-    def player(self) -> str | None:
-        """Who plays in this database."""
-        # If the name is damaged, the sound games can still be listed and played, anonymously.
-        with suppress(BadEventError, CorruptPageError):
-            last = self._log.head(_PLAYER_CHAIN).seq
-            for entry in self._log.entries(_PLAYER_CHAIN, after=last - 1):
-                return decode_introduction(entry.type, entry.body).player
-        return None
-
-    def introduce(self, time: int, player: str | None) -> None:
-        """Say who plays in this database from now on."""
-        with self._connection.transaction():
-            if player != self.player():
-                head = self._log.head(_PLAYER_CHAIN)
-                self._log.append(_PLAYER_CHAIN, seal(head, [Introduced(player)], time))
 
     def summarise(self, game: str, state: State, entries: Sequence[Entry]) -> None:
         """Bring a game's row up to date, now that these entries have led to this state."""
@@ -241,11 +243,11 @@ class Catalog:
         if dict(connection.rows("SELECT name, type FROM pragma_table_info('games')")) != _TABLE:
             return True
         has_rows = connection.row("SELECT 1 FROM games LIMIT 1")
-        return not has_rows and bool(connection.row("SELECT 1 FROM events LIMIT 1"))
+        return not has_rows and bool(connection.row(_ANY_GAME, PLAYER_CHAIN))
 
     def _touch_every_page(self) -> None:
         """Meet any damage to the table or its indexes now, rather than in the middle of a write."""
-        for key in ("rowid", "game", "name", "selected"):
+        for key in ("rowid", "game", "name", "selected", "deal, played"):
             self._connection.row(f"SELECT 1 FROM games ORDER BY {key} LIMIT 1 OFFSET {2**62}")
 
     def _list_games_in(self, target: Connection) -> list[str]:
@@ -265,6 +267,7 @@ class Catalog:
             _update(target, game, columns)
         table.create_index(["name"])
         table.create_index(["selected"])
+        table.create_index(["deal", "played"])
         return games
 
     def _fold_into(self, target: Connection, games: Iterable[str]) -> None:
@@ -334,5 +337,7 @@ def _shelf_columns(entry: Entry, event: ShelfEvent) -> dict[str, Any]:
             return {"unread": 0}
         case Reviewed(_, over_par):
             return {"over_par": over_par}
+        case Shared():
+            return {"shared": 1}
         case _:
             assert_never(event)

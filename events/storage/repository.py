@@ -7,26 +7,29 @@ from functools import cached_property
 from itertools import islice
 from pathlib import Path
 
-from ...engine import InputError, Remedy
+from ...engine import InputError, RefusedError, Remedy
 from ...engine.wording import quote
 from ..chain.codec import decode_proof
 from ..chain.file_log import FileLog
-from ..chain.hash_chain import Entry, Head, genesis, make_entry, seal
+from ..chain.hash_chain import UNKNOWN_TIME, Entry, Head, genesis, make_entry, seal
 from ..chain.quick_unseal import hashes
-from ..commands import Command
+from ..commands import Command, Merge
 from ..decide import decide
 from ..errors import BadEventError, CorruptPageError, DamagedGameError, UnknownEventError
+from ..facts import Alias, Facts
 from ..fold import fold
 from ..limits import MAX_EVENTS
 from ..names import check_name, free_game_name
+from ..people import folded
 from ..state import MarkKey, State
-from ..types import Event, Named, Proved, ShelfEvent
+from ..types import Event, Named, Proved, Received, ShelfEvent
 from .backup import copy_database
 from .catalog import Catalog
 from .connection import Connection
 from .events_table import EventsTable
 from .seen_files import Seen, recall, remember
 from .summary import Summary
+from .whoami import Whoami
 
 
 def now() -> int:
@@ -115,21 +118,55 @@ class Repository:
 
     @property
     def player(self) -> str | None:
-        """Who is playing: the one that was named on opening, or else the database's own."""
-        return self._player or self._stored_player
+        """The name of who is playing: the one that was given on opening, or the database's own."""
+        return self._player or self.whoami.player
+
+    @property
+    def signature(self) -> str:
+        """What that person signs as."""
+        return self.whoami.signature(self.player)
 
     @cached_property
-    def _stored_player(self) -> str | None:
-        return self.catalog.player()
+    def whoami(self) -> Whoami:
+        return Whoami(self._events)
 
     def reread_player(self) -> None:
         """For a program that runs long enough for another to change the name."""
-        self._stored_player = self.catalog.player()
+        vars(self).pop("whoami", None)
 
-    def introduce(self, player: str | None) -> None:
-        """Say who plays in this database from now on."""
-        self.catalog.introduce(now(), player)
-        self._stored_player = player
+    def introduce(self, player: str | None, was: str | None) -> int:
+        """Say who plays from now on, and tell each game that it concerns. Returns how many."""
+        try:
+            with self.transaction():
+                before = Whoami(self._events)
+                before.keep_id(now())
+                before.introduce(now(), player, was)
+                self.reread_player()
+                is_first_name = bool(player and not before.player)
+                return self._tell_games(unsigned_too=is_first_name)
+        finally:
+            self.reread_player()
+
+    def _tell_games(self, unsigned_too: bool) -> int:
+        """None of them seems newly played, or newly read."""
+        whoami, taken_in, told = self.whoami, self.catalog.taken_in(), 0
+        signatures = whoami.renamed | ({folded(None)} if unsigned_too else set())
+        for summary in self.catalog.with_any_of(signatures) if signatures else ():
+            # A game that is damaged or full must not keep anyone from having a name.
+            with suppress(DamagedGameError, RefusedError):
+                log, when = self.load(summary), taken_in.get(summary.game, 0)
+                aliases = whoami.aliases_for(log.state.people)
+                # An old game's unsigned play is surely yours if it began here and took nothing in.
+                is_home_made = summary.started and 0 <= summary.started - when <= 1
+                if unsigned_too and is_home_made and log.state.has_unsigned_play:
+                    aliases |= Facts([Alias(whoami.player, None, 0)])
+                if aliases:
+                    log.handle(Merge(aliases), when=UNKNOWN_TIME)
+                    told += 1
+                if aliases and summary.new:
+                    after = self.catalog.arrived(log.id).start - 1
+                    self.catalog.record(when, Received(log.id, after, log.head.seq))
+        return told
 
     def load(self, summary: Summary) -> "StoredLog":
         """Rebuild a game from its first event, checking the chain on the way."""
@@ -180,14 +217,18 @@ class StoredLog:
         return self._state
 
     def handle(
-        self, *commands: Command, select: bool = False, copy: FileLog | None = None
+        self,
+        *commands: Command,
+        select: bool = False,
+        copy: FileLog | None = None,
+        when: int | None = None,
     ) -> tuple[State | None, tuple[Event, ...]]:
         """Carry out commands, all or none. Returns the state that they met, and their events.
 
         `select` makes this the game last played. An `Extend` comes with the `copy` that it is
         from, whose times, hashes and audited state are then kept as they are.
         """
-        repository, when = self.repository, now()
+        repository, when = self.repository, now() if when is None else when
         with repository.transaction():  # takes the write lock
             self.catch_up()
             before = state = self._state
@@ -198,6 +239,7 @@ class StoredLog:
                 state = copy.state if copy else fold(decided, state)
             entries = copy.after(self.head) if copy else seal(self.head, events, when)
             if state and entries:
+                repository.whoami.keep_id(when)
                 repository._events.append(self.id, entries)
                 repository.catalog.summarise(self.id, state, entries)
             if select:

@@ -8,11 +8,15 @@ from pathlib import Path
 
 from sqlite_utils import Database, Migrations
 
+from ..chain.hash_chain import UNKNOWN_TIME, genesis, new_id, seal
 from ..errors import DatabaseError
+from ..types import Introduced
 from .failures import failure
 
 APPLICATION_ID = 0x434C4F47  # "CLOG"
-FORMAT_VERSION = 3
+FORMAT_VERSION = 4
+# The chain that says who plays. The hyphen keeps it from being any game's id.
+PLAYER_CHAIN = "shelf-player"
 
 migrations = Migrations("cardlog")
 
@@ -86,3 +90,12 @@ def _admit_people(db: Database) -> None:
 def _admit_facts(db: Database) -> None:
     """Again no row changes: there are new kinds of event, and `upcast` reads the old ones."""
     db.execute("PRAGMA user_version = 3")
+
+
+@migrations(name="4-signatures")
+def _admit_signatures(db: Database) -> None:
+    """A new database draws its id. An old one derives it, so that its backups have the same."""
+    if not db.execute("SELECT 1 FROM events LIMIT 1").fetchone():
+        [entry] = seal(genesis(PLAYER_CHAIN), [Introduced(None, database=new_id())], UNKNOWN_TIME)
+        db.execute("INSERT INTO events VALUES (?, ?, ?, ?, ?, ?)", [PLAYER_CHAIN, *entry])
+    db.execute("PRAGMA user_version = 4")

@@ -2,22 +2,24 @@
 
 import json
 from collections import Counter
+from collections.abc import Iterator
 from contextlib import suppress
-from typing import Any, Final, Literal
+from typing import Any, Final, Literal, NamedTuple
 
 import attrs
 
 from ...engine import InputError, Status, status
 from ...engine.house_rules import HouseRules
 from ..opening import began_midway, read_house_rules
-from ..results import Part, part_of, players, whole_game
+from ..people import Signature, folded
+from ..results import Part, first_player, part_of, players, whole_game
 from ..state import State
-from ..tree import Author
+from ..types import starter
 
 DAMAGED: Final = "damaged"
 _STATUSES = {each.value: each for each in Status}
 
-# The columns that follow from a game's events. `people` is JSON: see `_people`.
+# The columns that follow from a game's events. `people` is JSON: see `_Person`.
 _TEXTS = ("game", "name", "variant", "status", "player", "result", "house_rules", "people")
 _COUNTS = ("moves", "lines", "undos", "events", "hidden", "takebacks", "hints", "mid_game")
 COLUMNS = dict.fromkeys(_TEXTS, "TEXT") | dict.fromkeys(
@@ -41,10 +43,10 @@ def _as_house_rules(value: str | HouseRules | None) -> HouseRules:
 
 @attrs.frozen
 class Summary:
-    """A game as a list shows it. `status` and `moves` are those of where the player stands.
+    """A game as a list shows it. `status` is that of where the player stands.
 
-    If the game is `yours`, then `result` and the counts are your own, and otherwise the whole
-    game's. `player` started it, and its `players` have moved or resigned. `started` and
+    If the game is `yours`, then `result`, `moves` and the counts are your own, and otherwise the
+    whole game's. `player` started it, and its `players` have moved or resigned. `started` and
     `played` are the times of its first and latest events, if known. It is `new` while it has an
     unread answer. `over_par` is what the last review of your win found.
     """
@@ -85,7 +87,6 @@ def opening_columns(state: State) -> dict[str, Any]:
         "variant": start.variant,
         "deal": start.deal,
         "cells": start.board.rules.cells,
-        "player": start.player,
         "mid_game": began_midway(start),
         "house_rules": start.house_rules,
     }
@@ -93,88 +94,123 @@ def opening_columns(state: State) -> dict[str, Any]:
 
 def progress_columns(state: State) -> dict[str, Any]:
     """The columns that follow play."""
-    starter = [] if state.start.solver else [state.start.player]
-    parts = {name: part_of(state, name) for name in sorted({*starter, *state.tallies}, key=str)}
+    parts = {person: part_of(state, person) for person in state.people.everyone}
     playing = players(state)
-    game = whole_game(state, [parts[name] for name in playing])
+    game = whole_game(state, [parts[person] for person in playing])
     return {name: getattr(game, name) for name in _OWN} | {
+        "player": first_player(state),
         "status": str(status(state.board)),
         "moves": state.at,
         "lines": len(state.lines),
         "events": state.seq,
-        "people": json.dumps(_people(state, parts, set(playing))),
+        "people": json.dumps(list(_people(state, parts, set(playing)))),
     }
 
 
 def searched_words(state: State) -> str:
     """What a search looks in, beyond what a list shows: players, line names and notes."""
-    notes = (note.text for note in state.notes.values() if note)
-    authors = {
-        *state.tallies,
-        *state.owners.values(),
-        *(note.by for note in state.notes.values() if note),
-    }
-    return "\n".join([*filter(None, authors), *state.lines, *notes]).casefold().replace("\0", "")
+    names = filter(None, map(state.people.name, state.people.everyone))
+    notes = (note.text for note in state.notes_in_view)
+    return "\n".join([*names, *state.lines, *notes]).casefold().replace("\0", "")
 
 
-def _people(state: State, parts: dict[str | None, Part], playing: set[str | None]) -> list[Any]:
-    """For each person: their part, alone and with anonymous play; if they played; their lines."""
-    lines = Counter(line.owner for line in state.lines.values())
-    return [
-        [
-            attrs.astuple(part, recurse=False),
-            name and None in parts and attrs.astuple(part_of(state, name, with_anonymous=True)),
-            name in playing,
-            lines[Author(name)],
+class _Person(NamedTuple):
+    """One of a row's `people`. Their `part` is None if they have only looked or commented."""
+
+    signatures: list[str]
+    part: Any
+    # Their part as they see it, if the game has unsigned play.
+    with_unsigned: Any
+    has_played: bool
+    lines: int
+    owns_current_line: bool
+
+
+def _people(
+    state: State, parts: dict[Signature, Part], playing: set[Signature]
+) -> Iterator[_Person]:
+    people, first = state.people, starter(state.start)
+    owners = {name: line.owner for name, line in state.lines.items() if not line.owner.solver}
+    lines = Counter(people.resolve(owner.signature) for owner in owners.values())
+    for person, part in parts.items():
+        signatures = people.signatures(person)
+        began = not first.solver and first.signature in signatures
+        has_part = began or any(each in state.tallies for each in signatures)
+        own = state.seen_by(person)
+        yield _Person(
+            sorted(map(folded, signatures)),
+            attrs.astuple(part, recurse=False) if has_part else None,
+            None if own is state else attrs.astuple(part_of(own, person), recurse=False),
+            person in playing,
+            lines[person],
+            state.line in owners and owners[state.line].signature in signatures,
+        )
+
+
+def _people_in(row: dict[str, Any]) -> list[_Person]:
+    with suppress(ValueError, TypeError):  # a damaged game, or someone has edited the row
+        people = [_Person(*one) for one in json.loads(row["people"])]
+        return [
+            one._replace(
+                signatures=list(one.signatures),
+                part=one.part and Part(*one.part),
+                with_unsigned=one.with_unsigned and Part(*one.with_unsigned),
+            )
+            for one in people
         ]
-        for name, part in parts.items()
-    ]
+    return []
 
 
-class _People:
-    """A row's `people`, read back."""
-
-    def __init__(self, row: dict[str, Any]) -> None:
-        self.alone: dict[str | None, Part] = {}
-        self.with_anonymous: dict[str | None, Part] = {}
-        self.lines: dict[str | None, int] = {}
-        self.playing: list[Part] = []
-        with suppress(ValueError, TypeError):  # a damaged game, or someone has edited the row
-            for own, with_anonymous, is_playing, lines in json.loads(row["people"]):
-                part = Part(*own)
-                self.alone[part.player], self.lines[part.player] = part, lines
-                self.with_anonymous[part.player] = Part(*with_anonymous) if with_anonymous else part
-                self.playing += [part] if is_playing else []
+def signatures_in(row: dict[str, Any]) -> set[str]:
+    return {signature for person in _people_in(row) for signature in person.signatures}
 
 
-def for_everyone(row: dict[str, Any]) -> Summary:
+def others_in(row: dict[str, Any], you: Signature) -> bool:
+    return any({folded(you), folded(None)}.isdisjoint(one.signatures) for one in _people_in(row))
+
+
+def _yours(people: list[_Person], you: Signature) -> list[_Person]:
+    """You, and then the unsigned player of an old release, unless either has no part."""
+    own, unsigned = folded(you), [folded(None)]
+    found = [one for one in people if one.part and own in one.signatures]
+    return found + [one for one in people if one.part and one.signatures == unsigned]
+
+
+def for_everyone(row: dict[str, Any], you: Signature = None) -> Summary:
     """The summary of the whole game."""
-    return _summary(row, _People(row), {}, yours=True)
+    return _summary(row, _people_in(row), you, {}, yours=True)
 
 
-def for_you(row: dict[str, Any], you: str | None) -> Summary:
-    """The summary of your part, which includes anonymous play; or else of the whole game."""
-    people = _People(row)
-    part = people.with_anonymous.get(you) or people.alone.get(None)
-    return _summary(row, people, _own_fields(part) if part else {}, yours=part is not None)
+def for_you(row: dict[str, Any], you: Signature) -> Summary:
+    """The summary of your part, or if you have none, of the whole game."""
+    people = _people_in(row)
+    if not (yours := _yours(people, you)):
+        return _summary(row, people, you, {}, yours=False)
+    part = yours[0].with_unsigned or yours[0].part
+    is_here = any(one.owns_current_line for one in yours)
+    return _summary(row, people, you, _own_fields(part, is_here), yours=True)
 
 
-def for_player(row: dict[str, Any], player: str) -> Summary | None:
+def for_player(row: dict[str, Any], player: str, you: Signature) -> Summary | None:
     """The summary of one person's part in a game, if they have one."""
-    people = _People(row)
-    if (part := people.alone.get(player)) is None:
+    people = _people_in(row)
+    with_parts = [one for one in people if one.part]
+    if not (person := next((p for p in with_parts if folded(player) in p.signatures), None)):
         return None
-    shared = {"moves": part.moves, "lines": people.lines[player]} if len(people.alone) > 1 else {}
-    return _summary(row, people, _own_fields(part) | shared, yours=True)
+    is_alone = len(with_parts) == 1
+    own = _own_fields(person.part, is_alone and person.owns_current_line)
+    return _summary(row, people, you, own | ({} if is_alone else {"lines": person.lines}), True)
 
 
-def _own_fields(part: Part) -> dict[str, Any]:
-    return {name: getattr(part, name) for name in _OWN}
+def _own_fields(part: Part, is_on_own_line: bool) -> dict[str, Any]:
+    """To stand on someone else's line is only to look, so its moves are not counted as theirs."""
+    return {name: getattr(part, name) for name in (*_OWN, *["moves"] * (not is_on_own_line))}
 
 
-def _summary(row: dict[str, Any], people: _People, own: dict[str, Any], yours: bool) -> Summary:
+def _summary(
+    row: dict[str, Any], people: list[_Person], you: Signature, own: dict[str, Any], yours: bool
+) -> Summary:
     fields = {name: row[name] for name in _FROM_COLUMNS} | own
-    is_new = bool(row["unread"]) and row["events"] == row["arrived_to"]
-    return Summary(
-        **fields, players=tuple(people.playing), yours=yours, new=is_new, over_par=row["over_par"]
-    )
+    is_new, mine = bool(row["unread"]) and row["events"] == row["arrived_to"], _yours(people, you)
+    parts = tuple(attrs.evolve(one.part, you=one in mine) for one in people if one.has_played)
+    return Summary(**fields, players=parts, yours=yours, new=is_new, over_par=row["over_par"])

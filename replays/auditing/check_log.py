@@ -111,7 +111,7 @@ def _judge(events: Sequence[Event], is_whole: bool) -> State | None:
         elif isinstance(run[0], Edited | Deleted):
             _judge_ownership(state, run[0], authors.get((run[0].on, run[0].id)))
         elif isinstance(run[0], Noted):
-            authors[run[0].on, run[0].id] = state.writer.name
+            authors[run[0].on, run[0].id] = state.writer.signature
         try:
             state = fold(run, state)
         except BadEventError as error:
@@ -153,11 +153,16 @@ def _judge_moves(state: State, run: Sequence[Event]) -> None:
 
 def _judge_ownership(state: State, event: Edited | Deleted, author: str | None) -> None:
     """`author` wrote a note with this id, if the log has one with a name on it."""
-    if state.writers_note(event.on, event.id):
+    key = state.writers_note(event.on, event.id)
+    if key and (state.notes[key].born or isinstance(event, Deleted)):
         return
-    if author not in (None, state.writer.name) and not is_provisional(event.id):
-        who = quote(state.writer.name) if state.writer.name else "an anonymous player"
-        problem = f"{who} changes a note by {quote(author or '')}, who alone may do that"
+    you = state.writer.signature
+    if not (state.may_change(author, you) or is_provisional(event.id)):
+        who, whose = (
+            quote(name) if (name := state.people.name(by)) else "an unnamed player"
+            for by in (you, author)
+        )
+        problem = f"{who} changes a note by {whose}, who alone may do that"
     elif isinstance(event, Edited):
         problem = f"there is no note {quote(event.id)} to edit"
     else:

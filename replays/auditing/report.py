@@ -12,7 +12,7 @@ from ...events import Started, State
 from ...events.chain.file_log import FileLog
 from ...events.limits import MAX_EVENTS
 from ...events.opening import began_midway, house_rules
-from ...events.results import whole_game
+from ...events.results import first_player, whole_game
 from ..games.findings import AuditVerdict, Check, Fault, Findings, IllegalRecordError
 from ..games.game import Game
 from .recorded_line import RecordedLine
@@ -133,9 +133,10 @@ def with_history(report: Report, state: State) -> Report:
     return attrs.evolve(
         report,
         lines=len(state.lines),
+        player=first_player(state),
         result=total.result,
         undos=total.undos,
         takebacks=total.takebacks,
         hints=total.hints,
-        solver=bool(state.at) and state.tree.play(state.cursor)[0].solver,
+        solver=bool(state.at) and state.tree.lead(state.cursor).solver,
     )

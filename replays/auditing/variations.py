@@ -13,7 +13,6 @@ from ...engine.legality import is_won
 from ...engine.wording import quote
 from ...events import Event, Started
 from ...events.facts import (
-    DEAL,
     Fact,
     Facts,
     HadHelp,
@@ -23,13 +22,13 @@ from ...events.facts import (
     MoveMade,
     NoteText,
     Opinion,
-    PositionId,
     Totals,
 )
 from ...events.merge import Stance, log_of_facts
 from ...events.names import MAIN, make_id, suffixed
+from ...events.people import Author
+from ...events.positions import DEAL, PositionId
 from ...events.state import MAIN_ID, LineKey
-from ...events.tree import Author
 from ...events.types import Glyph, Help
 from ..games.findings import Fault
 from .referee import Referee
@@ -160,7 +159,7 @@ def _plays(
             last[by] = at + 1
     for by, at in last.items():
         if not by.solver:
-            yield LastLine(by.name, way[at], int(by == player), variation.depth + at)
+            yield LastLine(by.signature, way[at], int(by == player), variation.depth + at)
 
 
 def _remarks(
@@ -186,12 +185,14 @@ class _Labels:
     def __init__(self, trunks_owner: Author, variations: Sequence[Variation]) -> None:
         self._taken: set[tuple[str | None, str]] = set()
         # If the trunk has another name, a variation that has none still leaves `main` to others.
-        self._reserved = {(trunks_owner.name, MAIN)} if variations[0].label else set()
+        self._reserved = {(trunks_owner.signature, MAIN)} if variations[0].label else set()
         self._numbers = defaultdict[tuple[str | None, str], Iterator[int]](lambda: count(2))
 
     def free(self, owner: Author, given: str | None) -> str:
         label = wanted = given or MAIN
-        while (key := (owner.name, label)) in self._taken or (key in self._reserved and not given):
-            label = suffixed(wanted, next(self._numbers[owner.name, wanted]))
-        self._taken.add((owner.name, label))
+        while (key := (owner.signature, label)) in self._taken or (
+            key in self._reserved and not given
+        ):
+            label = suffixed(wanted, next(self._numbers[owner.signature, wanted]))
+        self._taken.add((owner.signature, label))
         return label

@@ -1,15 +1,19 @@
 """Judging one game: whose entries it holds, whether they count, and what they score."""
 
+from collections import Counter
 from collections.abc import Iterator
 from pathlib import PurePath
+from typing import NamedTuple
 
 import attrs
 
 from ...engine import Status
 from ...engine.wording import plural
 from ...events import Started, State
+from ...events.people import NOBODY, People, Signature, name_in
 from ...events.results import Part, borrowed, part_of, players
 from ...events.tree import ROOT
+from ...events.types import starter
 from ..auditing.report import Report, recorded_line, what_is_unusual
 from ..formats import formats
 from ..games.fingerprint import Fingerprint, fingerprint
@@ -40,12 +44,26 @@ class CompetitionEntry:
     warnings: tuple[str, ...] = ()
 
 
-def judge(
-    conditions: Conditions, report: Report
-) -> Iterator[tuple[CompetitionEntry, Fingerprint | None]]:
-    """The entries in an audited game, each with the line that counts, if any does."""
+class Entered(NamedTuple):
+    """An entry, with the `line` that counts, if any does.
+
+    In a copy of a `game`, it has the signature that it is `by`, that copy's `people`, and how many
+    of that person's moves the copy holds. It may be that of someone who did not send the file.
+    """
+
+    entry: CompetitionEntry
+    line: Fingerprint | None = None
+    game: str | None = None
+    by: Signature = None
+    people: People | None = None
+    plays: int = 0
+    is_senders: bool = True
+
+
+def judge(conditions: Conditions, report: Report) -> Iterator[Entered]:
+    """The entries in an audited game."""
     if report.fault:
-        yield _failed(report), None
+        yield Entered(_failed(report))
         return
     start, attempts = _plain_record(report) or _whole_game(report)
     deal = conditions.deal_of(start)
@@ -70,13 +88,28 @@ def judge(
             reason=reason,
             warnings=warnings,
         )
-        yield entry, line if line.singles and not refused else None
+        yield attempt.entered._replace(
+            entry=entry, line=line if line.singles and not refused else None
+        )
 
 
-def _sender(report: Report) -> str | None:
-    """Who a record says it is from. A log names whoever started it, who may have handed it out."""
+def _is_copy(report: Report) -> bool:
     kind = formats().get(report.format or "")
-    return report.player if kind and not kind.is_copy else None
+    return kind is None or kind.is_copy
+
+
+def _sender(state: State) -> Signature:
+    """Whoever signed a log last. One that only names who began it may have been handed out."""
+    return state.people.resolve(state.writer.signature) if state.seq > 1 else NOBODY
+
+
+def _signer_of_unsound(report: Report) -> str | None:
+    """Nothing in a copy that is tampered with or unreadable can be trusted, nor who signed it."""
+    if not _is_copy(report) or (report.format, report.verdict) == ("reply", "illegal"):
+        return report.player
+    if report.verdict != "illegal":
+        return None
+    return name_in(_sender(report.legal_part().state))
 
 
 def file_of(source: str) -> PurePath:
@@ -99,7 +132,12 @@ def _failed(report: Report) -> CompetitionEntry:
     # A list of moves may name no deal, so say which it was taken for.
     where = f"deal {report.deal}, {fault.where}" if report.deal and fault.move else fault.where
     reason = ": ".join(filter(None, (where, fault.message)))
-    return attrs.evolve(_entry_by(_sender(report), report), refused=report.verdict, reason=reason)
+    return attrs.evolve(
+        _entry_by(_signer_of_unsound(report), report), refused=report.verdict, reason=reason
+    )
+
+
+_UNSIGNED = Entered(CompetitionEntry(source="", player="", named=False, deal=None))
 
 
 @attrs.frozen
@@ -108,11 +146,30 @@ class Attempt:
 
     part: Part
     line: Fingerprint
+    entered: Entered = _UNSIGNED
 
 
 def _whole_game(report: Report) -> tuple[Started, list[Attempt]]:
-    state = report.game().state
-    return state.start, list(attempts_in(state)) or [no_attempt(state, _sender(report))]
+    game, is_copy = report.game(), _is_copy(report)
+    state, tree = game.state, game.state.tree
+    sender = _sender(state) if is_copy else state.people.resolve(starter(state.start).signature)
+    movers = [person for person in players(state) if state.tally(person).has_moved]
+    if not movers:
+        return state.start, [no_attempt(state, sender)]
+    plays = Counter(
+        by.signature for node in tree.nodes() for by in state.authors(node) if not by.solver
+    )
+
+    def entered(by: Signature) -> Entered:
+        is_senders = by in (sender, None) or (sender not in movers and len(movers) == 1)
+        id = game.id if is_copy else None
+        return _UNSIGNED._replace(
+            game=id, by=by, people=state.people, plays=plays[by], is_senders=is_senders
+        )
+
+    return state.start, [
+        Attempt(part_of(state, by), best_line(state, by), entered(by)) for by in movers
+    ]
 
 
 def _plain_record(report: Report) -> tuple[Started, list[Attempt]] | None:
@@ -126,21 +183,16 @@ def _plain_record(report: Report) -> tuple[Started, list[Attempt]] | None:
     return record.start, [Attempt(part, line)]
 
 
-def attempts_in(state: State) -> Iterator[Attempt]:
-    """One for each person who moved."""
-    for name in players(state):
-        tally = state.tally(name)
-        if tally.has_moved:
-            ends = tally.wins or [tally.left_off]
-            lines = {end: _fingerprint_to(state, end) for end in sorted(ends)}
-            best = min(lines, key=lambda end: (borrowed(state, name, end), lines[end].singles))
-            yield Attempt(part_of(state, name), lines[best])
+def best_line(state: State, person: Signature) -> Fingerprint:
+    tally = state.tally(person)
+    lines = {end: _fingerprint_to(state, end) for end in sorted(tally.wins or [tally.left_off])}
+    return lines[min(lines, key=lambda end: (borrowed(state, person, end), lines[end].singles))]
 
 
-def no_attempt(state: State, player: str | None) -> Attempt:
+def no_attempt(state: State, sender: Signature) -> Attempt:
     """What stands in for an attempt in a game where no person moved."""
-    result = Status.LOST if state.tally(player).resigned else Status.PLAYING
-    part = Part(player, result, borrowed=state.tree.size)
+    result = Status.LOST if state.tally(sender).resigned else Status.PLAYING
+    part = Part(name_in(sender), result, borrowed=state.tree.size)
     return Attempt(part, _fingerprint_to(state, ROOT))
 
 

@@ -10,16 +10,16 @@ import attrs
 
 from ...engine import InputError, Status
 from ...engine.house_rules import HouseRules, house_rules_of
-from ..auditing.report import Report, names_its_variant, recorded_line
+from ...events.people import NOBODY, People, folded
+from ..auditing.report import Report, names_its_variant
 from ..formats.reading.records import Record
-from ..games.fingerprint import Fingerprint
 from ..games.refs import as_file
 from ..library.library import Library
 from ..read_options import ReadOptions
 from ..sharing.audits import games_in
 from ..sharing.targets import StoredRows, Target, audit_target
 from .conditions import Conditions
-from .entries import CompetitionEntry, file_of, judge
+from .entries import CompetitionEntry, Entered, file_of, judge
 
 # A file that is named like a game is somebody's entry, even if it cannot be read.
 _RECORDS = {
@@ -67,10 +67,12 @@ def rank(
     """
     conditions = Conditions.of(variant, deals, cells, house_rules)
     reports = (audit_under(conditions, one) for one in _games(targets, library))
-    judged = list(_each_entry_once(conditions, filter(_is_entry, reports)))
+    found = [one for report in filter(_is_entry, reports) for one in judge(conditions, report)]
+    people = _everyone(found, library)
+    judged = list(_under_their_players(list(_each_entry_once(found, people)), people))
     by_player: defaultdict[str, list[CompetitionEntry]] = defaultdict(list)
     for entry in _with_copies(judged):
-        by_player["".join(entry.player.casefold().split())].append(entry)
+        by_player[folded(entry.player)].append(entry)
     rows = list(map(_unranked, by_player.values()))
     rows.sort(key=lambda row: (_score(row), row.player.casefold(), row.player))
     standings: list[Standing] = []
@@ -112,35 +114,73 @@ def _is_entry(report: Report) -> bool:
     return False
 
 
-def _each_entry_once(
-    conditions: Conditions, reports: Iterable[Report]
-) -> Iterator[tuple[CompetitionEntry, Fingerprint | None]]:
-    """A shared folder has a player's entry in each friend's copy of the game."""
-    seen: set[object] = set()
-    for report in reports:
-        is_copy = not report.fault and recorded_line(report) is None
-        for entry, line in judge(conditions, report):
-            if is_copy and entry.named:
-                key = report.game().id, attrs.evolve(entry, source=""), line and line.loose
-                if key in seen:
-                    continue
-                seen.add(key)
-            yield entry, line
+def _everyone(found: Iterable[Entered], library: Library | None) -> People:
+    """Who is who, by all that any of the games says, and the library too."""
+    everyone = People()
+    known = [library.repository().whoami.people] if library else []
+    for people in (*known, *(one.people for one in found if one.people)):
+        for (old, new), version in people.aliases.items():
+            # Unsigned play is a different person's in each game.
+            if old is not None and everyone.aliases.get((old, new), -1) < version:
+                everyone = everyone.with_alias(old, new, version)
+    return everyone
 
 
-def _with_copies(
-    judged: Sequence[tuple[CompetitionEntry, Fingerprint | None]],
-) -> Iterator[CompetitionEntry]:
-    alike: defaultdict[object, list[tuple[CompetitionEntry, Fingerprint]]] = defaultdict(list)
-    for entry, line in judged:
-        if line:
-            alike[entry.deal, line.loose].append((entry, line))
-    for entry, line in judged:
-        others = alike[entry.deal, line.loose] if line else []
-        # Nobody copies their own line.
-        others = [one for one in others if not (entry.named and one[0].player == entry.player)]
+def _each_entry_once(found: Sequence[Entered], people: People) -> Iterator[Entered]:
+    """A friend's copy of a game has a player's entry too, or only the beginning of it."""
+    kept: defaultdict[object, list[Entered]] = defaultdict(list)
+    repeats = set()
+    for one in sorted(found, key=lambda one: (-one.plays, not one.is_senders)):
+        if one.game and one.by not in (None, NOBODY):
+            others = kept[one.game, folded(people.resolve(one.by))]
+            # A file that its sender has not named stands for a player of its own.
+            is_own_player = one.is_senders and not people.name(one.by) and not one.entry.named
+            if not is_own_player and any(_repeats(one, other) for other in others):
+                repeats.add(id(one))
+            else:
+                others.append(one)
+    return (one for one in found if id(one) not in repeats)
+
+
+def _repeats(one: Entered, fuller: Entered) -> bool:
+    entry, other = one.entry, fuller.entry
+    if not one.is_senders:
+        return entry.result is not Status.WON or other.result is Status.WON
+    is_alike = (
+        attrs.evolve(entry, source=other.source, player=other.player, named=other.named) == other
+    )
+    return is_alike and (one.line and one.line.loose) == (fuller.line and fuller.line.loose)
+
+
+def _under_their_players(found: Sequence[Entered], people: People) -> Iterator[Entered]:
+    """Each entry under its player's present name, or else under a name for its file."""
+    folders: defaultdict[str, set[PurePath]] = defaultdict(set)
+    for entry in (one.entry for one in found if not (one.entry.named or people.name(one.by))):
+        folders[folded(entry.player)].add(file_of(entry.source).parent)
+    for one in found:
+        entry = one.entry
+        name = people.name(entry.player if entry.named else one.by)
+        label = name or entry.player
+        if not name and len(folders[folded(label)]) > 1:
+            label = str(file_of(entry.source).parent / label)
+        if not name and not one.is_senders:
+            label += " (another player)"
+        yield one._replace(entry=attrs.evolve(entry, player=label, named=bool(name)))
+
+
+def _with_copies(judged: Sequence[Entered]) -> Iterator[CompetitionEntry]:
+    alike: defaultdict[object, list[Entered]] = defaultdict(list)
+    for one in judged:
+        if one.line:
+            alike[one.entry.deal, one.line.loose].append(one)
+    for entry, line, *_ in judged:
         same = (
-            one.source for one, its in others if one is not entry and line and line.same_as(its)
+            other.source
+            for other, its, *_ in (alike[entry.deal, line.loose] if line else [])
+            # Nobody copies their own line.
+            if other is not entry
+            and not (entry.named and folded(other.player) == folded(entry.player))
+            if line and its and line.same_as(its)
         )
         yield attrs.evolve(entry, same_as=tuple(dict.fromkeys(same)))
 
@@ -159,19 +199,7 @@ def _unranked(entries: list[CompetitionEntry]) -> Standing:
         moves=sum(win.moves or 0 for win in best.values()),
         takebacks=sum(win.takebacks for win in best.values()),
         hints=sum(win.hints for win in best.values()),
-        entries=_with_namesakes_noted(entries),
-    )
-
-
-def _with_namesakes_noted(entries: list[CompetitionEntry]) -> tuple[CompetitionEntry, ...]:
-    """`north/game.txt` and `south/game.txt` are ranked as one player, who may well be two."""
-    folders: set[PurePath] = {file_of(one.source).parent for one in entries if not one.named}
-    warning = "it names no player, and is taken with the files of its name in other folders"
-    return tuple(
-        attrs.evolve(one, warnings=(*one.warnings, warning))
-        if len(folders) > 1 and not one.named
-        else one
-        for one in entries
+        entries=tuple(entries),
     )
 
 

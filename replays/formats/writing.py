@@ -9,7 +9,8 @@ import attrs
 
 from ...engine import Board, InputError, Remedy
 from ...engine.wording import plural, quote
-from ...events.state import NoteState
+from ...events.people import name_in
+from ...events.results import first_player
 from ..games.game import Game, Position
 from ..games.position import Note
 
@@ -23,13 +24,13 @@ def not_text(*_: object) -> NoReturn:
 
 @attrs.frozen
 class Contents:
-    """How many lines a file holds, and who wrote its notes. None is anonymous, and comes last."""
+    """How many lines a file holds, and who wrote its notes. None has no name, and comes last."""
 
     lines: int = 0
     notes_by: tuple[str | None, ...] = ()
 
     @staticmethod
-    def of(lines: int, notes: Iterable[NoteState | Note]) -> "Contents":
+    def of(lines: int, notes: Iterable[Note]) -> "Contents":
         return Contents(lines, in_order(note.by for note in notes))
 
 
@@ -98,11 +99,12 @@ class Credit:
     def of(position: Position) -> "Credit":
         state = position.game.state
         owner, path = state.lines[position.line].owner, state.tree.path(position.node)
-        authors = (state.tree.play(node, owner)[0] for node in path)
-        people = [by.name for by in takewhile(lambda by: not by.solver, authors)]
-        names = set(people) if path else {owner.name}
+        authors = (state.play(node, owner)[0] for node in path)
+        resolve = state.people.resolve
+        people = [resolve(by.signature) for by in takewhile(lambda by: not by.solver, authors)]
+        each = set(people) if path else {resolve(owner.signature)}
         return Credit(
-            player=next(iter(names)) if len(names) == 1 else None,
+            player=name_in(each.pop()) if len(each) == 1 else None,
             solver_from=len(people) + 1 if len(people) < len(path) else None,
             hints=sum(state.tally(name).hints for name in set(people)),
         )
@@ -130,7 +132,7 @@ def with_blank_line(text: str) -> str:
 def left_out(position: Position, holds: Collection[str], notes: int) -> Iterator[str]:
     """What is lost by a file that `holds` only some of `player` and `date`, and this many notes."""
     start, state = position.game.start, position.game.state
-    labels = {"player": start.player, "date": start.date}
+    labels = {"player": first_player(state), "date": start.date}
     lost = [f"the {key} {quote(text)}" for key, text in labels.items() if text and key not in holds]
     if (
         missing := sum(len({n.text for n in there}) for there in state.notes_by_node.values())

@@ -1,9 +1,6 @@
-"""A game as it goes out to others: all of its facts or some, and no withdrawn text."""
+"""A game as it goes out to others: its moves, and of the rest only what its holder can see."""
 
 from collections.abc import Iterable, Iterator
-
-import attrs
-from rpds import HashTrieMap
 
 from ...engine import InputError
 from ...events import (
@@ -21,24 +18,32 @@ from ...events import (
 )
 from ...events.chain.file_log import FileLog
 from ...events.facts import (
-    DEAL,
     Fact,
     Facts,
+    HadHelp,
     LastLine,
     LineDeletion,
     LineLabel,
     LineReach,
+    MarkClaim,
     MoveMade,
+    NoteText,
+    Opinion,
     Totals,
-    facts,
+    others,
+    plays,
+    positions_in,
+    with_aliases,
 )
 from ...events.fold import fold
-from ...events.lines import ends_of, identities, line_named, position_ids
+from ...events.lines import ends_of, identities, labels_in_view, line_ends, line_named
 from ...events.merge import Stance, log_of_facts, stance
 from ...events.names import MAIN, is_automatic
-from ...events.state import Labels, LineKey
+from ...events.people import Author, in_order
+from ...events.positions import PositionIds
+from ...events.state import LineEnd
 from ...events.tree import ROOT
-from .game import Game, Position, present
+from .game import Game, Position, present, your_signature
 from .past import PastLog, move_on_no_line
 
 
@@ -49,15 +54,14 @@ class SomeLines(Game):
 def clean_copy(position: Position) -> Position:
     """The same position in a game that is fit to send.
 
-    That is the game itself, unless its log holds text that was withdrawn or replaced, or hides
-    another's line. Then it is a new log of the same facts.
+    That is the game itself, unless its log holds what the solver showed, or something that is
+    no longer in view. Then it is a new log of its facts.
     """
     game, state = position.game, position.game.state
-    said = {text for event in game.events for text in _texts(event) if text}
-    if not state.hidden and all(map(is_automatic, said - _still_said(state))):
+    if is_clean(game):
         return position
     is_promoted = MAIN in state.lines and identities(state)[MAIN].label != MAIN
-    copy = _copy(game, facts(state, game.times()), stance(state), MAIN if is_promoted else None)
+    copy = _copy(game, outgoing(game), stance(state), MAIN if is_promoted else None)
     return copy.position(_same_line(state, position.line, copy.state), position.at)
 
 
@@ -72,78 +76,26 @@ def past_to_send(position: Position) -> Position:
     # In the middle of a merge, moves have come and their line has not.
     while stray := move_on_no_line(game.state):
         position = (game := game.as_of(stray - 1)).position()
-    said = {text for event in game.events for text in _texts(event) if text}
-    if all(map(is_automatic, said - _in_view_now(game))):
-        return position
-    state = _state_to_send(game)
-    copy = _copy(game, facts(state, game.times()), stance(state), None)
-    return copy.position(_same_line(state, position.line, copy.state), position.at)
+    present(game).refresh()
+    return clean_copy(position)
 
 
-def _in_view_now(past: Game) -> set[str]:
-    (now := present(past)).refresh()
-    said = ((line.name, line.label, *(text for _, text in line.notes)) for line in now.lines())
-    return {text for texts in said for text in texts}
-
-
-def _state_to_send(game: Game) -> State:
+def is_clean(game: Game) -> bool:
+    """Whether its own log may go out as it is."""
     state = game.state
-    if not isinstance(game.log, PastLog):
-        return state
-    kept = _in_view_now(game)
-    notes = {key: note for key, note in state.notes.items() if not note or note.text in kept}
-    labels: dict[LineKey, Labels] = {
-        line: HashTrieMap(
-            {at: one for at, one in given.items() if not one or one in kept or is_automatic(one)}
-        )
-        for line, given in state.labels.items()
+    is_private = state.shown or state.hidden or remarks_out_of_view(state)
+    return not is_private and not words_in(game) - words_in_view(present(game).state)
+
+
+def words_in(game: Game) -> set[str]:
+    """All that people have typed into a log, whatever became of it."""
+    return {
+        text for event in game.events for text in _texts(event) if text and not is_automatic(text)
     }
-    return attrs.evolve(state, notes=HashTrieMap(notes), labels=HashTrieMap(labels))
 
 
-def only_lines(game: Game, lines: Iterable[str]) -> Game:
-    """A copy with only these lines and what is said on them, the first as its trunk.
-
-    Whoever played on them keeps their credit and counts, and the copy merges as any other does.
-    """
-    state, tree = _state_to_send(game), game.state.tree
-    names = [line_named(state, line) for line in lines]
-    if not names:
-        raise InputError("no line was named", "Name the trunk first.")
-    ids = position_ids(tree)
-    ends = [end for name in names for end in ends_of(state, state.lines[name])]
-    on_lines = {ids[node] for end in ends for node in (ROOT, *tree.path(end.tip))}
-    known = [fact for fact in facts(state, game.times()) if getattr(fact, "on", DEAL) in on_lines]
-    reaches = [LineReach(end.key, ids[end.tip]) for end in ends]
-    keys, plays = {end.key for end in ends}, [fact for fact in known if isinstance(fact, MoveMade)]
-    # Where someone last moved on a line that is left out, their last move on these stands in.
-    depths = {id: tree.depth(node) for node, id in ids.items() if id in on_lines}
-    guesses = [LastLine(p.by.name, p.on, 0, depths[p.on]) for p in plays if not p.by.solver]
-    people = {guess.by for guess in guesses}
-    totals = [
-        Totals(by, state.tally(by).takebacks, state.tally(by).hints)
-        for by in sorted(people, key=str)
-    ]
-
-    def belongs(fact: Fact) -> bool:
-        if isinstance(fact, LineLabel):
-            return fact.line in keys
-        if isinstance(fact, LineReach | LineDeletion):
-            return False
-        return hasattr(fact, "on") or getattr(fact, "by", None) in people
-
-    trunk = state.lines[names[0]]
-    at_its_end = Stance(trunk.key, ids[trunk.tip], ids[trunk.tip])
-    chosen = Facts((*reaches, *filter(belongs, known), *guesses, *totals))
-    return SomeLines(_copy(game, chosen, at_its_end, names[0]).log)
-
-
-def _copy(game: Game, known: Facts, stand: Stance, trunk: str | None) -> Game:
-    events = log_of_facts(game.start, known, stand)
-    if trunk:
-        state = fold(events)
-        events += decide(state, PromoteLine(_same_line(game.state, trunk, state)))
-    return Game(FileLog.written(game.id, game.name, events, game.times()[0]))
+def words_in_view(state: State) -> set[str]:
+    return {*(note.text for note in state.notes_in_view), *labels_in_view(state), *state.lines}
 
 
 def _texts(event: Event) -> Iterator[str | None]:
@@ -156,10 +108,135 @@ def _texts(event: Event) -> Iterator[str | None]:
             yield label
 
 
-def _still_said(state: State) -> set[str | None]:
-    notes = {note.text for note in state.notes.values() if note}
-    labels = {label for given in state.labels.values() for label in given.values()}
-    return {*notes, *labels, *state.lines}
+def is_remark(fact: Fact) -> bool:
+    """Whether it says something of a position, rather than withdrawing it."""
+    match fact:
+        case NoteText() | Opinion(glyph=str()) | MarkClaim(withdrawn=False):
+            return True
+    return False
+
+
+def remarks_out_of_view(state: State) -> set[int]:
+    """The nodes that have a note, a glyph or a mark, and that no line passes."""
+    noted = (note.on for note in state.all_notes)
+    nodes = {*noted, *filter(state.glyphs_on, state.glyphs), *(k.on for k in state.standing_marks)}
+    return {node for node in nodes if not state.is_in_view(node)}
+
+
+def outgoing(game: Game, nodes: Iterable[int] | None = None) -> Facts:
+    """The facts that may go out, with the plays of these `nodes` or of all.
+
+    What is out of view is left out, and not withdrawn, so it comes back with its line.
+    """
+    state, ids = game.state, PositionIds(game.state.tree)
+    words = words_in_view(present(game).state)
+    unseen = {ids[node] for node in remarks_out_of_view(state)}
+
+    def may_go(fact: Fact) -> bool:
+        if isinstance(fact, LineLabel) and fact.label:
+            return fact.label in words or is_automatic(fact.label)
+        if isinstance(fact, NoteText) and fact.text not in words:
+            return False
+        return not is_remark(fact) or getattr(fact, "on", None) not in unseen
+
+    played = plays(state, game.times(), state.tree.nodes() if nodes is None else nodes, ids)
+    return Facts(with_aliases(state, (*played, *filter(may_go, others(state, ids)))))
+
+
+def only_lines(game: Game, lines: Iterable[str]) -> Game:
+    """A copy with only these lines and what is said on them, the first as its trunk.
+
+    Whoever played on them keeps their credit and counts, and the copy merges as any other does.
+    """
+    state, ids = game.state, PositionIds(game.state.tree)
+    names = [line_named(state, line) for line in lines]
+    if not names:
+        raise InputError("no line was named", "Name the trunk first.")
+    ends = [end for name in names for end in ends_of(state, state.lines[name])]
+    nodes = sorted(state.tree.on_the_way(end.tip for end in ends))
+    known, on_lines = outgoing(game, nodes[1:]), {ids[node] for node in nodes}
+    keys = {end.key for end in ends}
+    people = {
+        state.people.resolve(play.signature) for play in known.of(MoveMade) if not play.by.solver
+    }
+
+    def belongs(fact: Fact) -> bool:
+        if isinstance(fact, LineReach | LineDeletion) or not on_lines.issuperset(
+            positions_in(fact)
+        ):
+            return False
+        if isinstance(fact, LineLabel):
+            return fact.line in keys
+        return hasattr(fact, "on") or state.people.resolve(fact.signature) in people
+
+    trunk = state.lines[names[0]]
+    reaches = [LineReach(end.key, ids[end.tip]) for end in ends]
+    chosen = _with_credit(state, ids, [*reaches, *filter(belongs, known)], known.of(MoveMade))
+    at_its_end = Stance(trunk.key, ids[trunk.tip], ids[trunk.tip])
+    return SomeLines(_copy(game, chosen, at_its_end, names[0]).log)
+
+
+def only_facts(game: Game, wanted: Facts) -> Game:
+    """A copy that says these facts, with the moves that lead to them on the beginnings of lines."""
+    state, tree, ids = game.state, game.state.tree, PositionIds(game.state.tree)
+    nodes = ids.find(wanted.positions)
+    ends = [LineEnd(fact.line, nodes[fact.on]) for fact in wanted.of(LineReach)]
+    in_view, cut_off = list(line_ends(state)), {fact.line for fact in wanted.of(LineDeletion)}
+    shown = tree.on_the_way(end.tip for end in set(ends).intersection(in_view))
+    held = tree.on_the_way(end.tip for end in ends)
+    for node in sorted(nodes.values(), reverse=True):
+        is_seen = state.is_in_view(node)
+        if node not in (shown if is_seen else held) or not ends:
+            lines = in_view if is_seen else state.out_of_view
+            end = next(end for end in lines if tree.leads_to(node, end.tip))
+            # Otherwise its beginning would be taken for that of the line which was deleted.
+            ends.append(end := end if end.key in cut_off else end._replace(tip=node))
+            held |= (way := tree.on_the_way([end.tip]))
+            shown |= way if is_seen else set()
+    held -= {ROOT, *(nodes[play.on] for play in wanted.of(MoveMade))}
+    times = game.times()
+    leading = [
+        play
+        for node in sorted(held)
+        for play in plays(state, times, [node], ids)
+        if play.by == tree.lead(node)
+    ]
+    nodes |= {ids[node]: node for node in held}
+    moves = sorted((*leading, *wanted.of(MoveMade)), key=lambda play: nodes[play.on])
+    reaches = [LineReach(end.key, ids[end.tip]) for end in ends]
+    here = state.lines[state.line]
+    stand = stance(state) if here.end in ends else Stance(ends[0].key, *[reaches[0].on] * 2)
+    return _copy(game, _with_credit(state, ids, [*moves, *reaches, *wanted], moves), stand, None)
+
+
+def _with_credit(
+    state: State, ids: PositionIds, some: Iterable[Fact], moves: list[MoveMade]
+) -> Facts:
+    """Some facts, and what keeps those who played its `moves` from seeming to have done better."""
+    nodes = ids.find(play.on for play in moves)
+    credit: list[Fact] = []
+    for play in (play for play in moves if not play.by.solver):
+        node, by = nodes[play.on], play.signature
+        # Where someone last moved on a line that is left out, their last move on these stands in.
+        credit.append(LastLine(by, play.on, 0, state.tree.depth(node)))
+        if help := state.tallies[by].helped.get(node):
+            credit.append(HadHelp(play.on, by, help))
+    people = {state.people.resolve(fact.signature) for fact in credit}
+    for by in sorted(state.tallies, key=in_order):
+        if state.people.resolve(by) in people:
+            credit.append(Totals(by, state.tallies[by].takebacks, state.tallies[by].hints))
+    return Facts(with_aliases(state, (*some, *credit)))
+
+
+def _copy(game: Game, known: Facts, stand: Stance, trunk: str | None) -> Game:
+    sender = your_signature(game) if present(game).stored else game.state.writer.signature
+    # Whoever has only passed a game on is not named in it.
+    writer = Author(sender) if sender in game.state.people else None
+    events = log_of_facts(game.start, known, stand, writer)
+    if trunk:
+        state = fold(events)
+        events += decide(state, PromoteLine(_same_line(game.state, trunk, state)))
+    return Game(FileLog.written(game.id, game.name, events, game.times()[0]))
 
 
 def _same_line(state: State, name: str, copy: State) -> str:

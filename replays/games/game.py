@@ -3,6 +3,7 @@
 from collections.abc import Iterable
 from contextlib import suppress
 from datetime import datetime
+from functools import partial
 
 import attrs
 
@@ -16,7 +17,6 @@ from ...events import (
     Branched,
     By,
     Command,
-    Deleted,
     DeleteLine,
     DeleteNote,
     EditNote,
@@ -41,14 +41,14 @@ from ...events import (
 )
 from ...events.chain.file_log import FileLog
 from ...events.commands import Graft
-from ...events.lines import deleted_lines
+from ...events.people import Signature, name_in
 from ...events.results import Part, part_of, players, whole_game
 from ...events.state import MarkKey
 from ...events.storage import StoredLog, now
-from ...events.types import Glyph, Read, Reviewed
+from ...events.types import Glyph, Help, Read, Reviewed
 from .findings import Findings
 from .graft import Stop, default_start, follow
-from .outline import DeletedLine, Line, outline
+from .outline import DeletedLine, Line, deleted, outline
 from .past import PastLog, log_as_of
 from .position import LinePosition, Route
 
@@ -139,7 +139,7 @@ class Game:
 
     @property
     def player(self) -> str | None:
-        """Who signs the changes made through this object; None is anonymous."""
+        """The name of who signs the changes made through this object; None if they have none."""
         return self.log.repository.player if isinstance(self.log, StoredLog) else None
 
     @property
@@ -150,12 +150,16 @@ class Game:
     @property
     def players(self) -> list[Part]:
         """The result and counts of each person who has moved or resigned."""
-        return [part_of(self.state, name) for name in players(self.state)]
+        state = self.state
+        return [
+            attrs.evolve(part_of(state, one), you=is_yours(self, one)) for one in players(state)
+        ]
 
     @property
     def your_part(self) -> Part:
-        """Those of `player`, together with anonymous play."""
-        return part_of(self.state, self.player, with_anonymous=True)
+        """Your result and counts."""
+        you = your_signature(self)
+        return attrs.evolve(part_of(self.state.seen_by(you), you), you=True)
 
     def position(self, line: str | None = None, at: int | None = None) -> Position:
         """The position after `at` moves of a line; by default, where the current line stands."""
@@ -171,7 +175,7 @@ class Game:
         arrived = (
             log.repository.catalog.arrived(self.id) if isinstance(log, StoredLog) else range(0)
         )
-        return outline(self.state, arrived, proved_marks(self))
+        return outline(self.state, arrived, proved_marks(self), partial(is_yours, self))
 
     def times(self) -> list[int]:
         """When each of the `events` happened, in Unix seconds; 0 where that is unknown."""
@@ -224,7 +228,7 @@ class Game:
                 "Name another line, or say after which move to begin.",
                 give("start"),
             )
-        moves, stop = follow(here.board, source.steps(start))
+        moves, stop = follow(here.board, source.steps(start), partial(_help_for_you, source.game))
         return attrs.evolve(self._send_moves(Graft(tuple(moves)), here), stop=stop)
 
     def undo(self, count: int = 1) -> Position:
@@ -285,10 +289,10 @@ class Game:
         node = self._node(at)
         self._send(AddNote(text, node, now()))
         there = self.state.notes_by_node[node or self.state.cursor]
-        return next(note.id for note in there if (note.by, note.text) == (self.player, text))
+        return next(note.id for note in there if note.text == text and is_yours(self, note.by))
 
     def edit_note(self, id: str, text: str, *, was: str | None = None) -> None:
-        """Change the text of a note that is yours or anonymous.
+        """Change the text of a note that is yours or nobody's.
 
         It is refused if the note no longer says what it `was`, which by default is what this
         object last read.
@@ -316,32 +320,31 @@ class Game:
         self._send(Resign())
 
     def rename_line(self, line: str, name: str) -> None:
-        """Give a line that is yours or anonymous another name."""
+        """Give a line that is yours or nobody's another name."""
         self._send(RenameLine(line, name))
 
     def delete_line(self, line: str) -> int:
         """Take a line out of view: yours or the solver's in every copy, and another's only here.
 
-        Your notes that no other line shows are withdrawn with it. Returns how many those are.
+        Notes that no other line shows go out of view with it. Returns how many of those are yours.
         """
-        _, events = self._send(DeleteLine(line))
-        return sum(isinstance(event, Deleted) for event in events)
+        before, _ = self._send(DeleteLine(line))
+        assert before
+        unseen = (note for note in before.notes_in_view if not self.state.is_in_view(note.on))
+        return sum(is_yours(self, note.by) for note in unseen)
 
     def deleted_lines(self) -> list[DeletedLine]:
         """Those that `restore_line` can bring back."""
-        tree = self.state.tree
-        return [
-            DeletedLine(id, label, key.owner.name, key.owner.solver, tree.depth(tip))
-            for (key, tip), (id, label) in deleted_lines(self.state).items()
-        ]
+        return list(deleted(self.state, partial(is_yours, self)))
 
     def restore_line(self, line: str) -> str:
-        """Bring back the deleted line with this label or id, and return its name.
+        """Bring back the deleted line with this label or id, with its notes, and return its name.
 
-        The notes that went with it come back, if it was deleted in this database.
+        One that someone else has deleted as its owner comes back as a line of your own.
         """
         _, events = self._send(RestoreLine(line))
-        return next((event.line for event in events if isinstance(event, Reached)), self.state.line)
+        added = (event.line for event in events if isinstance(event, Reached | Branched))
+        return next(added, self.state.line)
 
     def promote_line(self, line: str) -> None:
         """Make a line `main` here, and so the trunk. The old `main` takes another name."""
@@ -401,7 +404,7 @@ class Game:
     ) -> tuple[State | None, tuple[Event, ...]]:
         """Have the stored log handle commands, in the player's name."""
         log = self._stored_log()
-        return log.handle(*[By(log.repository.player, each) for each in commands], select=select)
+        return log.handle(*[By(log.repository.signature, each) for each in commands], select=select)
 
     def _send_moves(self, command: Command, at: Position | None) -> Played:
         switch_first = [Switch(at.line, at.node)] if at else []
@@ -423,6 +426,26 @@ class Game:
 def present(game: Game) -> Game:
     """The game itself, unless it is one's past."""
     return Game(game.log.present) if isinstance(game.log, PastLog) else game
+
+
+def your_signature(game: Game) -> Signature:
+    """That of whoever holds a game. In a file, only an unnamed sender is taken to be them."""
+    if isinstance(log := present(game).log, StoredLog):
+        return log.repository.signature
+    sender = game.state.people.resolve(game.state.writer.signature)
+    return None if name_in(sender) else sender
+
+
+def is_yours(game: Game, signature: Signature) -> bool:
+    """Whether a signature is yours. What an old release left unsigned is taken to be."""
+    people = game.state.people
+    return people.resolve(signature) in (people.resolve(your_signature(game)), None)
+
+
+def _help_for_you(game: Game, step: LinePosition) -> Help | None:
+    """A move's help, unless it was someone else's."""
+    by = step._author()
+    return step.help if by.solver or is_yours(game, by.signature) else None
 
 
 def proved_marks(game: Game) -> set[MarkKey]:

@@ -1,6 +1,6 @@
 """Playing another line's moves here, by following the cards rather than the places."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from itertools import pairwise
 
 import attrs
@@ -11,6 +11,7 @@ from ...engine.notation import ByCard
 from ...engine.places import HOME
 from ...engine.requests import outcomes
 from ...events import Moved
+from ...events.types import Help
 from .position import LinePosition, shared_moves
 
 
@@ -29,7 +30,9 @@ def default_start(here: LinePosition, source: LinePosition) -> int:
     return min(start + (here.at > start), source.at)
 
 
-def follow(board: Board, steps: Iterator[LinePosition]) -> tuple[list[Moved], Stop | None]:
+def follow(
+    board: Board, steps: Iterator[LinePosition], help_with: Callable[[LinePosition], Help | None]
+) -> tuple[list[Moved], Stop | None]:
     """The moves between `steps`, made on another board for as long as they are legal."""
     played: list[Moved] = []
     for before, after in pairwise(steps):
@@ -39,7 +42,7 @@ def follow(board: Board, steps: Iterator[LinePosition]) -> tuple[list[Moved], St
         move = _counterpart(board, before.board, after.move)
         if isinstance(move, Refusal):
             return played, Stop(after.at, after.notation, move)
-        played.append(Moved(move, after.auto and bool(played), after.help))
+        played.append(Moved(move, after.auto and bool(played), help_with(after)))
         board = apply_moves(board, (move,))
     return played, None
 

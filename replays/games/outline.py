@@ -2,13 +2,14 @@
 
 from bisect import bisect_left
 from collections import defaultdict
-from collections.abc import Container
+from collections.abc import Callable, Container, Iterator
 
 import attrs
 
 from ...engine import Status, status
 from ...events import State
-from ...events.lines import identities
+from ...events.lines import deleted_lines, identities
+from ...events.people import Signature
 from ...events.state import MarkKey
 from ...events.tree import ROOT, Tree
 from ...events.types import Mark
@@ -34,7 +35,8 @@ class Line:
     texts, and leaves out those on the moves that it shares; `comments` gives the same in full.
     It is `by` a person, or the `solver` made it for them. It is `new` if the latest import brought
     it or carried it on. `marks` gives the first and last move of each marked stretch, and its mark;
-    `claims` gives the same in full. Its `id` and `label` are alike in every copy.
+    `claims` gives the same in full. Its `id` and `label` are alike in every copy. It is
+    `yours` if it is by you, or the solver made it for you.
     """
 
     name: str
@@ -54,17 +56,31 @@ class Line:
     glyphs: tuple[Opinion, ...] = ()
     id: str = ""
     label: str = ""
+    yours: bool = attrs.field(default=False, eq=False)
 
 
 @attrs.frozen
 class DeletedLine:
-    """A line that is out of view. Its moves are still in the log."""
+    """A line that is out of view. Its moves are still in the log.
+
+    `comments` are those of your notes that are out of view with it.
+    """
 
     id: str
     label: str
     by: str | None
     solver: bool
     length: int
+    comments: tuple[Note, ...] = ()
+
+
+def deleted(state: State, is_yours: Callable[[Signature], bool]) -> Iterator[DeletedLine]:
+    tree, found = state.tree, deleted_lines(state)
+    unseen = [n for n in state.all_notes if not state.is_in_view(n.on) and is_yours(n.by)]
+    for (key, tip), (id, label) in found.items():
+        notes = tuple(public_note(state, note) for note in unseen if tree.leads_to(note.on, tip))
+        by = state.people.name(key.owner.signature)
+        yield DeletedLine(id, label, by, key.owner.solver, tree.depth(tip), notes)
 
 
 class _FirstLines:
@@ -94,7 +110,12 @@ class _FirstLines:
         return runs[index][1] if index < len(runs) else None
 
 
-def outline(state: State, arrived: range, proved: Container[MarkKey] = ()) -> list[Line]:
+def outline(
+    state: State,
+    arrived: range,
+    proved: Container[MarkKey] = (),
+    is_yours: Callable[[Signature], bool] = lambda by: False,
+) -> list[Line]:
     """Every line, the trunk first. The events that `arrived` are those of the latest import."""
     tree, lines, known_as = state.tree, state.trunk_first, identities(state)
     first = next(iter(lines))
@@ -110,7 +131,8 @@ def outline(state: State, arrived: range, proved: Container[MarkKey] = ()) -> li
     marks = state.standing_marks
     for key in sorted(marks, key=lambda key: (tree.depth(key.since), tree.depth(key.on), key.mark)):
         moves = tree.depth(key.since) + 1, tree.depth(key.on)
-        claims[firsts.line_at(key.on)].append(Claim(*moves, key.mark, marks[key], key in proved))
+        claim = Claim(*moves, key.mark, state.people.name(marks[key]), key in proved)
+        claims[firsts.line_at(key.on)].append(claim)
     return [
         Line(
             name=name,
@@ -122,7 +144,7 @@ def outline(state: State, arrived: range, proved: Container[MarkKey] = ()) -> li
             current=name == state.line,
             notes=tuple((note.at, note.text) for note in notes[name]),
             comments=tuple(notes[name]),
-            by=line.owner.name,
+            by=state.people.name(line.owner.signature),
             solver=line.owner.solver,
             new=line.born in arrived or line.tip in arrived,
             marks=tuple((one.first, one.last, one.mark) for one in claims[name]),
@@ -130,6 +152,7 @@ def outline(state: State, arrived: range, proved: Container[MarkKey] = ()) -> li
             glyphs=tuple(glyphs[name]),
             id=known_as[name].id,
             label=known_as[name].label,
+            yours=is_yours(line.owner.signature),
         )
         for name, line in lines.items()
     ]

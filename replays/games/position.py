@@ -12,8 +12,9 @@ from ...engine.dead_ends import is_dead_end
 from ...engine.wording import plural
 from ...events import State
 from ...events.lines import line_named
-from ...events.state import NoteState
-from ...events.tree import ROOT, Author
+from ...events.notes import NoteState
+from ...events.people import Author, name_in
+from ...events.tree import ROOT
 from ...events.types import Glyph, Help, Mark
 
 
@@ -33,8 +34,8 @@ class Note:
 
 
 def public_note(state: State, note: NoteState, arrived: range = range(0)) -> Note:
-    at = state.tree.depth(note.on)
-    return Note(at, note.id, note.by, note.time, note.text, note.changed in arrived)
+    at, by = state.tree.depth(note.on), state.people.name(note.by)
+    return Note(at, note.id, by, note.time, note.text, note.changed in arrived)
 
 
 @attrs.frozen
@@ -48,7 +49,7 @@ class Opinion:
 
 def opinions(state: State, node: int) -> tuple[Opinion, ...]:
     given = state.glyphs_on(node).items() if node in state.glyphs else ()
-    return tuple(Opinion(state.tree.depth(node), by, glyph) for by, glyph in given)
+    return tuple(Opinion(state.tree.depth(node), name_in(by), glyph) for by, glyph in given)
 
 
 class Route:
@@ -131,7 +132,7 @@ class LinePosition:
     @property
     def by(self) -> str | None:
         """Who played the move that led here, or had the solver play it."""
-        return self._author().name if self.at else None
+        return self._route.state.people.name(self._author().signature) if self.at else None
 
     @property
     def help(self) -> Help | None:
@@ -139,11 +140,7 @@ class LinePosition:
         if not self.at:
             return None
         author = self._author()
-        return (
-            "solver"
-            if author.solver
-            else self._route.state.tally(author.name).helped.get(self.node)
-        )
+        return "solver" if author.solver else self._route.state.help_with(self.node, author)
 
     @property
     def glyphs(self) -> tuple[Opinion, ...]:
@@ -161,7 +158,7 @@ class LinePosition:
         return is_dead_end(self.board)
 
     def _author(self) -> Author:
-        return self._route.tree.play(self.node, self._route.state.lines[self.line].owner)[0]
+        return self._route.state.play(self.node, self._route.state.lines[self.line].owner)[0]
 
     def seek(self, at: int) -> Self:
         """The position after `at` moves of this line. It costs the same at any depth.

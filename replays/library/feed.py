@@ -67,33 +67,36 @@ def read_log(
 
 def _read(game: Game, after: int) -> Iterator[Logged]:
     id, events, entries = game.id, game.events, islice(game.log.entries(), after, None)
+    # Each event is by what its writer is called now.
+    people = game.state.people
     state: State | None = fold(events[:after]) if after else None
     # Moves that follow each other on a line need only a board each, and no state.
     for is_run, group in groupby(events[after:], lambda one: type(one) is Moved and not one.on):
         run = tuple(group)
         if state and is_run:
-            yield from _moves(id, state, state.cursor, run, entries)
+            yield from _moves(game, state, state.cursor, run, entries)
             state = fold(run, state) if state.seq + len(run) < len(events) else state
             continue
         for event in run:
             before, state = state, evolve(state, event)
             if before and isinstance(event, Moved) and event.on:
-                yield from _moves(id, before, event.on, (event,), entries)
+                yield from _moves(game, before, event.on, (event,), entries)
                 continue
             seq, time, _, _, digest = next(entries)
             at = state.tree.depth(getattr(event, "on", None) or getattr(event, "to", state.cursor))
-            yield Logged(id, seq, time or None, digest.hex(), at, event, state.writer.name)
+            by = people.name(state.writer.signature)
+            yield Logged(id, seq, time or None, digest.hex(), at, event, by)
 
 
 def _moves(
-    game: str, state: State, node: int, run: Sequence[Event], entries: Iterator[Entry]
+    game: Game, state: State, node: int, run: Sequence[Event], entries: Iterator[Entry]
 ) -> Iterator[Logged]:
     writer, at, board = state.writer, state.tree.depth(node), state.board_at(node)
-    scratch, by = ScratchBoard(board), writer.name
+    scratch, by = ScratchBoard(board), game.state.people.name(writer.signature)
     for event, (seq, time, _, _, digest) in zip(run, entries, strict=False):
         assert isinstance(event, Moved)
         notation = write_move(board, event.move)
         scratch.apply((event.move,))
         board, at = scratch.freeze(), at + 1
         help = "solver" if writer.solver or event.solver else event.help
-        yield Logged(game, seq, time or None, digest.hex(), at, event, by, notation, help, board)
+        yield Logged(game.id, seq, time or None, digest.hex(), at, event, by, notation, help, board)

@@ -23,6 +23,7 @@ from ...events.chain.codec import decode, encode
 from ...events.chain.hash_chain import new_id
 from ...events.errors import BadEventError
 from ...events.names import UNUSABLE_IN_NAME, check_player, default_game_name
+from ...events.people import folded
 from ...events.storage import (
     DAMAGED,
     TIMEOUT,
@@ -90,7 +91,7 @@ class Library:
         self._opened: Repository | None = None
         # A test's library in memory gives the same games, whoever runs it. A command gives a Path.
         named = None if path == ":memory:" else os.environ.get("CARDLOG_PLAYER")
-        self._player = _tidy_name(player or named)
+        self._player = tidy_name(player or named)
 
     def __enter__(self) -> Self:
         return self
@@ -138,13 +139,24 @@ class Library:
 
     @property
     def player(self) -> str | None:
-        """Who signs the changes made through this library; None is anonymous."""
+        """The name of who signs the changes made through this library; None if they have none."""
         return self._player or self.repository().player
 
-    def whoami(self, name: str | None) -> None:
-        """Say who plays in this database from now on; None is anonymous."""
-        name = _tidy_name(name)
-        self.repository(create=True).introduce(name)
+    def whoami(self, name: str | None, was: str | None = None) -> int:
+        """Say who plays in this database from now on. Returns how many games that changed.
+
+        A first name is what your play so far is called by. A further one is another person's,
+        unless you say who you `was`: then what they played and wrote is yours too.
+
+        >>> library = Library(":memory:", player="Nroth")
+        >>> _ = library.new("freecell", 1).move("1a")
+        >>> library.whoami("North", was="Nroth"), library.summary().player
+        (1, 'North')
+        """
+        name, was = tidy_name(name), tidy_name(was)
+        if was and not name:
+            raise InputError(f"{quote(was)} can be claimed only under a name", remedy=give("name"))
+        return self.repository(create=True).introduce(name, was)
 
     def new(
         self,
@@ -175,7 +187,9 @@ class Library:
             if name is None:
                 name = repository.free_name(game, default_game_name(start.variant, start.deal))
             return Game(
-                repository.add(game, name, attrs.evolve(start, player=self.player), select=True)
+                repository.add(
+                    game, name, attrs.evolve(start, player=repository.signature), select=True
+                )
             )
 
     def game(self, name: str | None = None) -> Game:
@@ -238,11 +252,11 @@ class Library:
         for kind, word in (("status", status), ("result", result)):
             if word is not None and word.lower() not in statuses:
                 raise InputError(f"there is no {kind} {quote(word)}", f"Use {', '.join(statuses)}.")
-        whose = for_everyone if everyone else partial(for_you, you=self.player)
-        sum_up = whose if player is None else partial(for_player, player=player)
-        catalog = self.repository().catalog
-        games = catalog.summaries(sum_up, recent)
-        if player not in (None, self.player):  # only your own wins are measured against par
+        repository, whose = self.repository(), for_everyone if everyone else for_you
+        you, other = repository.signature, player and repository.whoami.signature(player)
+        sum_up = partial(for_player, player=other, you=you) if other else partial(whose, you=you)
+        games = repository.catalog.summaries(sum_up, recent)
+        if other and folded(other) != folded(you):  # only your own wins are measured against par
             games = [attrs.evolve(game, over_par=None) for game in games]
         if find:
             games = list(search(self.repository(), games, find))
@@ -261,7 +275,10 @@ class Library:
     def summary(self, name: str | None = None) -> Summary:
         """The row of `games` for one game; by default, the game last played."""
         game = find(self, name)
-        return self.repository().catalog.by_id(game.game, partial(for_you, you=self.player)) or game
+        repository = self.repository()
+        return (
+            repository.catalog.by_id(game.game, partial(for_you, you=repository.signature)) or game
+        )
 
     def hide(self, name: str | None = None, hidden: bool = True) -> Summary:
         """Leave a game out of `games`, or with `hidden=False` bring it back."""
@@ -273,6 +290,13 @@ class Library:
     def reindex(self) -> None:
         """Rebuild the catalog of names and summaries from the events, even if it is damaged."""
         self.repository().catalog.reindex()
+
+
+def name_left_behind(library: Library, name: str | None, was: str | None = None) -> str | None:
+    """The database's present name, if `whoami` with these would be someone else."""
+    whoami = library.repository().whoami
+    new = {folded(whoami.signature(one)) for one in map(tidy_name, (name, was)) if one}
+    return None if folded(whoami.signature(whoami.player)) in new else whoami.player
 
 
 def load(library: Library, summary: Summary) -> Game:
@@ -390,7 +414,8 @@ def _part_of_a_ref(library: Library, word: str) -> str | None:
     return f"For the position after that move, write :@{word}" if word.isdecimal() else None
 
 
-def _tidy_name(player: str | None) -> str | None:
+def tidy_name(player: str | None) -> str | None:
+    """A player's name as it is stored. Raises `InputError` if it cannot be one."""
     if not player:
         return None
     check_player(player)

@@ -11,7 +11,8 @@ from ...engine import Move, Status, play
 from ...engine.solver import Verdict, as_single_moves
 from ...events import DamagedGameError
 from ...events.errors import ReadOnlyError
-from ..games.game import Position, proved_marks
+from ...events.people import Author
+from ..games.game import Game, Position, proved_marks, your_signature
 from ..solving.advice import Advice
 from ..solving.analysis import find_loss, shape
 from ..solving.review import Mistake, played_lines, wasted_stretches
@@ -72,7 +73,7 @@ def puzzles(
     seen = set()
     for end in _your_lines(library, stop):
         found = before_losing_move(end, seconds, stop=stop)
-        if found and (key := (found.game.id, found.node)) not in seen and _yours(library, found):
+        if found and (key := (found.game.id, found.node)) not in seen and _is_your_move(found):
             seen.add(key)
             yield found
 
@@ -92,7 +93,7 @@ def exercises(
         found = (one for end in recent for one in _waste(before_loss(end) or end))
         # Lines share their first moves, and so may share a stretch.
         once = {(one.position.game.id, one.position.node): one for one in found}
-        wasted = [one for one in once.values() if _yours(source, one.position)]
+        wasted = [one for one in once.values() if _is_your_move(one.position)]
     yield from sorted(wasted, key=lambda one: -one.waste.saved if one.waste else 0)[:_COSTLIEST]
 
 
@@ -102,20 +103,25 @@ def _waste(end: Position) -> Iterator[Exercise]:
 
 
 def _your_lines(library: Library, stop: ShouldStop | None) -> Iterator[Position]:
-    """Anonymous lines count as yours, since another program's saves carry no name."""
     for summary in reversed(list(library.games())):
         if stop and stop():
             return
         with suppress(DamagedGameError):
             game = library.game(summary.name)
             for end in played_lines(game):
-                if game.state.lines[end.line].owner.name in (library.player, None):
+                if _may_be_yours(game, game.state.lines[end.line].owner):
                     yield end
 
 
-def _yours(library: Library, before: Position) -> bool:
+def _is_your_move(before: Position) -> bool:
     """Whether you played the next move."""
-    return before.seek(before.at + 1).by in (library.player, None)
+    game, plays = before.game, before.game.state.tree.plays(before.seek(before.at + 1).node)
+    return any(_may_be_yours(game, by) for by in plays)
+
+
+def _may_be_yours(game: Game, by: Author) -> bool:
+    """A record that names nobody is as good to practise on."""
+    return game.state.may_change(by.signature, your_signature(game))
 
 
 def practice(position: Position, name: str = "practice") -> Position:

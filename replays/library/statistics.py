@@ -9,10 +9,13 @@ from ...engine.house_rules import HouseRules, write_house_rules
 from ...events.opening import read_house_rules
 from ...events.storage import Summary
 
+# Puts totals in order: by variant, its usual cells first, and then by house rules.
+_Key = tuple[int, int, str]
+
 
 @attrs.frozen
 class Stats:
-    """Totals for one variant under the same house rules.
+    """Totals for one variant with the same `cells` and house rules.
 
     Streaks count finished games, in the order they were added. A game that began mid-way, or
     was won with borrowed moves, is no win, and neither extends a streak nor ends one.
@@ -35,6 +38,7 @@ class Stats:
     win_rate: float | None = None
     over_par: float | None = None
     reviewed: int = 0
+    cells: int | None = None
 
 
 def stats(
@@ -50,8 +54,8 @@ def stats(
 
 def stats_with_history(games: Iterable[Summary]) -> list[tuple[Stats, list[float]]]:
     """The same totals, each with its `win_rate` as it stood after every win and loss."""
-    totals: dict[tuple[int, str], Stats] = {}
-    rates: dict[tuple[int, str], list[float]] = {}
+    totals: dict[_Key, Stats] = {}
+    rates: dict[_Key, list[float]] = {}
     for key, total in _running_totals(games):
         totals[key], so_far = total, rates.setdefault(key, [])
         if total.win_rate is not None and total.wins + total.losses > len(so_far):
@@ -61,15 +65,24 @@ def stats_with_history(games: Iterable[Summary]) -> list[tuple[Stats, list[float
 
 def _running_totals(
     games: Iterable[Summary], cells: int | None = None, house_rules: HouseRules | None = None
-) -> Iterator[tuple[tuple[int, str], Stats]]:
+) -> Iterator[tuple[_Key, Stats]]:
     """After each game that counts: a key that orders its variant and rules, and their totals."""
     wanted = read_house_rules(write_house_rules(house_rules or {})).items()
-    totals: dict[tuple[int, str], Stats] = {}
+    totals: dict[_Key, Stats] = {}
     for game in games:
         counts = cells in (None, game.cells) and wanted <= game.house_rules.items()
         if counts and game.yours and game.variant and game.variant in VARIANTS:
-            key = list(VARIANTS).index(game.variant), write_house_rules(game.house_rules)
-            old = totals.get(key) or Stats(game.variant, house_rules=game.house_rules)
+            other_cells = (
+                -1 if game.cells == VARIANTS[game.variant].rules.cells else game.cells or 0
+            )
+            key = (
+                list(VARIANTS).index(game.variant),
+                other_cells,
+                write_house_rules(game.house_rules),
+            )
+            old = totals.get(key) or Stats(
+                game.variant, house_rules=game.house_rules, cells=game.cells
+            )
             totals[key] = _with_game(old, game)
             yield key, totals[key]
 

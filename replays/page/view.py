@@ -13,13 +13,15 @@ from ...events import Edited, Marked, Noted
 from ...events.chain import strict_json
 from ...events.lines import identities
 from ...events.opening import began_midway
-from ...events.results import part_of, players
-from ...events.tree import ROOT, Author, Tree
+from ...events.people import Author, Signature, in_order
+from ...events.results import first_player, part_of, players
+from ...events.tree import ROOT, Tree
+from ...events.types import starter
 from ..games.game import Game
 
 # An audit compares a page's view with what `describe` gives. So raise this with any change to
 # that, or honest pages that are already out would fail.
-VERSION = 3
+VERSION = 4
 # For each older version: the keys that still mean what they did, so must equal today's,
 _LASTING: dict[int, tuple[str, ...]] = {
     1: ("name", "variant", "deal", "player", "date", "usualCells", "midGame", "slots", "steps"),
@@ -30,6 +32,7 @@ _CHANGED = {
     1: ("version", "lines", "notes"),
     2: ("version", "lines", "notes", "names", "plays", "owners", "ownPlays", "noteAuthors"),
 }
+_SINCE_4 = ("signatures", "people", "starter")
 
 
 def describe(game: Game, known: int = 0) -> dict[str, Any]:
@@ -41,26 +44,28 @@ def describe(game: Game, known: int = 0) -> dict[str, Any]:
     state, start, tree = game.state, game.start, game.state.tree
     steps, index = _steps(tree, known)
     lines, known_as = state.trunk_first, identities(state)
-    notes = [note for there in state.notes_by_node.values() for note in there]
-    people = {*state.tallies, *state.owners.values(), *(note.by for note in notes)}
+    notes = sorted(state.all_notes, key=lambda note: note.on)
+    owners = (line.owner.signature for line in lines.values())
+    people = {*state.tallies, *owners, *(note.by for note in notes)}
     marks = state.standing_marks
     people |= {*marks.values()}
     people |= {by for on in state.glyphs for by in state.glyphs_on(on)}
-    people |= {author.name for node in tree.nodes() for author in tree.plays(node)}
-    names = {name: number for number, name in enumerate(sorted(people, key=lambda by: by or ""))}
+    people |= {author.signature for node in tree.nodes() for author in tree.plays(node)}
+    people |= {*map(state.people.resolve, people)}
+    names = {by: number for number, by in enumerate(sorted(people, key=in_order))}
 
     def credit(node: int, author: Author) -> tuple[object, ...]:
-        help = None if author.solver else state.tally(author.name).helped.get(node)
-        return names[author.name], help, author.solver
+        return names[author.signature], state.help_with(node, author), author.solver
 
-    shown = {node: tree.play(node)[0] for node in tree.nodes()}
+    shown = {node: tree.lead(node) for node in tree.nodes()}
     return {
         "version": VERSION,
         "id": game.id,
         "name": game.name,
         "variant": VARIANTS[start.variant].title,
         "deal": start.deal,
-        "player": start.player,
+        "player": first_player(state),
+        "starter": starter(start).signature,
         "solvers": start.solver,
         "date": start.date,
         "usualCells": VARIANTS[start.variant].rules.cells,
@@ -69,7 +74,11 @@ def describe(game: Game, known: int = 0) -> dict[str, Any]:
         "houseRules": start.house_rules,
         "slots": slots(start.board),
         "steps": steps,
-        "names": list(names),
+        # Anyone is given by an index in these three: what they signed as, the index of the
+        # signature that stands for that person, and the name that they are now called by.
+        "signatures": list(names),
+        "people": [names[state.people.resolve(by)] for by in names],
+        "names": list(map(state.people.name, names)),
         # How far anyone's order of play has got, so that a visitor's moves come after it.
         "turn": max((tally.turn for tally in state.tallies.values()), default=0),
         # For each run of steps alike: its first, the index of its player's name, any help, and
@@ -88,11 +97,21 @@ def describe(game: Game, known: int = 0) -> dict[str, Any]:
         "lines": [[name, index[line.tip]] for name, line in lines.items()],
         # For each line: its owner, the id that a reply carries it on by, its own id and its label.
         "owners": [
-            [names[line.owner.name], line.owner.solver, line.id, *known_as[name]]
+            [names[line.owner.signature], line.owner.solver, line.id, *known_as[name]]
             for name, line in lines.items()
         ],
         "notes": [[index[note.on], note.text] for note in notes],
-        "noteAuthors": [[names[note.by], note.id, note.version, note.time] for note in notes],
+        # The second text of a note also gives the id that a reply knows it by.
+        "noteAuthors": [
+            [
+                names[note.by],
+                note.id,
+                note.version,
+                note.time,
+                *[note.key.id] * (note.id != note.key.id),
+            ]
+            for note in notes
+        ],
         "glyphs": [
             [index[on], names[by], glyph]
             for on in sorted(state.glyphs)
@@ -105,17 +124,14 @@ def describe(game: Game, known: int = 0) -> dict[str, Any]:
     }
 
 
-def results(game: Game, you: str | None = None) -> list[list[Any]]:
-    """Each person's name, result, whether they resigned, take-backs and hints.
+def results(game: Game, you: Signature = None) -> list[list[Any]]:
+    """Each person's signature, result, whether they resigned, take-backs and hints.
 
-    Given the name of whoever holds the library, anonymous play is theirs, as in its list.
+    Given that of whoever holds the library, unsigned play is theirs, as in its list.
     """
-    state, rows = game.state, []
-    for name in dict.fromkeys(name or you for name in players(state)):
-        part = part_of(state, name, with_anonymous=name == you)
-        resigned = state.tally(name).resigned or (name == you and state.tally(None).resigned)
-        rows.append([name, part.result, resigned, part.takebacks, part.hints])
-    return rows
+    state = game.state.seen_by(you)
+    parts = ((one, part_of(state, one), state.tally(one).resigned) for one in players(state))
+    return [[by, part.result, resigned, part.takebacks, part.hints] for by, part, resigned in parts]
 
 
 def _verdicts(mark: Marked) -> list[list[list[object]]]:
@@ -224,6 +240,8 @@ def shows(shown: dict[str, Any], game: Game) -> bool:
     true, version = describe(game), shown["version"]
     if version == VERSION:
         return shown == true
+    if version == 3:
+        return _shows_as_3(shown, true)
     # Otherwise a page of today could escape the full check by claiming to be older.
     if shown.keys() != {*_LASTING[version], *_CHANGED[version]}:
         return False
@@ -236,3 +254,11 @@ def shows(shown: dict[str, Any], game: Game) -> bool:
     written = {str([index[e.on], e.text]) for e in game.events if isinstance(e, Noted | Edited)}
     notes = shown["notes"]
     return isinstance(notes, list) and {*map(str, true["notes"])} <= {*map(str, notes)} <= written
+
+
+def _shows_as_3(shown: dict[str, Any], true: dict[str, Any]) -> bool:
+    """Release 3 took two spellings of a name for two people, and so summed them up otherwise."""
+    is_each_one = true["people"] == list(range(len(true["people"])))
+    keys = true.keys() - {*_SINCE_4}
+    held = keys - {"version"} if is_each_one else {*_LASTING[2], "lines", "notes"} - {"player"}
+    return shown.keys() == keys and all(shown[key] == true[key] for key in held)

@@ -1,67 +1,106 @@
-"""What an audited file tells a stored game: the command that takes it in."""
+"""What audited files tell a stored game: the command that takes them in."""
 
-from collections.abc import Iterator
-from functools import cache, partial
+from collections.abc import Iterable, Iterator, Sequence
+from functools import cache
 
 import attrs
 
-from ...events import Signed, State
+from ...events import Glyphed, Signed, State
 from ...events.chain.file_log import FileLog
 from ...events.commands import Extend, Merge
 from ...events.evolve import copied_note_id
 from ...events.facts import (
-    DEAL,
+    Alias,
     Fact,
     Facts,
+    HadHelp,
     LastLine,
     LineLabel,
     LineReach,
     MoveMade,
     NoteText,
+    NoteTombstone,
     Opinion,
-    PositionId,
     Totals,
     facts,
 )
-from ...events.lines import identities, line_ends, position_ids, tips_by_key
+from ...events.lines import identities, line_ends, tips_by_key
 from ...events.merge import stance
 from ...events.names import is_provisional, provisional_id
+from ...events.notes import NoteKey
+from ...events.people import NOBODY, Signature, signature_of
+from ...events.positions import DEAL, PositionIds
+from ...events.results import players
 from ...events.state import LineKey
 from ...events.storage import StoredLog
-from ...events.tree import ROOT, Author
+from ...events.types import starter
 from ...events.upcast import is_old_news
+from ..auditing.variations import OPENS_VARIATION
 
 
-def own_continuation(ours: StoredLog, file: FileLog, you: str | None) -> Extend | None:
+def own_continuation(ours: StoredLog, file: FileLog, you: Signature) -> Extend | None:
     """If the file is this very log with more of your own play, that is taken as it stands."""
     if not file.after(ours.head):
         return None
     later = file.events[ours.head.seq :]
     # Whoever wrote last here goes on writing, unless the next event says otherwise.
-    writers = {event.by for event in later if isinstance(event, Signed)}
-    writers |= set() if isinstance(later[0], Signed) else {ours.state.writer.name}
-    is_own = writers == {you} and _stands_on_own_line(file.state, you)
+    writers = {signature_of(one.by, one.player_id) for one in later if isinstance(one, Signed)}
+    writers |= set() if isinstance(later[0], Signed) else {ours.state.writer.signature}
+    # Unsigned events go on only from unsigned play, which counts as yours.
+    people = (ours.state.seen_by(you) if None in writers else file.state).people
+    is_own = all(people.same(by, you) for by in writers) and _stands_on_own_line(file.state, you)
     return Extend(later) if is_own else None
 
 
-def merge_of(ours: StoredLog, file: FileLog, you: str | None) -> tuple[Merge | None, bool]:
-    """The merge that adds a file's facts, if there is one, and whether it has all of ours too."""
-    known, told = facts(ours.state, ours.times()), facts(file.state, file.times())
+def merge_of(
+    ours: StoredLog, files: Sequence[FileLog], you: Signature, claimant: Signature = None
+) -> tuple[Merge, bool]:
+    """The merge that adds the files' facts, and whether between them they have all of ours too.
+
+    A `claimant` is said to have played a record, whatever this copy has of it as nobody's.
+    """
+    state, known = ours.state, facts(ours.state, ours.times())
+    files = [_as_known_here(file, state) for file in files]
+    told = Facts(fact for file in files for fact in _told(file, ours, known, you, claimant))
+    new = told - known
+    is_copy = all(file.identified for file in files)
+    is_ahead = bool(new) and is_copy and not _missed_by(files, known - told)
+    moved = {fact.by for fact in new.of(LastLine)}
+
+    def is_followed(file: FileLog) -> bool:
+        """You go along with a copy that has simply been played on, on your line or this one."""
+        line, people = file.state.lines[file.state.line], file.state.people
+        played_on = is_ahead and any(people.same(by, line.owner.signature) for by in moved)
+        played_on = played_on and bool(file.after(ours.head) or _passes(file.state, state))
+        may_follow = _stands_on_own_line(file.state, you) or line.key == state.lines[state.line].key
+        return (played_on or file.stands_where_saved) and may_follow
+
+    stand = next((stance(file.state) for file in files if is_followed(file)), None)
+    # Unsigned play that first comes once you have signed your own is not yours.
+    is_foreign = None not in state.people and state.people.resolve(you) in players(state)
+    if new and is_foreign and any(file.state.has_unsigned_play for file in files):
+        new |= Facts([Alias(NOBODY, None, 0)])
+    return Merge(new, stand), is_ahead
+
+
+def _as_known_here(file: FileLog, ours: State) -> FileLog:
+    """A record that old releases stored as unsigned is stored as nobody's now."""
+    theirs, here = (starter(state.start).signature for state in (file.state, ours))
+    return file.signed_anew(theirs, here) if {theirs, here} == {None, NOBODY} else file
+
+
+def _told(
+    file: FileLog, ours: StoredLog, known: Facts, you: Signature, claimant: Signature
+) -> Iterable[Fact]:
+    told = facts(file.state, file.times())
     if not file.identified:
-        told = Facts(_as_a_record(told, file.state, ours.state, you))
+        told = Facts(_Record(file.state, ours, you, claimant).facts(told))
     if not file.ordered:
         told = _as_latest_play(told, known, ours.state)
-    new = told - known
-    if file.old and is_old_news(new, file.state, ours.state):
-        return None, False
-    is_ahead = bool(new) and file.identified and not _missed_by(file.state, known - told)
-    # You go along with a copy that has simply been played on, on your line or the one you are on.
-    line, here = (state.lines[state.line] for state in (file.state, ours.state))
-    played_on = is_ahead and any(fact.by == line.owner.name for fact in new.of(LastLine))
-    may_follow = _stands_on_own_line(file.state, you) or line.key == here.key
-    played_on &= bool(file.after(ours.head)) or _passes(file.state, ours.state)
-    follow = (played_on or file.stands_where_saved) and may_follow
-    return Merge(new, stance(file.state) if follow else None), is_ahead
+    if file.old and is_old_news(told - known, file.state, ours.state):
+        return ()
+    # Each copy decides for itself whose unsigned play is.
+    return (fact for fact in told if not (isinstance(fact, Alias) and fact.was is None))
 
 
 def _passes(copy: State, ours: State) -> bool:
@@ -70,99 +109,150 @@ def _passes(copy: State, ours: State) -> bool:
     return here is not None and copy.tree.leads_to(here, copy.tip)
 
 
-def _missed_by(copy: State, lacks: Facts) -> bool:
-    """Whether a copy lacks any of these. Where a line once ended is no news if it has gone on."""
-    nodes = {id: node for node, id in position_ids(copy.tree).items()}
-    tips = tips_by_key([*line_ends(copy), *copy.let_go, *copy.out_of_view])
+def _missed_by(files: Sequence[FileLog], lacks: Facts) -> bool:
+    """Whether the copies lack any of these. A line's old end is no news if it has gone on."""
+    reaches = [fact for fact in lacks.of(LineReach) if not fact.let_go]
+    if len(lacks) > len(reaches) + len(lacks.of(Totals)) + len(lacks.of(Alias)):
+        return True
+    for copy in (file.state for file in files):
+        nodes = PositionIds(copy.tree).find(fact.on for fact in reaches)
+        tips = tips_by_key([*line_ends(copy), *copy.let_go, *copy.out_of_view])
+        reaches = [
+            fact
+            for fact in reaches
+            if not any(
+                copy.tree.leads_to(nodes.get(fact.on, 0), to) for to in tips.get(fact.line, ())
+            )
+        ]
+    return bool(reaches)
 
-    def is_passed(fact: Fact) -> bool:
-        if not isinstance(fact, LineReach) or fact.let_go or fact.on not in nodes:
-            return isinstance(fact, Totals)
-        return any(copy.tree.leads_to(nodes[fact.on], tip) for tip in tips.get(fact.line, ()))
 
-    return not all(map(is_passed, lacks))
-
-
-def _stands_on_own_line(state: State, you: str | None) -> bool:
+def _stands_on_own_line(state: State, you: Signature) -> bool:
     owner = state.lines[state.line].owner
-    return not owner.solver and owner.name in (you, None)
+    return not owner.solver and state.seen_by(you).people.same(owner.signature, you)
 
 
-def _as_a_record(told: Facts, record: State, ours: State, you: str | None) -> Iterator[Fact]:
+class _Record:
     """A record has no ids, and may well repeat what is here under real ones.
 
     So its line says nothing of moves that are on a line of its player's here, or on any line if
     it names nobody.
     """
-    ids, our_ids = position_ids(record.tree), position_ids(ours.tree)
-    our_nodes = {id: node for node, id in our_ids.items()}
-    held_by = cache(partial(_on_lines_of, ours))
-    known_as = {
-        (ours.lines[name].owner, label): ours.lines[name]
-        for name, (_, label) in identities(ours).items()
-    }
-    nodes = {id: node for node, id in ids.items()}
-    on_own_lines = cache(partial(_on_lines_of, record))
 
-    def is_held(on: PositionId, player: str | None) -> bool:
-        return our_nodes.get(on) in held_by(player)
+    def __init__(self, record: State, log: StoredLog, you: Signature, claimant: Signature) -> None:
+        ours = log.state
+        self._had = {(one.on, one.glyph) for one in log.events if isinstance(one, Glyphed)}
+        self._record, self._ours, self._you, self._claimant = record, ours, you, claimant
+        self._ids, self._our_ids = PositionIds(record.tree), PositionIds(ours.tree)
+        self._nodes = {self._ids[node]: node for node in record.tree.nodes()}
+        self._our_nodes = self._our_ids.find(self._nodes)
+        self._on_lines_of = cache(lambda by: _on_lines_of(ours, by))
+        self._on_own_lines = cache(lambda by: _on_lines_of(record, by))
 
-    for name, (_, label) in sorted(
-        identities(record).items(), key=lambda one: record.lines[one[0]].born
-    ):
-        line = record.lines[name]
-        tip = ids[line.tip]
-        if is_held(tip, line.owner.name):
-            continue
-        # It may carry on a line of that name, if the line is yours to change.
-        own = known_as.get((line.owner, label))
-        if (
-            own
-            and record.tree.leads_to(nodes.get(our_ids[own.tip], 0), line.tip)
-            and (own.owner.name in (you, None) or is_provisional(own.id))
-        ):
-            yield LineReach(own.key, tip)
-        else:
-            key = LineKey(line.owner, provisional_id(label))
-            yield from (LineReach(key, tip), LineLabel(key, DEAL, 0, label))
-    for fact in told:
-        match fact:
-            case MoveMade(on=on, by=Author(by)) if is_held(on, by) and nodes[on] in on_own_lines(
-                by
-            ):
-                pass
-            case Opinion(on, by, glyph) if on in our_nodes:
-                # A record speaks for its player, and you may have changed your own glyph in it.
-                # Anyone else's may be out of date, so it counts only if they have given none.
-                version, was = ours.glyph_by(our_nodes[on], by)
-                if glyph != was and by in (you, None, record.start.player):
-                    yield Opinion(on, by, glyph, version + 1)
-                elif (version, was) == (0, None):
+    def facts(self, told: Facts) -> Iterator[Fact]:
+        lines, plays = list(self._lines()), list(filter(self._is_new, told.of(MoveMade)))
+        yield from (*lines, *plays, *self._notes())
+        # Unless it adds play of nobody's, it is only someone's game with the names left out.
+        is_nobodys = NOBODY in {fact.signature for fact in (*lines, *plays)}
+        for fact in told:
+            match fact:
+                case Opinion():
+                    yield from self._glyph(fact)
+                case HadHelp(by=by) | LastLine(by=by) | Totals(by=by) if by == NOBODY:
+                    yield from [fact] * is_nobodys
+                case Totals(by, takebacks, hints):
+                    # It counts all of a person's play, under whatever signatures.
+                    tally = self._ours.tally(by)
+                    yield from [fact] * (takebacks > tally.takebacks or hints > tally.hints)
+                case LineReach() | LineLabel() | MoveMade() | NoteText() | NoteTombstone():
+                    pass
+                case _:
                     yield fact
-            case LineReach() | LineLabel() | NoteText():
-                pass
-            case _:
-                yield fact
-    for notes in record.notes_by_node.values():
-        for note in notes:
-            id = copied_note_id(record.tree, note.on, note.text)
-            yield NoteText(ids[note.on], id, note.by, note.text)
+        if self._claimant:
+            yield from self._handed_over()
+
+    def _is_new(self, play: MoveMade) -> bool:
+        by, node = play.signature, self._our_nodes.get(play.on)
+        if self._claimant and node:
+            return not self._ours.has_played(play.by, node)
+        return node not in self._on_lines_of(by) or self._nodes[play.on] not in self._on_own_lines(
+            by
+        )
+
+    def _lines(self) -> Iterator[Fact]:
+        record, ours = self._record, self._ours
+        known_as = {
+            (ours.owners[name], ours.lines[name].owner.solver, label): ours.lines[name]
+            for name, (_, label) in identities(ours).items()
+        }
+        labels = identities(record)
+        for name, line in record.oldest_first.items():
+            tip, label, by = self._ids[line.tip], labels[name].label, line.owner.signature
+            if self._our_nodes.get(tip) in self._on_lines_of(by):
+                continue
+            # It may carry on a line of that name, if the line is yours to change.
+            own = known_as.get((ours.people.resolve(by), line.owner.solver, label))
+            end = own and self._our_ids[own.tip]
+            if (
+                own
+                and (end == DEAL or record.tree.leads_to(self._nodes.get(end or DEAL, 0), line.tip))
+                and (ours.may_change(by, self._you) or is_provisional(own.id))
+            ):
+                yield LineReach(own.key, tip)
+            else:
+                key = LineKey(line.owner, provisional_id(label))
+                yield from (LineReach(key, tip), LineLabel(key, DEAL, 0, label))
+
+    def _notes(self) -> Iterator[Fact]:
+        for note in self._record.notes_in_view:
+            on, id = self._ids[note.on], copied_note_id(self._record.tree, note.on, note.text)
+            is_known = NoteKey(self._our_nodes.get(on, 0), id, None) in self._ours.notes
+            keeps_id = note.id.endswith(OPENS_VARIATION) and not is_known
+            yield NoteText(on, note.id if keeps_id else id, note.by, note.text)
+
+    def _glyph(self, fact: Opinion) -> Iterator[Fact]:
+        """It may be out of date. So it replaces only yours or nobody's, and only if it is new."""
+        ours, node = self._ours, self._our_nodes.get(fact.on, 0)
+        version, was = ours.glyph_by(node, fact.by)
+        if (node, fact.glyph) in self._had and (version or was or fact.by == NOBODY):
+            return
+        if (version, was) == (0, None):
+            yield fact
+        elif ours.may_change(fact.by, self._you):
+            yield attrs.evolve(fact, version=version + 1)
+
+    def _handed_over(self) -> Iterator[Fact]:
+        """The record's lines, notes and glyphs that are here as nobody's become the claimant's."""
+        ours, record, by = self._ours, self._record, self._claimant
+        in_record = {node: self._nodes.get(id, 1) for id, node in self._our_nodes.items()}
+        for line in ours.lines.values():
+            if line.owner.signature == NOBODY and line.tip in in_record:
+                yield LineReach(line.key, self._our_ids[line.tip], let_go=True)
+        for note in ours.all_notes:
+            there = record.notes_by_node.get(in_record.get(note.on, 0), ())
+            is_in_it = note.version or any(one.text == note.text for one in there)
+            if note.by == NOBODY and there and is_in_it and not is_provisional(note.id):
+                on, id = self._our_ids[note.on], note.key.id
+                yield NoteText(on, id, by, note.text, note.version, note.time or 0)
+                yield NoteTombstone(on, id, NOBODY, note.revision)
+        for node in ours.glyphs:
+            version, glyph = ours.glyph_by(node, NOBODY)
+            if glyph and in_record.get(node) in record.glyphs:
+                yield Opinion(self._our_ids[node], NOBODY, None, version + 1)
 
 
-def _on_lines_of(state: State, player: str | None) -> set[int]:
-    nodes = {ROOT}
-    for key, tip in (*line_ends(state), *state.out_of_view):
-        node = tip if player in (None, key.owner.name) else ROOT
-        while node not in nodes:
-            nodes.add(node)
-            node = state.tree.parent(node)
-    return nodes
+def _on_lines_of(state: State, player: Signature) -> set[int]:
+    ends = (*line_ends(state), *state.out_of_view)
+    anyone, same = player in (NOBODY, None), state.people.same
+    return state.tree.on_the_way(
+        tip for key, tip in ends if anyone or same(key.owner.signature, player)
+    )
 
 
 def _as_latest_play(told: Facts, known: Facts, ours: State) -> Facts:
     """With no order of play given, moves that are news are taken to be their player's latest."""
     played = {fact.key for fact in known.of(MoveMade)}
-    moved = {fact.by.name for fact in told.of(MoveMade) if fact.key not in played}
+    moved = {fact.signature for fact in told.of(MoveMade) if fact.key not in played}
     latest = (
         attrs.evolve(fact, turn=ours.tally(fact.by).turn + 1)
         for fact in told.of(LastLine)

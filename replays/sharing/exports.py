@@ -13,11 +13,13 @@ from ...engine.errors import leave_out
 from ...engine.wording import near_miss, quote
 from ...events import DamagedGameError
 from ...events.errors import CorruptPageError
+from ...events.lines import deleted_lines
 from ...events.storage import Summary
 from ..formats import writers
 from ..formats.writing import Contents, Writer, lines_in_view, not_text
-from ..games.clean_copy import clean_copy, only_lines, past_to_send
+from ..games.clean_copy import only_lines, past_to_send
 from ..games.game import Game, Position, present
+from ..games.position import public_note
 from ..library.library import Library, every_game, find, load
 from ..read_options import ReadOptions
 from . import targets
@@ -41,7 +43,8 @@ class Exported:
     """One game's part of a file, or the `error` for which it was `left_out`.
 
     A salvaged game has both a part and an error. `caveats` say what the format omits from it.
-    It holds so many `lines`, and notes by those in `notes_by`, where None is anonymous.
+    It holds so many `lines`, and notes by those in `notes_by`, where None has no name. It also
+    carries the moves of so many `deleted_lines`, since results rest on them.
     """
 
     name: str
@@ -51,6 +54,7 @@ class Exported:
     left_out: bool = False
     lines: int = 0
     notes_by: tuple[str | None, ...] = ()
+    deleted_lines: int = 0
 
 
 class NotWrittenError(InputError):
@@ -296,9 +300,13 @@ def _holding(
     elif writer.contents:
         held = writer.contents(position)
     elif writer.whole_game:
-        # Another's line that was deleted only here is in the copy that goes out.
-        state = (clean_copy(position) if position.game.state.hidden else position).game.state
-        held = Contents.of(len(state.lines), filter(None, state.notes.values()))
+        state = position.game.state
+        # Another's line that was deleted only here goes out, but not its label or its notes.
+        hidden = sum(end in state.hidden for end in deleted_lines(state))
+        held = Contents.of(
+            len(state.lines) + hidden, (public_note(state, n) for n in state.notes_in_view)
+        )
+        part = attrs.evolve(part, deleted_lines=len(deleted_lines(state)))
     elif writer.animate:
         held = Contents.of(1, (note for at in position.steps(start or 0) for note in at.comments))
     elif writer.picture:

@@ -1,6 +1,6 @@
 """Taking audited games into a library: as new games, as longer copies, or by merging."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import ExitStack
 from itertools import chain, islice
 from pathlib import Path
@@ -11,20 +11,23 @@ import attrs
 from ...engine import CardlogError, InputError, RefusedError
 from ...engine.errors import leave_out
 from ...engine.wording import plural
-from ...events import By, DamagedGameError, DatabaseError, State
+from ...events import By, DamagedGameError, DatabaseError, Signed, State
 from ...events.chain.file_log import FileLog
-from ...events.commands import Extend
+from ...events.commands import Extend, Merge
+from ...events.facts import Facts
 from ...events.names import check_name
-from ...events.storage import UNCHANGED, Repository, Summary
-from ...events.types import Read, Received
+from ...events.people import NOBODY, Signature, id_in, signature_of
+from ...events.storage import UNCHANGED, Repository, StoredLog
+from ...events.types import Read, Received, Shared
 from ..auditing.report import Report
 from ..formats.reading import pipeline
 from ..games.game import Game
-from ..library.library import Library, find
+from ..library.library import Library, find, tidy_name
 from ..read_options import ReadOptions
-from . import targets
+from . import claims, targets
 from .arrivals import merge_of, own_continuation
-from .news import News, count_withdrawn, find_news, find_renames, find_resignations
+from .claims import Whose
+from .news import News, count_withdrawn, find_aliases, find_news, find_renames, find_resignations
 
 BATCH_GAMES = 20
 _BATCH_EVENTS = 10_000
@@ -37,7 +40,8 @@ class Imported:
     """What became of one game: its id and name here and what was new, or else the `error`.
 
     `moves`, `lines` and `notes` sum up the `news`. Lines may also have been `renamed` and notes
-    `withdrawn`, and people may have `resigned`.
+    `withdrawn`, and people may have `resigned` or be `called` by a new name. It says if it brought
+    an `unnamed` player of another database.
     """
 
     report: Report
@@ -52,6 +56,8 @@ class Imported:
     renamed: tuple[tuple[str, str], ...] = ()
     withdrawn: int = 0
     resigned: tuple[str | None, ...] = ()
+    called: tuple[tuple[str | None, str], ...] = ()
+    unnamed: bool = False
 
 
 def import_games(
@@ -60,6 +66,8 @@ def import_games(
     name: str | None = None,
     options: ReadOptions | None = None,
     into: str | None = None,
+    mine: bool = False,
+    player: str | None = None,
 ) -> list[Imported]:
     """Audit the games in these files, folders and streams, and store each whole or not at all.
 
@@ -67,11 +75,15 @@ def import_games(
     played, and may be given a `name`. With `into`, each is merged into the stored game of that
     name, which must have the same cards and rules. `importing` does the same as a stream.
 
+    A record that names nobody is nobody's, unless it is said to be `mine` or a `player`'s.
+
     >>> library, file = Library(":memory:"), bundled_games()["doublet-cell-win"]
     >>> [imported.outcome for imported in import_games(library, file, file)]
     ['added', 'unchanged']
     """
-    return list(importing(library, *paths, name=name, options=options, into=into))
+    return list(
+        importing(library, *paths, name=name, options=options, into=into, mine=mine, player=player)
+    )
 
 
 def importing(
@@ -80,6 +92,8 @@ def importing(
     name: str | None = None,
     options: ReadOptions | None = None,
     into: str | None = None,
+    mine: bool = False,
+    player: str | None = None,
 ) -> Iterator[Imported]:
     """`import_games` in constant memory: a few games are stored at a time, and then reported."""
     options = options or ReadOptions()
@@ -88,6 +102,11 @@ def importing(
         raise InputError(
             "a game that is merged into another takes no name", remedy=leave_out("into", "name")
         )
+    if mine and player:
+        raise InputError(
+            "a record is either yours or another player's", remedy=leave_out("mine", "player")
+        )
+    whose = Whose(mine, tidy_name(player))
     into_id = None if into is None else find(library, into).game
     found = (record for path in paths for record in targets.in_files(path, options))
     first = list(islice(found, 2))
@@ -96,21 +115,40 @@ def importing(
         if len(first) > 1:
             raise InputError("a name needs a single game", "Pick one with FILE#1, or give no name.")
     reports = (targets.audit_target(record, options) for record in chain(first, found))
-    yield from store_reports(library, reports, name, into_id, select=len(first) == 1)
+    asked = _Asked(name, into_id, len(first) == 1, whose)
+    yield from (one for one, _ in _store_each(library, ([report] for report in reports), asked))
 
 
-def store_reports(
-    library: Library,
-    reports: Iterator[Report],
-    name: str | None = None,
-    into: str | None = None,
-    select: bool = False,
-) -> Iterator[Imported]:
-    """Store each audited game, or refuse it. `into` is a game's id."""
+@attrs.frozen
+class _Asked:
+    """How to store games. `into` is a game's id, and `select` makes it the game last played.
+
+    Unless it `undoes`, a copy that has only gone back does not take the player with it.
+    """
+
+    name: str | None = None
+    into: str | None = None
+    select: bool = False
+    whose: Whose = attrs.Factory(Whose)
+    undoes: bool = True
+
+
+# The reports on some copies of one game. Only one that is alone may have a fault.
+Copies = Sequence[Report]
+
+
+def store_copies(library: Library, games: Iterator[Copies]) -> Iterator[tuple[Imported, Copies]]:
+    """Store each game, taking all its copies in at once, which costs no more than their length."""
+    return _store_each(library, games, _Asked(undoes=False))
+
+
+def _store_each(
+    library: Library, games: Iterator[Copies], asked: _Asked
+) -> Iterator[tuple[Imported, Copies]]:
     kept = 0
-    for batch in _batches(reports):
+    for batch in _batches(games):
         try:
-            done = _store_all(library, batch, name, into, select)
+            done = _store_all(library, batch, asked)
         except DatabaseError as error:
             if kept:
                 advice = (error.hint or "").removeprefix(UNCHANGED).strip()
@@ -120,20 +158,23 @@ def store_reports(
                 )
             raise
         kept += sum(one.outcome not in ("refused", "unchanged") for one in done)
-        yield from done
+        yield from zip(done, (copies for copies, _ in batch), strict=True)
 
 
-def _batches(reports: Iterator[Report]) -> Iterator[list[tuple[Report, Game | CardlogError]]]:
+_Ready = tuple[Copies, list[FileLog] | CardlogError]
+
+
+def _batches(games: Iterator[Copies]) -> Iterator[list[_Ready]]:
     """Games made ready outside the lock, several to a commit, since each waits for the disk."""
-    batch: list[tuple[Report, Game | CardlogError]] = []
+    batch: list[_Ready] = []
     events = 0
-    for report in reports:
+    for copies in games:
         try:
-            game = report.game()
-            events += len(game.events)
-            batch.append((report, game))
+            files = [_file_log(report.game()) for report in copies]
+            events += sum(len(file.events) for file in files)
+            batch.append((copies, files))
         except CardlogError as error:
-            batch.append((report, error))
+            batch.append((copies, error))
         if len(batch) == BATCH_GAMES or events >= _BATCH_EVENTS:
             yield batch
             batch, events = [], 0
@@ -141,75 +182,102 @@ def _batches(reports: Iterator[Report]) -> Iterator[list[tuple[Report, Game | Ca
         yield batch
 
 
-def _store_all(
-    library: Library,
-    batch: list[tuple[Report, Game | CardlogError]],
-    name: str | None,
-    into: str | None,
-    select: bool,
-) -> list[Imported]:
+def _store_all(library: Library, batch: list[_Ready], asked: _Asked) -> list[Imported]:
     done = []
     with ExitStack() as stack:
-        for report, game in batch:
+        for (report, *_), files in batch:
             try:
-                if isinstance(game, CardlogError):
-                    raise game
+                if isinstance(files, CardlogError):
+                    raise files
                 # Only now, so that refused games alone make no database.
                 repository = library.repository(create=True)
                 stack.enter_context(repository.transaction())
-                done.append(_store(repository, game, report, name, into, select))
+                done.append(_store(repository, report, files, asked))
             except (InputError, RefusedError, DamagedGameError) as error:
                 done.append(Imported(report, "refused", error=error))
     return done
 
 
 def _store(
-    repository: Repository,
-    theirs: Game,
-    report: Report,
-    name: str | None,
-    into: str | None,
-    select: bool,
+    repository: Repository, report: Report, files: Sequence[FileLog], asked: _Asked
 ) -> Imported:
     """Whatever refuses a game does so before its first write, which lets games share a commit."""
-    summary = repository.catalog.by_id(into or theirs.id)
-    if not summary and repository.head(theirs.id).seq:
-        repository.catalog.check()
-        summary = repository.catalog.by_id(theirs.id)
-    if summary:
-        return _update(repository, summary, theirs, report, select)
-    name = name or repository.free_name(theirs.id, theirs.name)
-    repository.add(theirs.id, name, Extend(theirs.events), select, _file_log(theirs))
-    return _imported(report, "added", theirs.id, name, None, theirs.state)
+    first, catalog, claimant = files[0], repository.catalog, asked.whose.claimant(repository)
+    summary = catalog.by_id(asked.into or first.id)
+    if not summary and repository.head(first.id).seq:
+        catalog.check()
+        summary = catalog.by_id(first.id)
+    summary = summary or claims.played_here(repository, first, claimant)
+    ours = summary and repository.load(summary)
+    before, known = (ours.state, ours.head.seq) if ours else (None, 0)
+    if any(file.state.start.board != (before or first.state).start.board for file in files):
+        raise _other_cards(report, summary.name if summary else first.name, not asked.into)
+    # Another program's save is yours.
+    by = claimant or (repository.signature if first.stands_where_saved else None)
+    claims_record = claims.is_nobodys_record(first)
+    files = [
+        claims.signed(file, before if ours and ours.id == file.id else None, by) for file in files
+    ]
+    outcome: Outcome = "added"
+    if ours:
+        outcome = _update(ours, files, asked, claimant if claims_record else None)
+    else:
+        ours = _add(repository, files, asked)
+    aliases = repository.whoami.aliases_for(ours.state.people)
+    if aliases := aliases | Facts(claims.aliases(first, ours.state, claimant)):
+        ours.handle(Merge(aliases))
+        outcome = "merged" if outcome == "unchanged" else outcome
+    if outcome == "extended" and report.format == "reply":
+        outcome = "merged"
+    imported = _imported(report, outcome, ours, before)
+    if summary and imported.news:
+        repository.shelve(Received(ours.id, known, ours.head.seq))
+        # The game is not marked as new if all that arrived is your own, from another machine.
+        if not summary.new and not _others_wrote(ours, known):
+            repository.shelve(Read(ours.id))
+    return imported
+
+
+def _add(repository: Repository, files: Sequence[FileLog], asked: _Asked) -> StoredLog:
+    first, *rest = files
+    name = asked.name or repository.free_name(first.id, first.name)
+    ours = repository.add(first.id, name, Extend(first.events), asked.select, first)
+    if first.identified and not next(first.entries()).time:
+        repository.shelve(Shared(first.id))
+    if rest:
+        _update(ours, rest, asked, claimant=None)
+    return ours
 
 
 def _update(
-    repository: Repository, summary: Summary, theirs: Game, report: Report, select: bool
-) -> Imported:
-    ours, file, you = repository.load(summary), _file_log(theirs), repository.player
-    before, known = ours.state, ours.head.seq
-    if theirs.start.board != before.start.board:
-        raise _other_cards(report, summary, same_id=theirs.id == ours.id)
-    outcome: Outcome = "unchanged"
-    if extend := own_continuation(ours, file, you):
-        outcome = "extended"
+    ours: StoredLog, files: Sequence[FileLog], asked: _Asked, claimant: Signature
+) -> Outcome:
+    select = asked.select
+    file, you, lines = files[0], ours.repository.signature, len(ours.state.lines)
+    extend = own_continuation(ours, file, you) if len(files) == 1 else None
+    if extend and (asked.undoes or file.state.tree.size > ours.state.tree.size):
         ours.handle(extend, select=select, copy=file)
-    elif file.head == ours.head and len(before.lines) == 1:
+        return "extended"
+    if lines == 1 and all(file.head == ours.head for file in files):
         ours.handle(select=select)  # the very same log, as when a backup is imported again
-    else:
-        merge, is_ahead = merge_of(ours, file, you)
-        if ours.handle(*([By(you, merge)] if merge else []), select=select)[1]:
-            # Another program's save has no ids, so it counts as `extended` if it adds no line.
-            same_lines = len(ours.state.lines) == len(before.lines)
-            is_ahead = same_lines if file.stands_where_saved else is_ahead
-            outcome = "extended" if is_ahead and report.format != "reply" else "merged"
-    imported = _imported(report, outcome, ours.id, summary.name, before, ours.state)
-    if imported.news:
-        repository.shelve(Received(ours.id, known, ours.head.seq))
-        # The game is not marked as new if all that arrived is your own, from another machine.
-        if you and not summary.new and all(news.by == you for news in imported.news):
-            repository.shelve(Read(ours.id))
-    return imported
+        return "unchanged"
+    merge, is_ahead = merge_of(ours, files, you, claimant)
+    # Nothing at all is written for an old file that was merged before.
+    is_void = not (merge.new or merge.stand) and file.old
+    if not ours.handle(*([] if is_void else [By(you, merge)]), select=select)[1]:
+        return "unchanged"
+    # Another program's save has no ids, so it counts as `extended` if it adds no line.
+    is_ahead = len(ours.state.lines) == lines if file.stands_where_saved else is_ahead
+    return "extended" if is_ahead else "merged"
+
+
+def _others_wrote(ours: StoredLog, after: int) -> bool:
+    """Whether anyone but you has signed an event after the one with this `seq`."""
+    you = ours.repository.signature
+    people = ours.state.seen_by(you).people
+    signed = (event for event in ours.events[after:] if isinstance(event, Signed))
+    writers = {signature_of(one.by, one.player_id) for one in signed}
+    return not all(people.same(by, you) for by in writers)
 
 
 def _file_log(game: Game) -> FileLog:
@@ -218,28 +286,28 @@ def _file_log(game: Game) -> FileLog:
     return log
 
 
-def _other_cards(report: Report, summary: Summary, same_id: bool) -> RefusedError:
+def _other_cards(report: Report, name: str, same_id: bool) -> RefusedError:
     if same_id:
         return RefusedError(
-            f"{report.source} has the id of {summary.name}, but other cards or rules",
+            f"{report.source} has the id of {name}, but other cards or rules",
             "To keep both, export it as text and import that.",
         )
     return RefusedError(
-        f"{report.source} has other cards or rules than {summary.name}",
+        f"{report.source} has other cards or rules than {name}",
         "Import it as a game of its own.",
         leave_out("into"),
     )
 
 
-def _imported(
-    report: Report, outcome: Outcome, game: str, name: str, old: State | None, new: State
-) -> Imported:
-    news = tuple(find_news(old, new))
+def _imported(report: Report, outcome: Outcome, ours: StoredLog, old: State | None) -> Imported:
+    new, you = ours.state, ours.repository.signature
+    news = tuple(find_news(old, new, you))
+    met = (one for one in new.people.everyone if not (old and one in old.people))
     return Imported(
         report,
         outcome,
-        game,
-        name,
+        ours.id,
+        ours.name,
         moves=new.tree.size - (old.tree.size if old else 0),
         lines=tuple(each.line for each in news if each.kind == "line"),
         notes=sum(each.kind == "note" for each in news),
@@ -247,4 +315,6 @@ def _imported(
         renamed=tuple(find_renames(old, new)),
         resigned=tuple(find_resignations(old, new)),
         withdrawn=count_withdrawn(old, new),
+        called=tuple(find_aliases(old, new)),
+        unnamed=any(id_in(one) and one not in (NOBODY, new.people.resolve(you)) for one in met),
     )

@@ -5,15 +5,16 @@ from contextlib import suppress
 from pathlib import Path
 
 from ...engine import InputError, Remedy
-from ...events import DatabaseError
+from ...events import DatabaseError, Edited, Glyphed, Moved, Noted, decide
 from ...events.chain.file_log import FileLog
-from ...events.facts import MoveMade, NoteText, Opinion
 from ...events.storage import StoredLog, side_file
 from ..games.game import Game
 from ..library.library import Library
 from ..read_options import ReadOptions
 from . import targets
 from .arrivals import merge_of
+
+_PLAY = (Moved, Noted, Edited, Glyphed)
 
 
 def spare_the_database(exported: Game | Library, path: Path) -> None:
@@ -49,8 +50,8 @@ def spare_unread_play(exported: Game | Library, path: Path) -> None:
         if report.fault or not isinstance(theirs := report.game().log, FileLog):
             continue
         if ours := _stored_copy(exported, theirs.id):
-            merge, _ = merge_of(ours, theirs, ours.repository.player)
-            if merge and any(isinstance(one, MoveMade | NoteText | Opinion) for one in merge.new):
+            merge, _ = merge_of(ours, [theirs], ours.repository.signature)
+            if any(isinstance(one, _PLAY) for one in decide(ours.state, merge)):
                 raise InputError(
                     f"{path} has moves or notes of {ours.name} that would be lost",
                     "Take them in first, or choose another file.",

@@ -1,57 +1,54 @@
 """`sync`: keeping a library in step with a folder that others share.
 
-A file's name says its game, who wrote it and what it holds, so no two writers ever give one name
-different contents. A game that has changed gets a new file, and its writer removes their old one.
+Each writer keeps one file of each game: its own facts, those that no other file holds, and the
+moves that lead to them. When the game changes it adds a new file, and removes its old one.
 """
 
 import os
 import re
-import secrets
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
-from contextlib import suppress
-from hashlib import sha256
 from itertools import groupby
 from pathlib import Path
-from weakref import WeakKeyDictionary
 
 import attrs
 
 from ...engine import InputError, RefusedError
 from ...events import DamagedGameError, State
 from ...events.chain.hash_chain import Head
-from ...events.facts import Facts, LineLabel, NoteText, facts
+from ...events.facts import Fact, Facts, LineLabel, NoteText, facts, others
 from ...events.lines import identities
 from ...events.names import is_automatic
+from ...events.positions import PositionIds
 from ...events.storage import Repository, Seen, Summary
-from ...events.types import Received
+from ...events.types import Received, starter
 from ..auditing.report import Report
 from ..formats.native.log_lines import write_log
 from ..formats.reading.pipeline import audit_record, find_records
+from ..games.clean_copy import is_remark, only_facts, outgoing, remarks_out_of_view, words_in_view
 from ..games.findings import Check, Fault
 from ..games.game import Game
 from ..library.library import Library, find, load
 from ..read_options import ReadOptions
-from .imports import Imported, Outcome, store_reports
-from .saving import flush_to_disk
+from .imports import Imported, Outcome, store_copies
+from .sync_folder import Folder, parse_name, writer_ids
 
-_NAME = re.compile(
-    r"(?P<game>[0-9a-f]{16})-(?P<writer>(?P<database>[0-9a-f]{8})[0-9a-f]{4})-[0-9a-f]{12}\.cardlog"
-)
 _AS_LOG = ReadOptions(format="log")
 _BY_WEIGHT: tuple[Outcome, ...] = ("added", "merged", "extended", "unchanged")
-# A database in memory has no file to be known by.
-_in_memory: WeakKeyDictionary[Repository, str] = WeakKeyDictionary()
 
 
 @attrs.frozen
 class Synced(Imported):
     """What all the folder's files brought to one game, and whether a file of it was `sent`.
 
-    Its `error` says why it could not be sent. A file that is `refused` has a row of its own.
+    Its `error` says why it could not be sent. A file that is `refused` has a row of its own. Your
+    own import of a record is `held_back` until you name it. The files that are `left` are out of
+    date, and could not be removed, or have words that you withdrew and are someone else's.
     """
 
     sent: bool = False
+    held_back: bool = False
+    left: tuple[str, ...] = ()
 
 
 def sync(
@@ -70,33 +67,31 @@ def sync(
     >>> there.sent, here.outcome, here.name
     (True, 'added', 'first')
     """
-    shared = _Folder(library, Path(folder).expanduser())
+    shared = _Sync(library, Folder(Path(folder).expanduser()))
     if not all(games):
         raise InputError("a game's name is empty", "Name the games to send.")
     named = {find(library, game).game for game in games}
     shared.take_in()
+    named |= {game for game, one in shared.summaries.items() if everything and not one.hidden}
     rows = [
-        shared.send(summary)
-        for summary in shared.summaries.values()
-        if summary.game in shared.files_of
-        or summary.game in named
-        or (everything and not summary.hidden)
+        shared.send(summary, is_named=game in named)
+        for game, summary in shared.summaries.items()
+        if game in shared.files_of or game in named
     ]
     shared.remember()
     return [*shared.refused, *rows]
 
 
-class _Folder:
+class _Sync:
     """One sync: `take_in`, then `send` each game, then `remember`."""
 
-    def __init__(self, library: Library, path: Path) -> None:
-        self._library, self._path = library, path
-        self._stamps = _list_files(path)
-        _check_outside(library, path)
-        self._real_path = path.resolve()
-        self._recalled = library.repository().seen_in(self._real_path)
+    def __init__(self, library: Library, folder: Folder) -> None:
+        self._library, self._folder, self._real_path = library, folder, folder.path.resolve()
+        if str(library.path) != ":memory:":
+            folder.check_outside(library.path)
         self._seen: dict[str, Seen] = {}
-        self._writer = ""
+        self._writers: list[str] = []
+        self._own_records: set[str] = set()
         self._arrivals: defaultdict[str, list[Imported]] = defaultdict(list)
         # Where the log ends, for each file and game that has been read in this sync.
         self._heads: dict[tuple[str, str], Head] = {}
@@ -108,164 +103,186 @@ class _Folder:
 
     def take_in(self) -> None:
         """Audit and store every log that is new or has changed."""
-        for name, seen in self._recalled.items():
-            if seen.stamp == self._stamps.get(name) and seen.games.keys() <= self.summaries.keys():
+        stamps = self._folder.stamps
+        for name, seen in self._library.repository().seen_in(self._real_path).items():
+            if seen.stamp == stamps.get(name) and seen.games.keys() <= self.summaries.keys():
                 self._seen[name] = seen
                 for game in seen.games:
                     self.files_of[game].append(name)
             else:
                 self._disturbed.update(seen.games)
-        unread = sorted(name for name in self._stamps.keys() - self._seen.keys() if _is_log(name))
-        stored = store_reports(self._library, (r for name in unread for r in self._audit(name)))
-        for name, results in groupby(stored, lambda imported: _file_of(imported.report)):
-            self._note_file(name, results)
+        unread = sorted(self._folder.logs - self._seen.keys())
+        self._seen |= {name: Seen(stamps.get(name, ""), {}) for name in unread}
+        for imported, reports in store_copies(self._library, self._by_game(unread)):
+            self._note(imported, reports)
 
         repository = self._library.repository()
-        for game, arrivals in self._arrivals.items():
-            self._mark_new(repository, game, arrivals)
+        for game in self._arrivals:
+            self._mark_new(repository, game)
             if summary := repository.catalog.by_id(game):
                 self.summaries[game] = summary
-        self._writer = _writer_id(repository, self._real_path)
-        for name in self._stamps.keys() - self._seen.keys():
-            if name.startswith(f".{self._writer}-") and name.endswith(".tmp"):
-                with suppress(OSError):  # a draft that a killed sync left
-                    (self._path / name).unlink()
-            elif (parts := _NAME.fullmatch(name)) and parts["writer"] == self._writer:
+        self._writers = writer_ids(repository, self._real_path)
+        self._own_records = repository.catalog.own_records()
+        self._folder.remove_drafts(self._writers[0])
+        for name in (name for name in unread if name not in self._seen):
+            if (parts := parse_name(name)) and self._is_ours(name):
                 # Our own file is damaged, so its game needs writing again.
-                self.files_of.setdefault(parts["game"], [])
-                self._disturbed.add(parts["game"])
+                self.files_of.setdefault(parts.game, [])
+                self._own_records.discard(parts.game)
+                self._disturbed.add(parts.game)
+
+    def _by_game(self, names: list[str]) -> Iterator[list[Report]]:
+        """The copies of each game together, with those read before. Any other report is alone."""
+        for game, files in groupby(names, lambda name: (parse_name(name) or [""])[0]):
+            copies = [report for _, report in self._copies(game)] if game in self.files_of else []
+            for report in (report for name in files for report in self._audit(name)):
+                if game and _is_copy(report, game, copies):
+                    copies.append(report)
+                else:
+                    yield [report]
+            yield from [sorted(copies, key=_fullness, reverse=True)] * bool(copies)
 
     def _audit(self, name: str) -> Iterator[Report]:
-        path = self._path / name
-        if self._stamps[name]:
-            for record in find_records(path, _AS_LOG):
-                yield audit_record(record, _AS_LOG)
-        else:
-            # Following a link could bring in, and so send out, a game that was never shared.
-            fault = Fault(Check.UNREADABLE_FILE, "this is a link, a folder or a device, not a file")
-            yield Report(verdict="unreadable", source=str(path), fault=fault)
+        path = self._folder.path / name
+        if self._folder.stamps.get(name):
+            yield from (audit_record(record, _AS_LOG) for record in find_records(path, _AS_LOG))
+            return
+        # Following a link could bring in, and so send out, a game that was never shared.
+        fault = Fault(Check.UNREADABLE_FILE, "this is a link, a folder or a device, not a file")
+        if name in self._folder.not_downloaded:
+            hint = "In Finder, choose Keep Downloaded for the folder, and sync again."
+            fault = Fault(Check.UNREADABLE_FILE, "iCloud has not downloaded this file", hint=hint)
+        yield Report(verdict="unreadable", source=str(path), fault=fault)
 
-    def _note_file(self, name: str, results: Iterator[Imported]) -> None:
-        games, is_whole = dict[str, int](), True
-        for imported in results:
-            # Without its game, so that a large folder need not fit in memory.
-            slim = attrs.evolve(imported, report=attrs.evolve(imported.report, content=None))
-            if imported.game is None:
-                self.refused.append(Synced(**attrs.asdict(slim, recurse=False)))
-                is_whole = False
-                continue
-            games[imported.game] = 0
-            self._arrivals[imported.game].append(slim)
-            self._heads[name, imported.game] = imported.report.game().log.head
-        self._disturbed.update(games)
-        for game in games:
-            self.files_of[game].append(name)
-        if is_whole:
-            self._seen[name] = Seen(self._stamps[name], games)
+    def _note(self, imported: Imported, reports: Sequence[Report]) -> None:
+        # Without its game, so that a large folder need not fit in memory.
+        slim = attrs.evolve(imported, report=attrs.evolve(imported.report, content=None))
+        if (game := imported.game) is None:
+            self.refused.append(Synced(**attrs.asdict(slim, recurse=False)))
+            for report in reports:
+                self._seen.pop(_file_of(report), None)
+            return
+        self._arrivals[game].append(slim)
+        self._disturbed.add(game)
+        for report in reports:
+            name = _file_of(report)
+            self._heads[name, game] = report.game().log.head
+            self.files_of[game] += [name] * (name not in self.files_of[game])
+            if name in self._seen:
+                self._seen[name].games[game] = 0
 
-    def _mark_new(self, repository: Repository, game: str, arrivals: Sequence[Imported]) -> None:
+    def _mark_new(self, repository: Repository, game: str) -> None:
         """Each import marks only its own news, and none marks a game that is added."""
         had = self.summaries[game].events if game in self.summaries else 0
         summary = repository.catalog.by_id(game)
         if not summary or summary.events == had or (had and not summary.new):
             return
-        authors = {news.by for one in arrivals for news in one.news if news.moves or news.text}
-        authors.update(part.player for part in summary.players)
         is_marked = repository.catalog.arrived(game) == range(had + 1, summary.events + 1)
-        if not is_marked and (had or authors - {repository.player}):
+        if not is_marked and (had or repository.catalog.has_others(game, repository.signature)):
             repository.shelve(Received(game, had, summary.events))
 
-    def send(self, summary: Summary) -> Synced:
+    def send(self, summary: Summary, is_named: bool) -> Synced:
         """Write a game out, if the folder lacks any of it."""
         game, files = summary.game, self.files_of[summary.game]
-        if (
-            files
+        # Anyone who has the same record has its id, so only a file of ours says that it is shared.
+        is_unshared = game in self._own_records and not any(map(self._is_ours, files))
+        if is_unshared and not is_named:
+            return attrs.evolve(self._row(summary), held_back=True)
+        is_settled = (
+            game not in self._disturbed
             and summary.events
-            and game not in self._disturbed
-            and all(self._seen[name].games[game] == summary.events for name in files)
-        ):
+            and all(
+                name in self._seen and self._seen[name].games[game] == summary.events
+                for name in files
+            )
+        )
+        if files and is_settled and not is_unshared:
             return self._row(summary)
+        sent, left = False, list[str]()
         try:
-            sent = not self._has_this_very_log(game) and self._update(load(self._library, summary))
+            if is_unshared or not self._has_this_very_log(game):
+                sent, left = self._update(load(self._library, summary), must_write=is_unshared)
         except (InputError, RefusedError, DamagedGameError) as error:
             self._settle(game, 0)
             return attrs.evolve(self._row(summary), error=error)
-        self._settle(game, summary.events)
-        return attrs.evolve(self._row(summary), sent=sent)
+        self._settle(game, 0 if left else summary.events)
+        paths = tuple(str(self._folder.path / name) for name in left)
+        return attrs.evolve(self._row(summary), sent=sent, left=paths)
 
     def _has_this_very_log(self, game: str) -> bool:
-        """Whether a file just read is our log to the last event, and we have no other to remove."""
+        """Whether the game's one file is someone else's, and is our log to the last event."""
         head, files = self._library.repository().head(game), self.files_of[game]
-        same = {name for name in files if self._heads.get((name, game)) == head}
-        return bool(same) and not any(self._is_ours(name) for name in files if name not in same)
+        return (
+            [self._heads.get((name, game)) for name in files if not self._is_ours(name)]
+            == [head] * len(files)
+            != []
+        )
 
-    def _update(self, game: Game) -> bool:
-        """Returns whether a file was written."""
+    def _update(self, game: Game, must_write: bool) -> tuple[bool, list[str]]:
+        """Returns whether a file was written, and which are left although out of date."""
         if not self.files_of[game.id]:
-            self._write(game)
-            return True
-        lacking = known = facts(game.state, game.times())
-        texts, names = _texts(known), _private_names(game.state)
-        withdrawn, superseded = set[str](), set[str]()
-        for name, copy in self._copies(game.id):
+            return self._write(game) is not None, []
+        state, you = game.state, self._library.repository().signature
+        known = lacking = elsewhere_lacking = outgoing(game)
+        ours, stale, left = list[str](), list[str](), list[str]()
+        for name, report in self._copies(game.id):
+            copy, is_this_writers = report.game(), self._is_ours(name, exactly=True)
             told = facts(copy.state, copy.times())
-            is_ours = self._is_ours(name)
-            if _texts(told) - texts or (is_ours and _private_names(copy.state) - names):
-                withdrawn.update([name] if is_ours else [])
+            withdrawn = {fact.signature for fact in _withdrawn(told, state)}
+            # The lines that another copy of this database hides may not be the same.
+            may_compare = is_this_writers or not state.hidden
+            if self._is_ours(name) and (
+                withdrawn or (may_compare and _shows_more(copy.state, state))
+            ):
+                stale.append(name)
                 continue
+            left += [name] * any(state.people.same(by, you) for by in withdrawn)
+            ours += [name] * is_this_writers
             lacking -= told
-            superseded.update([name] if f"-{self._writer}-" in name else [])
-        # Older files go only when a fuller one comes. Else twins might each remove the other's.
-        stale = (withdrawn | superseded) - {self._write(game)} if lacking else withdrawn
-        for name in sorted(stale):
-            self._remove(name, game.id)
-        return bool(lacking)
+            elsewhere_lacking -= Facts() if is_this_writers else told
+        sent = False
+        if lacking or must_write or ours[1:] or (stale and game.id in self._own_records):
+            own = Facts(fact for fact in known if state.people.same(fact.signature, you))
+            wanted = Facts(fact for fact in known if fact in own or fact in elsewhere_lacking)
+            had = set(self.files_of[game.id])
+            name = self._write(game if len(wanted) == len(known) else only_facts(game, wanted))
+            sent, stale = name not in had, [old for old in (*stale, *ours) if old != name]
+        return sent, left + [name for name in stale if not self._remove(name, game.id)]
 
-    def _copies(self, game: str) -> Iterator[tuple[str, Game]]:
-        """The files that a sync wrote of this game, and that have been taken in whole."""
-        for name in self.files_of[game]:
-            seen = self._seen.get(name)
-            if seen and list(seen.games) == [game] and _NAME.fullmatch(name):
+    def _copies(self, game: str) -> Iterator[tuple[str, Report]]:
+        """The files that hold this game alone, and that have been taken in whole."""
+        for name in list(self.files_of[game]):
+            if name in self._seen and list(self._seen[name].games) == [game]:
                 [report, *more] = self._audit(name)
                 if not (report.fault or more) and report.game().id == game:
-                    yield name, report.game()
+                    yield name, report
 
-    def _is_ours(self, name: str) -> bool:
-        """Whether this database wrote it, to this folder or to a copy of it."""
-        parts = _NAME.fullmatch(name)
-        return bool(parts and self._writer.startswith(parts["database"]))
+    def _is_ours(self, name: str, exactly: bool = False) -> bool:
+        """Whether this database wrote it: `exactly` as it now is, or to any copy of the folder."""
+        length = None if exactly else 8
+        parts = parse_name(name)
+        return bool(parts and parts.writer[:length] in [one[:length] for one in self._writers])
 
     def _write(self, game: Game) -> str:
-        content = "".join(write_log(game)).encode()
-        name = f"{game.id}-{self._writer}-{sha256(content).hexdigest()[:12]}.cardlog"
-        path = self._path / name
-        if not _NAME.fullmatch(name):
+        if not re.fullmatch("[0-9a-f]{16}", game.id):
             raise DamagedGameError(f"game {game.name} is damaged: its id is not one")
+        files = self.files_of[game.id]
         try:
-            _put(content, path, path.with_name(f".{self._writer}-{secrets.token_hex(4)}.tmp"))
-            self._stamps[name] = _stamp(path.lstat())
+            name = self._folder.write(game.id, self._writers[0], write_log(game), sound=files)
         except OSError as error:
             raise InputError(
-                f"cannot write {game.name} to {self._path}: {error.strerror}",
+                f"cannot write {game.name} to {self._folder.path}: {error.strerror}",
                 "Check that the folder is writable and has room.",
             ) from None
-        self._seen[name] = Seen(self._stamps[name], {game.id: 0})
-        self.files_of[game.id] = [name, *(old for old in self.files_of[game.id] if old != name)]
+        self._seen[name] = Seen(self._folder.stamps.get(name, ""), {game.id: 0})
+        self.files_of[game.id] = [name, *(old for old in files if old != name)]
         return name
 
-    def _remove(self, name: str, game: str) -> None:
-        # So that its successor survives a power cut. Not every system can flush a folder.
-        with suppress(OSError):
-            flush_to_disk(self._path, os.O_RDONLY)
-        try:
-            (self._path / name).unlink(missing_ok=True)
-        except OSError as error:
-            raise InputError(
-                f"cannot remove {self._path / name}, which is out of date: {error.strerror}",
-                "Check that the folder is writable.",
-            ) from None
-        del self._seen[name]
-        self.files_of[game].remove(name)
+    def _remove(self, name: str, game: str) -> bool:
+        if is_gone := self._folder.remove(name):
+            del self._seen[name]
+            self.files_of[game].remove(name)
+        return is_gone
 
     def _settle(self, game: str, events: int) -> None:
         for name in self.files_of[game]:
@@ -279,7 +296,7 @@ class _Folder:
         files = self.files_of[summary.game]
         report = Report(
             verdict="legal",
-            source=os.path.join(self._path, *files[:1]),  # noqa: PTH118 (a Path takes far longer)
+            source=os.path.join(self._folder.path, *files[:1]),  # noqa: PTH118 (a Path takes far longer)
             format="log",
             variant=summary.variant,
             deal=summary.deal,
@@ -293,33 +310,16 @@ class _Folder:
             self._library.repository().remember(self._real_path, self._seen)
 
 
-def _list_files(folder: Path) -> dict[str, str]:
-    """Each name in the folder with its stamp, which is empty for anything but a plain file."""
-    stamps = {}
-    try:
-        with os.scandir(folder) as entries:
-            for entry in entries:
-                with suppress(FileNotFoundError):  # it went while we looked
-                    is_file = entry.is_file(follow_symlinks=False)
-                    stamps[entry.name] = _stamp(entry.stat()) if is_file else ""
-    except FileNotFoundError:
-        raise InputError(
-            f"there is no folder {folder}",
-            "Check the path, and that its drive is plugged in. A new folder must be made first.",
-        ) from None
-    except NotADirectoryError:
-        raise InputError(f"{folder} is not a folder", "Name the folder that is shared.") from None
-    except OSError as error:
-        raise InputError(f"cannot read the folder {folder}: {error.strerror}") from None
-    return stamps
+def _is_copy(report: Report, game: str, copies: list[Report]) -> bool:
+    if report.fault or report.game().id != game:
+        return False
+    return all(report.game().start.board == other.game().start.board for other in copies[:1])
 
 
-def _stamp(stat: os.stat_result) -> str:
-    return f"{stat.st_size} {stat.st_mtime_ns} {stat.st_ctime_ns}"
-
-
-def _is_log(name: str) -> bool:
-    return name.lower().endswith(".cardlog") and not name.startswith(".")
+def _fullness(report: Report) -> tuple[bool, int]:
+    """A game that is new here begins as the file of whoever began it, or else as the longest."""
+    state = report.game().state
+    return state.people.same(state.writer.signature, starter(state.start).signature), state.seq
 
 
 def _file_of(report: Report) -> str:
@@ -327,48 +327,26 @@ def _file_of(report: Report) -> str:
     return re.sub(r"#\d+\Z", "", Path(report.source).name)
 
 
-def _check_outside(library: Library, folder: Path) -> None:
-    if str(library.path) == ":memory:":
-        return
-    for parent in Path(os.path.realpath(library.path)).parents:
-        with suppress(OSError):
-            if parent.samefile(folder):
-                raise InputError(
-                    f"{folder} holds the database, {library.path}",
-                    "A database is damaged by being synced. Keep it outside the shared folder.",
-                )
+def _withdrawn(told: Facts, state: State) -> list[Fact]:
+    """Those of a file's notes and labels whose authors have replaced or withdrawn them."""
+    known = list(others(state, PositionIds(state.tree)))
+    standing = {text for fact in known if (text := _words(fact))}
+    return [fact for fact in told if _words(fact) and _words(fact) not in standing]
 
 
-def _writer_id(repository: Repository, folder: Path) -> str:
-    """Eight digits for the database, and four for this copy of the folder.
-
-    They come from where the database's file is, as anything stored in it would be copied with it.
-    Two copies of a folder get different files, since git cannot merge two successors of one.
-    """
-    if (path := repository.path) and not repository.missing:
-        database = f"{path.resolve()} {path.stat().st_ino}"
-    else:
-        database = _in_memory.setdefault(repository, secrets.token_hex())
-    first, second = (sha256(os.fsencode(part)).hexdigest() for part in (database, folder))
-    return first[:8] + second[:4]
+def _words(fact: Fact) -> str | None:
+    if isinstance(fact, LineLabel) and fact.label and not is_automatic(fact.label):
+        return fact.label
+    return fact.text if isinstance(fact, NoteText) else None
 
 
-def _put(content: bytes, path: Path, draft: Path) -> None:
-    """Whole or not at all. Unlike `save`, this never follows a link that stands at the path."""
-    try:
-        with draft.open("xb") as file:
-            file.write(content)
-        flush_to_disk(draft, os.O_RDWR)
-        draft.replace(path)
-    finally:
-        draft.unlink(missing_ok=True)
-
-
-def _texts(known: Facts) -> set[str]:
-    """All that people have written and not withdrawn."""
-    labels = {fact.label for fact in known.of(LineLabel) if fact.label}
-    notes = {fact.text for fact in known.of(NoteText) if fact.text}
-    return notes | {label for label in labels if not is_automatic(label)}
+def _shows_more(copy: State, state: State) -> bool:
+    """Whether a file of ours holds something that would not go out now."""
+    told, ids = list(others(copy, PositionIds(copy.tree))), PositionIds(state.tree)
+    unseen = {ids[node] for node in remarks_out_of_view(state)}
+    words = {*filter(None, map(_words, told)), *_private_names(copy)}
+    has_remark = any(is_remark(fact) and getattr(fact, "on", None) in unseen for fact in told)
+    return bool(copy.shown or has_remark or words - words_in_view(state))
 
 
 def _private_names(state: State) -> set[str]:
@@ -395,4 +373,6 @@ def _together(arrivals: Sequence[Imported]) -> Synced:
         renamed=tuple(pair for one in arrivals for pair in one.renamed),
         withdrawn=sum(one.withdrawn for one in arrivals),
         resigned=tuple(name for one in arrivals for name in one.resigned),
+        called=tuple(pair for one in arrivals for pair in one.called),
+        unnamed=any(one.unnamed for one in arrivals),
     )

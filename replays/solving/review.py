@@ -14,7 +14,7 @@ from ...events.opening import began_midway
 from ...events.results import borrowed
 from ...events.state import MarkKey
 from ...events.types import Mark
-from ..games.game import Game, Position, record_over_par, send
+from ..games.game import Game, Position, record_over_par, send, your_signature
 from .analysis import Analysis, WhyMoveLost, analyze, distinct
 from .budgets import budget
 from .time_limits import SOLVE_SECONDS, ShouldStop, deadline
@@ -176,11 +176,10 @@ class Review:
 
     def _record_over_par(self, game: Game) -> None:
         """A game counts by your shortest win from the deal in which you played every move."""
-        state, you = game.state, game.player
+        state = game.state.seen_by(you := your_signature(game))
         if self.over_par is None or began_midway(state.start):
             return
-        wins = {*state.tally(you).wins, *state.tally(None).wins}
-        own = [win for win in wins if not borrowed(state, you, win)]
+        own = [win for win in state.tally(you).wins if not borrowed(state, you, win)]
         if self.position.node in own:
             best = min(len(as_single_moves(game.start.board, state.tree.moves(w))) for w in own)
             record_over_par(game, max(0, best - (self.solver_moves or 0)))

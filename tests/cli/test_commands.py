@@ -101,6 +101,8 @@ def test_errors_leave_the_log_untouched(cli, transcript, tmp_path):
 
 
 def test_auditing_and_sharing(cli, transcript, tmp_path):
+    cli("whoami north")
+    cli("whoami north --db friend.db")
     cli(NEW)
     cli("move 5h 4h")
     (tmp_path / "games.txt").write_text(

@@ -137,7 +137,7 @@ def test_list_goes_by_result_or_by_status(cli):
 def test_leaving_anothers_line_is_explained(cli, command):
     for line in ("new doublet-cell --deal 2217", "move 5h", "branch idea", "move 4h 1h"):
         assert "not yours" not in cli(line).out
-    for line in ("switch :main", "whoami north"):
+    for line in ("switch :main", "whoami south", "whoami north"):
         cli(line)
     assert "Line main is not yours, so you go on in main (north)." in cli(command).out
     assert "not yours" not in cli("move 2h").out

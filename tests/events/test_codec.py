@@ -30,6 +30,7 @@ from cardlog.events.types import (
     Received,
     Reviewed,
     Selected,
+    Shared,
 )
 from cardlog.replays import Library
 from support import boards, steps, wander
@@ -42,8 +43,10 @@ flag, help = st.booleans(), st.sampled_from(["hint", "solver"])
 mark = st.sampled_from(["losing", "wasted"])
 moves = st.lists(move, max_size=3).map(tuple)
 FIELDS = {
-    events.Started: (text, st.none() | number, boards(), maybe, maybe, maybe, flag),
-    events.Signed: (maybe, st.booleans()),
+    events.Started: (text, st.none() | number, boards(), maybe, maybe, maybe, flag, maybe),
+    events.Signed: (maybe, flag, maybe),
+    events.Aliased: (maybe, number, maybe),
+    Shared: (text,),
     events.Moved: (
         move,
         st.booleans(),
@@ -51,6 +54,7 @@ FIELDS = {
         flag,
         st.none() | number,
         st.none() | number,
+        st.just(0) | number,
     ),
     events.Shown: (number, moves),
     events.Helped: (number, help),
@@ -59,7 +63,7 @@ FIELDS = {
     events.Reached: (text, number, text),
     events.Labelled: (text, number, number, maybe),
     events.LetGo: (text, number),
-    events.Discarded: (text, maybe, number, number, flag, flag),
+    events.Discarded: (text, maybe, number, number, flag, flag, maybe),
     events.Removed: (text,),
     events.Glyphed: (number, st.sampled_from([None, "!", "??"]), number),
     Proved: (number, number, mark),
@@ -67,13 +71,13 @@ FIELDS = {
     Reviewed: (text, number),
     events.Hinted: (number, move),
     events.Dropped: (text, number, maybe),
-    events.Edited: (number, text, text, number),
-    events.Deleted: (number, text, flag),
+    events.Edited: (number, text, text, number, maybe),
+    events.Deleted: (number, text, flag, maybe),
     events.Marked: (number, number, mark, number, number, flag, moves, moves),
     events.Counted: (number, number),
     events.Resigned: (),
     Received: (text, number, number),
-    Introduced: (maybe,),
+    Introduced: (maybe, st.lists(text, max_size=2).map(tuple), maybe),
     events.Undone: (number,),
     events.Redone: (number,),
     events.Forked: (maybe, maybe),

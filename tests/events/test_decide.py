@@ -200,7 +200,7 @@ STORIES = {
     "your own note is edited": (
         [STARTED, NOTED],
         EditNote("12ab", "ha"),
-        [Edited(1, "12ab", "ha", 1)],
+        [Edited(1, "12ab", "ha", 1, replaces="0")],
     ),
     "but not another's": (
         [STARTED, Signed("north"), NOTED, Signed("south")],
@@ -210,7 +210,7 @@ STORIES = {
     "unless that is anonymous": (
         [STARTED, NOTED, Signed("south")],
         EditNote("12ab", "ha"),
-        [Edited(1, "12ab", "ha", 1)],
+        [Edited(1, "12ab", "ha", 1, replaces="0")],
     ),
     "nor one that has changed": (
         [STARTED, NOTED],
@@ -259,7 +259,7 @@ STORIES = {
         PromoteLine("b"),
         [Renamed("main", "main-2", version=0), Renamed("b", "main", version=0)],
     ),
-    "a note is deleted": ([STARTED, NOTED], DeleteNote("12"), [Deleted(1, "12ab")]),
+    "a note is deleted": ([STARTED, NOTED], DeleteNote("12"), [Deleted(1, "12ab", revision="0")]),
     "for good": (
         [STARTED, NOTED, Deleted(1, "12ab")],
         DeleteNote("12ab"),
@@ -326,6 +326,7 @@ STORIES = {
             Labelled("bb", 1, 0, "b"),
             LeftOff(4, 1),
             Reached("b", 4, "bb"),
+            Signed(None),
         ],
     ),
     "unless it has nothing new": ([STARTED, A, B], news([STARTED, A], [STARTED, A, B]), []),

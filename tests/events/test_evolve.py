@@ -28,8 +28,9 @@ from cardlog.events import (
 )
 from cardlog.events.errors import BadEventError
 from cardlog.events.fold import fold
+from cardlog.events.people import Author
 from cardlog.events.state import MAIN_ID
-from cardlog.events.tree import BLOCK, Author, Tree
+from cardlog.events.tree import BLOCK, Tree
 from cardlog.replays import Library
 from support import steps, wander
 

@@ -174,7 +174,13 @@ def test_every_way_to_all_games_gives_one_csv(cli, three, library, monkeypatch):
     assert "".join(part.text for part in export_all(library, "csv")) == text
     assert "".join(one["text"] for one in cli("export --all --format csv --json").json) == text
     assert cli("export g1@0 --format csv --json").json == [
-        {"format": "csv", "text": export(library.game("g1"), "csv"), "lines": 1, "notes_by": []}
+        {
+            "format": "csv",
+            "text": export(library.game("g1"), "csv"),
+            "lines": 1,
+            "notes_by": [],
+            "deleted_lines": 0,
+        }
     ]
 
 

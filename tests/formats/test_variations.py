@@ -308,12 +308,11 @@ def test_export_says_what_a_file_holds(cli):
     for line in (
         "new freecell --deal 1 --name g",
         "note first",
-        "whoami north",
-        "move 1a",
-        "note mine",
+        "export -o first.cardlog",
     ):
+        assert cli(f"{line} --db friend.db").status == 0
+    for line in ("import first.cardlog", "whoami north", "move 1a", "note mine", "undo", "move 2a"):
         assert cli(line).status == 0
-    cli("undo"), cli("move 2a")
     both = "3 lines, with notes by north, and anonymous notes."
     assert cli("export -o g.txt").out == f"Wrote 1 game to g.txt, as text: {both}\n"
     assert cli("export").err == cli("export --all --format text").err == f"Wrote {both}\n"

@@ -62,7 +62,8 @@ def test_copies_that_have_heard_from_each_other_agree(club, seed):
         assert contents(copy.game(), times=True) == contents(game, times=True)
         assert [one.players for one in copy.games()] == [one.players for one in hub.games()]
     lines = game.lines()
-    assert len({line.id for line in lines}) == len({(l.by, l.label) for l in lines}) == len(lines)  # noqa: E741
+    labels = {(game.state.owners[line.name], line.label) for line in lines}
+    assert len({line.id for line in lines}) == len(labels) == len(lines)
     for sender, receiver in pairs:
         assert tell(sender, receiver, "log").outcome == "unchanged"
     for way, line in itertools.product(("reply", "into"), lines):

@@ -59,7 +59,7 @@ def test_replaying_the_last_move_of_anothers_win_is_borrowing_it(pair):
     send(north.game(), south)
     south.game().undo()
     south.game().move(WIN[-1])
-    assert yours(south) == ("won", 1, 0, len(WIN) - 1)
+    assert yours(south) == ("won", 0, 0, len(WIN) - 1)
     [total] = stats(south.games())
     assert (total.games, total.wins, total.streak) == (1, 0, 0)
 
@@ -219,8 +219,8 @@ def test_replies_that_cross_in_the_post_give_the_later_result(club):
     assert [one.result for one in north.game().players] == ["playing"]
 
 
-def test_two_anonymous_copies_call_their_lines_alike(club):
-    mine, yours = club(None, None)
+def test_one_persons_two_copies_call_their_lines_alike(club):
+    mine, yours = club("north", "north")
     mine.game().move("2a")
     yours.game().move("1a")
     assert send(yours.game(), mine).renamed == (("main", "main-2"),)

@@ -158,9 +158,9 @@ def test_an_ambiguous_id_prefix_lists_the_games(library):
 def test_stats_count_streaks_of_finished_games(library):
     number, moves = win("doublet-cell")
     for result in ["won", "won", "playing", "won", "lost", "won"]:
-        game = library.new(
-            "doublet-cell", 1 if result == "lost" else number, cells=0 if result == "lost" else None
-        )
+        game = library.new("doublet-cell", number)
+        if result == "lost":
+            game.resign()
         game.move(*moves if result == "won" else ())
     game.undo()
     game.redo()

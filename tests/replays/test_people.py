@@ -169,9 +169,10 @@ def test_other_cells_and_house_rules_are_counted_apart(library):
     library.new("freecell", 1)
     library.new("freecell", 1, cells=6)
     library.new("freecell", 1, house_rules={"runs": "free"})
-    assert [(one.games, one.house_rules) for one in stats(library.games())] == [
-        (2, {}),
-        (1, {"runs": "free"}),
+    assert [(one.games, one.cells, one.house_rules) for one in stats(library.games())] == [
+        (1, 4, {}),
+        (1, 4, {"runs": "free"}),
+        (1, 6, {}),
     ]
     assert [one.games for one in stats(library.games(), cells=6)] == [1]
     assert [one.games for one in stats(library.games(), house_rules={"runs": "free"})] == [1]

@@ -270,10 +270,10 @@ def test_an_entry_with_no_name_takes_its_files(folder):
     assert (photo.player, photo.entries[0].refused) == ("photo", "unreadable")
 
 
-def test_nameless_files_of_one_name_in_two_folders_get_a_warning(folder):
+def test_nameless_files_of_one_name_in_two_folders_are_two_players(folder):
     folder["north/game.txt"], folder["south/game.txt"] = record(WIN), record(LONGER)
-    [row] = folder.rank()
-    assert ["other folders" in one.warnings[0] for one in row.entries] == [True, True]
+    rows = [(row.player, row.wins) for row in folder.rank()]
+    assert rows == [("entries/north/game", 1), ("entries/south/game", 1)]
 
 
 def test_bare_moves_are_read_under_the_conditions_as_the_deal_that_fits(folder):
@@ -440,7 +440,7 @@ def test_the_solvers_win_is_nobodys_and_its_moves_are_hints(cli, folder, library
     game = library.game()
     folder["north.cardlog"] = export(game)
     assert folder.table() == [(1, "north", 0, 0)]
-    assert (folder.only().named, folder.only().refused) == (False, "borrowed")
+    assert (folder.only().named, folder.only().refused) == (True, "borrowed")
     [solved] = [game.position(line.name, line.length) for line in game.lines() if line.solver]
     game.move(solved.move, at=solved.seek(solved.at - 1))
     folder["north.cardlog"] = export(game)

@@ -220,6 +220,7 @@ def test_details_may_gain_fields():
         [3, 4, False],
         0,
         False,
+        *([], [], None, []),
         "a later release's",
     ]
     packed = b64encode(zlib.compress(json.dumps(fields).encode(), wbits=-15)).decode()

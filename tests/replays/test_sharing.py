@@ -25,6 +25,13 @@ def friend():
         yield opened
 
 
+@pytest.fixture
+def one_person(library, friend):
+    """The two libraries are north's two machines."""
+    for machine in (library, friend):
+        machine.whoami("north")
+
+
 @given(steps)
 def test_export_then_import_is_the_identity(script):
     with Library(":memory:") as here, Library(":memory:") as there:
@@ -36,7 +43,8 @@ def test_export_then_import_is_the_identity(script):
         assert there.game().position().ref == game.position().ref
         # A line's old name is left out of an export, and with it the log's own order.
         if not any(action == "rename" for action, _ in script):
-            assert (there.game().events, list(there.games())) == (game.events, list(here.games()))
+            assert there.game().events == game.events
+            assert list(there.games(everyone=True)) == list(here.games(everyone=True))
 
 
 @given(steps, steps, steps)
@@ -61,6 +69,7 @@ def test_merging_in_either_order_gives_the_same_moves_and_settles(shared, mine, 
         assert paths(me.game()) == paths(you.game()) == everything[0]
 
 
+@pytest.mark.usefixtures("one_person")
 def test_a_longer_copy_extends_and_a_shorter_one_changes_nothing(library, friend):
     game = library.new("freecell", 1)
     send(game, friend)
@@ -69,6 +78,7 @@ def test_a_longer_copy_extends_and_a_shorter_one_changes_nothing(library, friend
     assert (send(friend.game(), library).outcome, library.game().position().at) == ("extended", 1)
 
 
+@pytest.mark.usefixtures("one_person")
 def test_a_diverged_line_gets_a_suffix_and_a_bookmark_keeps_its_name(library, friend):
     game = library.new("freecell", 1)
     send(game, friend)
@@ -123,6 +133,7 @@ def test_a_name_needs_a_single_game(library):
     assert not library.path.exists()
 
 
+@pytest.mark.usefixtures("one_person")
 def test_swapping_diverged_copies_after_every_move_adds_no_more_lines(library, friend):
     send(library.new("freecell", 1), friend)
     library.game().note("mine")

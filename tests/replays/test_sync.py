@@ -17,6 +17,7 @@ from cardlog.engine import InputError, legal_moves
 from cardlog.events import Moved
 from cardlog.replays import Library, audit, backup, export, export_to, import_games, rank, sync
 from cardlog.replays.sharing import sync as syncing
+from cardlog.replays.sharing import sync_folder
 from support import TESTS, contents, forge, rows, tamper, win
 
 SEEDS = range(int(os.environ.get("CARDLOG_TEST_SEEDS", 4)))
@@ -97,7 +98,7 @@ def killed_at(step):
 
     with pytest.MonkeyPatch.context() as patch, suppress(Killed):
         for owner, name in (
-            (syncing, "flush_to_disk"),
+            (sync_folder, "flush_to_disk"),
             (syncing.Repository, "remember"),
             (Path, "replace"),
             (Path, "unlink"),
@@ -181,8 +182,8 @@ def test_all_agree_through_folders_that_are_copied_badly(tmp_path, database, mon
     for name, stand_in in {
         "replays.library.library.new_id": lambda: chance.randbytes(8).hex(),
         "events.storage.repository.time": SimpleNamespace(time=clock.__next__),
-        "replays.sharing.sync._writer_id": lambda _, folder: folder.name[-1] * 12,
-        "replays.sharing.sync.flush_to_disk": lambda *_: None,
+        "replays.sharing.sync.writer_ids": lambda _, folder: [folder.name[-1] * 12],
+        "replays.sharing.sync_folder.flush_to_disk": lambda *_: None,
     }.items():
         monkeypatch.setattr(f"cardlog.{name}", stand_in)
     names = chance.choices([None, "north", "north", "south", "east"], k=chance.randint(2, 4))
@@ -391,7 +392,7 @@ def test_only_what_is_named_or_there_already_goes_out(library, folder):
     assert (sync(library, folder), files(folder)) == ([], {})
 
 
-def test_withdrawn_text_never_goes_out_and_leaves_each_file_at_its_writers_next_sync(pair, folder):
+def test_withdrawn_text_never_goes_out_and_leaves_the_folder_at_its_writers_next_sync(pair, folder):
     north, south = pair
     game = north.game()
     game.delete_note(game.note("secret 1"))
@@ -402,12 +403,12 @@ def test_withdrawn_text_never_goes_out_and_leaves_each_file_at_its_writers_next_
     sync(south, folder)
     south.game("ours").note("mine")
     sync(south, folder)
-    assert all(b"secret 4" in content for content in files(folder).values())
+    assert sorted(b"secret 4" in content for content in files(folder).values()) == [False, True]
     game.delete_note(deleted)
     game.edit_note(edited, "better")
     game.rename_line("secret 4", "idea")
     sync(north, folder)
-    assert sorted(b"secret" in content for content in files(folder).values()) == [False, True]
+    assert "secret" not in text_in(folder)
     sync(south, folder)
     assert "secret" not in text_in(folder)
     assert live_notes([south]) == {"mine", "better"}
@@ -451,7 +452,7 @@ def test_bad_files_are_named_and_passed_over_until_they_change(cli, database, fo
         "half": log[:-60],
         "empty": "",
         "damaged": log.replace("south", "north"),
-        "newer": log.replace('"cardlog":3', '"cardlog":99'),
+        "newer": log.replace('"cardlog":4', '"cardlog":99'),
         "illegal": forge([game.start, Moved(move), Moved(move)]),
     }
     for name, text in bad.items():
@@ -535,7 +536,7 @@ def test_it_says_what_arrived_and_from_whom(cli, database, folder):
     assert cli("tree").out.count(" new") == 2
     assert cli("sync club").out == "Synced 1 game: nothing new.\n"
     [row] = cli("sync club --json --db again.db").json
-    assert row.keys() == {"sent", *cli("import club --json").json[0]}
+    assert row.keys() == {"sent", "held_back", "left", *cli("import club --json").json[0]}
     assert ({news["by"] for news in row["news"]}, row["sent"]) == ({"east", "south"}, False)
     assert "by east, south" in cli("sync club --db fresh.db").out
 
@@ -580,7 +581,7 @@ def test_a_full_disk_loses_nothing_and_the_game_goes_next_time(pair, folder):
     north, before = pair[0], files(folder)
     north.game().move("2b")
     with pytest.MonkeyPatch.context() as patch:
-        patch.setattr(syncing, "flush_to_disk", full)
+        patch.setattr(sync_folder, "flush_to_disk", full)
         [row] = sync(north, folder)
     assert (row.sent, "No space left" in row.error.message, files(folder)) == (False, True, before)
     assert outcomes(sync(north, folder)) == [("ours", "unchanged", True)]

@@ -6,9 +6,9 @@ from pathlib import Path
 
 import pytest
 
-from cardlog.engine import InputError, RefusedError
+from cardlog.engine import InputError
 from cardlog.replays import audit, export, export_to, only_lines, read_game, sync
-from support import contents, send, session, win
+from support import contents, paths, send, session, win
 
 NUMBER, WIN = win("doublet-cell")
 
@@ -44,8 +44,6 @@ def test_your_deleted_line_goes_from_every_copy_and_no_count_changes(pair):
     assert names(north) == names(south) == ["junk", "main"]
     assert north.game().players == south.game().players == before
     assert (north.game().position().line, north.game().result) == ("main", "won")
-    with pytest.raises(RefusedError, match="alone can restore"):
-        south.game().restore_line("idea")
     assert north.game().restore_line("idea") == "idea"
     swap(south, north)
     assert contents(north.game()) == contents(south.game())
@@ -58,7 +56,9 @@ def test_anothers_line_goes_only_here_and_stays_gone(pair, club):
     swap(north, south)
     assert (names(north), names(south)) == (["idea", "main"], ["idea", "junk", "main"])
     assert not any(line.notes for line in north.game().lines())
-    assert contents(read_game(BytesIO(export(north.game()).encode()))) == contents(south.game())
+    sent = export(north.game())
+    assert ("junk" in sent, "rubbish" in sent) == (False, False)
+    assert paths(read_game(BytesIO(sent.encode()))) == paths(south.game())
     [deleted] = north.game().deleted_lines()
     assert (deleted.label, deleted.by, deleted.length) == ("junk", "south", 1)
     north.game().restore_line(deleted.id)
@@ -94,8 +94,14 @@ def test_your_notes_go_with_a_deleted_line_and_come_back_with_it(pair, tmp_path,
     sent = [export(game, format) for format in ("log", "html", "csv", "text", "transcript")]
     assert not any("SECRET" in text for text in (*sent, *map(Path.read_text, folder.iterdir())))
     swap(north, south)
-    assert "SECRET" not in export(south.game())
-    assert {text for *_, text in notes_in(south.game())} == {"on every line", "rubbish"}
+    # South's own line is not deleted for him, so he still has what north wrote on it.
+    still_seen = {"SECRET"} if line == "junk" else set()
+    assert ("SECRET" in export(south.game())) == bool(still_seen)
+    assert {text for *_, text in notes_in(south.game())} == {
+        "on every line",
+        "rubbish",
+        *still_seen,
+    }
 
     game.restore_line(line)
     swap(north, south)

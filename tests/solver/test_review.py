@@ -201,7 +201,7 @@ def test_stats_count_par_only_for_your_own_win_from_the_deal(cli, library):
     library.new("doublet-cell", board=won.seek(80).board).move(*won.moves[80:])
     library.new("doublet-cell", 2217, name="long").move(*won.moves)
     library.new("doublet-cell", 2217, name="short").move(*solve(won.seek(0).board).moves)
-    import_games(library, LOSS)
+    import_games(library, LOSS, mine=True)
     assert cli("stats --json").json[0]["over_par"] is None
     cli("review --all")
     over = {game.name: game.over_par for game in library.games() if game.over_par is not None}

@@ -8,7 +8,6 @@ from hashlib import sha256
 import attrs
 
 from ....engine import InputError
-from ....events import Signed, Started
 from ....events.chain import strict_json
 from ....events.chain.hash_chain import ID_LENGTH, Entry, make_entry
 from ....events.errors import BadEventError
@@ -21,7 +20,7 @@ from ...games.findings import Check, Fault
 from ...games.game import Game
 from ..format import FileLine
 
-VERSIONS = (1, 2, 3)
+VERSIONS = (1, 2, 3, 4)
 
 _HEADER = {"cardlog": int, "game": str, "name": str, "events": int, "seal": str}
 _ENVELOPE = {"seq": int, "time": int, "type": str, "body": dict, "hash": str}
@@ -33,6 +32,7 @@ _PLAIN_MOVE = re.compile(
     rf'"hash":"({_HASH})"\}}',
     re.ASCII,
 )
+_WHOLE = re.compile(r'"hash"\s*:\s*"[^"]*"\s*\}\s*$')
 _REENCODED = (
     "If an editor or PowerShell's `>` saved it, that may have re-encoded it. Export it again,"
     " naming the file to write instead of redirecting the output."
@@ -124,11 +124,11 @@ def read_log_lines(rows: Sequence[FileLine]) -> Report:
 
 
 def _unless_names_are_too_long(report: Report) -> Report:
-    for event in report.game().events:
-        name = event.by if type(event) is Signed else type(event) is Started and event.player
-        if name and len(name) > MAX_NAME:
-            message = f"a player's name has {len(name):,} characters; the limit is {MAX_NAME}"
-            return Report(verdict="unreadable", fault=Fault(Check.TOO_LARGE, message))
+    people = report.game().state.people
+    longest = max(len(by or "") for one in people.everyone for by in people.signatures(one))
+    if longest > MAX_NAME:
+        message = f"a player's name has {longest:,} characters; the limit is {MAX_NAME}"
+        return Report(verdict="unreadable", fault=Fault(Check.TOO_LARGE, message))
     return report
 
 
@@ -141,7 +141,7 @@ def _read(rows: Sequence[FileLine]) -> Report:
         return Report(verdict="tampered" if broken else "unreadable", fault=fault)
     version, game, name, promised, seal = header
     last_line = rest[-1][0] if rest else first
-    if rest and len(rest) <= promised and not rest[-1][1].rstrip().endswith('"}'):
+    if rest and len(rest) <= promised and not _WHOLE.search(rest[-1][1]):
         try:
             _entry(rest[-1][1])
         except BadEventError:
@@ -161,5 +161,5 @@ def _read(rows: Sequence[FileLine]) -> Report:
         _entries(rest),
         ending=ending,
         line_of=lambda seq: rest[seq - 1][0],
-        old=version < VERSIONS[-1],
+        old=version < 3,
     )

@@ -7,6 +7,7 @@ from collections.abc import Iterator, Sequence
 from ....events.chain.hash_chain import ID_LENGTH
 from ....events.names import MAIN
 from ...games.game import Position
+from ...games.position import public_note
 from ...read_options import ReadOptions
 from ..format import MAX_TEXT_BYTES, FileLine, Format, malformed
 from ..headers import header, read_header, still_in_note
@@ -14,7 +15,7 @@ from ..remarks import without_sign_off
 from ..writing import Contents, Writer
 from ..written import WrittenGame
 from .reply_details import Details, unpack, unwrap
-from .reply_log import as_reply, reply_caveats, without_credit, write_reply
+from .reply_log import as_reply, reply_caveats, senders_notes, without_credit, write_reply
 from .text import parse_text
 
 _ID = f"[0-9a-f]{{{ID_LENGTH}}}"
@@ -115,11 +116,8 @@ def _recognises(first_lines: Sequence[str]) -> bool:
 
 
 def _contents(position: Position) -> Contents:
-    game, state = position.game, position.game.state
-    line = state.lines[position.line]
-    sender = game.player if game.stored else line.owner.name
-    own = (note for note in state.notes.values() if note and note.by == sender)
-    return Contents.of(1, (note for note in own if state.tree.leads_to(note.on, line.tip)))
+    state = position.game.state
+    return Contents.of(1, (public_note(state, note) for note in senders_notes(position)))
 
 
 FORMATS = (

@@ -28,9 +28,9 @@ class Details:
     """Who wrote what in a reply, and by which identities other copies know it.
 
     `layout` is the reply with an x for each character but white space, and `check` is the CRC-32
-    of those characters; `moves` is the same for the moves alone. `authors` begin with the
-    line's owner. Each of `plays` is 6 times an author's index, plus 2 for a hint or 4 for the
-    solver's move, plus 1 if it was automatic.
+    of those characters; `moves` is the same for the moves alone. `authors` are signatures, and
+    begin with the line's owner. Each of `plays` is 6 times an author's index, plus 2 for a hint or
+    4 for the solver's move, plus 1 if it was automatic.
     """
 
     layout: str
@@ -52,6 +52,15 @@ class Details:
     turn: int | None = None
     # Whether a solver began the game.
     solvers: bool = False
+    # Each of the sender's signatures with its `tally`, if they have any but the name in `Player:`.
+    senders: tuple[tuple[str | None, int, int, bool], ...] = ()
+    # For each of the `notes`, an index in `senders`; or nothing, if all are 0.
+    noted_by: tuple[int, ...] = ()
+    # The move number, id, revision and such an index of each note's tombstones. They take the
+    # place of `deleted`, and without them a note's version replaces all below it.
+    tombstones: tuple[tuple[int, str, str, int], ...] | None = None
+    # The new signature, the old one and the version of each alias of anyone named here.
+    aliases: tuple[tuple[str | None, str | None, int], ...] = ()
 
 
 _CONVERTER = cattrs.Converter(

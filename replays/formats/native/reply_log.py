@@ -1,7 +1,7 @@
 """A reply as a copy of its game: the facts of one line, written out and read back."""
 
 from collections import defaultdict
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 
 import attrs
 
@@ -12,7 +12,7 @@ from ....events.chain.codec import decode, encode
 from ....events.chain.file_log import FileLog
 from ....events.evolve import copied_note_id
 from ....events.facts import (
-    DEAL,
+    Alias,
     Fact,
     Facts,
     HadHelp,
@@ -21,18 +21,30 @@ from ....events.facts import (
     LineReach,
     MoveMade,
     NoteText,
-    PositionId,
+    NoteTombstone,
     Resignation,
     Totals,
 )
-from ....events.lines import identities, position_ids
+from ....events.lines import identities, labels_in_view
 from ....events.merge import Stance, log_of_facts
-from ....events.names import MAIN, check_name, check_player, is_provisional, provisional_id
+from ....events.names import (
+    MAIN,
+    check_name,
+    check_player,
+    is_automatic,
+    is_provisional,
+    provisional_id,
+)
+from ....events.notes import EVERY_REVISION, NoteState
+from ....events.people import NOBODY, Author, Signature, in_order, name_in
+from ....events.positions import DEAL, PositionId, PositionIds
 from ....events.state import MAIN_ID, LineKey
-from ....events.tree import ROOT, Author
+from ....events.tallies import Tally
+from ....events.tree import ROOT
+from ....events.types import started_by, starter
 from ....events.upcast import line_id
 from ...auditing.report import RecordError, Report, with_history
-from ...games.game import Game, Position
+from ...games.game import Game, Position, your_signature
 from .. import writers
 from ..format import malformed
 from ..headers import write_header
@@ -42,32 +54,53 @@ from .reply_details import HELPS, Details, check_moves, check_of, layout_of, pac
 _FROM_HEADER = -1
 
 
+def _senders(position: Position) -> list[Signature]:
+    """The signatures of whoever sends a line, the one that they are called by first."""
+    game = position.game
+    you = your_signature(game) if game.stored else game.state.lines[position.line].owner.signature
+    people = (game.state if name_in(you) else game.state.seen_by(you)).people
+    return list(dict.fromkeys([people.resolve(you), *sorted(people.signatures(you), key=in_order)]))
+
+
+def senders_notes(position: Position) -> list[NoteState]:
+    state, senders = position.game.state, _senders(position)
+    own = (note for note in state.notes_in_view if note.by in senders)
+    return [note for note in own if state.tree.leads_to(note.on, state.lines[position.line].tip)]
+
+
 def write_reply(position: Position) -> str:
     """The whole of the position's line, with the sender's own notes."""
     game, end = position.game, position.seek(position.length)
     state, tree = game.state, game.state.tree
     line, nodes = state.lines[end.line], [ROOT, *tree.path(end.node)]
-    sender = game.player if game.stored else line.owner.name
-    tally, owners = state.tally(sender), state.tally(line.owner.name)
-    depths = {node: at for at, node in enumerate(nodes)}
-    own = [n for node in nodes for n in state.notes_by_node.get(node, ()) if n.by == sender]
-    plays = {node: tree.play(node, line.owner) for node in nodes[1:]}
+    senders, own, owners = _senders(end), senders_notes(end), state.tally(line.owner.signature)
+    tallies = [state.tallies.get(by) or Tally() for by in senders]
+    counts = [(tally.takebacks, tally.hints, tally.resigned) for tally in tallies]
+    depths, name = {node: at for at, node in enumerate(nodes)}, name_in(senders[0])
+    plays = {node: state.play(node, line.owner) for node in nodes[1:]}
     authors = list(dict.fromkeys([line.owner, *(author for author, _ in plays.values())]))
+    first, known_as = starter(game.start).signature, identities(state)[end.line].label
+    people = {*map(state.people.resolve, (first, senders[0], *(by.signature for by in authors)))}
+    noted = sorted(
+        (depths[key.on], key.id, senders.index(key.owner), state.notes[key])
+        for key in state.notes
+        if key.on in depths and key.owner in senders and not is_provisional(key.id)
+    )
 
     def packed(node: int, author: Author, moved: Moved) -> int:
-        help = None if author.solver else state.tally(author.name).helped.get(node)
-        return 6 * authors.index(author) + 2 * HELPS.index(help) + moved.auto
+        return (
+            6 * authors.index(author) + 2 * HELPS.index(state.help_with(node, author)) + moved.auto
+        )
 
-    record = _record(game, sender, end.moves, [(depths[note.on], note.text) for note in own])
-    known_as = identities(state)[end.line].label
+    record = _record(game, name, end.moves, [(depths[note.on], note.text) for note in own])
     top = f"Game: {game.id}\nLine: {write_header(known_as)}\n"
-    text = writers()["text"].write(record)
+    text, in_view = writers()["text"].write(record), labels_in_view(state)
     details = Details(
         layout=layout_of(top + text),
         check=check_of(top + text),
         moves=check_moves(end.moves),
         line=line.id,
-        starter=game.start.player,
+        starter=first,
         authors=tuple(authors),
         plays=tuple(packed(node, *play) for node, play in plays.items()),
         labels=tuple(
@@ -75,18 +108,25 @@ def write_reply(position: Position) -> str:
             for (on, version), label in sorted(state.labels.get(line.key, {}).items())
             if label and on in depths and (line.id, label, version) != (MAIN_ID, MAIN, 0)
             if (on, version, label) != (ROOT, _FROM_HEADER, known_as)
+            if label in in_view or is_automatic(label)
         ),
-        notes=tuple((depths[n.on], check_of(n.text), n.id, n.time, n.version) for n in own),
-        deleted=tuple(
-            sorted(
-                (depths[key.on], key.id)
-                for key, note in state.notes.items()
-                if key.on in depths and key.owner == sender and not (note or is_provisional(key.id))
-            )
-        ),
-        tally=(tally.takebacks, tally.hints, tally.resigned),
+        notes=tuple((depths[n.on], check_of(n.text), n.key.id, n.time, n.version) for n in own),
+        deleted=tuple((at, id) for at, id, _, note in noted if not note.texts),
+        tally=counts[0],
         turn=owners.turn if owners.left_off == line.tip and not line.owner.solver else 0,
         solvers=game.start.solver,
+        senders=()
+        if senders == [name]
+        else tuple((by, *n) for by, n in zip(senders, counts, strict=True)),
+        noted_by=tuple(senders.index(note.by) for note in own) if senders[1:] else (),
+        tombstones=tuple(
+            (at, id, one, by) for at, id, by, note in noted for one in note.tombstones
+        ),
+        aliases=tuple(
+            (new, old, version)
+            for (old, new), version in sorted(state.people.aliases.items(), key=str)
+            if state.people.resolve(new) in people
+        ),
     )
     return f"{top}Details: {pack(details)}\n{text}"
 
@@ -101,7 +141,7 @@ def _record(
     game: Game, sender: str | None, moves: list[Move], texts: list[tuple[int, str]]
 ) -> Position:
     """The end of a game of just these moves and notes."""
-    start = attrs.evolve(game.start, player=sender, date=None, solver=False)
+    start = attrs.evolve(started_by(game.start, sender), date=None, solver=False)
     noted = [Noted(ROOT + at, text) for at, text in dict.fromkeys(texts)]
     return Game(FileLog.of([start, *map(Moved, moves), *noted])).position()
 
@@ -113,10 +153,11 @@ def as_reply(
     end = report.game().position()
     try:
         check_name(label)
+        sender = starter(end.game.start).signature
         if details and changed:
             details = _with_player_settled(details, report.player)
         fitted = details and _fitted(details, end)
-        if details and not fitted and not _is_unaided_play_of(report.player, details):
+        if details and not fitted and not _is_unaided_play_of(sender, details):
             raise without_credit("is of other moves", lineno)
         details = fitted
         reply = _Reply(end, label, details, changed)
@@ -131,11 +172,12 @@ def as_reply(
         ordered=bool(details and details.turn is not None),
         old=bool(details and details.turn is None),
     )
-    report = attrs.evolve(with_history(report, log.state), lines=1, content=log)
-    if reply.sender == report.player:
+    name, said = log.state.people.name(reply.senders[0]), report.player
+    report = attrs.evolve(with_history(report, log.state), lines=1, player=name, content=log)
+    if name == said:
         return report
-    warning = f"its Details: say that {quote(reply.sender or '')} played, whatever its Player: says"
-    return attrs.evolve(report, player=reply.sender, warnings=(*report.warnings, warning))
+    warning = f"its Details: say that {quote(name or '')} played, whatever its Player: says"
+    return attrs.evolve(report, warnings=(*report.warnings, warning))
 
 
 def without_credit(problem: str, lineno: int) -> RecordError:
@@ -147,31 +189,42 @@ def without_credit(problem: str, lineno: int) -> RecordError:
     )
 
 
-def _is_unaided_play_of(player: str | None, details: Details) -> bool:
-    _, hints, _ = details.tally
-    return details.authors == ((player, False),) and not hints
+def _signatures(details: Details, player: Signature) -> list[Signature]:
+    """The sender's. `player` is whom `Player:` names, where old releases left it at that."""
+    return [by for by, *_ in details.senders] or [None if player == NOBODY else player]
+
+
+def _is_unaided_play_of(player: Signature, details: Details) -> bool:
+    own = _signatures(details, player)
+    hints = details.tally[1] + sum(hints for _, _, hints, _ in details.senders)
+    return all(by in own and not solver for by, solver in details.authors) and not hints
 
 
 def _with_player_settled(details: Details, player: str | None) -> Details:
-    """A name that was added to an anonymous reply signs its line."""
-    if details.authors[0] != (None, False):
+    """A name that was added to an unnamed player's reply signs its line."""
+    owner, solver = details.authors[0]
+    sender = _signatures(details, None)[0]
+    if not player or solver or name_in(sender) or owner != sender:
         return details
-    signed = ((player, False) if author == (None, False) else author for author in details.authors)
-    return attrs.evolve(details, authors=tuple(signed))
+    signed = ((player, False) if author == (owner, False) else author for author in details.authors)
+    senders = ((player, *details.tally), *details.senders[1:])
+    return attrs.evolve(details, authors=tuple(signed), senders=senders)
 
 
 def _fitted(details: Details, end: Position) -> Details | None:
     """The details, as far as they still describe moves that may have been cut or added to."""
-    written, sender = len(details.plays), (end.game.start.player, False)
+    written, own = len(details.plays), _signatures(details, starter(end.game.start).signature)
     if end.at >= written and check_moves(end.moves[:written]) != details.moves:
         return None
-    if end.at > written and details.authors[:1] != (sender,):
+    if end.at > written and details.authors[0] not in [(by, False) for by in own]:
         return None
     return attrs.evolve(
         details,
         plays=(*details.plays, *[0] * end.at)[: end.at],
         labels=tuple(one for one in details.labels if one[0] <= end.at),
         deleted=tuple(one for one in details.deleted if one[0] <= end.at),
+        tombstones=details.tombstones
+        and tuple(one for one in details.tombstones if one[0] <= end.at),
         turn=details.turn if end.at == written else None,
     )
 
@@ -181,25 +234,30 @@ class _Reply:
 
     def __init__(self, end: Position, label: str, details: Details | None, changed: bool) -> None:
         self.end, self.label, self.is_identified = end, label, details is not None
-        player = end.game.start.player
+        player = starter(end.game.start).signature
         self.details = details or Details(
             "", 0, 0, provisional_id(label), player, ((player, False),), (0,) * end.at
         )
         self.authors = [Author(*author) for author in self.details.authors]
         self.line = LineKey(self.authors[0], line_id(self.details.line))
         # Anyone can edit `Player:`, so in a changed reply it gives way to the line's owner.
-        self.sender = self.line.owner.name if changed else player
+        named = self.line.owner.signature if changed else player
+        self.senders = _signatures(details, named) if details else [player]
         tree = end.game.state.tree
-        self.nodes, ids = [ROOT, *tree.path(end.node)], position_ids(tree)
+        self.nodes, ids = [ROOT, *tree.path(end.node)], PositionIds(tree)
         self.positions: list[PositionId] = [ids[node] for node in self.nodes]
 
     def log(self) -> tuple[Event, ...]:
         details, tip = self.details, self.positions[-1]
-        for name in filter(None, (details.starter, *(author.name for author in self.authors))):
+        aliases = [Alias(*alias) for alias in details.aliases]
+        named = (details.starter, *self.senders, *(author.signature for author in self.authors))
+        for name in filter(None, (*named, *(by for one in aliases for by in (one.by, one.was)))):
             check_player(name)
-        start = attrs.evolve(self.end.game.start, player=details.starter, solver=details.solvers)
-        facts = Facts((*self._plays(), *self._lines(), *self._notes(), *self._tally()))
-        return log_of_facts(start, facts, Stance(self.line, tip, tip))
+        start = attrs.evolve(
+            started_by(self.end.game.start, details.starter), solver=details.solvers
+        )
+        facts = Facts((*aliases, *self._plays(), *self._lines(), *self._notes(), *self._tallies()))
+        return log_of_facts(start, facts, Stance(self.line, tip, tip), Author(self.senders[0]))
 
     def _plays(self) -> Iterator[Fact]:
         positions, details = self.positions, self.details
@@ -207,34 +265,33 @@ class _Reply:
             by, help = self.authors[play // 6], HELPS[play // 2 % 3]
             yield MoveMade(positions[at - 1], positions[at], move, by, auto=bool(play % 2))
             if help and not by.solver:
-                yield HadHelp(positions[at], by.name, help)
+                yield HadHelp(positions[at], by.signature, help)
             # Turn 0 is a guess, which stands only until that person's own order of play is known.
             if not by.solver:
-                yield LastLine(by.name, positions[at], 0, at)
+                yield LastLine(by.signature, positions[at], 0, at)
         if (
             self.end.at
             and not self.line.owner.solver
-            and self.authors[details.plays[-1] // 6] == self.line.owner
+            and (details.turn or self.authors[details.plays[-1] // 6] == self.line.owner)
         ):
             turn = 1 if details.turn is None else details.turn
-            yield LastLine(self.line.owner.name, positions[-1], turn, self.end.at)
+            yield LastLine(self.line.owner.signature, positions[-1], turn, self.end.at)
 
     def _lines(self) -> Iterator[Fact]:
         if self.is_identified:
-            starter = Author(self.details.starter, self.details.solvers)
-            yield LineReach(LineKey(starter, MAIN_ID), DEAL)
+            first = Author(self.details.starter, self.details.solvers)
+            yield LineReach(LineKey(first, MAIN_ID), DEAL)
         yield LineReach(self.line, self.positions[-1])
         for at, version, label in self.details.labels:
             yield LineLabel(self.line, self.positions[at], version, label)
         yield LineLabel(self.line, DEAL, _FROM_HEADER, self.label)
 
     def _notes(self) -> Iterator[Fact]:
-        described: defaultdict[tuple[int, int], list[tuple[str, int | None, int]]] = defaultdict(
-            list
-        )
-        for at, check, id, time, version in self.details.notes:
-            described[at, check].append((id, time, version))
-        state = self.end.game.state
+        details, state = self.details, self.end.game.state
+        described = defaultdict[tuple[int, int], list[tuple[str, Signature, int, int]]](list)
+        signers = details.noted_by or [0] * len(details.notes)
+        for (at, check, id, time, version), by in zip(details.notes, signers, strict=False):
+            described[at, check].append((id, self.senders[by], version, time or 0))
         for at, node in enumerate(self.nodes):
             texts = [note.text for note in state.notes_by_node.get(node, ())]
             # Texts that differ only in white space share a check, so their order tells them apart.
@@ -243,13 +300,24 @@ class _Reply:
                 alike = described[at, check_of(text)]
                 own = alike[:] if last[check_of(text)] == text else alike[:1]
                 del alike[:1]
-                for id, time, version in own or [(copied_note_id(state.tree, node, text), 0, 0)]:
-                    yield NoteText(self.positions[at], id, self.sender, text, version, time or 0)
-        for at, id in self.details.deleted:
-            yield NoteText(self.positions[at], id, self.sender)
+                copied = copied_note_id(state.tree, node, text), self.senders[0], 0, 0
+                for id, signer, version, time in own or [copied]:
+                    yield NoteText(self.positions[at], id, signer, text, version, time)
+        for at, id, revision, by in self._tombstones():
+            yield NoteTombstone(self.positions[at], id, self.senders[by], revision)
 
-    def _tally(self) -> Iterator[Fact]:
-        takebacks, hints, resigned = self.details.tally
-        yield Totals(self.sender, takebacks, hints)
-        if resigned:
-            yield Resignation(self.sender)
+    def _tombstones(self) -> Iterable[tuple[int, str, str, int]]:
+        details = self.details
+        if details.tombstones is not None:
+            return details.tombstones
+        edited = ((at, id, version) for at, _, id, _, version in details.notes if at <= self.end.at)
+        return [
+            *((at, id, EVERY_REVISION, 0) for at, id in details.deleted),
+            *((at, id, str(version - 1), 0) for at, id, version in edited if version),
+        ]
+
+    def _tallies(self) -> Iterator[Fact]:
+        each = self.details.senders or [(self.senders[0], *self.details.tally)]
+        for by, takebacks, hints, resigned in each:
+            yield Totals(by, takebacks, hints)
+            yield from [Resignation(by)] * resigned

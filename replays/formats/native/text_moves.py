@@ -10,7 +10,7 @@ import attrs
 from ....engine.wording import plural, quote
 from ....events.limits import MAX_EVENTS, check_text
 from ....events.names import check_name, check_player
-from ....events.tree import Author
+from ....events.people import Author
 from ....events.types import Glyph
 from ...auditing.report import too_many_events
 from ...auditing.variations import SOLVER, Said, Variation
@@ -223,7 +223,7 @@ class MoveText:
                 authors.append(SOLVER)
             else:
                 others.append((word, value))
-        by = next((author.name for author in authors if not author.solver), here.voice)
+        by = next((author.signature for author in authors if not author.solver), here.voice)
         for word, value in others:
             self._take_command(place, word, value, by, next(iter(authors), None))
         if note := read_note(inside[start:]):

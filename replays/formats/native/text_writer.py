@@ -8,10 +8,12 @@ from ....engine.board import apply_moves
 from ....engine.legality import is_won
 from ....events.lines import identities
 from ....events.names import MAIN, is_automatic
-from ....events.state import NoteState
-from ....events.tree import ROOT, Author
+from ....events.notes import NoteState
+from ....events.people import Author, in_order, name_in
+from ....events.tree import ROOT
 from ...auditing.variations import OPENS_VARIATION, SOLVER
 from ...games.game import Game, Position
+from ...games.position import public_note
 from ..boards.board import board_lines
 from ..headers import rule_headers, write_header, write_note
 from ..writing import Contents, left_out
@@ -35,8 +37,8 @@ def write_game(game: Game) -> str:
 
 def line_contents(position: Position) -> Contents:
     state = position.game.state
-    noted = (node for node in state.notes_by_node if state.tree.leads_to(node, position.node))
-    return Contents.of(1, (note for node in noted for note in state.notes_by_node[node]))
+    on_line = (note for note in state.notes_in_view if state.tree.leads_to(note.on, position.node))
+    return Contents.of(1, (public_note(state, note) for note in on_line))
 
 
 def line_caveats(position: Position) -> Iterator[str]:
@@ -46,26 +48,18 @@ def line_caveats(position: Position) -> Iterator[str]:
     return left_out(position, ("player", "date"), kept)
 
 
-def _in_record(author: Author) -> Author:
-    return SOLVER if author.solver else author
-
-
 def _command(word: str, value: str | None = None) -> str:
     spelt = write_note(value)[1:-1].replace("]", "\\]") if value else None
     return f"[%{word} {spelt}]" if spelt else f"[%{word}]"
 
 
 def _credit(author: Author) -> str:
-    return _command("solver") if author.solver else _command("by", author.name)
+    return _command("solver") if author.solver else _command("by", author.signature)
 
 
 def _braces(by: str | None, voice: str | None, inside: str) -> str:
     """A note or a command, which names its author unless that goes without saying."""
     return f"{{{inside}}}" if by == voice else f"{{{_credit(Author(by))} {inside}}}"
-
-
-def _notes(notes: Iterable[NoteState], voice: str | None) -> Iterator[str]:
-    return (_braces(note.by, voice, write_note(note.text)[1:-1]) for note in notes)
 
 
 class _Record:
@@ -74,19 +68,19 @@ class _Record:
     def __init__(self, end: Position, whole: bool) -> None:
         state = self._state = end.game.state
         tree = self._tree = state.tree
-        self._end, self._owner = end, _in_record(state.lines[end.line].owner)
+        self._end, self._owner = end, self._in_record(state.lines[end.line].owner)
         self._trunk, self._nesting = tree.path(end.node), 0
         self._labels = {name: one.label for name, one in identities(state).items()} if whole else {}
         self._trunks_label = self._labels.get(end.line, MAIN)
         others = [name for name in state.trunk_first if name != end.line] if whole else []
         self._ending_at = defaultdict[int, list[str]](list)
         # Each move that is written, with the author that its first line shows.
-        shown = {node: tree.play(node, self._owner)[0] for node in self._trunk}
+        shown = {node: state.play(node, state.lines[end.line].owner)[0] for node in self._trunk}
         for name in others:
             node, owner = state.lines[name].tip, state.lines[name].owner
             self._ending_at[node].append(name)
             while node != ROOT and node not in shown:
-                shown[node], node = tree.play(node, owner)[0], tree.parent(node)
+                shown[node], node = state.play(node, owner)[0], tree.parent(node)
         self._children = defaultdict[int, list[int]](list)
         self._lines_through = Counter({node: len(each) for node, each in self._ending_at.items()})
         for node in sorted(shown, reverse=True) if others else ():
@@ -94,12 +88,22 @@ class _Record:
             self._lines_through[tree.parent(node)] += self._lines_through[node]
         # Whoever is named at all gets each move that they played, so that no win seems borrowed.
         owners = (self._owner, *(state.lines[name].owner for name in others))
-        self._cast = set(map(_in_record, (*owners, *shown.values())))
+        self._cast = set(map(self._in_record, (*owners, *shown.values())))
         self._authors = {node: self._authors_of(node) for node in shown}
 
+    def _in_record(self, author: Author) -> Author:
+        """A record knows people only by their names."""
+        return SOLVER if author.solver else Author(self._state.people.name(author.signature))
+
+    def _notes(self, notes: Iterable[NoteState], voice: str | None) -> Iterator[str]:
+        name = self._state.people.name
+        return (_braces(name(note.by), voice, write_note(note.text)[1:-1]) for note in notes)
+
     def _authors_of(self, node: int) -> tuple[Author, ...]:
-        authors = self._cast.intersection(map(_in_record, self._tree.plays(node)))
-        return tuple(sorted(authors, key=lambda by: (by != self._owner, by.solver, by.name or "")))
+        authors = self._cast.intersection(map(self._in_record, self._state.authors(node)))
+        return tuple(
+            sorted(authors, key=lambda by: (by != self._owner, by.solver, by.signature or ""))
+        )
 
     def text(self) -> str:
         start, solver_from = self._state.start, self._solver_from()
@@ -108,7 +112,7 @@ class _Record:
             "Variant": None,
             "Deal": start.deal,
             **rule_headers(start),
-            "Player": self._owner.name,
+            "Player": self._owner.signature,
             "Solver": None if solver_from is None else solver,
             "Date": start.date,
             "Result": self._end.status,
@@ -127,11 +131,11 @@ class _Record:
         return first if first < len(self._trunk) else None
 
     def _trunks_words(self, solver_from: int | None) -> Iterator[str]:
-        player, board = self._owner.name, self._state.start.board
+        player, board = self._owner.signature, self._state.start.board
         if self._trunks_label != MAIN:
             yield f"{{{_command('line', self._trunks_label)}}}"
         yield from self._hints_elsewhere()
-        yield from _notes(self._state.notes_by_node.get(ROOT, ()), player)
+        yield from self._notes(self._state.notes_by_node.get(ROOT, ()), player)
         yield from self._ends_inside(ROOT, board, player)
         if not self._trunk:
             for child in self._children[ROOT]:
@@ -140,11 +144,15 @@ class _Record:
 
     def _hints_elsewhere(self) -> Iterator[str]:
         """A player's count of hints, where the moves that are written do not show them all."""
-        movers = {by for authors in self._authors.values() for by in authors if not by.solver}
-        for by in sorted(movers, key=lambda by: by.name or ""):
-            tally = self._state.tally(by.name)
-            if tally.hints > sum(by in self._authors.get(node, ()) for node in tally.helped):
-                yield _braces(by.name, self._owner.name, _command("hints", str(tally.hints)))
+        state, hints = self._state, Counter[str | None]()
+        people = {by for node in self._authors for by in state.authors(node) if not by.solver}
+        for by in (by for by in people if self._in_record(by) in self._cast):
+            tally = state.tally(by.signature)
+            shown = (node in self._authors and state.has_played(by, node) for node in tally.helped)
+            if tally.hints > sum(shown):
+                hints[name_in(by.signature)] += tally.hints
+        for name in sorted(hints, key=in_order):
+            yield _braces(name, self._owner.signature, _command("hints", str(hints[name])))
 
     def _moves(
         self,
@@ -165,7 +173,7 @@ class _Record:
                 movers = (SOLVER,)
             if authors != movers:
                 yield f"{{{' '.join(map(_credit, authors))}}}"
-                voice = next((by.name for by in authors if not by.solver), voice)
+                voice = next((by.signature for by in authors if not by.solver), voice)
             movers, move = authors, self._tree.moved(node).move
             if repeats and not index:
                 yield write_move(board, move)
@@ -173,10 +181,10 @@ class _Record:
                 notes = self._state.notes_by_node.get(node, ())
                 opens = not (index or is_trunk)
                 in_front = [note for note in notes if opens and note.id.endswith(OPENS_VARIATION)]
-                yield from _notes(in_front, voice)
-                yield write_move(board, move) + (self._state.glyph_by(node, voice)[1] or "")
+                yield from self._notes(in_front, voice)
+                yield write_move(board, move) + self._glyphs(node).get(voice, "")
                 yield from self._remarks(node, voice)
-                yield from _notes((note for note in notes if note not in in_front), voice)
+                yield from self._notes((note for note in notes if note not in in_front), voice)
                 if self._ending_at:
                     rivals = self._children[self._tree.parent(node)] if index or is_trunk else ()
                     for rival in rivals:
@@ -186,15 +194,21 @@ class _Record:
                 yield from self._variation(node, board, voice, repeats=True)
             board = apply_moves(board, (move,))
 
+    def _glyphs(self, node: int) -> dict[str | None, str]:
+        given = self._state.glyphs_on(node) if node in self._state.glyphs else {}
+        return {name_in(by): glyph for by, glyph in given.items()}
+
     def _remarks(self, node: int, voice: str | None) -> Iterator[str]:
-        state = self._state
-        for by, glyph in state.glyphs_on(node).items() if node in state.glyphs else ():
+        for by, glyph in self._glyphs(node).items():
             if by != voice:
                 yield _braces(by, voice, _command("glyph", glyph))
-        for author in self._authors.get(node, ()):
-            if not author.solver and (help := state.tally(author.name).helped.get(node)):
+        helps = {
+            self._in_record(by): self._state.help_with(node, by) for by in self._state.authors(node)
+        }
+        for author in self._authors[node]:
+            if help := helps[author]:
                 yield _braces(
-                    author.name, voice, _command("hint", None if help == "hint" else help)
+                    author.signature, voice, _command("hint", None if help == "hint" else help)
                 )
 
     def _variation(
@@ -217,7 +231,7 @@ class _Record:
         self, name: str, nodes: Sequence[int], board: Board, voice: str | None, repeats: bool
     ) -> Iterator[str]:
         line, label = self._state.lines[name], self._labels[name]
-        owner = _in_record(line.owner)
+        owner = self._in_record(line.owner)
         self._nesting += 1
         yield "("
         if not nodes or owner != self._authors[nodes[-1]][0]:

@@ -14,7 +14,10 @@ from ....engine.board import apply_moves
 from ....engine.places import PILES
 from ....events import State
 from ....events.lines import identities
-from ....events.tree import ROOT, Author
+from ....events.people import Author, Signature, name_in
+from ....events.results import part_of, players
+from ....events.tree import ROOT
+from ....events.types import starter
 from ...games.game import Game, Position
 from ..writing import Writer, lines_in_view
 
@@ -71,14 +74,20 @@ def _in_order(state: State) -> dict[str, tuple[str, int]]:
     """Each line's title and tip. The order rests on owners and labels, which every copy shares."""
     labels = {name: identity.label for name, identity in identities(state).items()}
 
+    people = state.owners
+    owners = {name: Author(people[name], line.owner.solver) for name, line in state.lines.items()}
+
     def order(name: str) -> tuple[object, ...]:
         owner, label = state.lines[name].owner, labels[name]
-        began = owner.name == state.start.player
-        return owner.solver, not began, owner.name or "", label != "main", label
+        person, first = people[name], starter(state.start).signature
+        began = state.people.same(person, first)
+        # Of two people with no name, by their moves, since their ids differ from run to run.
+        moves = [] if name_in(person) else list(map(str, state.tree.moves(state.lines[name].tip)))
+        return owner.solver, not began, name_in(person) or "", label != "main", label, moves
 
     return {
         name: (
-            f"{_quoted(labels[name])} by {_author(state.lines[name].owner)}",
+            f"{_quoted(labels[name])} by {_author(owners[name])}",
             state.lines[name].tip,
         )
         for name in sorted(state.lines, key=order)
@@ -86,45 +95,52 @@ def _in_order(state: State) -> dict[str, tuple[str, int]]:
 
 
 def _plays(state: State, node: int) -> Iterator[str]:
-    plays = state.tree.plays(node)
-    for author in sorted(plays, key=lambda author: (author.solver, author.name or "")):
-        help = None if author.solver else state.tally(author.name).helped.get(node)
-        how = {None: "", "hint": ", after a hint", "solver": ", shown by the solver"}[help]
-        yield f"played by {_author(author)}{', automatic' if plays[author].moved.auto else ''}{how}"
+    rows = []
+    for author, moved in state.authors(node).items():
+        how = {None: "", "hint": ", after a hint", "solver": ", shown by the solver"}[
+            state.help_with(node, author)
+        ]
+        row = f"played by {_author(author)}{', automatic' if moved.auto else ''}{how}"
+        rows.append((author.solver, _by_name(author.signature), row))
+    return (row for *_, row in sorted(rows))
 
 
 def _remarks(state: State) -> defaultdict[int, list[str]]:
     """The glyphs, marks and notes of each node, in that order."""
     found: defaultdict[int, list[str]] = defaultdict(list)
-    depth = state.tree.depth
+    depth, resolve = state.tree.depth, state.people.resolve
     for node in state.glyphs:
-        given = state.glyphs_on(node).items()
+        given = sorted(state.glyphs_on(node).items(), key=lambda one: (_by_name(one[0]), one[1]))
         found[node] += [f"glyph by {_person(by)}: {glyph}" for by, glyph in given]
     marks = state.standing_marks
     for key in sorted(marks, key=lambda key: (depth(key.since), key.mark)):
         claim = f"{key.mark}, from move {depth(key.since) + 1}"
-        found[key.on].append(f"mark by {_person(marks[key])}: {claim}")
+        found[key.on].append(f"mark by {_person(resolve(marks[key]))}: {claim}")
     for node, notes in state.notes_by_node.items():
-        by_author = sorted(notes, key=lambda note: (note.by or "", note.text))
-        found[node] += [f"note by {_person(note.by)}: {_quoted(note.text)}" for note in by_author]
+        by_author = sorted(notes, key=lambda note: (_by_name(resolve(note.by)), note.text))
+        found[node] += [
+            f"note by {_person(resolve(note.by))}: {_quoted(note.text)}" for note in by_author
+        ]
     return found
 
 
 def _results(game: Game) -> Iterator[str]:
     yield f"game: {game.result}"
-    for part in game.players:
-        resigned = ", resigned" if game.state.tally(part.player).resigned else ""
+    rows = []
+    for person in players(state := game.state):
+        part, resigned = part_of(state, person), ", resigned" * state.tally(person).resigned
         borrowed = f", borrowed {part.borrowed}" if part.borrowed else ""
-        yield f"{_person(part.player)}: {part.result}{resigned}{borrowed}"
+        rows.append((_by_name(person), f"{_person(person)}: {part.result}{resigned}{borrowed}"))
+    yield from (row for _, row in sorted(rows))
 
 
 def _results_at(state: State, to: Position) -> Iterator[str]:
     """As the board has them there, so that nothing which is played later changes them."""
-    tree, last = state.tree, state.tree.plays(to.node) if to.at else ()
-    people = {by for node in tree.path(to.node) for by in tree.plays(node) if not by.solver}
+    tree, last = state.tree, state.authors(to.node) if to.at else ()
+    people = {by for node in tree.path(to.node) for by in state.authors(node) if not by.solver}
     yield f"game: {to.status if people.intersection(last) else Status.PLAYING}"
-    for by in sorted(people, key=lambda by: by.name or ""):
-        yield f"{_person(by.name)}: {to.status if by in last else Status.PLAYING}"
+    for by in sorted(people, key=lambda by: (_by_name(by.signature), by in last)):
+        yield f"{_person(by.signature)}: {to.status if by in last else Status.PLAYING}"
 
 
 def _board(board: Board) -> Iterator[str]:
@@ -138,11 +154,15 @@ def _board(board: Board) -> Iterator[str]:
 
 
 def _author(author: Author) -> str:
-    return f"{'the solver for ' if author.solver else ''}{_person(author.name)}"
+    return f"{'the solver for ' if author.solver else ''}{_person(author.signature)}"
 
 
-def _person(name: str | None) -> str:
-    return "anonymous" if name is None else _quoted(name)
+def _by_name(person: Signature) -> str:
+    return name_in(person) or ""
+
+
+def _person(person: Signature) -> str:
+    return _quoted(name) if (name := name_in(person)) else "anonymous"
 
 
 def _quoted(text: str) -> str:

@@ -8,6 +8,7 @@ from urllib.parse import quote
 
 from ....engine import Card, RefusedError, Remedy, Suit
 from ....engine.wording import plural
+from ....events.results import first_player
 from ...games.game import Game, Position
 from ...games.outline import Line
 from ...games.position import Note
@@ -70,7 +71,7 @@ def _article(game: Game, show: _Show) -> str:
     for line in lines:
         forks[line.parent, line.forks_at].append(line)
     blocks = [f"# {_text(words.title(game))}"]
-    if about := [_text(each) for each in (game.start.player, game.start.date) if each]:
+    if about := [_text(each) for each in (first_player(game.state), game.start.date) if each]:
         blocks.append(" · ".join(about))
     blocks.append(
         "A move names where its cards come from and where they go: piles by number, cells by"

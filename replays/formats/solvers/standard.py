@@ -12,7 +12,6 @@ from ....engine.errors import leave_out
 from ....engine.notation import ByPlace
 from ....engine.wording import plural, quote
 from ....events.limits import MAX_NAME, check_text
-from ....events.tree import ROOT
 from ...auditing.report import RecordError, recorded_line
 from ...games.findings import Check, Fault
 from ...games.game import Position
@@ -207,7 +206,7 @@ def _caveats(position: Position) -> Iterator[str]:
 
 def _contents(position: Position) -> Contents:
     header = _header(1, _write_header(position))
-    notes = position.game.state.notes_by_node.get(ROOT, ())
+    notes = position.seek(0).comments
     kept = (note for note in notes if header.game.player in (None, note.by))
     return Contents.of(1, (note for note in kept if note.text in header.remarks))
 

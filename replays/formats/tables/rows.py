@@ -5,9 +5,10 @@ from collections.abc import Callable, Iterator
 from ....engine.places import HOME
 from ....events import Moved
 from ....events.opening import began_midway
-from ....events.results import whole_game
-from ....events.state import LineState
-from ....events.tree import ROOT, Author, Tree
+from ....events.people import Author
+from ....events.results import first_player, whole_game
+from ....events.state import LineState, State
+from ....events.tree import ROOT
 from ...games.game import Game
 from ...games.outline import Line
 from ...games.position import Note, Route
@@ -74,7 +75,13 @@ def game_row(game: Game) -> Row:
     start, tally = game.start, whole_game(game.state)
     return (
         *_labels(game),
-        *(start.house_rules, start.player, str(tally.result), tally.takebacks, tally.hints),
+        *(
+            start.house_rules,
+            first_player(game.state),
+            str(tally.result),
+            tally.takebacks,
+            tally.hints,
+        ),
         *(began_midway(start), game.hidden),
     )
 
@@ -94,14 +101,14 @@ def move_rows(game: Game, text: Callable[[object], object] = lambda same: same) 
     What users have typed goes through `text`. A `Position` for each row would be too slow.
     """
     state, start, times = game.state, game.start, game.times()
-    tree, labels = state.tree, tuple(map(text, _labels(game)))
+    labels = tuple(map(text, _labels(game)))
     for name, line in state.trunk_first.items():
         home, free = start.board.cards_home, len(start.board.empty_cells)
         marks, first, author = Route(state, name).marks, (*labels, text(name)), None
-        for at, (node, player, moved, seq) in enumerate(_plays(tree, line), 1):
+        for at, (node, player, moved, seq) in enumerate(_plays(state, line), 1):
             if player != author:
-                author, by = player, text(player.name)
-                helped = dict(state.tally(player.name).helped)
+                author, by = player, text(state.people.name(player.signature))
+                helped = dict(state.tally(player.signature).helped)
             source, target = moved.move.source, moved.move.target
             home += (target is HOME) - (source is HOME)
             free += source.is_cell - target.is_cell
@@ -113,12 +120,12 @@ def move_rows(game: Game, text: Callable[[object], object] = lambda same: same) 
             )
 
 
-def _plays(tree: Tree, line: LineState) -> Iterator[tuple[int, Author, Moved, int]]:
+def _plays(state: State, line: LineState) -> Iterator[tuple[int, Author, Moved, int]]:
     """Each node of a line, who is shown as playing its move, the move, and the event's `seq`."""
-    stretch = tree.stretch(ROOT)
+    tree, stretch = state.tree, state.tree.stretch(ROOT)
     for node in tree.path(line.tip):
         if node in tree._replays:
-            author = tree.play(node, line.owner)[0]
+            author = state.play(node, line.owner)[0]
             yield node, author, tree.moved(node), tree.plays(node)[author].seq
             continue
         if not 0 <= node - stretch.first < len(stretch.moves):

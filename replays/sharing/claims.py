@@ -1,0 +1,82 @@
+"""Saying whose an imported game is, where its file does not."""
+
+from collections.abc import Iterator
+
+import attrs
+
+from ...events import State
+from ...events.chain.file_log import FileLog
+from ...events.facts import Alias
+from ...events.people import NOBODY, Author, Signature, folded, name_in
+from ...events.results import players
+from ...events.storage import Repository, StoredLog, Summary, now
+from ...events.types import starter
+
+
+@attrs.frozen
+class Whose:
+    """What an import was told: that its games are `mine`, or are the named `player`'s."""
+
+    mine: bool = False
+    player: str | None = None
+
+    def claimant(self, repository: Repository) -> Signature:
+        """That person's signature, or None if nothing was said."""
+        if self.player:
+            return repository.whoami.signature(self.player)
+        return repository.signature if self.mine else None
+
+
+def is_nobodys_record(file: FileLog) -> bool:
+    return not file.identified and starter(file.state.start).signature == NOBODY
+
+
+def signed(file: FileLog, ours: State | None, by: Signature) -> FileLog:
+    """A record that names nobody, as played `by` someone. Any other file stays as it is."""
+    if not (by and is_nobodys_record(file)):
+        return file
+    first = starter(ours.start).signature if ours else by
+    # Under the signature that it has here already, so that nothing in it counts twice.
+    is_here = ours and (first is None or ours.people.same(first, by))
+    return file.signed_anew(NOBODY, first if is_here else by)
+
+
+def aliases(file: FileLog, ours: State, claimant: Signature) -> Iterator[Alias]:
+    """Those that make a game the claimant's, if its sender has no name or it is unsigned here."""
+    sender = file.state.writer.signature if file.identified else starter(ours.start).signature
+    if not claimant or ours.people.name(sender) or ours.people.same(sender, claimant):
+        return
+    if sender is None:
+        yield from [Alias(claimant, None, 0)] * ours.has_unsigned_play
+    # Someone who has played beside the sender is not the sender.
+    elif (
+        file.identified and sender != NOBODY and ours.people.resolve(claimant) not in players(ours)
+    ):
+        yield Alias(claimant, sender, now() if name_in(claimant) else 0)
+
+
+def played_here(repository: Repository, file: FileLog, claimant: Signature) -> Summary | None:
+    """The stored game that a record of yours, or one that is being claimed, only repeats."""
+    record, you = file.state, repository.signature
+    by = claimant or starter(record.start).signature
+    if file.identified or file.stands_where_saved or not record.at:
+        return None
+    if not claimant and folded(repository.whoami.signature(by)) != folded(you):
+        return None
+    for summary in repository.catalog.played_on(record.start.deal):
+        if summary.variant == record.start.variant and _ends_with(
+            repository.load(summary), file, by
+        ):
+            return summary
+    return None
+
+
+def _ends_with(stored: StoredLog, file: FileLog, by: Signature) -> bool:
+    state, record = stored.state, file.state
+    end = state.start.board == record.start.board and state.tree.find(record.tree.moves(record.tip))
+    tips = {line.tip for line in state.lines.values()} | {gone.tip for gone in state.out_of_view}
+    return (
+        bool(end)
+        and end in tips
+        and any(state.has_played(Author(one), end or 0) for one in (by, NOBODY, None))
+    )
