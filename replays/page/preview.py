@@ -65,7 +65,7 @@ def _line(game: Game, line: Line) -> Iterator[str]:
         by = f"<cite>{escape(note.by)}:</cite> " if note.by else ""
         text = "<br>".join(escape(note.text).splitlines())
         notes[note.at].append(f"<blockquote>{by}{text}</blockquote>")
-    about = f"{plural(line.length, 'move')}, {line.status}"
+    about = plural(line.length, "move") + ("" if line.status == "playing" else f", {line.status}")
     if author := "the solver" if line.solver else line.by:
         about += f", by {author}"
     if line.parent:

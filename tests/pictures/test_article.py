@@ -52,6 +52,14 @@ def test_the_article(game, tmp_path):
     assert files[0].read_bytes() == export(game.position(at=0), "png")
 
 
+def test_a_resigned_game_says_so(game):
+    game.add_line("solution", ["4d"], solver=True)
+    game.resign()
+    text = export(game, "markdown")
+    assert "3 moves, resigned, by north." in text
+    assert "4 moves, unfinished, by the solver." in text
+
+
 def test_with_no_file_the_boards_are_text(game):
     text = export(game, "markdown")
     assert "![" not in text and text.count("```text") == 2

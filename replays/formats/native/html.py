@@ -23,9 +23,9 @@ from .log_lines import read_log_lines, write_log
 
 _DOCTYPE = re.compile(r"\s*<!doctype\s+html", re.IGNORECASE)
 _MARKUP = re.compile(r"\s*<(!doctype\s+html|html\b|!--)", re.IGNORECASE)
-# Whatever a database can hold: an event is in the log and in the view, and each may be cut.
+# Whatever a database can hold: an event is in the log, the view and the preview, and may be long.
 # The view also gives its author.
-_MOST_LINES = MAX_EVENTS * (2 * blocks.MOST_PIECES + 2) + 10_000
+_MOST_LINES = MAX_EVENTS * (3 * blocks.MOST_PIECES + 2) + 10_000
 # A parsed list takes twenty times the room of its brackets.
 _LISTS_AN_EVENT = 20
 

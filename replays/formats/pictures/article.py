@@ -78,14 +78,14 @@ def _article(game: Game, show: _Show) -> str:
         " letter, and `h` for home."
     )
     for line in lines:
-        blocks += _heading(line)
+        blocks += _heading(game, line)
         blocks += _moves(game, line, forks, show)
     return "\n\n".join(blocks) + "\n"
 
 
-def _heading(line: Line) -> Iterator[str]:
+def _heading(game: Game, line: Line) -> Iterator[str]:
     yield f"## {'Variation' if line.parent else 'Line'}: {_text(line.name)}"
-    about = f"{plural(line.length, 'move')}, {words.ENDINGS[line.status]}"
+    about = f"{plural(line.length, 'move')}, {words.ending(game, line)}"
     if author := "the solver" if line.solver else line.by:
         about += f", by {_text(author)}"
     if line.parent:

@@ -2,14 +2,14 @@
 
 import re
 
-from ....engine import VARIANTS, Card, Move
+from ....engine import VARIANTS, Card, Move, Status
 from ....engine.wording import plural
 from ...games.game import Game, Position
+from ...games.outline import Line
 from .art import rank_of
 
 # A mark is what a review proved, so its sign is none of the glyphs that give an opinion.
 MARKS = {"losing": ("x", "This move lost the game."), "wasted": ("~", "There is a shorter way.")}
-ENDINGS = {"won": "won", "lost": "lost", "playing": "unfinished"}
 
 # XML forbids most of these, and the rest would reorder the text that follows them.
 _CONTROLS = re.compile(
@@ -33,6 +33,13 @@ def title(game: Game) -> str:
     if start.house_rules:
         words.append(f"({start.house_rules})")
     return " ".join(words)
+
+
+def ending(game: Game, line: Line) -> str:
+    if line.status is not Status.PLAYING:
+        return line.status
+    tally = game.state.tally(game.state.lines[line.name].owner.signature)
+    return "resigned" if tally.resigned and not (tally.wins or line.solver) else "unfinished"
 
 
 def face(card: Card) -> str:
