@@ -2,7 +2,8 @@
 
 from typing import Any
 
-from ..engine.wording import plural
+from ..engine import Status
+from ..engine.wording import duration, plural
 from ..replays import Played, Position
 from .as_json import move_json, position_json
 from .drawing.position import draw_position
@@ -30,6 +31,8 @@ def print_played(played: Played, as_json: bool, *remarks: str, **fields: Any) ->
         steps = position.steps(position.at - played.count + 1)
         written = [f"({step.notation})" if step.auto else f"{step.notation}" for step in steps]
         said += wrapped([f"Played {plural(played.count, 'move')}:", *written])
+    if position.status is Status.WON and played.count and (seconds := position.game.seconds):
+        said.append(f"Won, after {duration(seconds)} of play.")
     if played.redone:
         said.append(f"Redid {plural(played.redone, 'move')} that you had undone.")
     if played.kept:

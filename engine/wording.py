@@ -21,3 +21,10 @@ def quote(text: str, limit: int = 40) -> str:
 def plural(count: int, noun: str) -> str:
     """`1 card`, `2 cards`."""
     return f"{count:,} {noun}{'' if count == 1 else 's'}"
+
+
+def duration(seconds: float | None) -> str:
+    """As a clock shows it, such as `4:07` or `1:02:03`; empty for None."""
+    minutes, rest = divmod(round(seconds or 0), 60)
+    start = f"{minutes // 60}:{minutes % 60:02}" if minutes >= 60 else minutes
+    return "" if seconds is None else f"{start}:{rest:02}"

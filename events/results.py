@@ -89,11 +89,13 @@ def borrowed(state: State, person: Signature, end: int) -> int:
     """How many moves on the way to `end` this person did not play. Unsigned ones may be theirs."""
     tree, own = state.tree, {*map(Author, state.people.signatures(person))}
     own |= set() if state.people.resolve(None) == NOBODY else {Author(None)}
-    return sum(
-        own.isdisjoint(tree.plays(node))
-        for node in tree.path(end)
-        if tree.stretch(node).author not in own
-    )
+    count = 0
+    while end != ROOT:
+        stretch = tree.stretch(end)
+        if stretch.author not in own:
+            count += sum(own.isdisjoint(tree.plays(node)) for node in range(stretch.first, end + 1))
+        end = stretch.parent
+    return count
 
 
 def _is_stuck(state: State, node: int) -> bool:

@@ -89,4 +89,4 @@ def test_a_format_is_one_file(source):
     run(source, "move 2c")
     assert run(source, "export -o mine.one --json")["format"] == "oneline"
     assert (source.parent / "mine.one").read_text() == "oneline 1 1a 1b 2c"
-    assert run(source, "export --help").count("oneline") == 2
+    assert [run(source, f"{job} --help").count("oneline") for job in ("export", "import")] == [1, 1]

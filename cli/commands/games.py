@@ -13,7 +13,7 @@ import typer
 from ... import replays
 from ...engine import InputError
 from ...engine.house_rules import parse_house_rules
-from ...engine.wording import plural
+from ...engine.wording import duration, plural
 from ...events.limits import MAX_NAME
 from ...replays import Library, Summary
 from ...replays.games.refs import STDIN, parse_ref
@@ -87,9 +87,11 @@ def list_(
         return
     last, you = library.last_played(), player or library.player
     if rows := [_row(game, game.game == last, you) for game in games]:
-        heads = ["  name", "id", "game", "moves", "result", "played"]
+        timed = "time" if any(row[4] for row in rows) else ""
+        heads = ["  name", "id", "game", "moves", timed, "result", "played"]
         heads.append("player" if any(row[-1] for row in rows) else "")
-        say(*draw_table(heads, rows, right=["moves"], spare=["id", "played", "game", "moves"]))
+        spare = [head for head in ("id", "played", "time", "game", "moves") if head in heads]
+        say(*draw_table(heads, rows, right=["moves", "time"], spare=spare))
     elif count := sum(1 for _ in matching(hidden=True)):
         remark(f"Left out {plural(count, 'hidden game')}; --all lists those too.")
     else:
@@ -104,6 +106,7 @@ def _row(game: Summary, last: bool, you: str | None) -> list[str]:
         plain(game.game[:8]),
         game_title(game.variant, game.deal, game.cells, game.house_rules),
         str(game.moves),
+        duration(game.seconds),
         status_word(plain(game.result))
         + "".join(dim(f" ({word})") for word, holds in remarks.items() if holds),
         time.strftime("%Y-%m-%d", time.localtime(game.played)) if game.played else "",
@@ -145,7 +148,7 @@ def stats(
     as_json: AsJson = False,
     db: Database = None,
 ) -> None:
-    """Count your games, wins, streaks, hints and moves over par for each variant.
+    """Count your games, wins, streaks, time, hints and moves over par for each variant.
 
     Example: cardlog stats --variant bakers-two-deck
     """
@@ -165,6 +168,9 @@ def stats(
         heads = ["win rate", "reviewed wins", "single moves over par"]
         if rows := [_par_row(one) for one in totals if one.wins or one.losses]:
             say("", *draw_table(["variant", *heads], rows, heads))
+        heads = ["time played", "mean win", "best win"]
+        if rows := [_time_row(one) for one in totals if one.seconds is not None]:
+            say("", *draw_table(["variant", *heads], rows, heads))
     elif not others:
         _say_none(library, filtered=bool(variant or player or rule) or cells is not None)
     if others:
@@ -176,6 +182,12 @@ def _stats_row(total: "replays.Stats") -> list[str]:
     counts = (total.games, total.wins, total.losses, total.streak, total.best_streak, total.moves)
     title = game_title(total.variant, None, total.cells, total.house_rules)
     return [title, *(f"{count:,}" for count in (*counts, total.takebacks, total.hints))]
+
+
+def _time_row(total: "replays.Stats") -> list[str]:
+    times = (total.seconds, total.mean_seconds, total.best_seconds)
+    title = game_title(total.variant, None, total.cells, total.house_rules)
+    return [title, *(duration(seconds) or "-" for seconds in times)]
 
 
 def _par_row(total: "replays.Stats") -> list[str]:

@@ -14,7 +14,7 @@ from ...engine import (
     Suit,
 )
 from ...engine.places import HOME
-from ...engine.wording import plural
+from ...engine.wording import duration, plural
 from ...replays import Game, Line, Note, Played, Position
 from ..drawing.position import MARK_SIGNS, credit
 from ..remedies import what_to_do
@@ -107,6 +107,8 @@ def played_in_words(played: Played, asked: int) -> str:
         text += f"; {plural(extra, 'safe card')} went home"
     if played.kept:
         text += f". The old moves are kept as line {played.kept}"
+    if played.position.status is Status.WON and (seconds := played.position.game.seconds):
+        text += f". Won, after {duration(seconds)} of play"
     if played.position.status is Status.LOST:
         text += ". No move is left: u undoes, and w finds where it was lost"
     elif played.position.dead_end:

@@ -11,10 +11,23 @@ from typing import Any, assert_never
 
 from ..chain.codec import decode_shelf
 from ..chain.hash_chain import Entry, genesis, link, seal
+from ..clocks import run_clocks
 from ..errors import BadEventError, CorruptPageError, DatabaseError, UnknownEventError
 from ..fold import fold
 from ..state import State
-from ..types import Hidden, Named, Read, Received, Reviewed, Selected, Shared, ShelfEvent
+from ..types import (
+    Event,
+    Hidden,
+    Moved,
+    Named,
+    Read,
+    Received,
+    Reviewed,
+    Selected,
+    Shared,
+    ShelfEvent,
+    starter,
+)
 from .connection import Connection
 from .events_table import SHELF, EventsTable
 from .failures import failure
@@ -24,6 +37,7 @@ from .summary import (
     COLUMNS,
     DEFAULTS,
     Summary,
+    clocks_in,
     for_everyone,
     opening_columns,
     others_in,
@@ -158,13 +172,28 @@ class Catalog:
         assert self._temporary
         return list(self._temporary.rows(_query(columns, where), *values))
 
-    def summarise(self, game: str, state: State, entries: Sequence[Entry]) -> None:
-        """Bring a game's row up to date, now that these entries have led to this state."""
+    def summarise(
+        self,
+        game: str,
+        before: State | None,
+        events: Sequence[Event],
+        entries: Sequence[Entry],
+        state: State,
+    ) -> None:
+        """Bring a game's row up to date, now that the last `events` have become these entries."""
         times = [entry.time for entry in entries]
-        if entries[0].seq == 1:
-            _update(self._connection, game, _all_columns(state, times))
+        if before is None:
+            _update(self._connection, game, _all_columns(state, events, times))
             return
-        columns = progress_columns(state)
+        if any(type(event) is Moved and event.on for event in events[before.seq :]):
+            # Moves from another copy may fall between those that are counted already.
+            every_time = self._log.times(game, 0, state.seq)
+            clocks = run_clocks({}, starter(state.start), events, every_time, state)
+        else:
+            row = self._connection.row(_query("CAST(people AS BLOB)", "game = ?"), game)
+            old = clocks_in(row[0], state) if row else {}
+            clocks = run_clocks(old, before.writer, events[before.seq :], times, state)
+        columns = progress_columns(state, clocks)
         if any(entry.type != "moved" for entry in entries):
             columns["words"] = searched_words(state)
         _update(self._connection, game, columns, played=max(times))
@@ -278,7 +307,7 @@ class Catalog:
                 state, times = fold(events), self._log.times(game, 0, head.seq)
                 # A forged log may claim a deal number too large for SQLite.
                 if abs(state.start.deal or 0) < 2**63:
-                    _update(target, game, _all_columns(state, times))
+                    _update(target, game, _all_columns(state, events, times))
 
     def _shelf(self) -> Iterator[tuple[Entry, ShelfEvent]]:
         """The shelf's sound events. None depends on another, so a damaged one is passed over."""
@@ -294,11 +323,10 @@ class Catalog:
             previous = entry.hash or b""
 
 
-def _all_columns(state: State, times: Sequence[int]) -> dict[str, Any]:
+def _all_columns(state: State, events: Sequence[Event], times: Sequence[int]) -> dict[str, Any]:
     dates = {"started": times[0] or None, "played": max(times) or None}
-    return (
-        opening_columns(state) | progress_columns(state) | dates | {"words": searched_words(state)}
-    )
+    progress = progress_columns(state, run_clocks({}, starter(state.start), events, times, state))
+    return opening_columns(state) | progress | dates | {"words": searched_words(state)}
 
 
 def _query(columns: str, where: str) -> str:

@@ -238,14 +238,15 @@ class StoredLog:
                 events += decided
                 state = copy.state if copy else fold(decided, state)
             entries = copy.after(self.head) if copy else seal(self.head, events, when)
+            every_event = self.events + events
             if state and entries:
                 repository.whoami.keep_id(when)
                 repository._events.append(self.id, entries)
-                repository.catalog.summarise(self.id, state, entries)
+                repository.catalog.summarise(self.id, before, every_event, entries, state)
             if select:
                 repository.catalog.select(when, self.id)
         # This object changes only once the commit has succeeded.
-        self._state, self.events = state, self.events + events
+        self._state, self.events = state, every_event
         self.head = entries[-1].head if entries else self.head
         return before, events
 

@@ -10,6 +10,7 @@ import attrs
 
 from ...engine import InputError, Status, status
 from ...engine.house_rules import HouseRules
+from ..clocks import Clock, together
 from ..opening import began_midway, read_house_rules
 from ..people import Signature, folded
 from ..results import Part, first_player, part_of, players, whole_game
@@ -48,7 +49,8 @@ class Summary:
     If the game is `yours`, then `result`, `moves` and the counts are your own, and otherwise the
     whole game's. `player` started it, and its `players` have moved or resigned. `started` and
     `played` are the times of its first and latest events, if known. It is `new` while it has an
-    unread answer. `over_par` is what the last review of your win found.
+    unread answer. `over_par` is what the last review of your win found. `seconds` is the time
+    that you played, up to any win and without long pauses, if your moves have times.
     """
 
     game: str
@@ -75,6 +77,7 @@ class Summary:
     played: int | None
     new: bool
     over_par: int | None
+    seconds: int | None
 
 
 _FROM_COLUMNS = [name for name in attrs.fields_dict(Summary) if name in COLUMNS]
@@ -92,7 +95,7 @@ def opening_columns(state: State) -> dict[str, Any]:
     }
 
 
-def progress_columns(state: State) -> dict[str, Any]:
+def progress_columns(state: State, clocks: dict[Signature, Clock]) -> dict[str, Any]:
     """The columns that follow play."""
     parts = {person: part_of(state, person) for person in state.people.everyone}
     playing = players(state)
@@ -103,7 +106,7 @@ def progress_columns(state: State) -> dict[str, Any]:
         "moves": state.at,
         "lines": len(state.lines),
         "events": state.seq,
-        "people": json.dumps(list(_people(state, parts, set(playing)))),
+        "people": json.dumps(list(_people(state, parts, set(playing), clocks))),
     }
 
 
@@ -124,10 +127,14 @@ class _Person(NamedTuple):
     has_played: bool
     lines: int
     owns_current_line: bool
+    clock: Clock
 
 
 def _people(
-    state: State, parts: dict[Signature, Part], playing: set[Signature]
+    state: State,
+    parts: dict[Signature, Part],
+    playing: set[Signature],
+    clocks: dict[Signature, Clock],
 ) -> Iterator[_Person]:
     people, first = state.people, starter(state.start)
     owners = {name: line.owner for name, line in state.lines.items() if not line.owner.solver}
@@ -144,6 +151,7 @@ def _people(
             person in playing,
             lines[person],
             state.line in owners and owners[state.line].signature in signatures,
+            clocks.get(person, Clock()),
         )
 
 
@@ -155,10 +163,25 @@ def _people_in(row: dict[str, Any]) -> list[_Person]:
                 signatures=list(one.signatures),
                 part=one.part and Part(*one.part),
                 with_unsigned=one.with_unsigned and Part(*one.with_unsigned),
+                clock=Clock(*one.clock),
             )
             for one in people
         ]
     return []
+
+
+def clocks_in(people: bytes, state: State) -> dict[Signature, Clock]:
+    """The clocks in a row's `people`, for each person as a later state knows them."""
+    known = {
+        folded(signature): person
+        for person in state.people.everyone
+        for signature in state.people.signatures(person)
+    }
+    clocks: dict[Signature, Clock] = {}
+    for one in _people_in({"people": people}):
+        for person in {known[signature] for signature in one.signatures if signature in known}:
+            clocks[person] = together((one.clock, clocks.get(person, Clock())))
+    return clocks
 
 
 def signatures_in(row: dict[str, Any]) -> set[str]:
@@ -178,17 +201,18 @@ def _yours(people: list[_Person], you: Signature) -> list[_Person]:
 
 def for_everyone(row: dict[str, Any], you: Signature = None) -> Summary:
     """The summary of the whole game."""
-    return _summary(row, _people_in(row), you, {}, yours=True)
+    people = _people_in(row)
+    return _summary(row, people, you, _time_of(people), yours=True)
 
 
 def for_you(row: dict[str, Any], you: Signature) -> Summary:
     """The summary of your part, or if you have none, of the whole game."""
     people = _people_in(row)
     if not (yours := _yours(people, you)):
-        return _summary(row, people, you, {}, yours=False)
+        return _summary(row, people, you, _time_of([]), yours=False)
     part = yours[0].with_unsigned or yours[0].part
     is_here = any(one.owns_current_line for one in yours)
-    return _summary(row, people, you, _own_fields(part, is_here), yours=True)
+    return _summary(row, people, you, _own_fields(part, is_here) | _time_of(yours), yours=True)
 
 
 def for_player(row: dict[str, Any], player: str, you: Signature) -> Summary | None:
@@ -198,13 +222,17 @@ def for_player(row: dict[str, Any], player: str, you: Signature) -> Summary | No
     if not (person := next((p for p in with_parts if folded(player) in p.signatures), None)):
         return None
     is_alone = len(with_parts) == 1
-    own = _own_fields(person.part, is_alone and person.owns_current_line)
+    own = _own_fields(person.part, is_alone and person.owns_current_line) | _time_of([person])
     return _summary(row, people, you, own | ({} if is_alone else {"lines": person.lines}), True)
 
 
 def _own_fields(part: Part, is_on_own_line: bool) -> dict[str, Any]:
     """To stand on someone else's line is only to look, so its moves are not counted as theirs."""
     return {name: getattr(part, name) for name in (*_OWN, *["moves"] * (not is_on_own_line))}
+
+
+def _time_of(people: list[_Person]) -> dict[str, Any]:
+    return {"seconds": together(one.clock for one in people).seconds}
 
 
 def _summary(

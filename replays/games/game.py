@@ -44,7 +44,7 @@ from ...events.commands import Graft
 from ...events.people import Signature, name_in
 from ...events.results import Part, part_of, players, whole_game
 from ...events.state import MarkKey
-from ...events.storage import StoredLog, now
+from ...events.storage import StoredLog, for_you, now
 from ...events.types import Glyph, Help, Read, Reviewed
 from .findings import Findings
 from .graft import Stop, default_start, follow
@@ -160,6 +160,15 @@ class Game:
         """Your result and counts."""
         you = your_signature(self)
         return attrs.evolve(part_of(self.state.seen_by(you), you), you=True)
+
+    @property
+    def seconds(self) -> int | None:
+        """The time that you have played a stored game, as in its `Summary`."""
+        if not isinstance(self.log, StoredLog):
+            return None
+        repository = self.log.repository
+        listed = repository.catalog.by_id(self.id, partial(for_you, you=repository.signature))
+        return listed.seconds if listed else None
 
     def position(self, line: str | None = None, at: int | None = None) -> Position:
         """The position after `at` moves of a line; by default, where the current line stands."""

@@ -9,7 +9,7 @@ from ...events.fold import fold
 from ...events.names import MAIN
 from ...events.state import LineKey
 from ...events.types import Glyph
-from ..games.game import Game, Played, Position
+from ..games.game import Game, Played, Position, present
 from ..games.refs import RefParts
 from ..solving.advice import Advice
 from ..solving.review import Review
@@ -140,9 +140,9 @@ class Session:
 
     def take_advice(self, advice: Advice) -> None:
         """Record what the solver is about to show. If this raises, it must not be shown."""
-        if self.game.stored:
+        if (game := present(self.game)).stored:
             with suppress(ReadOnlyError):
-                advice.take(self.game)
+                advice.take(game)
         # These events are our own. Any other is another writer's, and is left for `catch_up`.
         added = self.game.events[self._seq :]
         if all(isinstance(new, Signed | Hinted | Shown | Marked) for new in added):

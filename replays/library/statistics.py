@@ -21,7 +21,8 @@ class Stats:
     was won with borrowed moves, is no win, and neither extends a streak nor ends one.
 
     `win_rate` is the share of wins among wins and losses. `over_par` is the mean, in single moves,
-    of the wins that have been `reviewed`. Each is None with nothing to go by.
+    of the wins that have been `reviewed`. `seconds` is the time played; `mean_seconds` and
+    `best_seconds` are those of the wins that were `timed`. Each is None with nothing to go by.
     """
 
     variant: str
@@ -39,6 +40,10 @@ class Stats:
     over_par: float | None = None
     reviewed: int = 0
     cells: int | None = None
+    seconds: int | None = None
+    mean_seconds: float | None = None
+    best_seconds: int | None = None
+    timed: int = 0
 
 
 def stats(
@@ -97,6 +102,8 @@ def _with_game(old: Stats, game: Summary) -> Stats:
     if won and game.over_par is not None:
         total = round((over_par or 0) * reviewed) + game.over_par
         reviewed, over_par = reviewed + 1, total / (reviewed + 1)
+    if game.seconds is not None:
+        old = _with_time(old, game.seconds, won)
     return attrs.evolve(
         old,
         games=old.games + 1,
@@ -112,3 +119,12 @@ def _with_game(old: Stats, game: Summary) -> Stats:
         takebacks=old.takebacks + game.takebacks,
         hints=old.hints + game.hints,
     )
+
+
+def _with_time(old: Stats, seconds: int, won: bool) -> Stats:
+    old = attrs.evolve(old, seconds=(old.seconds or 0) + seconds)
+    if not won:
+        return old
+    mean = (round((old.mean_seconds or 0) * old.timed) + seconds) / (old.timed + 1)
+    best = seconds if old.best_seconds is None else min(seconds, old.best_seconds)
+    return attrs.evolve(old, mean_seconds=mean, best_seconds=best, timed=old.timed + 1)

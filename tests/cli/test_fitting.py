@@ -76,12 +76,12 @@ def test_help_fits_and_cuts_no_word(cli, window, name):
 
 
 def test_a_list_says_which_columns_it_has_no_room_for(cli, games, window):
-    everything = ["name", "id", "game", "moves", "result", "played", "player"]
+    everything = ["name", "id", "game", "moves", "time", "result", "played", "player"]
     assert cli("list").out.split("\n")[0].split() == everything
     window(80)
     top, *rows, last = cli("list").out.splitlines()
     assert (top.split(), len(rows)) == (["name", "game", "moves", "result", "player"], 3)
-    assert last == "A wider window also shows: id, played."
+    assert last == "A wider window also shows: id, played, time."
 
 
 def test_a_wide_table_goes_on_below(cli, games, window):
