@@ -172,8 +172,8 @@ def main(folder: Path) -> None:
         [
             ["Work", "cardlog", "Peer", "Ratio", "Target", "Met"],
             row("Rebuild boards", middle["rebuild"], "events/s", 5),
-            row("Import text records", middle["text"], "moves/s", 1.3),
-            row("Import .cardlog files", middle["log"], "moves/s", 1.3),
+            row("Import text records", middle["text"], "moves/s", 2),
+            row("Import .cardlog files", middle["log"], "moves/s", 2),
             row("One durable move", middle["single"], "moves/s", 0.65),
             row("Size on disk", sizes, "bytes/move", 0.55),
             row("Audit text records", middle["audit"], "moves/s", 4),
