@@ -2,6 +2,8 @@
 
 import sqlite3
 from contextlib import closing
+from itertools import count
+from types import SimpleNamespace
 
 import pytest
 from textual import events
@@ -14,6 +16,13 @@ def written(game):
     return [step.notation for step in game.position().steps(1)] if game.position().at else []
 
 
+@pytest.fixture
+def a_second_a_change(monkeypatch):
+    ticks = SimpleNamespace(time=count(1_800_000_000).__next__)
+    monkeypatch.setattr("cardlog.events.storage.repository.time", ticks)
+
+
+@pytest.mark.usefixtures("a_second_a_change")
 def test_a_whole_game_of_bakers_two_deck_by_keys(sit, library, game, snapshot):
     _, moves = win("bakers-two-deck")
 
@@ -37,6 +46,7 @@ def test_a_whole_game_of_bakers_two_deck_by_keys(sit, library, game, snapshot):
     assert (stored.status, stored.at) == (Status.WON, len(moves))
 
 
+@pytest.mark.usefixtures("a_second_a_change")
 def test_a_whole_game_of_doublet_cell_by_mouse(sit, library, snapshot):
     number, moves = win("doublet-cell")
 
