@@ -166,7 +166,7 @@ def _as_player(state: State, you: Signature, command: Command) -> tuple[Event, .
     """`Signed` goes first if the writer changes, unless the command comes to nothing."""
     first: list[Event] = [] if state.writer == Author(you) else [signing(Author(you))]
     # Old releases took all unnamed players for one, and so this one goes on from their play.
-    if id_in(you) and state.has_unsigned_play:
+    if id_in(you) and state.has_unsigned_play and not isinstance(command, Merge | Switch):
         first.append(Aliased(None, 0))
     events = decide(fold(first, state) if first else state, command)
     return events and (*first, *events)

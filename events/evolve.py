@@ -161,9 +161,10 @@ def _begin(event: Event) -> State:
         raise BadEventError("the log does not begin with a started event")
     by = starter(event)
     main = LineState(ROOT, ROOT, 1, MAIN_ID, by, ROOT)
-    label: Labels = HashTrieMap({(ROOT, 0): MAIN})
     lines = HashTrieMap({MAIN: main})
-    labels: HashTrieMap[LineKey, Labels] = HashTrieMap({main.key: label})
+    labels: HashTrieMap[LineKey, Labels] = HashTrieMap(
+        {main.key: Labels(lines=1).with_label(ROOT, 0, MAIN)}
+    )
     people = People().meeting(by.signature)
     return State(event, event.board, Tree.of(event.board, by), lines, labels, by, people)
 
@@ -285,7 +286,9 @@ def _branch(state: State, event: Branched) -> State:
     node, name = _node(state, event.to), event.line
     owner = state.writer._replace(solver=True) if event.solver else state.writer
     line = LineState(node, node, state.seq, event.id or str(state.seq), owner, node)
-    state = _label(_add(state, name, line), line.key, ROOT, 0, event.label or name)
+    state = _label(
+        _counting(_add(state, name, line), line.key), line.key, ROOT, 0, event.label or name
+    )
     return _stand(state, name, node)
 
 
@@ -295,7 +298,7 @@ def _fork(state: State, event: Forked) -> State:
     _require(old.cursor != old.tip or is_taken_over, "the line already ends where it stands")
     here, id = old.cursor, event.id or str(state.seq)
     cut = LineState(here, here, old.born, id, state.writer, here)
-    state = replace(state, lines=state.lines.insert(name, cut))
+    state = _counting(replace(state, lines=state.lines.insert(name, cut)), cut.key)
     state = _label(state, cut.key, ROOT, 0, _label_in(state, name, cut.owner))
     if kept is None:
         _require(state.is_held(old.tip), "no line keeps the old tip")
@@ -308,7 +311,7 @@ def _fork(state: State, event: Forked) -> State:
         return state
     if kept is None:
         state = replace(state, let_go=state.let_go.insert(old.end))
-        return _withdraw_unused_labels(state, old.key)
+        return _withdraw_unused_labels(state, old.key, [])
     label = _label_in(state, kept, old.owner)
     return _label(state, old.key, old.owned, next_version(state, old.key), label)
 
@@ -326,13 +329,14 @@ def _rename(state: State, event: Renamed) -> State:
         return state
     on = _node(state, event.on or line.owned)
     state = _label(state, line.key, on, event.version, event.label or event.name)
-    return _withdraw_unused_labels(state, line.key)
+    return _withdraw_unused_labels(state, line.key, [line.tip])
 
 
 def _reach(state: State, event: Reached) -> State:
     name, tip = event.line, _node(state, event.to)
     if name not in state.lines:
-        return _add(state, name, LineState(tip, tip, state.seq, event.id, state.writer, tip))
+        line = LineState(tip, tip, state.seq, event.id, state.writer, tip)
+        return _counting(_add(state, name, line), line.key)
     line = state.lines[name]
     _require(line.key == (state.writer, event.id), f"line {name} is not that line of the writer's")
     _require(state.tree.leads_to(line.owned, tip), f"position {tip} does not carry the line on")
@@ -362,14 +366,17 @@ def _remove(state: State, name: str) -> State:
 
 
 def _label(state: State, line: LineKey, on: int, version: int, label: str | None) -> State:
-    labels = state.labels.get(line) or HashTrieMap()
-    labels = labels.insert((on, version), label if label is None else _usable(label))
+    labels = state.labels_of(line).with_label(
+        on, version, label if label is None else _usable(label)
+    )
     return replace(state, labels=state.labels.insert(line, labels))
 
 
-def _withdraw_unused_labels(state: State, line: LineKey) -> State:
+def _withdraw_unused_labels(state: State, line: LineKey, tips: list[int]) -> State:
     """So that no export repeats a label that its author has replaced."""
-    for on, version in unused_labels(state, line):
+    if state.labels_of(line).lines > 1:
+        tips = [each.tip for each in state.lines.values() if each.key == line]
+    for on, version in unused_labels(state, line, tips):
         state = _label(state, line, on, version, None)
     return state
 
@@ -382,6 +389,12 @@ def _find(state: State, name: str) -> LineState:
 def _add(state: State, name: str, line: LineState) -> State:
     _require(name not in state.lines, f"there is already a line {quote(name)}")
     return replace(state, lines=state.lines.insert(_usable(name), line))
+
+
+def _counting(state: State, key: LineKey) -> State:
+    """With one more line that has this key."""
+    labels = state.labels_of(key)
+    return replace(state, labels=state.labels.insert(key, labels._replace(lines=labels.lines + 1)))
 
 
 def _usable(name: str) -> str:

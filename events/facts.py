@@ -8,7 +8,7 @@ Where anyone is looking, what the solver has shown, and what a line is called he
 from __future__ import annotations
 
 from collections.abc import Hashable, Iterable, Iterator, Sequence
-from itertools import chain
+from itertools import chain, takewhile
 from typing import Any, TypeVar
 
 import attrs
@@ -22,7 +22,7 @@ from .positions import DEAL, PositionId, PositionIds
 from .state import LineEnd, LineKey, State
 from .tallies import Tally
 from .tree import ROOT
-from .types import Glyph, Help, Mark
+from .types import Event, Glyph, Help, Mark
 
 F = TypeVar("F", bound="Fact")
 
@@ -317,12 +317,27 @@ class Facts:
         return [fact for fact in self if isinstance(fact, kind)]
 
 
-def facts(state: State, times: Sequence[int]) -> Facts:
-    """All that a copy knows. `times` has the time of each of its events, in order."""
-    ids = PositionIds(state.tree)
-    return Facts(
-        with_aliases(state, chain(plays(state, times, state.tree.nodes(), ids), others(state, ids)))
-    )
+def facts(state: State, times: Sequence[int], nodes: Iterable[int] | None = None) -> Facts:
+    """All that a copy knows, or that with the plays of only some `nodes`.
+
+    `times` has the time of each of its events, in order.
+    """
+    ids, nodes = PositionIds(state.tree), state.tree.nodes() if nodes is None else nodes
+    return Facts(with_aliases(state, chain(plays(state, times, nodes, ids), others(state, ids))))
+
+
+def shared_start(
+    events: Sequence[Event], times: Sequence[int], other: Sequence[Event], its_times: Sequence[int]
+) -> int:
+    """How many events two logs begin with in common."""
+    pairs = zip(zip(events, times, strict=True), zip(other, its_times, strict=True), strict=False)
+    return sum(1 for _ in takewhile(lambda pair: pair[0] == pair[1], pairs))
+
+
+def nodes_apart(state: State, other: State, shared: int) -> Iterator[int]:
+    """The nodes whose plays may differ in a copy that has the same first `shared` events."""
+    replayed = {*state.tree.replayed, *other.tree.replayed}
+    return (node for node in state.tree.nodes() if node > shared or node in replayed)
 
 
 def with_aliases(state: State, some: Iterable[Fact]) -> Iterator[Fact]:
@@ -373,8 +388,8 @@ def _lines(state: State, ids: PositionIds) -> Iterator[Fact]:
     for key, tip in sorted(state.let_go, key=str):
         yield LineReach(key, ids[tip], let_go=True)
     for key, labels in sorted(state.labels.items(), key=lambda one: str(one[0])):
-        for on, version in sorted(labels):
-            yield LineLabel(key, ids[on], version, labels[on, version])
+        for on, version in sorted([*labels.standing, *labels.withdrawn]):
+            yield LineLabel(key, ids[on], version, labels.standing.get((on, version)))
 
 
 def _remarks(state: State, ids: PositionIds) -> Iterator[Fact]:

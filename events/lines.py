@@ -11,8 +11,6 @@ from functools import cached_property
 from itertools import count
 from typing import NamedTuple
 
-from rpds import HashTrieMap
-
 from .names import MAIN, is_automatic, is_provisional, make_id, provisional_id, suffixed
 from .people import NOBODY, People, Signature
 from .positions import PositionIds
@@ -64,23 +62,22 @@ def ends_of(state: State, line: LineState) -> Iterator[LineEnd]:
 
 
 def next_version(state: State, line: LineKey) -> int:
-    return 1 + max((version for _, version in state.labels.get(line) or ()), default=0)
+    return 1 + state.labels_of(line).last_version
 
 
-def unused_labels(state: State, line: LineKey) -> list[tuple[int, int]]:
-    """Those that someone typed for this key, and that none of its lines now bears."""
-    labels = state.labels.get(line) or HashTrieMap()
-    typed = [given for given, label in labels.items() if label and not is_automatic(label)]
-    tips = [each.tip for each in state.lines.values() if each.id == line.id] if typed else []
-    tips += [end.tip for end in state.out_of_view if end.key == line] if typed else []
+def unused_labels(state: State, line: LineKey, tips: list[int]) -> list[tuple[int, int]]:
+    """Those that someone typed for this key, and that no line bears: at these tips, or deleted."""
+    labels = state.labels_of(line)
+    typed = [given for given, label in labels.standing.items() if not is_automatic(label)]
+    tips = [*tips, *(end.tip for end in state.out_of_view if end.key == line)] if typed else []
     borne = set(_labels_borne(state.tree, labels, tips))
-    return [given for given in typed if (given[1], labels[given]) not in borne]
+    return [given for given in typed if (given[1], labels.standing[given]) not in borne]
 
 
 def labels_in_view(state: State) -> set[str]:
     """Those that the lines bear, as their owners typed them."""
     tips = tips_by_key(line_ends(state))
-    given = ((state.labels.get(key) or HashTrieMap(), tips[key]) for key in tips)
+    given = ((state.labels_of(key), tips[key]) for key in tips)
     return {label for each in given for _, label in _labels_borne(state.tree, *each)}
 
 
@@ -175,7 +172,7 @@ class Lines:
         for key, nodes in sorted(
             tips_by_key(ends).items(), key=lambda one: self._precedence(one[0])
         ):
-            tips, labels = self.in_order(nodes), state.labels.get(key) or HashTrieMap()
+            tips, labels = self.in_order(nodes), state.labels_of(key)
             borne = _labels_borne(self._tree, labels, tips)
             for tip, before, (_, label) in zip(tips, [None, *tips], borne, strict=False):
                 parting = self._parting(tip, before).hex() if before else None
@@ -210,7 +207,7 @@ def _labels_borne(tree: Tree, labels: Labels, tips: list[int]) -> Iterator[tuple
 
     If all of those are withdrawn, the line bears the highest that its key has anywhere.
     """
-    given = sorted((version, label, on) for (on, version), label in labels.items() if label)
+    given = sorted((version, label, on) for (on, version), label in labels.standing.items())
     highest = given[-1][:2] if given else (0, MAIN)
     if len(tips) == 1:
         on_the_way = (one[:2] for one in reversed(given) if tree.leads_to(one[2], tips[0]))

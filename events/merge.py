@@ -167,7 +167,7 @@ class _Log:
                 self.say(LetGo(line.id, nodes[on]), line.owner)
             # A version below 0 is a guess, for a line that has no other label.
             case LineLabel(line, on, version, label) if (
-                version >= 0 or line not in self.state.labels
+                version >= 0 or self.state.labels_of(line).is_empty
             ):
                 self.say(Labelled(line.id, nodes[on], version, label), line.owner)
             case LineDeletion(LineKey(owner, id), on, version, holds):

@@ -6,7 +6,7 @@ from collections import defaultdict
 from collections.abc import Iterator, Mapping
 from functools import cached_property
 from types import MappingProxyType
-from typing import NamedTuple, TypeAlias
+from typing import NamedTuple
 
 import attrs
 from rpds import HashTrieMap, HashTrieSet
@@ -77,8 +77,29 @@ class MarkKey(NamedTuple):
     mark: Mark
 
 
-# The labels that a line has been given, by the node it passed and the version. None is withdrawn.
-Labels: TypeAlias = "HashTrieMap[tuple[int, int], str | None]"
+class Labels(NamedTuple):
+    """Those that a key has been given, each by a node that its line passed and its version."""
+
+    standing: HashTrieMap[tuple[int, int], str] = HashTrieMap()
+    withdrawn: HashTrieSet[tuple[int, int]] = HashTrieSet()
+    last_version: int = 0
+    # How many lines have had this key here. Copies may have carried it on in different ways.
+    lines: int = 0
+
+    @property
+    def is_empty(self) -> bool:
+        return not (self.standing or self.withdrawn)
+
+    def with_label(self, on: int, version: int, label: str | None) -> Labels:
+        """None withdraws it."""
+        at, labels = (on, version), self._replace(last_version=max(version, self.last_version))
+        if label is None:
+            return labels._replace(
+                standing=self.standing.discard(at), withdrawn=self.withdrawn.insert(at)
+            )
+        return labels._replace(
+            standing=self.standing.insert(at, label), withdrawn=self.withdrawn.discard(at)
+        )
 
 
 # Without slots, which would make each of its many fields slower to set.
@@ -205,15 +226,18 @@ class State:
         return one.solver == other.solver and self.people.same(one.signature, other.signature)
 
     def has_played(self, author: Author, node: int) -> bool:
-        return any(self.is_same(author, by) for by in self.tree.plays(node))
+        return bool(self._plays_by(author, node))
+
+    def _plays_by(self, author: Author, node: int) -> list[Author]:
+        plays, signatures = self.tree.plays(node), self.people.signatures(author.signature)
+        return [by for each in signatures if (by := Author(each, author.solver)) in plays]
 
     def play(self, node: int, owner: Author | None = None) -> tuple[Author, Moved]:
         """The play to show on a line of `owner`: their own, or else a person's, or the solver's."""
         plays, by = self.tree.plays(node), self.tree.lead(node)
         # A solver's line begins with the moves of whoever asked it, so those are shown first.
         if len(plays) > 1 and owner and not owner.solver:
-            own = (each for each in plays if self.is_same(each, owner))
-            by = min(own, key=str, default=by)
+            by = min(self._plays_by(owner, node), key=str, default=by)
         return by, plays[by].moved
 
     def authors(self, node: int) -> dict[Author, Moved]:
@@ -263,6 +287,9 @@ class State:
 
     def board_at(self, node: int) -> Board:
         return self.board if node == self.cursor else self.tree.board(node)
+
+    def labels_of(self, line: LineKey) -> Labels:
+        return self.labels.get(line) or Labels()
 
     def find_line(self, name: str) -> LineState:
         """Raises `InputError`, with the names that there are, if there is no such line."""

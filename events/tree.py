@@ -150,6 +150,16 @@ class Tree:
         """How many moves the tree holds."""
         return sum(len(stretch.moves) for block in self._blocks.values() for stretch in block)
 
+    @property
+    def longest(self) -> int:
+        """How many moves lead to the furthest node."""
+        return max(stretch.depth + len(stretch.moves) for stretch in self.stretches())
+
+    @property
+    def replayed(self) -> Iterable[int]:
+        """The nodes that were reached more than once."""
+        return self._replays.keys()
+
     def depth(self, node: int) -> int:
         """How many moves lead to the node."""
         stretch = self.stretch(node)

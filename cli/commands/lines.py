@@ -168,22 +168,26 @@ def note(
             "Write `note TEXT [--at REF]`, `note --edit ID TEXT` or `note --delete ID`.",
         )
     on = _resolve(library, at, game)
+    line, number, where = on.line, on.at, f"at {on.ref}"
     if text is not None and edit is None:
-        id, said = on.game.note(text, on), f"Noted at {on.ref}."
+        id, said = on.game.note(text, on), "Noted"
     else:
-        old = on.game.state.find_note(edit or delete or "")
         state = on.game.state
-        on = on.game.position(state.line_through(old.on), state.tree.depth(old.on))
+        old = state.find_note(edit or delete or "")
+        line, number, where = "", state.tree.depth(old.on), "on a deleted line"
+        if state.is_in_view(old.on):
+            line = state.line_through(old.on)
+            where = f"at {on.game.position(line, number).ref}"
         if text is None:
             on.game.delete_note(old.id, was=was)
         else:
             on.game.edit_note(old.id, text, was=was)
-        id, said = old.id, f"{'Deleted' if text is None else 'Changed'} the note at {on.ref}."
+        id, said = old.id, f"{'Deleted' if text is None else 'Changed'} the note"
     if as_json:
-        fields = {"game": on.game.id, "line": on.line, "at": on.at, "text": text}
+        fields = {"game": on.game.id, "line": line or None, "at": number, "text": text}
         say_json(fields | {"id": id, "by": on.game.player})
     else:
-        say(plain(said))
+        say(plain(f"{said} {where}."))
 
 
 def _set_glyph(on: Position, word: str, as_json: bool) -> None:

@@ -1,11 +1,15 @@
 """The SHA-256 chain that links each game's events."""
 
 import secrets
-from collections.abc import Callable, Iterable, Iterator
+from array import array
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from functools import partial
 from hashlib import sha256
-from itertools import groupby
-from typing import NamedTuple
+from itertools import count, groupby
+from operator import itemgetter
+from struct import iter_unpack
+from sys import intern
+from typing import NamedTuple, overload
 
 from ..errors import BadEventError, BrokenChainError
 from ..types import AnyEvent, Event, Moved
@@ -13,6 +17,7 @@ from .codec import decode, encode
 
 UNKNOWN_TIME = 0
 ID_LENGTH = 16
+_HASH_SIZE = 32
 
 
 class Head(NamedTuple):
@@ -38,6 +43,44 @@ class Entry(NamedTuple):
 
 # The same as `Entry(*fields)` but twice as fast, for loops that make an entry for every move.
 make_entry: Callable[[tuple[int, int, str, str, bytes]], Entry] = partial(tuple.__new__, Entry)
+
+
+class Entries(Sequence[Entry]):
+    """Entries that follow each other, kept by column: a long log then takes a fifth of the room."""
+
+    def __init__(self, after: int = 0) -> None:
+        self._after, self._hashes = after, bytearray()
+        self._times, self._tags, self._bodies = array("q"), list[str](), list[str]()
+
+    def append(self, entry: Entry) -> None:
+        _, time, tag, body, digest = entry
+        self._times.append(time)
+        self._tags.append(intern(tag))
+        self._bodies.append(intern(body))
+        self._hashes += digest
+
+    def __len__(self) -> int:
+        return len(self._times)
+
+    def __iter__(self) -> Iterator[Entry]:
+        hashes = map(itemgetter(0), iter_unpack(f"{_HASH_SIZE}s", self._hashes))
+        columns = count(self._after + 1), self._times, self._tags, self._bodies, hashes
+        return map(make_entry, zip(*columns, strict=False))
+
+    @overload
+    def __getitem__(self, index: int) -> Entry: ...
+    @overload
+    def __getitem__(self, index: slice) -> "Entries": ...
+    def __getitem__(self, index: int | slice) -> "Entry | Entries":
+        if isinstance(index, int):
+            index = range(len(self))[index]
+            return next(iter(self[index : index + 1]))
+        start, stop, _ = index.indices(len(self))
+        part = Entries(after=self._after + start)
+        part._times, part._tags = self._times[index], self._tags[index]
+        part._bodies = self._bodies[index]
+        part._hashes = self._hashes[start * _HASH_SIZE : stop * _HASH_SIZE]
+        return part
 
 
 def new_id() -> str:

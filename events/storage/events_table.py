@@ -36,7 +36,7 @@ class EventsTable:
         self.connection.db.conn.executemany(
             "INSERT OR FAIL INTO events VALUES (?, ?, ?, ?, ?, ?)",
             # Python's sqlite3 takes a bytearray faster than it takes bytes.
-            [(game, seq, at, tag, body, bytearray(end)) for seq, at, tag, body, end in entries],
+            ((game, seq, at, tag, body, bytearray(end)) for seq, at, tag, body, end in entries),
         )
 
     def head(self, game: str) -> Head:

@@ -11,7 +11,7 @@ from ...engine.legality import check_move
 from ...engine.wording import quote
 from ...events import Deleted, Edited, Event, Moved, Noted, Started, State
 from ...events.chain.file_log import FileLog
-from ...events.chain.hash_chain import Entry, genesis, unseal
+from ...events.chain.hash_chain import Entries, Entry, genesis, unseal
 from ...events.errors import BadEventError, BrokenChainError
 from ...events.fold import fold
 from ...events.names import is_provisional
@@ -49,7 +49,7 @@ def check_log(
     name: str,
     entries: Iterable[Entry],
     *,
-    ending: Callable[[list[Entry]], Fault | None],
+    ending: Callable[[Sequence[Entry]], Fault | None],
     line_of: Callable[[int], int | None] = lambda seq: None,
     salvage: bool = False,
     old: bool = False,
@@ -60,7 +60,7 @@ def check_log(
     its file. With `salvage`, the report is instead on the events before the first fault.
     `old` says that an earlier release wrote the file.
     """
-    sound: list[Entry] = []
+    sound = Entries()
     events: list[Event] = []
     verdict: AuditVerdict = "tampered"
     try:
@@ -82,11 +82,11 @@ def check_log(
         state = _judge(events, is_whole=fault is None)
     except _UnsoundError as error:
         verdict, fault = error.verdict, attrs.evolve(error.fault, line=line_of(error.seq))
-        del sound[error.seq - 1 :], events[error.seq - 1 :]
+        sound, events = sound[: error.seq - 1], events[: error.seq - 1]
         state = fold(events) if events else None
     # A log that breaks off within a merge is sound only up to that merge's first move.
     while state and (stray := move_on_no_line(state)):
-        del sound[stray - 1 :], events[stray - 1 :]
+        sound, events = sound[: stray - 1], events[: stray - 1]
         state = fold(events)
     if state is None:
         return Report(

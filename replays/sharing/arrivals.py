@@ -1,6 +1,7 @@
 """What audited files tell a stored game: the command that takes them in."""
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections import defaultdict
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from functools import cache
 
 import attrs
@@ -23,16 +24,19 @@ from ...events.facts import (
     Opinion,
     Totals,
     facts,
+    nodes_apart,
+    shared_start,
 )
 from ...events.lines import identities, line_ends, tips_by_key
 from ...events.merge import stance
 from ...events.names import is_provisional, provisional_id
 from ...events.notes import NoteKey
-from ...events.people import NOBODY, Signature, signature_of
+from ...events.people import NOBODY, Author, Signature, signature_of
 from ...events.positions import DEAL, PositionIds
 from ...events.results import players
 from ...events.state import LineKey
 from ...events.storage import StoredLog
+from ...events.tree import ROOT
 from ...events.types import starter
 from ...events.upcast import is_old_news
 from ..auditing.variations import OPENS_VARIATION
@@ -59,12 +63,25 @@ def merge_of(
 
     A `claimant` is said to have played a record, whatever this copy has of it as nobody's.
     """
-    state, known = ours.state, facts(ours.state, ours.times())
+    state, times = ours.state, ours.times()
     files = [_as_known_here(file, state) for file in files]
-    told = Facts(fact for file in files for fact in _told(file, ours, known, you, claimant))
+    # Only the plays in which the logs may differ are listed, as a long game has very many.
+    shared = [shared_start(ours.events, times, file.events, file.times()) for file in files]
+    said = [
+        facts(file.state, file.times(), nodes_apart(file.state, state, start))
+        for file, start in zip(files, shared, strict=True)
+    ]
+    nodes = {*PositionIds(state.tree).find(p.on for one in said for p in one.of(MoveMade)).values()}
+    known = facts(state, times, sorted(nodes - {ROOT}))
+    told = Facts(
+        fact
+        for file, its in zip(files, said, strict=True)
+        for fact in _told(file, its, ours, known, you, claimant)
+    )
     new = told - known
-    is_copy = all(file.identified for file in files)
-    is_ahead = bool(new) and is_copy and not _missed_by(files, known - told)
+    is_ahead = bool(new) and all(file.identified for file in files)
+    is_ahead = is_ahead and nodes.issuperset(nodes_apart(state, state, max(shared)))
+    is_ahead = is_ahead and not _missed_by(files, known - told)
     moved = {fact.by for fact in new.of(LastLine)}
 
     def is_followed(file: FileLog) -> bool:
@@ -90,9 +107,8 @@ def _as_known_here(file: FileLog, ours: State) -> FileLog:
 
 
 def _told(
-    file: FileLog, ours: StoredLog, known: Facts, you: Signature, claimant: Signature
+    file: FileLog, told: Facts, ours: StoredLog, known: Facts, you: Signature, claimant: Signature
 ) -> Iterable[Fact]:
-    told = facts(file.state, file.times())
     if not file.identified:
         told = Facts(_Record(file.state, ours, you, claimant).facts(told))
     if not file.ordered:
@@ -146,23 +162,27 @@ class _Record:
         self._ids, self._our_ids = PositionIds(record.tree), PositionIds(ours.tree)
         self._nodes = {self._ids[node]: node for node in record.tree.nodes()}
         self._our_nodes = self._our_ids.find(self._nodes)
-        self._on_lines_of = cache(lambda by: _on_lines_of(ours, by))
-        self._on_own_lines = cache(lambda by: _on_lines_of(record, by))
+        self._on_lines_of, self._on_own_lines = _on_lines_of(ours), _on_lines_of(record)
 
     def facts(self, told: Facts) -> Iterator[Fact]:
         lines, plays = list(self._lines()), list(filter(self._is_new, told.of(MoveMade)))
         yield from (*lines, *plays, *self._notes())
-        # Unless it adds play of nobody's, it is only someone's game with the names left out.
-        is_nobodys = NOBODY in {fact.signature for fact in (*lines, *plays)}
+        ours, movers = self._ours, {fact.signature for fact in (*lines, *plays)}
         for fact in told:
             match fact:
                 case Opinion():
                     yield from self._glyph(fact)
+                # Unless it adds play of nobody's, it is someone's game with the names left out.
                 case HadHelp(by=by) | LastLine(by=by) | Totals(by=by) if by == NOBODY:
-                    yield from [fact] * is_nobodys
+                    yield from [fact] * (by in movers)
+                # A record has one name for a person who may have several signatures here.
+                case HadHelp(on, by, help):
+                    had = ours.help_with(self._our_nodes.get(on, 0), Author(by))
+                    yield from [fact] * (had not in (help, "hint"))
+                case LastLine(by):
+                    yield from [fact] * (by in movers or not ours.tally(by).has_moved)
                 case Totals(by, takebacks, hints):
-                    # It counts all of a person's play, under whatever signatures.
-                    tally = self._ours.tally(by)
+                    tally = ours.tally(by)
                     yield from [fact] * (takebacks > tally.takebacks or hints > tally.hints)
                 case LineReach() | LineLabel() | MoveMade() | NoteText() | NoteTombstone():
                     pass
@@ -173,16 +193,15 @@ class _Record:
 
     def _is_new(self, play: MoveMade) -> bool:
         by, node = play.signature, self._our_nodes.get(play.on)
-        if self._claimant and node:
-            return not self._ours.has_played(play.by, node)
-        return node not in self._on_lines_of(by) or self._nodes[play.on] not in self._on_own_lines(
-            by
-        )
+        if not node or self._ours.has_played(play.by, node):
+            return not node
+        is_held = node in self._on_lines_of(by) and self._nodes[play.on] in self._on_own_lines(by)
+        return bool(self._claimant) or not is_held
 
     def _lines(self) -> Iterator[Fact]:
-        record, ours = self._record, self._ours
+        record, ours, owners = self._record, self._ours, self._ours.owners
         known_as = {
-            (ours.owners[name], ours.lines[name].owner.solver, label): ours.lines[name]
+            (owners[name], ours.lines[name].owner.solver, label): ours.lines[name]
             for name, (_, label) in identities(ours).items()
         }
         labels = identities(record)
@@ -241,12 +260,13 @@ class _Record:
                 yield Opinion(self._our_ids[node], NOBODY, None, version + 1)
 
 
-def _on_lines_of(state: State, player: Signature) -> set[int]:
-    ends = (*line_ends(state), *state.out_of_view)
-    anyone, same = player in (NOBODY, None), state.people.same
-    return state.tree.on_the_way(
-        tip for key, tip in ends if anyone or same(key.owner.signature, player)
-    )
+def _on_lines_of(state: State) -> Callable[[Signature], set[int]]:
+    """Gives the nodes on a person's lines, or for nobody, on anyone's."""
+    tips, resolve = defaultdict[Signature, list[int]](list), state.people.resolve
+    for key, tip in (*line_ends(state), *state.out_of_view):
+        for person in {resolve(key.owner.signature), NOBODY, None}:
+            tips[person].append(tip)
+    return cache(lambda by: state.tree.on_the_way(tips[resolve(by) if by else None]))
 
 
 def _as_latest_play(told: Facts, known: Facts, ours: State) -> Facts:

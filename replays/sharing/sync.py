@@ -14,24 +14,20 @@ from pathlib import Path
 import attrs
 
 from ...engine import InputError, RefusedError
-from ...events import DamagedGameError, State
+from ...events import DamagedGameError
 from ...events.chain.hash_chain import Head
-from ...events.facts import Fact, Facts, LineLabel, NoteText, facts, others
-from ...events.lines import identities
-from ...events.names import is_automatic
-from ...events.positions import PositionIds
 from ...events.storage import Repository, Seen, Summary
 from ...events.types import Received, starter
 from ..auditing.report import Report
 from ..formats.native.log_lines import write_log
 from ..formats.reading.pipeline import audit_record, find_records
-from ..games.clean_copy import is_remark, only_facts, outgoing, remarks_out_of_view, words_in_view
 from ..games.findings import Check, Fault
 from ..games.game import Game
 from ..library.library import Library, find, load
 from ..read_options import ReadOptions
 from .imports import Imported, Outcome, store_copies
 from .sync_folder import Folder, parse_name, writer_ids
+from .sync_plan import LONG_LINE, Plan
 
 _AS_LOG = ReadOptions(format="log")
 _BY_WEIGHT: tuple[Outcome, ...] = ("added", "merged", "extended", "unchanged")
@@ -132,9 +128,14 @@ class _Sync:
                 self._disturbed.add(parts.game)
 
     def _by_game(self, names: list[str]) -> Iterator[list[Report]]:
-        """The copies of each game together, with those read before. Any other report is alone."""
+        """The copies of each game together, and any other report alone.
+
+        Files that were read before come too, since each may hold only its writer's part.
+        """
         for game, files in groupby(names, lambda name: (parse_name(name) or [""])[0]):
-            copies = [report for _, report in self._copies(game)] if game in self.files_of else []
+            is_short = game in self.summaries and self.summaries[game].events <= LONG_LINE
+            before = self.files_of.get(game, []) if is_short else []
+            copies = [report for name in before if (report := self._copy(name, game))]
             for report in (report for name in files for report in self._audit(name)):
                 if game and _is_copy(report, game, copies):
                     copies.append(report)
@@ -222,40 +223,28 @@ class _Sync:
         """Returns whether a file was written, and which are left although out of date."""
         if not self.files_of[game.id]:
             return self._write(game) is not None, []
-        state, you = game.state, self._library.repository().signature
-        known = lacking = elsewhere_lacking = outgoing(game)
-        ours, stale, left = list[str](), list[str](), list[str]()
-        for name, report in self._copies(game.id):
-            copy, is_this_writers = report.game(), self._is_ours(name, exactly=True)
-            told = facts(copy.state, copy.times())
-            withdrawn = {fact.signature for fact in _withdrawn(told, state)}
-            # The lines that another copy of this database hides may not be the same.
-            may_compare = is_this_writers or not state.hidden
-            if self._is_ours(name) and (
-                withdrawn or (may_compare and _shows_more(copy.state, state))
-            ):
-                stale.append(name)
-                continue
-            left += [name] * any(state.people.same(by, you) for by in withdrawn)
-            ours += [name] * is_this_writers
-            lacking -= told
-            elsewhere_lacking -= Facts() if is_this_writers else told
-        sent = False
-        if lacking or must_write or ours[1:] or (stale and game.id in self._own_records):
-            own = Facts(fact for fact in known if state.people.same(fact.signature, you))
-            wanted = Facts(fact for fact in known if fact in own or fact in elsewhere_lacking)
-            had = set(self.files_of[game.id])
-            name = self._write(game if len(wanted) == len(known) else only_facts(game, wanted))
-            sent, stale = name not in had, [old for old in (*stale, *ours) if old != name]
-        return sent, left + [name for name in stale if not self._remove(name, game.id)]
+        plan, had = Plan(game), list(self.files_of[game.id])
+        for name in had:
+            if report := self._copy(name, game.id):
+                plan.add(
+                    name, report.game(), self._is_ours(name), self._is_ours(name, exactly=True)
+                )
+            del report  # a long game's must be gone before the next is read
+        stale, name = plan.stale, ""
+        # A record stays shared only while it has a file of ours.
+        must_write |= bool(plan.own_files[1:] or (stale and game.id in self._own_records))
+        if copy := plan.to_write(anyway=must_write):
+            name = self._write(copy)
+            stale = [old for old in (*stale, *plan.own_files) if old != name]
+        left = [old for old in stale if not self._remove(old, game.id)]
+        return name not in ("", *had), plan.left + left
 
-    def _copies(self, game: str) -> Iterator[tuple[str, Report]]:
-        """The files that hold this game alone, and that have been taken in whole."""
-        for name in list(self.files_of[game]):
-            if name in self._seen and list(self._seen[name].games) == [game]:
-                [report, *more] = self._audit(name)
-                if not (report.fault or more) and report.game().id == game:
-                    yield name, report
+    def _copy(self, name: str, game: str) -> Report | None:
+        """The report on a file that holds this game alone, and has been taken in whole."""
+        if name not in self._seen or list(self._seen[name].games) != [game]:
+            return None
+        [report, *more] = self._audit(name)
+        return report if _is_copy(report, game, []) and not more else None
 
     def _is_ours(self, name: str, exactly: bool = False) -> bool:
         """Whether this database wrote it: `exactly` as it now is, or to any copy of the folder."""
@@ -325,37 +314,6 @@ def _fullness(report: Report) -> tuple[bool, int]:
 def _file_of(report: Report) -> str:
     """The name of the file in a source such as `club/all.cardlog#2`."""
     return re.sub(r"#\d+\Z", "", Path(report.source).name)
-
-
-def _withdrawn(told: Facts, state: State) -> list[Fact]:
-    """Those of a file's notes and labels whose authors have replaced or withdrawn them."""
-    known = list(others(state, PositionIds(state.tree)))
-    standing = {text for fact in known if (text := _words(fact))}
-    return [fact for fact in told if _words(fact) and _words(fact) not in standing]
-
-
-def _words(fact: Fact) -> str | None:
-    if isinstance(fact, LineLabel) and fact.label and not is_automatic(fact.label):
-        return fact.label
-    return fact.text if isinstance(fact, NoteText) else None
-
-
-def _shows_more(copy: State, state: State) -> bool:
-    """Whether a file of ours holds something that would not go out now."""
-    told, ids = list(others(copy, PositionIds(copy.tree))), PositionIds(state.tree)
-    unseen = {ids[node] for node in remarks_out_of_view(state)}
-    words = {*filter(None, map(_words, told)), *_private_names(copy)}
-    has_remark = any(is_remark(fact) and getattr(fact, "on", None) in unseen for fact in told)
-    return bool(copy.shown or has_remark or words - words_in_view(state))
-
-
-def _private_names(state: State) -> set[str]:
-    """What this copy alone calls some lines. That is no fact, but a log shows it."""
-    return {
-        name
-        for name, (_, label) in identities(state).items()
-        if not name.startswith(label) and not is_automatic(name)
-    }
 
 
 def _together(arrivals: Sequence[Imported]) -> Synced:

@@ -1,7 +1,7 @@
 """Finding the games to audit or import: in files, in folders, and in the database."""
 
 import os
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from itertools import islice
 from pathlib import Path
 from typing import IO
@@ -100,7 +100,7 @@ def audit_target(
         return pipeline.audit_record(found, options, may_differ=may_differ)
     summary = found.summary
 
-    def ending(sound: list[Entry]) -> Fault | None:
+    def ending(sound: Sequence[Entry]) -> Fault | None:
         message = f"the events after {len(sound):,} are gone or unreadable"
         if found.torn and len(sound) == summary.events > 0:
             message = "its events are whole, but lie behind a damaged page"

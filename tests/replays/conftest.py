@@ -17,9 +17,9 @@ def club(monkeypatch):
     )
     with ExitStack() as stack:
 
-        def found(*names, variant="freecell", deal=1):
+        def found(*names, variant="freecell", deal=1, board=None):
             copies = [stack.enter_context(Library(":memory:", player=name)) for name in names]
-            game = copies[0].new(variant, deal)
+            game = copies[0].new(variant, deal, board=board)
             for copy in copies[1:]:
                 send(game, copy)
             return copies

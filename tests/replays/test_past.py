@@ -6,7 +6,7 @@ from pathlib import Path
 from types import SimpleNamespace
 
 import pytest
-from random_play import change
+from random_play import Diary, change
 
 from cardlog.engine import InputError, play
 from cardlog.events import DamagedGameError, Moved
@@ -40,7 +40,7 @@ def played_at_random(club, clock, seed):
         if chance.random() < 0.15:
             send(theirs.game(), ours)
         else:
-            change(chance, ours.game(), withdrawn if ours is copies[0] else set())
+            change(chance, ours.game(), Diary(withdrawn=withdrawn if ours is copies[0] else set()))
         game = copies[0].game()
         shown.append((len(game.events), clock.at, showing(game)))
     return game, shown, withdrawn

@@ -11,7 +11,7 @@ from pathlib import Path
 from types import SimpleNamespace
 
 import pytest
-from random_play import change, every_position
+from random_play import Diary, change, every_position
 
 from cardlog.engine import InputError, legal_moves
 from cardlog.events import Moved
@@ -142,7 +142,7 @@ def play(chance, library, withdrawn):
     if not games or (len(games) < 2 and chance.random() < 0.1):
         library.new("freecell", 1)
     else:
-        change(chance, library.game(chance.choice(games).game), withdrawn)
+        change(chance, library.game(chance.choice(games).game), Diary(withdrawn=withdrawn))
 
 
 def positions(libraries):
@@ -158,8 +158,8 @@ def live_notes(libraries):
 def check_agreement(libraries, folders, played, noted, withdrawn):
     first, *others = libraries
     assert positions([first]) == played
-    # An edit may rightly lose to another edit of the same note, or to its deletion.
-    assert {text for text in noted - withdrawn if text.startswith("note")} <= live_notes([first])
+    kept = (note for one in first.games() for note in first.game(one.game).state.all_notes)
+    assert noted - withdrawn <= {note.text for note in kept}
     assert all(everything_in(other) == everything_in(first) for other in others)
     for library, folder in zip(libraries, folders, strict=True):
         assert not [text for text in withdrawn - live_notes([first]) if text in text_in(folder)]

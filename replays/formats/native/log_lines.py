@@ -147,7 +147,7 @@ def _read(rows: Sequence[FileLine]) -> Report:
         except BadEventError:
             rest.pop()  # half a line is where the file was cut
 
-    def ending(sound: list[Entry]) -> Fault | None:
+    def ending(sound: Sequence[Entry]) -> Fault | None:
         if len(sound) < promised:
             message = f"the log is cut off: it has {len(sound):,} of its {promised:,} events"
             return Fault(Check.CUT_OFF, message, line=last_line, hint="Ask for the whole file.")

@@ -36,7 +36,7 @@ from ....events.names import (
     provisional_id,
 )
 from ....events.notes import EVERY_REVISION, NoteState
-from ....events.people import NOBODY, Author, Signature, in_order, name_in
+from ....events.people import NOBODY, Author, People, Signature, in_order, name_in
 from ....events.positions import DEAL, PositionId, PositionIds
 from ....events.state import MAIN_ID, LineKey
 from ....events.tallies import Tally
@@ -73,12 +73,14 @@ def write_reply(position: Position) -> str:
     game, end = position.game, position.seek(position.length)
     state, tree = game.state, game.state.tree
     line, nodes = state.lines[end.line], [ROOT, *tree.path(end.node)]
-    senders, own, owners = _senders(end), senders_notes(end), state.tally(line.owner.signature)
+    senders, own = _senders(end), senders_notes(end)
     tallies = [state.tallies.get(by) or Tally() for by in senders]
     counts = [(tally.takebacks, tally.hints, tally.resigned) for tally in tallies]
     depths, name = {node: at for at, node in enumerate(nodes)}, name_in(senders[0])
     plays = {node: state.play(node, line.owner) for node in nodes[1:]}
     authors = list(dict.fromkeys([line.owner, *(author for author, _ in plays.values())]))
+    last = plays[end.node][0] if end.at else line.owner
+    latest = state.tallies.get(last.signature) if state.is_same(last, line.owner) else None
     first, known_as = starter(game.start).signature, identities(state)[end.line].label
     people = {*map(state.people.resolve, (first, senders[0], *(by.signature for by in authors)))}
     noted = sorted(
@@ -88,9 +90,8 @@ def write_reply(position: Position) -> str:
     )
 
     def packed(node: int, author: Author, moved: Moved) -> int:
-        return (
-            6 * authors.index(author) + 2 * HELPS.index(state.help_with(node, author)) + moved.auto
-        )
+        help = None if author.solver else state.tallies[author.signature].helped.get(node)
+        return 6 * authors.index(author) + 2 * HELPS.index(help) + moved.auto
 
     record = _record(game, name, end.moves, [(depths[note.on], note.text) for note in own])
     top = f"Game: {game.id}\nLine: {write_header(known_as)}\n"
@@ -105,15 +106,15 @@ def write_reply(position: Position) -> str:
         plays=tuple(packed(node, *play) for node, play in plays.items()),
         labels=tuple(
             (depths[on], version, label)
-            for (on, version), label in sorted(state.labels.get(line.key, {}).items())
-            if label and on in depths and (line.id, label, version) != (MAIN_ID, MAIN, 0)
+            for (on, version), label in sorted(state.labels_of(line.key).standing.items())
+            if on in depths and (line.id, label, version) != (MAIN_ID, MAIN, 0)
             if (on, version, label) != (ROOT, _FROM_HEADER, known_as)
             if label in in_view or is_automatic(label)
         ),
         notes=tuple((depths[n.on], check_of(n.text), n.key.id, n.time, n.version) for n in own),
         deleted=tuple((at, id) for at, id, _, note in noted if not note.texts),
         tally=counts[0],
-        turn=owners.turn if owners.left_off == line.tip and not line.owner.solver else 0,
+        turn=latest.turn if latest and latest.left_off == line.tip and not last.solver else 0,
         solvers=game.start.solver,
         senders=()
         if senders == [name]
@@ -269,13 +270,18 @@ class _Reply:
             # Turn 0 is a guess, which stands only until that person's own order of play is known.
             if not by.solver:
                 yield LastLine(by.signature, positions[at], 0, at)
-        if (
-            self.end.at
-            and not self.line.owner.solver
-            and (details.turn or self.authors[details.plays[-1] // 6] == self.line.owner)
-        ):
+        last = self.authors[details.plays[-1] // 6] if self.end.at else None
+        if last and not last.solver and self._is_owner(last):
             turn = 1 if details.turn is None else details.turn
-            yield LastLine(self.line.owner.signature, positions[-1], turn, self.end.at)
+            yield LastLine(last.signature, positions[-1], turn, self.end.at)
+
+    def _is_owner(self, author: Author) -> bool:
+        people = People().meeting(author.signature).meeting(self.line.owner.signature)
+        for new, old, version in self.details.aliases:
+            people = people.with_alias(old, new, version)
+        return not self.line.owner.solver and people.same(
+            author.signature, self.line.owner.signature
+        )
 
     def _lines(self) -> Iterator[Fact]:
         if self.is_identified:
