@@ -11,7 +11,7 @@ from functools import cached_property
 from itertools import count
 from typing import NamedTuple
 
-from .names import MAIN, is_automatic, is_provisional, make_id, provisional_id, suffixed
+from .names import MAIN, composed, is_automatic, is_provisional, make_id, provisional_id, suffixed
 from .people import NOBODY, People, Signature
 from .positions import PositionIds
 from .state import Labels, LineEnd, LineKey, LineState, State
@@ -30,7 +30,7 @@ def line_named(state: State, text: str) -> str:
     """The name of the line that has this name, or else this id. Raises `InputError` for none."""
     if text not in state.lines:
         for name, identity in identities(state).items():
-            if identity.id == text.lower():
+            if identity.id == text.lower() or composed(name) == composed(text):
                 return name
     state.find_line(text)
     return text

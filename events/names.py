@@ -5,6 +5,7 @@ import re
 from collections.abc import Callable, Container, Mapping
 from hashlib import sha256
 from itertools import count
+from unicodedata import normalize
 
 from ..engine import Board, InputError
 from ..engine.wording import quote
@@ -35,6 +36,11 @@ def check_name(name: str) -> None:
         f"{quote(name)} cannot be a name: {why}",
         f"A name has 1 to {MAX_NAME} characters, and none of : @ # /",
     )
+
+
+def composed(text: str) -> str:
+    """A Mac's file names have an accent apart from its letter, and a keyboard joins the two."""
+    return normalize("NFC", text)
 
 
 def free_line_name(name: str, taken: Container[str]) -> str:

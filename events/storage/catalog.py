@@ -8,12 +8,14 @@ from collections import deque
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import suppress
 from typing import Any, assert_never
+from unicodedata import normalize
 
 from ..chain.codec import decode_shelf
 from ..chain.hash_chain import Entry, genesis, link, seal
 from ..clocks import run_clocks
 from ..errors import BadEventError, CorruptPageError, DatabaseError, UnknownEventError
 from ..fold import fold
+from ..names import composed
 from ..state import State
 from ..types import (
     Event,
@@ -90,7 +92,7 @@ class Catalog:
         return next(map(sum_up, self._rows("game = ?", game)), None)
 
     def by_name(self, name: str) -> Summary | None:
-        return next(map(for_everyone, self._rows("name = ?", name)), None)
+        return self.by_id(self.holder_of(name) or "")
 
     def by_prefix(self, prefix: str, most: int) -> list[Summary]:
         # Ids are hexadecimal, so "g" sorts after any digit.
@@ -142,8 +144,9 @@ class Catalog:
         return self._first_game("selected > 0 ORDER BY selected DESC")
 
     def holder_of(self, name: str) -> str | None:
-        """The id of the game with this name."""
-        return self._first_game("name = ?", name)
+        """The id of the game with this name, whether its accents are composed or not."""
+        forms = name, composed(name), normalize("NFD", name)
+        return self._first_game("name IN (?, ?, ?) ORDER BY name != ?", *forms, name)
 
     def _first_game(self, where: str, *values: str) -> str | None:
         found = self._select("game", f"{where} LIMIT 1", *values)

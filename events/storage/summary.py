@@ -11,6 +11,7 @@ import attrs
 from ...engine import InputError, Status, status
 from ...engine.house_rules import HouseRules
 from ..clocks import Clock, together
+from ..names import composed
 from ..opening import began_midway, read_house_rules
 from ..people import Signature, folded
 from ..results import Part, first_player, part_of, players, whole_game
@@ -114,7 +115,7 @@ def searched_words(state: State) -> str:
     """What a search looks in, beyond what a list shows: players, line names and notes."""
     names = filter(None, map(state.people.name, state.people.everyone))
     notes = (note.text for note in state.notes_in_view)
-    return "\n".join([*names, *state.lines, *notes]).casefold().replace("\0", "")
+    return composed("\n".join([*names, *state.lines, *notes])).casefold().replace("\0", "")
 
 
 class _Person(NamedTuple):

@@ -6,6 +6,7 @@ from datetime import date
 
 from ...engine import VARIANTS, Status
 from ...engine.house_rules import write_house_rules
+from ...events.names import composed
 from ...events.storage import Repository, Summary
 
 _DAYS_AGO = {0: "today", 1: "yesterday"}
@@ -43,4 +44,4 @@ def _shown(game: Summary, taken_in: int | None) -> str:
 
 def _plain(text: str) -> str:
     """Phones and word processors curl an apostrophe."""
-    return text.casefold().replace("’", "'")
+    return composed(text).casefold().replace("’", "'")

@@ -309,3 +309,16 @@ def test_a_result_is_a_status_wherever_it_is_given(library):
     listed = library.summary()
     results = game.result, game.your_part.result, listed.result, listed.players[0].result
     assert all(result is Status.LOST for result in results)
+
+
+@pytest.mark.parametrize(
+    ("stored", "typed"), [("cafe\u0301", "caf\u00e9"), ("caf\u00e9", "cafe\u0301")]
+)
+def test_a_name_is_found_whether_or_not_its_accents_are_composed(library, stored, typed):
+    game = library.new("freecell", 1, name=stored)
+    game.branch(f"{stored} line")
+    game.note(f"the{stored}")
+    assert library.resolve(f"{typed}:{typed} line").ref == f"{stored}:{stored} line@0"
+    assert [one.name for one in library.games(find=f"the{typed}")] == [stored]
+    with pytest.raises(InputError, match="already"):
+        library.new("freecell", 2, name=typed)
