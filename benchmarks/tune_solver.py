@@ -85,7 +85,7 @@ def length(board: Board, weights: Weights, positions: int) -> float:
     """A logarithm, so that a search that finds nothing better does not decide a round."""
     if not (win := _any_win(board)):
         return 0
-    line, _ = KERNEL.Beam(board, win, Budget(positions)).run(KERNEL.Weights(**weights), (), False)
+    line, _ = KERNEL.Beam(board, win, KERNEL.Weights(**weights), Budget(positions), ()).run(False)
     return math.log(len(line) - 52 * board.rules.decks)
 
 

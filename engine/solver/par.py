@@ -43,16 +43,16 @@ def find_par(
     best = found = as_single_moves(board, win)
     at_least = len(DECK) * board.rules.decks - board.cards_home
     effort = attrs.evolve(budget, limit=_limit(board, budget, kernel, prove))
-    if is_dug(board.rules):
-        with suppress(OutOfBudgetError):
+    with suppress(OutOfBudgetError):
+        if is_dug(board.rules):
             digger = load(kernel).Digger(board.rules, effort)
             digger.run(board)
             found = load(kernel).dig_line(digger, board, True)
             at_least = len(found)
-    else:
-        beam = load(kernel).Beam(board, best, effort)
-        found, least_cost = beam.run(weights(kernel, board.rules, True), tuple(avoid), prove)
-        at_least += least_cost
+        else:
+            guide = weights(kernel, board.rules, shortening=True)
+            found, cost = load(kernel).Beam(board, best, guide, effort, tuple(avoid)).run(prove)
+            at_least += cost
     budget.spent = effort.spent
     check_win(board, found)
     best = min(best, as_single_moves(board, found), key=len)

@@ -20,7 +20,7 @@ from .meter import Meter
 from .native import Const, Int, Table
 from .piles import Piles
 from .position import CELL, FOUNDATION, TARGET, Position
-from .score import score_position
+from .score import score_digging, score_layout
 from .steps import Steps, take_step
 from .store import COST, PRIORITY, STEP, Store
 from .weights import Weights
@@ -37,7 +37,6 @@ class Beam:
     """Looks for better wins than a known one, which is in single moves. Costs are `take_step`'s."""
 
     board: Board
-    known: Sequence[Move]
     best: list[Move]
     cost: Int  # of the best win
     at_least: Int  # of any
@@ -55,67 +54,60 @@ class Beam:
     dropped: cython.bint  # a position that might have led to one
     win: Int
 
-    def __init__(self, board: Board, win: Sequence[Move], budget: Budget) -> None:
-        self.board, self.known, self.best, self.meter = board, win, list(win), Meter(budget)
-        self.cost, self.at_least = sum(map(_cost, win)), 0
+    def __init__(
+        self,
+        board: Board,
+        win: list[Move],
+        weights: Weights,
+        budget: Budget,
+        avoid: Sequence[Board],
+    ) -> None:
+        self.board, self.best, self.meter = board, win, Meter(budget)
+        self.piles = Piles(board.rules, weights, self.meter)
+        self.steps, self.blockers = Steps(self.piles, True), Blockers(self.piles)
+        self.parent, self.child = Position(self.piles, board), Position(self.piles)
+        self.child.avoid(avoid)
+        self.cost, self.at_least = sum(map(_cost, win)), self.blockers.count(self.parent)
+        self.at_least += self.blockers.deadlocks(self.parent, 0, ENDLESS)
 
-    def run(self, weights: Weights, avoid: Sequence[Board], prove: bool) -> tuple[list[Move], int]:
+    def run(self, prove: bool) -> tuple[list[Move], int]:
         """The best win found within the budget, and a cost that none is under.
 
         Unless it is to `prove` that bound, every position is spent on the win.
         """
+        prove, positions = prove and not self.piles.free_runs, self.meter.left()
+        counts_lifts = prove and self.piles.decks == 2
         with suppress(OutOfBudgetError), self.meter:
-            positions = self.meter.limit - self.meter.spent
-            self.piles = Piles(self.board.rules, weights, self.meter)
-            self.steps, self.blockers = Steps(self.piles, True), Blockers(self.piles, positions)
-            self.parent, self.child = Position(self.piles, self.board), Position(self.piles)
-            self.child.avoid(avoid)
-            self.at_least = self.blockers.count(self.parent)
-            if not self.piles.free_runs:
-                self.at_least += self.blockers.deadlocks(self.parent, 0, ENDLESS)
             # Narrow sweeps come first, so that an early stop still has a fair win, and so that the
             # wide one has a low cost to beat.
-            self._sweep_share(2)
-            if prove and self.piles.decks == 2 and not self.piles.free_runs:
-                self._count_lifts(positions // 5)
-            self._sweep_share(10)
-            self._sweep_share(100)
+            for percent in (1, 8, 70 if counts_lifts else 100):
+                if self.at_least < self.cost:
+                    self._sweep(self.cost, max(1, self.meter.left() * percent // 100 // self.cost))
+            if counts_lifts and self.at_least < self.cost:
+                self.at_least = max(self.at_least, Lifter(self.meter).fewest(self.board))
             # Some of what is left goes on raising the bound, a move at a time.
-            self.meter.limit = min(self.meter.limit, self.meter.spent + positions // 5)
+            self.meter.limit = self.meter.spent + min(self.meter.left(), positions // 5)
             bound = -1
             while prove and bound < self.at_least < self.cost:
                 bound = self.at_least
                 self._sweep(bound + 1, ENDLESS)
         return self.best, self.at_least
 
-    def _count_lifts(self, positions: Int) -> None:
-        limit, memory = self.meter.limit, self.meter.memory
-        self.meter.limit = min(limit, self.meter.spent + positions)
-        if self.at_least < self.cost:
-            self.at_least = max(self.at_least, Lifter(self.meter).fewest(self.board))
-        self.meter.limit, self.meter.memory = limit, memory
-
-    def _sweep_share(self, percent: Int) -> None:
-        """Sweep with a width that spends at most this share of the positions that are left."""
-        if self.at_least < self.cost:
-            positions = (self.meter.limit - self.meter.spent) // 100 * percent
-            self._sweep(self.cost, max(1, min(positions // self.cost, ENDLESS)))
-
     def _sweep(self, beat: Int, width: Int) -> None:
         """Look for a win that costs less than `beat`, with up to `width` positions a layer."""
-        if self.meter.failed or self.meter.spent == self.meter.limit:
+        cost: Int
+        if not self.meter.left():
             return
         self.beat, self.width, self.dropped, self.win = beat, width, False, 0
         self.store, self.layers = Store(self.meter, True), self.meter.table("q", beat, CUT + 1)
-        cost: Int
         for cost in range(beat):
             self.layers[cost, CUT] = ENDLESS
-        self._start_from_known()
+        self._plant_roots()
         with cython.nogil:
             is_complete = self._search()
         if self.win:
             root, steps = way_to(self.store, self.win)
-            start = self.known[: self.store.nodes[root, STEP]]
+            start = self.best[: self.store.nodes[root, STEP]]
             board = apply_moves(self.board, start)
             line = write_line(Position(self.piles, board), board, steps, False)
             self.best, self.cost = [*start, *line], self.beat
@@ -124,10 +116,10 @@ class Beam:
             self.at_least = max(self.at_least, self.beat)
         self.store.release()
 
-    def _start_from_known(self) -> None:
-        """Every position of the known win is a root, so that its end at least can be improved."""
+    def _plant_roots(self) -> None:
+        """Every position of the best win is a root, so that its end at least can be improved."""
         position, cost = Position(self.piles, self.board), 0
-        for at, move in enumerate(self.known):
+        for at, move in enumerate(self.best):
             self.child.copy(position)
             self.child.send_safe_cards()
             self._reach(0, at, cost, 0, ENDLESS)
@@ -156,16 +148,14 @@ class Beam:
     @cython.cfunc
     def _expand(self, node: Int, cost: Int) -> None:
         self.store.load(node, self.parent)
-        bound = cost + self.blockers.count(self.parent)
+        certain = self.blockers.count(self.parent)
         deadlocks = self.blockers.deadlocks(self.parent, 0, ENDLESS)
-        if self.piles.free_runs:
-            bound, deadlocks = -ENDLESS, ENDLESS
         for at in range(self.steps.find(self.parent, ENDLESS)):
             step = self.steps.found[at, 0]
             self.child.copy(self.parent)
             paid = take_step(self.child, step)
             if not self.child.trespassed:
-                self._reach(node, step, cost + paid, bound + deadlocks, deadlocks)
+                self._reach(node, step, cost + paid, cost + certain + deadlocks, deadlocks)
 
     @cython.cfunc
     def _reach(self, parent: Int, step: Int, cost: Int, bound: Int, tangled: Int) -> None:
@@ -176,26 +166,30 @@ class Beam:
         if cost >= self.beat:
             return
         certain = self.blockers.count(self.child)
-        deadlocks = max(bound - cost - certain, 0) if self.piles.decks == 1 else 0
+        deadlocks = max(bound - cost - certain, 0) if self.blockers.finds_deadlocks else 0
         if cost + certain + deadlocks >= self.beat or self.meter.failed:
             return
         is_won = self.child.cards_out() == 0
         cut = self.layers[cost, CUT] if parent and not is_won else ENDLESS
-        score = score_position(self.child, self.piles, self.piles.weights)
-        score += self.blockers.score(self.child)
+        score = self.blockers.score(self.child) + score_layout(
+            self.child, self.piles, self.piles.weights
+        )
+        if score + self.piles.weights.deadlock * deadlocks > cut:
+            return
+        score += score_digging(self.child, self.piles, self.piles.weights)
         if score + self.piles.weights.deadlock * deadlocks > cut:
             return
         # Only a card that is laid on a pile can make a new deadlock, and not if it is a blocker.
         tangled += step >> TARGET & 15 < CELL and not self.blockers.cards & bit(step & 63)
         deadlocks = self.blockers.deadlocks(self.child, deadlocks, tangled)
         score += self.piles.weights.deadlock * deadlocks
-        if score > cut or (cost + certain + deadlocks >= self.beat and not self.piles.free_runs):
+        if score > cut or cost + certain + deadlocks >= self.beat:
             return
         node = self.store.add(self.child, parent, step, cost)
         if node and is_won:
             self.win, self.beat = node, cost
         elif node:
-            score += self.piles.weights.stall * self.store.count_stage(self.child)
+            score += self.piles.weights.stall * self.store.count_alike(self.child.stage())
             self._queue(cost, node, score if parent else -ENDLESS)
 
     @cython.cfunc

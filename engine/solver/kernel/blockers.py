@@ -16,7 +16,8 @@ ONCE = cython.declare(Const, 0)  # its blockers
 TWICE = cython.declare(Const, 1)  # those of which it has both copies
 REST = cython.declare(Const, 2)  # with one deck, the pile without them
 BLOCKED = cython.declare(Const, 3)  # for each of them, the highest of those lower cards
-GUIDE = cython.declare(Const, 4)  # what it adds to the score
+COVERS = cython.declare(Const, 4)  # its cards that lie above a lower one of any suit
+GUIDE = cython.declare(Const, 5)  # what it adds to the score
 MOST_VISITS = cython.declare(Const, 20_000)
 
 
@@ -29,14 +30,16 @@ class Blockers:
     known: Int
     cards: Cards
     certain: Int  # how many of them must move
+    finds_deadlocks: cython.bint  # only with one deck, and where each move takes one card
     tangles: Table32  # a cache: ten piles without their blockers, and their deadlocks
     above: Table  # for each card of a tangle, those above it
     visits: Int
 
-    def __init__(self, piles: Piles, positions: Int) -> None:
+    def __init__(self, piles: Piles) -> None:
         self.piles, self.known = piles, 1
         self.rows, self.above = piles.meter.table("q", 1, GUIDE + 1), piles.meter.table("q", 64, 1)
-        slots = 2 ** min(int(positions).bit_length(), 16) if piles.decks == 1 else 1
+        self.finds_deadlocks = piles.decks == 1 and not piles.free_runs
+        slots = 2 ** min(piles.meter.left().bit_length(), 16) if self.finds_deadlocks else 1
         self.tangles = piles.meter.table("i", slots, 11)
 
     @cython.cfunc
@@ -61,9 +64,13 @@ class Blockers:
     def score(self, position: Position) -> Int:
         """What the blockers, once counted, add to the position's score."""
         score, on_firsts = self.piles.weights.blocker * self.certain, 0
+        once = twice = 0
         for slot in range(self.piles.slots):
-            score += self.rows[position.layout[slot], GUIDE]
-            on_firsts += size(self.rows[position.layout[slot], BLOCKED] & ~position.higher)
+            pile = position.layout[slot]
+            score += self.rows[pile, GUIDE]
+            on_firsts += size(self.rows[pile, BLOCKED] & ~position.higher)
+            once, twice = once | self.rows[pile, COVERS], twice | once & self.rows[pile, COVERS]
+        score += self.piles.weights.covers_last * size(twice | once & position.higher)
         twins = self.cards & ~position.higher
         score += self.piles.weights.blocks_first * on_firsts
         score += self.piles.weights.twin_blocker * size(twins)
@@ -80,6 +87,8 @@ class Blockers:
         card, below = self.piles.rows[pile, TOP], self.piles.rows[pile, BELOW]
         for column in range(GUIDE + 1):
             self.rows[pile, column] = self.rows[below, column]
+        over = (card & 15) - self.piles.rows[below, LOWEST]
+        self.rows[pile, COVERS] |= bit(card) * (over > 0)
         score = self.piles.weights.covers_king * (below != 0 and card & 15 == KING)
         if blocked := self.piles.rows[below, HELD] & lower_in_suit(card):
             score += self.piles.weights.blocker_wait * (card - first(blocked))
@@ -91,10 +100,9 @@ class Blockers:
                 self.rows[pile, TWICE] |= self.rows[pile, ONCE] & bit(card)
                 self.rows[pile, ONCE] |= bit(card)
         else:
-            over = (card & 15) - self.piles.rows[below, LOWEST]
             score += self.piles.weights.covers * (over > 0)
             score += self.piles.weights.covers_far * (over > 3)
-            if self.piles.decks == 1:
+            if self.finds_deadlocks:
                 self.rows[pile, REST] = self.piles.stack(self.rows[pile, REST], card)
         self.rows[pile, GUIDE] += score
         self.known += 1
@@ -105,11 +113,11 @@ class Blockers:
 
     @cython.cfunc
     def deadlocks(self, position: Position, at_least: Int, at_most: Int) -> Int:
-        """With one deck, how many other cards must move, as suits wait for each other in a circle.
+        """How many other cards must move, as suits wait for each other in a circle.
 
         The closer the bounds that are known for that number, the quicker this is.
         """
-        if self.piles.decks == 2 or self.piles.meter.failed:
+        if not self.finds_deadlocks or self.piles.meter.failed:
             return 0
         if at_least >= at_most:
             return at_most

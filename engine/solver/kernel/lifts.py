@@ -7,7 +7,7 @@ need no more lifts than they do together, so single suits bound pairs of them, a
 import cython
 
 from ...board import Board
-from .bits import ALL_CARDS, BASES, CODES, bit, first, scramble, size
+from .bits import ALL_CARDS, BASES, CODES, bit, first, lower_in_suit, scramble, size
 from .meter import Meter
 from .native import Cards, Const, Int, Table
 from .position import check_cards
@@ -34,7 +34,7 @@ class Lifter:
     ended: cython.bint
 
     def __init__(self, meter: Meter) -> None:
-        slots = 2 ** min(int(16 * min(meter.limit - meter.spent, 2**20)).bit_length(), 19)
+        slots = 2 ** min((16 * meter.left()).bit_length(), 19)
         self.above, self.cache = meter.table("q", 128, 2), meter.table("q", slots, AT_MOST + 1)
         self.meter, self.visits, self.ended = meter, 0, False
 
@@ -65,11 +65,11 @@ class Lifter:
         return limit
 
     @cython.cfunc
-    def _apart(self, ones: Cards, twos: Cards, lower: Cards, higher: Cards) -> Int:
-        """The best bound from two halves of the suits that still lie."""
+    def _apart(self, ones: Cards, twos: Cards, lower: Cards, higher: Cards, limit: Int) -> Int:
+        """The best bound from two halves of the suits that still lie, or the first over `limit`."""
         bases = ((ones | twos) + ALL_CARDS) >> 14 & BASES
         base, others, best = bases & -bases, bases & bases - 1, 0
-        while others:
+        while others and best <= limit:
             half = CLUBS * (base | others & -others if size(bases) > 2 else base)
             lifts = self._deepen(ones, twos, lower, higher, half)
             best = max(best, lifts + self._deepen(ones, twos, lower, higher, ALL_CARDS ^ half))
@@ -98,7 +98,7 @@ class Lifter:
         at_least, at_most = self.cache[row, AT_LEAST], self.cache[row, AT_MOST]
         other = self.cache[row, 0] ^ ones | self.cache[row, 1] ^ twos
         if other | self.cache[row, 2] ^ lower | self.cache[row, 3] ^ higher:
-            at_least, at_most = self._apart(ones, twos, lower, higher), TOO_MANY
+            at_least, at_most = self._apart(ones, twos, lower, higher, limit), TOO_MANY
         if at_least <= limit < at_most:
             self.visits += 1
             self.ended |= self.visits % VISITS_A_POSITION == 0 and not self.meter.spend()
@@ -115,29 +115,25 @@ class Lifter:
     def _branch(self, ones: Cards, twos: Cards, lower: Cards, higher: Cards, limit: Int) -> Int:
         """As `_within`, over each card that could be the next to go straight home.
 
-        Loose cards go to a higher foundation only to let one that lies follow them.
+        Loose cards go to a higher foundation only to let one that lies follow them. And if a lower
+        foundation wants a card that lies above another, digging for the upper is never worse.
         """
-        best, loose = TOO_MANY, _loose(ones, twos, higher)
-        ladder = higher | loose  # adding the bases carries up to the first card that is not loose
-        cards = lower + BASES | (ladder + BASES ^ ladder) & ~higher
-        cards &= ones | twos
+        ladder = higher | _loose(ones, twos, higher)  # adding the bases carries to its top
+        cards, best = (
+            (lower + BASES | (ladder + BASES ^ ladder) & ~higher) & (ones | twos),
+            TOO_MANY,
+        )
         while cards and best > limit:
             card, cards = first(cards), cards & cards - 1
-            after_lower, after_higher = (
-                lower | bit(card) & higher,
-                higher | 2 * bit(card) - bit(card & 48),
-            )
+            low, high = lower | bit(card) & higher, higher | bit(card) | lower_in_suit(card)
             for twin in range(2):
-                if (twos if twin else ones) & bit(card) and best > limit:
-                    left_ones = ones & ~self.above[64 * twin + card, 0]
-                    left_twos = twos & ~self.above[64 * twin + card, 1]
-                    lifts = size(ones ^ left_ones) + size(twos ^ left_twos)
+                one, two = 0 if twin else ones & bit(card), twos & bit(card) if twin else 0
+                on_one = ones & self.above[64 * twin + card, 0]
+                on_two = twos & self.above[64 * twin + card, 1]
+                if one | two and best > limit and not (on_one | on_two) & lower + BASES:
+                    lifts, one, two = size(on_one) + size(on_two), one | on_one, two | on_two
                     if lifts <= limit:
-                        left_ones ^= 0 if twin else bit(card)
-                        left_twos ^= bit(card) if twin else 0
-                        lifts += self._within(
-                            left_ones, left_twos, after_lower, after_higher, limit - lifts
-                        )
+                        lifts += self._within(ones ^ one, twos ^ two, low, high, limit - lifts)
                     best = min(best, lifts)
         return best
 

@@ -37,6 +37,10 @@ class Meter:
         if error:
             raise error
 
+    def left(self) -> int:
+        """How many more positions it allows."""
+        return 0 if self.failed else max(self.limit - self.spent, 0)
+
     @cython.cfunc
     def spend(self) -> cython.bint:
         """Pay for one more position, if the search may go on."""

@@ -12,6 +12,11 @@ from .weights import Weights
 @cython.cfunc
 def score_position(position: Position, piles: Piles, weights: Weights) -> Int:
     """The sum of the `weights` that apply, but for those that depend on the search."""
+    return score_layout(position, piles, weights) + score_digging(position, piles, weights)
+
+
+@cython.cfunc
+def score_layout(position: Position, piles: Piles, weights: Weights) -> Int:
     score, room = 0, position.free_cells()
     for slot in range(piles.slots):
         score += piles.rows[position.layout[slot], SCORE]
@@ -29,12 +34,11 @@ def score_position(position: Position, piles: Piles, weights: Weights) -> Int:
 
     lower = position.lower
     level = lower & lower >> 16 & lower >> 32 & lower >> 48 & LANE
-    score += weights.uneven * (size(lower) - 4 * size(level))
-    return score + _score_digging(position, piles, weights)
+    return score + weights.uneven * (size(lower) - 4 * size(level))
 
 
 @cython.cfunc
-def _score_digging(position: Position, piles: Piles, weights: Weights) -> Int:
+def score_digging(position: Position, piles: Piles, weights: Weights) -> Int:
     """What it costs to reach the cards that the foundations want, and those that could hold others.
 
     Each round looks one card deeper into every pile, and charges for what is still out of reach.

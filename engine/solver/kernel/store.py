@@ -16,7 +16,7 @@ SIBLING = cython.declare(Const, 15)
 # The index's columns.
 NODE = cython.declare(Const, 0)
 TAG = cython.declare(Const, 1)  # 31 bits of the node's key
-AT_STAGE = cython.declare(Const, 2)  # how many positions have had a stage with this hash
+ALIKE = cython.declare(Const, 2)  # how many positions have had a trait with this hash
 
 
 @cython.cclass
@@ -100,11 +100,11 @@ class Store:
         return self.sets[node, 0] == position.lower and self.sets[node, 1] == position.higher
 
     @cython.cfunc
-    def count_stage(self, position: Position) -> Int:
-        """Count one more position at this one's stage, and return how many came before it."""
-        at = position.stage() & self.mask
-        before = self.index[at, AT_STAGE]
-        self.index[at, AT_STAGE] += before < 50_000
+    def count_alike(self, key: Int) -> Int:
+        """Count one more position with this hash of some trait, and return those before it."""
+        at = key & self.mask
+        before = self.index[at, ALIKE]
+        self.index[at, ALIKE] += before < 50_000
         return before
 
     @cython.cfunc
@@ -149,7 +149,7 @@ class Store:
         self.meter.memory += 12 * slots
         with cython.nogil:
             for row in range(slots):
-                self.index[row, AT_STAGE] = self.index[row + slots, AT_STAGE] = old[row, AT_STAGE]
+                self.index[row, ALIKE] = self.index[row + slots, ALIKE] = old[row, ALIKE]
                 if old[row, NODE]:
                     at = old[row, TAG] & self.mask
                     while self.index[at, NODE]:
