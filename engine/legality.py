@@ -37,37 +37,34 @@ def check_move(board: AnyBoard, move: Move) -> Refusal | None:
     if move.source is HOME:
         return _check_from_home(board, move.cards, move.target)
     cards = _moving_cards(board, move.source, move.target, len(move.cards))
+    if cards == move.cards:
+        return None
     if isinstance(cards, Refusal):
         return cards
-    if cards != move.cards:
-        return Refusal(
-            Rule.WRONG_CARDS,
-            f"{move.source.label} holds {' '.join(cards)}, not {' '.join(move.cards)}",
-        )
-    return None
+    return Refusal(
+        Rule.WRONG_CARDS, f"{move.source.label} holds {' '.join(cards)}, not {' '.join(move.cards)}"
+    )
 
 
 def _moving_cards(
     board: AnyBoard, source: Place, target: Place, count: int | None
 ) -> tuple[Card, ...] | Refusal:
-    if source.slot >= len(board.piles if source.is_pile else board.cells):
+    try:
+        cards = board.piles[source.slot] if source.is_pile else (board.cells[source.slot],)
+    except IndexError:
         return _no_such_place(board, source)
     if target is not HOME and target.slot >= len(board.piles if target.is_pile else board.cells):
         return _no_such_place(board, target)
     if source is target:
         return Refusal(Rule.SAME_PLACE, f"the move starts and ends at {source.label}")
-    if source.is_pile:
-        cards = board.piles[source.slot]
-    else:
-        cards = (card,) if (card := board.cells[source.slot]) else ()
-    if not cards:
+    if not cards or not (card := cards[-1]):
         return Refusal(Rule.EMPTY_SOURCE, f"{source.label} is empty")
-    if count is not None and count != 1 and not (source.is_pile and target.is_pile):
+    if count != 1 and count is not None and not (source.is_pile and target.is_pile):
         return Refusal(Rule.ONE_CARD, "only one card at a time goes home, to a cell or from one")
 
     if target is HOME:
-        length = 1 if goes_home(board, cards[-1]) else _not_next_home(board, cards[-1])
-    elif target.is_cell:
+        return (card,) if goes_home(board, card) else _not_next_home(board, card)
+    if target.is_cell:
         length = _into_cell(board, source, target)
     elif pile := board.piles[target.slot]:
         length = _onto_card(board, cards, pile[-1], target, count)
