@@ -1,7 +1,7 @@
 """Do the grades mean something? `python benchmarks/difficulty.py [VARIANT ...]`.
 
 A seeded player, which shares nothing with the one that grades, tries deals of each grade. Then
-deals of each grade are sought at random, with each kernel. Times are CPU times.
+deals of each grade are sought at random. Times are CPU times.
 """
 
 import random
@@ -14,7 +14,7 @@ from cardlog.engine import VARIANTS, Board, Move, Place, deal, safe_moves
 from cardlog.engine.board import apply_moves
 from cardlog.engine.legality import goes_home, is_won, judge
 from cardlog.engine.places import HOME
-from cardlog.engine.solver import Budget, Difficulty, available_kernels, grade, search
+from cardlog.engine.solver import Budget, Difficulty, grade, search
 from cardlog.replays.solving.pick_deal import LAST_PICKED, listed_deals
 
 DEALS, TRIES, PICKS = 150, 5, 20
@@ -77,8 +77,8 @@ def _numbers(variant: str) -> Sequence[int]:
     return listed_deals() if variant == "doublet-cell" else range(1, LAST_PICKED + 1)
 
 
-def _is_winnable(board: Board, kernel: str | None = None) -> bool:
-    return bool(search(board, Budget(2000, kernel=kernel)).moves)
+def _is_winnable(board: Board) -> bool:
+    return bool(search(board, Budget(2000)).moves)
 
 
 def win_rates(variant: str) -> None:
@@ -97,16 +97,13 @@ def win_rates(variant: str) -> None:
 
 def picking(variant: str) -> None:
     chance, numbers = random.Random(variant), _numbers(variant)
-    for kernel in available_kernels():
-        times = []
-        for wanted in [*Difficulty] * PICKS:
-            start = time.process_time()
-            boards = (deal(variant, chance.choice(numbers)) for _ in range(LAST_PICKED))
-            next(b for b in boards if grade(b).difficulty is wanted and _is_winnable(b, kernel))
-            times.append(time.process_time() - start)
-        print(
-            f"  a deal of a wanted grade, {kernel}: {mean(times):.2f} s, at most {max(times):.2f}"
-        )
+    times = []
+    for wanted in [*Difficulty] * PICKS:
+        start = time.process_time()
+        boards = (deal(variant, chance.choice(numbers)) for _ in range(LAST_PICKED))
+        next(b for b in boards if grade(b).difficulty is wanted and _is_winnable(b))
+        times.append(time.process_time() - start)
+    print(f"  a deal of a wanted grade: {mean(times):.3f} s, at most {max(times):.3f}")
 
 
 if __name__ == "__main__":

@@ -12,7 +12,7 @@ from pathlib import Path
 from statistics import mean
 
 from cardlog.engine import VARIANTS, deal
-from cardlog.engine.solver import Budget, search
+from cardlog.engine.solver import Budget, find_par, search
 from cardlog.replays.solving.pick_deal import listed_deals
 
 CASES = Path(__file__).parents[1] / "tests/cases/shortest.jsonl"
@@ -27,9 +27,9 @@ def measure(variant: str, kernel: str | None) -> None:
     wins, times = {}, []
     for number in DEALS.get(variant, range(1, 51)):
         start = time.process_time()
-        found = search(deal(variant, number), Budget(100_000, kernel=kernel), shorten=True)
-        if found.moves:
-            wins[number] = found
+        board = deal(variant, number)
+        if win := search(board, Budget(100_000, kernel=kernel)).moves:
+            wins[number] = find_par(board, win, Budget(kernel=kernel))
             times.append(time.process_time() - start)
     par = mean(win.single_moves for win in wins.values())
     bound = mean(win.at_least for win in wins.values())

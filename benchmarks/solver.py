@@ -12,19 +12,20 @@ import subprocess
 import sys
 import time
 from collections import Counter
-from functools import partial
 from pathlib import Path
-from unittest.mock import patch
+from statistics import mean
 
 from cardlog.engine import Board, Move, Place, deal, decide, play
 from cardlog.engine.notation import ByPlace
 from cardlog.engine.solver import Budget, Verdict, choose_kernel, judge_deal, search, winnable_deals
 from cardlog.replays import analyze, hint, solve
+from cardlog.replays.solving.budgets import chosen_kernel
 from cardlog.replays.solving.survey import win_rate
 
 CASES = Path(__file__).parents[1] / "tests/cases"
 KNOWN = json.loads((CASES / "verdicts.json").read_text())
 SECONDS = 5
+KERNEL = choose_kernel(chosen_kernel())
 FC_SOLVE = (
     "fc-solve -l lg --decks-num 2 --stacks-num 10 --freecells-num 8"
     " --sequences-are-built-by suit -m -snx"
@@ -57,7 +58,9 @@ class Watch:
 def _verdict(variant: str, number: int, cells: int | None = None) -> Verdict:
     """As in a survey: the deal is made, searched for five seconds of CPU, and any win checked."""
     end = time.process_time() + SECONDS
-    return judge_deal(variant, number, cells, Budget(stop=lambda: time.process_time() >= end))
+    return judge_deal(
+        variant, number, cells, Budget(stop=lambda: time.process_time() >= end, kernel=KERNEL)
+    )
 
 
 def _summary(verdicts: dict[int, Verdict]) -> str:
@@ -153,16 +156,10 @@ def _hasty_games() -> list[tuple[Board, list[Move]]]:
 
 
 def hasty() -> None:
-    games, watches, losing = _hasty_games(), {}, {}
-    for kernel in ("compiled", "python"):
-        forced = patch("cardlog.engine.solver.verdicts.choose_kernel", partial(_force, kernel))
-        with forced, Watch() as watches[kernel]:
-            losing[kernel] = [analyze(start, moves).losing_move for start, moves in games]
-        exact = sum(move is not None for move in losing[kernel])
-        print(f"analyze, {kernel}: {exact} of {len(games)} losing moves exact, {watches[kernel]}")
-    agree = all(theirs in (ours, None) for ours, theirs in zip(*losing.values(), strict=True))
-    ratio = watches["compiled"].cpu / watches["python"].cpu
-    print(f"  they agree: {agree}; compiled / python: {ratio:.3f}")
+    games = _hasty_games()
+    with Watch() as watch:
+        exact = sum(analyze(start, moves).losing_move is not None for start, moves in games)
+    print(f"analyze: {exact} of {len(games)} losing moves exact, {watch}")
 
 
 def why() -> None:
@@ -183,10 +180,6 @@ def why() -> None:
     print(f"  the verdicts alone: {plain}")
 
 
-def _force(kernel: str, _asked: object) -> str:
-    return choose_kernel(kernel)
-
-
 def cells() -> None:
     for count in range(4, 9):
         with Watch() as watch:
@@ -203,6 +196,10 @@ def doublet() -> None:
 
 
 def hints() -> None:
+    boards = [deal("bakers-two-deck", number) for number in range(1, 51)]
+    with Watch() as watch:
+        left = mean(hint(board).moves_left for board in boards)
+    print(f"First hints, Baker's Two-Deck 1-50: {watch.cpu / 50:.3f} s each, wins of {left:.1f}")
     for variant in ("bakers-two-deck", "freecell"):
         for number in (1, 2, 3):
             board, played = deal(variant, number), []
@@ -239,7 +236,7 @@ if __name__ == "__main__":
         sys.exit(f"no section {', '.join(unknown)}; choose from {', '.join(SECTIONS)}")
     if hasattr(os, "sched_setaffinity"):
         os.sched_setaffinity(0, {max(os.sched_getaffinity(0))})
-    print(f"With the {choose_kernel()} kernel")
+    print(f"With the {KERNEL} kernel")
     for name in sys.argv[1:] or SECTIONS:
         SECTIONS[name]()
         print(f"  load average {os.getloadavg()[0]:.1f} on {os.cpu_count()} cores", flush=True)

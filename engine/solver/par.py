@@ -14,9 +14,9 @@ from .budget import Budget, Kernel, OutOfBudgetError, Solution, Verdict
 from .kernels import choose_kernel, is_dug, load, weights
 from .lines import as_single_moves, check_win
 
-PAR_POSITIONS = {1: 50_000, 2: 90_000}  # by decks
-_HINT_POSITIONS = 20_000
-_SLOWNESS = 50  # uncompiled, so many times fewer positions take about as long as a player will wait
+PAR_POSITIONS = {1: 50_000, 2: 130_000}  # by decks
+_HINT_POSITIONS = 32_000
+_UNCOMPILED_SHARE = 10  # it gets one position in so many, which takes seconds and not minutes
 _DIGGING_POSITIONS = 200_000
 _DIGGING_BYTES = 3000  # for each position, rounded up
 
@@ -66,4 +66,4 @@ def _limit(board: Board, budget: Budget, kernel: Kernel, prove: bool) -> int:
     if budget.limit is not None:
         return budget.limit
     standard = PAR_POSITIONS[board.rules.decks] if prove else _HINT_POSITIONS
-    return budget.spent + standard // (1 if kernel is Kernel.COMPILED else _SLOWNESS)
+    return budget.spent + standard // (1 if kernel is Kernel.COMPILED else _UNCOMPILED_SHARE)

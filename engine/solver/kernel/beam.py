@@ -22,7 +22,7 @@ from .piles import Piles
 from .position import CELL, FOUNDATION, TARGET, Position
 from .score import score_digging, score_layout
 from .steps import Steps, take_step
-from .store import COST, PRIORITY, STEP, Store
+from .store import COST, PRIORITY, SLOT_BYTES, STEP, Store
 from .weights import Weights
 
 # A layer's row.
@@ -114,7 +114,7 @@ class Beam:
         # Under free runs, a safe card sent home can make the room in which a run costs more.
         if is_complete and not (self.dropped or self.piles.free_runs or self.child.avoids):
             self.at_least = max(self.at_least, self.beat)
-        self.store.release()
+        self.meter.memory += (self.store.mask + 1) * SLOT_BYTES  # the next sweep drops this store
 
     def _plant_roots(self) -> None:
         """Every position of the best win is a root, so that its end at least can be improved."""
@@ -189,7 +189,7 @@ class Beam:
         if node and is_won:
             self.win, self.beat = node, cost
         elif node:
-            score += self.piles.weights.stall * self.store.count_alike(self.child.stage())
+            score += self.piles.weights.stall * self.store.count_stage(self.child)
             self._queue(cost, node, score if parent else -ENDLESS)
 
     @cython.cfunc

@@ -126,6 +126,6 @@ class BestFirst:
                 self.win = node if self.fewest_out <= self.goal else 0
             score = score_position(self.child, self.piles, self.piles.weights)
             score += self.piles.weights.move * cost
-            score += self.piles.weights.stall * self.store.count_alike(self.child.stage())
+            score += self.piles.weights.stall * self.store.count_stage(self.child)
             self.queues[depth, 0] = self.store.push(self.queues[depth, 0], node, score)
             self.deepest = max(self.deepest, depth)

@@ -59,12 +59,12 @@ class Meter:
         except BaseException as error:
             self.failed, self.error = True, self.error or error
 
-    def table(self, kind: Literal["q", "i"], rows: Int, columns: Int, old: Any = None) -> Any:
-        """A `Table` (q) or `Table32` (i) of zeros, which may replace and start with an `old` one.
+    def table(self, kind: Literal["q", "i", "H"], rows: Int, columns: Int, old: Any = None) -> Any:
+        """A `Table` (q), `Table32` (i) or `Table16` (H) of zeros, but for the `old` rows.
 
         Raises `OutOfBudgetError` if there is not the memory.
         """
-        length: Int = rows * columns * (8 if kind == "q" else 4)
+        length: Int = rows * columns * (8 if kind == "q" else 4 if kind == "i" else 2)
         if length > self.memory:
             raise OutOfBudgetError
         try:

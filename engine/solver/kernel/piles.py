@@ -3,6 +3,7 @@
 import cython
 
 from ...rules import Build, EmptyPile, Rules, Runs
+from ..budget import OutOfBudgetError
 from .bits import ALL_CARDS, BASES, BLACKS, KING, LANE, REDS, bit, lower_in_suit, scramble, size
 from .meter import Meter
 from .native import Cards, Const, Int, Table
@@ -127,4 +128,6 @@ class Piles:
         return score + self.weights.buries_holder * (held & self.holders(bit(card)) != 0)
 
     def _grow(self) -> None:
+        if self.count == 2**16:  # a `Store` has 16 bits for a pile
+            raise OutOfBudgetError
         self.rows = self.meter.table("q", 2 * self.count, GAPS + 1, self.rows)

@@ -46,7 +46,7 @@ class Steps:
     found: Table
     count: Int
     free: Int  # empty cells
-    reach: Int
+    reach: Int  # the most lifts for a step to a pile
     spare: Int  # empty piles that can help to carry a run
     uncovered: Cards  # those that lifts can uncover; card 0 stands for an empty pile
     spots: Table  # for each of those: how many spots it has, then each one's part of a step
@@ -59,7 +59,7 @@ class Steps:
 
     @cython.cfunc
     def find(self, position: Position, most_lifts: Int) -> Int:
-        """Fill `found`, and count it. Steps to a pile with more than `most_lifts` may be missing."""
+        """Fill `found`, and count it. It may lack steps to a pile with over `most_lifts`."""
         self.count, self.free = 0, position.free_cells()
         self.reach = min(self.free, most_lifts)
         self._find_spots(position)

@@ -2,21 +2,21 @@
 
 import cython
 
+from .bits import LANE, bit, size
 from .meter import Meter
-from .native import Const, Int, Table, Table32
+from .native import Cards, Const, Int, Table, Table16, Table32
 from .position import Position
 
-# A node's row starts with its ten piles.
-PARENT = cython.declare(Const, 10)
-STEP = cython.declare(Const, 11)  # from the parent
-COST = cython.declare(Const, 12)  # of the way here; -1 once a cheaper way has its own node
-PRIORITY = cython.declare(Const, 13)
-CHILD = cython.declare(Const, 14)  # in its queue
-SIBLING = cython.declare(Const, 15)
+PARENT = cython.declare(Const, 0)
+STEP = cython.declare(Const, 1)  # from the parent
+COST = cython.declare(Const, 2)  # of the way here; -1 once a cheaper way has its own node
+PRIORITY = cython.declare(Const, 3)
+CHILD = cython.declare(Const, 4)  # in its queue
+SIBLING = cython.declare(Const, 5)
 # The index's columns.
 NODE = cython.declare(Const, 0)
 TAG = cython.declare(Const, 1)  # 31 bits of the node's key
-ALIKE = cython.declare(Const, 2)  # how many positions have had a trait with this hash
+SLOT_BYTES = cython.declare(Const, 40)  # of all the tables, for each row of the index
 
 
 @cython.cclass
@@ -29,15 +29,19 @@ class Store:
     meter: Meter
     reopens: cython.bint  # whether a cheaper way to a known position gets a node
     nodes: Table32
-    sets: Table  # each node's foundations and cells
+    layouts: Table16  # each node's ten piles, and the heights of its lower and higher foundations
+    cells: Table
     last: Int
     index: Table32
+    alike: Table16  # how many positions have had each stage, by its hash
     mask: Int
 
     def __init__(self, meter: Meter, reopens: bool = False) -> None:
         self.meter, self.reopens, self.last, self.mask = meter, reopens, 0, 1023
-        self.nodes, self.sets = meter.table("i", 512, 16), meter.table("q", 512, 4)
-        self.index = meter.table("i", 1024, 3)
+        # Doubled 14 times, these just fit in a budget's usual memory.
+        self.nodes, self.layouts = meter.table("i", 480, 6), meter.table("H", 480, 12)
+        self.cells, self.index = meter.table("q", 480, 2), meter.table("i", 1024, 2)
+        self.alike = meter.table("H", 1024, 1)
 
     @cython.cfunc
     def add(self, position: Position, parent: Int, step: Int, cost: Int) -> Int:
@@ -55,23 +59,22 @@ class Store:
             self.nodes[known, COST] = -1
         node = self.last = self.last + 1
         self.index[at, NODE], self.index[at, TAG] = node, tag
+        self.nodes[node, PARENT], self.nodes[node, STEP] = parent, step
+        self.nodes[node, COST] = cost
         for slot in range(10):
-            self.nodes[node, slot] = position.layout[slot]
-        self.nodes[node, PARENT], self.nodes[node, STEP], self.nodes[node, COST] = (
-            parent,
-            step,
-            cost,
-        )
-        self.sets[node, 0], self.sets[node, 1] = position.lower, position.higher
-        self.sets[node, 2], self.sets[node, 3] = position.in_cells, position.twice_in_cells
+            self.layouts[node, slot] = position.layout[slot]
+        self.layouts[node, 10] = _heights(position.lower)
+        self.layouts[node, 11] = _heights(position.higher)
+        self.cells[node, 0], self.cells[node, 1] = position.in_cells, position.twice_in_cells
         return node
 
     @cython.cfunc
     def load(self, node: Int, position: Position) -> None:
         for slot in range(10):
-            position.layout[slot] = self.nodes[node, slot]
-        position.lower, position.higher = self.sets[node, 0], self.sets[node, 1]
-        position.in_cells, position.twice_in_cells = self.sets[node, 2], self.sets[node, 3]
+            position.layout[slot] = self.layouts[node, slot]
+        position.lower = _foundations(self.layouts[node, 10])
+        position.higher = _foundations(self.layouts[node, 11])
+        position.in_cells, position.twice_in_cells = self.cells[node, 0], self.cells[node, 1]
 
     @cython.cfunc
     def has(self, position: Position) -> cython.bint:
@@ -92,19 +95,21 @@ class Store:
         """Compared in full, but in any order: no rule tells one pile from another."""
         for slot in range(10):
             pile, surplus = position.layout[slot], 0
-            if pile != self.nodes[node, slot]:
-                for other in range(10):
-                    surplus += (position.layout[other] == pile) - (self.nodes[node, other] == pile)
+            if pile != self.layouts[node, slot]:
+                for at in range(10):
+                    surplus += (position.layout[at] == pile) - (self.layouts[node, at] == pile)
             if surplus:
                 return False
-        return self.sets[node, 0] == position.lower and self.sets[node, 1] == position.higher
+        # With the cells, the piles leave the same cards for the foundations.
+        cells = self.cells[node, 0] ^ position.in_cells
+        return not cells | self.cells[node, 1] ^ position.twice_in_cells
 
     @cython.cfunc
-    def count_alike(self, key: Int) -> Int:
-        """Count one more position with this hash of some trait, and return those before it."""
-        at = key & self.mask
-        before = self.index[at, ALIKE]
-        self.index[at, ALIKE] += before < 50_000
+    def count_stage(self, position: Position) -> Int:
+        """Count one more position at this one's stage, and return how many came before it."""
+        at = position.stage() & self.mask
+        before = self.alike[at, 0]
+        self.alike[at, 0] += before < 50_000
         return before
 
     @cython.cfunc
@@ -139,23 +144,43 @@ class Store:
         return queue
 
     def _grow(self) -> None:
+        """Double the tables. Each is there twice for a moment, so the smallest comes last."""
+        row: Int
+        slots: Int = self.mask + 1
+        rows = 2 * len(self.nodes)
+        self._spread_index(self.index, self.meter.table("i", 2 * slots, 2))
+        self.meter.memory += 8 * slots
+        self.nodes = self.meter.table("i", rows, 6, self.nodes)
+        self.layouts = self.meter.table("H", rows, 12, self.layouts)
+        self.cells = self.meter.table("q", rows, 2, self.cells)
+        self.alike = self.meter.table("H", 2 * slots, 1, self.alike)
+        for row in range(slots):
+            self.alike[slots + row, 0] = self.alike[row, 0]
+
+    def _spread_index(self, old: Table32, new: Table32) -> None:
         row: Int
         at: Int
-        slots: Int = self.mask + 1
-        old: Table32 = self.index
-        self.nodes = self.meter.table("i", slots, 16, self.nodes)
-        self.sets = self.meter.table("q", slots, 4, self.sets)
-        self.index, self.mask = self.meter.table("i", 2 * slots, 3), 2 * slots - 1
-        self.meter.memory += 12 * slots
+        self.index, self.mask = new, len(new) - 1
         with cython.nogil:
-            for row in range(slots):
-                self.index[row, ALIKE] = self.index[row + slots, ALIKE] = old[row, ALIKE]
+            for row in range(len(old)):
                 if old[row, NODE]:
                     at = old[row, TAG] & self.mask
-                    while self.index[at, NODE]:
+                    while new[at, NODE]:
                         at = at + 1 & self.mask
-                    self.index[at, NODE], self.index[at, TAG] = old[row, NODE], old[row, TAG]
+                    new[at, NODE], new[at, TAG] = old[row, NODE], old[row, TAG]
 
-    def release(self) -> None:
-        """Give the meter back the memory of a store that is about to be dropped."""
-        self.meter.memory += (self.mask + 1) * 60
+
+@cython.cfunc
+def _heights(foundations: Cards) -> Int:
+    heights = 0
+    for suit in range(4):
+        heights |= size(foundations >> 16 * suit & LANE) << 4 * suit
+    return heights
+
+
+@cython.cfunc
+def _foundations(heights: Int) -> Cards:
+    cards = 0
+    for suit in range(4):
+        cards |= bit(heights >> 4 * suit & 15) - 1 << 16 * suit
+    return cards
