@@ -14,7 +14,7 @@ from .budget import Budget, Kernel, OutOfBudgetError, Solution, Verdict
 from .kernels import choose_kernel, is_dug, load, weights
 from .lines import as_single_moves, check_win
 
-PAR_POSITIONS = {1: 50_000, 2: 130_000}  # by decks
+PAR_POSITIONS = {1: 50_000, 2: 120_000}  # by decks
 _HINT_POSITIONS = 32_000
 _UNCOMPILED_SHARE = 10  # it gets one position in so many, which takes seconds and not minutes
 _DIGGING_POSITIONS = 200_000

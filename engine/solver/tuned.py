@@ -10,10 +10,10 @@ FINDING = {
         cell_dig=73, run_dig=156, uneven=23, move=40, stall=32, long_shot=710,
     ),
     "bakers-two-deck": dict(
-        card=663, pile=1788, pile_rank=5, gap=425, gap_relief=4, over_ranks=21, over_suit=20,
-        over_both=89, run_over_suit=94, burial=7, buries_holder=13, dig=64, dig_near=42,
-        dig_next=18, cell=1124, cell_rank=9, cell_wait=9, no_room=535, room_1=931, room_2=171,
-        room_3=64, cell_dig=11, run_dig=135, uneven=-1, move=2, stall=73, long_shot=1669,
+        card=673, pile=1845, pile_rank=5, gap=605, gap_relief=43, over_ranks=21, over_suit=114,
+        over_both=63, run_over_suit=67, burial=29, buries_holder=31, dig=28, dig_near=83,
+        dig_next=10, cell=1016, cell_rank=5, cell_wait=41, no_room=605, room_1=698, room_2=217,
+        room_3=80, cell_dig=5, run_dig=125, uneven=15, stall=94, move=10, long_shot=1660,
     ),
     "bakers-game": dict(
         card=92, pile=687, pile_rank=4, gap=297, gap_relief=7, over_ranks=15, over_suit=25,

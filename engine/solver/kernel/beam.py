@@ -80,7 +80,7 @@ class Beam:
         with suppress(OutOfBudgetError), self.meter:
             # Narrow sweeps come first, so that an early stop still has a fair win, and so that the
             # wide one has a low cost to beat.
-            for percent in (1, 8, 70 if counts_lifts else 100):
+            for percent in (1, 8, 85 if counts_lifts else 100):
                 if self.at_least < self.cost:
                     self._sweep(self.cost, max(1, self.meter.left() * percent // 100 // self.cost))
             if counts_lifts and self.at_least < self.cost:
@@ -150,7 +150,9 @@ class Beam:
         self.store.load(node, self.parent)
         certain = self.blockers.count(self.parent)
         deadlocks = self.blockers.deadlocks(self.parent, 0, ENDLESS)
-        for at in range(self.steps.find(self.parent, ENDLESS)):
+        # Once a sweep can prove nothing, two decks have too many steps that dig deep to try them.
+        most_lifts = 1 if self.dropped and self.piles.decks == 2 else ENDLESS
+        for at in range(self.steps.find(self.parent, most_lifts)):
             step = self.steps.found[at, 0]
             self.child.copy(self.parent)
             paid = take_step(self.child, step)
