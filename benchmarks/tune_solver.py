@@ -3,7 +3,7 @@
 Each set, such as `finding:freecell`, starts from round values, most of them the defaults in
 engine/solver/kernel/weights.py. An evolution strategy moves it by counts of positions and moves,
 never by time, so a run gives the same weights again.
-They are compared with those in engine/solver/tuned.py, or written there.
+`--write` puts them in engine/solver/tuned.py; keep them only if they do better on other deals.
 """
 
 import math
@@ -139,7 +139,7 @@ if __name__ == "__main__":
     for name in names:
         kind, variant = name.split(":")
         found = tune(name)
-        print(f"{name}: {'as shipped' if found == shipped[kind][variant] else found}", flush=True)
+        print(f"{name}: {found}", flush=True)
         shipped[kind][variant] = found
         if "--write" in sys.argv:
             write(shipped)

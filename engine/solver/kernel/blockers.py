@@ -146,31 +146,20 @@ class Blockers:
 
         It is known to be no less than `fewest`. Given up, it answers too few: still a bound.
         """
-        suit = stuck = 0
+        wanted = suit = stuck = 0
         while stuck < 4:
             own = lying & (LANE >> 1) << 16 * suit
-            if own and not self._covers(lying, suit):
-                lying, stuck = lying ^ own & -own, 0
-            else:
-                suit, stuck = suit + 1 & 3, stuck + 1
+            while own and not self.above[first(own), 0] & lying:
+                lying, own, stuck = lying ^ own & -own, own & own - 1, 0
+            wanted, suit, stuck = wanted | own & -own, suit + 1 & 3, stuck + 1
         self.visits += 1
         if not lying or self.visits > MOST_VISITS:
             return 0
-        for suit in range(4):
-            covers = self._covers(lying, suit)
-            if covers and size(covers) < most and most > fewest:
-                # If one wanted card lies above another, digging for the upper one is never worse.
-                for other in range(4):
-                    fewer = self._covers(lying, other)
-                    if fewer and fewer != covers and not fewer & ~covers:
-                        break
-                else:
-                    lifts = size(covers)
-                    most = lifts + self._untangle(lying & ~covers, fewest - lifts, most - lifts)
+        cards = wanted & lying
+        while cards and most > max(fewest, 1):
+            covers, cards = self.above[first(cards), 0] & lying, cards & cards - 1
+            lifts = size(covers)
+            # If one wanted card lies above another, digging for the upper one is never worse.
+            if lifts < most and not covers & wanted:
+                most = lifts + self._untangle(lying & ~covers, fewest - lifts, most - lifts)
         return most
-
-    @cython.cfunc
-    def _covers(self, lying: Cards, suit: Int) -> Cards:
-        """The cards above a suit's lowest."""
-        own = lying & (LANE >> 1) << 16 * suit
-        return self.above[first(own), 0] & lying if own else 0

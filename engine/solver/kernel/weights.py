@@ -48,7 +48,7 @@ class Weights:
     blocker_wait: Int = 24  # each rank by which a card is above the lowest of its suit under it
     covers: Int = 80  # each other card that covers a lower one
     covers_far: Int = 50  # by four ranks or more
-    covers_last: Int = 100  # each card that covers a lower one and is, or has, the last copy
+    covers_last: Int = 40  # each card that covers a lower one, if its twin does too or is home
     covers_king: Int = 40  # each king that covers anything
     twin_blocker: Int = 80  # each card that covers a lower one, but might go home before its twin
     twin_in_cell: Int = 50  # if that twin is waiting in a cell
