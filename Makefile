@@ -17,7 +17,7 @@ test: $(VENV)/.test
 test-lowest: $(VENV)/pyvenv.cfg
 	$(PYTHON) -m venv $(VENV)/lowest
 	sed -n '/^dependencies/,/^dev = /p' pyproject.toml | grep -o '"[^"]*>=[^"]*"' | \
-		sed 's/"//g; s/;.*//; s/\[.*\]//; s/>=/==/' >$(VENV)/lowest/pins.txt
+		sed 's/"//g; s/\[.*\]//; s/>=/==/' >$(VENV)/lowest/pins.txt
 	$(VENV)/lowest/bin/python -m pip install --quiet --disable-pip-version-check \
 		--constraint $(VENV)/lowest/pins.txt --editable '.[test]'
 	$(VENV)/lowest/bin/$(PYTEST)

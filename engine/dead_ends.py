@@ -16,9 +16,9 @@ def is_dead_end(board: Board, positions: int = MOST_POSITIONS) -> bool:
         return False  # a card that can come back can go home again, and that is not searched
     reach = board.cells.count(None) + 1
     near = (*filter(None, board.cells), *(card for pile in board.piles for card in pile[-reach:]))
-    if any(goes_home(board, card) for card in near):
+    if any(goes_home(board, card) for card in near) or status(board) is not Status.PLAYING:
         return False
     # Every board that is shown gets asked, and most are spared loading the solver.
     from .solver import Budget, is_stuck
 
-    return is_stuck(board, Budget(positions)) and status(board) is Status.PLAYING
+    return is_stuck(board, Budget(positions))

@@ -50,19 +50,23 @@ def _moving_cards(
     board: AnyBoard, source: Place, target: Place, count: int | None
 ) -> tuple[Card, ...] | Refusal:
     try:
-        cards = board.piles[source.slot] if source.is_pile else (board.cells[source.slot],)
+        if source.is_pile:
+            cards = board.piles[source.slot]
+        else:
+            cards = (held,) if (held := board.cells[source.slot]) else ()
     except IndexError:
         return _no_such_place(board, source)
     if target is not HOME and target.slot >= len(board.piles if target.is_pile else board.cells):
         return _no_such_place(board, target)
     if source is target:
         return Refusal(Rule.SAME_PLACE, f"the move starts and ends at {source.label}")
-    if not cards or not (card := cards[-1]):
+    if not cards:
         return Refusal(Rule.EMPTY_SOURCE, f"{source.label} is empty")
     if count != 1 and count is not None and not (source.is_pile and target.is_pile):
         return Refusal(Rule.ONE_CARD, "only one card at a time goes home, to a cell or from one")
 
     if target is HOME:
+        card = cards[-1]
         return (card,) if goes_home(board, card) else _not_next_home(board, card)
     if target.is_cell:
         length = _into_cell(board, source, target)

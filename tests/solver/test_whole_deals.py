@@ -67,6 +67,11 @@ def test_doublet_cell_has_no_shorter_win(number, cells):
         assert (found.at_least, found.single_moves) == (fewest, fewest)
 
 
+def test_a_card_may_have_to_be_parked_before_it_is_in_the_way():
+    """The search above finds 79 too, but takes long."""
+    assert search(deal("doublet-cell", 94145), Budget(), shorten=True).single_moves == 79
+
+
 @pytest.mark.parametrize(
     ("variant", "left"),
     [("freecell", 35), ("bakers-game", 50), ("seahaven", 50), ("eight-off", 40)],
