@@ -415,24 +415,17 @@ def _note(state: State, event: Noted) -> State:
     known = state.notes.get(key) or Register()
     # A merge repeats a note only to correct its time, or to bring another of its texts.
     note = known._replace(by=by, time=time, born=known.born or state.seq)
-    if FIRST in known.texts:
+    if revision_of(event.version, event.text) in known.texts:
         return _with_note(state, key, note)
-    return _with_text(state, key, note, Text(0, event.text, state.seq))
+    return _with_text(state, key, note, Text(event.version, event.text, state.seq))
 
 
 def _edit_note(state: State, event: Edited) -> State:
-    _require(0 <= event.version < int(EVERY_REVISION), "no note has had so many edits")
     key = state.writers_note(event.on, event.id)
     if key is None or not (note := state.notes[key]).born:
         return state  # another's note stays as it is, and an audit reports the attempt
-    text = Text(event.version, event.text, state.seq)
-    if event.replaces is not None:
-        note = note.without(_revision(event.replaces))
-    elif event.version:
-        for revision in (*note.texts, str(event.version - 1)):
-            is_other = revision != revision_of(event.version, event.text)
-            note = note.without(revision) if is_other else note
-    return _with_text(state, key, note, text)
+    note = note.without(_revision(event.replaces)) if event.replaces else note
+    return _with_text(state, key, note, Text(event.version, event.text, state.seq))
 
 
 def _delete_note(state: State, event: Deleted) -> State:
@@ -451,6 +444,7 @@ def _revision(text: str) -> str:
 
 
 def _with_text(state: State, key: NoteKey, note: Register, text: Text) -> State:
+    _require(0 <= text.version < int(EVERY_REVISION), "no note has had so many edits")
     if not is_provisional(key.id):
         # A record's copy of these words is never wanted, even after the note has changed.
         copy = NoteKey(key.on, copied_note_id(state.tree, key.on, text.text), None)

@@ -30,7 +30,7 @@ from .facts import (
 )
 from .lines import Identity, Lines, identities, line_ends, tips_by_key
 from .names import MAIN, is_provisional, name_by_author, suffixed, without_author
-from .notes import FIRST, NoteKey, Register, revision_of
+from .notes import NoteKey, Register, revision_of
 from .people import Author, People, Signature, id_in, name_in
 from .positions import PositionId, PositionIds
 from .state import LineEnd, LineKey, State
@@ -41,7 +41,6 @@ from .types import (
     Counted,
     Deleted,
     Discarded,
-    Edited,
     Event,
     Glyphed,
     Helped,
@@ -195,14 +194,8 @@ class _Log:
         if known.is_gone(revision := revision_of(fact.version, fact.text)):
             return
         self._note_ids.add((on, fact.id))
-        is_corrected = revision in known.texts and (known.time or 0, known.by) != (
-            fact.time,
-            fact.by,
-        )
-        if is_corrected or not known.born:
-            self.say(Noted(on, fact.text, fact.id, fact.time), by)
-        if fact.version and revision not in known.texts:
-            self.say(Edited(on, fact.id, fact.text, fact.version, FIRST), by)
+        if revision not in known.texts or (known.time or 0, known.by) != (fact.time, fact.by):
+            self.say(Noted(on, fact.text, fact.id, fact.time, fact.version), by)
 
     def _say_tombstone(self, fact: NoteTombstone) -> None:
         on = self.nodes[fact.on]

@@ -256,20 +256,21 @@ class Dropped:
 
 @attrs.frozen
 class Noted:
-    """A position has a comment of the writer's, first written at `time` (0 if unknown)."""
+    """A position has a comment of the writer's, first written at `time` (0 if unknown).
+
+    One from another copy has had `version` edits, and may be a further text of a known note.
+    """
 
     on: int
     text: str
     id: str | None = None
     time: int | None = None
+    version: int = 0
 
 
 @attrs.frozen
 class Edited:
-    """A note has this text after `version` edits, in place of the revision that it `replaces`.
-
-    Before format 4, an edit replaced whatever the note said.
-    """
+    """A note has this text after `version` edits, in place of the revision that it `replaces`."""
 
     on: int
     id: str

@@ -110,7 +110,7 @@ def _is_old(event: Event) -> bool:
     match event:
         case Branched(id=None) | Forked(id=None) | Renamed(version=None):
             return True
-        case Noted(id=None) | Noted(time=None) | Deleted(with_line=True):
+        case Noted(id=None) | Noted(time=None) | Deleted(with_line=True) | Edited(replaces=None):
             return True
         case Branched(id=str(id)):
             return line_id(id) != id
@@ -155,6 +155,16 @@ class _Upcaster:
                 return replace(event, version=next_version(state, state.lines[line].key))
             case Noted(on) if on in state.tree:
                 return self._noted(event, index, state)
+            case Edited(on, id, text, version) if version > 0 and (
+                key := state.writers_note(on, id)
+            ):
+                # It replaced whatever the note said, which a merge may have given this version too.
+                rivals = (
+                    one
+                    for one, old in state.notes[key].texts.items()
+                    if old.version >= version and old.text != text
+                )
+                return replace(event, replaces=next(rivals, str(version - 1)))
             case Deleted(on, id):
                 # Format 3 wrote the note again if its line was restored.
                 key = state.writers_note(on, id)

@@ -165,7 +165,7 @@ ONE_OF_EACH = [
     types.Dropped("0a1b2c3d", 2, "idea"),
     types.Switched("main", 1),
     types.Renamed("main", "best (south)", "best", 2, 1),
-    types.Noted(1, "hm", "0a1b2c3d", 1_800_000_000),
+    types.Noted(1, "hm", "0a1b2c3d", 1_800_000_000, 1),
     types.Edited(1, "0a1b2c3d", "ha", 1, replaces="0"),
     types.Deleted(1, "0a1b2c3d", with_line=True, revision="0"),
     types.Marked(3, 1, "wasted", 2, 1, withdrawn=True, winning=(MOVE,), losing=(MOVE,)),

@@ -84,7 +84,7 @@ FIELDS = {
     events.Branched: (text, number, maybe, maybe, flag),
     events.Switched: (text, number),
     events.Renamed: (text, text, maybe, st.none() | number, st.none() | number),
-    events.Noted: (number, text, maybe, st.none() | number),
+    events.Noted: (number, text, maybe, st.none() | number, number),
     Named: (text, text),
     Selected: (text,),
     Hidden: (text, st.booleans()),
