@@ -9,7 +9,6 @@ import attrs
 from ...engine import InputError, RefusedError
 from ...engine.wording import plural
 from ...events.lines import identities
-from ...events.people import name_in
 from ...events.tree import ROOT
 from ...events.types import Glyph
 from ...replays import Position, diff
@@ -74,14 +73,15 @@ def _place(position: Position) -> tuple[str, int]:
 def _update(found: OpenGame, looking: Looking) -> Answer:
     """Whatever the page lacks of the game."""
     game, state, proved = found.game, found.game.state, proved_marks(found.game)
+    you = your_signature(game)
     # These change with no event in the game's own log.
     update: Answer = {
         "name": game.name,
-        "player": game.player,
+        "you": you,
         "hidden": game.hidden,
         "proved": [mark in proved for mark in state.standing_marks],
-        "isUndoing": state.tally(your_signature(game)).undone != ROOT,
-        "results": [[name_in(by), *how] for by, *how in view.results(game, your_signature(game))],
+        "isUndoing": state.tally(you).undone != ROOT,
+        "results": view.results(game, you),
     }
     if not looking.seq:
         update |= {
@@ -203,7 +203,7 @@ def _rename(found: OpenGame, asked: Change) -> Answer:
 
 def _delete(found: OpenGame, asked: Change) -> Answer:
     found.game.delete_line(name := _line(found, asked))
-    return {"said": f"Deleted line {name}. “More” can restore it."}
+    return {"said": f"Deleted line {name}. “More” can restore it, with its notes."}
 
 
 def _restore(found: OpenGame, asked: Change) -> Answer:

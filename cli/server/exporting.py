@@ -14,6 +14,7 @@ from starlette.requests import Request
 
 from ... import replays
 from ...engine import RefusedError
+from ...engine.wording import plural
 from ...replays import Position
 from ...replays.formats import writers
 from ...replays.formats.pictures.gif import MAX_FRAMES
@@ -59,10 +60,13 @@ def _write(position: Position, format: str, start: int | None) -> Answer:
         # A download is one file, so an article has its boards as text.
         pieces = export_pieces(position, format, tell=parts.append, start=start)
         content = b"".join(each.encode() if isinstance(each, str) else each for each in pieces)
+    caveats = [caveat for part in parts for caveat in part.caveats]
+    if deleted := sum(part.deleted_lines for part in parts):
+        caveats.append(f"it also has the moves of {plural(deleted, 'deleted line')}")
     return {
         "file": position.game.name + next(iter(writer.extensions), f"-{format}.txt"),
         "content": b64encode(content).decode(),
-        "caveats": [caveat for part in parts for caveat in part.caveats],
+        "caveats": caveats,
     }
 
 

@@ -11,8 +11,9 @@ from ...engine.wording import quote
 from ...events import DatabaseError
 from ...events.lines import identities
 from ...events.names import UNUSABLE_IN_NAME
+from ...events.people import folded
 from ...replays import Library, Stats, Summary
-from ...replays.library.library import by_activity, is_solvers, load, what_arrived
+from ...replays.library.library import by_activity, is_solvers, load, name_left_behind, what_arrived
 from ...replays.library.open_games import OpenGames
 from ...replays.library.statistics import stats_with_history
 from ...replays.page import view
@@ -54,7 +55,11 @@ class Pictures:
 
 @attrs.frozen
 class Player:
+    """A change of `name` must say who they `was`, or that this is `another` person."""
+
     name: str
+    was: str | None = None
+    another: bool = False
 
 
 @attrs.frozen
@@ -112,8 +117,9 @@ def _is_listed(game: Summary, show: str) -> bool:
 
 
 def _row(active: int, game: Summary, you: str | None) -> Answer:
-    others = {part.player: part.result for part in game.players if part.player not in (you, None)}
-    starter = [] if game.player in (you, None, *others) else [(game.player, None)]
+    others = [(part.player, part.result) for part in game.players if not part.you]
+    named = map(folded, (you, None, *(part.player for part in game.players)))
+    starter = [] if folded(game.player) in named else [(game.player, None)]
     starter = [("the solver", None)] if is_solvers(game) else starter
     return {
         "id": game.game,
@@ -127,7 +133,7 @@ def _row(active: int, game: Summary, you: str | None) -> Answer:
         "result": game.result,
         "borrowed": game.borrowed,
         "yours": game.yours,
-        "others": [*starter, *others.items()],
+        "others": [*starter, *others],
         "active": active,
         "imported": active != game.played,
         "new": game.new,
@@ -172,15 +178,17 @@ def _totals(total: Stats, rates: list[float]) -> Answer:
     # Counted from the end, so that the chart ends at today's rate.
     history = list(enumerate(rates, 1))[:: -(len(rates) // _CHART_POINTS + 1)][::-1]
     return attrs.asdict(total) | {
-        "title": game_title(total.variant, None, None, {}),
+        "title": game_title(total.variant, None, total.cells, {}),
         "houseRules": house_rules_in_words(total.house_rules),
         "history": history,
     }
 
 
 def _whoami(games: OpenGames, asked: Player) -> Answer:
-    games.library.whoami(asked.name)
-    return {"player": games.library.player}
+    library = games.library
+    if not asked.another and (left := name_left_behind(library, asked.name, asked.was)):
+        return {"leaves": left}
+    return {"changed": library.whoami(asked.name, asked.was), "player": library.player}
 
 
 def _rename(games: OpenGames, asked: Naming) -> Answer:

@@ -2,7 +2,6 @@
 
 from collections import Counter
 from collections.abc import Iterator
-from contextlib import suppress
 from io import BytesIO
 from itertools import islice
 
@@ -12,11 +11,12 @@ from starlette.responses import Response
 from starlette.routing import Route
 
 from ... import replays
-from ...engine import CardlogError
 from ...engine.house_rules import parse_house_rules
 from ...engine.wording import plural
 from ...events.lines import identities
-from ...replays import Fault, Imported, News, ReadOptions
+from ...events.people import NOBODY
+from ...events.results import players
+from ...replays import Fault, Game, Imported, News, ReadOptions
 from ...replays.library.open_games import OpenGames
 from ...replays.page import view
 from ...replays.sharing.imports import BATCH_GAMES
@@ -41,6 +41,8 @@ class Upload:
     cells: int | None = None
     rules: str = ""
     into: str | None = None
+    mine: bool = False
+    player: str | None = None
 
 
 async def _import(request: Request) -> Response:
@@ -57,7 +59,9 @@ async def _import(request: Request) -> Response:
     into = None
     if key := asked.into:
         into = await workers.in_library(lambda: workers.games.find(key).game.name)
-    games = replays.importing(workers.library, file, options=options, into=into)
+    games = replays.importing(
+        workers.library, file, options=options, into=into, mine=asked.mine, player=asked.player
+    )
     outcomes: Counter[str] = Counter()
     reported: Counter[bool] = Counter()
     reports = []
@@ -81,21 +85,26 @@ def _report(games: OpenGames, imported: Imported) -> Answer:
     report, fault = imported.report, imported.report.fault
     remarks = [how_read(report)] if report.format else []
     remedy = (cause := fault or imported.error) and cause.remedy
+    game = games.find(imported.game).game if imported.game else None
+    # Otherwise all that came is your own, such as a later save.
+    is_answer = bool(game and games.library.summary(game.name).new)
+    is_record = report.format not in ("log", "html")
     return {
         "source": report.source,
         "verdict": report.verdict,
         "outcome": imported.outcome,
         "id": imported.game,
         "where": fault and fault.where,
-        "said": list(filter(None, _what_happened(imported))),
+        "said": list(filter(None, _what_happened(imported, "Someone" if is_answer else "You"))),
         "needsFields": bool(remedy and remedy.action in ("give", "leave-out")),
-        "arrived": _arrived(games, imported),
+        "arrived": _arrived(game, imported) if game and is_answer else None,
+        "isNobodys": bool(game and is_record and NOBODY in players(game.state)),
         "remarks": [*remarks, *report.warnings],
         "board": fault and _faulty_board(fault),
     }
 
 
-def _what_happened(imported: Imported) -> Iterator[str]:
+def _what_happened(imported: Imported, unnamed: str) -> Iterator[str]:
     if fault := imported.report.fault:
         yield from (f"{fault.message.removesuffix('.')}.", what_to_do(fault.hint, fault.remedy))
     elif imported.error:
@@ -107,14 +116,15 @@ def _what_happened(imported: Imported) -> Iterator[str]:
     else:
         rest = ":" if imported.news else ". No line or note is new."
         yield f"Merged into “{imported.name}”{rest}"
-        yield from (f"{_someone(name)} resigned." for name in imported.resigned)
+        yield from (f"{name or unnamed} resigned." for name in imported.resigned)
+        yield from (f"{old or 'An unnamed player'} is now {new}." for old, new in imported.called)
         yield from (
             f"The line “{old}” is now “{new}”." for old, new in imported.renamed[:_NEWS_LISTED]
         )
         if imported.withdrawn:
             yield f"{plural(imported.withdrawn, 'note')} withdrawn."
         for news in imported.news[:_NEWS_LISTED]:
-            yield _news_in_words(news)
+            yield _news_in_words(news, news.by or unnamed)
         if more := imported.news[_NEWS_LISTED:]:
             yield f"And {len(more):,} more."
 
@@ -123,12 +133,8 @@ def _as_listed(result: str) -> str:
     return "unfinished" if result == "playing" else result
 
 
-def _someone(name: str | None) -> str:
-    return name or "Someone"
-
-
-def _news_in_words(news: News) -> str:
-    who, moves = _someone(news.by), plural(news.moves, "move")
+def _news_in_words(news: News, who: str) -> str:
+    moves = plural(news.moves, "move")
     where = f"move {news.at} of “{news.line}”" if news.at else "the deal"
     match news.kind:
         case "line":
@@ -140,18 +146,17 @@ def _news_in_words(news: News) -> str:
             text = news.text or ""
             return f"{who} wrote at {where}: “{text[:_NOTE_SHOWN]}{'…' * bool(text[_NOTE_SHOWN:])}”"
         case "deleted":
-            return f"{who} deleted the line “{news.line}”."
+            notes = f" “More” has {plural(news.your_notes, 'note')} of yours that went with it."
+            return f"{who} deleted the line “{news.line}”.{notes * bool(news.your_notes)}"
         case _:
             return f"{who} marked {where}: {news.text}"
 
 
-def _arrived(games: OpenGames, imported: Imported) -> Answer | None:
+def _arrived(game: Game, imported: Imported) -> Answer | None:
     """Where the first news is, by its line's id, which outlasts a change of name."""
     first = next((news for news in imported.news if news.kind != "deleted"), None)
-    if first and imported.game and imported.outcome != "added":
-        with suppress(CardlogError):
-            if line := identities(games.find(imported.game).game.state).get(first.line):
-                return {"line": line.id, "at": first.at + bool(first.moves)}
+    if first and (line := identities(game.state).get(first.line)):
+        return {"line": line.id, "at": first.at + bool(first.moves)}
     return None
 
 

@@ -25,6 +25,8 @@ _FIELDS = {
     "cells": "Cells",
     "house_rules": "House rules",
     "into": "Merge into",
+    "mine": "Played by",
+    "player": "Or by",
     "start": "From move",
 }
 

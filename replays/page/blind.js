@@ -4,25 +4,25 @@
 /** A reload must not give the game away, and another tab goes on showing it. */
 const blindKey = () => `cardlog blind ${game.view.id}`;
 
-function setBlind(visitor, blind) {
-  visitor.blind = blind;
+function setBlind(keeper, blind) {
+  keeper.blind = blind;
   keptInTab.write(blindKey(), blind);
 }
 
-function retryBlind(visitor, { on, since }) {
-  visitor.catchUp();
-  setBlind(visitor, positionKey(on));
-  visitor.save(visitor.ownLine(on.line, since), since.at);
+function retryBlind(keeper, { on, since }) {
+  keeper.catchUp();
+  setBlind(keeper, positionKey(on));
+  keeper.save(keeper.ownLine(on.line, since), since.at);
 }
 
 /** Back to the game, at the losing move. Tries are lines like any other. */
-function endBlind(visitor) {
-  visitor.catchUp();
-  const { work, retried } = visitor;
+function endBlind(keeper) {
+  keeper.catchUp();
+  const { work, retried } = keeper;
   if (!retried) return;
-  setBlind(visitor, null);
+  setBlind(keeper, null);
   work.lines = work.lines.filter(hasOwnMoves);
-  visitor.save();
+  keeper.save();
   visit(retried.on.line, retried.on.at);
 }
 
@@ -59,10 +59,10 @@ function blindChoices({ view, retried }) {
   return { aim, wins: once([...wins, ...among(winning)]), loses: once([on, ...among(losing)]) };
 }
 
-function blindVerdict(visitor) {
+function blindVerdict(keeper) {
   const { step, path } = here;
-  const { on, since } = visitor.retried;
-  const { aim, wins, loses } = blindChoices(visitor);
+  const { on, since } = keeper.retried;
+  const { aim, wins, loses } = blindChoices(keeper);
   const tried = path[on.at];
   if (step.status === "won") return "You have won it. ";
   if (forkOf(step, since) === step)
@@ -74,33 +74,32 @@ function blindVerdict(visitor) {
     return `${isRight ? `Your move ${on.at} kept the win, but a later one lost it` : "This try is lost"}. Undo takes a move back. `;
   if (tried?.parent !== since) return "That leaves the game earlier. Play on, and see. ";
   if (!isRight) return `The review has no verdict on your move ${on.at}. Play on, and see. `;
-  return step.at <= visitor.turnEnd(on.at, 1)
+  return step.at <= keeper.turnEnd(on.at, 1)
     ? `Your move ${on.at} keeps the win. Play on. `
     : `Your move ${on.at} kept the win. This page cannot judge the moves since. `;
 }
 
-function blindPrompt(visitor) {
-  const { since } = visitor.retried;
-  const leave = button(() => endBlind(visitor), "Show the game");
-  if (here.step !== since) return [blindVerdict(visitor), leave];
-  const wins = [...blindChoices(visitor).wins.values()];
-  if (visitor.answerAt === since) {
+function blindPrompt(keeper) {
+  const { since } = keeper.retried;
+  const leave = button(() => endBlind(keeper), "Show the game");
+  if (here.step !== since) return [blindVerdict(keeper), leave];
+  const wins = [...blindChoices(keeper).wins.values()];
+  if (keeper.answerAt === since) {
     const real = wins.filter(({ from, to }) => from.kind !== "cell" || to.kind !== "cell");
     const offer = (move) => button(() => hand.attempt(move), ...choiceLabel(move));
     const offers = (real.length ? real : wins).map(offer);
     // A phone has room for three.
-    const first = 3 * (visitor.answerPage % Math.ceil(offers.length / 3));
-    const others =
-      offers.length > 3 ? button(() => (visitor.answerPage++, redraw()), "Others") : "";
+    const first = 3 * (keeper.answerPage % Math.ceil(offers.length / 3));
+    const others = offers.length > 3 ? button(() => (keeper.answerPage++, redraw()), "Others") : "";
     return ["The win is kept by ", ...offers.slice(first, first + 3), others, " ", leave];
   }
   function showAnswer() {
-    visitor.catchUp();
-    if (!visitor.retried) return;
-    Object.assign(visitor, { answerAt: since, answerPage: 0 });
-    noteVerdictsShown(visitor);
-    visitor.save();
+    keeper.catchUp();
+    if (!keeper.retried) return;
+    Object.assign(keeper, { answerAt: since, answerPage: 0 });
+    noteVerdictsShown(keeper);
+    keeper.save();
   }
   const answer = wins.length ? [button(showAnswer, "Show the answer"), " "] : [];
-  return [blindVerdict(visitor), ...answer, leave];
+  return [blindVerdict(keeper), ...answer, leave];
 }

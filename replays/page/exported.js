@@ -2,24 +2,27 @@
 
 const embedded = (id) => JSON.parse(byId(id).textContent.replaceAll("\\\n", ""));
 
-/** Whoever else has replied from this browser. */
-const otherSenders = ({ did, notes }) => [
-  ...new Set([...did, ...notes].filter((one) => !isOurs(one)).map(({ by }) => by)),
+/** Whoever has replied from this browser. */
+const senders = () => [
+  ...new Set([...keeper.work.did, ...keeper.work.notes].flatMap(({ by }) => by ?? [])),
 ];
+const otherSenders = () => senders().filter((by) => !isOurs({ by }));
 
+/** A new name is another player's, unless they say that it only corrects the old one. */
 function senderWords(name) {
   function claim() {
     keeper.catchUp();
-    sign(keeper.work, name);
+    keeper.work.aliases.push([settings.name, name, Math.floor(Date.now() / 1000)]);
     keeper.save();
   }
-  const still = settings.name ? button(claim, "That was me") : "";
+  const isNewName = settings.name && senders().length === otherSenders().length;
+  const still = isNewName ? button(claim, "That was me") : "";
   return make("p", "", "This leaves out what ", quoted(name), " sent from this browser. ", still);
 }
 
 function openReply() {
   pause();
-  if (!keeper.parts.length && !otherSenders(keeper.work).length)
+  if (!keeper.parts.length && !otherSenders().length)
     return say("Move a card or write a note first: the reply is your lines and notes.");
   byId("player").value = settings.name;
   byId("replied").textContent = "";
@@ -47,7 +50,7 @@ function drawOwnWork() {
   byId("open-reply").className = keeper.parts.length ? "main" : "";
   if (!byId("reply").open) return;
   byId("carried").replaceChildren(...keeper.parts.map(partWords));
-  byId("renamed").replaceChildren(...otherSenders(keeper.work).map(senderWords));
+  byId("renamed").replaceChildren(...otherSenders().map(senderWords));
   for (const id of ["save-reply", "copy-reply"]) byId(id).disabled = !keeper.parts.length;
 }
 
@@ -56,9 +59,7 @@ function signedReply() {
   keeper.catchUp();
   byId("player").value = settings.name;
   if (!byId("player").reportValidity()) return undefined;
-  const texts = keeper.parts.map(({ line, notes }) =>
-    writeReply(game, line, keeper.player, notes, keeper.tally),
-  );
+  const texts = keeper.parts.map(({ line, notes }) => writeReply(game, line, notes, keeper));
   for (const { own } of keeper.unsent) own.replied = true;
   sign(keeper.work);
   keeper.save();

@@ -37,9 +37,13 @@ function wayBetween(start, goal) {
   return back.concat(onward.reverse());
 }
 
-function readResult([by, result, resigned, takebacks, hints]) {
-  return { by, result, resigned, takebacks, hints };
-}
+const isUnnamed = (signature) => signature === null || signature.startsWith(" #");
+
+/** What is left of a name without its case, spacing and Unicode form, as in people.py. */
+const folded = (signature) =>
+  isUnnamed(signature)
+    ? signature
+    : signature.normalize("NFKC").toLowerCase().toUpperCase().replace(/\s/g, "");
 
 /** The step that a move leads to, if it has been played. */
 const childAfter = (parent, from, to, count) =>
@@ -71,34 +75,56 @@ class Game {
       };
       this.addStep(steps[before], { ...move, home, free, status });
     }
+    this.signers = new Map(view.signatures.map((each, index) => [folded(each), index]));
+    const authors = view.signatures.map((signature) => this.author(signature));
     view.plays.forEach(([first, player, help, solver], run) => {
       const alike = steps.slice(first, view.plays[run + 1]?.[0] ?? known + view.steps.length);
-      for (const step of alike) Object.assign(step, { by: view.names[player], help, solver });
+      for (const step of alike)
+        Object.assign(step, authors[player], { help, solver, solved: solver });
     });
+    for (const step of view.alsoSolved) steps[step].solved = true;
     this.notes = view.notes.map(([step, text], note) => {
-      const [author, id, version, time] = view.noteAuthors[note];
-      return { step: steps[step], text, by: view.names[author], id, version, time };
+      const [author, id, version, time, key = id] = view.noteAuthors[note];
+      return { step: steps[step], text, ...authors[author], id, key, version, time };
     });
     this.glyphs = view.glyphs.map(([on, by, glyph]) => ({
       step: steps[on],
-      by: view.names[by],
+      ...authors[by],
       glyph,
     }));
-    this.results = view.results.map(([by, ...how]) => readResult([view.names[by], ...how]));
+    this.setResults(view.results.map(([by, ...how]) => [view.signatures[by], ...how]));
     this.marks = view.marks.map(([on, since, mark], number) => {
       const [by, winning, losing] = view.reviews[number];
       return { on: steps[on], since: steps[since], mark, by: view.names[by], winning, losing };
     });
     const playsBy = view.names.map(() => new Map());
     for (const [step, player, help, solver, auto] of view.alsoPlayed) {
-      playsBy[player].set(steps[step], { by: view.names[player], help, solver, auto });
+      playsBy[view.people[player]].set(steps[step], { ...authors[player], help, solver, auto });
     }
     this.lines = view.lines.map(([name, tip], line) => {
       const [by, solver, key, id, label] = view.owners[line];
-      const plays = solver ? new Map() : playsBy[by];
-      return { name, tip: steps[tip], by: view.names[by], solver, key, id, label, plays };
+      const plays = solver ? new Map() : playsBy[view.people[by]];
+      return { name, tip: steps[tip], ...authors[by], solver, key, id, label, plays };
     });
     this.arrange();
+  }
+
+  /** Who signs so: `by` is the name to show, or null, and `person` is what to compare. */
+  author(signature) {
+    const { signatures, people } = this.view;
+    const index = this.signers.get(folded(signature));
+    const person = index === undefined ? signature : signatures[people[index]];
+    return { signature, person, by: isUnnamed(person) ? null : person };
+  }
+
+  setResults(rows) {
+    this.results = rows.map(([signature, result, resigned, takebacks, hints]) => ({
+      ...this.author(signature),
+      result,
+      resigned,
+      takebacks,
+      hints,
+    }));
   }
 
   /** `at` counts moves from the deal. */

@@ -35,7 +35,7 @@ function resultWords() {
   if (!results.length) return game.steps[0].status === "lost" ? ["lost", "Lost"] : ["", "Unplayed"];
   if (winners.length === results.length && results.length === 1) return ["won", "Won"];
   if (winners.length) return ["won", `Won by ${winners.map((by) => by ?? "anonymous").join(", ")}`];
-  const yours = results.find(({ by }) => by === keeper.player);
+  const yours = results.find((part) => keeper.isYours(part));
   // The library counts it as lost until another move is played.
   if (yours?.result === "lost" && !yours.resigned && keeper.isUndoing) return ["", "Trying again"];
   if (results.every(({ result }) => result === "lost"))
@@ -112,13 +112,17 @@ const isSolvers = (step) => Boolean(step.parent && playOf(step, here.line).solve
 /** At the end of a person's win: the help that they took, and whose moves they built on. */
 function helpWords() {
   const plays = here.path.slice(1).map((step) => playOf(step, here.line));
-  const by = plays.at(-1)?.by;
-  const partOf = (name) => game.results.find((part) => part.by === name);
-  const { hints = 0, takebacks = 0 } = partOf(by) ?? partOf(keeper.player) ?? {};
-  const borrowed = plays.filter((play) => play.solver || ![by, null].includes(play.by));
-  const others = [...new Set(borrowed.map(authorOf))].join(" and ");
+  const { person, by } = plays.at(-1) ?? {};
+  const isYours = keeper.isYours({ person });
+  const isWinners = (one) => (isYours ? keeper.isYours(one) : one.person === person);
+  const { hints = 0, takebacks = 0 } = game.results.find(isWinners) ?? {};
+  const borrowed = plays.filter((play) => play.solver || !isWinners(play));
+  const others = [...new Set(borrowed.map((play) => authorOf(play) ?? "someone else"))].join(
+    " and ",
+  );
   return [
-    hints ? `${plural(hints, "move")} with help` : "No help",
+    ...(isYours ? [] : [by === null ? "The winner" : quoted(by), " had "]),
+    hints ? `${plural(hints, "move")} with help` : `${isYours ? "No" : "no"} help`,
     ` and ${takebacks ? plural(takebacks, "take-back") : "no take-backs"} in this game. `,
     ...(borrowed.length ? [`${borrowed.length} of these moves are by `, quoted(others), ". "] : []),
   ];

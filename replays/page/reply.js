@@ -21,6 +21,8 @@ function crc32(text) {
   return ~crc >>> 0;
 }
 
+const revisionOf = ({ version, text }) => (version ? `${version}.${crc32(text)}` : "0");
+
 /** That of all but the white space, as Python counts it. */
 // eslint-disable-next-line no-control-regex
 const checkOf = (text) => crc32(text.replace(/[^\S\ufeff]|[\x1c-\x1f\x85]/g, ""));
@@ -85,13 +87,13 @@ function replyParts(unsent) {
 }
 
 /** `notes` are the sender's on this line, with no text if deleted. */
-async function writeReply(game, line, sender, notes, tally) {
+async function writeReply(game, line, notes, { tally, alias }) {
   const path = pathTo(line.tip);
   const onLine = notes.toSorted((a, b) => a.step.at - b.step.at);
   const standing = onLine.filter(({ text }) => text);
   const top = `Game: ${game.view.id}\nLine: ${writeHeader(line.label)}\n`;
-  const record = textRecord(game, path, sender, standing);
-  const authorKey = ({ by, solver }) => JSON.stringify([by, Boolean(solver)]);
+  const record = textRecord(game, path, alias?.[0] ?? visitor.signature, standing);
+  const authorKey = ({ signature, solver }) => JSON.stringify([signature, Boolean(solver)]);
   const plays = path.slice(1).map((step) => playOf(step, line));
   const authors = [...new Set([line, ...plays].map(authorKey))];
   const moves = path
@@ -99,27 +101,35 @@ async function writeReply(game, line, sender, notes, tally) {
     .map(({ from, to, cards }) => placeLetter(from) + placeLetter(to) + cards[0]);
   const packed = (play) =>
     6 * authors.indexOf(authorKey(play)) + 2 * HELPS.indexOf(play.help) + play.auto;
+  const counts = [tally.takebacks.length, tally.helped.size, false]; // a visitor cannot resign
   // The fields of `Details` in reply_details.py, in their order.
   const details = Object.values({
     layout: (top + record).replace(/\S/gu, "x"),
     check: checkOf(top + record),
     moves: checkOf(moves.join("")),
     line: line.key,
-    starter: game.view.player,
+    starter: game.view.starter,
     authors: authors.map((key) => JSON.parse(key)),
     plays: plays.map(packed),
     labels: [],
-    notes: standing.map(({ step, text, id, time, version }) => [
+    notes: standing.map(({ step, text, key, time, version }) => [
       step.at,
       checkOf(text),
-      id,
+      key,
       time,
       version,
     ]),
-    deleted: onLine.filter(({ text }) => !text).map(({ step, id }) => [step.at, id]),
-    tally: [tally.takebacks.length, tally.helped.size, false], // a visitor cannot resign
+    deleted: onLine.filter(({ text }) => !text).map(({ step, key }) => [step.at, key]),
+    tally: counts,
     turn: line.own ? line.own.turn || game.view.turn + 1 : 0,
     solvers: game.view.solvers,
+    senders: alias ? [[visitor.signature, ...counts]] : [],
+    notedBy: [],
+    tombstones: onLine.flatMap(({ step, key, buried }) =>
+      buried.map((one) => [step.at, key, one, 0]),
+    ),
+    aliases: alias ? [alias] : [],
+    takebacks: tally.takebacks,
   });
   return `${top}Details: ${await deflated(JSON.stringify(details))}.\n${record}`;
 }

@@ -32,7 +32,7 @@ _CHANGED = {
     1: ("version", "lines", "notes"),
     2: ("version", "lines", "notes", "names", "plays", "owners", "ownPlays", "noteAuthors"),
 }
-_SINCE_4 = ("signatures", "people", "starter")
+_SINCE_4 = ("signatures", "people", "starter", "alsoSolved", "takebacks")
 
 
 def describe(game: Game, known: int = 0) -> dict[str, Any]:
@@ -94,6 +94,11 @@ def describe(game: Game, known: int = 0) -> dict[str, Any]:
             for author, play in sorted(tree.plays(node).items(), key=lambda one: one[1].seq)
             if author != shown[node] and not author.solver
         ],
+        "alsoSolved": [
+            index[node]
+            for node in shown
+            if not shown[node].solver and any(author.solver for author in tree.plays(node))
+        ],
         "lines": [[name, index[line.tip]] for name, line in lines.items()],
         # For each line: its owner, the id that a reply carries it on by, its own id and its label.
         "owners": [
@@ -121,6 +126,8 @@ def describe(game: Game, known: int = 0) -> dict[str, Any]:
         # For each mark: its author, and the choices before it that they found winning and losing.
         "reviews": [[names[by], *_verdicts(state.marks[key][0])] for key, by in marks.items()],
         "results": [[names[by], *how] for by, *how in results(game)],
+        # For each result, the ids of its take-backs, so that none of a visitor's counts twice.
+        "takebacks": [sorted(state.tally(by).takeback_ids) for by in players(state)],
     }
 
 

@@ -10,7 +10,7 @@
 //   banner()   the words for a person's win, if it has more to say than its length
 //   moved()    called when another position is on show
 //   pickedUp(moves, board)   called with where the cards in hand can go, if it cares
-//   player     whose moves these are, or null
+//   isYours(what)   whether a move, a line, a note or a result is that of whoever plays here
 //   title      the game's name
 //   prefix     what stands before the line's name in the address
 //   isRetrying   whether this is a try at an old mistake, which has no result

@@ -22,8 +22,8 @@ class Visitor {
     this.load();
   }
 
-  get player() {
-    return settings.name || null;
+  isYours({ person }) {
+    return person === visitor.person;
   }
 
   get isRetrying() {
@@ -72,6 +72,10 @@ class Visitor {
   merge() {
     const [{ lines }, { blind }] = [this.work, this];
     game.update(this.view);
+    // They go on under the signature that their work has, so that nothing is sent twice over.
+    this.alias = this.work.aliases.findLast(([name]) => folded(name) === folded(settings.name));
+    const name = this.alias?.[1] ?? (settings.name || " #visitor");
+    visitor = game.author(this.view.signatures[game.signers.get(folded(name))] ?? name);
     for (const own of lines) if (own.moves.some(isVisitors)) this.addLine(own);
     this.addNotes();
     this.addResult();
@@ -88,8 +92,8 @@ class Visitor {
 
   /** The page may have their line already, or its beginning, from a reply that they sent. */
   addLine(own) {
-    const line = unpackLine(own.moves, this.player, { key: own.id, label: own.label, own });
-    const sent = game.lines.filter(({ key, own }) => key === line.key && !own);
+    const line = unpackLine(own.moves, { key: own.id, label: own.label, own });
+    const sent = game.lines.filter((one) => one.key === line.key && !one.own && this.isYours(one));
     if (sent.some((other) => passes(other, line.tip))) return;
     const begun = sent.find(({ tip }) => passes(line, tip));
     if (begun) Object.assign(begun, line, { sent: begun.tip });
@@ -108,13 +112,19 @@ class Visitor {
     for (const own of this.work.notes
       .filter(isOurs)
       .toSorted((a, b) => b.moves.length - a.moves.length)) {
-      const sent = game.notes.find(({ id }) => id === own.id);
-      if (sent && (sent.version > own.version || sent.text === own.text)) continue;
-      // A deletion is sent only if the note may have been.
-      if (!own.text && !sent && !own.replied) continue;
-      const line = unpackLine(own.moves, this.player, own.line);
-      this.unsent.push({ ...own, own, by: this.player, step: line.tip, line });
-      game.notes = game.notes.filter((note) => note !== sent);
+      const { key = own.id, buried = own.version ? [`${own.version - 1}`] : [] } = own;
+      const sent = game.notes.filter((note) => note.key === key && !note.own);
+      const replaced = sent.filter(
+        (note) => buried.includes(revisionOf(note)) || note.version <= buried[0],
+      );
+      const hasArrived = ({ text, version }) =>
+        text === own.text || (own.by && version > own.version);
+      // A withdrawal is sent only if the note may have been.
+      if (own.text ? sent.some(hasArrived) : !replaced.length && !own.replied) continue;
+      const line = unpackLine(own.moves, own.line);
+      this.unsent.push({ ...own, key, buried, own, ...visitor, step: line.tip, line });
+      game.notes = game.notes.filter((note) => !replaced.includes(note));
+      for (const other of sent) if (other.id === own.id) other.id += "+"; // it was edited elsewhere too
       if (own.text && !game.lines.some((other) => passes(other, line.tip)))
         game.lines.push({ ...line, id: own.id, name: this.freeName("undone"), forNote: true });
     }
@@ -126,23 +136,24 @@ class Visitor {
   /** Their result joins those of the page, as it will once their reply is imported. */
   addResult() {
     const lines = ownLines();
-    const known = game.results.find(({ by }) => by === this.player);
-    const isTheirs = (play) =>
-      play.isMine || (this.player && play.by === this.player && !play.solver);
+    const known = game.results.find((part) => this.isYours(part));
     const plays = [
       game.steps.map((step) => [step, step]),
       ...game.lines.map(({ plays }) => [...plays]),
     ];
-    const earlier = new Map(plays.flat().filter(([, play]) => isTheirs(play)));
+    const earlier = new Map(plays.flat().filter(([, play]) => this.isYours(play) && !play.solver));
     this.acts = actsOf(this.work);
     this.tally = tallyOf(this.acts.filter(isOurs), earlier);
     if (!lines.length) return;
     const isWon = known?.result === "won" || lines.some(({ tip }) => tip.status === "won");
     const result = isWon ? "won" : known?.resigned ? "lost" : lines.at(-1).tip.status;
-    const takebacks = Math.max(this.tally.takebacks.length, known?.takebacks ?? 0);
+    const ids = new Set(
+      this.tally.takebacks.concat(this.view.takebacks[game.results.indexOf(known)] ?? []),
+    );
+    const takebacks = Math.max(ids.size, known?.takebacks ?? 0);
     const hints = Math.max(this.tally.helped.size, known?.hints ?? 0);
     game.results = game.results.filter((part) => part !== known);
-    game.results.push({ ...known, by: this.player, result, takebacks, hints });
+    game.results.push({ ...known, ...visitor, result, takebacks, hints });
   }
 
   // Playing
@@ -152,7 +163,7 @@ class Visitor {
     const [{ lines }, { blind }] = [this.work, this];
     if (line.own && step === line.tip) return line.own;
     const sent = lines.find(({ id }) => id === line.key);
-    const isTheirs = sent || (this.player && line.by === this.player && !line.solver);
+    const isTheirs = line.signature === visitor.signature && !line.solver;
     const goesOn = isTheirs && step === line.tip && !line.forNote && !blind;
     // If they have already carried that line on differently, this has to be a new one.
     const isFree = !game.lines.some(({ own }) => own && own === sent);
@@ -198,23 +209,15 @@ class Visitor {
   record(step, facts) {
     const fork = forkOf(this.acts.at(-1)?.step ?? game.steps[0], step);
     const way = wayBetween(fork, step).map((move) => packMove(move, {}).slice(0, 3));
-    this.work.did.push({ kept: fork.at, way, id: newId(), ...facts });
+    this.work.did.push({ kept: fork.at, way, ...facts });
     this.acts.push({ step });
   }
 
-  /** To put a card in another empty place than the solver did is still to take its help. */
   helpWith(step) {
     if (this.work.shown.includes(positionKey(step.parent))) return "hint";
+    const isOnALine = () => this.view.lines.some(([, tip]) => leadsTo(step, game.steps[tip]));
     const isInView = !this.retried || answersSeen().includes(positionKey(this.retried.since));
-    if (!isInView || this.tally.played.has(step)) return null;
-    const shape = (each) => game.boardAt(each).shape;
-    this.solversBoards ??= new Map(
-      this.view.lines
-        .flatMap(([, tip]) => pathTo(game.steps[tip]).filter(({ solver }) => solver))
-        .flatMap((each) => [each.parent, each].map((one) => [shape(one), one.at])),
-    );
-    const [before, after] = [step.parent, step].map((one) => this.solversBoards.get(shape(one)));
-    return after > before ? "solver" : null;
+    return step.solved && !this.tally.played.has(step) && isInView && isOnALine() ? "solver" : null;
   }
 
   /** Past automatic moves: ahead to the last of them, or back to before the move that set them off. */
@@ -254,27 +257,23 @@ class Visitor {
     else say("There is nothing to redo here.");
   }
 
-  /** It takes with it the notes that no other line shows. */
+  /** The notes that no other line shows go with it. Any that were sent are not withdrawn. */
   deleteLine(id) {
     this.catchUp();
     const line = game.line(id);
     if (!line) return;
-    const others = game.lines.filter((other) => other !== line);
-    for (const { own, step } of this.unsent) {
-      if (own.text && !others.some((other) => passes(other, step)))
-        Object.assign(own, { text: "", version: own.version + 1 });
-    }
+    const isInView = ({ step }) =>
+      game.lines.some((other) => other !== line && passes(other, step));
+    const gone = this.unsent.filter((note) => note.text && !isInView(note)).map(({ own }) => own);
+    this.work.notes = this.work.notes.filter((own) => !gone.includes(own));
     this.work.lines = this.work.lines.filter((own) => own !== line.own);
     this.save();
   }
 
   // Notes
 
-  owns({ id, by, own }) {
-    const isTheirs =
-      (this.player && by === this.player) ||
-      this.work.notes.some((own) => own.id === id && isOurs(own));
-    return Boolean(own || isTheirs);
+  owns({ signature }) {
+    return signature === visitor.signature;
   }
 
   /** Where a note is, as that is kept. */
@@ -297,9 +296,10 @@ class Visitor {
     this.catchUp();
     const note = old.step.notes.find(({ id }) => id === old.id);
     if (note?.text !== old.text) return "Not saved: this note has changed in another tab.";
-    const { id, time, version, step } = note;
-    const changed = { id, text, time, version: version + 1, replied: !note.own || note.replied };
-    this.work.notes = this.work.notes.filter((own) => own.id !== id);
+    const { id, key, time, version, step, own } = note;
+    const buried = [...(note.buried ?? []), revisionOf(note)];
+    const changed = { id, key, text, time, version: version + 1, buried, replied: own?.replied };
+    this.work.notes = this.work.notes.filter((other) => other !== own && other.id !== id);
     this.work.notes.push({ ...changed, ...this.placeOf(step) });
     return this.save();
   }

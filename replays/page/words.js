@@ -40,7 +40,7 @@ const authorOf = ({ by, solver }) => (solver ? "the solver" : by);
 
 /** Who played a move, and with what help. */
 function credit(play) {
-  const isAlone = game.results.length === 1 && !play.solver && play.by === keeper.player;
+  const isAlone = game.results.length === 1 && !play.solver && keeper.isYours(play);
   const name = authorOf(play) === null || isAlone ? [] : [" by ", quoted(authorOf(play))];
   return play.help && !play.solver ? [...name, ` (${play.help})`] : name;
 }
@@ -95,7 +95,8 @@ function moveSentence(step, play) {
 
 /** A line as a menu lists it. */
 function lineWords(line) {
-  const isGivenUp = ({ by, result, resigned }) => by === line.by && resigned && result === "lost";
+  const isGivenUp = ({ person, result, resigned }) =>
+    person === line.person && resigned && result === "lost";
   const playing = !line.solver && game.results.some(isGivenUp) ? "resigned" : "unfinished";
   const ending = `${plural(line.tip.at, "move")}, ${{ playing }[line.tip.status] ?? line.tip.status}`;
   const parts = [line.name, authorOf(line) && `by ${authorOf(line)}`, ending];

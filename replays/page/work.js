@@ -1,8 +1,10 @@
 // A visitor's work, as their browser keeps it for a game. Each line and note has all the moves
 // from the deal, so it finds its place in any page of that game.
 //
-//   lines: {id, label, moves, turn, blind}      notes: {id, text, time, version, line, moves, by}
-//   did: {kept, way, undo, help, id, by} for each move and undo, though its line be long gone.
+//   lines: {id, label, moves, turn, blind}
+//   notes: {id, key, text, time, version, buried, line, moves, by}; it replaces the revisions `buried`
+//   aliases: [new name, old name, time] for each "That was me"
+//   did: {kept, way, undo, help, by} for each move and undo, though its line be long gone.
 //        It is at the step that `way` reaches from the first `kept` moves of the one before.
 //
 // A move is two slots' indexes, a count of cards, whether it was automatic, and any help. If it is
@@ -12,17 +14,26 @@
 // and the rest get a `by`. What is unsigned belongs to whoever replies next.
 
 const newId = () => crypto.getRandomValues(new Uint32Array(1))[0].toString(16).padStart(8, "0");
-const noWork = () => ({ lines: [], notes: [], did: [], takebacks: 0, shown: [], taken: {} });
-const foldName = (name) => name?.normalize("NFKC").toUpperCase().trim().replace(/\s+/g, " ");
-const isOurs = ({ by }) => by === undefined || foldName(by) === foldName(settings.name);
+const noWork = () => ({
+  id: newId(),
+  lines: [],
+  notes: [],
+  did: [],
+  takebacks: 0,
+  shown: [],
+  taken: {},
+  aliases: [],
+});
+let visitor = null; // the author that they sign as
+const isOurs = ({ by }) => by === undefined || folded(by) === folded(visitor.signature);
 const isLocal = (move) => move.length < 7;
 const hasOwnMoves = ({ moves }) => moves.some(isLocal);
 const isVisitors = (move) => isLocal(move) && isOurs({ by: move[5] });
 
-function packMove({ from, to, cards }, { auto, help, by, solver, isMine, isSigned }) {
+function packMove({ from, to, cards }, { auto, help, signature, solver, isMine, isSigned }) {
   const move = [from.index, to.index, cards.length, Boolean(auto), help ?? null];
-  if (isSigned) return [...move, by];
-  return isMine ? move : [...move, by, Boolean(solver)];
+  if (isSigned) return [...move, signature];
+  return isMine ? move : [...move, signature, Boolean(solver)];
 }
 
 /** A line's moves up to a step. */
@@ -44,32 +55,31 @@ function stepsAfter(start, moves) {
   return steps;
 }
 
-/** A line of these moves, with `facts` such as its name. The visitor is called `name`. */
-function unpackLine(moves, name, facts) {
+/** A line of these moves, with `facts` such as its name, and who it is `by` if not the visitor. */
+function unpackLine(moves, { by = visitor.signature, ...facts }) {
   const steps = stepsAfter(game.steps[0], moves);
   const play = (move) => {
-    const [auto, help, by = name, solver = false] = move.slice(3);
-    const isMine = isVisitors(move);
-    return { auto, help, by: isMine ? name : by, solver, isMine, isSigned: move.length === 6 };
+    const [[auto, help, signature, solver = false], isMine] = [move.slice(3), isVisitors(move)];
+    const author = isMine ? visitor : game.author(signature);
+    return { auto, help, ...author, solver, isMine, isSigned: move.length === 6 };
   };
   const plays = new Map(steps.slice(1).map((step, number) => [step, play(moves[number])]));
-  return { by: name, solver: false, tip: steps.at(-1), plays, ...facts };
+  return { ...game.author(by), solver: false, tip: steps.at(-1), plays, ...facts };
 }
 
-/** Put the visitor's name to all that is unsigned, and to all that the name `was` signed. */
-function sign({ lines, notes, did }, was) {
-  for (const one of [...notes, ...did]) if (one.by === was) one.by = settings.name;
+function sign({ lines, notes, did }) {
+  for (const one of [...notes, ...did]) one.by ??= visitor.signature;
   for (const move of [...lines, ...notes].flatMap(({ moves }) => moves))
-    if (isLocal(move) && move[5] === was) move[5] = settings.name;
+    if (isLocal(move)) move[5] ??= visitor.signature;
 }
 
 /** The journal, with the step of each act. */
-function actsOf({ did }) {
+function actsOf({ id, did }) {
   let step = game.steps[0];
-  return did.map((act) => {
+  return did.map((act, number) => {
     while (step.at > act.kept) step = step.parent;
     step = stepsAfter(step, act.way).at(-1);
-    return { ...act, step };
+    return { ...act, step, id: id + number };
   });
 }
 
@@ -91,7 +101,7 @@ function tallyOf(acts, earlier) {
       continue;
     }
     let choice = step; // to play on from the solver's moves is to take them
-    while (choice.parent.solver && !helped.has(choice.parent) && !played.has(choice.parent))
+    while (choice.parent.solved && !helped.has(choice.parent) && !played.has(choice.parent))
       helped.add((choice = choice.parent));
     const replaces = !played.has(choice) && choice.parent.children.some((one) => played.has(one));
     const endsUndo = undone && leadsTo(choice.parent, undone) && leadsTo(redone, choice.parent);
@@ -104,8 +114,8 @@ function tallyOf(acts, earlier) {
 }
 
 /** What a reply must say of the line that a note was written on. */
-const lineOfNote = ({ key, label, by, solver, own }) =>
-  own ? { key, label } : { key, label, by, solver };
+const lineOfNote = ({ key, label, signature, solver, own }) =>
+  own ? { key, label } : { key, label, by: signature, solver };
 
 /**
  * Add what the pages of release 2 kept. That was under a key for each page, and began from a step
@@ -163,7 +173,6 @@ function takeInOldWork(work, view, isWhole) {
     if (misfits === before) work.taken[key] = check;
   }
   // Pages before release 4 kept only a count.
-  while (work.did.length < work.takebacks)
-    work.did.push({ kept: 0, way: [], undo: true, id: newId() });
+  while (work.did.length < work.takebacks) work.did.push({ kept: 0, way: [], undo: true });
   return misfits;
 }

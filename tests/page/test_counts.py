@@ -3,7 +3,6 @@
 import json
 import random
 
-import attrs
 import pytest
 
 from browsers import answer, click, jot, sees, texts
@@ -107,7 +106,7 @@ def test_random_play_counts_the_same_on_a_page_and_in_a_library(watch):
         left = winning[-24:] if to_win else winning
         board = play(deal("doublet-cell", number), *winning[: -len(left)])
         game = north.new("doublet-cell", board=board)
-        game.move(left[0], auto=auto)
+        game.move(*left[: 1 if auto else 3], auto=auto)
         game.undo()
         game.redo()
         if seed % 4 < 2:
@@ -128,7 +127,7 @@ def test_random_play_counts_the_same_on_a_page_and_in_a_library(watch):
             said = f"{hints} and {plural(expected.takebacks, 'take-back')} in this game."
             assert page.text_content("#prompt").startswith(said), seed
         badge = {"won": "Won by south", "lost": "You lost", "playing": "Unfinished"}
-        assert attrs.evolve(part(take(north, page)), undos=expected.undos) == expected, seed
+        assert part(take(north, page)) == expected, seed
         assert page.text_content("#result") == badge[expected.result], seed
         seen.update([expected.result, expected.hints and "helped"])
         seen.update([expected.takebacks > expected.undos and "replaced"])
@@ -230,3 +229,42 @@ def test_a_second_person_at_the_same_browser_sends_only_their_own_play(watch, li
     page.click("#open-reply")
     page.fill("#player", "SOUTH")
     assert texts(page, "#carried li") == [f"{len(moves)} moves, 1 note on line reply"]
+
+
+def test_a_corrected_name_stays_one_player(watch, library):
+    page = watch(library.new("freecell", 1).position())
+    page.keyboard.type("1au2a")
+    jot(page, "mine")
+    take(library, page)
+    page.keyboard.type("3b")
+    page.click("#open-reply")
+    page.fill("#player", "Sue")
+    click(page, "That was me")
+    click(page, "Close")
+    game = take(library, page)
+    assert [(one.player, one.takebacks, one.moves) for one in game.players] == [("Sue", 1, 2)]
+    assert [(line.by, len(line.notes)) for line in game.lines()] == [(None, 0), ("Sue", 1)]
+
+
+def test_an_unnamed_senders_counts_are_not_the_visitors(watch, library):
+    number, moves = win("doublet-cell")
+    game = library.new("doublet-cell", board=play(deal("doublet-cell", number), *moves[:-2]))
+    game.move(*moves[-2:])
+    game.undo()
+    game.redo()
+    page = watch(game.position(), "#@end")
+    sees(page, "The winner had no help and 1 take-back in this game.")
+    page.evaluate(PRESS, ["Home", "s", *"".join(moves[-2:])])
+    sees(page, "No help and no take-backs in this game.")
+
+
+def test_take_backs_on_a_page_add_to_those_made_elsewhere(watch, library):
+    library.whoami("South")
+    game = library.new("freecell", 1)
+    game.move("1a")
+    game.undo()
+    game.move("2a")
+    page = watch(game.position())
+    page.keyboard.type("3a")
+    for _ in range(2):
+        assert [(one.takebacks, one.undos) for one in take(library, page).players] == [(2, 1)]

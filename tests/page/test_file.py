@@ -165,7 +165,7 @@ def test_the_view_changes_only_with_its_version(branched, won):
     for each in views:
         # A note has its time, and an id that is made from that.
         each["noteAuthors"] = [(author, len(id)) for author, id, *_ in each["noteAuthors"]]
-    assert (view.VERSION, digest(views)) == (3, "ae19aef0c75d57b9")
+    assert (view.VERSION, digest(views)) == (4, "2defa8f87f921d70")
 
 
 def test_other_pages_are_unreadable(branched):

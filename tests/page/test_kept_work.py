@@ -193,3 +193,18 @@ def test_typed_text_outlives_escape_and_a_new_export(answered, game):
     click(answered, "Cancel")
     answered.click(".note button")
     assert answered.input_value("#long-answer") == "on mine, and more"
+
+
+@pytest.mark.parametrize("text", ["from the page", ""])
+def test_a_reply_spares_an_edit_that_was_made_elsewhere(answered, library, text):
+    game = take(library, answered)
+    jot(answered, text, ".note button")
+    library.whoami("south")
+    [note] = game.position("reply", 4).comments
+    game.edit_note(note.id, "from a terminal")
+    expected = sorted(filter(None, [text, "from a terminal"]))
+    send_again(answered, game)
+    answered.select_option("#lines", index=2)
+    answered.click("#last")
+    assert sorted(texts(answered, "#notes .note")) == [f"Editsouth: {one}" for one in expected]
+    assert sorted(take(library, answered).position("reply", 4).notes) == expected

@@ -60,7 +60,11 @@ class GameRow {
     const { others, yours } = this.game;
     const names = others.slice(0, 3).flatMap(([name, result], n) => {
       const ending = yours && ["won", "lost"].includes(result) ? ` (${result})` : "";
-      return [n ? ", " : yours ? "With " : "By ", quoted(name), ending];
+      return [
+        n ? ", " : yours ? "With " : "By ",
+        name ? quoted(name) : "an unnamed player",
+        ending,
+      ];
     });
     return make("p", "", ...names, others.length > 3 ? ` and ${others.length - 3} more` : "");
   }

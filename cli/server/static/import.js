@@ -48,7 +48,8 @@ class ImportedFile {
     const about = {
       label: this.file.name,
       rules: houseRulesIn(form),
-      ...filledIn(form, "variant", "deal", "cells", "into"),
+      ...filledIn(form, "variant", "deal", "cells", "into", "player"),
+      mine: Boolean(form.elements.mine.value),
     };
     Object.assign(this, { answer: null, trouble: "", readWith: foldedFields(form) });
     this.draw();
@@ -81,8 +82,14 @@ class ImportedFile {
   draw() {
     const { answer, trouble, outcome, readWith } = this;
     const name = make("b", "", quoted(this.file.name), ": ");
+    const isNobodys = answer?.reports.some((report) => report.isNobodys);
+    const claim = () => (
+      (this.form.elements.mine.value = "yes"),
+      showInForce(this.form),
+      this.read()
+    );
     this.clear();
-    this.form.hidden = !trouble && !answer?.outcomes.refused;
+    this.form.hidden = !trouble && !answer?.outcomes.refused && !isNobodys;
     if (answer?.reports.some((report) => report.needsFields))
       this.form.querySelector("details").open = true;
     if (this.isReading) outcome.append(make("p", "working", name, "reading\u2026"));
@@ -95,6 +102,10 @@ class ImportedFile {
       outcome.append(make("article", "", make("p", "", name, `${counts || "no games"}.${some}`)));
     }
     for (const report of answer?.reports ?? []) this.#drawReport(report);
+    if (isNobodys)
+      outcome.append(
+        make("p", "", "It names no player, so it counts for no one. ", button(claim, "It is mine")),
+      );
     if (readWith) outcome.append(make("p", "in-force", `Read with ${readWith}`));
   }
 

@@ -85,10 +85,12 @@ class LibraryPlace {
 
 const reloadPlace = () => trying(() => LibraryPlace.shown?.load());
 
-async function storePlayer(name) {
-  const { player } = await call("whoami", { name });
+async function storePlayer(name, who = { another: !name }) {
+  const { player, leaves, changed } = await call("whoami", { name, ...who });
+  if (leaves) return void askWhoItIs(name, leaves);
   if (player !== (name || null))
     say(`You still play as ${player}: this server was started under that name.`);
+  else if (who.was) say(`What ${who.was} played is yours, in ${plural(changed, "game")}.`);
   byId("your-name").value = "";
   byId("your-name").blur();
   await reloadPlace();
@@ -100,20 +102,37 @@ async function acceptInvitation() {
   return !name || Boolean(await trying(() => storePlayer(name).then(() => true)));
 }
 
-/** A name is a person, to this library and to friends' copies. */
-const leftBehind = (name) =>
-  name && [
-    "Another name is another player. Games, notes and statistics so far stay with ",
-    quoted(name),
-    ", and come back with that name.",
-  ];
-
-BUTTONS.whoami = () =>
-  ask("Your name, which signs your moves and notes", {
-    text: LibraryPlace.shown.answer?.player ?? "",
-    draft: "your name",
-    aside: leftBehind(LibraryPlace.shown.answer?.player),
-    store: (name) => refusalOf(() => storePlayer(name)),
+function askWhoItIs(name, was) {
+  const another = () => (dropQuestion(), trying(() => storePlayer(name, { another: true })));
+  ask(`Is this still you, ${was}?`, {
+    yes: "Yes, still me",
+    aside: [
+      "If so, all that you have played will be by ",
+      quoted(name),
+      ", for good. ",
+      button(another, "No, someone else"),
+    ],
+    store: () => refusalOf(() => storePlayer(name, { was })),
   });
+}
+
+function claimName(name) {
+  ask("Another name that you have played under", {
+    text: "",
+    yes: "Claim it",
+    aside: ["Its games, lines and notes become yours, in every copy. This cannot be undone."],
+    store: (was) => was && refusalOf(() => storePlayer(name, { was })),
+  });
+}
+
+BUTTONS.whoami = () => {
+  const name = LibraryPlace.shown.answer?.player ?? "";
+  ask("Your name, which signs your moves and notes", {
+    text: name,
+    draft: "your name",
+    aside: name ? [button(() => claimName(name), "Claim an old name")] : [],
+    store: (text) => refusalOf(() => storePlayer(text)),
+  });
+};
 
 onSubmit(byId("invitation"), acceptInvitation);

@@ -10,12 +10,12 @@ const glyphButtons = Object.entries(GLYPHS).map(([glyph, title]) => {
 });
 byId("glyphs").append(...glyphButtons);
 
-const ownGlyph = () => here.step.glyphs.findLast((glyph) => keeper.owns(glyph))?.glyph;
+const ownGlyph = () => here.step.glyphs.findLast((glyph) => keeper.isYours(glyph))?.glyph;
 
 function drawMenu() {
   const { line, step, at } = here;
-  const { stored, isKept, exercise, player } = keeper;
-  const own = game.results.find(({ by }) => by === player);
+  const { stored, isKept, exercise } = keeper;
+  const own = game.results.find((part) => keeper.isYours(part));
   allow({
     undo: stored && at > 0,
     redo: stored && step !== line.tip,
@@ -38,14 +38,15 @@ function drawMenu() {
     each.setAttribute("aria-disabled", !isKept || !at);
     each.setAttribute("aria-pressed", each.textContent === ownGlyph());
   }
-  const restoring = ({ id, label, length }) => {
-    const restore = () => {
-      byId("menu").close();
-      keeper.act("restore-line", { text: id });
-    };
-    return button(restore, "Restore ", quoted(label), ` (${plural(length, "move")})`);
-  };
-  byId("deleted").replaceChildren(...(isKept ? keeper.deleted.map(restoring) : []));
+  const offer = (change, fields, ...label) =>
+    button(() => (byId("menu").close(), keeper.act(change, fields)), ...label);
+  const offers = keeper.deleted.flatMap(({ id, label, length, comments }) => [
+    offer("restore-line", { text: id }, "Restore ", quoted(label), ` (${plural(length, "move")})`),
+    ...comments.map(({ id: note, text: was }) =>
+      offer("note", { note, was }, "Withdraw your note ", make("q", "", was)),
+    ),
+  ]);
+  byId("deleted").replaceChildren(...(isKept ? offers : []));
 }
 
 // Each dialog is about the line or the position that it was opened on, wherever the game goes.
@@ -77,9 +78,9 @@ function renameLine() {
 function deleteLine() {
   const isEverywhere = keeper.owns(here.line) || here.line.solver;
   const where = isEverywhere
-    ? "Friends who get this game will not see it."
+    ? "Friends who get this game will not see it, though the file has its moves."
     : "Its author keeps it.";
-  const aside = [`${where} \u201cMore\u201d can restore it, and no result changes.`];
+  const aside = [`${where} \u201cMore\u201d can restore it with its notes, and no result changes.`];
   askOfLine("delete-line", (name) => `Delete line ${name}?`, { yes: "Delete", aside });
 }
 

@@ -35,7 +35,7 @@ class ServedGame {
 
   addWhatTheLibraryKnows() {
     game.marks.forEach((mark, number) => (mark.proved = this.proved[number]));
-    game.results = this.results.map(readResult);
+    game.setResults(this.results);
   }
 
   /** Take in an answer. Unless it says where to look, follow the game if we stood with it. */
@@ -48,7 +48,7 @@ class ServedGame {
     if (!isNew && !look) return;
     if (isNew) {
       // Help is recorded for whoever asked for it, so another player has to ask again.
-      if (update.player !== this.player) {
+      if (update.you !== this.you) {
         this.adviser.forget();
         this.review.close();
       }
@@ -124,9 +124,14 @@ class ServedGame {
     return this.change("note", { note: id, text, was });
   }
 
+  /** What an old release left unsigned is taken to be. */
+  isYours({ person }) {
+    return person === null || person === game.author(this.you).person;
+  }
+
   /** Whether a note or a line is theirs to change. */
-  owns({ by }) {
-    return this.isKept && (by === null || by === this.player);
+  owns(what) {
+    return this.isKept && (this.isYours(what) || what.person === " #nobody");
   }
 
   prompt() {
@@ -173,9 +178,9 @@ class ServedGame {
 /** A game that is left at a dead end is resigned, or it would stay unfinished. */
 async function nextGame() {
   const [served, { line, step }, cells] = [keeper, here, game.board.all("cell").length];
-  const isOpen = game.results.some((part) => served.owns(part) && part.result === "playing");
+  const isOpen = game.results.some((part) => served.isYours(part) && part.result === "playing");
   const isStuck = served.adviser.about(step)["dead-end"]?.isDeadEnd && step === line.tip;
-  const isGivenUp = isOpen && isStuck && served.owns(line);
+  const isGivenUp = isOpen && isStuck && served.isKept && served.isYours(line);
   const { variant, key, view } = served;
   const difficulty = kept.read(`cardlog difficulty ${key}`) ?? "";
   if (!(await newGame.dealLike({ variant, cells, houseRules: view.houseRules, difficulty })))

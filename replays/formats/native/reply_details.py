@@ -61,6 +61,8 @@ class Details:
     tombstones: tuple[tuple[int, str, str, int], ...] | None = None
     # The new signature, the old one and the version of each alias of anyone named here.
     aliases: tuple[tuple[str | None, str | None, int], ...] = ()
+    # The id of each take-back that was made on a page. These add to any made elsewhere.
+    takebacks: tuple[str, ...] = ()
 
 
 _CONVERTER = cattrs.Converter(

@@ -23,6 +23,7 @@ from ....events.facts import (
     NoteText,
     NoteTombstone,
     Resignation,
+    TakeBack,
     Totals,
 )
 from ....events.lines import identities, labels_in_view
@@ -327,3 +328,4 @@ class _Reply:
         for by, takebacks, hints, resigned in each:
             yield Totals(by, takebacks, hints)
             yield from [Resignation(by)] * resigned
+        yield from (TakeBack(self.senders[0], id) for id in self.details.takebacks)
