@@ -90,7 +90,7 @@ async def _par(request: Request, looking: Looking) -> Answer:
     if not found.par:
         return {}
     said = f"{singles(found.single_moves)}; {par_in_words(found.par, False)}. "
-    return {"over": found.single_moves - found.par.single_moves, "said": said}
+    return {"over": found.single_moves - len(found.par.moves), "said": said}
 
 
 async def _review(request: Request, looking: Looking) -> Answer:

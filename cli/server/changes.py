@@ -7,7 +7,7 @@ from typing import cast
 import attrs
 
 from ...engine import InputError, RefusedError
-from ...engine.wording import plural
+from ...engine.wording import duration, plural
 from ...events.lines import identities
 from ...events.tree import ROOT
 from ...events.types import Glyph
@@ -96,6 +96,7 @@ def _update(found: OpenGame, looking: Looking) -> Answer:
             "seq": state.seq,
             "known": looking.known,
             "view": view.describe(game, known=looking.known),
+            "time": duration(game.seconds),
             "standing": _place(game.position()),
             "deleted": [attrs.asdict(line) for line in game.deleted_lines()],
         }

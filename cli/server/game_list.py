@@ -7,7 +7,7 @@ import attrs
 from starlette.requests import Request
 
 from ...engine import CardlogError, InputError
-from ...engine.wording import quote
+from ...engine.wording import duration, quote
 from ...events import DatabaseError
 from ...events.lines import identities
 from ...events.names import UNUSABLE_IN_NAME
@@ -129,6 +129,7 @@ def _row(active: int, game: Summary, you: str | None) -> Answer:
         # Not `game.moves`, which ends where the game stands, as after stepping back.
         "moves": max([game.moves, *(part.moves for part in game.players)]),
         "lines": game.lines,
+        "time": duration(game.seconds),
         "events": game.events,
         "result": game.result,
         "borrowed": game.borrowed,
@@ -181,6 +182,7 @@ def _totals(total: Stats, rates: list[float]) -> Answer:
         "title": game_title(total.variant, None, total.cells, {}),
         "houseRules": house_rules_in_words(total.house_rules),
         "history": history,
+        "times": list(map(duration, (total.seconds, total.mean_seconds, total.best_seconds))),
     }
 
 

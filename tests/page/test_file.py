@@ -132,7 +132,11 @@ def test_the_page_of_an_older_release_is_checked(release):
     assert (read(text).verdict, read(text).warnings) == ("legal", ())
     assert read(text.replace('"playing"', '"won"', 1)).verdict == "tampered"
     # Release 1 had no marks, and this page of release 2 has one.
-    old, new = {1: (',"notes":', ',"marks":[],"notes":'), 2: ('[25,24,"l', '[24,23,"l')}[release]
+    old, new = {
+        1: (',"notes":', ',"marks":[],"notes":'),
+        2: ('[25,24,"l', '[24,23,"l'),
+        3: ('"playing",false,3,1]', '"playing",false,0,1]'),
+    }[release]
     assert read(text.replace(old, new, 1)).verdict == "tampered"
 
 

@@ -1,6 +1,9 @@
 """Each control does what it says, once, and what the page says agrees with the library."""
 
 import json
+from functools import partial
+from itertools import count
+from types import SimpleNamespace
 
 import pytest
 
@@ -26,14 +29,14 @@ def twice(page, locator, how):
         pass  # it was being drawn again
     spot = box["x"] + box["width"] / 2, box["y"] + box["height"] / 2
     page.evaluate("Object.defineProperty(Event.prototype, 'timeStamp', { value: 0 })")
-    for count in (1, 2):
+    for clicks in (1, 2):
         if how == "tap":
             page.touchscreen.tap(*spot)
         else:
             page.mouse.move(*spot)
-            page.mouse.down(click_count=count)
-            page.mouse.up(click_count=count)
-        yield count
+            page.mouse.down(click_count=clicks)
+            page.mouse.up(click_count=clicks)
+        yield clicks
 
 
 @pytest.mark.parametrize("how", ["click", "tap"])
@@ -243,3 +246,21 @@ def test_compare_lists_the_stretches_between_meetings(visit, library):
     page.select_option("#stretches", index=2)
     assert page.evaluate(DRAWN, ".pane") == stacks(game.position("main", 3))
     assert page.evaluate(DRAWN, ".pane + .pane") == stacks(game.position("other", 2))
+
+
+def test_time_played_is_on_a_win_in_the_list_and_in_the_statistics(visit, library, monkeypatch):
+    clock = SimpleNamespace(time=partial(next, count(1_800_000_000, 50)))
+    monkeypatch.setattr("cardlog.events.storage.repository.time", clock)
+    number, moves = win("doublet-cell")
+    game = library.new("doublet-cell", number, name="first")
+    for some in (moves[:1], moves[1:2], moves[2:]):
+        game.move(*some)
+    time = f"{game.seconds // 60}:{game.seconds % 60:02}"
+    assert game.seconds >= 100
+    page = visit("first")
+    sees(page, f"{time} of play.")
+    page.click("#to-list")
+    sees(page, f"85 moves · {time}")
+    page.click("#to-stats")
+    sees(page, "Fastest win")
+    assert texts(page, "#stats dd")[-3:] == [time] * 3

@@ -41,7 +41,11 @@ class GameRow {
     this.game = game;
     const name = make("p", "row-name", quoted(game.name));
     if (game.new) name.append(" ", make("span", "pill answer", "New answer"));
-    const counts = [plural(game.moves, "move"), game.lines > 1 && plural(game.lines, "line")];
+    const counts = [
+      plural(game.moves, "move"),
+      game.lines > 1 && plural(game.lines, "line"),
+      game.time,
+    ];
     const parts = [
       ...(game.hidden ? ["Hidden"] : []),
       game.title,

@@ -139,9 +139,10 @@ class ServedGame {
     const advice = this.adviser.prompt();
     if (this.exercise) return practicePrompt(this, advice);
     if (advice.length) return advice;
+    const time = this.time && this.isYours(line) ? `${this.time} of play. ` : "";
     const { par, "dead-end": end } = this.adviser.about(step);
     if (step.status === "won" && !isSolvers(step))
-      return [par?.said ?? "", ...helpWords(), mainButton(nextGame, "Next game")];
+      return [par?.said ?? "", ...helpWords(), time, mainButton(nextGame, "Next game")];
     const stuck = end?.isDeadEnd ? [deadEndWords()] : [];
     const retry = ({ on }) => practise(this.key, on.line, on);
     const offer = this.review.isOnShow ? [] : offerRetry(retry, !step.at || step === line.tip);

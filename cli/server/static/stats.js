@@ -35,6 +35,7 @@ function drawWinRates(history) {
 }
 
 function drawTotals(total) {
+  const [played, mean, best] = total.times.map((time) => time || "\u2013");
   const figures = Object.entries({
     Games: withCommas(total.games),
     Wins: withCommas(total.wins),
@@ -46,6 +47,9 @@ function drawTotals(total) {
     Hints: withCommas(total.hints),
     Reviewed: plural(total.reviewed, "win"),
     "Over par": total.over_par?.toFixed(1) ?? "\u2013",
+    Played: played,
+    "Mean win": mean,
+    "Fastest win": best,
   }).map(([name, value]) => make("div", "", make("dt", "", name), make("dd", "", value)));
   const isRated = total.win_rate !== null;
   const rate = isRated
