@@ -97,7 +97,7 @@ def _report(games: OpenGames, imported: Imported) -> Answer:
         "where": fault and fault.where,
         "said": list(filter(None, _what_happened(imported, "Someone" if is_answer else "You"))),
         "needsFields": bool(remedy and remedy.action in ("give", "leave-out")),
-        "arrived": _arrived(game, imported) if game and is_answer else None,
+        "arrived": game and _arrived(game, imported, is_answer),
         "isNobodys": bool(game and is_record and NOBODY in players(game.state)),
         "remarks": [*remarks, *report.warnings],
         "board": fault and _faulty_board(fault),
@@ -152,11 +152,12 @@ def _news_in_words(news: News, who: str) -> str:
             return f"{who} marked {where}: {news.text}"
 
 
-def _arrived(game: Game, imported: Imported) -> Answer | None:
-    """Where the first news is, by its line's id, which outlasts a change of name."""
+def _arrived(game: Game, imported: Imported, is_answer: bool) -> Answer | None:
+    """Where an answer begins, or your own new moves end. A line's id outlasts a change of name."""
     first = next((news for news in imported.news if news.kind != "deleted"), None)
-    if first and (line := identities(game.state).get(first.line)):
-        return {"line": line.id, "at": first.at + bool(first.moves)}
+    stands_there = imported.outcome == "added" or (imported.outcome == "extended" and not is_answer)
+    if first and not stands_there and (line := identities(game.state).get(first.line)):
+        return {"line": line.id, "at": first.at + (bool(first.moves) if is_answer else first.moves)}
     return None
 
 

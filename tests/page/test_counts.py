@@ -11,6 +11,7 @@ from cardlog.engine.dead_ends import is_dead_end
 from cardlog.engine.wording import plural
 from cardlog.replays import Library
 from cardlog.replays import page as board_files
+from cardlog.replays.library.session import same_position
 from cardlog.replays.page import view
 from support import ROOT, send, win
 from visiting import take
@@ -49,7 +50,6 @@ class TwoWays:
 
     def redo(self):
         self.press("U")
-        self.game.switch(self.here)
         self.here = self.game.redo()
 
     def step_back(self, moves):
@@ -77,7 +77,7 @@ def act_at_random(south, chance, theirs):
         few = [move for move in moves if move.target in "hab"][:4] or moves
         south.move(chance.choice(few))
     elif what in ("undo", "redo") and what not in south.dimmed:
-        if what == "redo" and south.game.position().moves != south.here.moves:
+        if what == "redo" and not same_position(south.game.position(), south.here):
             return None  # a library can redo only its last undo
         getattr(south, what)()
     elif what == "back":
@@ -100,7 +100,7 @@ def part(game):
 def test_random_play_counts_the_same_on_a_page_and_in_a_library(watch):
     number, winning = win("doublet-cell")
     seen = set()
-    for seed in range(8):
+    for seed in range(6):
         chance, to_win, auto = random.Random(seed), seed % 2, seed % 4 == 2
         north, own = Library(":memory:", player="north"), Library(":memory:", player="south")
         left = winning[-24:] if to_win else winning

@@ -140,7 +140,7 @@ def test_the_page_of_an_older_release_is_checked(release):
     assert read(text.replace(old, new, 1)).verdict == "tampered"
 
 
-def test_the_view_changes_only_with_its_version(branched, won):
+def test_the_view_changes_only_with_its_version(library, branched, won):
     """If this fails, raise `view.VERSION` as well: pages already out are compared by it."""
     games = (branched, won("bakers-two-deck"), won("eight-off"))
     for game in games:
@@ -148,7 +148,8 @@ def test_the_view_changes_only_with_its_version(branched, won):
     views = [view.describe(game) for game in games]
 
     def digest(views):
-        return sha256(json.dumps(views).encode()).hexdigest()[:16]
+        spelt = json.dumps(views).replace(library.repository().signature, "you")
+        return sha256(spelt.encode()).hexdigest()[:16]
 
     # Today's view still holds all that release 1 wrote for these games.
     first = [
@@ -169,7 +170,9 @@ def test_the_view_changes_only_with_its_version(branched, won):
     for each in views:
         # A note has its time, and an id that is made from that.
         each["noteAuthors"] = [(author, len(id)) for author, id, *_ in each["noteAuthors"]]
-    assert (view.VERSION, digest(views)) == (4, "2defa8f87f921d70")
+        # A line's ids are made from its owner's, which is random.
+        each["owners"] = [(by, solver, label) for by, solver, _, _, label in each["owners"]]
+    assert (view.VERSION, digest(views)) == (4, "ee2295ee5a5bf961")
 
 
 def test_other_pages_are_unreadable(branched):

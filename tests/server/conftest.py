@@ -17,5 +17,5 @@ def visit(serve, open_page):
 
 @pytest.fixture
 def lost(library):
-    import_games(library, bundled_games()["doublet-cell-loss"], name="lost")
+    import_games(library, bundled_games()["doublet-cell-loss"], name="lost", mine=True)
     return library.game("lost")

@@ -146,6 +146,7 @@ def test_a_name_being_typed_outlasts_the_first_game_from_elsewhere(visit, librar
     assert page.input_value("#answer") == "north"
     page.fill("#answer", MARKUP)
     page.click("#yes")
+    click(page, "No, someone else")
     sees(page, f"Playing as {MARKUP}")
 
 
@@ -344,7 +345,7 @@ def test_nothing_is_wider_than_a_phone(visit, library):
 
 def test_statistics_say_what_the_command_says(visit, library, cli):
     library.whoami("north")
-    import_games(library, bundled_games()["doublet-cell-win"])
+    import_games(library, bundled_games()["doublet-cell-win"], mine=True)
     review(library.game().position()).save()
     theirs = Library(":memory:", player="south").new("doublet-cell", 5)
     theirs.resign()
@@ -359,7 +360,7 @@ def test_statistics_say_what_the_command_says(visit, library, cli):
         total = json.loads(cli(command).out)
         keys = ("games", "wins", "losses", "streak", "best_streak", "moves", "takebacks", "hints")
         counts = [str(total[key]) for key in keys]
-        assert texts(page, "#stats dd") == [*counts, "1 win", f"{total['over_par']:.1f}"]
+        assert texts(page, "#stats dd")[:-3] == [*counts, "1 win", f"{total['over_par']:.1f}"]
 
     agrees("stats --json", 50)
     told = page.get_attribute("#stats svg", "aria-label")

@@ -266,7 +266,7 @@ def test_an_imported_record_keeps_its_place_when_the_catalog_is_rebuilt(library,
 
 
 def test_a_chart_of_many_games_has_few_points_and_ends_at_the_win_rate(serve, library):
-    import_games(library, bundled_games()["doublet-cell-win"])
+    import_games(library, bundled_games()["doublet-cell-win"], mine=True)
     with library.repository().transaction():
         for number in range(1, 250):
             library.new("doublet-cell", number).resign()
@@ -303,7 +303,7 @@ def test_the_page_has_words_for_every_format():
 
 def test_it_signs_with_the_name_that_the_database_has_now(serve, game, library):
     server = serve()
-    assert call(server, "follow", game="first")[1]["player"] is None
+    assert call(server, "follow", game="first")[1]["you"] == library.repository().signature
     library.whoami("south")
     call(server, "note", game="first", seq=1, text="mine")
     assert library.game().position().comments[0].by == "south"

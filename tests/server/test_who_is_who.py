@@ -62,7 +62,7 @@ def test_importing_an_example_gives_you_no_win(visit, library):
     click(page.locator("[data-variant=doublet-cell]"), "Watch a win")
     click(page, "Import it")
     sees(page, "Added")
-    assert (len(list(library.games())), [row.wins for row in stats(library)]) == (1, [])
+    assert (len(list(library.games())), [row.wins for row in stats(library.games())]) == (1, [])
 
 
 def test_an_unnamed_friends_line_and_note_are_not_yours(visit, library):
