@@ -5,12 +5,14 @@ The fixtures are never remade. The snapshots may gain lines, but must not lose o
 
 import enum
 import inspect
+import json
 import re
 import shutil
 import subprocess
 import sys
+from collections import defaultdict
 from hashlib import sha256
-from itertools import count
+from itertools import chain, count
 
 import attrs
 import pytest
@@ -290,6 +292,56 @@ def test_the_commands_and_their_options(transcript):
     commands = sorted(command_line().items())
     lines = [f"{name} {words(one)}\n" for name, command in commands for one in command.params]
     assert "".join(lines) == transcript
+
+
+# Between them these bring out every field, the nested ones too.
+JSON_SCRIPT = """
+rules; examples; examples games; whoami; whoami nroth
+import games/doublet-cell-loss.txt --mine --name lost
+hint lost@24; solve lost@24 --grade --save; solve lost; moves lost@24 --verdicts
+analyze lost --save; review lost --save; practice lost; note --glyph ??; note hm; show lost:main@25
+import games/doublet-cell-win.txt --mine --name won; review won --save; practice won; stats
+tree lost; note --at lost:main@25 --glyph ??; note --at lost:main@25 why; show lost:main@25
+new doublet-cell --deal 2217 --name ours; move 5h 4h 8a 1b; undo -n 2; redo; move 2b; note first
+branch idea --from :@2; move 8b 7a; graft :main-2 --from 2; graft won --from 60; switch :main
+diff :main :idea; diff won won:better; replay --to 1; sync club ours; sync club --db other.db
+whoami north --was nroth; rename ours:idea best; resign; branch --delete main-2; note second
+branch --restore main-2; branch --promote best; move 7d; export -o ours.cardlog; export
+export --format text; import ours.cardlog --db other.db; import false.txt; sync club
+replay games/bakers-two-deck-win.txt --expand; new freecell --deal 1 --rule runs=free
+rename ours mine; hide mine; list --all; unhide mine; log --all; backup copy.db; reindex
+audit games false.txt; rank games false.txt --variant doublet-cell --deal 2217
+snapshot won --update; snapshot won false.txt; survey doublet-cell --deals 1-2 --jobs 1; move 12
+"""
+
+
+def json_fields(value, path):
+    """Each field's path, and what its value is."""
+    if isinstance(value, dict):
+        for key, inner in value.items():
+            yield from json_fields(inner, f"{path}.{key}")
+    elif isinstance(value, list):
+        for inner in value:
+            yield from json_fields(inner, f"{path}[]")
+    kind = {bool: "boolean", int: "number", float: "number", str: "string", dict: "object"}
+    yield path, "null" if value is None else kind.get(type(value), "array")
+
+
+def test_the_json_fields_of_every_command(cli, tmp_path, transcript):
+    (tmp_path / "club").mkdir()
+    (tmp_path / "false.txt").write_text("Variant: Doublet Cell\nDeal: 2217\n\n5h 8h\n")
+    kinds = defaultdict(set)
+    for line in re.split("; |\n", JSON_SCRIPT.strip()):
+        ran = cli(f"{line} --json")
+        errors = [json.loads(row) for row in ran.err.splitlines() if row.startswith('{"error"')]
+        for name, rows_printed in ((line.split()[0], ran.json), ("(stderr)", errors)):
+            for path, kind in chain.from_iterable(json_fields(row, name) for row in rows_printed):
+                kinds[path].add(kind)
+    # The tests of `batch` and `serve` pin their few fields; `demo` prints other commands' objects.
+    assert command_line().keys() - kinds.keys() == {"batch", "serve", "demo", "play"}
+    # A field that is only ever null here may have any value elsewhere, so null is not pinned.
+    fields = sorted((path, sorted(found - {"null"})) for path, found in kinds.items())
+    assert "".join(" ".join([path, *found]) + "\n" for path, found in fields) == transcript
 
 
 def test_a_format_1_database_is_changed_by_a_writer_only(frozen):
