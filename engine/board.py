@@ -39,7 +39,7 @@ class Move:
 
 @attrs.frozen
 class Board:
-    """A position, with the rules it is played under.
+    """A position, with the rules it is played under. Printing it draws it.
 
     Piles list their buried card first. `foundations[suit]` holds one height for each deck,
     the higher first.

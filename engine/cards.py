@@ -34,7 +34,7 @@ class Suit(IntEnum):
 class Card(str):
     """A card, which is also its own spelling: `Card("10♦") == "TD"`.
 
-    There is one object for each card, so twins in two decks are the same object.
+    Its `rank` is 1 to 13. There is one object for each card, so twins are the same object.
     """
 
     __slots__ = ("rank", "red", "suit")

@@ -5,8 +5,8 @@ from typing import Literal
 import attrs
 
 Action = Literal[
-    "give",  # one of the settings in `about`, which are named as the library's arguments are
-    "leave-out",  # likewise
+    "give",
+    "leave-out",
     "name-file",  # to write to
     "list-moves",
     "list-lines",
@@ -16,14 +16,18 @@ Action = Literal[
     "audit",
     "solve",
     "reindex",
-    "salvage",  # the game in `about`, or else all
-    "export",  # `about` has a format, and perhaps a REF
+    "salvage",
+    "export",
 ]
 
 
 @attrs.frozen
 class Remedy:
-    """What would put an error right. Each front end words it for its own controls."""
+    """What would put an error right. Each front end words it for its own controls.
+
+    To `give` or `leave-out`, `about` names settings as the library's arguments do, such as `deal`.
+    To `export`, it has a format and perhaps a REF; to `salvage`, a game, or nothing for all.
+    """
 
     action: Action
     about: tuple[str, ...] = ()
@@ -41,12 +45,12 @@ class CardlogError(Exception):
     """Anything cardlog can explain. `message` says what and where; `hint`, what to do.
 
     Neither names a command, an option or a button: that is what the `remedy` is for.
+    `rule` is the id of the rule that a move broke, or of the check that a file failed.
     """
 
     message: str
     hint: str | None
     remedy: Remedy | None
-    # The id of the rule that a move broke, or of the check that a file failed.
     rule: str | None = None
 
     def __init__(self, message: str, hint: str | None = None, remedy: Remedy | None = None) -> None:

@@ -104,13 +104,31 @@ def test_links_lead_somewhere(page):
             assert anchor in [re.sub(r"[^\w -]", "", h).lower().replace(" ", "-") for h in headings]
 
 
+def flags_in(text):
+    return set(re.findall(r"(?<![\w-])--?[a-z][\w-]*", text))
+
+
+def flags_of(name):
+    parameters = command_line()[name].params
+    return flags_in(" ".join(flag for one in parameters for flag in one.opts + one.secondary_opts))
+
+
 @pytest.mark.parametrize("name", COMMANDS)
-def test_every_command_and_option_is_described(name):
+def test_every_option_is_listed_under_its_own_command(name):
     text = manual("commands.md")
-    assert re.search(rf"^\| `cardlog {name}\b", text, re.M)
-    for parameter in command_line()[name].params:
-        for flag in (*parameter.opts, *parameter.secondary_opts):
-            assert not flag.startswith("--") or re.search(rf"{flag}(?![\w-])", text), flag
+    [usage] = re.findall(rf"^\| `cardlog {name}\b([^`]*)`", text, re.M)
+    listed = flags_in(usage)
+    if "READING" in usage:
+        reading = flags_in(re.search(r"`READING` stands for[^.]*", text)[0])
+        listed |= reading | {flag.replace("--", "--input-") for flag in reading & listed}
+    assert listed == flags_of(name) - {"--json", "--db"}
+
+
+@pytest.mark.parametrize("page", PAGES, ids=path_of)
+def test_a_command_is_shown_only_with_options_that_it_has(page):
+    call = rf"(?:`|\bcardlog )({'|'.join(COMMANDS)})( [^`#\n]*)"
+    for name, rest in re.findall(call, page.read_text()):
+        assert flags_in(rest) <= flags_of(name) | {"--help"}, name + rest
 
 
 def test_every_rule_and_event_type_is_described():
