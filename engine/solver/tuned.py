@@ -30,12 +30,12 @@ FINDING = {
 }
 SHORTENING = {
     "freecell": dict(
-        card=11, pile=123, pile_rank=2, gap=29, gap_relief=3, over_ranks=2, over_suit=11,
-        over_both=19, run_over_suit=4, burial=5, buries_holder=11, dig=63, dig_near=9, dig_next=5,
-        cell=20, cell_rank=12, cell_wait=4, no_room=425, room_1=70, room_2=60, room_3=105,
-        cell_dig=8, run_dig=14, uneven=3, move=26, stall=1, long_shot=411, blocker=467,
-        deadlock=462, blocker_wait=35, covers=29, covers_far=97, covers_king=35, twin_blocker=69,
-        twin_in_cell=22, blocks_first=163, second_card=38,
+        card=40, pile=52, pile_rank=1, gap=21, gap_relief=8, over_ranks=3, over_suit=90,
+        over_both=20, run_over_suit=8, burial=7, buries_holder=18, dig=41, dig_near=9, dig_next=14,
+        cell=8, cell_rank=7, cell_wait=11, no_room=409, room_1=230, room_2=74, room_3=54,
+        cell_dig=25, run_dig=5, uneven=4, stall=4, blocker=343, deadlock=446, blocker_wait=38,
+        covers=72, covers_far=76, covers_last=52, covers_king=97, twin_blocker=115,
+        twin_in_cell=120, blocks_first=198, second_card=88,
     ),
     "bakers-two-deck": dict(
         card=9, pile=204, pile_rank=1, gap=118, gap_relief=4, over_ranks=1, over_suit=33,
