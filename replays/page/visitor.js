@@ -183,26 +183,29 @@ class Visitor {
   play(move) {
     const chosenOn = here.step;
     this.catchUp();
-    const { line, step, path, at } = here;
+    const { line, step } = here;
     if (step !== chosenOn) return say("Another tab has changed this line. Nothing was played.");
-    let next = game.stepAfter(step, move);
-    if (this.undone.pop() !== next) this.undone = [];
-    const help = this.helpWith(next);
-    this.record(next, { help });
-    if (line.own && next === path[at + 1]) {
-      for (const auto of path.slice(at + 2, this.turnEnd(at + 1, 1) + 1)) this.record(auto);
-      return this.save(line.own, this.turnEnd(at + 1, 1));
+    const steps = [game.stepAfter(step, move)];
+    for (const safe of settings.auto ? game.boardAt(steps[0]).safeMoves() : [])
+      steps.push(game.stepAfter(steps.at(-1), safe));
+    if (this.undone.pop() !== steps[0]) this.undone = [];
+    const plays = steps.map((_, number) =>
+      number ? { auto: true } : { help: this.helpWith(steps[0]) },
+    );
+    steps.forEach((each, number) => this.record(each, { help: plays[number].help }));
+    if (line.own && passes(line, steps.at(-1))) {
+      // An automatic move may now have been made by hand.
+      if (line.plays.get(steps[0]).isMine) line.own.moves[step.at][3] = false;
+      return this.save(line.own, steps.at(-1).at);
     }
     const own = this.ownLine(line, step);
     if (own.id !== line.key) say(`You are on your own line, ${own.label}.`);
     own.turn = 1 + Math.max(this.view.turn, ...this.work.lines.map(({ turn }) => turn));
-    own.moves.push(packMove(move, { isMine: true, help }));
-    for (const safe of settings.auto ? game.boardAt(next).safeMoves() : []) {
-      own.moves.push(packMove(safe, { isMine: true, auto: true }));
-      this.record((next = game.stepAfter(next, safe)));
-    }
+    own.moves.push(
+      ...steps.map((each, number) => packMove(each, { ...plays[number], isMine: true })),
+    );
     if (step === this.retried?.since) noteVerdictsShown(this);
-    return this.save(own, next.at);
+    return this.save(own, steps.at(-1).at);
   }
 
   /** Add to the journal the move to a step, or its undoing. */
