@@ -1,6 +1,7 @@
 """How time and memory grow with the number of games, the length of one, and what is merged.
 
-`growth.py copies` measures only the merging.
+`growth.py copies` measures only the merging, as the least CPU time of three runs. `show` and `move`
+are means of seven, and the other commands are run once.
 """
 
 import os

@@ -1,4 +1,9 @@
-"""`make bench`: cardlog beside its peers, in one run. docs/performance.md has the method."""
+"""cardlog beside its peers, in one run of about five minutes. docs/performance.md has the method.
+
+Each pair runs in a new process, and the two take turns every 20 games. Boards are rebuilt in a new
+connection. A durable move is `Game.move`, or the peer's command and `save`, over 50 games. Ours
+also writes the game's row in the list of games, which is a second page in each commit.
+"""
 
 import compileall
 import random
