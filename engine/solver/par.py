@@ -14,7 +14,7 @@ from .budget import Budget, Kernel, OutOfBudgetError, Solution, Verdict
 from .kernels import choose_kernel, is_dug, load, weights
 from .lines import as_single_moves, check_win
 
-PAR_POSITIONS = {1: 50_000, 2: 120_000}  # by decks
+PAR_POSITIONS = {1: 50_000, 2: 150_000}  # by decks
 _UNCOMPILED_SHARE = 10  # it gets one position in so many, which takes seconds and not minutes
 _DIGGING_POSITIONS = 200_000
 _DIGGING_BYTES = 3000  # for each position, rounded up
@@ -64,5 +64,5 @@ def _limit(board: Board, budget: Budget, kernel: Kernel, prove: bool) -> int:
         return most if budget.limit is None else min(budget.limit, most)
     if budget.limit is not None:
         return budget.limit
-    standard = PAR_POSITIONS[board.rules.decks] // (1 if prove else 2)
+    standard = PAR_POSITIONS[board.rules.decks] // (1 if prove else 3)
     return budget.spent + standard // (1 if kernel is Kernel.COMPILED else _UNCOMPILED_SHARE)
