@@ -119,7 +119,7 @@ function dropSecondClick(event) {
   // A phone may not count taps.
   const isSoon = pointerType !== "mouse" && timeStamp - lastClick.timeStamp < DOUBLE_TAP;
   const isSecond =
-    detail > 1 || (isSoon && Math.hypot(x - lastClick.x, y - lastClick.y) < DRAG * 2);
+    (detail > 1 || isSoon) && Math.hypot(x - lastClick.x, y - lastClick.y) < 2 * DRAG;
   if (!detail) return; // by the keyboard
   if (
     !isSecond ||

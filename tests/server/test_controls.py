@@ -25,8 +25,7 @@ from support import ROOT, send, win
 
 def twice(page, locator, how):
     """Two clicks or taps on one spot, between which the page has time to change."""
-    while not (box := locator.bounding_box()):
-        pass  # it was being drawn again
+    box = locator.bounding_box()
     spot = box["x"] + box["width"] / 2, box["y"] + box["height"] / 2
     page.evaluate("Object.defineProperty(Event.prototype, 'timeStamp', { value: 0 })")
     for clicks in (1, 2):

@@ -175,7 +175,9 @@ function drawAdvice() {
   const { adviser, review } = keeper;
   const move = adviser.suggestion || review.suggestion;
   byId("verdicts").setAttribute("aria-pressed", adviser.judging);
-  byId("advice").replaceChildren(...review.rows(), ...adviser.verdictRows());
+  const rows = make("div", "", ...review.rows(), ...adviser.verdictRows());
+  // A button that is replaced while it is pressed would lose its click.
+  if (rows.innerHTML !== byId("advice").innerHTML) byId("advice").replaceChildren(...rows.children);
   table.light("stuck", review.stuckCards());
   table.light(
     "suggested",
