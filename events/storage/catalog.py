@@ -50,7 +50,16 @@ from .summary import (
 
 # The columns that follow from each game's events, and those that only the shelf sets.
 _COLUMNS = COLUMNS | dict.fromkeys(
-    ("selected", "arrived_after", "arrived_to", "unread", "over_par", "taken_in", "shared"),
+    (
+        "selected",
+        "arrived_after",
+        "arrived_to",
+        "unread",
+        "over_par",
+        "since",
+        "taken_in",
+        "shared",
+    ),
     "INTEGER",
 )
 # The table has one more, which only a search reads. It is last, so that other queries skip it.
@@ -137,6 +146,12 @@ class Catalog:
         """When each game was added here, or an import last brought more of it."""
         return dict(self._select("game, CAST(taken_in AS INTEGER)", "taken_in"))
 
+    def held_since(self, game: str) -> int:
+        """When a game was added to this database; 0 if that is not known."""
+        return sum(
+            time for (time,) in self._select("CAST(since AS INTEGER)", "game = ? AND since", game)
+        )
+
     def names(self) -> list[str]:
         return [name for (name,) in self._select("CAST(name AS TEXT)", "1 ORDER BY rowid")]
 
@@ -210,7 +225,7 @@ class Catalog:
         """Append to the shelf, and keep the rows in step."""
         [entry] = seal(self._log.head(SHELF), [event], time)
         self._log.append(SHELF, [entry])
-        first = {"taken_in": time} if _add(self._connection, [event.game]) else {}
+        first = {"since": time, "taken_in": time} if _add(self._connection, [event.game]) else {}
         _update(self._connection, event.game, first | _shelf_columns(entry, event))
 
     def check(self) -> None:
@@ -288,7 +303,7 @@ class Catalog:
         with_events = list(self._log.games())
         shelved: dict[str, dict[str, Any]] = {}
         for entry, event in self._shelf():
-            columns = shelved.setdefault(event.game, {"taken_in": entry.time})
+            columns = shelved.setdefault(event.game, {"since": entry.time, "taken_in": entry.time})
             columns.update(_shelf_columns(entry, event))
         games = list(dict.fromkeys([*shelved, *with_events]))
         table = target.db.table("games")

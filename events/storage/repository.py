@@ -156,9 +156,7 @@ class Repository:
             with suppress(DamagedGameError, RefusedError):
                 log, when = self.load(summary), taken_in.get(summary.game, 0)
                 aliases = whoami.aliases_for(log.state.people)
-                # An old game's unsigned play is surely yours if it began here and took nothing in.
-                is_home_made = summary.started and 0 <= summary.started - when <= 1
-                if unsigned_too and is_home_made and log.state.has_unsigned_play:
+                if unsigned_too and log.has_own_unsigned_play:
                     aliases |= Facts([Alias(whoami.player, None, 0)])
                 if aliases:
                     log.handle(Merge(aliases), when=UNKNOWN_TIME)
@@ -215,6 +213,14 @@ class StoredLog:
     def state(self) -> State:
         assert self._state, "a game is loaded or started before it is handed out"
         return self._state
+
+    @property
+    def has_own_unsigned_play(self) -> bool:
+        """Whether an old release left play unsigned in a game that began in this database."""
+        if not self.state.has_unsigned_play:
+            return False
+        [started] = self.repository._events.times(self.id, 0, 1)
+        return bool(started) and 0 <= started - self.repository.catalog.held_since(self.id) <= 1
 
     def handle(
         self,

@@ -98,4 +98,6 @@ def _admit_signatures(db: Database) -> None:
     if not db.execute("SELECT 1 FROM events LIMIT 1").fetchone():
         [entry] = seal(genesis(PLAYER_CHAIN), [Introduced(None, database=new_id())], UNKNOWN_TIME)
         db.execute("INSERT INTO events VALUES (?, ?, ?, ?, ?, ?)", [PLAYER_CHAIN, *entry])
+    # So that the next sync reads its own files again, and takes out what must not be in them.
+    db.execute("DROP TABLE IF EXISTS seen_files")
     db.execute("PRAGMA user_version = 4")

@@ -2,6 +2,7 @@
 
 from contextlib import suppress
 from hashlib import sha256
+from math import inf
 
 from ..chain.codec import decode_introduction
 from ..chain.hash_chain import ID_LENGTH, seal
@@ -22,6 +23,8 @@ class Whoami:
     def __init__(self, log: EventsTable) -> None:
         self._log = log
         self.player: str | None = None
+        # When the player was first given a name. Nothing was written unsigned here after that.
+        self.named_since: float = inf
         self.people, self._kept_id, self._unnamed_since = People(), "", 0
         # If the chain is damaged, the sound games can still be listed and played.
         with suppress(BadEventError, CorruptPageError):
@@ -30,6 +33,7 @@ class Whoami:
                 # By the clock, so that of two machines the later to give a name prevails.
                 version = max(entry.time, version + 1)
                 self._take(decode_introduction(entry.type, entry.body), entry.seq, version)
+                self.named_since = min(self.named_since, entry.time) if self.player else inf
         self.database = self._kept_id or self._derived_id()
 
     def _take(self, event: Introduced, seq: int, version: int) -> None:

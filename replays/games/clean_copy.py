@@ -17,6 +17,7 @@ from ...events import (
     decide,
 )
 from ...events.chain.file_log import FileLog
+from ...events.chain.hash_chain import UNKNOWN_TIME, seal
 from ...events.facts import (
     Fact,
     Facts,
@@ -39,10 +40,12 @@ from ...events.fold import fold
 from ...events.lines import ends_of, identities, labels_in_view, line_ends, line_named
 from ...events.merge import Stance, log_of_facts, stance
 from ...events.names import MAIN, is_automatic
-from ...events.people import Author, in_order
+from ...events.people import Author, id_in, in_order
 from ...events.positions import PositionIds
 from ...events.state import LineEnd
+from ...events.storage import StoredLog
 from ...events.tree import ROOT
+from ...events.types import Aliased, signing
 from .game import Game, Position, present, your_signature
 from .past import PastLog, move_on_no_line
 
@@ -59,10 +62,25 @@ def clean_copy(position: Position) -> Position:
     """
     game, state = position.game, position.game.state
     if is_clean(game):
-        return position
+        claim = _claim(game)
+        return _continued(game, claim).position(position.line, position.at) if claim else position
     is_promoted = MAIN in state.lines and identities(state)[MAIN].label != MAIN
     copy = _copy(game, outgoing(game), stance(state), MAIN if is_promoted else None)
     return copy.position(_same_line(state, position.line, copy.state), position.at)
+
+
+def _claim(game: Game) -> tuple[Event, ...]:
+    """Events that say that an old game's unsigned play is yours, or a friend would count it."""
+    log, you = present(game).log, your_signature(game)
+    if not (id_in(you) and isinstance(log, StoredLog) and log.has_own_unsigned_play):
+        return ()
+    return signing(Author(you)), Aliased(None, 0)
+
+
+def _continued(game: Game, events: tuple[Event, ...]) -> Game:
+    log, state = game.log, fold(events, game.state)
+    entries = [*log.entries(), *seal(log.head, events, UNKNOWN_TIME)]
+    return Game(FileLog(game.id, game.name, (*game.events, *events), state, entries))
 
 
 def past_to_send(position: Position) -> Position:
@@ -233,6 +251,7 @@ def _copy(game: Game, known: Facts, stand: Stance, trunk: str | None) -> Game:
     # Whoever has only passed a game on is not named in it.
     writer = Author(sender) if sender in game.state.people else None
     events = log_of_facts(game.start, known, stand, writer)
+    events += _claim(game)
     if trunk:
         state = fold(events)
         events += decide(state, PromoteLine(_same_line(game.state, trunk, state)))

@@ -155,7 +155,9 @@ class Library:
         """
         name, was = tidy_name(name), tidy_name(was)
         if was and not name:
-            raise InputError(f"{quote(was)} can be claimed only under a name", remedy=give("name"))
+            raise InputError(
+                f"{quote(was)} can be claimed only under a name", "Give your name too."
+            )
         return self.repository(create=True).introduce(name, was)
 
     def new(

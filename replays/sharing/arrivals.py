@@ -37,16 +37,16 @@ from ...events.results import players
 from ...events.state import LineKey
 from ...events.storage import StoredLog
 from ...events.tree import ROOT
-from ...events.types import starter
+from ...events.types import Aliased, starter
 from ...events.upcast import is_old_news
 from ..auditing.variations import OPENS_VARIATION
 
 
 def own_continuation(ours: StoredLog, file: FileLog, you: Signature) -> Extend | None:
     """If the file is this very log with more of your own play, that is taken as it stands."""
-    if not file.after(ours.head):
+    later = file.events[ours.head.seq :] if file.after(ours.head) else ()
+    if all(isinstance(event, Signed | Aliased) for event in later):
         return None
-    later = file.events[ours.head.seq :]
     # Whoever wrote last here goes on writing, unless the next event says otherwise.
     writers = {signature_of(one.by, one.player_id) for one in later if isinstance(one, Signed)}
     writers |= set() if isinstance(later[0], Signed) else {ours.state.writer.signature}
@@ -88,7 +88,7 @@ def merge_of(
         """You go along with a copy that has simply been played on, on your line or this one."""
         line, people = file.state.lines[file.state.line], file.state.people
         played_on = is_ahead and any(people.same(by, line.owner.signature) for by in moved)
-        played_on = played_on and bool(file.after(ours.head) or _passes(file.state, state))
+        played_on = played_on and _has_gone_on(file, ours)
         may_follow = _stands_on_own_line(file.state, you) or line.key == state.lines[state.line].key
         return (played_on or file.stands_where_saved) and may_follow
 
@@ -119,10 +119,13 @@ def _told(
     return (fact for fact in told if not (isinstance(fact, Alias) and fact.was is None))
 
 
-def _passes(copy: State, ours: State) -> bool:
-    """Whether the line that a copy stands on passes where we stand."""
-    here = copy.tree.find(ours.tree.moves(ours.cursor))
-    return here is not None and copy.tree.leads_to(here, copy.tip)
+def _has_gone_on(file: FileLog, ours: StoredLog) -> bool:
+    """Whether a copy has been played on from where we stand, and has not just gone back."""
+    copy = file.state
+    here = copy.tree.find(ours.state.tree.moves(ours.state.cursor))
+    if here is None or (here != copy.cursor and copy.tree.leads_to(copy.cursor, here)):
+        return False
+    return bool(file.after(ours.head)) or copy.tree.leads_to(here, copy.tip)
 
 
 def _missed_by(files: Sequence[FileLog], lacks: Facts) -> bool:

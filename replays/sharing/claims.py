@@ -41,17 +41,22 @@ def signed(file: FileLog, ours: State | None, by: Signature) -> FileLog:
     return file.signed_anew(NOBODY, first if is_here else by)
 
 
-def aliases(file: FileLog, ours: State, claimant: Signature) -> Iterator[Alias]:
+def aliases(file: FileLog, log: StoredLog, claimant: Signature) -> Iterator[Alias]:
     """Those that make a game the claimant's, if its sender has no name or it is unsigned here."""
-    sender = file.state.writer.signature if file.identified else starter(ours.start).signature
-    if not claimant or ours.people.name(sender) or ours.people.same(sender, claimant):
+    ours, theirs, repository = log.state, file.state, log.repository
+    sender = theirs.writer.signature if file.identified else starter(ours.start).signature
+    is_own_file = sender is None or ours.people.same(sender, claimant)
+    if ours.has_unsigned_play and claimant and is_own_file:
+        yield Alias(claimant, None, 0)
+    elif ours.has_unsigned_play and (owner := theirs.people.resolve(None)) not in (None, NOBODY):
+        # Another copy's word for whose it is holds, unless that could take your play from you.
+        is_safe = repository.whoami.named_since <= repository.catalog.held_since(log.id)
+        is_safe |= theirs.people.same(owner, repository.signature)
+        yield from [Alias(owner, None, 0)] * (is_safe and not log.has_own_unsigned_play)
+    if not claimant or is_own_file or ours.people.name(sender) or sender == NOBODY:
         return
-    if sender is None:
-        yield from [Alias(claimant, None, 0)] * ours.has_unsigned_play
     # Someone who has played beside the sender is not the sender.
-    elif (
-        file.identified and sender != NOBODY and ours.people.resolve(claimant) not in players(ours)
-    ):
+    if file.identified and ours.people.resolve(claimant) not in players(ours):
         yield Alias(claimant, sender, now() if name_in(claimant) else 0)
 
 

@@ -207,7 +207,8 @@ def _store(
     if not summary and repository.head(first.id).seq:
         catalog.check()
         summary = catalog.by_id(first.id)
-    summary = summary or claims.played_here(repository, first, claimant)
+    if not summary or (claimant and not asked.into):
+        summary = claims.played_here(repository, first, claimant) or summary
     ours = summary and repository.load(summary)
     before, known = (ours.state, ours.head.seq) if ours else (None, 0)
     if any(file.state.start.board != (before or first.state).start.board for file in files):
@@ -224,7 +225,8 @@ def _store(
     else:
         ours = _add(repository, files, asked)
     aliases = repository.whoami.aliases_for(ours.state.people)
-    if aliases := aliases | Facts(claims.aliases(first, ours.state, claimant)):
+    aliases |= Facts(alias for file in files for alias in claims.aliases(file, ours, claimant))
+    if aliases:
         ours.handle(Merge(aliases))
         outcome = "merged" if outcome == "unchanged" else outcome
     if outcome == "extended" and report.format == "reply":

@@ -1,6 +1,8 @@
 """You are not your name: each database has a player, and a name can be given late or corrected."""
 
 import shutil
+import sqlite3
+from contextlib import closing
 from io import BytesIO
 
 import pytest
@@ -18,6 +20,7 @@ from cardlog.replays import (
     rank,
     solve,
     stats,
+    sync,
 )
 from support import TESTS, contents, forge, rows, send, win
 
@@ -443,3 +446,56 @@ def test_an_old_copy_of_a_record_doubles_nothing_here(library, friend, tmp_path)
     assert (totals(library), totals(friend)) == ([], [(1, 1, 0)])
     import_games(friend, EXAMPLE, player="south")
     assert (totals(friend), friend.summary().player) == ([], "south")
+
+
+def test_an_old_unnamed_game_goes_out_as_yours(old, friend):
+    library, _ = old
+    game = library.game("every event")
+    friend.whoami("south")
+    send(game, friend)
+    assert totals(friend) == []
+    with pytest.raises(RefusedError, match="another player"):
+        friend.game().rename_line("main", "mine")
+    assert take(library, export(game)).outcome == "unchanged"
+
+
+def test_an_old_game_takes_your_first_name_in_a_friends_copy_too(old, friend):
+    library, _ = old
+    game = library.game("every event")
+    friend.whoami("south")
+    take(friend, forge(game.events[:2], game.id))
+    friend.game().note("nice")
+    send(friend.game(), library)
+    library.whoami("north")
+    send(library.game("every event"), friend)
+    assert [part.player for part in friend.game().players if part.moves] == ["north"]
+    assert totals(friend) == []
+
+
+def test_a_sync_file_from_before_the_upgrade_is_read_again(tmp_path):
+    path = shutil.copy(TESTS / "fixtures" / "format-3.db", tmp_path)
+    with closing(sqlite3.connect(path)) as raw, raw:
+        raw.execute("CREATE TABLE IF NOT EXISTS seen_files (folder BLOB, files TEXT)")
+        raw.execute("INSERT INTO seen_files VALUES (?, ?)", [bytes(tmp_path), '{"a": ["", {}]}'])
+    with Library(path) as library:
+        assert library.repository().seen_in(tmp_path) == {}
+
+
+def test_an_undo_moves_no_other_machine_though_the_name_came_late(library, friend, tmp_path):
+    (folder := tmp_path / "shared").mkdir()
+    game = new(library, *WIN[:2], name="ours")
+    for each in (library, friend):
+        each.whoami("north")
+    sync(library, folder, "ours")
+    sync(friend, folder)
+    library.game("ours").undo()
+    for each in (library, friend):
+        sync(each, folder)
+    assert (friend.game("ours").state.at, friend.game("ours").id) == (2, game.id)
+
+
+def test_claiming_a_stored_record_of_your_own_win_counts_it_once(library):
+    text = export(new(library, *WIN), "text")
+    take(library, text)
+    take(library, text, mine=True)
+    assert totals(library) == [(1, 1, 0)]
