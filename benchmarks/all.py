@@ -14,7 +14,7 @@ RESULTS = HERE.parent / "build" / "bench"
 NOT_BENCHMARKS = {"all", "common", "eventsourcing_peer", "tune_solver"}
 BENCHMARKS = sorted({file.stem for file in HERE.glob("*.py")} - NOT_BENCHMARKS)
 # The arguments of each run, where the manual's figures need more than a plain one.
-RUNS = {"par": ([], ["--python", "doublet-cell", "freecell"])}
+RUNS = {"par": ([], ["--python", "doublet-cell"])}
 
 
 def run(name: str, arguments: list[str]) -> bool:
