@@ -31,8 +31,9 @@ lint: $(VENV)/.dev
 		$(addprefix cardlog/,$(SOURCE))
 	$(BIN)/lint-imports
 
+# Every benchmark, or as in `make bench ONLY="peers growth"` just some.
 bench: $(VENV)/.dev
-	$(BIN)/python benchmarks/peers.py
+	$(BIN)/python benchmarks/all.py $(ONLY)
 
 clean:
 	rm -rf $(VENV) build dist *.egg-info
