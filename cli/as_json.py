@@ -5,10 +5,8 @@ from typing import Any
 import attrs
 
 from ..engine import Board, Move
-from ..events.chain.codec import foundations_by_suit
-from ..events.opening import house_rules
-from ..events.results import first_player
 from ..replays import Position
+from ..replays.front import first_player, foundations_by_suit, house_rules
 
 
 def move_json(move: Move) -> dict[str, Any]:

@@ -53,7 +53,7 @@ class PlainCommand(TyperCommand):
     def format_help(self, ctx: Any, formatter: Any) -> None:
         """Plain text, as the main help is. Rich's boxes cut words short in a narrow terminal."""
         # The formats are loaded only now, since most commands never need them.
-        from ..replays.formats import formats, writers
+        from ..replays.front import formats, writers
 
         known = {"readers": ", ".join(formats()), "writers": ", ".join(writers())}
         sections = defaultdict(list)

@@ -11,11 +11,9 @@ import typer
 
 from .. import replays
 from ..engine import VARIANTS, CardlogError, InputError
-from ..events.errors import DatabaseError, ReadOnlyError
-from ..replays import Game, Library, Position, ReadOptions
-from ..replays.games.findings import Check, Findings, IllegalRecordError
-from ..replays.games.game import present
-from ..replays.games.refs import parse_ref
+from ..events import DatabaseError
+from ..replays import Check, Findings, Game, Library, Position, ReadOptions
+from ..replays.front import IllegalRecordError, ReadOnlyError, parse_ref, present
 from .command_classes import read_options
 from .running import explain
 from .terminal import dim, plain, remark, warn

@@ -10,7 +10,7 @@ import typer
 from ... import replays
 from ...engine import InputError
 from ...engine.wording import plural
-from ...replays.games.findings import Fault, Findings
+from ...replays import Fault, Findings
 from ..command_classes import ReadsFiles, read_options
 from ..drawing.board import draw_board, top_marks
 from ..drawing.position import credit, game_title, status_word

@@ -13,9 +13,7 @@ import typer
 
 from ...engine import InputError
 from ...replays import Game, Library
-from ...replays.games.past import split_when
-from ...replays.library.library import find
-from ...replays.library.open_games import OpenGames
+from ...replays.front import OpenGames, find, split_when
 from ..options import AsJson, Database, refuse_in_batch
 from ..running import INTERRUPTED, Outcome, run_command
 

@@ -14,10 +14,8 @@ from ... import replays
 from ...engine import InputError
 from ...engine.house_rules import parse_house_rules
 from ...engine.wording import duration, plural
-from ...events.limits import MAX_NAME
 from ...replays import Library, Summary
-from ...replays.games.refs import STDIN, parse_ref
-from ...replays.library.library import is_solvers
+from ...replays.front import MAX_NAME, STDIN, is_solvers, parse_ref
 from ..drawing.position import game_title, new_mark, status_word
 from ..drawing.table import draw_table
 from ..options import AsJson, Database, GameArgument, complete_ref, complete_variant, open_library

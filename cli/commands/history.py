@@ -11,9 +11,8 @@ import typer
 from ... import events
 from ...engine import InputError
 from ...engine.wording import plural
-from ...events.chain.codec import event_fields
-from ...events.types import TAGS
 from ...replays import Logged, read_log
+from ...replays.front import TAGS, event_fields
 from ..as_json import move_json
 from ..command_classes import ReadsFiles
 from ..drawing.board import faces

@@ -8,10 +8,8 @@ import typer
 
 from ...engine import IllegalMoveError, InputError
 from ...engine.wording import plural
-from ...events.names import MAIN
-from ...events.types import Glyph
 from ...replays import Game, Library, Position
-from ...replays.games.refs import parse_ref
+from ...replays.front import MAIN, Glyph, parse_ref
 from ..command_classes import ReadsFiles
 from ..drawing.position import start_title
 from ..drawing.tree import draw_deleted, draw_tree

@@ -10,7 +10,7 @@ from ...engine import InputError
 from ...engine.errors import leave_out
 from ...engine.house_rules import parse_house_rules
 from ...engine.variants import find_variant
-from ...replays.solving.pick_deal import cannot_be_won, wants_winnable
+from ...replays.front import cannot_be_won, wants_winnable
 from ..command_classes import ReadsFiles
 from ..options import (
     AsJson,

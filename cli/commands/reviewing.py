@@ -9,8 +9,7 @@ import typer
 from ... import replays
 from ...engine import InputError
 from ...replays import Library, Position
-from ...replays.games.refs import parse_ref
-from ...replays.solving.time_limits import HINT_SECONDS, SOLVE_SECONDS
+from ...replays.front import HINT_SECONDS, SOLVE_SECONDS, parse_ref
 from ..as_json import move_json, position_json
 from ..command_classes import ReadsFiles
 from ..drawing.review import draw_review, draw_totals
@@ -107,7 +106,7 @@ def _line_end(
 
 
 def _every_line(library: Library) -> Iterator[Position]:
-    from ...replays.solving.review import played_lines
+    from ...replays.front import played_lines
 
     for summary in library.games():
         yield from played_lines(library.game(summary.name))

@@ -15,7 +15,7 @@ from ...engine import CardlogError, InputError
 from ...engine.wording import plural
 from ...events import DamagedGameError
 from ...replays import Game, Library, Position
-from ...replays.games.refs import STDIN, RefParts, parse_ref
+from ...replays.front import STDIN, RefParts, parse_ref
 from ..command_classes import ReadsFiles, read_options
 from ..drawing.news import draw_import
 from ..options import (
@@ -88,10 +88,15 @@ def export(
     Example: cardlog export first -o first.cardlog
     """
     library = open_library(context, db)
-    from ...replays.formats import writers
-    from ...replays.formats.writing import not_text
-    from ...replays.sharing.exports import NotWrittenError, choose_format, export_pieces, export_to
-    from ...replays.sharing.overwriting import spare_the_database
+    from ...replays import export_to
+    from ...replays.front import (
+        NotWrittenError,
+        choose_format,
+        export_pieces,
+        not_text,
+        spare_the_database,
+        writers,
+    )
 
     output = None if str(output) == STDIN else output
     ref, *others = refs or [""]
@@ -177,7 +182,7 @@ class _Told:
 
 
 def _contents_json(held: "_Told | replays.Exported") -> dict[str, object]:
-    from ...replays.formats.writing import in_order
+    from ...replays.front import in_order
 
     return {
         "lines": held.lines,

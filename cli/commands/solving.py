@@ -10,7 +10,7 @@ from ... import replays
 from ...engine import Move, Status, write_move
 from ...engine.wording import plural
 from ...replays import Library, Position
-from ...replays.solving.time_limits import HINT_SECONDS, SOLVE_SECONDS
+from ...replays.front import HINT_SECONDS, SOLVE_SECONDS
 from ..as_json import move_json
 from ..command_classes import ReadsFiles
 from ..drawing.board import draw_board, top_marks
@@ -211,7 +211,7 @@ def show_furthest(library: Library, found: "replays.Review", save: bool) -> list
 
 
 def _keep_furthest(library: Library, lost: Position, why: "replays.Why") -> str | None:
-    from ...replays.solving.review import keep_line
+    from ...replays.front import keep_line
 
     with for_writing(library, lost) as game:
         return keep_line(game, "furthest", why.furthest, lost)

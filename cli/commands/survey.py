@@ -15,14 +15,14 @@ from ...engine import InputError
 from ...engine.house_rules import house_rules_of, parse_house_rules, with_house_rules
 from ...engine.variants import find_variant
 from ...engine.wording import plural, quote
-from ...replays.solving.time_limits import SURVEY_SECONDS
+from ...replays.front import SURVEY_SECONDS
 from ..drawing.position import game_title
 from ..options import AsJson, HouseRuleOptions, VariantArgument
 from ..progress import Progress
 from ..terminal import bold, dim, remark, say, say_json
 
 if TYPE_CHECKING:
-    from ...replays.solving.survey import SurveyRow
+    from ...replays import SurveyRow
 
 app = typer.Typer()
 
@@ -69,7 +69,7 @@ def survey(
 
     Example: cardlog survey doublet-cell --deals 1-10000
     """
-    from ...replays.solving.survey import survey_rows
+    from ...replays import survey_rows
 
     numbers = _read_range(deals, "deals", "1-1000")
     kind = find_variant(variant)

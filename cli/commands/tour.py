@@ -13,7 +13,7 @@ import typer
 
 from ...engine import InputError
 from ...replays import bundled_games
-from ...replays.sharing.saving import save
+from ...replays.front import save
 from ..options import AsJson
 from ..running import run_command
 from ..terminal import bold, is_terminal, plain, say, say_json, wrapped

@@ -7,7 +7,7 @@ import typer
 
 from ... import replays
 from ...engine import legal_moves, write_move
-from ...replays.solving.time_limits import SOLVE_SECONDS
+from ...replays.front import SOLVE_SECONDS
 from ..as_json import move_json
 from ..command_classes import ReadsFiles
 from ..drawing.board import faces

@@ -8,7 +8,7 @@ import typer
 
 from ...engine.wording import plural
 from ...replays import Library
-from ...replays.library.library import name_left_behind
+from ...replays.front import name_left_behind
 from ..options import AsJson, Database, open_library
 from ..terminal import is_terminal, plain, remark, say, say_json, warn
 

@@ -8,8 +8,7 @@ from ...engine import Board, Place, Status
 from ...engine.board import unordered
 from ...engine.places import HOME
 from ...engine.wording import plural
-from ...replays import Diff, Position
-from ...replays.games.diff import Divergence, Meeting
+from ...replays import Diff, Divergence, Meeting, Position
 from ..terminal import SCREEN, bold, dim, plain, screen_width, visible_width, wrapped
 from .board import Mark, draw_board, face, faces, side_by_side
 from .position import start_title, status_word

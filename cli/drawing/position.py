@@ -8,8 +8,8 @@ from ...engine import VARIANTS, Board, Move, Status, play, write_move
 from ...engine.house_rules import HouseRules, write_house_rules
 from ...engine.wording import plural
 from ...events import Started
-from ...events.opening import house_rules
 from ...replays import Note, Opinion, Position
+from ...replays.front import house_rules
 from ..terminal import SCREEN, bold, dim, plain, screen_width, wrapped
 from .board import draw_board, faces, landed
 

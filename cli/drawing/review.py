@@ -8,7 +8,7 @@ from ... import replays
 from ...engine import Board, Move, Status, Suit, play, write_move
 from ...engine.wording import plural
 from ...replays import Position
-from ...replays.solving.analysis import real_choices
+from ...replays.front import real_choices
 from ..terminal import bold, dim, has_unicode, plain, wrapped
 from .board import card_marks, draw_board
 from .position import draw_moves, heading, mark_in_words, move_in_words

@@ -9,7 +9,7 @@ from ...engine.house_rules import HouseRules, house_rules_of, with_house_rules
 from ...engine.variants import find_variant
 from ...engine.wording import plural
 from ...replays import CompetitionEntry, Standing
-from ...replays.formats.tables.spreadsheet import csv_text
+from ...replays.front import csv_text
 from ..terminal import bold, dim, folded, plain, screen_width, visible_width, wrapped
 from .position import game_title
 from .table import draw_table

@@ -8,7 +8,7 @@ from textual.app import App
 from textual.theme import Theme
 
 from ...replays import Exercise, Library, Position
-from ...replays.library.library import by_activity
+from ...replays.front import by_activity
 from .dialogs import Games, NewGame
 from .replay import Frames, ReplayScreen
 from .screen import GameScreen, PracticeScreen

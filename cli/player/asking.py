@@ -6,14 +6,14 @@ from textual.message import Message
 
 from ...engine import CardlogError, Move, RefusedError, Status, write_move
 from ...replays import Hint, Library, Position, Review, Verdict, Why
-from ...replays.library.session import same_position
-from ...replays.solving.advice import (
+from ...replays.front import (
     Advice,
     Adviser,
     Answer,
     Question,
     good_move,
     how_far,
+    same_position,
     still_winnable,
     where_lost,
     winning_moves,

@@ -9,11 +9,8 @@ from textual.widgets import Input
 
 from ...engine import InputError, Move, Place, RefusedError
 from ...engine.wording import plural, quote
-from ...events.moving import split_moves
-from ...events.types import Glyph
 from ...replays import Exercise, Hint, Library, Position, Verdict, Why, practice
-from ...replays.library.practice import take_help
-from ...replays.solving.advice import Advice, still_winnable
+from ...replays.front import Advice, Glyph, split_moves, still_winnable, take_help
 from ..drawing.position import written
 from ..drawing.review import singles
 from . import keys, words

@@ -13,8 +13,7 @@ from textual.widget import Widget
 from ...engine import CardlogError, Move, Status
 from ...engine.wording import plural
 from ...replays import Library, Position
-from ...replays.library.session import Session, same_position
-from ...replays.solving.advice import Advice
+from ...replays.front import Advice, Session, same_position
 from . import keys, words
 from .bars import Buttons, MessageBar, Prompt, TitleBar
 from .felt import Felt, Scene

@@ -10,14 +10,20 @@ from starlette.requests import Request
 
 from ... import replays
 from ...engine import RefusedError
-from ...events.errors import ReadOnlyError
-from ...events.lines import identities
 from ...replays import Hint, Position, Review, Verdict
-from ...replays.library.open_games import OpenGames
-from ...replays.page import view
-from ...replays.solving.advice import Advice, Question, good_move, still_winnable, winning_moves
-from ...replays.solving.analysis import real_choices
-from ...replays.solving.time_limits import ShouldStop
+from ...replays.front import (
+    Advice,
+    OpenGames,
+    Question,
+    ReadOnlyError,
+    ShouldStop,
+    good_move,
+    identities,
+    real_choices,
+    still_winnable,
+    view,
+    winning_moves,
+)
 from ..drawing.review import par_in_words, review_summary, singles
 from .changes import Looking, position_of
 from .messages import Answer, library_route, route

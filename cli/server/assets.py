@@ -6,7 +6,7 @@ from importlib.resources import files
 from starlette.responses import Response
 from starlette.routing import Route
 
-from ...replays import page
+from ...replays.front import page
 
 # These are joined to the board's scripts, and share their global names.
 _GAME_SCRIPTS = (

@@ -8,14 +8,19 @@ import attrs
 
 from ...engine import InputError, RefusedError
 from ...engine.wording import duration, plural
-from ...events.lines import identities
-from ...events.tree import ROOT
-from ...events.types import Glyph
 from ...replays import Position, diff
-from ...replays.games.game import proved_marks, your_signature
-from ...replays.library.open_games import OpenGame, OpenGames, exercise_id
-from ...replays.library.session import Session
-from ...replays.page import view
+from ...replays.front import (
+    ROOT,
+    Glyph,
+    OpenGame,
+    OpenGames,
+    Session,
+    exercise_id,
+    identities,
+    proved_marks,
+    view,
+    your_signature,
+)
 from ..drawing.comparison import how_they_relate, who_took_longer
 from .messages import Answer, library_route
 

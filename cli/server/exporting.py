@@ -16,10 +16,7 @@ from ... import replays
 from ...engine import RefusedError
 from ...engine.wording import plural
 from ...replays import Position
-from ...replays.formats import writers
-from ...replays.formats.pictures.gif import MAX_FRAMES
-from ...replays.library.open_games import OpenGames
-from ...replays.sharing.exports import can_write, choose_format, export_pieces
+from ...replays.front import MAX_FRAMES, OpenGames, can_write, choose_format, export_pieces, writers
 from .changes import Looking, position_of
 from .messages import FORMATS, Answer, FormatWords, library_route, route
 from .threads import workers_of

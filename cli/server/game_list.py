@@ -9,14 +9,20 @@ from starlette.requests import Request
 from ...engine import CardlogError, InputError
 from ...engine.wording import duration, quote
 from ...events import DatabaseError
-from ...events.lines import identities
-from ...events.names import UNUSABLE_IN_NAME
-from ...events.people import folded
 from ...replays import Library, Stats, Summary
-from ...replays.library.library import by_activity, is_solvers, load, name_left_behind, what_arrived
-from ...replays.library.open_games import OpenGames
-from ...replays.library.statistics import stats_with_history
-from ...replays.page import view
+from ...replays.front import (
+    UNUSABLE_IN_NAME,
+    OpenGames,
+    by_activity,
+    folded,
+    identities,
+    is_solvers,
+    load,
+    name_left_behind,
+    stats_with_history,
+    view,
+    what_arrived,
+)
 from ..drawing.position import game_title
 from .messages import Answer, library_route, route
 from .new_game import house_rules_in_words

@@ -13,13 +13,8 @@ from starlette.routing import Route
 from ... import replays
 from ...engine.house_rules import parse_house_rules
 from ...engine.wording import plural
-from ...events.lines import identities
-from ...events.people import NOBODY
-from ...events.results import players
 from ...replays import Fault, Game, Imported, News, ReadOptions
-from ...replays.library.open_games import OpenGames
-from ...replays.page import view
-from ...replays.sharing.imports import BATCH_GAMES
+from ...replays.front import BATCH_GAMES, NOBODY, OpenGames, identities, players, view
 from ..drawing.news import what_was_added
 from ..options import how_read
 from .messages import Answer, as_response, in_words, read_body, read_json, what_to_do

@@ -14,9 +14,7 @@ from ...engine.house_rules import HouseRules, house_rule_choices, parse_house_ru
 from ...engine.variants import find_variant
 from ...engine.wording import quote
 from ...replays import Game, Library, bundled_games, read_game
-from ...replays.library.open_games import OpenGames
-from ...replays.page import view
-from ...replays.solving.pick_deal import cannot_be_won, pick_deal
+from ...replays.front import OpenGames, cannot_be_won, pick_deal, view
 from .messages import MAX_BODY, Answer, library_route, route
 from .threads import workers_of
 

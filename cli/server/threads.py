@@ -13,8 +13,7 @@ from starlette.requests import Request
 from ...engine import RefusedError
 from ...events import DatabaseError
 from ...replays import Library
-from ...replays.library.open_games import OpenGames
-from ...replays.solving.time_limits import ShouldStop
+from ...replays.front import OpenGames, ShouldStop
 
 T = TypeVar("T")
 
