@@ -37,11 +37,11 @@ from .commands import (
     WithdrawMark,
 )
 from .evolve import evolve
-from .facts import Facts, LineReach
+from .facts import Facts, reach
 from .fold import fold
 from .help import with_help_marked
 from .limits import check_text
-from .lines import deleted_lines, ends_of, identities, line_named, next_version
+from .lines import deleted_lines, discarded, ends_of, identities, line_named, next_version
 from .merge import events_for
 from .moving import events_for_moves, judge_moves, name_takeback, new_line_id, redo, undo
 from .names import (
@@ -55,7 +55,7 @@ from .names import (
 )
 from .notes import NoteKey, NoteState
 from .opening import check_start, started_on
-from .people import NOBODY, Author, Signature, id_in, name_in
+from .people import NOBODY, Author, Signature, id_in
 from .positions import PositionIds
 from .state import Deletion, LineEnd, MarkKey, State
 from .tree import ROOT
@@ -235,7 +235,7 @@ def _restore_line(state: State, end: LineEnd) -> tuple[Event, ...]:
         return _restore_as_own(state, end)
     event = _discarded(state, end, restored=True)
     # Restored, the line is one more fact for this copy to show.
-    back = Facts([LineReach(end.key, PositionIds(state.tree)[end.tip])])
+    back = Facts([reach(end.key, PositionIds(state.tree)[end.tip])])
     events = [event, *events_for(evolve(state, event), back)]
     for key, note in sorted(state.notes.items(), key=lambda one: one[1].born):
         if (
@@ -261,8 +261,7 @@ def _restore_as_own(state: State, end: LineEnd) -> tuple[Event, ...]:
 
 
 def _discarded(state: State, end: LineEnd, restored: bool) -> Discarded:
-    (by, solver), version = end.key.owner, (state.deleted.get(end) or Deletion()).version + 1
-    return Discarded(end.key.id, name_in(by), end.tip, version, solver, restored, id_in(by))
+    return discarded(end, (state.deleted.get(end) or Deletion()).version + 1, restored)
 
 
 def _deleted_line(state: State, text: str) -> LineEnd:

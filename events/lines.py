@@ -12,11 +12,11 @@ from itertools import count
 from typing import NamedTuple
 
 from .names import MAIN, composed, is_automatic, is_provisional, make_id, provisional_id, suffixed
-from .people import NOBODY, People, Signature
-from .positions import PositionIds
+from .people import NOBODY, People, Signature, id_in, name_in
+from .positions import PositionIds, hash_in
 from .state import Labels, LineEnd, LineKey, LineState, State
 from .tree import ROOT, Tree
-from .types import starter
+from .types import Discarded, starter
 
 
 class Identity(NamedTuple):
@@ -59,6 +59,12 @@ def ends_of(state: State, line: LineState) -> Iterator[LineEnd]:
     yield LineEnd(line.key, line.owned)
     if line.owned != line.tip:
         yield LineEnd(LineKey(state.tree.lead(line.tip), provisional_id(MAIN)), line.tip)
+
+
+def discarded(end: LineEnd, version: int, restored: bool) -> Discarded:
+    """Return the event that deletes a line, or restores it."""
+    by, solver = end.key.owner
+    return Discarded(end.key.id, name_in(by), end.tip, version, solver, restored, id_in(by))
 
 
 def next_version(state: State, line: LineKey) -> int:
@@ -192,7 +198,7 @@ class Lines:
         """The first position on the way to `tip` that is not on the way to `other`."""
         while not self._tree.leads_to(parent := self._tree.parent(tip), other):
             tip = parent
-        return self._position_ids[tip]
+        return hash_in(self._position_ids[tip])
 
 
 def tips_by_key(ends: Iterable[LineEnd]) -> dict[LineKey, list[int]]:

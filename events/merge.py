@@ -9,56 +9,19 @@ from collections.abc import Sequence
 from itertools import count
 from typing import NamedTuple
 
+import attrs
+
+from . import types
 from .evolve import evolve
-from .facts import (
-    Alias,
-    Fact,
-    Facts,
-    HadHelp,
-    LastLine,
-    LineDeletion,
-    LineLabel,
-    LineReach,
-    MarkClaim,
-    MoveMade,
-    NoteText,
-    NoteTombstone,
-    Opinion,
-    Resignation,
-    TakeBack,
-    Totals,
-)
+from .facts import AnyFact, Fact, Facts, with_positions
 from .lines import Identity, Lines, identities, line_ends, tips_by_key
 from .names import MAIN, is_provisional, name_by_author, suffixed, without_author
 from .notes import NoteKey, Register, revision_of
-from .people import Author, People, Signature, id_in, name_in
+from .people import Author, People
 from .positions import PositionId, PositionIds
 from .state import LineEnd, LineKey, State
 from .tallies import Tally
 from .tree import ROOT
-from .types import (
-    Aliased,
-    Counted,
-    Deleted,
-    Discarded,
-    Event,
-    Glyphed,
-    Helped,
-    Labelled,
-    LeftOff,
-    LetGo,
-    Marked,
-    Moved,
-    Noted,
-    Reached,
-    Removed,
-    Renamed,
-    Resigned,
-    Started,
-    Switched,
-    TookBack,
-    signing,
-)
 
 
 class Stance(NamedTuple):
@@ -74,11 +37,11 @@ def stance(state: State) -> Stance:
     return Stance(line.key, ids[line.tip], ids[line.cursor])
 
 
-def events_for(state: State, new: Facts, stand: Stance | None = None) -> tuple[Event, ...]:
+def events_for(state: State, new: Facts, stand: Stance | None = None) -> tuple[types.Event, ...]:
     """The events that add facts which a state lacks, and perhaps `stand` the player somewhere."""
     log = _Log(state, new, stand)
     lines = Lines(log.state)
-    wanted = lines.to_show([*line_ends(state), *log.ends(new)])
+    wanted = lines.to_show([*line_ends(state), *new.ends(log.nodes)])
     _bring_into_step(log, lines.identify(wanted), wanted, _names_here(state, lines, wanted))
     if stand:
         _stand(log, stand)
@@ -87,15 +50,15 @@ def events_for(state: State, new: Facts, stand: Stance | None = None) -> tuple[E
 
 
 def log_of_facts(
-    start: Started, known: Facts, stand: Stance, writer: Author | None = None
-) -> tuple[Event, ...]:
+    start: types.Started, known: Facts, stand: Stance, writer: Author | None = None
+) -> tuple[types.Event, ...]:
     """A whole log that says these facts, and nothing of how they came about.
 
     It ends with the signature of its `writer`, if one is given.
     """
     log = _Log(evolve(None, start), known, stand)
     lines = Lines(log.state)
-    wanted = lines.to_show(log.ends(known))
+    wanted = lines.to_show(known.ends(log.nodes))
     # So that lines keep their order, the `main` that a game begins with stays only if it is first.
     names = _names_here(log.before, lines, wanted[:1])
     _bring_into_step(log, lines.identify(wanted), wanted, names)
@@ -111,108 +74,93 @@ class _Log:
     """
 
     def __init__(self, state: State, new: Facts, stand: Stance | None) -> None:
-        self.before, self.state, self.events = state, state, list[Event]()
+        self.before, self.state, self.events = state, state, list[types.Event]()
         self.nodes = PositionIds(state.tree).find([*new.positions, *(stand[1:] if stand else ())])
         self._note_ids = {(key.on, key.id) for key in state.notes}
-        for alias in new.of(Alias):
-            self.say(Aliased(name_in(alias.was), alias.version, id_in(alias.was)), Author(alias.by))
+        for alias in new.of(types.Aliased):
+            self.say(alias.event, alias.by)
         self._say_moves(new)
         for fact in new:
-            self._say_fact(fact)
+            if not isinstance(
+                fact.event, types.Aliased | types.Moved | types.Reached | types.Counted
+            ):
+                self._say_fact(fact)
         # After the take-backs and help, which may already add up to them.
-        for totals in new.of(Totals):
-            self._say_totals(totals)
+        for totals in new.of(types.Counted):
+            self._say_totals(totals.event, totals.by)
 
     def sign(self, by: Author) -> None:
         if by != self.state.writer:
-            self.say(signing(by))
+            self.say(types.signing(by))
 
-    def say(self, event: Event, by: Author | None = None) -> None:
+    def say(self, event: types.Event, by: Author | None = None) -> None:
         self.sign(by or self.state.writer)
         self.events.append(event)
         self.state = evolve(self.state, event)
 
-    def ends(self, new: Facts) -> list[LineEnd]:
-        """Where the lines of some facts reach."""
-        return [LineEnd(fact.line, self.nodes[fact.on]) for fact in new.of(LineReach)]
-
-    def _tally(self, by: Signature) -> Tally:
-        return self.state.tallies.get(by) or Tally()
+    def _tally(self, by: Author) -> Tally:
+        return self.state.tallies.get(by.signature) or Tally()
 
     def _say_moves(self, new: Facts) -> None:
-        helps = {(fact.on, Author(fact.by)): fact.help for fact in new.of(HadHelp)}
+        helps = {(fact.position, fact.by): fact.event.help for fact in new.of(types.Helped)}
 
-        def say(play: MoveMade) -> None:
-            on, help = self.nodes[play.before], helps.get((play.on, play.by))
-            self.say(Moved(play.move, play.auto, help, False, on, play.time, play.version), play.by)
-            self.nodes.setdefault(play.on, self.state.seq)
+        def say(play: Fact[types.Moved], to: PositionId) -> None:
+            moved, help = play.event, helps.get((to, play.by))
+            on = self.nodes[moved.on or ROOT]
+            self.say(attrs.evolve(moved, on=on, help=help, time=moved.time or 0), play.by)
+            self.nodes.setdefault(to, self.state.seq)
 
         repeated = []
-        for play in new.of(MoveMade):
-            if play.on in self.nodes:
+        for play in new.of(types.Moved):
+            if (to := play.position) in self.nodes:
                 repeated.append(play)
             else:
-                say(play)
+                say(play, to)
         # By author, so that each signs once.
         for play in sorted(repeated, key=lambda play: str(play.by)):
-            say(play)
+            say(play, play.position)
 
-    def _say_fact(self, fact: Fact) -> None:
-        nodes = self.nodes
-        match fact:
-            case HadHelp(on, by, help) if self._tally(by).helped.get(nodes[on]) != help:
-                self.say(Helped(nodes[on], help), Author(by))
-            case LineReach(line, on, let_go=True):
-                self.say(LetGo(line.id, nodes[on]), line.owner)
+    def _say_fact(self, fact: AnyFact) -> None:
+        by, state = fact.by, self.state
+        match event := with_positions(fact.event, self.nodes):
+            case types.Helped(on, help) if self._tally(by).helped.get(on) == help:
+                pass
             # A version below 0 is a guess, for a line that has no other label.
-            case LineLabel(line, on, version, label) if (
-                version >= 0 or self.state.labels_of(line).is_empty
+            case types.Labelled() if (
+                event.version < 0 and not state.labels_of(LineKey(by, event.id)).is_empty
             ):
-                self.say(Labelled(line.id, nodes[on], version, label), line.owner)
-            case LineDeletion(LineKey(owner, id), on, version, holds):
-                by, rest = owner.signature, (nodes[on], version, owner.solver, not holds)
-                self.say(Discarded(id, name_in(by), *rest, id_in(by)), owner)
-            case Opinion(on, by, glyph, version):
-                self.say(Glyphed(nodes[on], glyph, version), Author(by))
-            case NoteText():
-                self._say_note(fact)
-            case NoteTombstone():
-                self._say_tombstone(fact)
-            case MarkClaim(on, since, mark, by, saved, version, withdrawn, winning, losing):
-                said = saved, version, withdrawn, winning, losing
-                self.say(Marked(nodes[on], nodes[since], mark, *said), Author(by))
-            case LastLine(by, on, turn):
-                self.say(LeftOff(nodes[on], turn), Author(by))
-            case TakeBack(by, id):
-                self.say(TookBack(id), Author(by))
-            case Resignation(by):
-                self.say(Resigned(), Author(by))
+                pass
+            case types.Noted():
+                self._say_note(event, by)
+            case types.Deleted():
+                self._say_tombstone(event, by)
+            case _:
+                self.say(event, by)
 
-    def _say_note(self, fact: NoteText) -> None:
-        on, by = self.nodes[fact.on], Author(fact.by)
-        known = self.state.notes.get(NoteKey.of(on, fact.id, fact.by)) or Register()
-        if known.is_gone(revision := revision_of(fact.version, fact.text)):
+    def _say_note(self, note: types.Noted, by: Author) -> None:
+        id, time = note.id or "", note.time or 0
+        known = self.state.notes.get(NoteKey.of(note.on, id, by.signature)) or Register()
+        if known.is_gone(revision := revision_of(note.version, note.text)):
             return
-        self._note_ids.add((on, fact.id))
-        if revision not in known.texts or (known.time or 0, known.by) != (fact.time, fact.by):
-            self.say(Noted(on, fact.text, fact.id, fact.time, fact.version), by)
+        self._note_ids.add((note.on, id))
+        if revision not in known.texts or (known.time or 0, known.by) != (time, by.signature):
+            self.say(attrs.evolve(note, time=time), by)
 
-    def _say_tombstone(self, fact: NoteTombstone) -> None:
-        on = self.nodes[fact.on]
-        known = self.state.notes.get(NoteKey.of(on, fact.id, fact.by))
+    def _say_tombstone(self, tombstone: types.Deleted, by: Author) -> None:
+        on, id = tombstone.on, tombstone.id
+        known = self.state.notes.get(NoteKey.of(on, id, by.signature))
         # Nobody withdraws another's note, as they would seem to if theirs has the same id.
-        if known.is_gone(fact.revision) if known else (on, fact.id) in self._note_ids:
+        if known.is_gone(tombstone.revision or "") if known else (on, id) in self._note_ids:
             return
-        self._note_ids.add((on, fact.id))
+        self._note_ids.add((on, id))
         # A provisional note is no one's, so its tombstone needs no signature.
-        by = None if is_provisional(fact.id) else Author(fact.by)
-        self.say(Deleted(on, fact.id, revision=fact.revision), by)
+        self.say(tombstone, None if is_provisional(id) else by)
 
-    def _say_totals(self, totals: Totals) -> None:
-        tally = self._tally(totals.by)
+    def _say_totals(self, totals: types.Counted, by: Author) -> None:
+        tally = self._tally(by)
         highest = max(tally.takebacks, totals.takebacks), max(tally.hints, totals.hints)
         if highest != (tally.takebacks, tally.hints):
-            self.say(Counted(*highest), Author(totals.by))
+            self.say(types.Counted(*highest), by)
 
 
 def _bring_into_step(
@@ -226,18 +174,18 @@ def _bring_into_step(
     kept = set(names.values())
     for name in state.oldest_first:
         if name not in kept and name != state.line:
-            log.say(Removed(name))
+            log.say(types.Removed(name))
     # The current line can go only once there is another to stand on.
     must_leave = state.line not in kept
     _give_names(log, {old: new_names[end] for end, old in names.items()}, set(new_names.values()))
     for end in wanted:
         name = new_names[end]
         if end not in names or log.state.lines[name].tip != end.tip:
-            log.say(Reached(name, end.tip, end.key.id), end.key.owner)
+            log.say(types.Reached(name, end.tip, end.key.id), end.key.owner)
     if must_leave:
         leaving = log.state.line
-        log.say(Switched(*_heir(log.state, leaving, log.before.writer)))
-        log.say(Removed(leaving))
+        log.say(types.Switched(*_heir(log.state, leaving, log.before.writer)))
+        log.say(types.Removed(leaving))
 
 
 def _give_names(log: _Log, renames: dict[str, str], needed: set[str]) -> None:
@@ -248,16 +196,16 @@ def _give_names(log: _Log, renames: dict[str, str], needed: set[str]) -> None:
         if (name := suffixed(MAIN, n)) not in needed and name not in log.state.lines
     )
     if log.state.line in needed and log.state.line not in renames:
-        log.say(Renamed(log.state.line, next(spare), version=0))
+        log.say(types.Renamed(log.state.line, next(spare), version=0))
     waiting = []
     for old, new in renames.items():
         if old != new:
             # Two lines may be swapping names, so one goes by a spare name until the other has left.
             step = next(spare) if new in log.state.lines else new
-            log.say(Renamed(old, step, version=0))
+            log.say(types.Renamed(old, step, version=0))
             waiting += [(step, new)] if step != new else []
     for step, new in waiting:
-        log.say(Renamed(step, new, version=0))
+        log.say(types.Renamed(step, new, version=0))
 
 
 def _names_here(state: State, lines: Lines, wanted: Sequence[LineEnd]) -> dict[LineEnd, str]:
@@ -332,4 +280,4 @@ def _stand(log: _Log, stand: Stance) -> None:
         if line.tip == tip and state.is_same(line.owner, stand.line.owner)
     ]
     if ends_there and (min(ends_there)[-1], at) != (state.line, state.cursor):
-        log.say(Switched(min(ends_there)[-1], at))
+        log.say(types.Switched(min(ends_there)[-1], at))

@@ -10,37 +10,27 @@ from contextlib import suppress
 
 from attrs import evolve as replace
 
+from . import types
 from .errors import BadEventError
 from .evolve import copied_note_id
-from .facts import (
-    Fact,
-    Facts,
-    LineLabel,
-    LineReach,
-    MarkClaim,
-    MoveMade,
-    NoteText,
-    NoteTombstone,
-    Resignation,
-)
+from .facts import AnyFact, Facts
 from .fold import fold
 from .lines import identities, next_version
 from .names import MAIN, id_on, make_id, provisional_id
 from .notes import EVERY_REVISION
 from .people import name_in
-from .positions import DEAL, PositionIds
-from .state import MAIN_ID, State
-from .types import Branched, Deleted, Edited, Event, Forked, Moved, Noted, Renamed, Switched
+from .positions import PositionIds
+from .state import MAIN_ID, LineKey, State
 
 _NUMBERED = re.compile(".+-[0-9]+")
 _SOLVERS_NAME = re.compile("(solution|rescue)(-[0-9]+)*")
 
 
 def upcast(
-    events: Sequence[Event], times: Callable[[], Sequence[int]], state: State | None = None
-) -> tuple[Event, ...]:
+    events: Sequence[types.Event], times: Callable[[], Sequence[int]], state: State | None = None
+) -> tuple[types.Event, ...]:
     """Events that follow `state`, in today's form. `times` gives the time of each."""
-    if not any(_is_old(event) for event in events if type(event) is not Moved):
+    if not any(_is_old(event) for event in events if type(event) is not types.Moved):
         return tuple(events)
     upcaster = _Upcaster(list(events), times())
     done = 0
@@ -79,22 +69,22 @@ def is_old_news(new: Facts, copy: State, ours: State) -> bool:
     }
     notes = {(note.on, note.id): note for note in ours.all_notes}
 
-    def is_known(fact: Fact) -> bool:
-        node = nodes.get(getattr(fact, "on", DEAL))
-        match fact:
+    def is_known(fact: AnyFact) -> bool:
+        by, node = fact.by, nodes.get(fact.position)
+        match fact.event:
             case _ if node is None:
                 return False
-            case MoveMade(by=by):
+            case types.Moved():
                 return by.signature is None or by in ours.tree.plays(node)
-            case LineReach(line) | LineLabel(line):
-                return line in ours.labels or line not in new_names
-            case NoteText(id=id, text=text):
+            case types.Reached(id=id) | types.LetGo(id=id) | types.Labelled(id=id):
+                return LineKey(by, id) in ours.labels or LineKey(by, id) not in new_names
+            case types.Noted(id=str(id), text=text):
                 return (node, id) in notes and notes[node, id].text == text
-            case NoteTombstone(id=id, revision=revision):
+            case types.Deleted(id=id, revision=revision):
                 return revision != EVERY_REVISION or (node, id) not in notes
-            case MarkClaim(since=since, mark=mark):
+            case types.Marked(since=since, mark=mark):
                 return (node, nodes.get(since), mark) in ours.marks
-            case Resignation():
+            case types.Resigned():
                 return False
         return True
 
@@ -106,13 +96,18 @@ def is_old_news(new: Facts, copy: State, ours: State) -> bool:
     return has_counts and all(map(is_known, new))
 
 
-def _is_old(event: Event) -> bool:
+def _is_old(event: types.Event) -> bool:
     match event:
-        case Branched(id=None) | Forked(id=None) | Renamed(version=None):
+        case types.Branched(id=None) | types.Forked(id=None) | types.Renamed(version=None):
             return True
-        case Noted(id=None) | Noted(time=None) | Deleted(with_line=True) | Edited(replaces=None):
+        case (
+            types.Noted(id=None)
+            | types.Noted(time=None)
+            | types.Deleted(with_line=True)
+            | types.Edited(replaces=None)
+        ):
             return True
-        case Branched(id=str(id)):
+        case types.Branched(id=str(id)):
             return line_id(id) != id
     return False
 
@@ -120,42 +115,42 @@ def _is_old(event: Event) -> bool:
 class _Upcaster:
     """Some old events only make sense with those that follow, so it has them all."""
 
-    def __init__(self, events: list[Event], times: Sequence[int]) -> None:
+    def __init__(self, events: list[types.Event], times: Sequence[int]) -> None:
         self.events, self._times = events, times
-        self._edited = {event.id for event in events if isinstance(event, Edited)}
+        self._edited = {event.id for event in events if isinstance(event, types.Edited)}
         self._last_noted = {
             (event.on, event.text): index
             for index, event in enumerate(events)
-            if isinstance(event, Noted)
+            if isinstance(event, types.Noted)
         }
         self._deletions: dict[tuple[int, str], list[int]] = {}
         for index, event in enumerate(events):
-            if isinstance(event, Deleted):
+            if isinstance(event, types.Deleted):
                 self._deletions.setdefault((event.on, event.id), []).append(index)
         # For each event, the first after it that is neither a move nor a new line.
         self._next_other = [len(events)] * len(events)
         for index in reversed(range(len(events) - 1)):
-            adds = isinstance(events[index + 1], Moved | Branched)
+            adds = isinstance(events[index + 1], types.Moved | types.Branched)
             self._next_other[index] = self._next_other[index + 1] if adds else index + 1
         self._adding_until = 0
 
-    def convert(self, index: int, state: State) -> Event:
+    def convert(self, index: int, state: State) -> types.Event:
         """The event at `index`, which meets `state`."""
         match event := self.events[index]:
-            case Branched(id=None):
+            case types.Branched(id=None):
                 return self._branched(event, index, state)
-            case Branched(id=str(id)):
+            case types.Branched(id=str(id)):
                 # Lines that format 2 merged from format 1 may share an id, so they count as
                 # a record's do. Only `main` is known for sure.
                 is_main = line_id(id) == MAIN_ID and (event.label or event.line) == MAIN
                 return replace(event, id=MAIN_ID if is_main else provisional_id(id, event.line))
-            case Forked():
+            case types.Forked():
                 return replace(event, id=id_on(state.board, state.seq, state.line))
-            case Renamed(line) if line in state.lines:
+            case types.Renamed(line) if line in state.lines:
                 return replace(event, version=next_version(state, state.lines[line].key))
-            case Noted(on) if on in state.tree:
+            case types.Noted(on) if on in state.tree:
                 return self._noted(event, index, state)
-            case Edited(on, id, text, version) if version > 0 and (
+            case types.Edited(on, id, text, version) if version > 0 and (
                 key := state.writers_note(on, id)
             ):
                 # It replaced whatever the note said, which a merge may have given this version too.
@@ -165,7 +160,7 @@ class _Upcaster:
                     if old.version >= version and old.text != text
                 )
                 return replace(event, replaces=next(rivals, str(version - 1)))
-            case Deleted(on, id):
+            case types.Deleted(on, id):
                 # Format 3 wrote the note again if its line was restored.
                 key = state.writers_note(on, id)
                 texts = [one.text for one in state.notes[key].texts.values()] if key else []
@@ -173,12 +168,12 @@ class _Upcaster:
                 return replace(event, with_line=not is_back)
         return event
 
-    def _branched(self, event: Branched, index: int, state: State) -> Branched:
+    def _branched(self, event: types.Branched, index: int, state: State) -> types.Branched:
         name, moves = event.line, self._moves_added_whole(index, state)
         # Release 1 saved the solver's lines in one step, under one of two names.
         solver = bool(moves and _SOLVERS_NAME.fullmatch(name))
         for at in moves if solver else ():
-            if isinstance(moved := self.events[at], Moved):
+            if isinstance(moved := self.events[at], types.Moved):
                 self.events[at] = replace(moved, solver=True)
         if moves and not solver:
             # Its merges added other copies' lines so, which may yet arrive under their own ids.
@@ -194,15 +189,15 @@ class _Upcaster:
         Such a step adds one or more lines, and within the second switches back to where it began.
         """
         events, end = self.events, self._next_other[index]
-        back = Switched(state.line, state.cursor)
+        back = types.Switched(state.line, state.cursor)
         if events[end : end + 1] == [back] and self._times[end] == self._times[index]:
             self._adding_until = end
         last = index + 1
-        while last < self._adding_until and isinstance(events[last], Moved):
+        while last < self._adding_until and isinstance(events[last], types.Moved):
             last += 1
         return range(index + 1, last)
 
-    def _noted(self, event: Noted, index: int, state: State) -> Noted:
+    def _noted(self, event: types.Noted, index: int, state: State) -> types.Noted:
         on, text = event.on, event.text
         derived = id_on(
             state.board_at(on), state.tree.depth(on), name_in(state.writer.signature), text
@@ -214,5 +209,5 @@ class _Upcaster:
         # Format 2 merged this note from a record, and deleted it if the real one arrived.
         id = copied_note_id(state.tree, on, text)
         for at in self._deletions.get((on, derived), ()):
-            self.events[at] = Deleted(on, id)
+            self.events[at] = types.Deleted(on, id)
         return replace(event, id=id)

@@ -16,7 +16,7 @@ from ..chain.quick_unseal import hashes
 from ..commands import Command, Merge
 from ..decide import decide
 from ..errors import BadEventError, CorruptPageError, DamagedGameError, UnknownEventError
-from ..facts import Alias, Facts
+from ..facts import Facts, alias
 from ..fold import fold
 from ..limits import MAX_EVENTS
 from ..names import check_name, free_game_name
@@ -157,7 +157,7 @@ class Repository:
                 log, when = self.load(summary), taken_in.get(summary.game, 0)
                 aliases = whoami.aliases_for(log.state.people)
                 if unsigned_too and log.has_own_unsigned_play:
-                    aliases |= Facts([Alias(whoami.player, None, 0)])
+                    aliases |= Facts([alias(whoami.player, None, 0)])
                 if aliases:
                     log.handle(Merge(aliases), when=UNKNOWN_TIME)
                     told += 1

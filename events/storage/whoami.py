@@ -7,7 +7,7 @@ from math import inf
 from ..chain.codec import decode_introduction
 from ..chain.hash_chain import ID_LENGTH, seal
 from ..errors import BadEventError, CorruptPageError, DatabaseError
-from ..facts import Alias, Facts
+from ..facts import Facts, alias
 from ..people import People, folded, signature_of
 from ..types import Introduced
 from .events_table import SHELF, EventsTable
@@ -89,6 +89,6 @@ class Whoami:
             new, version = self.people.resolve(old), self.people.version(old)
             is_heard = people.aliases.get((old, new), -1) >= version
             if old in people and people.resolve(old) != new and not is_heard:
-                found.append(Alias(new, old, version))
+                found.append(alias(new, old, version))
                 people = people.with_alias(old, new, version)
         return Facts(found)

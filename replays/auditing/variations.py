@@ -2,7 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Callable, Iterator, Sequence
-from itertools import count
+from itertools import accumulate, chain, count
 from typing import NamedTuple
 
 import attrs
@@ -11,24 +11,14 @@ from ...engine import Board, Move
 from ...engine.board import apply_moves
 from ...engine.legality import is_won
 from ...engine.wording import quote
-from ...events import Event, Started
-from ...events.facts import (
-    Fact,
-    Facts,
-    HadHelp,
-    LastLine,
-    LineLabel,
-    LineReach,
-    MoveMade,
-    NoteText,
-    Opinion,
-    Totals,
-)
+from ...events import Event, Started, types
+from ...events.facts import AnyFact, Fact, Facts, reach
 from ...events.merge import Stance, log_of_facts
 from ...events.names import MAIN, make_id, suffixed
 from ...events.people import Author
-from ...events.positions import DEAL, PositionId
+from ...events.positions import PositionId, depth_in, id_after
 from ...events.state import MAIN_ID, LineKey
+from ...events.tree import ROOT
 from ...events.types import Glyph, Help
 from ..games.findings import Fault
 from .referee import Referee
@@ -116,7 +106,8 @@ def events_of(
     """A log of all that the record says. Nobody undid a move in it, so it has no take-backs."""
     owner = Author(start.player, start.solver)
     ways = _positions(variations, judged)
-    facts: list[Fact] = []
+    serials = _serials(ways)
+    facts: list[AnyFact] = []
     keys: list[LineKey] = []
     labels = _Labels(owner, variations)
     for index, (variation, (moves, wins), way) in enumerate(
@@ -126,57 +117,77 @@ def events_of(
         if index and wins and not variation.signed:
             variation = attrs.evolve(variation, authors={0: (ANONYMOUS,)})
         facts += _plays(variation, moves, way, None if index else owner)
-        facts += _remarks(variation, moves, way, is_trunk=not index)
+        facts += _remarks(variation, moves, way, serials, is_trunk=not index)
         by = (variation.owner or variation.authors[max(variation.authors)][0]) if index else owner
         label = labels.free(by, variation.label)
         keys.append(LineKey(by, MAIN_ID if (by, label) == (owner, MAIN) else make_id(label, index)))
-        facts.append(LineReach(keys[-1], way[-1]))
+        facts.append(reach(keys[-1], way[-1]))
         if keys[-1].id != MAIN_ID:
-            facts.append(LineLabel(keys[-1], DEAL, 0, label))
-    return log_of_facts(start, Facts(facts), Stance(keys[0], ways[0][-1], ways[0][-1]))
+            facts.append(Fact(by, types.Labelled(keys[-1].id, ROOT, 0, label)))
+    known = Facts(_with_ties_broken(facts, serials))
+    return log_of_facts(start, known, Stance(keys[0], ways[0][-1], ways[0][-1]))
 
 
 def _positions(variations: Sequence[Variation], judged: Sequence[Judged]) -> list[list[PositionId]]:
-    """For each variation, its start and the position after each move. Like moves lead to one."""
-    known: dict[tuple[PositionId, Move], PositionId] = {}
+    """For each variation, its start and the position after each move."""
     ways: list[list[PositionId]] = []
     for variation, (moves, _) in zip(variations, judged, strict=True):
-        way = [ways[variation.parent][variation.leaves_after] if ways else DEAL]
-        for move in moves:
-            way.append(known.setdefault((way[-1], move), b"%d" % len(known)))
-        ways.append(way)
+        start = ways[variation.parent][variation.leaves_after] if ways else ROOT
+        ways.append(list(accumulate(moves, id_after, initial=start)))
     return ways
+
+
+def _serials(ways: list[list[PositionId]]) -> dict[PositionId, bytes]:
+    """Number the positions as the record meets them. Its id depends on these very bytes."""
+    met = dict.fromkeys(chain.from_iterable(way[1:] for way in ways))
+    return {ROOT: b""} | {id: b"%d" % number for number, id in enumerate(met)}
+
+
+def _with_ties_broken(facts: list[AnyFact], serials: dict[PositionId, bytes]) -> Iterator[AnyFact]:
+    """Where someone may have left off at several positions of one depth, the serials choose."""
+    guesses = sorted(
+        ((fact.event.turn, depth_in(fact.position), serials[fact.position]), index)
+        for index, fact in enumerate(facts)
+        if isinstance(fact.event, types.LeftOff)
+    )
+    best = {facts[index].by: facts[index] for _, index in guesses}
+    return (best[fact.by] if isinstance(fact.event, types.LeftOff) else fact for fact in facts)
 
 
 def _plays(
     variation: Variation, moves: Sequence[Move], way: Sequence[PositionId], player: Author | None
-) -> Iterator[Fact]:
+) -> Iterator[AnyFact]:
     """The trunk is its `player`'s last line. For anyone else that is a guess, which is turn 0."""
     last: dict[Author, int] = {}
     for at, (move, authors) in enumerate(zip(moves, variation.each_moves_authors(), strict=True)):
         for by in authors:
-            yield MoveMade(way[at], way[at + 1], move, by)
+            yield Fact(by, types.Moved(move, on=way[at]))
             last[by] = at + 1
     for by, at in last.items():
         if not by.solver:
-            yield LastLine(by.signature, way[at], int(by == player), variation.depth + at)
+            yield Fact(by, types.LeftOff(way[at], int(by == player)))
 
 
 def _remarks(
-    variation: Variation, moves: Sequence[Move], way: Sequence[PositionId], is_trunk: bool
-) -> Iterator[Fact]:
+    variation: Variation,
+    moves: Sequence[Move],
+    way: Sequence[PositionId],
+    serials: dict[PositionId, bytes],
+    is_trunk: bool,
+) -> Iterator[AnyFact]:
     for after, by, note, glyph, help in variation.said:
         if note and moves and not (after or is_trunk):
             id = make_id(variation.depth, moves[0].cards, by, note)[1:] + OPENS_VARIATION
-            yield NoteText(way[1], id, by, note)
+            yield Fact(Author(by), types.Noted(way[1], note, id))
         elif note:
-            yield NoteText(way[after], make_id(way[after].hex(), by, note), by, note)
+            id = make_id(serials[way[after]].hex(), by, note)
+            yield Fact(Author(by), types.Noted(way[after], note, id))
         if glyph:
-            yield Opinion(way[after], by, glyph)
+            yield Fact(Author(by), types.Glyphed(way[after], glyph))
         if help:
-            yield HadHelp(way[after], by, help)
+            yield Fact(Author(by), types.Helped(way[after], help))
     for by, hints in variation.hints.items():
-        yield Totals(by, 0, hints)
+        yield Fact(Author(by), types.Counted(0, hints))
 
 
 class _Labels:

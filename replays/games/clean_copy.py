@@ -3,49 +3,18 @@
 from collections.abc import Iterable, Iterator
 
 from ...engine import InputError
-from ...events import (
-    Branched,
-    Edited,
-    Event,
-    Forked,
-    Labelled,
-    Noted,
-    PromoteLine,
-    Reached,
-    Renamed,
-    State,
-    decide,
-)
+from ...events import PromoteLine, State, decide, types
 from ...events.chain.file_log import FileLog
 from ...events.chain.hash_chain import UNKNOWN_TIME, seal
-from ...events.facts import (
-    Fact,
-    Facts,
-    HadHelp,
-    LastLine,
-    LineDeletion,
-    LineLabel,
-    LineReach,
-    MarkClaim,
-    MoveMade,
-    NoteText,
-    Opinion,
-    Totals,
-    others,
-    plays,
-    positions_in,
-    with_aliases,
-)
+from ...events.facts import AnyFact, Fact, Facts, others, plays, reach, with_aliases
 from ...events.fold import fold
 from ...events.lines import ends_of, identities, labels_in_view, line_ends, line_named
 from ...events.merge import Stance, log_of_facts, stance
 from ...events.names import MAIN, is_automatic
 from ...events.people import Author, id_in, in_order
 from ...events.positions import PositionIds
-from ...events.state import LineEnd
 from ...events.storage import StoredLog
 from ...events.tree import ROOT
-from ...events.types import Aliased, signing
 from .game import Game, Position, present, your_signature
 from .past import PastLog, move_on_no_line
 
@@ -69,15 +38,15 @@ def clean_copy(position: Position) -> Position:
     return copy.position(_same_line(state, position.line, copy.state), position.at)
 
 
-def _claim(game: Game) -> tuple[Event, ...]:
+def _claim(game: Game) -> tuple[types.Event, ...]:
     """Events that say that an old game's unsigned play is yours, or a friend would count it."""
     log, you = present(game).log, your_signature(game)
     if not (id_in(you) and isinstance(log, StoredLog) and log.has_own_unsigned_play):
         return ()
-    return signing(Author(you)), Aliased(None, 0)
+    return types.signing(Author(you)), types.Aliased(None, 0)
 
 
-def _continued(game: Game, events: tuple[Event, ...]) -> Game:
+def _continued(game: Game, events: tuple[types.Event, ...]) -> Game:
     log, state = game.log, fold(events, game.state)
     entries = [*log.entries(), *seal(log.head, events, UNKNOWN_TIME)]
     return Game(FileLog(game.id, game.name, (*game.events, *events), state, entries))
@@ -116,20 +85,25 @@ def words_in_view(state: State) -> set[str]:
     return {*(note.text for note in state.notes_in_view), *labels_in_view(state), *state.lines}
 
 
-def _texts(event: Event) -> Iterator[str | None]:
+def _texts(event: types.Event) -> Iterator[str | None]:
     match event:
-        case Noted(text=text) | Edited(text=text) | Forked(kept=text) | Reached(line=text):
+        case (
+            types.Noted(text=text)
+            | types.Edited(text=text)
+            | types.Forked(kept=text)
+            | types.Reached(line=text)
+        ):
             yield text
-        case Branched(line=name, label=label) | Renamed(name=name, label=label):
+        case types.Branched(line=name, label=label) | types.Renamed(name=name, label=label):
             yield from (name, label)
-        case Labelled(label=label):
+        case types.Labelled(label=label):
             yield label
 
 
-def is_remark(fact: Fact) -> bool:
+def is_remark(fact: AnyFact) -> bool:
     """Whether it says something of a position, rather than withdrawing it."""
-    match fact:
-        case NoteText() | Opinion(glyph=str()) | MarkClaim(withdrawn=False):
+    match fact.event:
+        case types.Noted() | types.Glyphed(glyph=str()) | types.Marked(withdrawn=False):
             return True
     return False
 
@@ -150,12 +124,13 @@ def outgoing(game: Game, nodes: Iterable[int] | None = None) -> Facts:
     words = words_in_view(present(game).state)
     unseen = {ids[node] for node in remarks_out_of_view(state)}
 
-    def may_go(fact: Fact) -> bool:
-        if isinstance(fact, LineLabel) and fact.label:
-            return fact.label in words or is_automatic(fact.label)
-        if isinstance(fact, NoteText) and fact.text not in words:
-            return False
-        return not is_remark(fact) or getattr(fact, "on", None) not in unseen
+    def may_go(fact: AnyFact) -> bool:
+        match fact.event:
+            case types.Labelled(label=label) if label:
+                return label in words or is_automatic(label)
+            case types.Noted(text=text) if text not in words:
+                return False
+        return not is_remark(fact) or fact.position not in unseen
 
     played = plays(state, game.times(), state.tree.nodes() if nodes is None else nodes, ids)
     return Facts(with_aliases(state, (*played, *filter(may_go, others(state, ids)))))
@@ -175,21 +150,25 @@ def only_lines(game: Game, lines: Iterable[str]) -> Game:
     known, on_lines = outgoing(game, nodes[1:]), {ids[node] for node in nodes}
     keys = {end.key for end in ends}
     people = {
-        state.people.resolve(play.signature) for play in known.of(MoveMade) if not play.by.solver
+        state.people.resolve(play.by.signature)
+        for play in known.of(types.Moved)
+        if not play.by.solver
     }
 
-    def belongs(fact: Fact) -> bool:
-        if isinstance(fact, LineReach | LineDeletion) or not on_lines.issuperset(
-            positions_in(fact)
+    def belongs(fact: AnyFact) -> bool:
+        event = fact.event
+        if (
+            isinstance(event, types.Reached | types.LetGo | types.Discarded)
+            or not fact.positions <= on_lines
         ):
             return False
-        if isinstance(fact, LineLabel):
-            return fact.line in keys
-        return hasattr(fact, "on") or state.people.resolve(fact.signature) in people
+        if isinstance(event, types.Labelled):
+            return (fact.by, event.id) in keys
+        return hasattr(event, "on") or state.people.resolve(fact.by.signature) in people
 
     trunk = state.lines[names[0]]
-    reaches = [LineReach(end.key, ids[end.tip]) for end in ends]
-    chosen = _with_credit(state, ids, [*reaches, *filter(belongs, known)], known.of(MoveMade))
+    reaches = [reach(end.key, ids[end.tip]) for end in ends]
+    chosen = _with_credit(state, ids, [*reaches, *filter(belongs, known)], known.of(types.Moved))
     at_its_end = Stance(trunk.key, ids[trunk.tip], ids[trunk.tip])
     return SomeLines(_copy(game, chosen, at_its_end, names[0]).log)
 
@@ -198,8 +177,8 @@ def only_facts(game: Game, wanted: Facts) -> Game:
     """A copy that says these facts, with the moves that lead to them on the beginnings of lines."""
     state, tree, ids = game.state, game.state.tree, PositionIds(game.state.tree)
     nodes = ids.find(wanted.positions)
-    ends = [LineEnd(fact.line, nodes[fact.on]) for fact in wanted.of(LineReach)]
-    in_view, cut_off = list(line_ends(state)), {fact.line for fact in wanted.of(LineDeletion)}
+    ends = wanted.ends(nodes)
+    in_view, cut_off = list(line_ends(state)), {fact.line for fact in wanted.of(types.Discarded)}
     shown = tree.on_the_way(end.tip for end in set(ends).intersection(in_view))
     held = tree.on_the_way(end.tip for end in ends)
     for node in sorted(nodes.values(), reverse=True):
@@ -211,7 +190,7 @@ def only_facts(game: Game, wanted: Facts) -> Game:
             ends.append(end := end if end.key in cut_off else end._replace(tip=node))
             held |= (way := tree.on_the_way([end.tip]))
             shown |= way if is_seen else set()
-    held -= {ROOT, *(nodes[play.on] for play in wanted.of(MoveMade))}
+    held -= {ROOT, *(nodes[play.position] for play in wanted.of(types.Moved))}
     times = game.times()
     leading = [
         play
@@ -220,29 +199,30 @@ def only_facts(game: Game, wanted: Facts) -> Game:
         if play.by == tree.lead(node)
     ]
     nodes |= {ids[node]: node for node in held}
-    moves = sorted((*leading, *wanted.of(MoveMade)), key=lambda play: nodes[play.on])
-    reaches = [LineReach(end.key, ids[end.tip]) for end in ends]
+    moves = sorted((*leading, *wanted.of(types.Moved)), key=lambda play: nodes[play.position])
+    reaches = [reach(end.key, ids[end.tip]) for end in ends]
     here = state.lines[state.line]
-    stand = stance(state) if here.end in ends else Stance(ends[0].key, *[reaches[0].on] * 2)
+    stand = stance(state) if here.end in ends else Stance(ends[0].key, *[reaches[0].position] * 2)
     return _copy(game, _with_credit(state, ids, [*moves, *reaches, *wanted], moves), stand, None)
 
 
 def _with_credit(
-    state: State, ids: PositionIds, some: Iterable[Fact], moves: list[MoveMade]
+    state: State, ids: PositionIds, some: Iterable[AnyFact], moves: list[Fact[types.Moved]]
 ) -> Facts:
     """Some facts, and what keeps those who played its `moves` from seeming to have done better."""
-    nodes = ids.find(play.on for play in moves)
-    credit: list[Fact] = []
+    nodes = ids.find(play.position for play in moves)
+    credit: list[AnyFact] = []
     for play in (play for play in moves if not play.by.solver):
-        node, by = nodes[play.on], play.signature
+        on = play.position
         # Where someone last moved on a line that is left out, their last move on these stands in.
-        credit.append(LastLine(by, play.on, 0, state.tree.depth(node)))
-        if help := state.tallies[by].helped.get(node):
-            credit.append(HadHelp(play.on, by, help))
-    people = {state.people.resolve(fact.signature) for fact in credit}
+        credit.append(Fact(play.by, types.LeftOff(on, 0)))
+        if help := state.tallies[play.by.signature].helped.get(nodes[on]):
+            credit.append(Fact(play.by, types.Helped(on, help)))
+    people = {state.people.resolve(fact.by.signature) for fact in credit}
     for by in sorted(state.tallies, key=in_order):
         if state.people.resolve(by) in people:
-            credit.append(Totals(by, state.tallies[by].takebacks, state.tallies[by].hints))
+            tally = state.tallies[by]
+            credit.append(Fact(Author(by), types.Counted(tally.takebacks, tally.hints)))
     return Facts(with_aliases(state, (*some, *credit)))
 
 

@@ -6,38 +6,21 @@ from functools import cache
 
 import attrs
 
-from ...events import Glyphed, Signed, State
+from ...events import State, types
 from ...events.chain.file_log import FileLog
 from ...events.commands import Extend, Merge
 from ...events.evolve import copied_note_id
-from ...events.facts import (
-    Alias,
-    Fact,
-    Facts,
-    HadHelp,
-    LastLine,
-    LineLabel,
-    LineReach,
-    MoveMade,
-    NoteText,
-    NoteTombstone,
-    Opinion,
-    Totals,
-    facts,
-    nodes_apart,
-    shared_start,
-)
+from ...events.facts import AnyFact, Fact, Facts, alias, facts, nodes_apart, reach, shared_start
 from ...events.lines import identities, line_ends, tips_by_key
 from ...events.merge import stance
 from ...events.names import is_provisional, provisional_id
 from ...events.notes import NoteKey
 from ...events.people import NOBODY, Author, Signature, signature_of
-from ...events.positions import DEAL, PositionIds
+from ...events.positions import PositionIds
 from ...events.results import players
 from ...events.state import LineKey
 from ...events.storage import StoredLog
 from ...events.tree import ROOT
-from ...events.types import Aliased, starter
 from ...events.upcast import is_old_news
 from ..auditing.variations import OPENS_VARIATION
 
@@ -45,11 +28,13 @@ from ..auditing.variations import OPENS_VARIATION
 def own_continuation(ours: StoredLog, file: FileLog, you: Signature) -> Extend | None:
     """If the file is this very log with more of your own play, that is taken as it stands."""
     later = file.events[ours.head.seq :] if file.after(ours.head) else ()
-    if all(isinstance(event, Signed | Aliased) for event in later):
+    if all(isinstance(event, types.Signed | types.Aliased) for event in later):
         return None
     # Whoever wrote last here goes on writing, unless the next event says otherwise.
-    writers = {signature_of(one.by, one.player_id) for one in later if isinstance(one, Signed)}
-    writers |= set() if isinstance(later[0], Signed) else {ours.state.writer.signature}
+    writers = {
+        signature_of(one.by, one.player_id) for one in later if isinstance(one, types.Signed)
+    }
+    writers |= set() if isinstance(later[0], types.Signed) else {ours.state.writer.signature}
     # Unsigned events go on only from unsigned play, which counts as yours.
     people = (ours.state.seen_by(you) if None in writers else file.state).people
     is_own = all(people.same(by, you) for by in writers) and _stands_on_own_line(file.state, you)
@@ -71,7 +56,8 @@ def merge_of(
         facts(file.state, file.times(), nodes_apart(file.state, state, start))
         for file, start in zip(files, shared, strict=True)
     ]
-    nodes = {*PositionIds(state.tree).find(p.on for one in said for p in one.of(MoveMade)).values()}
+    played = (play.position for one in said for play in one.of(types.Moved))
+    nodes = {*PositionIds(state.tree).find(played).values()}
     known = facts(state, times, sorted(nodes - {ROOT}))
     told = Facts(
         fact
@@ -82,7 +68,7 @@ def merge_of(
     is_ahead = bool(new) and all(file.identified for file in files)
     is_ahead = is_ahead and nodes.issuperset(nodes_apart(state, state, max(shared)))
     is_ahead = is_ahead and not _missed_by(files, known - told)
-    moved = {fact.by for fact in new.of(LastLine)}
+    moved = {fact.by.signature for fact in new.of(types.LeftOff)}
 
     def is_followed(file: FileLog) -> bool:
         """You go along with a copy that has simply been played on, on your line or this one."""
@@ -96,19 +82,19 @@ def merge_of(
     # Unsigned play that first comes once you have signed your own is not yours.
     is_foreign = None not in state.people and state.people.resolve(you) in players(state)
     if new and is_foreign and any(file.state.has_unsigned_play for file in files):
-        new |= Facts([Alias(NOBODY, None, 0)])
+        new |= Facts([alias(NOBODY, None, 0)])
     return Merge(new, stand), is_ahead
 
 
 def _as_known_here(file: FileLog, ours: State) -> FileLog:
     """A record that old releases stored as unsigned is stored as nobody's now."""
-    theirs, here = (starter(state.start).signature for state in (file.state, ours))
+    theirs, here = (types.starter(state.start).signature for state in (file.state, ours))
     return file.signed_anew(theirs, here) if {theirs, here} == {None, NOBODY} else file
 
 
 def _told(
     file: FileLog, told: Facts, ours: StoredLog, known: Facts, you: Signature, claimant: Signature
-) -> Iterable[Fact]:
+) -> Iterable[AnyFact]:
     if not file.identified:
         told = Facts(_Record(file.state, ours, you, claimant).facts(told))
     if not file.ordered:
@@ -116,7 +102,11 @@ def _told(
     if file.old and is_old_news(told - known, file.state, ours.state):
         return ()
     # Each copy decides for itself whose unsigned play is.
-    return (fact for fact in told if not (isinstance(fact, Alias) and fact.was is None))
+    return (fact for fact in told if not _claims_unsigned_play(fact.event))
+
+
+def _claims_unsigned_play(event: types.Event) -> bool:
+    return isinstance(event, types.Aliased) and signature_of(event.was, event.player_id) is None
 
 
 def _has_gone_on(file: FileLog, ours: StoredLog) -> bool:
@@ -130,17 +120,18 @@ def _has_gone_on(file: FileLog, ours: StoredLog) -> bool:
 
 def _missed_by(files: Sequence[FileLog], lacks: Facts) -> bool:
     """Whether the copies lack any of these. A line's old end is no news if it has gone on."""
-    reaches = [fact for fact in lacks.of(LineReach) if not fact.let_go]
-    if len(lacks) > len(reaches) + len(lacks.of(Totals)) + len(lacks.of(Alias)):
+    reaches = lacks.of(types.Reached)
+    if len(lacks) > len(reaches) + len(lacks.of(types.Counted)) + len(lacks.of(types.Aliased)):
         return True
     for copy in (file.state for file in files):
-        nodes = PositionIds(copy.tree).find(fact.on for fact in reaches)
+        nodes = PositionIds(copy.tree).find(fact.position for fact in reaches)
         tips = tips_by_key([*line_ends(copy), *copy.let_go, *copy.out_of_view])
         reaches = [
             fact
             for fact in reaches
             if not any(
-                copy.tree.leads_to(nodes.get(fact.on, 0), to) for to in tips.get(fact.line, ())
+                copy.tree.leads_to(nodes.get(fact.position, 0), to)
+                for to in tips.get(fact.line, ())
             )
         ]
     return bool(reaches)
@@ -160,48 +151,58 @@ class _Record:
 
     def __init__(self, record: State, log: StoredLog, you: Signature, claimant: Signature) -> None:
         ours = log.state
-        self._had = {(one.on, one.glyph) for one in log.events if isinstance(one, Glyphed)}
+        self._had = {(one.on, one.glyph) for one in log.events if isinstance(one, types.Glyphed)}
         self._record, self._ours, self._you, self._claimant = record, ours, you, claimant
         self._ids, self._our_ids = PositionIds(record.tree), PositionIds(ours.tree)
         self._nodes = {self._ids[node]: node for node in record.tree.nodes()}
         self._our_nodes = self._our_ids.find(self._nodes)
         self._on_lines_of, self._on_own_lines = _on_lines_of(ours), _on_lines_of(record)
 
-    def facts(self, told: Facts) -> Iterator[Fact]:
-        lines, plays = list(self._lines()), list(filter(self._is_new, told.of(MoveMade)))
+    def facts(self, told: Facts) -> Iterator[AnyFact]:
+        lines, plays = list(self._lines()), list(filter(self._is_new, told.of(types.Moved)))
         yield from (*lines, *plays, *self._notes())
-        ours, movers = self._ours, {fact.signature for fact in (*lines, *plays)}
+        ours, movers = self._ours, {fact.by.signature for fact in (*lines, *plays)}
         for fact in told:
-            match fact:
-                case Opinion():
-                    yield from self._glyph(fact)
+            by = fact.by.signature
+            match event := fact.event:
+                case types.Glyphed():
+                    yield from self._glyph(event, by)
                 # Unless it adds play of nobody's, it is someone's game with the names left out.
-                case HadHelp(by=by) | LastLine(by=by) | Totals(by=by) if by == NOBODY:
+                case types.Helped() | types.LeftOff() | types.Counted() if by == NOBODY:
                     yield from [fact] * (by in movers)
                 # A record has one name for a person who may have several signatures here.
-                case HadHelp(on, by, help):
-                    had = ours.help_with(self._our_nodes.get(on, 0), Author(by))
+                case types.Helped(on, help):
+                    had = ours.help_with(self._our_nodes.get(on, 0), fact.by)
                     yield from [fact] * (had not in (help, "hint"))
-                case LastLine(by):
+                case types.LeftOff():
                     yield from [fact] * (by in movers or not ours.tally(by).has_moved)
-                case Totals(by, takebacks, hints):
+                case types.Counted(takebacks, hints):
                     tally = ours.tally(by)
                     yield from [fact] * (takebacks > tally.takebacks or hints > tally.hints)
-                case LineReach() | LineLabel() | MoveMade() | NoteText() | NoteTombstone():
+                case (
+                    types.Reached()
+                    | types.LetGo()
+                    | types.Labelled()
+                    | types.Moved()
+                    | types.Noted()
+                    | types.Deleted()
+                ):
                     pass
                 case _:
                     yield fact
         if self._claimant:
             yield from self._handed_over()
 
-    def _is_new(self, play: MoveMade) -> bool:
-        by, node = play.signature, self._our_nodes.get(play.on)
+    def _is_new(self, play: Fact[types.Moved]) -> bool:
+        by, node = play.by.signature, self._our_nodes.get(play.position)
         if not node or self._ours.has_played(play.by, node):
             return not node
-        is_held = node in self._on_lines_of(by) and self._nodes[play.on] in self._on_own_lines(by)
+        is_held = node in self._on_lines_of(by) and self._nodes[
+            play.position
+        ] in self._on_own_lines(by)
         return bool(self._claimant) or not is_held
 
-    def _lines(self) -> Iterator[Fact]:
+    def _lines(self) -> Iterator[AnyFact]:
         record, ours, owners = self._record, self._ours, self._ours.owners
         known_as = {
             (owners[name], ours.lines[name].owner.solver, label): ours.lines[name]
@@ -217,50 +218,53 @@ class _Record:
             end = own and self._our_ids[own.tip]
             if (
                 own
-                and (end == DEAL or record.tree.leads_to(self._nodes.get(end or DEAL, 0), line.tip))
+                and (end == ROOT or record.tree.leads_to(self._nodes.get(end or ROOT, 0), line.tip))
                 and (ours.may_change(by, self._you) or is_provisional(own.id))
             ):
-                yield LineReach(own.key, tip)
+                yield reach(own.key, tip)
             else:
                 key = LineKey(line.owner, provisional_id(label))
-                yield from (LineReach(key, tip), LineLabel(key, DEAL, 0, label))
+                yield from (
+                    reach(key, tip),
+                    Fact(key.owner, types.Labelled(key.id, ROOT, 0, label)),
+                )
 
-    def _notes(self) -> Iterator[Fact]:
+    def _notes(self) -> Iterator[AnyFact]:
         for note in self._record.notes_in_view:
             on, id = self._ids[note.on], copied_note_id(self._record.tree, note.on, note.text)
             is_known = NoteKey(self._our_nodes.get(on, 0), id, None) in self._ours.notes
             keeps_id = note.id.endswith(OPENS_VARIATION) and not is_known
-            yield NoteText(on, note.id if keeps_id else id, note.by, note.text)
+            yield Fact(Author(note.by), types.Noted(on, note.text, note.id if keeps_id else id))
 
-    def _glyph(self, fact: Opinion) -> Iterator[Fact]:
+    def _glyph(self, event: types.Glyphed, by: Signature) -> Iterator[AnyFact]:
         """It may be out of date. So it replaces only yours or nobody's, and only if it is new."""
-        ours, node = self._ours, self._our_nodes.get(fact.on, 0)
-        version, was = ours.glyph_by(node, fact.by)
-        if (node, fact.glyph) in self._had and (version or was or fact.by == NOBODY):
+        ours, node = self._ours, self._our_nodes.get(event.on, 0)
+        version, was = ours.glyph_by(node, by)
+        if (node, event.glyph) in self._had and (version or was or by == NOBODY):
             return
         if (version, was) == (0, None):
-            yield fact
-        elif ours.may_change(fact.by, self._you):
-            yield attrs.evolve(fact, version=version + 1)
+            yield Fact(Author(by), event)
+        elif ours.may_change(by, self._you):
+            yield Fact(Author(by), attrs.evolve(event, version=version + 1))
 
-    def _handed_over(self) -> Iterator[Fact]:
+    def _handed_over(self) -> Iterator[AnyFact]:
         """The record's lines, notes and glyphs that are here as nobody's become the claimant's."""
         ours, record, by = self._ours, self._record, self._claimant
         in_record = {node: self._nodes.get(id, 1) for id, node in self._our_nodes.items()}
         for line in ours.lines.values():
             if line.owner.signature == NOBODY and line.tip in in_record:
-                yield LineReach(line.key, self._our_ids[line.tip], let_go=True)
+                yield Fact(line.owner, types.LetGo(line.id, self._our_ids[line.tip]))
         for note in ours.all_notes:
             there = record.notes_by_node.get(in_record.get(note.on, 0), ())
             is_in_it = note.version or any(one.text == note.text for one in there)
             if note.by == NOBODY and there and is_in_it and not is_provisional(note.id):
                 on, id = self._our_ids[note.on], note.key.id
-                yield NoteText(on, id, by, note.text, note.version, note.time or 0)
-                yield NoteTombstone(on, id, NOBODY, note.revision)
+                yield Fact(Author(by), types.Noted(on, note.text, id, note.time, note.version))
+                yield Fact(Author(NOBODY), types.Deleted(on, id, revision=note.revision))
         for node in ours.glyphs:
             version, glyph = ours.glyph_by(node, NOBODY)
             if glyph and in_record.get(node) in record.glyphs:
-                yield Opinion(self._our_ids[node], NOBODY, None, version + 1)
+                yield Fact(Author(NOBODY), types.Glyphed(self._our_ids[node], None, version + 1))
 
 
 def _on_lines_of(state: State) -> Callable[[Signature], set[int]]:
@@ -274,12 +278,14 @@ def _on_lines_of(state: State) -> Callable[[Signature], set[int]]:
 
 def _as_latest_play(told: Facts, known: Facts, ours: State) -> Facts:
     """With no order of play given, moves that are news are taken to be their player's latest."""
-    played = {fact.key for fact in known.of(MoveMade)}
-    moved = {fact.signature for fact in told.of(MoveMade) if fact.key not in played}
+    played = {fact.key for fact in known.of(types.Moved)}
+    moved = {fact.by.signature for fact in told.of(types.Moved) if fact.key not in played}
     latest = (
-        attrs.evolve(fact, turn=ours.tally(fact.by).turn + 1)
-        for fact in told.of(LastLine)
-        if fact.by in moved and fact.turn
+        Fact(fact.by, types.LeftOff(fact.position, ours.tally(fact.by.signature).turn + 1))
+        for fact in told.of(types.LeftOff)
+        if fact.by.signature in moved and fact.event.turn
     )
-    others = (fact for fact in told if not isinstance(fact, LastLine) or not fact.turn)
+    others = (
+        fact for fact in told if not isinstance(fact.event, types.LeftOff) or not fact.event.turn
+    )
     return Facts((*others, *latest))

@@ -6,7 +6,7 @@ import attrs
 
 from ...events import State
 from ...events.chain.file_log import FileLog
-from ...events.facts import Alias
+from ...events.facts import AnyFact, alias
 from ...events.people import NOBODY, Author, Signature, folded, name_in
 from ...events.results import players
 from ...events.storage import Repository, StoredLog, Summary, now
@@ -41,23 +41,23 @@ def signed(file: FileLog, ours: State | None, by: Signature) -> FileLog:
     return file.signed_anew(NOBODY, first if is_here else by)
 
 
-def aliases(file: FileLog, log: StoredLog, claimant: Signature) -> Iterator[Alias]:
+def aliases(file: FileLog, log: StoredLog, claimant: Signature) -> Iterator[AnyFact]:
     """Those that make a game the claimant's, if its sender has no name or it is unsigned here."""
     ours, theirs, repository = log.state, file.state, log.repository
     sender = theirs.writer.signature if file.identified else starter(ours.start).signature
     is_own_file = sender is None or ours.people.same(sender, claimant)
     if ours.has_unsigned_play and claimant and is_own_file:
-        yield Alias(claimant, None, 0)
+        yield alias(claimant, None, 0)
     elif ours.has_unsigned_play and (owner := theirs.people.resolve(None)) not in (None, NOBODY):
         # Another copy's word for whose it is holds, unless that could take your play from you.
         is_safe = repository.whoami.named_since <= repository.catalog.held_since(log.id)
         is_safe |= theirs.people.same(owner, repository.signature)
-        yield from [Alias(owner, None, 0)] * (is_safe and not log.has_own_unsigned_play)
+        yield from [alias(owner, None, 0)] * (is_safe and not log.has_own_unsigned_play)
     if not claimant or is_own_file or ours.people.name(sender) or sender == NOBODY:
         return
     # Someone who has played beside the sender is not the sender.
     if file.identified and ours.people.resolve(claimant) not in players(ours):
-        yield Alias(claimant, sender, now() if name_in(claimant) else 0)
+        yield alias(claimant, sender, now() if name_in(claimant) else 0)
 
 
 def played_here(repository: Repository, file: FileLog, claimant: Signature) -> Summary | None:

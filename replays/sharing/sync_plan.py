@@ -2,17 +2,8 @@
 
 from collections.abc import Iterable, Iterator
 
-from ...events import State
-from ...events.facts import (
-    Fact,
-    Facts,
-    LineLabel,
-    NoteText,
-    facts,
-    nodes_apart,
-    others,
-    shared_start,
-)
+from ...events import Labelled, Noted, State
+from ...events.facts import AnyFact, Facts, facts, nodes_apart, others, shared_start
 from ...events.lines import identities
 from ...events.names import is_automatic
 from ...events.positions import PositionIds
@@ -37,7 +28,7 @@ class Plan:
         self._unseen = {ids[node] for node in remarks_out_of_view(state)}
         self._is_long = state.tree.longest > LONG_LINE
         # What this writer's files say and what the rest do, beyond a start that is shared with us.
-        self._ours, self._theirs, self._shared = list[Fact](), list[Fact](), 0
+        self._ours, self._theirs, self._shared = list[AnyFact](), list[AnyFact](), 0
         self.own_files, self.stale, self.left = list[str](), list[str](), list[str]()
 
     def add(self, name: str, copy: Game, is_ours: bool, is_this_writers: bool) -> None:
@@ -48,7 +39,7 @@ class Plan:
         if is_ours and (withdrawn or (may_compare and self._shows_more(copy.state, said))):
             self.stale.append(name)
             return
-        if any(is_yours(self._game, fact.signature) for fact in withdrawn):
+        if any(is_yours(self._game, fact.by.signature) for fact in withdrawn):
             self.left.append(name)
         self.own_files += [name] * is_this_writers
         times = copy.times()
@@ -57,10 +48,10 @@ class Plan:
         (self._ours if is_this_writers else self._theirs).extend(told)
         self._shared = max(self._shared, shared)
 
-    def _shows_more(self, copy: State, said: list[Fact]) -> bool:
+    def _shows_more(self, copy: State, said: list[AnyFact]) -> bool:
         """Whether a file holds something that would not go out now."""
         words = {*_words(said), *_private_names(copy)}
-        is_unseen = (is_remark(fact) and getattr(fact, "on", b"") in self._unseen for fact in said)
+        is_unseen = (is_remark(fact) and fact.position in self._unseen for fact in said)
         return bool(copy.shown or any(is_unseen) or words - self._in_view)
 
     def to_write(self, anyway: bool) -> Game | None:
@@ -76,17 +67,18 @@ class Plan:
         wanted = Facts(
             fact
             for fact in known
-            if fact not in elsewhere or state.people.same(fact.signature, you)
+            if fact not in elsewhere or state.people.same(fact.by.signature, you)
         )
         return game if self._is_long or len(wanted) == len(known) else only_facts(game, wanted)
 
 
-def _words(some: Iterable[Fact]) -> Iterator[str]:
+def _words(some: Iterable[AnyFact]) -> Iterator[str]:
     for fact in some:
-        if isinstance(fact, NoteText):
-            yield fact.text
-        elif isinstance(fact, LineLabel) and fact.label and not is_automatic(fact.label):
-            yield fact.label
+        match fact.event:
+            case Noted(text=text):
+                yield text
+            case Labelled(label=label) if label and not is_automatic(label):
+                yield label
 
 
 def _private_names(state: State) -> set[str]:

@@ -7,25 +7,11 @@ import attrs
 
 from ....engine import CardlogError, Move
 from ....engine.wording import quote
-from ....events import Event, Moved, Noted
+from ....events import Event, Moved, Noted, types
 from ....events.chain.codec import decode, encode
 from ....events.chain.file_log import FileLog
 from ....events.evolve import copied_note_id
-from ....events.facts import (
-    Alias,
-    Fact,
-    Facts,
-    HadHelp,
-    LastLine,
-    LineLabel,
-    LineReach,
-    MoveMade,
-    NoteText,
-    NoteTombstone,
-    Resignation,
-    TakeBack,
-    Totals,
-)
+from ....events.facts import AnyFact, Fact, Facts, alias, reach
 from ....events.lines import identities, labels_in_view
 from ....events.merge import Stance, log_of_facts
 from ....events.names import (
@@ -38,7 +24,7 @@ from ....events.names import (
 )
 from ....events.notes import EVERY_REVISION, NoteState
 from ....events.people import NOBODY, Author, People, Signature, in_order, name_in
-from ....events.positions import DEAL, PositionId, PositionIds
+from ....events.positions import PositionId, PositionIds
 from ....events.state import MAIN_ID, LineKey
 from ....events.tallies import Tally
 from ....events.tree import ROOT
@@ -251,9 +237,9 @@ class _Reply:
 
     def log(self) -> tuple[Event, ...]:
         details, tip = self.details, self.positions[-1]
-        aliases = [Alias(*alias) for alias in details.aliases]
+        aliases = [alias(*one) for one in details.aliases]
         named = (details.starter, *self.senders, *(author.signature for author in self.authors))
-        for name in filter(None, (*named, *(by for one in aliases for by in (one.by, one.was)))):
+        for name in filter(None, (*named, *(by for one in details.aliases for by in one[:2]))):
             check_player(name)
         start = attrs.evolve(
             started_by(self.end.game.start, details.starter), solver=details.solvers
@@ -261,20 +247,20 @@ class _Reply:
         facts = Facts((*aliases, *self._plays(), *self._lines(), *self._notes(), *self._tallies()))
         return log_of_facts(start, facts, Stance(self.line, tip, tip), Author(self.senders[0]))
 
-    def _plays(self) -> Iterator[Fact]:
+    def _plays(self) -> Iterator[AnyFact]:
         positions, details = self.positions, self.details
         for at, (move, play) in enumerate(zip(self.end.moves, details.plays, strict=True), 1):
             by, help = self.authors[play // 6], HELPS[play // 2 % 3]
-            yield MoveMade(positions[at - 1], positions[at], move, by, auto=bool(play % 2))
+            yield Fact(by, Moved(move, auto=bool(play % 2), on=positions[at - 1]))
             if help and not by.solver:
-                yield HadHelp(positions[at], by.signature, help)
+                yield Fact(by, types.Helped(positions[at], help))
             # Turn 0 is a guess, which stands only until that person's own order of play is known.
             if not by.solver:
-                yield LastLine(by.signature, positions[at], 0, at)
+                yield Fact(by, types.LeftOff(positions[at], 0))
         last = self.authors[details.plays[-1] // 6] if self.end.at else None
         if last and not last.solver and self._is_owner(last):
             turn = 1 if details.turn is None else details.turn
-            yield LastLine(last.signature, positions[-1], turn, self.end.at)
+            yield Fact(last, types.LeftOff(positions[-1], turn))
 
     def _is_owner(self, author: Author) -> bool:
         people = People().meeting(author.signature).meeting(self.line.owner.signature)
@@ -284,16 +270,16 @@ class _Reply:
             author.signature, self.line.owner.signature
         )
 
-    def _lines(self) -> Iterator[Fact]:
+    def _lines(self) -> Iterator[AnyFact]:
         if self.is_identified:
             first = Author(self.details.starter, self.details.solvers)
-            yield LineReach(LineKey(first, MAIN_ID), DEAL)
-        yield LineReach(self.line, self.positions[-1])
-        for at, version, label in self.details.labels:
-            yield LineLabel(self.line, self.positions[at], version, label)
-        yield LineLabel(self.line, DEAL, _FROM_HEADER, self.label)
+            yield reach(LineKey(first, MAIN_ID), ROOT)
+        yield reach(self.line, self.positions[-1])
+        for at, version, label in (*self.details.labels, (0, _FROM_HEADER, self.label)):
+            labelled = types.Labelled(self.line.id, self.positions[at], version, label)
+            yield Fact(self.line.owner, labelled)
 
-    def _notes(self) -> Iterator[Fact]:
+    def _notes(self) -> Iterator[AnyFact]:
         details, state = self.details, self.end.game.state
         described = defaultdict[tuple[int, int], list[tuple[str, Signature, int, int]]](list)
         signers = details.noted_by or [0] * len(details.notes)
@@ -309,9 +295,10 @@ class _Reply:
                 del alike[:1]
                 copied = copied_note_id(state.tree, node, text), self.senders[0], 0, 0
                 for id, signer, version, time in own or [copied]:
-                    yield NoteText(self.positions[at], id, signer, text, version, time)
+                    yield Fact(Author(signer), Noted(self.positions[at], text, id, time, version))
         for at, id, revision, by in self._tombstones():
-            yield NoteTombstone(self.positions[at], id, self.senders[by], revision)
+            tombstone = types.Deleted(self.positions[at], id, revision=revision)
+            yield Fact(Author(self.senders[by]), tombstone)
 
     def _tombstones(self) -> Iterable[tuple[int, str, str, int]]:
         details = self.details
@@ -323,9 +310,10 @@ class _Reply:
             *((at, id, str(version - 1), 0) for at, id, version in edited if version),
         ]
 
-    def _tallies(self) -> Iterator[Fact]:
+    def _tallies(self) -> Iterator[AnyFact]:
         each = self.details.senders or [(self.senders[0], *self.details.tally)]
         for by, takebacks, hints, resigned in each:
-            yield Totals(by, takebacks, hints)
-            yield from [Resignation(by)] * resigned
-        yield from (TakeBack(self.senders[0], id) for id in self.details.takebacks)
+            yield Fact(Author(by), types.Counted(takebacks, hints))
+            yield from [Fact(Author(by), types.Resigned())] * resigned
+        for id in self.details.takebacks:
+            yield Fact(Author(self.senders[0]), types.TookBack(id))
