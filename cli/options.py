@@ -1,8 +1,8 @@
 """The arguments and options that commands share, and what they do with them."""
 
 import sys
-from collections.abc import Callable, Iterable, Iterator
-from contextlib import contextmanager, suppress
+from collections.abc import Iterable
+from contextlib import suppress
 from functools import partial
 from pathlib import Path
 from typing import Annotated
@@ -13,7 +13,7 @@ from .. import replays
 from ..engine import VARIANTS, CardlogError, InputError
 from ..events import DatabaseError
 from ..replays import Check, Findings, Game, Library, Position, ReadOptions
-from ..replays.front import IllegalRecordError, ReadOnlyError, parse_ref, present
+from ..replays.front import IllegalRecordError, for_writing, parse_ref
 from .command_classes import read_options
 from .running import explain
 from .terminal import dim, plain, remark, warn
@@ -106,26 +106,6 @@ def open_library(context: typer.Context, db: Path | None, *, writes: bool = Fals
         shared.refresh()
         return shared
     return context.with_resource(Library(db, readonly=not writes))
-
-
-@contextmanager
-def for_writing(library: Library, at: Position) -> Iterator[Game]:
-    """A position's game, ready to be changed.
-
-    A command that seldom writes opens its library read-only, so that it works on a read-only file.
-    """
-    if not library.readonly:  # as in a batch
-        yield library.game(at.game.name)
-        return
-    with Library(library.path) as writable:
-        yield writable.game(at.game.name)
-
-
-def take_help(library: Library, at: Position, take: Callable[[Game], None]) -> None:
-    """Have a stored game `take` what the solver is about to show. If that fails, show nothing."""
-    if present(at.game).stored:
-        with suppress(ReadOnlyError), for_writing(library, at) as game:
-            take(game)
 
 
 def mark_read(library: Library, at: Position) -> None:

@@ -2,6 +2,7 @@
 
 import attrs
 
+from .arguments import explains_arguments
 from .board import Board
 from .cards import DECK, Card, Suit
 from .errors import InputError
@@ -33,6 +34,7 @@ def shuffle(number: int, decks: int) -> list[Card]:
     return dealt
 
 
+@explains_arguments
 def deal(
     variant: str | Variant,
     number: int,
@@ -41,6 +43,8 @@ def deal(
     house_rules: HouseRules | None = None,
 ) -> Board:
     """The opening position of a numbered deal; `cells` and `house_rules` change the rules.
+
+    Raises `InputError` if there is no such variant, deal or rule.
 
     >>> deal("freecell", 1).piles[0]
     ('JD', 'KD', '2S', '4C', '3S', '6D', '6S')
@@ -66,9 +70,8 @@ def is_fresh(variant: str, board: Board) -> bool:
     forecell = row.name == "freecell" and board.rules.empty_pile is EmptyPile.KINGS
     if forecell and list(map(len, board.piles)) == [6] * 8 and all(board.cells):
         return len(board.cells) == 4
-    model = lay_out(
-        row, attrs.evolve(row.with_cells(board.rules.cells), piles=board.rules.piles), 1
-    )
+    rules = attrs.evolve(row.with_cells(board.rules.cells), piles=board.rules.piles)
+    model = lay_out(row, rules, 1)
     return (
         board.cards_home == 0
         and list(map(len, board.piles)) == list(map(len, model.piles))

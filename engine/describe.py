@@ -30,9 +30,8 @@ def describe(
     rules, sizes = board.rules, [len(pile) for pile in board.piles]
     dealt = f"{sizes[0]} to a pile"
     if sizes[-1] != sizes[0]:
-        dealt = (
-            f"{sizes[0]} to each of the first {sizes.count(sizes[0])} and {sizes[-1]} to the rest"
-        )
+        fuller = sizes.count(sizes[0])
+        dealt = f"{sizes[0]} to each of the first {fuller} and {sizes[-1]} to the rest"
     if variant.dealt_cells:
         dealt += f"; the last go to cells {', '.join(CELLS[n] for n in variant.dealt_cells)}"
     return [
@@ -80,7 +79,6 @@ def describe_rule(key: str, rules: Rules) -> str:
 
 def gist(rules: Rules) -> str:
     """The two rules that most tell these games apart, in a line."""
-    build = (
-        "No building" if rules.build is Build.NEVER else f"Build down {BUILD_ORDER[rules.build]}"
-    )
+    order = BUILD_ORDER.get(rules.build)
+    build = f"Build down {order}" if order else "No building"
     return f"{build}. {describe_rule('empty-pile', rules)}"

@@ -3,18 +3,10 @@
 from collections.abc import Iterator, Sequence
 from enum import StrEnum
 
+from . import legality
+from .arguments import explains_arguments
 from .board import Board, Move, apply_moves
 from .cards import DECK, Card, Suit
-from .legality import (
-    carry_limit,
-    check_move,
-    goes_home,
-    home_tops,
-    is_won,
-    judge,
-    run_length,
-    spare_piles,
-)
 from .places import HOME, Place
 from .rules import Build
 
@@ -29,6 +21,7 @@ class Status(StrEnum):
     LOST = "lost"
 
 
+@explains_arguments
 def legal_moves(board: Board) -> Iterator[Move]:
     """Every legal move. Those that differ only in an empty place or a run's length all count."""
     places, empty = board.places, board.empty_piles
@@ -36,20 +29,23 @@ def legal_moves(board: Board) -> Iterator[Move]:
         cards = board.cards_at(source)
         if not cards:
             continue
-        lengths = range(1, run_length(board, cards) + 1)
+        lengths = range(1, legality.run_length(board, cards) + 1)
         for target in (HOME, *places):
             for count in lengths if target in empty else (None,):
-                move = judge(board, source, target, count)
+                move = legality.judge(board, source, target, count)
                 if isinstance(move, Move):
                     yield move
     if board.rules.from_home:
-        back = (Move(HOME, target, (card,)) for card in home_tops(board) for target in places)
-        yield from (move for move in back if check_move(board, move) is None)
+        back = (
+            Move(HOME, target, (card,)) for card in legality.home_tops(board) for target in places
+        )
+        yield from (move for move in back if legality.check_move(board, move) is None)
 
 
+@explains_arguments
 def status(board: Board) -> Status:
     """Won with every card home, lost with no legal move, and otherwise playing."""
-    if is_won(board):
+    if legality.is_won(board):
         return Status.WON
     # Every stored move asks, so a quick look comes before the search through all moves.
     return Status.PLAYING if _has_single_move(board) or any(legal_moves(board)) else Status.LOST
@@ -62,7 +58,7 @@ def _has_single_move(board: Board) -> bool:
     tops = [pile[-1] for pile in board.piles if pile]
     showing, builds_on = set(tops), board.rules.builds_on
     for card in (*filter(None, board.cells), *tops):
-        if goes_home(board, card):
+        if legality.goes_home(board, card):
             return True
         for below in showing.intersection(_RANK_ABOVE[card.rank]):
             if builds_on(card, below):
@@ -74,7 +70,7 @@ def is_safe(board: Board, card: Card) -> bool:
     """Whether `card` can go home now and could never be needed again."""
     # With two decks, wait until both foundations are ready: else this card might have to hold
     # the next lower one, or its twin might be the one that needs the foundation.
-    if not goes_home(board, card) or board.foundations[card.suit][-1] < card.rank - 1:
+    if not legality.goes_home(board, card) or board.foundations[card.suit][-1] < card.rank - 1:
         return False
     build = board.rules.build
     if build is Build.SAME_SUIT or build is Build.NEVER or card.rank <= 2:
@@ -90,6 +86,7 @@ def is_safe(board: Board, card: Card) -> bool:
     return True
 
 
+@explains_arguments
 def safe_moves(board: Board) -> list[Move]:
     """The moves that send safe cards home, one after another, until none is left."""
     moves: list[Move] = []
@@ -106,14 +103,15 @@ def _safe_now(board: Board) -> Iterator[Move]:
             yield Move(place, HOME, top)
 
 
+@explains_arguments
 def expand(board: Board, move: Move) -> list[Move]:
     """A legal move as single moves, each of them legal.
 
     A single move is its own expansion, and so is a free run with no room to be carried.
     """
-    if move.count > carry_limit(board, move.target):
+    if move.count > legality.carry_limit(board, move.target):
         return [move]
-    spare = spare_piles(board, move.target)
+    spare = legality.spare_piles(board, move.target)
     return list(_carry(move.cards, move.source, move.target, board.empty_cells, spare))
 
 

@@ -6,6 +6,7 @@ from typing import Literal
 
 import attrs
 
+from .arguments import explains_arguments
 from .board import Board, Move
 from .cards import Card, find_card
 from .errors import UnreadableMoveError
@@ -68,6 +69,7 @@ def parse_move(text: str) -> Request:
     )
 
 
+@explains_arguments
 def write_move(board: Board, move: Move) -> str:
     """The notation for a move about to be made on `board`.
 

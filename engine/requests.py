@@ -1,14 +1,16 @@
 """From what a player asks for to the move it means."""
 
+from .arguments import explains_arguments
 from .board import Board, Move, apply_moves
 from .cards import Card
 from .errors import AmbiguousMoveError
 from .legality import check_move, judge, run_length
 from .notation import ByCard, ByPlace, Request, parse_move, write_move
-from .places import HOME, Place
+from .places import HOME, PILES, Place
 from .refusals import IllegalMoveError, Refusal, Rule
 
 
+@explains_arguments
 def decide(board: Board, move: str | Request | Move) -> Move | Refusal:
     """What a written or recorded move comes to on this board, or the rule that it breaks.
 
@@ -25,6 +27,7 @@ def decide(board: Board, move: str | Request | Move) -> Move | Refusal:
     return _by_card(board, request)
 
 
+@explains_arguments
 def play(board: Board, *moves: str | Move) -> Board:
     """The board after these moves. Raises `IllegalMoveError` at the first that is refused.
 
@@ -90,9 +93,8 @@ def _targets(board: Board, request: ByCard) -> tuple[Place, ...] | Refusal:
     if isinstance(target, Place):
         return (target,)
     if isinstance(target, Card):
-        showing = tuple(
-            p for p in board.places if p.is_pile and board.cards_at(p)[-1:] == (target,)
-        )
+        piles = PILES[: len(board.piles)]
+        showing = tuple(pile for pile in piles if board.cards_at(pile)[-1:] == (target,))
         return showing or Refusal(Rule.CARD_NOT_FREE, f"{target} is not on top of a pile")
     if target == "cell":
         return board.empty_cells[:1] or Refusal(Rule.CELL_FULL, "no cell is empty")

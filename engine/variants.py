@@ -34,82 +34,29 @@ class Variant:
         return rules
 
 
-# Never change a row: audits hold recorded games against it.
+# Never change these: audits hold recorded games against them.
+_FREECELL = Rules(
+    decks=1,
+    piles=8,
+    cells=4,
+    build=Build.ALTERNATE_COLOURS,
+    empty_pile=EmptyPile.ANY,
+    cell_to_cell=True,
+)
+_DOUBLET_CELL = attrs.evolve(
+    _FREECELL, build=Build.NEVER, empty_pile=EmptyPile.FROM_CELL, cell_to_cell=False
+)
+_BAKERS = attrs.evolve(_FREECELL, build=Build.SAME_SUIT)
+_TWO_DECK = attrs.evolve(_BAKERS, decks=2, piles=10, cells=8)
+_EIGHT_OFF = attrs.evolve(_BAKERS, cells=8, empty_pile=EmptyPile.KINGS)
+_SEAHAVEN = attrs.evolve(_BAKERS, piles=10, empty_pile=EmptyPile.KINGS)
 _ROWS = (
-    Variant(
-        name="bakers-two-deck",
-        title="Baker's Two-Deck",
-        rules=Rules(
-            decks=2,
-            piles=10,
-            cells=8,
-            build=Build.SAME_SUIT,
-            empty_pile=EmptyPile.ANY,
-            cell_to_cell=True,
-        ),
-    ),
-    Variant(
-        name="doublet-cell",
-        title="Doublet Cell",
-        rules=Rules(
-            decks=1,
-            piles=8,
-            cells=4,
-            build=Build.NEVER,
-            empty_pile=EmptyPile.FROM_CELL,
-            cell_to_cell=False,
-        ),
-    ),
-    Variant(
-        name="freecell",
-        title="FreeCell",
-        rules=Rules(
-            decks=1,
-            piles=8,
-            cells=4,
-            build=Build.ALTERNATE_COLOURS,
-            empty_pile=EmptyPile.ANY,
-            cell_to_cell=True,
-        ),
-    ),
-    Variant(
-        name="bakers-game",
-        title="Baker's Game",
-        rules=Rules(
-            decks=1,
-            piles=8,
-            cells=4,
-            build=Build.SAME_SUIT,
-            empty_pile=EmptyPile.ANY,
-            cell_to_cell=True,
-        ),
-    ),
-    Variant(
-        name="eight-off",
-        title="Eight Off",
-        rules=Rules(
-            decks=1,
-            piles=8,
-            cells=8,
-            build=Build.SAME_SUIT,
-            empty_pile=EmptyPile.KINGS,
-            cell_to_cell=True,
-        ),
-        dealt_cells=(0, 2, 4, 6),
-    ),
-    Variant(
-        name="seahaven",
-        title="Seahaven",
-        rules=Rules(
-            decks=1,
-            piles=10,
-            cells=4,
-            build=Build.SAME_SUIT,
-            empty_pile=EmptyPile.KINGS,
-            cell_to_cell=True,
-        ),
-        dealt_cells=(1, 2),
-    ),
+    Variant("bakers-two-deck", "Baker's Two-Deck", _TWO_DECK),
+    Variant("doublet-cell", "Doublet Cell", _DOUBLET_CELL),
+    Variant("freecell", "FreeCell", _FREECELL),
+    Variant("bakers-game", "Baker's Game", _BAKERS),
+    Variant("eight-off", "Eight Off", _EIGHT_OFF, dealt_cells=(0, 2, 4, 6)),
+    Variant("seahaven", "Seahaven", _SEAHAVEN, dealt_cells=(1, 2)),
 )
 VARIANTS: Mapping[str, Variant] = MappingProxyType({row.name: row for row in _ROWS})
 

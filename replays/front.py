@@ -29,9 +29,10 @@ if TYPE_CHECKING:
     from .games.game import present, proved_marks, your_signature
     from .games.past import split_when
     from .games.refs import STDIN, RefParts, parse_ref
+    from .library.help import for_writing, record_help
     from .library.library import by_activity, find, is_solvers, load, name_left_behind, what_arrived
     from .library.open_games import OpenGame, OpenGames, exercise_id
-    from .library.practice import take_help
+    from .library.practice import record_practice_help
     from .library.session import Session, same_position
     from .library.statistics import stats_with_history
     from .page import view

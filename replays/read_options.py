@@ -18,7 +18,10 @@ class GivenStart:
 
 @attrs.frozen(kw_only=True)
 class ReadOptions:
-    """What a file does not say for itself. `format` overrides detection."""
+    """What a file does not say for itself.
+
+    `board` is the path of the opening board, and `format` overrides detection.
+    """
 
     variant: str | None = None
     cells: int | None = None

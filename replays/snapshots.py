@@ -10,6 +10,7 @@ from typing import Literal, NamedTuple
 import attrs
 
 from ..engine import CardlogError, InputError
+from ..engine.arguments import explains_arguments
 from .auditing.report import Report
 from .library.library import Library
 from .read_options import ReadOptions
@@ -35,6 +36,7 @@ class Snapshot:
     error: CardlogError | None = None
 
 
+@explains_arguments
 def snapshot(
     *targets: str | Path,
     library: Library | None = None,

@@ -9,7 +9,7 @@ import typer
 from ... import replays
 from ...engine import InputError
 from ...replays import Library, Position
-from ...replays.front import HINT_SECONDS, SOLVE_SECONDS, parse_ref
+from ...replays.front import HINT_SECONDS, SOLVE_SECONDS, for_writing, parse_ref
 from ..as_json import move_json, position_json
 from ..command_classes import ReadsFiles
 from ..drawing.review import draw_review, draw_totals
@@ -17,7 +17,6 @@ from ..options import (
     AsJson,
     Database,
     complete_ref,
-    for_writing,
     locate,
     need_terminal,
     open_library,

@@ -10,7 +10,7 @@ from ... import replays
 from ...engine import Move, Status, write_move
 from ...engine.wording import plural
 from ...replays import Library, Position
-from ...replays.front import HINT_SECONDS, SOLVE_SECONDS
+from ...replays.front import HINT_SECONDS, SOLVE_SECONDS, for_writing, record_help
 from ..as_json import move_json
 from ..command_classes import ReadsFiles
 from ..drawing.board import draw_board, top_marks
@@ -28,10 +28,8 @@ from ..options import (
     Database,
     RefArgument,
     Seconds,
-    for_writing,
     locate,
     open_library,
-    take_help,
 )
 from ..terminal import bold, plain, say, say_json, warn, wrapped
 
@@ -66,7 +64,7 @@ def hint(
     found = replays.hint(position.board, seconds, played=position.moves)
     move = found.move
     if move:
-        take_help(library, position, lambda game: game.take_hint(move, position))
+        record_help(position, lambda game: game.take_hint(move, position), library)
     written = write_move(position.board, move) if move else None
     if as_json:
         fields = {"move": move and move_json(move), "notation": written}
@@ -113,7 +111,7 @@ def solve(
     graded = replays.grade(position.board) if grade and winnable else None
     line = why.furthest if why else found.moves
     if line and (as_json or (furthest if why else not grade)):
-        take_help(library, position, lambda game: game.take_line(line, position))
+        record_help(position, lambda game: game.take_line(line, position), library)
     saved = None
     if save and furthest and why:
         saved = _keep_furthest(library, position, why)
@@ -198,7 +196,7 @@ def take_review(
     shown = found.mistakes or par or (furthest and analysis.why) or (rescue and analysis.rescue)
     if shown or found.position.game.state.marks or found.over_par is not None:
         take = partial(found.take, rescue=rescue, par=par, furthest=furthest)
-        take_help(library, found.position, take)
+        record_help(found.position, take, library)
 
 
 def show_furthest(library: Library, found: "replays.Review", save: bool) -> list[str]:

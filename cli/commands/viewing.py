@@ -7,7 +7,7 @@ import typer
 
 from ... import replays
 from ...engine import legal_moves, write_move
-from ...replays.front import SOLVE_SECONDS
+from ...replays.front import SOLVE_SECONDS, record_help
 from ..as_json import move_json
 from ..command_classes import ReadsFiles
 from ..drawing.board import faces
@@ -22,7 +22,6 @@ from ..options import (
     locate,
     locate_each,
     open_library,
-    take_help,
 )
 from ..printing import print_position
 from ..terminal import say, say_json
@@ -62,7 +61,7 @@ def moves(
     position = locate(context, library, ref)
     judged = replays.move_verdicts(position.board, seconds) if verdicts else {}
     if judged:
-        take_help(library, position, lambda game: game.take_verdicts(position))
+        record_help(position, lambda game: game.take_verdicts(position), library)
     # A row for each card or run that can move, split by verdict, with the moves that it has.
     ways: dict[tuple[str, str, str], list[str]] = {}
     for move in legal_moves(position.board):

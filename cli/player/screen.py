@@ -10,7 +10,7 @@ from textual.widgets import Input
 from ...engine import InputError, Move, Place, RefusedError
 from ...engine.wording import plural, quote
 from ...replays import Exercise, Hint, Library, Position, Verdict, Why, practice
-from ...replays.front import Advice, Glyph, split_moves, still_winnable, take_help
+from ...replays.front import Advice, Glyph, record_practice_help, split_moves, still_winnable
 from ..drawing.position import written
 from ..drawing.review import singles
 from . import keys, words
@@ -62,7 +62,7 @@ class MovingCards(GameView):
         elif hand and spot.count in (None, len(hand.cards)):
             self._put_down()
         else:
-            self.session.check_writable()
+            self.session.game.check_stored()
             self._hold(pick_up(board, spot.place, spot.count, spot.card))
 
     def _hold(self, hand: Hand) -> None:
@@ -124,14 +124,14 @@ class Typing(GameView):
     def action_note(self) -> None:
         at = self.session.position
         with self._request():
-            self.session.check_writable()
+            self.session.game.check_stored()
             about = f"move {at.at}" if at.at else "the deal"
             self._prompt.open(f"A note on {about}", lambda text: self._typed_note(text, at))
 
     def action_glyph(self) -> None:
         at = self.session.position
         with self._request():
-            self.session.check_writable()
+            self.session.game.check_stored()
             if not at.at:
                 raise RefusedError("no move leads to the deal", "Step to the move first.")
             self._prompt.open(
@@ -237,7 +237,7 @@ class GameScreen(AskingTheSolver, MovingCards, LookingAround, Typing):
     def action_resign(self) -> None:
         """It asks first: a resignation cannot be withdrawn, and R is redo with Caps Lock on."""
         with self._request():
-            self.session.check_writable()
+            self.session.game.check_stored()
             self._prompt.open("Resign this game? Type yes, or press Esc", self._typed_resignation)
 
     def _typed_resignation(self, text: str) -> str:
@@ -335,7 +335,7 @@ class PracticeScreen(GameScreen):
         )
 
     def _take(self, advice: Advice) -> None:
-        take_help(self._exercise.position, advice)
+        record_practice_help(self._exercise.position, advice)
 
     def _in_words(self, advice: Advice) -> str:
         exercise, attempt = self._exercise, advice.asked

@@ -7,6 +7,7 @@ from enum import StrEnum
 
 import attrs
 
+from ..arguments import explains_arguments
 from ..board import Board
 from .kernels import load
 
@@ -42,6 +43,7 @@ class Grade:
         )
 
 
+@explains_arguments
 def grade(board: Board) -> Grade:
     """The grade of a position. One that cannot be won comes out `hard`, so solve it first."""
     player = load(None).Player(board, _SLIP)

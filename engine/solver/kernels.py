@@ -57,9 +57,8 @@ def weights(name: str | None, rules: Rules, shortening: bool = False) -> "Weight
         variant = "bakers-two-deck"
     else:
         variant = "bakers-game" if rules.empty_pile is EmptyPile.ANY else "seahaven"
-    found: Weights = load(name).Weights(
-        **(tuned.SHORTENING if shortening else tuned.FINDING)[variant]
-    )
+    table = tuned.SHORTENING if shortening else tuned.FINDING
+    found: Weights = load(name).Weights(**table[variant])
     return found
 
 

@@ -67,14 +67,6 @@ def find_shortcuts(
     return list(best[-1][2])
 
 
-def without_waste(moves: Sequence[Move], found: Sequence[Shortcut]) -> list[Move]:
-    """The line with each stretch replaced by its shortcut."""
-    line = list(moves)
-    for shortcut in reversed(found):
-        line[shortcut.start : shortcut.end] = shortcut.better
-    return line
-
-
 def _in_place(start: Board, way: Sequence[Move], goal: Board) -> list[Move] | None:
     """The same way, through whichever empty cells and piles make it end exactly on `goal`."""
     waiting: list[tuple[Board, dict[Place, Place], list[Move]]] = [(start, {}, [])]

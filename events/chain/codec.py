@@ -1,9 +1,9 @@
 """Events to and from their stored form, by cattrs: a type tag, and a body of canonical JSON."""
 
 from collections.abc import Callable, Mapping
-from functools import cache, lru_cache
+from functools import cache, lru_cache, partial
 from types import UnionType
-from typing import Any, cast, get_args, get_origin
+from typing import Any, get_args, get_origin
 
 import attrs
 import cattrs
@@ -16,7 +16,7 @@ from ...engine.places import PLACES
 from ...engine.wording import quote
 from ..errors import BadEventError, UnknownEventError
 from ..limits import check_text
-from ..types import TAGS, AnyEvent, Event, Glyph, Help, Introduced, Mark, Moved, Proved, ShelfEvent
+from ..types import TAGS, AnyEvent, Event, Glyph, Help, Mark, Moved
 from . import strict_json
 
 Hook = Callable[[Any, Any], Any]
@@ -173,34 +173,17 @@ def encode(event: AnyEvent) -> tuple[str, str]:
 
 def decode(tag: str, body: str) -> Event:
     """A game's event from its tag and body. Raises `BadEventError`; never guesses or skips."""
-    return (_decode_cached if len(body) <= LONGEST_MOVE else decode_afresh)(tag, body)
-
-
-def decode_introduction(tag: str, body: str) -> Introduced:
-    """The same for the event that says who plays."""
-    return cast(Introduced, _structure(tag, body, Introduced))
-
-
-def decode_proof(tag: str, body: str) -> Proved:
-    """The same for the event that says a mark was checked."""
-    return cast(Proved, _structure(tag, body, Proved))
-
-
-def decode_shelf(tag: str, body: str) -> ShelfEvent:
-    """The same for an event of the shelf."""
-    return cast(ShelfEvent, _structure(tag, body, ShelfEvent))
+    is_short = len(body) <= LONGEST_MOVE
+    event: Event = _decode_cached(tag, body) if is_short else decode_as(Event, tag, body)
+    return event
 
 
 def _encode(event: AnyEvent) -> tuple[str, str]:
     return TAGS[type(event)], strict_json.dumps(event_fields(event))
 
 
-def decode_afresh(tag: str, body: str) -> Event:
-    """`decode`, without its cache."""
-    return cast("Event", _structure(tag, body, Event))
-
-
-def _structure(tag: str, body: str, allowed: UnionType | type) -> object:
+def decode_as(allowed: UnionType | type, tag: str, body: str) -> Any:
+    """`decode` without its cache, for a chain that holds events of the `allowed` types."""
     kind = _TYPES.get(tag)
     if kind is None:
         raise UnknownEventError(
@@ -210,7 +193,7 @@ def _structure(tag: str, body: str, allowed: UnionType | type) -> object:
         raise BadEventError(f"a {tag} event does not belong in this chain")
     fields = strict_json.loads(body)
     try:
-        event = _reader(kind)(fields, kind)
+        return _reader(kind)(fields, kind)
     except KeyError as error:
         reason = f"the field {error} is missing"
     except ForbiddenExtraKeysError as error:
@@ -219,13 +202,11 @@ def _structure(tag: str, body: str, allowed: UnionType | type) -> object:
         reason = "a field that must be an object is not"
     except (ValueError, InputError) as error:
         reason = str(error)
-    else:
-        return event
     raise BadEventError(f"a {tag} event is malformed: {reason}")
 
 
 # The same few thousand moves recur in every game, and events are frozen, so they can be shared.
-_decode_cached = lru_cache(MOVES_CACHED)(decode_afresh)
+_decode_cached = lru_cache(MOVES_CACHED)(partial(decode_as, Event))
 
 
 # Keyed by a move's parts, because hashing those is quicker than hashing the event.

@@ -4,7 +4,7 @@ from hashlib import sha256
 
 from ..errors import BadEventError
 from ..types import Event
-from .codec import LONGEST_MOVE, MOVES_CACHED, decode_afresh
+from .codec import LONGEST_MOVE, MOVES_CACHED, decode_as
 from .hash_chain import Head
 
 
@@ -36,7 +36,7 @@ class _Decoded(dict[bytes, Event]):
 
     def __missing__(self, stored: bytes) -> Event:
         tag, _, body = stored.decode().partition(" ")
-        event = decode_afresh(tag, body)
+        event: Event = decode_as(Event, tag, body)
         if len(body) <= LONGEST_MOVE and len(self) < MOVES_CACHED:
             self[stored] = event
         return event

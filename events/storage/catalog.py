@@ -10,7 +10,7 @@ from contextlib import suppress
 from typing import Any, assert_never
 from unicodedata import normalize
 
-from ..chain.codec import decode_shelf
+from ..chain.codec import decode_as
 from ..chain.hash_chain import Entry, genesis, link, seal
 from ..clocks import run_clocks
 from ..errors import BadEventError, CorruptPageError, DatabaseError, UnknownEventError
@@ -333,7 +333,7 @@ class Catalog:
         for entry in self._log.surviving(SHELF):
             if entry.hash == link(previous, entry.time, entry.type, entry.body):
                 try:
-                    yield entry, decode_shelf(entry.type, entry.body)
+                    yield entry, decode_as(ShelfEvent, entry.type, entry.body)
                 except UnknownEventError as error:
                     raise DatabaseError(f"on the shelf, {error.message}", error.hint) from None
                 except BadEventError:

@@ -9,7 +9,7 @@ from pathlib import Path
 
 from ...engine import InputError, RefusedError, Remedy
 from ...engine.wording import quote
-from ..chain.codec import decode_proof
+from ..chain.codec import decode_as
 from ..chain.file_log import FileLog
 from ..chain.hash_chain import UNKNOWN_TIME, Entry, Head, genesis, make_entry, seal
 from ..chain.quick_unseal import hashes
@@ -281,7 +281,7 @@ class StoredLog:
         for entry in self.repository._events.entries(self._proofs):
             # If the row is damaged, its mark is only a claim again.
             with suppress(BadEventError):
-                proof = decode_proof(entry.type, entry.body)
+                proof = decode_as(Proved, entry.type, entry.body)
                 found.add(MarkKey(proof.on, proof.since, proof.mark))
         return found
 

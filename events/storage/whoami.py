@@ -4,7 +4,7 @@ from contextlib import suppress
 from hashlib import sha256
 from math import inf
 
-from ..chain.codec import decode_introduction
+from ..chain.codec import decode_as
 from ..chain.hash_chain import ID_LENGTH, seal
 from ..errors import BadEventError, CorruptPageError, DatabaseError
 from ..facts import Facts, alias
@@ -32,7 +32,7 @@ class Whoami:
             for entry in log.entries(PLAYER_CHAIN):
                 # By the clock, so that of two machines the later to give a name prevails.
                 version = max(entry.time, version + 1)
-                self._take(decode_introduction(entry.type, entry.body), entry.seq, version)
+                self._take(decode_as(Introduced, entry.type, entry.body), entry.seq, version)
                 self.named_since = min(self.named_since, entry.time) if self.player else inf
         self.database = self._kept_id or self._derived_id()
 

@@ -65,32 +65,19 @@ def judge(conditions: Conditions, report: Report) -> Iterator[Entered]:
     if report.fault:
         yield Entered(_failed(report))
         return
-    start, attempts = _plain_record(report) or _whole_game(report)
+    start, played = _plain_record(report) or _whole_game(report)
     deal = conditions.deal_of(start)
     missed = deal is None or start.board.rules != conditions.rules
     # Whatever is unusual is either one of the conditions or the reason for the refusal.
     needless = set(what_is_unusual(start))
     warnings = tuple(text for text in report.warnings if text not in needless)
-    for attempt in attempts:
-        part, line = attempt.part, attempt.line
-        refused, reason = conditions.missed_by(start) if missed else (None, None)
-        if part.borrowed and not missed:
-            refused = "borrowed"
-            reason = f"the solver or someone else played {plural(part.borrowed, 'move')} of it"
+    for one in played:
+        entry = one.entry
+        refused, reason = conditions.missed_by(start) if missed else (entry.refused, entry.reason)
         entry = attrs.evolve(
-            _entry_by(part.player, report),
-            deal=deal or report.deal,
-            result=part.result,
-            moves=line.singles,
-            takebacks=part.takebacks,
-            hints=part.hints,
-            refused=refused,
-            reason=reason,
-            warnings=warnings,
+            entry, deal=deal or report.deal, refused=refused, reason=reason, warnings=warnings
         )
-        yield attempt.entered._replace(
-            entry=entry, line=line if line.singles and not refused else None
-        )
+        yield one._replace(entry=entry, line=one.line if entry.moves and not refused else None)
 
 
 def _is_copy(report: Report) -> bool:
@@ -137,25 +124,30 @@ def _failed(report: Report) -> CompetitionEntry:
     )
 
 
-_UNSIGNED = Entered(CompetitionEntry(source="", player="", named=False, deal=None))
+def _scored(report: Report, part: Part, line: Fingerprint) -> Entered:
+    """A person's entry. `line` is their best win, or else the line that they last moved on."""
+    entry = attrs.evolve(
+        _entry_by(part.player, report),
+        result=part.result,
+        moves=line.singles,
+        takebacks=part.takebacks,
+        hints=part.hints,
+    )
+    if part.borrowed:
+        reason = f"the solver or someone else played {plural(part.borrowed, 'move')} of it"
+        entry = attrs.evolve(entry, refused="borrowed", reason=reason)
+    return Entered(entry, line)
 
 
-@attrs.frozen
-class Attempt:
-    """`line` is the person's best win, or else the line that they last moved on."""
-
-    part: Part
-    line: Fingerprint
-    entered: Entered = _UNSIGNED
-
-
-def _whole_game(report: Report) -> tuple[Started, list[Attempt]]:
+def _whole_game(report: Report) -> tuple[Started, list[Entered]]:
     game, is_copy = report.game(), _is_copy(report)
     state, tree = game.state, game.state.tree
     sender = _sender(state) if is_copy else state.people.resolve(starter(state.start).signature)
     movers = [person for person in players(state) if state.tally(person).has_moved]
     if not movers:
-        return state.start, [no_attempt(state, sender)]
+        result = Status.LOST if state.tally(sender).resigned else Status.PLAYING
+        part = Part(name_in(sender), result, borrowed=tree.size)
+        return state.start, [_scored(report, part, _fingerprint_to(state, ROOT))]
     plays = Counter(
         by.signature for node in tree.nodes() for by in state.authors(node) if not by.solver
     )
@@ -163,16 +155,14 @@ def _whole_game(report: Report) -> tuple[Started, list[Attempt]]:
     def entered(by: Signature) -> Entered:
         is_senders = by in (sender, None) or (sender not in movers and len(movers) == 1)
         id = game.id if is_copy else None
-        return _UNSIGNED._replace(
+        return _scored(report, part_of(state, by), _best_line(state, by))._replace(
             game=id, by=by, people=state.people, plays=plays[by], is_senders=is_senders
         )
 
-    return state.start, [
-        Attempt(part_of(state, by), best_line(state, by), entered(by)) for by in movers
-    ]
+    return state.start, list(map(entered, movers))
 
 
-def _plain_record(report: Report) -> tuple[Started, list[Attempt]] | None:
+def _plain_record(report: Report) -> tuple[Started, list[Entered]] | None:
     """What `_whole_game` gives for one person's bare moves, without the cost of making a log."""
     record = recorded_line(report)
     if record is None or not record.moves or record.origin or record.solver_from is not None:
@@ -180,20 +170,13 @@ def _plain_record(report: Report) -> tuple[Started, list[Attempt]] | None:
     assert report.result
     part = Part(record.start.player, report.result, hints=record.hints, moves=len(record.moves))
     line = fingerprint(record.start.board, record.moves, bool(record.automatic))
-    return record.start, [Attempt(part, line)]
+    return record.start, [_scored(report, part, line)]
 
 
-def best_line(state: State, person: Signature) -> Fingerprint:
+def _best_line(state: State, person: Signature) -> Fingerprint:
     tally = state.tally(person)
     lines = {end: _fingerprint_to(state, end) for end in sorted(tally.wins or [tally.left_off])}
     return lines[min(lines, key=lambda end: (borrowed(state, person, end), lines[end].singles))]
-
-
-def no_attempt(state: State, sender: Signature) -> Attempt:
-    """What stands in for an attempt in a game where no person moved."""
-    result = Status.LOST if state.tally(sender).resigned else Status.PLAYING
-    part = Part(name_in(sender), result, borrowed=state.tree.size)
-    return Attempt(part, _fingerprint_to(state, ROOT))
 
 
 def _fingerprint_to(state: State, end: int) -> Fingerprint:

@@ -9,6 +9,7 @@ from pathlib import Path, PurePath
 import attrs
 
 from ...engine import InputError, Status
+from ...engine.arguments import explains_arguments
 from ...engine.house_rules import HouseRules, house_rules_of
 from ...events.people import NOBODY, People, folded
 from ..auditing.report import Report, names_its_variant
@@ -46,6 +47,7 @@ class Standing:
     entries: tuple[CompetitionEntry, ...]
 
 
+@explains_arguments
 def rank(
     *targets: str | Path,
     variant: str,
@@ -110,7 +112,7 @@ def _is_entry(report: Report) -> bool:
         return True
     if file.suffix.lower() in _RECORDS and not file.stem.lower().startswith("readme"):
         return True
-    warnings.warn(f"{report.source} holds no game, so it is not ranked", stacklevel=3)
+    warnings.warn(f"{report.source} holds no game, so it is not ranked", stacklevel=4)
     return False
 
 

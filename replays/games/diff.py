@@ -7,12 +7,14 @@ from itertools import pairwise
 import attrs
 
 from ...engine import Board, Card, Move, Place, expand, safe_moves
+from ...engine.arguments import explains_arguments
 from ...engine.board import apply_moves, locate_cards, unordered
 from ...engine.cards import DECK
 from ...engine.legality import is_won
 from ...engine.places import PLACES
 from .fingerprint import Fingerprint, fingerprint
-from .position import LinePosition, shared_moves
+from .game import Position
+from .position import shared_moves
 
 
 @attrs.frozen
@@ -83,7 +85,8 @@ class Diff:
     stretches: tuple[Divergence, ...] = ()
 
 
-def diff(left: LinePosition, right: LinePosition) -> Diff:
+@explains_arguments
+def diff(left: Position, right: Position) -> Diff:
     """Compare any two positions, of one game or of two.
 
     >>> game = Library(":memory:").new("freecell", 1)
@@ -123,8 +126,8 @@ def _elsewhere(left: Board, right: Board) -> tuple[Elsewhere, ...]:
     )
 
 
-def _same_line(left: LinePosition, right: LinePosition) -> bool:
-    def of(end: LinePosition) -> Fingerprint:
+def _same_line(left: Position, right: Position) -> bool:
+    def of(end: Position) -> Fingerprint:
         return fingerprint(end.seek(0).board, end.moves, any(step.auto for step in end.steps()))
 
     return unordered(left.board) == unordered(right.board) and of(left).same_as(of(right))
@@ -133,7 +136,7 @@ def _same_line(left: LinePosition, right: LinePosition) -> bool:
 class _Trail:
     """The positions from `start` to `end`, as hashes so that very long lines fit in memory."""
 
-    def __init__(self, end: LinePosition, start: int) -> None:
+    def __init__(self, end: Position, start: int) -> None:
         self.end, self.start = end, start
         board = end.seek(start).board
         self.shapes, self._singles = [hash(unordered(board))], [0]

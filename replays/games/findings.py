@@ -71,6 +71,7 @@ class Findings:
     """A verdict and its grounds. After a fault, `status` and `moves` describe the legal part.
 
     `assumed` lists what the source did not say and the reader had to take for granted.
+    `solver` says that a solver made the last of the `moves`.
     """
 
     verdict: AuditVerdict
@@ -93,7 +94,6 @@ class Findings:
     result: Status | None = None
     takebacks: int = 0
     hints: int = 0
-    # Whether a solver made the move that leads to where the game stands.
     solver: bool = False
 
 

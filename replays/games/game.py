@@ -8,44 +8,16 @@ from functools import partial
 import attrs
 
 from ...engine import Board, InputError, Move, Remedy, Status
+from ...engine.arguments import methods_explain_arguments
 from ...engine.board import as_svg
 from ...engine.errors import give
-from ...events import (
-    AddLine,
-    AddNote,
-    Branch,
-    Branched,
-    By,
-    Command,
-    DeleteLine,
-    DeleteNote,
-    EditNote,
-    Event,
-    Forked,
-    Moved,
-    PlayMoves,
-    PromoteLine,
-    Reached,
-    Redo,
-    RenameLine,
-    Resign,
-    RestoreLine,
-    SetGlyph,
-    Started,
-    State,
-    Switch,
-    TakeHint,
-    TakeLine,
-    TakeVerdicts,
-    Undo,
-)
+from ...events import Command, Event, Started, State, commands, types
 from ...events.chain.file_log import FileLog
-from ...events.commands import Graft
 from ...events.people import Signature, name_in
 from ...events.results import Part, part_of, players, whole_game
 from ...events.state import MarkKey
 from ...events.storage import StoredLog, for_you, now
-from ...events.types import Glyph, Help, Read, Reviewed
+from ...events.types import Glyph, Help
 from .findings import Findings
 from .graft import Stop, default_start, follow
 from .outline import DeletedLine, Line, deleted, outline
@@ -53,6 +25,7 @@ from .past import PastLog, log_as_of
 from .position import LinePosition, Route
 
 
+@methods_explain_arguments
 @attrs.frozen(eq=False)
 class Position(LinePosition):
     """The board after `at` moves of a line. It never changes, whatever the game does later."""
@@ -85,10 +58,14 @@ class Played:
     stop: Stop | None = None
 
 
+@methods_explain_arguments
 class Game:
     """A game from a `Library` or a file. One from a file has a `report`, and cannot be changed.
 
-    Each change is one transaction, judged against the game as it then is in the database.
+    It shows what it last read or wrote. Each change is one transaction, which first takes in other
+    writers' changes. It raises `RefusedError` if the rules or the game's history say no, and
+    `InputError` for an unknown line, note or position. Where a change takes `at`, that is a
+    `Position` or a move number of the current line; left out, it is where the player stands.
     """
 
     id: str
@@ -132,9 +109,8 @@ class Game:
     @property
     def hidden(self) -> bool:
         """Whether its library leaves it out of lists."""
-        listed = (
-            self.log.repository.catalog.by_id(self.id) if isinstance(self.log, StoredLog) else None
-        )
+        log = self.log
+        listed = isinstance(log, StoredLog) and log.repository.catalog.by_id(self.id)
         return bool(listed and listed.hidden)
 
     @property
@@ -180,10 +156,9 @@ class Game:
 
     def lines(self) -> list[Line]:
         """Every line, `main` first and then by age, with its fork, result and notes."""
-        log = self.log
-        arrived = (
-            log.repository.catalog.arrived(self.id) if isinstance(log, StoredLog) else range(0)
-        )
+        arrived = range(0)
+        if isinstance(self.log, StoredLog):
+            arrived = self.log.repository.catalog.arrived(self.id)
         return outline(self.state, arrived, proved_marks(self), partial(is_yours, self))
 
     def times(self) -> list[int]:
@@ -212,8 +187,8 @@ class Game:
     ) -> Played:
         """Play moves, unless any is refused; with `auto`, safe cards then go home.
 
-        They are played where the player stands, or else from `at`. Here as in other calls, that
-        is a position or a move number of the current line. One text may hold several moves.
+        One text may hold several moves. Raises `IllegalMoveError` for one that breaks a rule, and
+        `UnreadableMoveError` or `AmbiguousMoveError` for text that is not one move.
 
         >>> game = Library(":memory:").new("freecell", 1, name="first")
         >>> game.move("1a", "1b").position.ref
@@ -221,7 +196,7 @@ class Game:
         >>> game.move("2b", at=1).kept
         'main-2'
         """
-        return self._send_moves(PlayMoves(moves, auto), self._position(at))
+        return self._send_moves(commands.PlayMoves(moves, auto), self._position(at))
 
     def graft(self, source: Position, start: int | None = None) -> Played:
         """Play here, for as long as they work, the moves from `@start` up to `source`.
@@ -238,36 +213,42 @@ class Game:
                 give("start"),
             )
         moves, stop = follow(here.board, source.steps(start), partial(_help_for_you, source.game))
-        return attrs.evolve(self._send_moves(Graft(tuple(moves)), here), stop=stop)
+        return attrs.evolve(self._send_moves(commands.Graft(tuple(moves)), here), stop=stop)
 
     def undo(self, count: int = 1) -> Position:
-        """Take back moves, each with the automatic moves that it set off. Nothing is lost.
+        """Take back moves, each with its automatic moves, and return the position. None is lost.
 
         >>> game = Library(":memory:").new("freecell", 1)
         >>> game.move("1a 1b").position.at, game.undo(2).at, game.redo().at
         (2, 0, 1)
         """
-        self._send(Undo(count))
+        self._send(commands.Undo(count))
         return self.position()
 
     def redo(self, count: int = 1) -> Position:
-        """Go forward again along the current line."""
-        self._send(Redo(count))
+        """Go forward again along the current line, and return the position."""
+        self._send(commands.Redo(count))
         return self.position()
 
     def branch(self, name: str, at: Position | int | None = None) -> Position:
-        """Start a line at a position (by default, here) and stand on it.
+        """Start a line at a position (by default, here), stand on it, and return the position.
 
         >>> game = Library(":memory:").new("freecell", 1, name="first")
         >>> game.branch("idea").ref
         'first:idea@0'
         """
-        self._send(Branch(name, self._node(at)), select=True)
+        self._send(commands.Branch(name, self._node(at)), select=True)
         return self.position()
 
-    def switch(self, to: Position) -> Position:
-        """Stand at another position, and make this the game last played."""
-        self._send(Switch(to.line, self._node(to)), select=True)
+    def switch(self, to: Position | str) -> Position:
+        """Stand at a position, or where the line with this name or id was left, and return that.
+
+        This becomes the game last played.
+        """
+        if isinstance(to, str):
+            self.refresh()
+            to = self.position(to)
+        self._send(commands.Switch(to.line, self._node(to)), select=True)
         return self.position()
 
     def add_line(
@@ -282,8 +263,9 @@ class Game:
 
         A name that is taken gets a suffix. A `solver`'s line wins nothing for anyone.
         """
-        _, events = self._send(AddLine(name, tuple(moves), self._node(at), solver))
-        return next(event.line for event in events if isinstance(event, Branched))
+        moves = (moves,) if isinstance(moves, str) else moves
+        _, events = self._send(commands.AddLine(name, tuple(moves), self._node(at), solver))
+        return next(event.line for event in events if isinstance(event, types.Branched))
 
     def note(self, text: str, at: Position | int | None = None) -> str:
         """Attach a comment to a position (by default, here), on every line through it.
@@ -296,7 +278,7 @@ class Game:
         [('north', 'a hard deal')]
         """
         node = self._node(at)
-        self._send(AddNote(text, node, now()))
+        self._send(commands.AddNote(text, node, now()))
         there = self.state.notes_by_node[node or self.state.cursor]
         return next(note.id for note in there if note.text == text and is_yours(self, note.by))
 
@@ -306,44 +288,44 @@ class Game:
         It is refused if the note no longer says what it `was`, which by default is what this
         object last read.
         """
-        self._send(EditNote(id, text, was or self._as_last_read(id)))
+        self._send(commands.EditNote(id, text, was or self._as_last_read(id)))
 
     def delete_note(self, id: str, *, was: str | None = None) -> None:
-        """Withdraw such a note, likewise. Only this database keeps what it said."""
-        self._send(DeleteNote(id, was or self._as_last_read(id)))
+        """Withdraw a note, on the terms of `edit_note`. Only this database keeps what it said."""
+        self._send(commands.DeleteNote(id, was or self._as_last_read(id)))
 
     def take_hint(self, move: Move, at: Position | int | None = None) -> None:
         """Record that you were shown a move, so that it is marked if you play it there."""
-        self._send(TakeHint(move, self._node(at)))
+        self._send(commands.TakeHint(move, self._node(at)))
 
     def take_verdicts(self, at: Position | int | None = None) -> None:
         """Record that you were shown which moves can win, so that any move there is marked."""
-        self._send(TakeVerdicts(self._node(at)))
+        self._send(commands.TakeVerdicts(self._node(at)))
 
     def take_line(self, moves: Iterable[Move], at: Position | int | None = None) -> None:
         """Record that you were shown the solver's moves, which are marked if you play them."""
-        self._send(TakeLine(tuple(moves), self._node(at)))
+        self._send(commands.TakeLine(tuple(moves), self._node(at)))
 
     def resign(self) -> None:
         """Give the game up. Playing on to a win still makes it won."""
-        self._send(Resign())
+        self._send(commands.Resign())
 
     def rename_line(self, line: str, name: str) -> None:
         """Give a line that is yours or nobody's another name."""
-        self._send(RenameLine(line, name))
+        self._send(commands.RenameLine(line, name))
 
     def delete_line(self, line: str) -> int:
         """Take a line out of view: yours or the solver's in every copy, and another's only here.
 
         Notes that no other line shows go out of view with it. Returns how many of those are yours.
         """
-        before, _ = self._send(DeleteLine(line))
+        before, _ = self._send(commands.DeleteLine(line))
         assert before
         unseen = (note for note in before.notes_in_view if not self.state.is_in_view(note.on))
         return sum(is_yours(self, note.by) for note in unseen)
 
     def deleted_lines(self) -> list[DeletedLine]:
-        """Those that `restore_line` can bring back."""
+        """The lines that `restore_line` can bring back."""
         return list(deleted(self.state, partial(is_yours, self)))
 
     def restore_line(self, line: str) -> str:
@@ -351,23 +333,25 @@ class Game:
 
         One that someone else has deleted as its owner comes back as a line of your own.
         """
-        _, events = self._send(RestoreLine(line))
-        added = (event.line for event in events if isinstance(event, Reached | Branched))
+        _, events = self._send(commands.RestoreLine(line))
+        added = (
+            event.line for event in events if isinstance(event, types.Reached | types.Branched)
+        )
         return next(added, self.state.line)
 
     def promote_line(self, line: str) -> None:
         """Make a line `main` here, and so the trunk. The old `main` takes another name."""
-        self._send(PromoteLine(line))
+        self._send(commands.PromoteLine(line))
 
     def set_glyph(self, glyph: Glyph | None, at: Position | int | None = None) -> None:
         """Give your opinion of the move that led to a position, such as `?!`. None withdraws it."""
-        self._send(SetGlyph(glyph, self._node(at)))
+        self._send(commands.SetGlyph(glyph, self._node(at)))
 
     def mark_read(self) -> None:
         """Say that you have seen what the latest import brought, so that it is no longer `new`."""
         repository = self._stored_log().repository
         if (listed := repository.catalog.by_id(self.id)) and listed.new:
-            repository.shelve(Read(self.id))
+            repository.shelve(types.Read(self.id))
 
     def rename(self, name: str) -> None:
         """Give the game another name in this database."""
@@ -409,14 +393,15 @@ class Game:
         return position.node if position else None
 
     def _send(
-        self, *commands: Command, select: bool = False
+        self, *asked: Command, select: bool = False
     ) -> tuple[State | None, tuple[Event, ...]]:
         """Have the stored log handle commands, in the player's name."""
         log = self._stored_log()
-        return log.handle(*[By(log.repository.signature, each) for each in commands], select=select)
+        signed = [commands.By(log.repository.signature, command) for command in asked]
+        return log.handle(*signed, select=select)
 
     def _send_moves(self, command: Command, at: Position | None) -> Played:
-        switch_first = [Switch(at.line, at.node)] if at else []
+        switch_first = [commands.Switch(at.line, at.node)] if at else []
         before, events = self._send(*switch_first, command, select=True)
         assert before
         position = self.position()
@@ -425,8 +410,8 @@ class Game:
         old = before.lines.get(position.line)
         redone = min(count, before.tree.depth(old.tip) - position.at + count) if old else 0
         for index, event in enumerate(events):
-            if old and isinstance(event, Forked):
-                new = sum(isinstance(later, Moved) for later in events[index:])
+            if old and isinstance(event, types.Forked):
+                new = sum(isinstance(later, types.Moved) for later in events[index:])
                 kept = event.kept or self.state.line_through(old.tip)
                 return Played(position, count, count - new, kept)
         return Played(position, count, redone)
@@ -467,13 +452,13 @@ def record_over_par(game: Game, over_par: int) -> None:
     """Keep, for the statistics, how many single moves over par a review found your win to be."""
     repository = game._stored_log().repository
     if (listed := repository.catalog.by_id(game.id)) and listed.over_par != over_par:
-        repository.shelve(Reviewed(game.id, over_par))
+        repository.shelve(types.Reviewed(game.id, over_par))
 
 
-def send(game: Game, about: Position, *commands: Command, proved: Iterable[MarkKey] = ()) -> None:
+def send(game: Game, about: Position, *asked: Command, proved: Iterable[MarkKey] = ()) -> None:
     """Send commands `about` a position, and keep which marks are now `proved`, in one step."""
     game._position(about)
     log = game._stored_log()
     with log.repository.transaction():
         log.prove(proved)
-        game._send(*commands)
+        game._send(*asked)

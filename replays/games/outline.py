@@ -35,8 +35,9 @@ class Line:
     texts, and leaves out those on the moves that it shares; `comments` gives the same in full.
     It is `by` a person, or the `solver` made it for them. It is `new` if the latest import brought
     it or carried it on. `marks` gives the first and last move of each marked stretch, and its mark;
-    `claims` gives the same in full. Its `id` and `label` are alike in every copy. It is
-    `yours` if it is by you, or the solver made it for you.
+    `claims` gives the same in full. These and `glyphs` also leave out the shared moves. Its `name`
+    is this copy's, but its `id` and `label` are alike in every copy. It is `yours` if it is by you,
+    or the solver made it for you.
     """
 
     name: str

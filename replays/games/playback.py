@@ -5,6 +5,7 @@ from collections.abc import Iterator
 import attrs
 
 from ...engine import Board, Move, expand
+from ...engine.arguments import explains_arguments
 from ...engine.board import apply_moves, take_back
 from .game import Position
 
@@ -23,6 +24,7 @@ class Frame:
     parts: int = 1
 
 
+@explains_arguments
 def replay(
     position: Position, start: int = 0, stop: int | None = None, *, expand_runs: bool = False
 ) -> Iterator[Frame]:

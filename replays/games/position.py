@@ -67,12 +67,9 @@ class Route:
     def marks(self) -> dict[int, Mark]:
         """By node. A stretch is marked only on lines that follow it to its end."""
         # Losing marks come last, so that they win where marks overlap.
-        tree, marks = (
-            self.tree,
-            sorted(self.state.standing_marks, key=lambda one: one.mark == "losing"),
-        )
-        on_line = (one for one in marks if tree.leads_to(one.on, self.tip))
-        return {node: one.mark for one in on_line for node in tree.path(one.on, one.since)}
+        marks = sorted(self.state.standing_marks, key=lambda one: one.mark == "losing")
+        on_line = (one for one in marks if self.tree.leads_to(one.on, self.tip))
+        return {node: one.mark for one in on_line for node in self.tree.path(one.on, one.since)}
 
 
 @attrs.frozen(eq=False)
@@ -86,6 +83,7 @@ class LinePosition:
 
     @property
     def line(self) -> str:
+        """The name of its line."""
         return self._route.line
 
     @property
@@ -95,6 +93,7 @@ class LinePosition:
 
     @property
     def status(self) -> Status:
+        """That of its board."""
         return status(self.board)
 
     @property
@@ -161,7 +160,9 @@ class LinePosition:
         return self._route.state.play(self.node, self._route.state.lines[self.line].owner)[0]
 
     def seek(self, at: int) -> Self:
-        """The position after `at` moves of this line. It costs the same at any depth.
+        """The position after `at` moves of this line. Raises `InputError` if there is none.
+
+        It costs the same at any depth.
 
         >>> Library(":memory:").new("freecell", 1).move("1a 1b").position.seek(1).notation
         '1a'

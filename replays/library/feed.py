@@ -6,6 +6,7 @@ from itertools import groupby, islice
 import attrs
 
 from ...engine import Board, InputError, write_move
+from ...engine.arguments import explains_arguments
 from ...engine.board import ScratchBoard
 from ...events import DamagedGameError, Event, Moved, State, evolve
 from ...events.chain.hash_chain import Entry
@@ -36,6 +37,7 @@ class Logged:
     board: Board | None = attrs.field(default=None, repr=False)
 
 
+@explains_arguments
 def read_log(
     source: Game | Library, after: int | Mapping[str, int] | None = None
 ) -> Iterator[Logged]:

@@ -6,39 +6,33 @@ from collections.abc import Iterable, Iterator
 from contextlib import suppress
 from datetime import date
 from functools import partial
+from operator import index
 from pathlib import Path
 from time import mktime
 from typing import Self
 
 import attrs
 
-from ...engine import Board, CardlogError, InputError, Remedy, Status, Variant
+from ...engine import Board, CardlogError, InputError, Remedy, Status
 from ...engine import deal as deal_board
+from ...engine.arguments import explains_arguments, methods_explain_arguments
 from ...engine.errors import give
 from ...engine.house_rules import HouseRules, with_house_rules, write_house_rules
 from ...engine.variants import find_variant
 from ...engine.wording import near_miss, quote
-from ...events import DatabaseError, Start, decide
+from ...events import DatabaseError, Start, decide, storage
 from ...events.chain.codec import decode, encode
 from ...events.chain.hash_chain import new_id
 from ...events.errors import BadEventError
 from ...events.names import UNUSABLE_IN_NAME, check_player, default_game_name
 from ...events.people import folded
-from ...events.storage import (
-    DAMAGED,
-    TIMEOUT,
-    Repository,
-    Summary,
-    for_everyone,
-    for_player,
-    for_you,
-)
+from ...events.storage import Repository, Summary
 from ...events.types import Hidden
 from ..games.game import Game, Position
 from ..games.past import split_when
 from ..games.refs import as_file, parse_ref
 from ..read_options import ReadOptions
-from ..solving.pick_deal import pick_deal, wants_winnable
+from ..solving.pick_deal import pick_deal
 from .search import search
 
 _MATCHES_LISTED = 5
@@ -68,26 +62,31 @@ def _make_data_folder(folder: Path) -> None:
         ) from None
 
 
+@methods_explain_arguments
 class Library:
-    """The games in one SQLite file, or in memory for the path `":memory:"`.
+    """The games in one SQLite file, by default the command line's. It is a context manager.
 
-    The file is opened when first needed, and made only when a game is first stored. A writer
-    waits up to `timeout` seconds for its turn. Use a library from one thread.
+    The file is opened when first needed, and made only when a game is first stored. The path
+    `":memory:"` keeps nothing, and ignores `CARDLOG_PLAYER`. A writer waits up to `timeout` seconds
+    for its turn. A library and its games raise `DatabaseError` in any thread but the one that
+    opened it, so give each thread its own.
     Changes are signed by `player`, or else `CARDLOG_PLAYER`, or else the name given to `whoami`.
     """
 
     path: Path
+    readonly: bool
 
+    @explains_arguments
     def __init__(
         self,
         path: str | Path | None = None,
         *,
         readonly: bool = False,
-        timeout: float = TIMEOUT,
+        timeout: float = storage.TIMEOUT,
         player: str | None = None,
     ) -> None:
         self.path = Path(os.path.expanduser(path or default_path()))  # noqa: PTH111
-        self._readonly, self._timeout = readonly, timeout
+        self.readonly, self._timeout = readonly, timeout
         self._opened: Repository | None = None
         # A test's library in memory gives the same games, whoever runs it. A command gives a Path.
         named = None if path == ":memory:" else os.environ.get("CARDLOG_PLAYER")
@@ -111,12 +110,12 @@ class Library:
         # A missing file reads as empty, until it is wanted or someone else has made it.
         if opened and not (opened.missing and (create or os.path.lexists(path))):
             return opened
-        if create and not self._readonly:
+        if create and not self.readonly:
             _make_data_folder(path.parent)
         repository = Repository(
             None if str(path) == ":memory:" else path,
             self._player,
-            readonly=self._readonly,
+            readonly=self.readonly,
             create=create,
             timeout=self._timeout,
             cut_short=cut_short,
@@ -128,10 +127,6 @@ class Library:
         self.close()
         self._opened = repository
         return repository
-
-    @property
-    def readonly(self) -> bool:
-        return self._readonly
 
     def refresh(self) -> None:
         """Take in a name that another program has given to `whoami` since this one read it."""
@@ -176,6 +171,7 @@ class Library:
 
         A random deal is one that can be won if `winnable`, which is Doublet Cell's default.
         With a `difficulty` (`easy`, `medium` or `hard`) it can be won, and has that grade.
+        Raises `InputError` for an unknown variant, deal or rule, or a name that is taken.
 
         >>> library = Library(":memory:")
         >>> library.new("bakers-two-deck", deal=1)
@@ -183,21 +179,37 @@ class Library:
         >>> [(summary.name, summary.moves) for summary in library.games()]
         [('bakers-two-deck-1', 0)]
         """
-        start = _start(find_variant(variant), deal, board, cells, house_rules, winnable, difficulty)
+        row, is_chosen = find_variant(variant), deal is not None or board is not None
+        if difficulty is not None and (is_chosen or winnable is False):
+            raise InputError(
+                "a difficulty picks a deal that can be won,"
+                " so it goes with no other choice of cards",
+                "Give only one of them.",
+            )
+        if board is None:
+            if deal is None:
+                deal = pick_deal(
+                    row, cells, winnable=winnable, difficulty=difficulty, house_rules=house_rules
+                )
+            board = deal_board(row, deal, cells, house_rules=house_rules)
+        elif cells not in (None, board.rules.cells):
+            raise InputError(f"the board has {board.rules.cells} cells, not {cells}")
+        elif house_rules and with_house_rules(row, board.rules.cells, house_rules) != board.rules:
+            raise InputError(f"the board is not under the rules {write_house_rules(house_rules)}")
+        start = Start(row.name, deal, board)
+        _try_out(start)
         game, repository = new_id(), self.repository(create=True)
         with repository.transaction():
             if name is None:
                 name = repository.free_name(game, default_game_name(start.variant, start.deal))
-            return Game(
-                repository.add(
-                    game, name, attrs.evolve(start, player=repository.signature), select=True
-                )
-            )
+            signed = attrs.evolve(start, player=repository.signature)
+            return Game(repository.add(game, name, signed, select=True))
 
     def game(self, name: str | None = None) -> Game:
         """The game with this name or id prefix; by default, the game last played.
 
-        With `@{WHEN}` after it, it is the game `as_of` that event or time.
+        With `@{WHEN}` after it, it is the game `as_of` that event or time. Raises
+        `InputError` if there is no such game, and `DamagedGameError` if it cannot be read.
         """
         name, when = split_when(name or "")
         game = load(self, find(self, name))
@@ -250,18 +262,20 @@ class Library:
         `since` keeps those played on or after that day. `recent` puts the latest first.
         """
         variant = variant if variant is None else find_variant(variant).name
-        statuses = (*Status, DAMAGED)
+        statuses = (*Status, storage.DAMAGED)
         for kind, word in (("status", status), ("result", result)):
             if word is not None and word.lower() not in statuses:
                 raise InputError(f"there is no {kind} {quote(word)}", f"Use {', '.join(statuses)}.")
-        repository, whose = self.repository(), for_everyone if everyone else for_you
+        repository = self.repository()
         you, other = repository.signature, player and repository.whoami.signature(player)
-        sum_up = partial(for_player, player=other, you=you) if other else partial(whose, you=you)
+        whose = partial(storage.for_everyone if everyone else storage.for_you, you=you)
+        sum_up = partial(storage.for_player, player=other, you=you) if other else whose
         games = repository.catalog.summaries(sum_up, recent)
         if other and folded(other) != folded(you):  # only your own wins are measured against par
             games = [attrs.evolve(game, over_par=None) for game in games]
         if find:
             games = list(search(self.repository(), games, find))
+        deal = deal if deal is None else index(deal)  # text would silently match no game
         start = mktime(since.timetuple()) if since else None
         return (
             game
@@ -276,14 +290,12 @@ class Library:
 
     def summary(self, name: str | None = None) -> Summary:
         """The row of `games` for one game; by default, the game last played."""
-        game = find(self, name)
-        repository = self.repository()
-        return (
-            repository.catalog.by_id(game.game, partial(for_you, you=repository.signature)) or game
-        )
+        game, repository = find(self, name), self.repository()
+        yours = partial(storage.for_you, you=repository.signature)
+        return repository.catalog.by_id(game.game, yours) or game
 
     def hide(self, name: str | None = None, hidden: bool = True) -> Summary:
-        """Leave a game out of `games`, or with `hidden=False` bring it back."""
+        """Leave a game out of `games`, or with `hidden=False` bring it back; return its summary."""
         game, repository = find(self, name), self.repository()
         if game.hidden != hidden:
             repository.shelve(Hidden(game.game, bool(hidden)))
@@ -424,39 +436,9 @@ def tidy_name(player: str | None) -> str | None:
     return player.strip()
 
 
-def _start(
-    variant: Variant,
-    deal: int | None,
-    board: Board | None,
-    cells: int | None,
-    house_rules: HouseRules | None,
-    winnable: bool | None,
-    difficulty: str | None,
-) -> Start:
-    if difficulty is not None and (deal is not None or board is not None or winnable is False):
-        raise InputError(
-            "a difficulty picks a deal that can be won, so it goes with no other choice of cards",
-            "Give only one of them.",
-        )
-    if board is None:
-        if deal is None:
-            winnable = wants_winnable(with_house_rules(variant, cells, house_rules), winnable)
-            deal = pick_deal(
-                variant.name,
-                cells,
-                winnable=winnable,
-                difficulty=difficulty,
-                house_rules=house_rules,
-            )
-        board = deal_board(variant, deal, cells, house_rules=house_rules)
-    elif cells not in (None, board.rules.cells):
-        raise InputError(f"the board has {board.rules.cells} cells, not {cells}")
-    elif house_rules and with_house_rules(variant, board.rules.cells, house_rules) != board.rules:
-        raise InputError(f"the board is not under the rules {write_house_rules(house_rules)}")
-    start = Start(variant.name, deal, board)
-    # Tried out first, so that a refusal makes no file and nothing unreadable is stored.
+def _try_out(start: Start) -> None:
+    """Done first, so that a refusal makes no file and nothing unreadable is stored."""
     try:
         decode(*encode(*decide(None, start)))
     except BadEventError as error:
         raise InputError(error.message, "Give whole numbers for the deal and the cells.") from None
-    return start

@@ -16,7 +16,7 @@ from ..games.game import Game, Position
 from ..solving.advice import Advice
 from ..solving.time_limits import ShouldStop
 from .library import Library, load
-from .practice import Exercise, exercises, practice, take_help
+from .practice import Exercise, exercises, practice, record_practice_help
 from .session import Session
 
 _KEPT = 32
@@ -59,14 +59,12 @@ class OpenGames:
         if found and key.startswith("-"):
             return self._use(found)
         catalog = self._repository().catalog
-        summary = (
-            None if UNUSABLE_IN_NAME.search(key) else catalog.by_id(key) or catalog.by_name(key)
-        )
+        is_usable = not UNUSABLE_IN_NAME.search(key)
+        summary = (catalog.by_id(key) or catalog.by_name(key)) if is_usable else None
         if summary is None:
             raise InputError(f"there is no game {quote(key, 200)}", "Choose one from the list.")
-        found = self._recent.get(summary.game) or OpenGame(
-            summary.game, load(self.library, summary)
-        )
+        id = summary.game
+        found = self._recent.get(id) or OpenGame(id, load(self.library, summary))
         found.game.name = summary.name
         return self._use(found)
 
@@ -115,7 +113,8 @@ class OpenGames:
         if found.exercise and found.source:
             start = found.exercise.position
             with suppress(InputError):  # its line has been deleted
-                take_help(self.find(found.source).position(start.line, start.node), advice)
+                in_source = self.find(found.source).position(start.line, start.node)
+                record_practice_help(in_source, advice)
 
     def revision(self) -> str:
         """It changes when any game of the library does, and costs nothing like listing them."""

@@ -3,20 +3,23 @@
 from collections.abc import Iterator
 from contextlib import suppress
 from functools import partial
-from itertools import accumulate, islice, takewhile
+from itertools import accumulate, islice
 
 import attrs
 
 from ...engine import Move, Status, play
+from ...engine.arguments import explains_arguments
+from ...engine.board import unordered
 from ...engine.solver import Verdict, as_single_moves
 from ...events import DamagedGameError
-from ...events.errors import ReadOnlyError
 from ...events.people import Author
 from ..games.game import Game, Position, proved_marks, your_signature
+from ..games.position import shared_moves
 from ..solving.advice import Advice
-from ..solving.analysis import find_loss, shape
+from ..solving.analysis import find_loss
 from ..solving.review import Mistake, played_lines, wasted_stretches
 from ..solving.time_limits import HINT_SECONDS, ShouldStop, deadline
+from .help import record_help
 from .library import Library
 
 _RECENT_LINES = 20
@@ -36,6 +39,7 @@ class Exercise:
 
     @property
     def goal(self) -> Position:
+        """The position that the wasted stretch reached; with no `waste`, `position` itself."""
         return self.position.seek(self.waste.last) if self.waste else self.position
 
     def spent(self, attempt: Position) -> int:
@@ -44,7 +48,7 @@ class Exercise:
 
     def is_reached(self, attempt: Position) -> bool:
         """Whether this is the goal's board. Which cell or pile is which does not matter."""
-        return shape(attempt.board) == shape(self.goal.board)
+        return unordered(attempt.board) == unordered(self.goal.board)
 
     def better_move(self, attempt: Position) -> Move | None:
         """The next move of the shorter way, if the attempt is on it."""
@@ -53,6 +57,7 @@ class Exercise:
         return dict(zip(boards, better, strict=False)).get(attempt.board)
 
 
+@explains_arguments
 def before_losing_move(
     position: Position, seconds: float = HINT_SECONDS, *, stop: ShouldStop | None = None
 ) -> Position | None:
@@ -66,6 +71,7 @@ def before_losing_move(
     return position.seek(losing - 1) if losing else None
 
 
+@explains_arguments
 def puzzles(
     library: Library, seconds: float = HINT_SECONDS, *, stop: ShouldStop | None = None
 ) -> Iterator[Position]:
@@ -78,6 +84,7 @@ def puzzles(
             yield found
 
 
+@explains_arguments
 def exercises(
     source: Library | Position, seconds: float = HINT_SECONDS, *, stop: ShouldStop | None = None
 ) -> Iterator[Exercise]:
@@ -124,6 +131,7 @@ def _may_be_yours(game: Game, by: Author) -> bool:
     return game.state.may_change(by.signature, your_signature(game))
 
 
+@explains_arguments
 def practice(position: Position, name: str = "practice") -> Position:
     """The same position in a game that is kept only in memory, and knows nothing of what came next.
 
@@ -137,18 +145,16 @@ def practice(position: Position, name: str = "practice") -> Position:
     return game.move(*position.moves).position if position.at else game.position()
 
 
-def take_help(start: Position, advice: Advice) -> None:
+def record_practice_help(start: Position, advice: Advice) -> None:
     """Record in the game itself what the solver shows in a try at the exercise that begins here.
 
     A try that has left the game's moves is not kept, so the way to the advice counts as shown too.
     """
     tried = advice.position.moves
-    shared = takewhile(lambda pair: pair[0] == pair[1], zip(start.moves, tried, strict=False))
-    fork = start.seek(len(list(shared)))
-    since, game = tried[fork.at :], start.game
-    if not game.stored:
-        return
-    with suppress(ReadOnlyError):
+    fork = start.seek(shared_moves(start.moves, tried))
+    since = tried[fork.at :]
+
+    def take(game: Game) -> None:
         if isinstance(advice.found, Verdict):
             if since and advice.found is not Verdict.UNKNOWN:
                 game.take_verdicts(fork)
@@ -158,3 +164,6 @@ def take_help(start: Position, advice: Advice) -> None:
             game.take_hint(advice.move, fork)
         else:
             game.take_verdicts(fork)
+
+    if start.game.stored:
+        record_help(start, take)

@@ -4,15 +4,15 @@ from contextlib import suppress
 
 from ...engine import CardlogError, Move, RefusedError
 from ...events import Hinted, Marked, Shown, Signed, State
-from ...events.errors import ReadOnlyError
 from ...events.fold import fold
 from ...events.names import MAIN
 from ...events.state import LineKey
 from ...events.types import Glyph
-from ..games.game import Game, Played, Position, present
+from ..games.game import Game, Played, Position
 from ..games.refs import RefParts
 from ..solving.advice import Advice
 from ..solving.review import Review
+from .help import record_help
 
 
 def same_position(one: Position, other: Position) -> bool:
@@ -93,9 +93,6 @@ class Session:
         self.open(self.game.position() if following else self._found_again())
         return True
 
-    def check_writable(self) -> None:
-        self.game.check_stored()
-
     def play(self, *moves: str | Move, seen: Position | None = None) -> Played:
         """Play moves that were chosen while looking at `seen`, by default what is on screen."""
         self._check_current(seen or self.position)
@@ -140,9 +137,7 @@ class Session:
 
     def take_advice(self, advice: Advice) -> None:
         """Record what the solver is about to show. If this raises, it must not be shown."""
-        if (game := present(self.game)).stored:
-            with suppress(ReadOnlyError):
-                advice.take(game)
+        record_help(self.position, advice.take)
         # These events are our own. Any other is another writer's, and is left for `catch_up`.
         added = self.game.events[self._seq :]
         if all(isinstance(new, Signed | Hinted | Shown | Marked) for new in added):
@@ -159,7 +154,7 @@ class Session:
         self.open(self.game.position(found.save(self.game), found.analysis.last_winnable))
 
     def _check_current(self, seen: Position) -> None:
-        self.check_writable()
+        self.game.check_stored()
         self.catch_up()
         if not same_position(seen, self.position):
             raise _moved_on()

@@ -1,16 +1,16 @@
 """A player's record, variant by variant."""
 
-from collections.abc import Iterable, Iterator
+from collections import defaultdict
+from collections.abc import Iterable
+from itertools import accumulate
 
 import attrs
 
 from ...engine import VARIANTS, Status
+from ...engine.arguments import explains_arguments
 from ...engine.house_rules import HouseRules, write_house_rules
 from ...events.opening import read_house_rules
 from ...events.storage import Summary
-
-# Puts totals in order: by variant, its usual cells first, and then by house rules.
-_Key = tuple[int, int, str]
 
 
 @attrs.frozen
@@ -46,6 +46,7 @@ class Stats:
     timed: int = 0
 
 
+@explains_arguments
 def stats(
     games: Iterable[Summary], *, cells: int | None = None, house_rules: HouseRules | None = None
 ) -> list[Stats]:
@@ -53,78 +54,62 @@ def stats(
 
     With `cells` or `house_rules`, only the games that have them count.
     """
-    totals = dict(_running_totals(games, cells, house_rules))
-    return [totals[key] for key in sorted(totals)]
+    wanted = read_house_rules(write_house_rules(house_rules or {})).items()
+    games = (g for g in games if cells in (None, g.cells) and wanted <= g.house_rules.items())
+    return [_totals(alike) for alike in _by_rules(games)]
 
 
 def stats_with_history(games: Iterable[Summary]) -> list[tuple[Stats, list[float]]]:
     """The same totals, each with its `win_rate` as it stood after every win and loss."""
-    totals: dict[_Key, Stats] = {}
-    rates: dict[_Key, list[float]] = {}
-    for key, total in _running_totals(games):
-        totals[key], so_far = total, rates.setdefault(key, [])
-        if total.win_rate is not None and total.wins + total.losses > len(so_far):
-            so_far.append(total.win_rate)
-    return [(totals[key], rates[key]) for key in sorted(totals)]
+    return [(_totals(alike), _win_rates(alike)) for alike in _by_rules(games)]
 
 
-def _running_totals(
-    games: Iterable[Summary], cells: int | None = None, house_rules: HouseRules | None = None
-) -> Iterator[tuple[_Key, Stats]]:
-    """After each game that counts: a key that orders its variant and rules, and their totals."""
-    wanted = read_house_rules(write_house_rules(house_rules or {})).items()
-    totals: dict[_Key, Stats] = {}
+def _by_rules(games: Iterable[Summary]) -> list[list[Summary]]:
+    """Your games, grouped and ordered by variant, by cells (the usual first) and by house rules."""
+    groups = defaultdict(list)
     for game in games:
-        counts = cells in (None, game.cells) and wanted <= game.house_rules.items()
-        if counts and game.yours and game.variant and game.variant in VARIANTS:
-            other_cells = (
-                -1 if game.cells == VARIANTS[game.variant].rules.cells else game.cells or 0
-            )
-            key = (
-                list(VARIANTS).index(game.variant),
-                other_cells,
-                write_house_rules(game.house_rules),
-            )
-            old = totals.get(key) or Stats(
-                game.variant, house_rules=game.house_rules, cells=game.cells
-            )
-            totals[key] = _with_game(old, game)
-            yield key, totals[key]
+        if game.yours and (variant := VARIANTS.get(game.variant or "")):
+            order = list(VARIANTS).index(variant.name)
+            cells = -1 if game.cells == variant.rules.cells else game.cells or 0
+            groups[order, cells, write_house_rules(game.house_rules)].append(game)
+    return [groups[key] for key in sorted(groups)]
 
 
-def _with_game(old: Stats, game: Summary) -> Stats:
-    won, lost = (
-        game.result == Status.WON and not (game.mid_game or game.borrowed),
-        game.result == Status.LOST,
+def _is_win(game: Summary) -> bool:
+    return game.result == Status.WON and not (game.mid_game or game.borrowed)
+
+
+def _win_rates(games: list[Summary]) -> list[float]:
+    outcomes = (_is_win(game) for game in games if _is_win(game) or game.result == Status.LOST)
+    return [wins / finished for finished, wins in enumerate(accumulate(outcomes), 1)]
+
+
+def _totals(games: list[Summary]) -> Stats:
+    wins, rates, streaks = list(filter(_is_win, games)), _win_rates(games), [0]
+    for game in games:
+        ends_it = game.result == Status.LOST and not game.mid_game
+        streaks.append(0 if ends_it else streaks[-1] + _is_win(game))
+    over_par = [win.over_par for win in wins if win.over_par is not None]
+    times = [game.seconds for game in games if game.seconds is not None]
+    win_times = [win.seconds for win in wins if win.seconds is not None]
+    return Stats(
+        variant=games[0].variant or "",
+        cells=games[0].cells,
+        house_rules=games[0].house_rules,
+        games=len(games),
+        wins=len(wins),
+        losses=len(rates) - len(wins),
+        win_rate=rates[-1] if rates else None,
+        streak=streaks[-1],
+        best_streak=max(streaks),
+        moves=sum(game.moves for game in games),
+        undos=sum(game.undos for game in games),
+        takebacks=sum(game.takebacks for game in games),
+        hints=sum(game.hints for game in games),
+        over_par=sum(over_par) / len(over_par) if over_par else None,
+        reviewed=len(over_par),
+        seconds=sum(times) if times else None,
+        mean_seconds=sum(win_times) / len(win_times) if win_times else None,
+        best_seconds=min(win_times, default=None),
+        timed=len(win_times),
     )
-    streak = 0 if lost and not game.mid_game else old.streak + won
-    wins, losses, reviewed, over_par = old.wins + won, old.losses + lost, old.reviewed, old.over_par
-    if won and game.over_par is not None:
-        total = round((over_par or 0) * reviewed) + game.over_par
-        reviewed, over_par = reviewed + 1, total / (reviewed + 1)
-    if game.seconds is not None:
-        old = _with_time(old, game.seconds, won)
-    return attrs.evolve(
-        old,
-        games=old.games + 1,
-        wins=wins,
-        losses=losses,
-        win_rate=wins / (wins + losses) if wins + losses else None,
-        over_par=over_par,
-        reviewed=reviewed,
-        streak=streak,
-        best_streak=max(old.best_streak, streak),
-        moves=old.moves + game.moves,
-        undos=old.undos + game.undos,
-        takebacks=old.takebacks + game.takebacks,
-        hints=old.hints + game.hints,
-    )
-
-
-def _with_time(old: Stats, seconds: int, won: bool) -> Stats:
-    old = attrs.evolve(old, seconds=(old.seconds or 0) + seconds)
-    if not won:
-        return old
-    mean = (round((old.mean_seconds or 0) * old.timed) + seconds) / (old.timed + 1)
-    best = seconds if old.best_seconds is None else min(seconds, old.best_seconds)
-    return attrs.evolve(old, mean_seconds=mean, best_seconds=best, timed=old.timed + 1)

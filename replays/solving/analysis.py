@@ -6,6 +6,7 @@ from itertools import takewhile
 import attrs
 
 from ...engine import Board, InputError, Move, legal_moves, play, solver
+from ...engine.arguments import explains_arguments
 from ...engine.board import apply_moves, check_board, take_back, unordered
 from ...engine.legality import check_move
 from ...engine.moves import is_safe
@@ -48,6 +49,7 @@ class WhyMoveLost(Why):
 
     @property
     def text(self) -> str:
+        """The reason in words, beginning with the move."""
         return self.text_after(self.move)
 
 
@@ -73,6 +75,7 @@ class Analysis:
         return self.first_unwinnable
 
 
+@explains_arguments
 def solve(
     board: Board,
     seconds: float = SOLVE_SECONDS,
@@ -84,6 +87,7 @@ def solve(
 
     The verdict is `unknown` if `seconds` pass, `positions` have been searched, memory runs short
     or `stop()` is true first. Unless time cuts it short, the same call gives the same answer.
+    Raises `InputError` for a limit that is not above zero, or a board with the wrong cards.
 
     >>> str(solve(deal("doublet-cell", 2217)).verdict), str(solve(deal("doublet-cell", 1)).verdict)
     ('winnable', 'unwinnable')
@@ -95,6 +99,7 @@ def solve(
     return solver.search(board, budget(positions, over), shorten=True, explain=True)
 
 
+@explains_arguments
 def hint(
     board: Board,
     seconds: float = HINT_SECONDS,
@@ -131,14 +136,16 @@ def _earlier(board: Board, played: Sequence[Move]) -> list[Board]:
     return boards
 
 
+@explains_arguments
 def can_be_won(
     board: Board, seconds: float = HINT_SECONDS, *, stop: ShouldStop | None = None
 ) -> Verdict:
-    """Just the verdict, which gives no move away."""
+    """Whether a board can be won: just the verdict, which gives no move away."""
     check_board(board)
     return solver.search(board, budget(stop=deadline(seconds, stop))).verdict
 
 
+@explains_arguments
 def move_verdicts(
     board: Board, seconds: float = HINT_SECONDS, *, stop: ShouldStop | None = None
 ) -> dict[Move, Verdict]:
@@ -148,12 +155,12 @@ def move_verdicts(
     >>> sorted(set(map(str, move_verdicts(board).values())))
     ['unwinnable', 'winnable']
     """
-    over, here = deadline(seconds, stop), shape(board)
+    over, here = deadline(seconds, stop), unordered(board)
     check_board(board)
     boards, keys = {here: board}, {}
     for move in legal_moves(board):
         after = apply_moves(board, (move,))
-        keys[move] = here if _is_harmless(board, move, after) else shape(after)
+        keys[move] = here if _is_harmless(board, move, after) else unordered(after)
         boards.setdefault(keys[move], after)
     found: dict[Hashable, Verdict] = {}
     positions, spent_in_full = _FIRST_ROUND, True
@@ -186,11 +193,6 @@ def real_choices(board: Board, moves: Sequence[Move]) -> tuple[Move, ...]:
     return distinct(board, real or moves)
 
 
-def shape(board: Board) -> Hashable:
-    """Equal for boards that differ only in the order of their piles or cells."""
-    return unordered(board), board.foundations
-
-
 def why_lost(
     board: Board, seconds: float = SOLVE_SECONDS, *, stop: ShouldStop | None = None
 ) -> Why | Verdict:
@@ -199,6 +201,7 @@ def why_lost(
     return found.why or found.verdict
 
 
+@explains_arguments
 def analyze(
     start: Board,
     moves: Sequence[Move],

@@ -28,10 +28,10 @@ def wants_winnable(rules: Rules, winnable: bool | None) -> bool:
 
 
 def pick_deal(
-    variant: str,
+    variant: str | Variant,
     cells: int | None = None,
     *,
-    winnable: bool,
+    winnable: bool | None,
     difficulty: str | None = None,
     house_rules: HouseRules | None = None,
     stop: ShouldStop | None = None,
@@ -42,7 +42,7 @@ def pick_deal(
     """
     row = find_variant(variant)
     rules = with_house_rules(row, cells, house_rules)
-    if difficulty is None and not winnable:
+    if difficulty is None and not wants_winnable(rules, winnable):
         return random.randint(1, LAST_PICKED)
     known = listed_deals() if _is_usual("doublet-cell", row, rules) else rare_deals(row, rules)
     if known and difficulty is None:

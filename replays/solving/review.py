@@ -7,8 +7,9 @@ from typing import Literal
 import attrs
 
 from ...engine import Board, Move, Status, solver
+from ...engine.arguments import explains_arguments
 from ...engine.solver import Solution, Verdict, as_single_moves
-from ...engine.solver.shortcuts import Shortcut, find_shortcuts, without_waste
+from ...engine.solver.shortcuts import find_shortcuts
 from ...events.commands import AddMark, Command, TakeLine, TakeVerdicts, WithdrawMark
 from ...events.opening import began_midway
 from ...events.results import borrowed
@@ -65,7 +66,7 @@ class Review:
 
     @cached_property
     def single_moves(self) -> int:
-        """The line's length, in the unit of par and waste."""
+        """How many single moves the line takes: the unit of par and waste."""
         return len(as_single_moves(self.position.game.start.board, self.position.moves))
 
     @property
@@ -93,14 +94,14 @@ class Review:
         return sum(mistake.saved for mistake in self.mistakes)
 
     def verdict(self, at: int) -> Verdict:
-        """That of the position after `at` moves."""
+        """The verdict of the position after `at` moves."""
         won, lost = self.analysis.last_winnable, self.analysis.first_unwinnable
         if won is not None and at <= won:
             return Verdict.WINNABLE
         return Verdict.UNWINNABLE if lost is not None and at >= lost else Verdict.UNKNOWN
 
     def mistake(self, at: int) -> Mistake | None:
-        """The one that move `at` is part of."""
+        """The mistake that move `at` is part of."""
         return next((one for one in self.mistakes if one.first <= at <= one.last), None)
 
     def take(
@@ -151,12 +152,10 @@ class Review:
     def _marking(self, mistake: Mistake) -> AddMark:
         """A losing move's mark has each choice's verdict, for a page that has no solver."""
         before, after = self.position.seek(mistake.first - 1), self.position.seek(mistake.last)
-        mark, why = (
-            AddMark(mistake.mark, after.node, before.node, mistake.better),
-            self.analysis.why,
-        )
+        mark = AddMark(mistake.mark, after.node, before.node, mistake.better)
         if mistake.mark != "losing":
             return mark
+        why = self.analysis.why
         as_bad = why.as_bad if isinstance(why, WhyMoveLost) else ()
         winning, losing = distinct(before.board, self.instead), distinct(before.board, as_bad)
         return attrs.evolve(mark, winning=winning, losing=losing)
@@ -199,6 +198,7 @@ class Review:
         return False if len(moves) == len(cards) == len(set(cards)) else None
 
 
+@explains_arguments
 def review(
     position: Position,
     seconds: float = SOLVE_SECONDS,
@@ -237,7 +237,7 @@ def review(
         after = wasted_stretches(position, losing)
         mistakes = [*wasted_stretches(position.seek(losing - 1)), *mistakes, *after]
     else:
-        mistakes = list(wasted_stretches(position))
+        mistakes = wasted_stretches(position)
     par = _par(start, moves, analysis, mistakes, doing("Looking for the shortest win"))
     timed_out = over() and not (par and par.is_shortest)
     return Review(position, analysis, tuple(mistakes), par, timed_out)
@@ -266,22 +266,23 @@ def _par(
 
 
 def _without_waste(moves: Sequence[Move], wasted: Sequence[Mistake]) -> list[Move]:
-    shortcuts = [Shortcut(one.first - 1, one.last, one.better, one.saved) for one in wasted]
-    return without_waste(moves, shortcuts)
+    """The line with each wasted stretch replaced by its better moves."""
+    line = list(moves)
+    for one in reversed(wasted):
+        line[one.first - 1 : one.last] = one.better
+    return line
 
 
-def wasted_stretches(end: Position, since: int = 0) -> Iterator[Mistake]:
+def wasted_stretches(end: Position, since: int = 0) -> list[Mistake]:
     """Those after move `since`. Stretches that touch are joined into one."""
-    joined: list[Shortcut] = []
+    joined: list[Mistake] = []
     for found in find_shortcuts(end.seek(since).board, end.moves[since:]):
-        if joined and joined[-1].end == found.start:
-            last = joined.pop()
-            found = Shortcut(
-                last.start, found.end, last.better + found.better, last.saved + found.saved
-            )
-        joined.append(found)
-    for one in joined:
-        yield Mistake("wasted", since + one.start + 1, since + one.end, one.better, one.saved)
+        first, better, saved = since + found.start + 1, found.better, found.saved
+        if joined and joined[-1].last + 1 == first:
+            before = joined.pop()
+            first, better, saved = before.first, before.better + better, before.saved + saved
+        joined.append(Mistake("wasted", first, since + found.end, better, saved))
+    return joined
 
 
 def keep_line(game: Game, name: str, moves: Sequence[Move], at: Position) -> str | None:

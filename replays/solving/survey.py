@@ -5,13 +5,14 @@ import os
 import re
 from collections import Counter, deque
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from contextlib import ExitStack, contextmanager
+from contextlib import closing, contextmanager, nullcontext
 from functools import partial
 from importlib import import_module
 from pathlib import Path
-from typing import Any, NamedTuple, Self
+from typing import Any, NamedTuple
 
 from ...engine import CardlogError, InputError, deal
+from ...engine.arguments import explains_arguments
 from ...engine.errors import leave_out
 from ...engine.house_rules import HouseRules, house_rules_of, write_house_rules
 from ...engine.solver import Budget, Verdict, judge_deal
@@ -23,8 +24,6 @@ from .budgets import chosen_kernel, warn_if_slow
 from .time_limits import SURVEY_SECONDS, check_seconds, deadline
 
 _CLUSTER_WAIT = 10
-
-
 _TITLE = "cardlog survey: "
 _LETTERS = {Verdict.WINNABLE: "w", Verdict.UNWINNABLE: "u", Verdict.UNKNOWN: "?"}
 _VERDICTS = {letter: verdict for verdict, letter in _LETTERS.items()}
@@ -32,14 +31,9 @@ _BATCH = re.compile(r"([0-9]{0,10})(?: ([0-9,]*))??(?: ([wu?]*))?")
 _ELSEWHERE = "Name a new file to start afresh."
 
 
-class Judged(NamedTuple):
-    """A verdict, and how many positions were searched for it, if that is known."""
-
-    verdict: Verdict
-    positions: int | None
-
-
-Work = Callable[[range], list[Judged]]
+# A verdict, and how many positions were searched for it, if that is known.
+Outcome = tuple[Verdict, int | None]
+Work = Callable[[range], list[Outcome]]
 
 
 class Surveyed(NamedTuple):
@@ -61,6 +55,7 @@ class SurveyRow(NamedTuple):
     positions: int | None
 
 
+@explains_arguments
 def survey(
     variant: str,
     first: int,
@@ -92,6 +87,7 @@ def survey(
     return (Surveyed(row.deal, row.verdict) for row in rows)
 
 
+@explains_arguments
 def survey_rows(
     variant: str,
     first: int,
@@ -127,17 +123,16 @@ def survey_rows(
         raise InputError("a cluster has its own number of workers", remedy=leave_out("jobs"))
     changed = house_rules_of(row, rules)
     work = partial(_judge, row.name, first, cells, changed, seconds)
-    # A batch is worth about a tenth of a second, to outweigh sending it to a worker.
     warn_if_slow()
+    # A batch is worth about a tenth of a second, to outweigh sending it to a worker.
     size = 2000 if is_dug(rules) else 2
     spelt = f"{cells[0]}-{cells[-1]}" if len(cells) > 1 else cells[0]
     settings = f"{row.name} cells={spelt} seconds={seconds:g} first={first}"
     settings = f"{settings} {write_house_rules(changed)}".rstrip()
-    total = (last - first + 1) * len(cells)
+    total, path = (last - first + 1) * len(cells), Path(resume) if resume else None
 
-    def results() -> Iterator[Judged]:
-        with ExitStack() as stack:
-            journal = stack.enter_context(Journal(Path(resume), settings)) if resume else None
+    def results() -> Iterator[Outcome]:
+        with closing(Journal(path, settings)) if path else nullcontext() as journal:
             known = journal.judged[:total] if journal else []
             yield from known
             starts = range(len(known), total, size)
@@ -161,8 +156,9 @@ def _case(first: int, cells: range, index: int) -> tuple[int, int]:
     return first + deals_before, cells[slot]
 
 
+@explains_arguments
 def win_rate(counts: Counter[Verdict]) -> tuple[float, float]:
-    """Wilson's 95% interval for the share of deals that can be won.
+    """Wilson's 95% interval for the share of deals that can be won, from a count of verdicts.
 
     Unknown deals count as lost for its lower end, and as won for its upper end.
     """
@@ -177,12 +173,12 @@ def win_rate(counts: Counter[Verdict]) -> tuple[float, float]:
 
 def _judge(
     variant: str, first: int, cells: range, changed: HouseRules, seconds: float, rows: range
-) -> list[Judged]:
-    judged = []
+) -> list[Outcome]:
+    judged: list[Outcome] = []
     for index in rows:
         allowed = Budget(stop=deadline(seconds), kernel=chosen_kernel())
         verdict = judge_deal(variant, *_case(first, cells, index), allowed, house_rules=changed)
-        judged.append(Judged(verdict, allowed.spent))
+        judged.append((verdict, allowed.spent))
     return judged
 
 
@@ -190,7 +186,7 @@ def _cores() -> int:
     return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
 
 
-def _on_cluster(work: Work, batches: Iterable[range], address: str) -> Iterator[list[Judged]]:
+def _on_cluster(work: Work, batches: Iterable[range], address: str) -> Iterator[list[Outcome]]:
     """`map` on Dask, with only a few batches for each worker taken ahead of the results."""
     running: deque[Any] = deque()
     with _connect(address) as client:
@@ -228,7 +224,7 @@ def _connect(address: str) -> Any:
         return distributed.Client(address, timeout=_CLUSTER_WAIT, set_as_default=False)
     except (OSError, ValueError, TypeError):
         raise InputError(
-            f"cannot reach a Dask scheduler at {quote(address)}",
+            f"cannot reach a Dask scheduler at {quote(str(address))}",
             "Give the address that `dask scheduler` prints, such as tcp://HOST:8786.",
         ) from None
 
@@ -243,7 +239,7 @@ class Journal:
 
     def __init__(self, path: Path, settings: str) -> None:
         self._path = path
-        self.judged: list[Judged] = []
+        self.judged: list[Outcome] = []
         with self._explained():
             text = path.read_text("utf-8-sig", errors="replace") if path.is_file() else ""
             if text:
@@ -252,17 +248,14 @@ class Journal:
             if not text:
                 self._file.write((_TITLE + settings).encode())
 
-    def __enter__(self) -> Self:
-        return self
-
-    def __exit__(self, *exception: object) -> None:
+    def close(self) -> None:
         self._file.close()
 
-    def add(self, before: int, judged: Sequence[Judged]) -> None:
-        positions = ",".join(str(one.positions) for one in judged)
-        letters = "".join(_LETTERS[one.verdict] for one in judged)
+    def add(self, before: int, judged: Sequence[Outcome]) -> None:
+        counts = ",".join(str(positions) for _, positions in judged)
+        letters = "".join(_LETTERS[verdict] for verdict, _ in judged)
         with self._explained():
-            self._file.write(f"\n{before} {positions} {letters}".encode())
+            self._file.write(f"\n{before} {counts} {letters}".encode())
 
     def _read(self, lines: list[str], settings: str) -> None:
         if not lines[0].startswith(_TITLE):
@@ -290,12 +283,12 @@ class Journal:
             ) from None
 
 
-def _read_batch(batch: re.Match[str]) -> list[Judged]:
+def _read_batch(batch: re.Match[str]) -> list[Outcome]:
     """A line's verdicts, or none if its positions do not fit them."""
     verdicts = [_VERDICTS[letter] for letter in batch[3]]
     if batch[2] is None:
-        return [Judged(verdict, None) for verdict in verdicts]
+        return [(verdict, None) for verdict in verdicts]
     counts = batch[2].split(",")
     if len(counts) < len(verdicts) or not all(0 < len(count) < 20 for count in counts):
         return []
-    return list(map(Judged, verdicts, map(int, counts)))
+    return list(zip(verdicts, map(int, counts), strict=False))

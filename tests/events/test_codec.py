@@ -1,5 +1,7 @@
 """Events survive the codec, and nothing else gets through it."""
 
+from functools import partial
+
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
@@ -10,9 +12,7 @@ from cardlog.engine.cards import DECK
 from cardlog.engine.places import PLACES
 from cardlog.events.chain.codec import (
     decode,
-    decode_introduction,
-    decode_proof,
-    decode_shelf,
+    decode_as,
     encode,
     event_fields,
 )
@@ -31,6 +31,7 @@ from cardlog.events.types import (
     Reviewed,
     Selected,
     Shared,
+    ShelfEvent,
 )
 from cardlog.replays import Library
 from support import boards, steps, wander
@@ -95,7 +96,7 @@ FIELDS = {
 @given(data=st.data())
 def test_events_survive(kind, data):
     event = kind(*map(data.draw, FIELDS[kind]))
-    read = {Introduced: decode_introduction, Proved: decode_proof}.get(kind, decode_shelf)
+    read = partial(decode_as, kind if kind in (Introduced, Proved) else ShelfEvent)
     read = decode if issubclass(kind, events.Event) else read
     assert repr(read(*encode(event))) == repr(event)
     assert encode(event)[1] == dumps(event_fields(event))

@@ -22,7 +22,7 @@ from cardlog.engine import (
 from cardlog.engine.board import apply_moves, unordered
 from cardlog.engine.legality import is_won
 from cardlog.engine.solver import Budget, as_single_moves, available_kernels, find_par, search
-from cardlog.engine.solver.shortcuts import find_shortcuts, without_waste
+from cardlog.engine.solver.shortcuts import find_shortcuts
 from support import ROOT, win
 
 SHORTEST = list(map(json.loads, (ROOT / "tests/cases/shortest.jsonl").read_text().splitlines()))
@@ -164,7 +164,9 @@ def test_par_is_never_longer_than_the_line_it_is_given(variant, kernel):
 def test_a_line_without_its_waste_still_wins():
     board, moves = known_win("freecell")
     found = find_shortcuts(board, moves)
-    tidy = without_waste(moves, found)
+    tidy = list(moves)
+    for shortcut in reversed(found):
+        tidy[shortcut.start : shortcut.end] = shortcut.better
     saved = len(as_single_moves(board, moves)) - len(as_single_moves(board, tidy))
     assert is_won(play(board, *tidy))
     assert saved == sum(shortcut.saved for shortcut in found) > 0
