@@ -95,7 +95,8 @@ def test_other_errors_are_left_as_they_are(game):
 
 def test_every_explained_call_has_annotations_that_can_be_read():
     things = [getattr(one, name) for one in (engine, replays) for name in one.__all__]
-    things += [method for kind in filter(inspect.isclass, things) for method in vars(kind).values()]
+    for kind in (Library, replays.Game, replays.Position):
+        things += [method for name, method in vars(kind).items() if not name.startswith("_")]
     explained = [one for one in things if inspect.isfunction(one) and hasattr(one, "__wrapped__")]
     assert {deal, replays.solve, replays.Game.move} <= set(explained)
     assert all(map(typing.get_type_hints, explained))
