@@ -28,7 +28,7 @@ ROW = """_ROWS = (
 FILE = '''"""A FreeCell game on one line: `oneline 1 1a 1b`."""
 
 from ..format import Format
-from ..writing import Writer
+from ..writing import Output, Writer
 from ..written import WrittenGame
 
 
@@ -37,19 +37,18 @@ def parse(rows, options):
     return WrittenGame(deal=int(deal), moves=moves)
 
 
-def write(position):
+def write(request):
+    position = request.position
     moves = [step.notation for step in position.steps(1)]
-    return f"oneline {position.game.start.deal} {' '.join(moves)}"
+    return Output(f"oneline {position.game.start.deal} {' '.join(moves)}")
 
 
-FORMATS = (
-    Format(
-        name="oneline",
-        order=25,
-        recognises=lambda head: head[0].startswith("oneline "),
-        parse=parse,
-        writer=Writer(write=write, extensions=(".one",)),
-    ),
+FORMAT = Format(
+    name="oneline",
+    order=25,
+    recognises=lambda head: head[0].startswith("oneline "),
+    parse=parse,
+    writer=Writer(write=write, extensions=(".one",)),
 )
 '''
 

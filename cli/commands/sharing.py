@@ -127,7 +127,7 @@ def export(
             what = replays.only_lines(what.game, lines).position()
         what = what.seek(what.length) if format == "reply" else what
         parts = parse_ref(ref or "")
-        if chosen or (writers()[format].write_game and parts == RefParts(parts.game)):
+        if chosen or (writers()[format].variations and parts == RefParts(parts.game)):
             what = what.game
         elif not writers()[format].whole_game:
             one_line = what.ref + (f" (of {what.length})" if what.at < what.length else "")

@@ -39,7 +39,7 @@ def _formats(games: OpenGames, looking: Looking) -> Answer:
         "earliest": max(position.at - MAX_FRAMES + 1, 0),
         "formats": [
             words._asdict()
-            | {"name": name, "text": not known[name].binary, "moving": bool(known[name].animate)}
+            | {"name": name, "text": not known[name].binary, "moving": known[name].animated}
             for name, words in named.items()
             if can_write(position, name)
         ],
@@ -91,7 +91,7 @@ async def _export(request: Request, asked: Export) -> Answer:
     workers, format = workers_of(request), choose_format(asked.format)
     find, writer = partial(position_of, workers.games, asked), writers()[format]
     # A picture needs only its position, which never changes. Other formats read the database.
-    if writer.animate or writer.picture:
+    if writer.animated or writer.picture:
         position = await workers.in_library(find)
         return await _draw_aside(request, partial(_write, position, format, asked.start))
     return await workers.in_library(lambda: _write(find(), format, asked.start))

@@ -1,6 +1,6 @@
-"""The registry of file formats. Each module here gives its own in `FORMATS`.
+"""The registry of file formats. It has each `Format` that a module here defines.
 
-One whose files cannot be read back gives `WRITERS` instead, by name.
+A module whose files cannot be read back gives `WRITERS` instead, by name.
 Detection, reading, writing, extensions and the command line's help all come from this.
 """
 
@@ -12,9 +12,8 @@ from types import ModuleType
 
 import attrs
 
-from ..games.game import Position
 from .format import Format
-from .writing import Writer
+from .writing import Output, Request, Writer
 
 
 @cache
@@ -25,7 +24,8 @@ def _modules() -> list[ModuleType]:
 @cache
 def formats() -> Mapping[str, Format]:
     """Every format that can be read, by its name, in the order they are tried on a file."""
-    found = [kind for module in _modules() for kind in getattr(module, "FORMATS", ())]
+    values = (value for module in _modules() for value in vars(module).values())
+    found = (value for value in values if isinstance(value, Format))
     return {kind.name: kind for kind in sorted(found, key=lambda kind: kind.order)}
 
 
@@ -48,5 +48,8 @@ def writers() -> dict[str, Writer]:
     return dict(sorted(found.items(), key=lambda named: named[1].order))
 
 
-def _within_limits(kind: Format, writer: Writer, position: Position) -> str:
-    return kind.within_limits(writer.write(position))
+def _within_limits(kind: Format, writer: Writer, request: Request) -> Output:
+    output = writer.write(request)
+    assert isinstance(output.data, str)
+    kind.check_size(output.data)
+    return output

@@ -65,8 +65,8 @@ class Format:
         limits = f"{self.max_bytes:,} bytes and {self.max_lines:,} lines"
         return f"one game in the {self.name} format takes at most {limits}"
 
-    def within_limits(self, text: str) -> str:
-        """A game's text, unless it is too large to be read back."""
+    def check_size(self, text: str) -> None:
+        """Raise `RefusedError` if a game's text is too large to be read back."""
         # One to spare, for the blank line that may part it from the next game.
         size, lines = len(text if text.isascii() else text.encode()) + 1, text.count("\n") + 1
         if size > self.max_bytes or lines > self.max_lines:
@@ -75,7 +75,6 @@ class Format:
                 "A log can hold any game.",
                 Remedy("export", ("log",)),
             )
-        return text
 
 
 def split_at(

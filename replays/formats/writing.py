@@ -9,17 +9,31 @@ import attrs
 
 from ...engine import Board, InputError, Remedy
 from ...engine.wording import plural, quote
+from ...events.lines import deleted_lines
 from ...events.people import name_in
 from ...events.results import first_player
 from ..games.game import Game, Position
-from ..games.position import Note
-
-# Files that go beside another, each as its name and content.
-Attachments = Iterator[tuple[str, bytes]]
+from ..games.position import Note, public_note
 
 
 def not_text(*_: object) -> NoReturn:
     raise InputError("this format is binary, so it needs a file", "Name one.", Remedy("name-file"))
+
+
+@attrs.frozen
+class Request:
+    """What to write. Only a `picture` is given a bare board."""
+
+    what: Game | Position | Board
+    # An animation begins after this many moves.
+    start: int = 0
+    # The file's name without its extension, if other files may go beside it.
+    stem: str | None = None
+
+    @property
+    def position(self) -> Position:
+        assert not isinstance(self.what, Board)
+        return self.what.position() if isinstance(self.what, Game) else self.what
 
 
 @attrs.frozen
@@ -28,59 +42,69 @@ class Contents:
 
     lines: int = 0
     notes_by: tuple[str | None, ...] = ()
+    deleted_lines: int = 0
 
     @staticmethod
-    def of(lines: int, notes: Iterable[Note]) -> "Contents":
-        return Contents(lines, in_order(note.by for note in notes))
+    def of(lines: int, notes: Iterable[Note], deleted_lines: int = 0) -> "Contents":
+        return Contents(lines, in_order(note.by for note in notes), deleted_lines)
 
 
 def in_order(authors: Iterable[str | None]) -> tuple[str | None, ...]:
     return tuple(sorted(set(authors), key=lambda by: (by is None, by or "")))
 
 
-def lines_in_view(position: Position) -> Contents:
-    """A `contents` for a format with all lines but the deleted ones, and the notes on them."""
-    lines = position.game.lines()
+def lines_in_view(game: Game) -> Contents:
+    """The contents of a file with all lines but the deleted ones, and the notes on them."""
+    lines = game.lines()
     return Contents.of(len(lines), (note for line in lines for note in line.comments))
+
+
+def whole_log(game: Game) -> Contents:
+    """The contents of a file that carries a game's log."""
+    state, deleted = game.state, deleted_lines(game.state)
+    # Another's line that was deleted only here goes out, but not its label or its notes.
+    hidden = sum(end in state.hidden for end in deleted)
+    notes = (public_note(state, note) for note in state.notes_in_view)
+    return Contents.of(len(state.lines) + hidden, notes, len(deleted))
+
+
+@attrs.frozen
+class Output:
+    """One game's part of a file, without the `heading`. A `streamed` format gives it in pieces."""
+
+    data: str | bytes | Iterator[str]
+    contents: Contents = Contents()
+    # What a reader of the file will not learn from it.
+    caveats: Iterable[str] = ()
+    # The name and the bytes of each file that goes beside it.
+    attachments: Iterable[tuple[str, bytes]] = ()
 
 
 @attrs.frozen(kw_only=True)
 class Writer:
-    """How a format is written. Most need only `write`; a binary one has another way instead."""
+    """How a format is written, and what it can hold: unless it says more, a line to a position."""
 
-    # The text of the line up to a position, or else of its `whole_game`.
-    write: Callable[[Position], str] = not_text
-    whole_game: bool = False
-    # For a format of one line that can also hold them all: the text of a game.
-    write_game: Callable[[Game], str] | None = None
-    # What `write` puts in a file. A picture, or a `whole_game` with every note, need not say.
-    contents: Callable[[Position], Contents] | None = None
+    write: Callable[[Request], Output] = not_text
+    # Takes the place of `write` for a database, which it fills with any number of games.
+    fill: Callable[[Path, Iterable[Game]], None] | None = None
     # Its place in lists of formats.
     order: int = 100
     # A file with one of these gets this format by default.
     extensions: tuple[str, ...] = ()
-    # What a reader of the file will not learn from it.
-    caveats: Callable[[Position], Iterable[str]] = lambda position: ()
+    binary: bool = False
+    # It holds every line: always, or only if it is given a game rather than a position.
+    whole_game: bool = False
+    variations: bool = False
+    # It draws one position or a bare board; or each position of a line.
+    picture: bool = False
+    animated: bool = False
 
     # For a file of several games: one game's text, made ready for another after it.
     followed: Callable[[str], str] | None = None
     # What a file begins with, once, however many games it holds.
     heading: str = ""
-    # A game's text without the heading, in pieces, if it may be too large to hold.
-    pieces: Callable[[Game], Iterator[str]] | None = None
-    # Fills an empty database with any number of games.
-    fill: Callable[[Path, Iterable[Game]], None] | None = None
-
-    # Draws one position, or a bare board.
-    picture: Callable[[Position | Board], str | bytes] | None = None
-    # Draws the line from a move number up to a position. Gives the file, and its caveats.
-    animate: Callable[[Position, int], tuple[bytes, Iterable[str]]] | None = None
-    # The text for a file with the given stem, and the pictures that it links to.
-    illustrate: Callable[[Position, str], tuple[str, Attachments]] | None = None
-
-    @property
-    def binary(self) -> bool:
-        return self.write is not_text
+    # A game's text may be too large to hold.
+    streamed: bool = False
 
 
 @attrs.frozen
@@ -134,10 +158,8 @@ def left_out(position: Position, holds: Collection[str], notes: int) -> Iterator
     start, state = position.game.start, position.game.state
     labels = {"player": first_player(state), "date": start.date}
     lost = [f"the {key} {quote(text)}" for key, text in labels.items() if text and key not in holds]
-    if (
-        missing := sum(len({n.text for n in there}) for there in state.notes_by_node.values())
-        - notes
-    ):
+    every_note = sum(len({note.text for note in there}) for there in state.notes_by_node.values())
+    if missing := every_note - notes:
         lost.append(plural(missing, "note"))
     if others := len(state.lines) - 1:
         lost.append(plural(others, "other line"))

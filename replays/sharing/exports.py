@@ -2,9 +2,10 @@
 
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import ExitStack
+from itertools import chain
 from mimetypes import MimeTypes
 from pathlib import Path
-from typing import Literal, TypeGuard, TypeVar, cast, overload
+from typing import Literal, TypeVar, cast, overload
 
 import attrs
 
@@ -13,13 +14,11 @@ from ...engine.errors import leave_out
 from ...engine.wording import near_miss, quote
 from ...events import DamagedGameError
 from ...events.errors import CorruptPageError
-from ...events.lines import deleted_lines
 from ...events.storage import Summary
 from ..formats import writers
-from ..formats.writing import Contents, Writer, lines_in_view, not_text
+from ..formats.writing import Output, Request, Writer, lines_in_view, not_text
 from ..games.clean_copy import only_lines, past_to_send
 from ..games.game import Game, Position, present
-from ..games.position import public_note
 from ..library.library import Library, every_game, find, load
 from ..read_options import ReadOptions
 from . import targets
@@ -102,7 +101,7 @@ def can_write(position: Position, format: str) -> bool:
             export(position, format)
         except RefusedError:
             return False
-    return position.at > 0 or not writers()[format].animate
+    return position.at > 0 or not writers()[format].animated
 
 
 def _is_known(extension: str) -> bool:
@@ -140,7 +139,9 @@ def export(
     `log`, `html`, `csv`, `markdown` and `transcript` hold the whole game, and so does `text` if it
     is given a game of several lines. Others run up to the position, and a `gif` begins after
     `start` moves. With `lines`, a game has only those, the first as its trunk. A bare board can be
-    an `svg` or a `png`.
+    an `svg` or a `png`. Any format will do but `sqlite`, which needs `export_to`. Raises
+    `InputError` if the format does not suit the arguments, and `RefusedError` if it cannot hold
+    this game.
 
     >>> game = Library(":memory:").new("freecell", 1)
     >>> print(export(game.move("1a 1b").position, "text"), end="")
@@ -150,9 +151,10 @@ def export(
     <BLANKLINE>
     1a 1b
     """
-    return _one(
-        _to_send(what if lines is None else _only(what, lines)), choose_format(format), start
-    )[0]
+    what, format = _to_send(what if lines is None else _only(what, lines)), choose_format(format)
+    writer = _writer_for(what, format, start)
+    data = writer.write(Request(what, start or 0)).data
+    return data if isinstance(data, bytes) else writer.heading + _text(data)
 
 
 def export_all(
@@ -171,7 +173,7 @@ def export_all(
             f"a file in format {format} holds only one game",
             f"For several, use one of {', '.join(many)}.",
         )
-    parts = (_with_text(*loaded, format) for loaded in _load_all(library, salvage))
+    parts = (_with_text(*loaded, writer) for loaded in _load_all(library, salvage))
     return _joined(parts, writer.followed, writer.heading)
 
 
@@ -188,14 +190,15 @@ def export_to(
 ) -> int:
     """Write a game, a list or a library, and return how many. The format goes by the extension.
 
-    A game that cannot be written ends the export, unless there is a function to `tell` of each
-    game instead. With `salvage`, a library's damaged games give their sound parts. With
-    `lines`, a game has only those, the first as its trunk.
+    The file is written whole or not at all. One that exists is replaced only with `overwrite`;
+    without it, that raises `InputError`. A game that cannot be written ends the export, unless
+    there is a function to `tell`, which is called with an `Exported` for each game. With
+    `salvage`, a library's damaged games give their sound parts. With `lines`, a game has only
+    those, the first as its trunk.
     """
     path = Path(path)
     format = choose_format(format, path)
-    writer, count = writers()[format], _Count(path, tell)
-    _check_fit(what, format, start)
+    writer, count = _writer_for(what, format, start), _Count(path, tell)
     whole = what.game if isinstance(what, Position) else what
     for each in whole if isinstance(whole, list) else [] if isinstance(whole, Board) else [whole]:
         source = present(each) if isinstance(each, Game) else each
@@ -208,21 +211,21 @@ def export_to(
             raise InputError(f"{path} is not a file", f"Name a file for format {format}.")
         spare_a_database_in_use(path)
         with drafting(path, overwrite=overwrite) as draft:
-            writer.fill(draft, count.checked(_games(what, writer, salvage, count.add)))
-    elif writer.illustrate and isinstance(what, Game | Position) and not is_stream(path):
-        assert isinstance(whole, Game)
-        position = _position(what)
-        text, attachments = writer.illustrate(position, path.stem)
-        # No file takes its place until all are drafted, and the text comes last.
-        with ExitStack() as drafts:
-            write(drafts.enter_context(drafting(path, overwrite=overwrite)), [text])
-            for name, content in attachments:
-                spare_the_database(whole, beside := path.with_name(name))
-                write(drafts.enter_context(drafting(beside, overwrite=overwrite)), [content])
-            count.add(_holding(Exported(position.game.name, text), what, writer))
-    else:
+            writer.fill(draft, count.checked(_games(what, salvage, count.add)))
+    elif isinstance(what, Library | list) or is_stream(path):
         pieces = export_pieces(what, format, salvage=salvage, start=start, tell=count.add)
         save(path, count.checked(pieces), overwrite=overwrite)
+    else:
+        # No file takes its place until all are drafted, and the one at `path` comes last.
+        with ExitStack() as drafts:
+            draft = drafts.enter_context(drafting(path, overwrite=overwrite))
+            output = writer.write(Request(what, start or 0, path.stem))
+            for name, content in output.attachments:
+                assert isinstance(whole, Game)
+                spare_the_database(whole, beside := path.with_name(name))
+                write(drafts.enter_context(drafting(beside, overwrite=overwrite)), [content])
+            count.add(_described(Exported(_name(what)), output))
+            write(draft, chain([writer.heading], _pieces(output)))
     return count.written
 
 
@@ -235,12 +238,10 @@ def export_pieces(
     start: int | None = None,
 ) -> Iterator[str | bytes]:
     """A single file's content, a piece at a time."""
-    writer, what = writers()[format], _to_send(what)
-    _check_fit(what, format, start)
-    if writer.pieces and not isinstance(what, Board):
-        texts = (
-            text for game in _games(what, writer, salvage, tell) for text in writer.pieces(game)
-        )
+    what = _to_send(what)
+    writer = _writer_for(what, format, start)
+    if writer.streamed and not isinstance(what, Board):
+        texts = _streamed(_load_all(what, salvage), writer, tell)
         yield writer.heading + next(texts, "")
         yield from texts
     elif isinstance(what, Library | list):
@@ -249,11 +250,9 @@ def export_pieces(
             if part.text:
                 yield part.text
     else:
-        content, caveats = _one(what, format, start)
-        name = "" if isinstance(what, Board) else _position(what).game.name
-        part = Exported(name, content if isinstance(content, str) else "", caveats=tuple(caveats))
-        tell(part if isinstance(what, Board) else _holding(part, what, writer, start))
-        yield content
+        output = writer.write(Request(what, start or 0))
+        tell(_described(Exported(_name(what)), output))
+        yield from _pieces(output)
 
 
 def salvage(library: Library, name: str | None = None) -> Game:
@@ -275,13 +274,8 @@ def _to_send(what: T) -> T:
     return cast(T, past_to_send(what)) if isinstance(what, Position) else what
 
 
-def _position(what: Game | Position) -> Position:
-    return what.position() if isinstance(what, Game) else what
-
-
-def _has_variations(what: Game | Position) -> TypeGuard[Game]:
-    """Whether this is a whole game of several lines. One line is written up to where it stands."""
-    return isinstance(what, Game) and len(what.state.lines) > 1
+def _name(what: Game | Position | Board) -> str:
+    return "" if isinstance(what, Board) else Request(what).position.game.name
 
 
 def _only(what: object, lines: Iterable[str]) -> Game:
@@ -290,74 +284,53 @@ def _only(what: object, lines: Iterable[str]) -> Game:
     return only_lines(what, [lines] if isinstance(lines, str) else lines)
 
 
-def _holding(
-    part: Exported, what: Game | Position, writer: Writer, start: int | None = None
-) -> Exported:
-    """The part, with how many lines and whose notes it holds."""
-    position, held = _position(what), Contents()
-    if writer.write_game and _has_variations(what):
-        held = lines_in_view(position)
-    elif writer.contents:
-        held = writer.contents(position)
-    elif writer.whole_game:
-        state = position.game.state
-        # Another's line that was deleted only here goes out, but not its label or its notes.
-        hidden = sum(end in state.hidden for end in deleted_lines(state))
-        held = Contents.of(
-            len(state.lines) + hidden, (public_note(state, n) for n in state.notes_in_view)
-        )
-        part = attrs.evolve(part, deleted_lines=len(deleted_lines(state)))
-    elif writer.animate:
-        held = Contents.of(1, (note for at in position.steps(start or 0) for note in at.comments))
-    elif writer.picture:
-        held = Contents.of(0, position.comments)
-    return attrs.evolve(part, lines=held.lines, notes_by=held.notes_by)
-
-
-def _check_fit(what: object, format: str, start: int | None) -> None:
+def _writer_for(what: object, format: str, start: int | None) -> Writer:
+    """The format's writer. Raises `InputError` if it cannot write this."""
     writer = writers()[format]
-    if start is not None and not writer.animate:
+    if start is not None and not writer.animated:
         raise InputError(
             f"format {format} cannot begin at a later move", "Only a gif can.", leave_out("start")
         )
     if isinstance(what, Board) and not writer.picture:
         pictures = " or ".join(name for name, other in writers().items() if other.picture)
         raise InputError(f"format {format} needs a game", f"A bare board can be {pictures}.")
+    return writer
 
 
-def _one(
-    what: Game | Position | Board, format: str, start: int | None
-) -> tuple[str | bytes, Iterable[str]]:
-    """The content of a file that holds one game or board, and its caveats."""
-    writer = writers()[format]
-    _check_fit(what, format, start)
-    if isinstance(what, Board):
-        assert writer.picture
-        return writer.picture(what), ()
-    if writer.write_game and _has_variations(what):
-        return writer.write_game(what), ()
-    position = _position(what)
-    if writer.animate:
-        return writer.animate(position, start or 0)
-    return (writer.picture or writer.write)(position), writer.caveats(position)
+def _pieces(output: Output) -> Iterable[str | bytes]:
+    return [output.data] if isinstance(output.data, str | bytes) else output.data
 
 
-def _games(
-    what: Game | Position | Many, writer: Writer, salvage: bool, tell: Tell
-) -> Iterator[Game]:
-    """The games to be written, with only one in memory at a time."""
-    if isinstance(what, Library | list):
-        loaded: Iterable[_Loaded] = _load_all(what, salvage)
-    else:
-        only = _position(what).game
-        loaded = [(only, Exported(only.name))]
-    for game, part in loaded:
-        tell(_holding(part, game, writer) if game else part)
+def _text(data: str | bytes | Iterator[str]) -> str:
+    assert not isinstance(data, bytes)
+    return data if isinstance(data, str) else "".join(data)
+
+
+def _described(part: Exported, output: Output) -> Exported:
+    """The part with the output's contents and caveats, and its text if that is in one piece."""
+    text = output.data if isinstance(output.data, str) else ""
+    contents = attrs.asdict(output.contents, recurse=False)
+    return attrs.evolve(part, text=text, caveats=tuple(output.caveats), **contents)
+
+
+def _streamed(games: Iterator[_Loaded], writer: Writer, tell: Tell) -> Iterator[str]:
+    for game, part in games:
+        output = writer.write(Request(game)) if game else Output(iter(()))
+        tell(_described(part, output))
+        yield from map(str, _pieces(output))
+
+
+def _games(what: Game | Position | Many, salvage: bool, tell: Tell) -> Iterator[Game]:
+    """The games for a database, with only one in memory at a time."""
+    for game, part in _load_all(what, salvage):
+        tell(_described(part, Output("", lines_in_view(game))) if game else part)
         if game:
             yield game
 
 
-def _load_all(library: Many, salvaging: bool) -> Iterator[_Loaded]:
+def _load_all(library: Game | Position | Many, salvaging: bool) -> Iterator[_Loaded]:
+    if isinstance(library, Game | Position):
+        library = [Request(library).position.game]
     if isinstance(library, list):
         different = {(game.id, game.log.head): game for game in library}
         return ((_to_send(game), Exported(game.name)) for game in different.values())
@@ -395,16 +368,15 @@ def _load(library: Library, summary: Summary, salvaging: bool) -> _Loaded:
         return None, Exported(summary.name, error=error, left_out=True)
 
 
-def _with_text(game: Game | None, part: Exported, format: str) -> Exported:
+def _with_text(game: Game | None, part: Exported, writer: Writer) -> Exported:
     if game is None:
         return part
     try:
-        text, caveats = _one(game, format, None)
+        output = writer.write(Request(game))
+        text = writer.heading + _text(output.data)
     except (DamagedGameError, RefusedError) as error:
         return attrs.evolve(part, error=error, left_out=True)
-    assert isinstance(text, str)
-    part = attrs.evolve(part, text=text, caveats=tuple(caveats))
-    return _holding(part, game, writers()[format])
+    return attrs.evolve(_described(part, output), text=text)
 
 
 def _joined(

@@ -54,7 +54,7 @@ def test_each_writer_writes_a_file_that_is_read_back_or_refused_by_name(
     position = library.new("freecell", 1).move("1a 1b").position
     file = tmp_path / "out"
     assert export_to(position, file, name) == 1
-    if not (writers()[name].binary or writers()[name].illustrate):
+    if not (writers()[name].binary or name == "markdown"):
         assert file.read_bytes() == export(position, name).encode()
     report = audit(file.read_bytes())
     if name in formats():

@@ -10,6 +10,7 @@ from cardlog.engine.house_rules import house_rule_choices
 from cardlog.replays import Library, export, read_board
 from cardlog.replays.formats import writers
 from cardlog.replays.formats.native.json import KEYS, MOVE_KEYS
+from cardlog.replays.formats.writing import Request
 from support import ROOT, send, win
 
 SCHEMA = json.loads((ROOT / "docs" / "game.schema.json").read_text())
@@ -251,4 +252,6 @@ def test_nor_with_another_persons():
     send(game, south := Library(":memory:", player="south"))
     theirs = south.game().move("1b", at=1).position
     assert "player" not in json.loads(export(theirs, "json"))
-    assert any("who played" in caveat for caveat in writers()["json"].caveats(theirs))
+    assert any(
+        "who played" in caveat for caveat in writers()["json"].write(Request(theirs)).caveats
+    )

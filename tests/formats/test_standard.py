@@ -4,9 +4,9 @@ import pytest
 
 from cardlog.engine import RefusedError, deal, decide
 from cardlog.engine.notation import parse_move
+from cardlog.replays import export
 from cardlog.replays.formats.boards.board import board_lines
 from cardlog.replays.formats.readings import CONVENTIONS
-from cardlog.replays.formats.solvers import standard
 from support import WINS, layout
 
 FREECELL_WINS = [row for row in WINS if row["variant"] == "freecell"]
@@ -35,7 +35,7 @@ def test_headers(audit, header, cells, player, notes):
     game = report.game()
     assert (report.format, report.variant, report.cells) == ("standard", "freecell", cells)
     assert (game.start.player, game.position(at=0).notes) == (player, notes)
-    assert audit(standard.write(game.position())).game().events == game.events
+    assert audit(export(game.position(), "standard")).game().events == game.events
 
 
 @pytest.mark.parametrize("header", ["#1 (many freecells)", "#1 (13 freecells)", "#0", "#1 1a 2b"])
@@ -104,19 +104,19 @@ def test_many_games_under_a_title(audit_all):
 
 
 def test_automatic_moves_are_left_out_in_writing(audit):
-    assert standard.write(audit(f"#1\n{OPENING}").game().position()) == f"#1\n{OPENING}\n"
+    assert export(audit(f"#1\n{OPENING}").game().position(), "standard") == f"#1\n{OPENING}\n"
 
 
 def test_the_header_says_what_help_there_was(audit):
     text = f"#1 north (solver from move 2) (hints taken: 1)\n{OPENING}\n"
     report = audit(text)
     assert (report.solver, report.hints, report.game().position(at=0).notes) == (True, 1, ())
-    assert standard.write(report.game().position()) == text
+    assert export(report.game().position(), "standard") == text
 
 
 def test_a_game_that_leaves_an_ace_out_says_so(audit):
     game = text_game(audit, OPENING)
-    written = standard.write(game.position())
+    written = export(game.position(), "standard")
     assert written == f"#1 (every move written)\n{OPENING}\n"
     assert audit(written).game().events == game.events
 
@@ -126,7 +126,7 @@ def test_what_is_written_reads_back(audit, row):
     game = text_game(audit, row["moves"], row["deal"])
     for position in (game.position(at=10), game.position(at=30), game.position()):
         try:
-            written = standard.write(position)
+            written = export(position, "standard")
         except RefusedError as error:
             number = int(re.search(r"move (\d+) takes", error.message)[1])
             assert "v" in position.seek(number).notation
@@ -143,4 +143,4 @@ def test_what_is_written_reads_back(audit, row):
 )
 def test_what_cannot_be_written(audit, record, why):
     with pytest.raises(RefusedError, match=why):
-        standard.write(audit(record).game().position())
+        export(audit(record).game().position(), "standard")

@@ -4,9 +4,9 @@ from hypothesis import strategies as st
 
 from cardlog.engine import VARIANTS, deal, play
 from cardlog.events import Noted, Started
+from cardlog.replays import export
 from cardlog.replays.auditing.report import recorded_line
 from cardlog.replays.formats.boards.board import board_lines
-from cardlog.replays.formats.native import text_writer
 from cardlog.replays.formats.native.log_lines import write_log
 from support import game_of, win
 
@@ -101,12 +101,10 @@ def test_headers_and_notes_reach_the_game(audit):
 def test_a_win_reads_back(audit, variant):
     number, moves = win(variant)
     game = audit(f"Variant: {variant}\nDeal: {number}\n{' '.join(moves)} {{done}}").game()
-    written = text_writer.write_line(game.position())
+    written = export(game.position(), "text")
     assert "Result: won" in written
     assert audit(written).game().events == game.events
-    assert (
-        audit(text_writer.write_line(game.position(at=9))).game().board == game.position(at=9).board
-    )
+    assert audit(export(game.position(at=9), "text")).game().board == game.position(at=9).board
 
 
 def test_a_game_from_a_mid_game_board_reads_back(audit):
@@ -114,10 +112,7 @@ def test_a_game_from_a_mid_game_board_reads_back(audit):
     record = "\n".join(["Variant: freecell", "Cells: 6", *board_lines(start), "ab"])
     report = audit(record)
     assert (report.start, report.game().board) == ("mid-game", play(start, "ab"))
-    assert (
-        audit(text_writer.write_line(report.game().position())).game().events
-        == report.game().events
-    )
+    assert audit(export(report.game().position(), "text")).game().events == report.game().events
 
 
 TRICKY = st.lists(
@@ -131,7 +126,7 @@ TRICKY = st.lists(
 def test_any_text_survives(audit_all, note, player):
     start = Started("freecell", 1, deal("freecell", 1), player)
     game = game_of([start, Noted(1, note), Noted(1, note + "!")])
-    reports = audit_all(text_writer.write_line(game.position()) * 2)
+    reports = audit_all(export(game.position(), "text") * 2)
     assert [report.game().events for report in reports] == [game.events] * 2
 
 
@@ -152,7 +147,7 @@ def test_any_text_survives(audit_all, note, player):
 def test_a_note_or_a_name_may_quote_another_format(audit, quoted):
     start = Started("freecell", 1, deal("freecell", 1), quoted)
     game = game_of([start, Noted(1, quoted)])
-    assert audit(text_writer.write_line(game.position())).game().events == game.events
+    assert audit(export(game.position(), "text")).game().events == game.events
 
 
 def test_a_header_above_a_log_is_only_its_title(audit):

@@ -9,7 +9,9 @@ from cardlog.engine import VARIANTS, RefusedError, deal, legal_moves, play
 from cardlog.events import Branched, Moved, Noted, Switched
 from cardlog.events.limits import MAX_EVENTS, MAX_LINE, MAX_TEXT
 from cardlog.events.opening import started_on
+from cardlog.replays import export
 from cardlog.replays.formats import formats, writers
+from cardlog.replays.formats.writing import Request
 from support import game_of
 
 PIECES = [
@@ -62,11 +64,11 @@ def facts(position):
 def test_it_round_trips_or_says_what_it_leaves_out(audit, name, position):
     writer, start = writers()[name], position.game.start
     try:
-        written = writer.write(position)
+        output = writer.write(Request(position))
     except RefusedError as error:
         assert name == "standard" and error.remedy.about == ("text",)
         return
-    said, again = " ".join(writer.caveats(position)), audit(written).game()
+    said, again = " ".join(output.caveats), audit(output.data).game()
     if writer.whole_game:
         assert (again.events, said) == (position.game.events, "")
     assert (again.start.variant, again.board) == (start.variant, position.board)
@@ -87,17 +89,17 @@ def noted(*notes, player=None):
 
 def test_standard_notation_keeps_what_it_can(audit):
     position = noted("two\nlines", 'see "tableau piles"', player="north (UK)")
-    writer = writers()["standard"]
-    assert audit(writer.write(position)).game().position().notes == ('see "tableau piles"',)
-    (caveat,) = writer.caveats(position)
+    output = writers()["standard"].write(Request(position))
+    assert audit(output.data).game().position().notes == ('see "tableau piles"',)
+    (caveat,) = output.caveats
     assert "the player 'north (UK)' and 1 note" in caveat
 
 
 @pytest.mark.parametrize("name", ["log", "html"])
 @pytest.mark.parametrize("character", ["\x01", "<", "\U0001f0a1"])
 def test_a_whole_game_format_has_room_for_the_largest_game(name, character):
-    write, kind = writers()[name].write, formats()[name]
-    empty, one = (write(noted(*notes)).encode() for notes in ((), (character * MAX_TEXT,)))
+    kind = formats()[name]
+    empty, one = (export(noted(*notes), name).encode() for notes in ((), (character * MAX_TEXT,)))
     assert max(map(len, one.split(b"\n"))) <= MAX_LINE
     for measure, limit in ((len, kind.max_bytes), (lambda text: text.count(b"\n"), kind.max_lines)):
         assert measure(empty) + MAX_EVENTS * (measure(one) - measure(empty)) <= limit
@@ -106,6 +108,6 @@ def test_a_whole_game_format_has_room_for_the_largest_game(name, character):
 @pytest.mark.parametrize("limit", [{"max_bytes": 1000}, {"max_lines": 100}])
 def test_what_could_not_be_read_back_is_not_written(monkeypatch, limit):
     monkeypatch.setitem(formats(), "text", attrs.evolve(formats()["text"], **limit))
-    assert "{a\nb}" in writers()["text"].write(noted("a\nb"))
+    assert "{a\nb}" in export(noted("a\nb"), "text")
     with pytest.raises(RefusedError, match="could not be read back"):
-        writers()["text"].write(noted("a line\n" * 200))
+        export(noted("a line\n" * 200), "text")

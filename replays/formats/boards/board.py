@@ -2,17 +2,14 @@
 
 import re
 from collections.abc import Iterator, Sequence
-from contextlib import suppress
 from functools import partial
-
-import attrs
 
 from ....engine import Board, Suit, Variant
 from ....engine.cards import RANKS, find_card
 from ....engine.wording import plural, quote
+from ....events import Started
 from ...auditing.report import RecordError
 from ...games.findings import Check, Fault
-from ...games.game import Position
 from ...read_options import ReadOptions
 from ..format import FileLine, Format, malformed
 from ..headers import RULE_KEYS, header, known_key, rule_headers, take_header
@@ -29,7 +26,7 @@ from ..words import (
     skip_title,
     surely_cards,
 )
-from ..writing import Writer, left_out
+from ..writing import Output, Request, Writer, left_out
 from ..written import Pile, WrittenBoard, WrittenGame
 from .by_row import is_whole, take_rows, under_first_row, with_places
 from .cards import card_or_gap, cards_in, holds_a_deck, is_gap, respelt
@@ -56,20 +53,27 @@ def board_lines(board: Board) -> list[str]:
     ]
 
 
-def write(position: Position) -> str:
+def _write(request: Request) -> Output:
     """The position as fc-solve takes it, and its rules if the cards do not show them.
 
     They come last, because fc-solve reads no further than the piles.
     """
+    position = request.position
     start, lines = position.game.start, board_lines(position.board)
-    with suppress(RecordError):
+    if not _shows_its_rules(lines, start):
+        headers = rule_headers(start).items()
+        lines += [f"{key}: {value}" for key, value in headers if value is not None]
+    return Output("\n".join(lines) + "\n", caveats=left_out(position, (), 0))
+
+
+def _shows_its_rules(lines: Sequence[str], start: Started) -> bool:
+    try:
         plain = _parse(None, list(enumerate(lines, 1)), ReadOptions())
         shown = next(possible_starts(plain, ReadOptions())).event
-        same = (shown.variant, shown.board.rules) == (start.variant, start.board.rules)
-        if same and not start.house_rules:
-            return "\n".join(lines) + "\n"
-    lines += [f"{key}: {value}" for key, value in rule_headers(start).items() if value is not None]
-    return "\n".join(lines) + "\n"
+    except RecordError:
+        return False
+    same = (shown.variant, shown.board.rules) == (start.variant, start.board.rules)
+    return same and not start.house_rules
 
 
 def _parse(shape: str | None, rows: Sequence[FileLine], options: ReadOptions) -> WrittenGame:
@@ -321,29 +325,17 @@ def _split(rows: Iterator[FileLine]) -> Iterator[FileLine | None]:
         yield row
 
 
-def _by(name: str, shape: str) -> Format:
-    """For a board whose shape could be read either way. It is never detected, only asked for."""
-    return attrs.evolve(
-        _BOARD,
-        name=name,
-        parse=partial(_parse, shape),
-        recognises=lambda first_lines: False,
-        writer=None,
-    )
-
-
-_BOARD = Format(
+FORMAT = Format(
     name="board",
     order=70,
     recognises=_recognises,
     split=_split,
     parse=partial(_parse, None),
-    writer=Writer(
-        write=write,
-        order=40,
-        extensions=(".board",),
-        caveats=lambda position: left_out(position, (), 0),
-    ),
+    writer=Writer(write=_write, order=40, extensions=(".board",)),
     max_bytes=MAX_BOARD_BYTES,
 )
-FORMATS = (_BOARD, _by("piles", "pile"), _by("rows", "row"))
+# For a board whose shape could be read either way. These are never detected, only asked for.
+BY_PILE, BY_ROW = (
+    Format(name=name, order=70, split=_split, parse=parse, max_bytes=MAX_BOARD_BYTES)
+    for name, parse in (("piles", partial(_parse, "pile")), ("rows", partial(_parse, "row")))
+)

@@ -90,8 +90,6 @@ def _recognises(first_lines: Sequence[str]) -> bool:
     return any(f'"{_PILES}"' in text for text in body)
 
 
-FORMATS = (
-    Format(
-        name="solvitaire", order=50, recognises=_recognises, parse=_parse, max_bytes=MAX_BOARD_BYTES
-    ),
+FORMAT = Format(
+    name="solvitaire", order=50, recognises=_recognises, parse=_parse, max_bytes=MAX_BOARD_BYTES
 )

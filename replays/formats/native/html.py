@@ -14,11 +14,10 @@ from ... import page
 from ...auditing.report import Report
 from ...games.clean_copy import SomeLines, clean_copy
 from ...games.findings import Check, Fault
-from ...games.game import Position
 from ...page import blocks, view
 from ...read_options import ReadOptions
 from ..format import FileLine, Format, split_at, too_large
-from ..writing import Writer
+from ..writing import Output, Request, Writer, whole_log
 from .log_lines import read_log_lines, write_log
 
 _DOCTYPE = re.compile(r"\s*<!doctype\s+html", re.IGNORECASE)
@@ -87,30 +86,24 @@ def _check_view(report: Report, views: list[list[FileLine]]) -> Report:
     return attrs.evolve(report, verdict="tampered", fault=fault)
 
 
-def _write(position: Position) -> str:
-    whole, position = not isinstance(position.game, SomeLines), clean_copy(position)
-    return page.write(position, write_log(position.game), whole)
+def _write(request: Request) -> Output:
+    game, clean = request.position.game, clean_copy(request.position)
+    text = page.write(clean, write_log(clean.game), not isinstance(game, SomeLines))
+    return Output(text, whole_log(game))
 
 
 def _recognises(first_lines: Sequence[str]) -> bool:
     return bool(_MARKUP.match(next((text for text in first_lines if text.strip()), "")))
 
 
-FORMATS = (
-    Format(
-        name="html",
-        order=20,
-        is_copy=True,
-        recognises=_recognises,
-        split=split_at(_DOCTYPE.match),
-        parse=_parse,
-        max_bytes=_MOST_LINES * blocks.WIDTH,
-        max_lines=_MOST_LINES,
-        writer=Writer(
-            write=_write,
-            order=30,
-            extensions=(".html", ".htm"),
-            whole_game=True,
-        ),
-    ),
+FORMAT = Format(
+    name="html",
+    order=20,
+    is_copy=True,
+    recognises=_recognises,
+    split=split_at(_DOCTYPE.match),
+    parse=_parse,
+    max_bytes=_MOST_LINES * blocks.WIDTH,
+    max_lines=_MOST_LINES,
+    writer=Writer(write=_write, order=30, extensions=(".html", ".htm"), whole_game=True),
 )

@@ -5,7 +5,7 @@ import re
 from collections import Counter
 from collections.abc import Collection, Iterator, Sequence
 from difflib import get_close_matches
-from itertools import accumulate, takewhile
+from itertools import accumulate, chain, takewhile
 from typing import Any, TypeVar
 
 import attrs
@@ -20,12 +20,11 @@ from ....events.chain.codec import foundations_by_suit
 from ....events.limits import MAX_EVENTS, MAX_LINE, check_text
 from ....events.opening import house_rules
 from ...games.findings import Check, Fault
-from ...games.game import Position
 from ...read_options import ReadOptions
 from ..format import FileLine, Format, at_line, malformed, too_large
 from ..remarks import is_notation
 from ..words import DECORATION, skip_title
-from ..writing import Contents, Credit, Writer, left_out
+from ..writing import Contents, Credit, Output, Request, Writer, left_out
 from ..written import WrittenBoard, WrittenGame
 
 T = TypeVar("T")
@@ -263,9 +262,10 @@ def _shown(value: object) -> str:
     return _KINDS[type(value)] if isinstance(value, list | dict) else json.dumps(value)[:40]
 
 
-def write(position: Position) -> str:
+def _write(request: Request) -> Output:
     """The line up to this position, on one line of text."""
-    start = position.game.start
+    position = request.position
+    start, credit = position.game.start, Credit.of(position)
     found: dict[str, object] = {"variant": start.variant}
     if start.deal is None:
         found |= _board(start.board)
@@ -273,11 +273,12 @@ def write(position: Position) -> str:
         found["deal"] = start.deal
         if start.board.rules.cells != VARIANTS[start.variant].rules.cells:
             found["cells"] = start.board.rules.cells
-    optional = {"house_rules": house_rules(start), **attrs.asdict(Credit.of(position))}
+    optional = {"house_rules": house_rules(start), **attrs.asdict(credit)}
     found |= {key: value for key, value in optional.items() if value}
     boards = (step.board for step in position.steps())
     found["moves"] = list(map(write_move, boards, position.moves))
-    return json.dumps(found) + "\n"
+    caveats = chain(left_out(position, ("player",), 0), credit.caveats(position))
+    return Output(json.dumps(found) + "\n", Contents(lines=1), caveats)
 
 
 def _board(board: Board) -> dict[str, object]:
@@ -285,27 +286,13 @@ def _board(board: Board) -> dict[str, object]:
     return {"piles": board.piles, "cells": board.cells, "foundations": home}
 
 
-def _caveats(position: Position) -> Iterator[str]:
-    yield from left_out(position, ("player",), 0)
-    yield from Credit.of(position).caveats(position)
-
-
-FORMATS = (
-    Format(
-        name="json",
-        order=15,
-        recognises=_recognises,
-        split=_split,
-        parse=_parse,
-        # No more than fits on a line, so that a game is read however it is laid out.
-        max_bytes=MAX_LINE,
-        writer=Writer(
-            write=write,
-            contents=lambda position: Contents(lines=1),
-            order=62,
-            extensions=(".json",),
-            followed=lambda text: text,
-            caveats=_caveats,
-        ),
-    ),
+FORMAT = Format(
+    name="json",
+    order=15,
+    recognises=_recognises,
+    split=_split,
+    parse=_parse,
+    # No more than fits on a line, so that a game is read however it is laid out.
+    max_bytes=MAX_LINE,
+    writer=Writer(write=_write, order=62, extensions=(".json",), followed=lambda text: text),
 )

@@ -14,13 +14,18 @@ from ...read_options import ReadOptions
 from ..format import FileLine, Format
 from ..headers import known_key
 from ..words import as_title
-from ..writing import Writer
+from ..writing import Output, Request, Writer, whole_log
 from .log_lines import read_log_lines, write_log
 
 _HEADER_KEY = re.compile(r'\s*\{.*(?<!\\)"cardlog"\s*:')
 _EVENT_KEY = re.compile(r'\s*\{.*"seq"\s*:')
 _MARKUP = re.compile(r"<(?:!|/?[a-z][a-z0-9]*[\s>])", re.I)
 _BODY_KEY = re.compile(r'"body"\s*:\s*\{')
+
+
+def _write(request: Request) -> Output:
+    game = request.position.game
+    return Output("".join(write_log(game)), whole_log(game))
 
 
 def _with_more(text: str) -> str:
@@ -65,23 +70,17 @@ def _recognises(first_lines: Sequence[str]) -> bool:
     return reflowed or bool(_HEADER_KEY.match(first.lstrip("[")) or is_event)
 
 
-FORMATS = (
-    Format(
-        name="log",
-        order=10,
-        is_copy=True,
-        recognises=_recognises,
-        split=_split,
-        parse=_parse,
-        promises_more=_promises_more,
-        # Whatever a database can hold.
-        max_bytes=(MAX_EVENTS + 1) * MAX_LINE,
-        writer=Writer(
-            write=lambda position: "".join(write_log(position.game)),
-            order=10,
-            extensions=(".cardlog",),
-            whole_game=True,
-            followed=_with_more,
-        ),
+FORMAT = Format(
+    name="log",
+    order=10,
+    is_copy=True,
+    recognises=_recognises,
+    split=_split,
+    parse=_parse,
+    promises_more=_promises_more,
+    # Whatever a database can hold.
+    max_bytes=(MAX_EVENTS + 1) * MAX_LINE,
+    writer=Writer(
+        write=_write, order=10, extensions=(".cardlog",), whole_game=True, followed=_with_more
     ),
 )

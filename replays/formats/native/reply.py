@@ -6,13 +6,12 @@ from collections.abc import Iterator, Sequence
 
 from ....events.chain.hash_chain import ID_LENGTH
 from ....events.names import MAIN
-from ...games.game import Position
 from ...games.position import public_note
 from ...read_options import ReadOptions
 from ..format import MAX_TEXT_BYTES, FileLine, Format, malformed
 from ..headers import header, read_header, still_in_note
 from ..remarks import without_sign_off
-from ..writing import Contents, Writer
+from ..writing import Contents, Output, Request, Writer
 from ..written import WrittenGame
 from .reply_details import Details, unpack, unwrap
 from .reply_log import as_reply, reply_caveats, senders_notes, without_credit, write_reply
@@ -115,22 +114,21 @@ def _recognises(first_lines: Sequence[str]) -> bool:
     return bool(_START.search("\n".join(first_lines).partition("{")[0]))
 
 
-def _contents(position: Position) -> Contents:
-    state = position.game.state
-    return Contents.of(1, (public_note(state, note) for note in senders_notes(position)))
+def _write(request: Request) -> Output:
+    position = request.position
+    notes = (public_note(position.game.state, note) for note in senders_notes(position))
+    return Output(write_reply(position), Contents.of(1, notes), reply_caveats(position))
 
 
-FORMATS = (
-    Format(
-        name="reply",
-        order=5,
-        is_copy=True,
-        recognises=_recognises,
-        split=_split,
-        parse=_parse,
-        # Wrapping may break a line anywhere, so a sign-off shows only once that is undone.
-        owns=lambda text: True,
-        writer=Writer(write=write_reply, order=60, caveats=reply_caveats, contents=_contents),
-        max_bytes=MAX_TEXT_BYTES,
-    ),
+FORMAT = Format(
+    name="reply",
+    order=5,
+    is_copy=True,
+    recognises=_recognises,
+    split=_split,
+    parse=_parse,
+    # Wrapping may break a line anywhere, so a sign-off shows only once that is undone.
+    owns=lambda text: True,
+    writer=Writer(write=_write, order=60),
+    max_bytes=MAX_TEXT_BYTES,
 )

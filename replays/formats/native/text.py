@@ -43,7 +43,7 @@ from ..words import (
 from ..writing import Writer, with_blank_line
 from ..written import Reading, WrittenGame
 from .text_moves import MoveText
-from .text_writer import line_caveats, line_contents, write_game, write_line
+from .text_writer import write
 
 _MOST_WARNINGS = 10
 _MOST_BOARD_LINES = 200
@@ -246,7 +246,7 @@ def _recognises(first_lines: Sequence[str]) -> bool:
     return bool(keys) or any(holds_moves(text) and not surely_cards(text) for text in below)
 
 
-_TEXT: Format = Format(
+FORMAT = Format(
     name="text",
     order=40,
     recognises=_recognises,
@@ -254,14 +254,7 @@ _TEXT: Format = Format(
     parse=_parse,
     has_glyphs=True,
     writer=Writer(
-        write=write_line,
-        write_game=lambda game: _TEXT.within_limits(write_game(game)),
-        order=20,
-        extensions=(".txt",),
-        followed=with_blank_line,
-        caveats=line_caveats,
-        contents=line_contents,
+        write=write, order=20, extensions=(".txt",), variations=True, followed=with_blank_line
     ),
     max_bytes=MAX_TEXT_BYTES,
 )
-FORMATS = (_TEXT,)

@@ -16,7 +16,7 @@ from ...games.game import Game, Position
 from ...games.position import public_note
 from ..boards.board import board_lines
 from ..headers import rule_headers, write_header, write_note
-from ..writing import Contents, left_out
+from ..writing import Contents, Output, Request, left_out, lines_in_view
 
 _WIDTH = 78
 # Below so many brackets, a variation goes the way that most lines do. Each further level then has
@@ -24,28 +24,21 @@ _WIDTH = 78
 _DEEP = 20
 
 
-def write_line(position: Position) -> str:
-    """The line up to this position, with its notes."""
-    return _Record(position, whole=len(position.game.state.lines) == 1).text()
+def write(request: Request) -> Output:
+    """The line up to a position, with its notes.
 
-
-def write_game(game: Game) -> str:
-    """All of the current line, with the game's other lines as its variations."""
-    here = game.position()
-    return _Record(here.seek(here.length), whole=True).text()
-
-
-def line_contents(position: Position) -> Contents:
-    state = position.game.state
-    on_line = (note for note in state.notes_in_view if state.tree.leads_to(note.on, position.node))
-    return Contents.of(1, (public_note(state, note) for note in on_line))
-
-
-def line_caveats(position: Position) -> Iterator[str]:
-    state = position.game.state
-    noted = (node for node in state.notes_by_node if state.tree.leads_to(node, position.node))
-    kept = sum(len({note.text for note in state.notes_by_node[node]}) for node in noted)
-    return left_out(position, ("player", "date"), kept)
+    Of a game with several lines, it is all of the current one, with the others as its variations.
+    """
+    end = request.position
+    state = end.game.state
+    if isinstance(request.what, Game) and len(state.lines) > 1:
+        return Output(_Record(end.seek(end.length), whole=True).text(), lines_in_view(end.game))
+    notes = [note for note in state.notes_in_view if state.tree.leads_to(note.on, end.node)]
+    return Output(
+        _Record(end, whole=len(state.lines) == 1).text(),
+        Contents.of(1, (public_note(state, note) for note in notes)),
+        left_out(end, ("player", "date"), len({(note.on, note.text) for note in notes})),
+    )
 
 
 def _command(word: str, value: str | None = None) -> str:

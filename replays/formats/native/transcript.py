@@ -19,7 +19,7 @@ from ....events.results import part_of, players
 from ....events.tree import ROOT
 from ....events.types import starter
 from ...games.game import Game, Position
-from ..writing import Writer, lines_in_view
+from ..writing import Output, Request, Writer, lines_in_view
 
 # What JSON leaves as it is, but may end a line, act on a terminal or turn text around.
 _UNSAFE = re.compile("[\x7f-\x9f\u061c\u200e\u200f\u2028-\u202e\u2066-\u2069\ufeff]")
@@ -171,11 +171,15 @@ def _quoted(text: str) -> str:
     return _UNSAFE.sub(lambda match: f"\\u{ord(match[0]):04x}", spelt)
 
 
+def _write(request: Request) -> Output:
+    game = request.position.game
+    return Output(transcript(game), lines_in_view(game))
+
+
 WRITERS = {
     "transcript": Writer(
-        write=lambda position: "".join(transcript(position.game)),
-        contents=lines_in_view,
-        pieces=transcript,
+        write=_write,
+        streamed=True,
         whole_game=True,
         order=64,
         extensions=(".transcript",),

@@ -12,8 +12,9 @@ from ....events.results import first_player
 from ...games.game import Game, Position
 from ...games.outline import Line
 from ...games.position import Note
-from ..writing import Attachments
+from ..writing import Output, Request, lines_in_view
 from . import still, words
+from .scene import render
 
 MAX_DIAGRAMS = 500
 _MOVES_A_PARAGRAPH = 20
@@ -40,13 +41,9 @@ def _word(word: str) -> str:
     return f"{fence}{gap}{word}{gap}{fence}"
 
 
-def with_text_boards(position: Position) -> str:
-    """The article for when there is nowhere to put files."""
-    return _article(position.game, _text_board)
-
-
-def with_diagrams(position: Position, stem: str) -> tuple[str, Attachments]:
-    """The article, and the name and content of each file that it shows."""
+def write(request: Request) -> Output:
+    """The article and its diagrams. With nowhere to put files, it has its boards as text."""
+    game = request.position.game
     shown: dict[str, Position] = {}
 
     def link(position: Position) -> str:
@@ -56,13 +53,14 @@ def with_diagrams(position: Position, stem: str) -> tuple[str, Attachments]:
                 "A web page can hold any number of notes.",
                 Remedy("export", ("html",)),
             )
-        name = f"{stem}-diagram-{len(shown) + 1}.png"
+        name = f"{request.stem}-diagram-{len(shown) + 1}.png"
         shown[name] = position
         about = f"After move {position.at}" if position.at else "The deal"
         return f"![{about}]({quote(name, safe='', errors='surrogateescape')})"
 
-    text = _article(position.game, link)
-    return text, ((name, still.png(there, notes=False)) for name, there in shown.items())
+    text = _article(game, _text_board if request.stem is None else link)
+    diagrams = ((name, render(still.svg(there, notes=False))) for name, there in shown.items())
+    return Output(text, lines_in_view(game), attachments=diagrams)
 
 
 def _article(game: Game, show: _Show) -> str:

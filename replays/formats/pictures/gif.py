@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING
 from ....engine import InputError, RefusedError, Suit
 from ....engine.cards import DECK
 from ....engine.errors import give
-from ...games.game import Position
+from ..writing import Contents, Output, Request
 from . import art
 from .scene import CAPTION_HEIGHT, GOLD, RING_EDGE, WIDTH, Piece, Scene, document, render
 from .still import lost_text
@@ -25,8 +25,9 @@ _BLEED = 12
 _UNCHANGED = 255
 
 
-def animate(end: Position, start: int) -> tuple[bytes, Iterable[str]]:
-    """A GIF of the positions from `@start` up to `end`, and its caveats."""
+def write(request: Request) -> Output:
+    """A GIF of the positions from the request's `start` up to its own."""
+    start, end = request.start, request.position
     if not 0 <= start <= end.at:
         raise InputError(
             f"an animation that ends at @{end.at} cannot begin at @{start}",
@@ -38,7 +39,8 @@ def animate(end: Position, start: int) -> tuple[bytes, Iterable[str]]:
             f"End sooner, or begin at move {end.at - MAX_FRAMES + 1} or later.",
             give("start"),
         )
-    scenes = [Scene.of(position) for position in end.steps(start)]
+    positions = list(end.steps(start))
+    scenes = list(map(Scene.of, positions))
     height = max(scene.height for scene in scenes)
     frames = (
         _paste([*scene.pieces(height), _progress(number / max(count - 1, 1), height)], height)
@@ -46,7 +48,8 @@ def animate(end: Position, start: int) -> tuple[bytes, Iterable[str]]:
     )
     times = list(map(_time, scenes))
     times[0], times[-1] = max(times[0], _FIRST), max(times[-1], _LAST)
-    return b"".join(_encode(frames, times)), lost_text(end.steps(start))
+    contents = Contents.of(1, (note for position in positions for note in position.comments))
+    return Output(b"".join(_encode(frames, times)), contents, lost_text(positions))
 
 
 def _time(scene: Scene) -> int:

@@ -2,8 +2,11 @@
 
 from collections.abc import Iterable, Iterator
 
+import attrs
+
 from ....engine import Board
 from ...games.game import Position
+from ..writing import Contents, Output, Request
 from . import lettering
 from .scene import WIDTH, Scene, document, felt, note_texts, render, subtitle
 
@@ -17,12 +20,16 @@ def svg(what: Position | Board, *, notes: bool = True) -> str:
     return document([felt(scene.height), *scene.pieces(scene.height)], WIDTH, scene.height, title)
 
 
-def png(what: Position | Board, *, notes: bool = True) -> bytes:
-    return render(svg(what, notes=notes))
+def write_svg(request: Request) -> Output:
+    if isinstance(request.what, Board):
+        return Output(svg(request.what))
+    position = request.position
+    return Output(svg(position), Contents.of(0, position.comments), lost_text([position]))
 
 
-def caveats(position: Position) -> Iterator[str]:
-    return lost_text([position])
+def write_png(request: Request) -> Output:
+    output = write_svg(request)
+    return attrs.evolve(output, data=render(str(output.data)))
 
 
 def lost_text(positions: Iterable[Position]) -> Iterator[str]:

@@ -194,14 +194,12 @@ def _recognises(first_lines: Sequence[str]) -> bool:
     )
 
 
-FORMATS = (
-    Format(
-        name="kpatience",
-        order=24,
-        recognises=_recognises,
-        split=split_at(re.compile(r"\s*<\?xml").match),
-        parse=_parse,
-        max_bytes=MAX_SAVE_BYTES,
-        max_lines=5 * _MOST_ELEMENTS,
-    ),
+FORMAT = Format(
+    name="kpatience",
+    order=24,
+    recognises=_recognises,
+    split=split_at(re.compile(r"\s*<\?xml").match),
+    parse=_parse,
+    max_bytes=MAX_SAVE_BYTES,
+    max_lines=5 * _MOST_ELEMENTS,
 )

@@ -238,6 +238,6 @@ def _parse(rows: Sequence[FileLine], options: ReadOptions) -> WrittenGame:
     return game
 
 
-FORMATS = (
-    Format(name="pysolfc", order=22, signature=_SIGNATURE, parse=_parse, max_bytes=MAX_SAVE_BYTES),
+FORMAT = Format(
+    name="pysolfc", order=22, signature=_SIGNATURE, parse=_parse, max_bytes=MAX_SAVE_BYTES
 )

@@ -190,14 +190,12 @@ def _recognises(first_lines: Sequence[str]) -> bool:
     return bool(above) or below <= {"result"}
 
 
-FORMATS = (
-    Format(
-        name="by-card",
-        order=34,
-        recognises=_recognises,
-        split=split_at_headers,
-        owns=_written,
-        parse=_parse,
-        max_bytes=_MOST_BYTES,
-    ),
+FORMAT = Format(
+    name="by-card",
+    order=34,
+    recognises=_recognises,
+    split=split_at_headers,
+    owns=_written,
+    parse=_parse,
+    max_bytes=_MOST_BYTES,
 )

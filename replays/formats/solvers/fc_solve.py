@@ -325,8 +325,6 @@ def _split(rows: Iterator[FileLine]) -> Iterator[FileLine | None]:
         yield row
 
 
-FORMATS = (
-    Format(
-        name="fc-solve", order=30, parse=_parse, recognises=_recognises, split=_split, owns=_owns
-    ),
+FORMAT = Format(
+    name="fc-solve", order=30, parse=_parse, recognises=_recognises, split=_split, owns=_owns
 )

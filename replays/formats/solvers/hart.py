@@ -156,14 +156,12 @@ def _recognises(first_lines: Sequence[str]) -> bool:
     )
 
 
-FORMATS = (
-    Format(
-        name="hart",
-        order=32,
-        parse=_parse,
-        recognises=_recognises,
-        split=_split,
-        owns=lambda text: "|" in text or _HEADER.match(text) or _LOGGED.match(text),
-        max_bytes=MAX_TEXT_BYTES,
-    ),
+FORMAT = Format(
+    name="hart",
+    order=32,
+    parse=_parse,
+    recognises=_recognises,
+    split=_split,
+    owns=lambda text: "|" in text or _HEADER.match(text) or _LOGGED.match(text),
+    max_bytes=MAX_TEXT_BYTES,
 )

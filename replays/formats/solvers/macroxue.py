@@ -117,14 +117,12 @@ def _recognises(first_lines: Sequence[str]) -> bool:
     return any(_game(text.partition("{")[0]) for text in first_lines)
 
 
-FORMATS = (
-    Format(
-        name="macroxue",
-        order=75,
-        recognises=_recognises,
-        split=split_at(_game),
-        owns=lambda text: _game(text) or _MORE.match(text) or re.match(r"\s*[0-9]+:\S", text),
-        parse=_parse,
-        max_bytes=_MOST_BYTES,
-    ),
+FORMAT = Format(
+    name="macroxue",
+    order=75,
+    recognises=_recognises,
+    split=split_at(_game),
+    owns=lambda text: _game(text) or _MORE.match(text) or re.match(r"\s*[0-9]+:\S", text),
+    parse=_parse,
+    max_bytes=_MOST_BYTES,
 )

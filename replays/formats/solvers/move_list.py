@@ -68,27 +68,25 @@ def _parse_shortest(rows: Sequence[FileLine], options: ReadOptions) -> WrittenGa
     )
 
 
-FORMATS = (
-    Format(
-        name="sukegawa-hoki",
-        order=36,
-        parse=_parse_shortest,
-        recognises=lambda first_lines: any(
-            map(
-                _shortest,
-                takewhile(lambda text: "{" not in text and not known_key(text), first_lines),
-            )
-        ),
-        split=split_at(_SHORTEST.match),
-        owns=_SHORTEST.match,
-        max_bytes=MAX_TEXT_BYTES,
+SUKEGAWA_HOKI = Format(
+    name="sukegawa-hoki",
+    order=36,
+    parse=_parse_shortest,
+    recognises=lambda first_lines: any(
+        map(
+            _shortest,
+            takewhile(lambda text: "{" not in text and not known_key(text), first_lines),
+        )
     ),
-    Format(
-        name="moves",
-        order=80,
-        parse=_parse_moves,
-        recognises=_recognises_moves,
-        last_resort=True,
-        max_bytes=MAX_TEXT_BYTES,
-    ),
+    split=split_at(_SHORTEST.match),
+    owns=_SHORTEST.match,
+    max_bytes=MAX_TEXT_BYTES,
+)
+MOVES = Format(
+    name="moves",
+    order=80,
+    parse=_parse_moves,
+    recognises=_recognises_moves,
+    last_resort=True,
+    max_bytes=MAX_TEXT_BYTES,
 )

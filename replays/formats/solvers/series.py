@@ -260,13 +260,11 @@ def _recognises(first_lines: Sequence[str]) -> bool:
     return "tableau piles" in titles or any(map(_DBM.match, lines))
 
 
-FORMATS = (
-    Format(
-        name="series",
-        order=28,
-        parse=_parse,
-        recognises=_recognises,
-        split=split_at(_OPENS.match),
-        owns=lambda text: _SECTION.match(text) or _DBM.match(text) or "[]" in text or text == "END",
-    ),
+FORMAT = Format(
+    name="series",
+    order=28,
+    parse=_parse,
+    recognises=_recognises,
+    split=split_at(_OPENS.match),
+    owns=lambda text: _SECTION.match(text) or _DBM.match(text) or "[]" in text or text == "END",
 )

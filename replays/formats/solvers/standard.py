@@ -1,8 +1,9 @@
 """FreeCell's standard notation: `#DEAL`, then two-character moves without the automatic ones."""
 
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from contextlib import suppress
+from itertools import chain
 
 import attrs
 
@@ -15,6 +16,7 @@ from ....events.limits import MAX_NAME, check_text
 from ...auditing.report import RecordError, recorded_line
 from ...games.findings import Check, Fault
 from ...games.game import Position
+from ...games.position import Note
 from ...read_options import ReadOptions
 from ..boards.cards import holds_a_deck
 from ..format import MAX_TEXT_BYTES, FileLine, Format, at_line, malformed, split_at
@@ -31,7 +33,7 @@ from ..words import (
     skip_title,
     surely_cards,
 )
-from ..writing import Contents, Credit, Writer, left_out, with_blank_line
+from ..writing import Contents, Credit, Output, Request, Writer, left_out, with_blank_line
 from ..written import WrittenGame
 
 _NUMBERS = "zero one two three four five six seven eight nine ten eleven twelve"
@@ -128,16 +130,25 @@ def _parse(rows: Sequence[FileLine], options: ReadOptions) -> WrittenGame:
     return game
 
 
-def write(position: Position) -> str:
-    """The line up to this position. Raises `RefusedError` if it would not read back the same."""
-    start, moves = position.game.start, position.moves
+def _write(request: Request) -> Output:
+    """The line up to a position. Raises `RefusedError` if it would not read back the same."""
+    position = request.position
+    start, credit = position.game.start, Credit.of(position)
     if start.variant != "freecell":
         raise _cannot(f"it is for FreeCell, and this is {VARIANTS[start.variant].title}")
     if start.deal is None:
         raise _cannot("it names a deal by its number, and this game has none")
     if start.house_rules:
         raise _cannot(f"it cannot say the house rules {start.house_rules}")
-    stuck = 0
+    title, player, notes = _write_header(position, credit)
+    lost = left_out(position, ["player"] if player else [], len({note.text for note in notes}))
+    caveats = chain(lost, credit.caveats(position))
+    return Output(_with_moves(title, position), Contents.of(1, notes), caveats)
+
+
+def _with_moves(title: str, position: Position) -> str:
+    """The record, in the first convention under which it reads back the same."""
+    moves, stuck = position.moves, 0
     for reading in CONVENTIONS.values():
         words = _spell(position, reading)
         if isinstance(words, int):
@@ -146,7 +157,7 @@ def write(position: Position) -> str:
         body = [" ".join(words[n : n + _PER_LINE]) for n in range(0, len(words), _PER_LINE)]
         marks = ([], [f"({_ALL_WRITTEN})"]) if reading is EVERY_MOVE else ([],)
         for mark in marks:
-            lines = [" ".join([_write_header(position), *mark]), *body]
+            lines = [" ".join([title, *mark]), *body]
             game = _parse(list(enumerate(lines, 1)), ReadOptions())
             report = report_from(try_candidates(game, ReadOptions()))
             if not report.fault and (line := recorded_line(report)) and line.moves == moves:
@@ -166,9 +177,9 @@ def _cannot(why: str) -> RefusedError:
     )
 
 
-def _write_header(position: Position) -> str:
-    """The deal, the cells and any help, with the player and the deal's notes that read back."""
-    start, credit = position.game.start, Credit.of(position)
+def _write_header(position: Position, credit: Credit) -> tuple[str, str | None, list[Note]]:
+    """The header; and the player and the deal's notes that it has, since those read back."""
+    start = position.game.start
     cells = start.board.rules.cells
     always = [] if cells == 4 else [plural(cells, "freecell")]
     always += [f"solver from move {credit.solver_from}"] if credit.solver_from else []
@@ -178,7 +189,7 @@ def _write_header(position: Position) -> str:
         parts = [f"#{start.deal}", player, *(f"({remark})" for remark in (*remarks, *always))]
         text = " ".join(filter(None, parts))
         with suppress(RecordError):
-            # Room is left for the one remark that `write` may add.
+            # Room is left for the one remark that `_with_moves` may add.
             found = _header(1, f"{text} ({_ALL_WRITTEN})")
             said = found.game
             read = (said.deal, 4 if said.cells is None else said.cells, said.player, found.remarks)
@@ -189,26 +200,13 @@ def _write_header(position: Position) -> str:
 
     player = credit.player if spelt(credit.player, ()) else None
     kept: tuple[str, ...] = ()
-    notes = (note.text for note in position.seek(0).comments if player in (None, note.by))
-    for note in dict.fromkeys(notes):
-        if spelt(player, (*kept, note)):
-            kept += (note,)
+    notes = [note for note in position.seek(0).comments if player in (None, note.by)]
+    for remark in dict.fromkeys(note.text for note in notes):
+        if spelt(player, (*kept, remark)):
+            kept += (remark,)
     text = spelt(player, kept)
     assert text
-    return text
-
-
-def _caveats(position: Position) -> Iterator[str]:
-    header = _header(1, _write_header(position))
-    yield from left_out(position, ["player"] if header.game.player else [], len(header.remarks))
-    yield from Credit.of(position).caveats(position)
-
-
-def _contents(position: Position) -> Contents:
-    header = _header(1, _write_header(position))
-    notes = position.seek(0).comments
-    kept = (note for note in notes if header.game.player in (None, note.by))
-    return Contents.of(1, (note for note in kept if note.text in header.remarks))
+    return text, player, [note for note in notes if note.text in kept]
 
 
 def _spell(position: Position, reading: Convention) -> list[str] | int:
@@ -235,22 +233,13 @@ def _recognises(first_lines: Sequence[str]) -> bool:
     return (moves or not any(map(surely_cards, first_lines))) and not holds_a_deck(first_lines)
 
 
-FORMATS = (
-    Format(
-        name="standard",
-        order=60,
-        writer=Writer(
-            write=write,
-            order=50,
-            extensions=(".sol",),
-            followed=with_blank_line,
-            caveats=_caveats,
-            contents=_contents,
-        ),
-        recognises=_recognises,
-        split=split_at(DEAL_TITLE.match),
-        parse=_parse,
-        readings=CONVENTIONS,
-        max_bytes=MAX_TEXT_BYTES,
-    ),
+FORMAT = Format(
+    name="standard",
+    order=60,
+    writer=Writer(write=_write, order=50, extensions=(".sol",), followed=with_blank_line),
+    recognises=_recognises,
+    split=split_at(DEAL_TITLE.match),
+    parse=_parse,
+    readings=CONVENTIONS,
+    max_bytes=MAX_TEXT_BYTES,
 )

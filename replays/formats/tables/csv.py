@@ -4,11 +4,10 @@ from collections.abc import Iterator
 from itertools import islice
 
 from ...games.game import Game
-from ..writing import Contents, Writer
+from ..writing import Contents, Output, Request, Writer
 from .rows import MOVE_COLUMNS, move_rows
 from .spreadsheet import csv_text, inert, inert_csv_rows
 
-_HEADING = csv_text([MOVE_COLUMNS])
 _ROWS_A_PIECE = 10_000
 
 
@@ -18,15 +17,19 @@ def _pieces(game: Game) -> Iterator[str]:
         yield piece
 
 
+def _write(request: Request) -> Output:
+    game = request.position.game
+    return Output(_pieces(game), Contents(len(game.state.lines)))
+
+
 WRITERS = {
     "csv": Writer(
-        write=lambda position: _HEADING + "".join(_pieces(position.game)),
+        write=_write,
         order=70,
         extensions=(".csv",),
         whole_game=True,
-        contents=lambda position: Contents(len(position.game.state.lines)),
         followed=lambda text: text,
-        heading=_HEADING,
-        pieces=_pieces,
+        heading=csv_text([MOVE_COLUMNS]),
+        streamed=True,
     )
 }

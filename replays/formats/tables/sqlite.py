@@ -11,7 +11,7 @@ from sqlite_utils import Database
 from ....events.storage import uri_of
 from ...games.game import Game
 from ..reading.decoding import TABLES_ID
-from ..writing import Writer, lines_in_view
+from ..writing import Writer
 from . import rows as tables
 from .rows import Columns, Row
 
@@ -71,10 +71,6 @@ def _insert(db: Database, table: str, rows: Iterable[Row]) -> None:
 
 WRITERS = {
     "sqlite": Writer(
-        order=80,
-        extensions=(".sqlite", ".sqlite3"),
-        whole_game=True,
-        contents=lines_in_view,
-        fill=_fill,
+        fill=_fill, order=80, extensions=(".sqlite", ".sqlite3"), binary=True, whole_game=True
     )
 }
