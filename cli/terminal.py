@@ -12,18 +12,13 @@ from unicodedata import combining, east_asian_width
 
 import typer
 
+from ..engine.wording import plain as plain
+
 SCREEN = 80
 _NARROWEST = 20
 
-# Control characters, line separators, marks that reorder text, and halves of surrogate pairs.
-_CONTROL = re.compile("[\x00-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069\ud800-\udfff]")
 _STYLE = re.compile("\x1b\\[[0-9;]*m")
 _RESET = "\x1b[0m"
-
-
-def plain(text: str) -> str:
-    """Users' text on one line, with anything that could steer a terminal spelt out instead."""
-    return _CONTROL.sub(lambda found: ascii(found.group())[1:-1], text)
 
 
 def wants_colour(stream: TextIO) -> bool:

@@ -1,6 +1,10 @@
 """Small helpers for the sentences of messages."""
 
+import re
 from collections.abc import Iterable
+
+# Control characters, line separators, marks that reorder text, and halves of surrogate pairs.
+_CONTROL = re.compile("[\x00-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069\ud800-\udfff]")
 
 
 def near_miss(word: str, known: Iterable[str]) -> str | None:
@@ -16,6 +20,11 @@ def near_miss(word: str, known: Iterable[str]) -> str | None:
 def quote(text: str, limit: int = 40) -> str:
     """Users' text as a message shows it: in quotes, escaped, and never very long."""
     return repr(text if len(text) <= limit else text[:limit] + "...")
+
+
+def plain(text: str) -> str:
+    """Users' text on one line, with anything that could steer a terminal spelt out instead."""
+    return _CONTROL.sub(lambda found: ascii(found.group())[1:-1], text)
 
 
 def plural(count: int, noun: str) -> str:

@@ -14,13 +14,13 @@ if TYPE_CHECKING:
     from ..events.limits import MAX_NAME
     from ..events.lines import identities
     from ..events.moving import split_moves
-    from ..events.names import MAIN, UNUSABLE_IN_NAME
+    from ..events.names import MAIN
     from ..events.opening import house_rules
     from ..events.people import NOBODY, folded
     from ..events.results import first_player, players
     from ..events.tree import ROOT
     from ..events.types import TAGS, Glyph
-    from . import page
+    from . import page, wording
     from .formats import formats, writers
     from .formats.pictures.gif import MAX_FRAMES
     from .formats.tables.spreadsheet import csv_text
@@ -30,30 +30,22 @@ if TYPE_CHECKING:
     from .games.past import split_when
     from .games.refs import STDIN, RefParts, parse_ref
     from .library.help import for_writing, record_help
-    from .library.library import by_activity, find, is_solvers, load, name_left_behind, what_arrived
-    from .library.open_games import OpenGame, OpenGames, exercise_id
+    from .library.library import by_activity, find, is_solvers, load, name_left_behind
+    from .library.open_games import OpenGame, OpenGames, exercise_id, keep_review, line_id
     from .library.practice import record_practice_help
     from .library.session import Session, same_position
     from .library.statistics import stats_with_history
     from .page import view
     from .sharing.exports import NotWrittenError, can_write, choose_format, export_pieces
-    from .sharing.imports import BATCH_GAMES
+    from .sharing.imports import BATCH_GAMES, where_news_is
     from .sharing.overwriting import spare_the_database
     from .sharing.saving import save
-    from .solving.advice import (
-        Advice,
-        Adviser,
-        Answer,
-        Question,
-        good_move,
-        how_far,
-        still_winnable,
-        where_lost,
-        winning_moves,
-    )
+    from .solving import advice
+    from .solving.advice import Advice, Question, still_winnable
     from .solving.analysis import real_choices
     from .solving.pick_deal import cannot_be_won, pick_deal, wants_winnable
     from .solving.review import keep_line, played_lines
     from .solving.time_limits import HINT_SECONDS, SOLVE_SECONDS, SURVEY_SECONDS, ShouldStop
+    from .wording import credit, game_title, start_title
 
 import_lazily(__name__)

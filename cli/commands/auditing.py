@@ -11,9 +11,10 @@ from ... import replays
 from ...engine import InputError
 from ...engine.wording import plural
 from ...replays import Fault, Findings
+from ...replays.front import credit, game_title
 from ..command_classes import ReadsFiles, read_options
 from ..drawing.board import draw_board, top_marks
-from ..drawing.position import credit, game_title, status_word
+from ..drawing.position import status_word
 from ..options import AsJson, Database, how_read, open_library
 from ..progress import Progress
 from ..remedies import what_to_do

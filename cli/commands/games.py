@@ -15,8 +15,8 @@ from ...engine import InputError
 from ...engine.house_rules import parse_house_rules
 from ...engine.wording import duration, plural
 from ...replays import Library, Summary
-from ...replays.front import MAX_NAME, STDIN, is_solvers, parse_ref
-from ..drawing.position import game_title, new_mark, status_word
+from ...replays.front import MAX_NAME, STDIN, game_title, is_solvers, parse_ref
+from ..drawing.position import new_mark, status_word
 from ..drawing.table import draw_table
 from ..options import AsJson, Database, GameArgument, complete_ref, complete_variant, open_library
 from ..terminal import dim, plain, remark, say, say_json

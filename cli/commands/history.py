@@ -12,11 +12,11 @@ from ... import events
 from ...engine import InputError
 from ...engine.wording import plural
 from ...replays import Logged, read_log
-from ...replays.front import TAGS, event_fields
+from ...replays.front import TAGS, credit, event_fields, start_title
 from ..as_json import move_json
 from ..command_classes import ReadsFiles
 from ..drawing.board import faces
-from ..drawing.position import credit, move_in_words, start_title
+from ..drawing.position import move_in_words
 from ..options import AsJson, Database, GameArgument, locate, open_library
 from ..terminal import bold, dim, folded, plain, room, say, say_json
 

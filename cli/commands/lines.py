@@ -9,9 +9,8 @@ import typer
 from ...engine import IllegalMoveError, InputError
 from ...engine.wording import plural
 from ...replays import Game, Library, Position
-from ...replays.front import MAIN, Glyph, parse_ref
+from ...replays.front import MAIN, Glyph, parse_ref, start_title
 from ..command_classes import ReadsFiles
-from ..drawing.position import start_title
 from ..drawing.tree import draw_deleted, draw_tree
 from ..options import (
     AsJson,

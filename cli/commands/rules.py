@@ -9,7 +9,7 @@ from ...engine import VARIANTS, Variant
 from ...engine.describe import BUILDING, EMPTY_PILE_TAKES, describe
 from ...engine.house_rules import HouseRules, parse_house_rules, with_house_rules
 from ...engine.variants import find_variant
-from ..drawing.position import game_title
+from ...replays.front import game_title
 from ..drawing.table import draw_table
 from ..options import AsJson, Cells, HouseRuleOptions, complete_variant
 from ..terminal import bold, folded, say, say_json, screen_width

@@ -10,19 +10,12 @@ from ... import replays
 from ...engine import Move, Status, write_move
 from ...engine.wording import plural
 from ...replays import Library, Position
-from ...replays.front import HINT_SECONDS, SOLVE_SECONDS, for_writing, record_help
+from ...replays.front import HINT_SECONDS, SOLVE_SECONDS, for_writing, record_help, wording
 from ..as_json import move_json
 from ..command_classes import ReadsFiles
 from ..drawing.board import draw_board, top_marks
 from ..drawing.position import draw_moves, heading, move_in_words
-from ..drawing.review import (
-    draw_furthest,
-    draw_rescue,
-    draw_why,
-    par_in_words,
-    shows_rescue,
-    singles,
-)
+from ..drawing.review import draw_furthest, draw_rescue, draw_why, shows_rescue
 from ..options import (
     AsJson,
     Database,
@@ -74,7 +67,7 @@ def hint(
     elif move and written:
         why = f"This is a guess: the solver found no win yet. {_MORE_TIME}"
         if found.moves_left:
-            why = f"It starts a win in {singles(found.moves_left)}."
+            why = f"It starts a win in {wording.singles(found.moves_left)}."
         say(f"{bold(written)}  {move_in_words(move)}", why)
     elif found.verdict is replays.Verdict.WINNABLE:
         say(_WON)
@@ -141,7 +134,7 @@ def solve(
         say(f"{bold('Unknown')}: no win and no proof after {searched}.", more)
     elif found.moves:
         below = wrapped([graded.text]) if graded else draw_moves(position.board, found.moves)
-        say(f"{bold('Winnable')}: {par_in_words(found)}.", *below, *_saved(position, saved))
+        say(f"{bold('Winnable')}: {wording.par_in_words(found)}.", *below, *_saved(position, saved))
     else:
         say(_WON)
 

@@ -15,8 +15,7 @@ from ...engine import InputError
 from ...engine.house_rules import house_rules_of, parse_house_rules, with_house_rules
 from ...engine.variants import find_variant
 from ...engine.wording import plural, quote
-from ...replays.front import SURVEY_SECONDS
-from ..drawing.position import game_title
+from ...replays.front import SURVEY_SECONDS, game_title
 from ..options import AsJson, HouseRuleOptions, VariantArgument
 from ..progress import Progress
 from ..terminal import bold, dim, remark, say, say_json

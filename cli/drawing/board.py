@@ -8,10 +8,11 @@ import typer
 
 from ...engine import Board, Card, Move, Place, Suit
 from ...engine.places import HOME
+from ...replays.front import wording
 from ..terminal import dim, has_unicode, pad, screen_width, visible_width
 
 # A card to mark: its place, and its index in that pile or, at home, among the foundations.
-Mark = tuple[Place, int]
+Highlight = tuple[Place, int]
 
 
 def face(card: Card) -> str:
@@ -24,8 +25,7 @@ def faces(cards: Iterable[Card]) -> str:
 
 
 def _name(card: Card, unicode: bool) -> str:
-    rank = "10" if card.rank == 10 else card[0]
-    return rank + (card.suit.symbol if unicode else card.suit.letter)
+    return wording.face(card) if unicode else wording.rank(card) + card.suit.letter
 
 
 def _coloured(card: Card, text: str, marked: bool = False) -> str:
@@ -34,7 +34,7 @@ def _coloured(card: Card, text: str, marked: bool = False) -> str:
     return typer.style(text, fg="red" if card.red else None, reverse=marked or None)
 
 
-def top_marks(board: Board, place: Place, count: int) -> set[Mark]:
+def top_marks(board: Board, place: Place, count: int) -> set[Highlight]:
     """The top cards of a pile or cell, or the place itself if it is empty."""
     if place is HOME:
         return set()
@@ -42,7 +42,7 @@ def top_marks(board: Board, place: Place, count: int) -> set[Mark]:
     return {(place, index) for index in range(max(size - count, 0), size)}
 
 
-def card_marks(board: Board, cards: Collection[Card]) -> set[Mark]:
+def card_marks(board: Board, cards: Collection[Card]) -> set[Highlight]:
     """These cards, and their twins, wherever they lie in piles and cells."""
     return {
         (place, index)
@@ -52,7 +52,7 @@ def card_marks(board: Board, cards: Collection[Card]) -> set[Mark]:
     }
 
 
-def landed(board: Board, move: Move | None) -> set[Mark]:
+def landed(board: Board, move: Move | None) -> set[Highlight]:
     """The cards that a move has just put down."""
     if move is None:
         return set()
@@ -80,14 +80,14 @@ def _slot(card: Card | None, otherwise: str, marked: bool, narrow: bool, unicode
 class _Painter:
     """Draws the parts of one board."""
 
-    def __init__(self, marks: Collection[Mark], narrow: bool) -> None:
+    def __init__(self, marks: Collection[Highlight], narrow: bool) -> None:
         self.marks, self.narrow, self.unicode = marks, narrow, has_unicode()
         self.dot = "·" if self.unicode else "."
 
     def label(self, text: str) -> str:
         return _slot(None, text, False, self.narrow, self.unicode)
 
-    def slot(self, mark: Mark, card: Card | None, empty: str) -> str:
+    def slot(self, mark: Highlight, card: Card | None, empty: str) -> str:
         return _slot(card, empty, mark in self.marks, self.narrow, self.unicode)
 
     def row(self, slots: Iterable[str]) -> str:
@@ -121,7 +121,7 @@ class _Painter:
         return [dim(" home" if self.narrow else "  home"), *rows]
 
 
-def draw_board(board: Board, marks: Collection[Mark] = (), narrow: bool = False) -> list[str]:
+def draw_board(board: Board, marks: Collection[Highlight] = (), narrow: bool = False) -> list[str]:
     """Cells and home above the piles. A narrow board leaves room for another beside it."""
     width = screen_width()
     narrow = narrow or 5 * len(board.piles) > width

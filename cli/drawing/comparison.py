@@ -4,14 +4,15 @@ import shutil
 from collections.abc import Sequence
 from itertools import islice
 
-from ...engine import Board, Place, Status
+from ...engine import Board, Place
 from ...engine.board import unordered
 from ...engine.places import HOME
 from ...engine.wording import plural
-from ...replays import Diff, Divergence, Meeting, Position
+from ...replays import Diff, Position
+from ...replays.front import wording
 from ..terminal import SCREEN, bold, dim, plain, screen_width, visible_width, wrapped
-from .board import Mark, draw_board, face, faces, side_by_side
-from .position import start_title, status_word
+from .board import Highlight, draw_board, face, faces, side_by_side
+from .position import status_word
 
 _RIGHT_STARTS = SCREEN // 2 + 1
 # How much is listed without --full: stretches, rows of each side, and moves that the two share.
@@ -24,7 +25,7 @@ def draw_diff(left: Position, right: Position, found: Diff, full: bool) -> list[
     """Long lists are cut short unless `full`."""
     lines = [*_columns(*([_title(side)] for side in (left, right))), ""]
     if not found.same_deal:
-        titles = " and ".join(start_title(side.game.start) for side in (left, right))
+        titles = " and ".join(wording.start_title(side.game.start) for side in (left, right))
         lines += wrapped(
             [f"These are different deals ({titles}), so only the boards are compared."]
         )
@@ -41,7 +42,7 @@ def draw_diff(left: Position, right: Position, found: Diff, full: bool) -> list[
         lines += ["Cards that lie elsewhere:", *_elsewhere(found, full)]
     elif found.changed:
         lines.append(f"The boards differ in {plural(len(found.changed), 'place')}, marked *.")
-    remark = wrapped([how_they_relate(left, right, found)])
+    remark = wrapped([wording.how_they_relate(left, right, found)])
     return lines + ([""] if remark else []) + remark
 
 
@@ -54,17 +55,12 @@ def _columns(left: Sequence[str], right: Sequence[str]) -> list[str]:
     return side_by_side([f"{line}  " for line in left], right, _RIGHT_STARTS)
 
 
-def _is_copy(found: Diff) -> bool:
-    """Whether the lines differ only in which empty cell or pile they used."""
-    return found.same_line and bool(found.left or found.right)
-
-
 def _title(position: Position) -> str:
     return f"{bold(plain(position.ref))}, {status_word(position.status)}"
 
 
 def _shared(position: Position, found: Diff, full: bool) -> list[str]:
-    common, they = found.common, "As written, they" if _is_copy(found) else "They"
+    common, they = found.common, "As written, they" if wording.is_copy(found) else "They"
     if not common:
         return [f"{they} share the deal, and no moves."]
     first = 1 if full else max(1, common - _SHARED + 1)
@@ -80,28 +76,18 @@ def _ways(left: Position, right: Position, found: Diff, full: bool) -> list[str]
     lines, shown = [], found.stretches[: None if full else _STRETCHES]
     for one in shown:
         sides = ((left, one.left), (right, one.right))
-        lines += ["", f"To the same position, {who_took_longer([one])}:"]
+        lines += ["", f"To the same position, {wording.who_took_longer([one])}:"]
         lines += _columns(*(_moves(end, span.first, span.last, full) for end, span in sides))
     if rest := found.stretches[len(shown) :]:
         lines += ["", dim(f"... {plural(len(rest), 'other way')} (--full shows all)")]
     if len(found.stretches) > 1:
-        lines += ["", f"Over all of those, {who_took_longer(found.stretches)}."]
+        lines += ["", f"Over all of those, {wording.who_took_longer(found.stretches)}."]
     if unordered(left.board) != unordered(right.board):
         last = found.stretches[-1] if shown else None
         ours = _moves(left, (last.left.last if last else found.common) + 1, left.at, full)
         theirs = _moves(right, (last.right.last if last else found.common) + 1, right.at, full)
         lines += ["", *(["After that:"] if last else []), *_columns(ours, theirs)]
     return lines
-
-
-def who_took_longer(stretches: Sequence[Divergence]) -> str:
-    """Such as `the left takes 2 single moves more (9 against 7)`."""
-    ours = sum(one.left.single_moves for one in stretches)
-    theirs = sum(one.right.single_moves for one in stretches)
-    if ours == theirs:
-        return f"each takes {plural(ours, 'single move')}"
-    side, more = "left" if ours > theirs else "right", plural(abs(ours - theirs), "single move")
-    return f"the {side} takes {more} more ({ours:,} against {theirs:,})"
 
 
 def _moves(position: Position, first: int, last: int, full: bool) -> list[str]:
@@ -119,8 +105,8 @@ def _more(count: int) -> list[str]:
     return [dim(f"... {count:,} more (--full shows all)")] if count else []
 
 
-def _differences(ours: Board, theirs: Board) -> set[Mark]:
-    marks: set[Mark] = set()
+def _differences(ours: Board, theirs: Board) -> set[Highlight]:
+    marks: set[Highlight] = set()
     for place in ours.places:
         here, there = ours.cards_at(place), theirs.cards_at(place)
         size = max(len(here), 1)
@@ -139,23 +125,3 @@ def _elsewhere(found: Diff, full: bool) -> list[str]:
         [f"{face(one.card)} {where(one.right)}" for one in moved],
     )
     return rows + _more(len(found.elsewhere) - len(moved))
-
-
-def how_they_relate(left: Position, right: Position, found: Diff) -> str:
-    meeting = found.meeting
-    if _is_copy(found):
-        return "They are the same line, up to which cell or empty pile was used."
-    if left.status is right.status is Status.WON and not found.same_line:
-        met = f" They last meet with {_where(meeting)}." if meeting else ""
-        return f"Both are won, by different lines.{met}"
-    if meeting is None:
-        return "" if found.changed else "The positions are the same."
-    order = "" if meeting.exact else ", up to the order of cells and piles"
-    if (meeting.left, meeting.right) == (left.at, right.at):
-        return f"Both reach the same position by different routes{order}."
-    where = _where(meeting)
-    return f"On the way, both reach the same position by different routes{order}: {where}."
-
-
-def _where(meeting: Meeting) -> str:
-    return f"the left at @{meeting.left}, the right at @{meeting.right}"

@@ -4,8 +4,9 @@ from collections.abc import Callable
 
 from ... import replays
 from ...engine.wording import plural
+from ...replays.front import wording
 from ..terminal import bold, plain
-from .position import credit, game_title, status_word
+from .position import status_word
 
 _LISTED = 20
 _NOTE_SHOWN = 200
@@ -14,13 +15,13 @@ _NOTE_SHOWN = 200
 def what_was_added(imported: "replays.Imported", style: Callable[[str], str] = str) -> str:
     """Such as `FreeCell deal 1 by north, won, 90 moves`."""
     report = imported.report
-    title = game_title(report.variant, report.deal, report.cells, report.house_rules)
+    title = wording.game_title(report.variant, report.deal, report.cells, report.house_rules)
     is_solution = report.solver and report.result == "won" and not imported.lines[1:]
     result = style(report.result or "") + (" by the solver" if is_solution else "")
     counts = [result, plural(imported.moves, "move")]
     counts += [plural(imported.notes, "note")] if imported.notes else []
     counts += [plural(len(imported.lines), "line")] if imported.lines[1:] else []
-    return f"{title}{credit(report.player)}, {', '.join(counts)}"
+    return f"{title}{wording.credit(report.player)}, {', '.join(counts)}"
 
 
 def draw_import(imported: "replays.Imported") -> list[str]:
@@ -35,7 +36,7 @@ def draw_import(imported: "replays.Imported") -> list[str]:
     rows += [
         plain(f"{old or 'a player with no name'} is now {new}") for old, new in imported.called
     ]
-    rows += [f"resigned{credit(name)}" for name in imported.resigned]
+    rows += [f"resigned{wording.credit(name)}" for name in imported.resigned]
     if rows[_LISTED:]:
         rows[_LISTED:] = [f"and {len(rows) - _LISTED:,} more, which `cardlog tree` marks"]
     top = f"{imported.outcome.capitalize()} {name}"
@@ -58,18 +59,18 @@ def _describe(news: "replays.News") -> str:
     where = plain(f":{news.line}@{news.at}")
     if news.kind == "note":
         instead = f" in place of {_in_braces(news.was)}" if news.was else ""
-        return f"a note{credit(news.by)} at {where} {_in_braces(news.text or '')}{instead}"
+        return f"a note{wording.credit(news.by)} at {where} {_in_braces(news.text or '')}{instead}"
     if news.kind in ("glyph", "mark"):
-        return f"a {news.kind}{credit(news.by)} at {where}: {news.text}"
+        return f"a {news.kind}{wording.credit(news.by)} at {where}: {news.text}"
     if news.kind == "deleted":
         notes = f"; `cardlog tree` lists {plural(news.your_notes, 'note')} of yours on it"
         notes *= bool(news.your_notes)
-        return f"line {bold(plain(news.line))} is deleted{credit(news.by)}{notes}"
+        return f"line {bold(plain(news.line))} is deleted{wording.credit(news.by)}{notes}"
     if news.kind == "moves":
-        return f"{plural(news.moves, 'more move')}{credit(news.by)} after {where}"
+        return f"{plural(news.moves, 'more move')}{wording.credit(news.by)} after {where}"
     # A line that follows another to its end has no moves of its own.
     moves = f"{plural(news.moves, 'move')} from" if news.moves else "along another line, to"
-    return f"line {bold(plain(news.line))}{credit(news.by)}: {moves} @{news.at}"
+    return f"line {bold(plain(news.line))}{wording.credit(news.by)}: {moves} @{news.at}"
 
 
 def _in_braces(note: str) -> str:

@@ -5,10 +5,10 @@ from collections.abc import Sequence
 from statistics import mean
 
 from ... import replays
-from ...engine import Board, Move, Status, Suit, play, write_move
+from ...engine import Board, Move, Suit, play, write_move
 from ...engine.wording import plural
 from ...replays import Position
-from ...replays.front import real_choices
+from ...replays.front import real_choices, wording
 from ..terminal import bold, dim, has_unicode, plain, wrapped
 from .board import card_marks, draw_board
 from .position import draw_moves, heading, mark_in_words, move_in_words
@@ -17,18 +17,6 @@ from .position import draw_moves, heading, mark_in_words, move_in_words
 _SHORT_WIN = 20
 _MOVES_SHOWN = 40
 _SUIT_LETTERS = {ord(suit.symbol): suit.letter for suit in Suit}
-
-
-def singles(count: int) -> str:
-    return plural(count, "single move")
-
-
-def par_in_words(par: "replays.Solution", unit: bool = True) -> str:
-    """Without the `unit` for a sentence that has named it already."""
-    count = singles if unit else str
-    if par.is_shortest:
-        return f"par {count(len(par.moves))}, the shortest"
-    return f"par {len(par.moves)}; no win is under {count(par.at_least or 0)}"
 
 
 def draw_why(why: "replays.Why | None", indent: str = "") -> list[str]:
@@ -63,7 +51,7 @@ def draw_rescue(found: "replays.Review", full: bool, indent: str = "") -> list[s
     if found.instead:
         ways = distinct_moves(before.board, found.instead)
         rows = wrapped(["Instead, the win is kept by:", *ways], indent)
-    win = f"{indent}From @{before.at} there is a win in {singles(len(rescue))}"
+    win = f"{indent}From @{before.at} there is a win in {wording.singles(len(rescue))}"
     if not shows_rescue(found, full):
         return [*rows, dim(f"{win}; --full prints it.")]
     return [*rows, dim(f"{win}:"), *draw_moves(before.board, rescue, f"{indent}  ")]
@@ -75,14 +63,11 @@ def draw_review(found: "replays.Review", full: bool = False) -> list[str]:
         losing = mistake.mark == "losing"
         rows += [*(_losing(found, mistake, full) if losing else _wasted(found, mistake)), ""]
     if found.analysis.why and not found.analysis.losing_move:
-        rows += [
-            f"From @{found.analysis.first_unwinnable}:",
-            *draw_why(found.analysis.why, "  "),
-            "",
-        ]
+        why = draw_why(found.analysis.why, "  ")
+        rows += [f"From @{found.analysis.first_unwinnable}:", *why, ""]
     if full and found.par and found.par.moves:
         rows += ["Par, from @0:", *draw_moves(found.position.seek(0).board, found.par.moves), ""]
-    return [*rows, *map(bold, wrapped([review_summary(found)]))]
+    return [*rows, *map(bold, wrapped([wording.review_summary(found)]))]
 
 
 def _losing(found: "replays.Review", mistake: "replays.Mistake", full: bool) -> list[str]:
@@ -101,34 +86,9 @@ def _wasted(found: "replays.Review", mistake: "replays.Mistake") -> list[str]:
         f"Moves {mistake.first} to {mistake.last}{mark_in_words('wasted')}",
         *draw_moves(before.board, played[:_MOVES_SHOWN], "    "),
         *(["    ..."] if len(played) > _MOVES_SHOWN else []),
-        dim(f"  {way}, {singles(mistake.saved)} sooner{':' if mistake.better else '.'}"),
+        dim(f"  {way}, {wording.singles(mistake.saved)} sooner{':' if mistake.better else '.'}"),
         *draw_moves(before.board, mistake.better, "    "),
     ]
-
-
-def review_summary(found: "replays.Review") -> str:
-    """Its first length names the unit for all."""
-    won = found.position.status is Status.WON
-    wasted = singles(found.wasted) if found.wasted and not won else found.wasted or "none"
-    par = f"; {par_in_words(found.par, not (won or found.wasted))}" if found.par else ""
-    return f"{_result(found)}; {wasted} wasted{par}."
-
-
-def _result(found: "replays.Review") -> str:
-    end, analysis = found.position, found.analysis
-    match found.outcome:
-        case "won":
-            return f"Won in {singles(found.single_moves)}"
-        case "lost" if analysis.losing_move:
-            return f"Lost at move {analysis.losing_move} of {end.at}"
-        case "lost":
-            return f"Lost by move {analysis.first_unwinnable}, or earlier"
-        case "still winnable":
-            return f"Still winnable after move {end.at}" if end.at else "Winnable"
-        case "never winnable":
-            return "It could never be won"
-        case _:
-            return f"Undecided after move {analysis.last_winnable or 0}"
 
 
 def draw_totals(reviews: Sequence["replays.Review"]) -> list[str]:

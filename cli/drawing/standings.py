@@ -9,9 +9,8 @@ from ...engine.house_rules import HouseRules, house_rules_of, with_house_rules
 from ...engine.variants import find_variant
 from ...engine.wording import plural
 from ...replays import CompetitionEntry, Standing
-from ...replays.front import csv_text
+from ...replays.front import csv_text, wording
 from ..terminal import bold, dim, folded, plain, screen_width, visible_width, wrapped
-from .position import game_title
 from .table import draw_table
 
 CANNOT_KNOW = (
@@ -38,7 +37,7 @@ def competition_title(
     row, numbers = find_variant(variant), list(dict.fromkeys(map(str, deals)))
     changed = house_rules_of(row, with_house_rules(row, cells, house_rules))
     noun = "deals" if numbers[1:] else "deal"
-    return f"{game_title(row.name, None, cells, changed)}, {noun} {', '.join(numbers)}"
+    return f"{wording.game_title(row.name, None, cells, changed)}, {noun} {', '.join(numbers)}"
 
 
 def draw_standings(title: str, standings: Sequence[Standing]) -> list[str]:

@@ -8,8 +8,9 @@ import typer
 
 from ...engine.wording import plural
 from ...replays import DeletedLine, Line, Note
+from ...replays.front import wording
 from ..terminal import bold, dim, folded, glyph, plain, room
-from .position import credit, draw_glyphs, mark_in_words, new_mark, status_word
+from .position import draw_glyphs, mark_in_words, new_mark, status_word
 
 # Deeper lines are drawn at this depth, and name their parent instead.
 _DEEPEST = 8
@@ -42,7 +43,7 @@ def _remarks(line: Line) -> Iterator[str]:
     """A row for each of a line's marks, glyphs and notes."""
     for claim in line.claims:
         moves = f"@{claim.first}" + (f"-{claim.last}" if claim.last > claim.first else "")
-        doubt = "" if claim.proved else credit(claim.by) + dim(", not checked here")
+        doubt = "" if claim.proved else wording.credit(claim.by) + dim(", not checked here")
         yield moves + mark_in_words(claim.mark)[1:] + doubt
     for opinion in line.glyphs:
         yield f"@{opinion.at}{draw_glyphs([opinion])[1:]}"
@@ -50,7 +51,7 @@ def _remarks(line: Line) -> Iterator[str]:
 
 
 def _note(note: Note) -> str:
-    text = typer.style(f"{{{plain(note.text)}}}", italic=True) + credit(note.by)
+    text = typer.style(f"{{{plain(note.text)}}}", italic=True) + wording.credit(note.by)
     return f"@{note.at} {text}  {dim(plain(note.id))}{new_mark(note.new)}"
 
 
@@ -58,8 +59,8 @@ def draw_deleted(lines: Sequence[DeletedLine], how_to_restore: str) -> Iterator[
     if lines:
         yield from ("", f"Deleted lines, which `{plain(how_to_restore)}` brings back:")
     for line in lines:
-        whose = " by the solver" if line.solver else credit(line.by)
-        yield f"  {line.id}  {plain(line.label)}, {plural(line.length, 'move')}{whose}"
+        moves = plural(line.length, "move")
+        yield f"  {line.id}  {plain(line.label)}, {moves}{wording.author(line)}"
         for note in line.comments:
             yield from folded(f"    {_note(note)}", room(sys.stdout), "      ")
 
@@ -68,8 +69,8 @@ def _describe(line: Line, name_parent: bool, beside_yours: bool) -> str:
     parts = [plural(line.length, "move"), status_word(line.status)]
     if line.parent is not None:
         parts.insert(0, f"from {plain(line.parent) if name_parent else ''}@{line.forks_at}")
-    if line.solver or line.by is not None:
-        parts.append("by the solver" if line.solver else credit(line.by).lstrip())
+    if author := wording.author(line):
+        parts.append(author.lstrip())
     elif beside_yours and not line.yours:
         parts.append("not yours")
     here = f"  {glyph('◀', '<-')} you are at @{line.at}" if line.current else ""

@@ -2,23 +2,10 @@
 
 from collections.abc import Mapping
 
-from textual.message import Message
-
 from ...engine import CardlogError, Move, RefusedError, Status, write_move
 from ...replays import Hint, Library, Position, Review, Verdict, Why
-from ...replays.front import (
-    Advice,
-    Adviser,
-    Answer,
-    Question,
-    good_move,
-    how_far,
-    same_position,
-    still_winnable,
-    where_lost,
-    winning_moves,
-)
-from ..drawing.review import distinct_moves, singles
+from ...replays.front import Advice, Question, advice, same_position, wording
+from ..drawing.review import distinct_moves
 from .view import POLL_SECONDS, GameView
 from .words import describe
 
@@ -36,26 +23,14 @@ _MOVES_THAT = {
 }
 
 
-class Answered(Message):
-    def __init__(self, answer: Answer) -> None:
-        super().__init__()
-        self.answer = answer
-
-
-class FoundFurthest(Message):
-    def __init__(self, lost: Position, why: Why) -> None:
-        super().__init__()
-        self.lost, self.why = lost, why
-
-
 class AskingTheSolver(GameView):
     """Hints, verdicts and where the game was lost. The solver works in a thread."""
 
     def __init__(self, library: Library, position: Position) -> None:
         super().__init__(library, position)
-        self._adviser = Adviser(
+        self._adviser = advice.Adviser(
             in_thread=lambda search: self.run_worker(search, thread=True),
-            deliver=lambda answer: self.post_message(Answered(answer)),
+            deliver=lambda answer: self.call_later(self._answered, answer),
         )
         # A question to ask of every position that comes on screen.
         self._standing_question: Question | None = None
@@ -71,86 +46,82 @@ class AskingTheSolver(GameView):
         if self._line != (line := self.session.line_end):
             self._line, self._advice = line, None
             self._adviser.drop()
-        if moved and self._adviser.question is not where_lost:
+        if moved and self._adviser.question is not advice.where_lost:
             self._adviser.drop()
             if self._standing_question and not (self._playback.running or self._suggestion()):
                 self._adviser.ask(self._standing_question, position)
         return self._adviser.question is not None
 
     def action_hint(self) -> None:
-        self._ask(good_move, "Looking for a win…")
+        self._ask(advice.good_move, "Looking for a win…")
 
     def action_where(self) -> None:
-        self._ask(where_lost, "Looking for the last position that could be won…")
+        self._ask(advice.where_lost, "Looking for the last position that could be won…")
 
     def action_furthest(self) -> None:
         """Just after `w`, this is about the losing move; otherwise about the position shown."""
-        advice, lost = self._advice, self.session.position
-        if advice and isinstance(advice.found, Review) and same_position(advice.position, lost):
-            lost = advice.asked.seek(advice.found.analysis.first_unwinnable or lost.at)
-        self._ask(lambda _, stop: how_far(lost, stop), "Finding out how far play can get…")
+        given, lost = self._advice, self.session.position
+        if given and isinstance(given.found, Review) and same_position(given.position, lost):
+            lost = given.asked.seek(given.found.analysis.first_unwinnable or lost.at)
+        self._ask(lambda _, stop: advice.how_far(lost, stop), "Finding out how far play can get…")
 
     def action_winnable(self) -> None:
-        self._ask(still_winnable, "Finding out whether you can still win…")
+        self._ask(advice.still_winnable, "Finding out whether you can still win…")
 
     def action_verdicts(self) -> None:
-        self._standing_question = (
-            None if self._standing_question is winning_moves else winning_moves
-        )
-        if self._standing_question:
-            self._ask(winning_moves, "Judging each move…")
-            return
-        self._adviser.drop()
-        with self._request():
+        if self._standing_question is not advice.winning_moves:
+            self._standing_question = advice.winning_moves
+            self._ask(advice.winning_moves, "Judging each move…")
+        else:
+            self._standing_question = None
+            self._adviser.drop()
             self._message.say("Verdicts are off.")
 
     def action_keep(self) -> None:
-        with self._request():
-            advice = self._advice
-            if not (advice and isinstance(advice.found, Review) and advice.found.analysis.rescue):
-                raise RefusedError("there is no win to keep", "Press w to look for one.")
-            self.session.keep_rescue(advice.found)
-            self._message.say(f"Kept as line {self.session.position.line}. Space plays it.")
+        given = self._advice
+        if not (given and isinstance(given.found, Review) and given.found.analysis.rescue):
+            raise RefusedError("there is no win to keep", "Press w to look for one.")
+        self.session.keep_rescue(given.found)
+        self._message.say(f"Kept as line {self.session.position.line}. Space plays it.")
 
-    def on_answered(self, event: Answered) -> None:
-        outcome = event.answer.outcome
-        if event.answer.dropped.is_set():
+    def _answered(self, answer: advice.Answer) -> None:
+        if answer.dropped.is_set():
             return
         if self._prompt.accept or (
             self._hand and self._adviser.question is self._standing_question
         ):
             # Hold the answer back until the player has finished typing, or moving a card.
-            self.set_timer(POLL_SECONDS, lambda: self.on_answered(event))
+            self.set_timer(POLL_SECONDS, lambda: self._answered(answer))
             return
         self._adviser.drop()
         with self._request():
-            if isinstance(outcome, CardlogError):
-                raise outcome
-            self._take(outcome)
-            if isinstance(outcome.found, Hint | Review):
-                self._advice, self._hand = outcome, None
-                self.session.seek(outcome.position.at)
-            self._message.say(self._in_words(outcome), "advice")
-            if isinstance(outcome.found, Why):
-                self.post_message(FoundFurthest(outcome.position, outcome.found))
+            if isinstance(answer.outcome, CardlogError):
+                raise answer.outcome
+            self._take(answer.outcome)
+            self._show(answer.outcome)
 
-    def _take(self, advice: Advice) -> None:
-        self.session.take_advice(advice)
+    def _show(self, given: Advice) -> None:
+        if isinstance(given.found, Hint | Review):
+            self._advice, self._hand = given, None
+            self.session.seek(given.position.at)
+        self._message.say(self._in_words(given), "advice")
 
-    def _in_words(self, advice: Advice) -> str:
-        return in_words(advice)
+    def _take(self, given: Advice) -> None:
+        self.session.take_advice(given)
+
+    def _in_words(self, given: Advice) -> str:
+        return in_words(given)
 
     def _ask(self, question: Question, waiting: str) -> None:
-        with self._request():
-            self._hand = None
-            self._adviser.ask(question, self.session.position)
-            self._message.say(f"{waiting} Esc stops.")
+        self._hand = None
+        self._adviser.ask(question, self.session.position)
+        self._message.say(f"{waiting} Esc stops.")
 
 
-def in_words(advice: Advice) -> str:
-    match advice.found:
+def in_words(given: Advice) -> str:
+    match given.found:
         case Hint() as found:
-            return _hint_in_words(advice.asked, found)
+            return _hint_in_words(given.asked, found)
         case Review() as found:
             return _review_in_words(found)
         case Why() as found:
@@ -158,7 +129,7 @@ def in_words(advice: Advice) -> str:
         case Verdict() as found:
             return _CAN_I_WIN[found]
         case found:
-            return _verdicts_in_words(advice.asked, found)
+            return _verdicts_in_words(given.asked, found)
 
 
 def _verdicts_in_words(position: Position, found: Mapping[Move, Verdict]) -> str:
@@ -181,7 +152,7 @@ def _hint_in_words(position: Position, found: Hint) -> str:
         return "This cannot be won any more. Press w to see where it was lost."
     if not found.move:
         return "The solver found neither a win nor a move to suggest in time."
-    why = f"wins in {singles(found.moves_left)}" if found.moves_left else "is a guess"
+    why = f"wins in {wording.singles(found.moves_left)}" if found.moves_left else "is a guess"
     move = f"{describe(found.move)} ({write_move(position.board, found.move)})"
     return f"{move} {why}. Enter plays it."
 
@@ -198,7 +169,7 @@ def _review_in_words(reviewed: Review) -> str:
         if lost == 0:
             return f"Nowhere: this deal could never be won.{why}"
         return f"It was lost by move {lost}, and perhaps from the deal."
-    way = f"a win in {singles(len(found.rescue))}"
+    way = f"a win in {wording.singles(len(found.rescue))}"
     if won == position.at:
         text = f"Not lost: there is {way} from here."
     elif found.losing_move:

@@ -6,11 +6,13 @@ from rich.cells import cell_len
 from rich.style import Style
 from rich.text import Text
 from textual import events
+from textual.reactive import reactive
 from textual.widget import Widget
 from textual.widgets import Input
 
 from ...engine import Status
 from ...replays import Position
+from .keys import as_request
 from .words import one_line, title
 
 _MESSAGE_ROWS = 5
@@ -18,16 +20,14 @@ _OUTCOMES = {Status.PLAYING: "", Status.WON: "won", Status.LOST: "no move left"}
 
 
 class TitleBar(Widget):
-    _shown: tuple[Position, Sequence[str]] | None = None
+    """It is `shown` a position, and words for the state of the screen."""
 
-    def show(self, position: Position, states: Sequence[str]) -> None:
-        self._shown = position, states
-        self.refresh()
+    shown: reactive[tuple[Position, Sequence[str]] | None] = reactive(None)
 
     def render(self) -> Text:
-        if not self._shown:
+        if not self.shown:
             return Text()
-        position, states = self._shown
+        position, states = self.shown
         game, width = position.game, self.size.width
         states = [*states, _OUTCOMES[position.status], "" if game.stored else "read-only"]
         right = Text.assemble(
@@ -97,18 +97,11 @@ class Buttons(Widget):
     If they do not all fit, the last stays, and those before it are left out from the right.
     """
 
-    def __init__(self, buttons: Sequence[tuple[str, str, str]], id: str) -> None:
-        super().__init__(id=id)
-        self._buttons = buttons
-
-    def show(self, buttons: Sequence[tuple[str, str, str]]) -> None:
-        if buttons != self._buttons:
-            self._buttons = buttons
-            self.refresh()
+    buttons: reactive[Sequence[tuple[str, str, str]]] = reactive(())
 
     def render(self) -> Text:
         labels = []
-        for key, meaning, action in self._buttons:
+        for key, meaning, action in self.buttons:
             label = Text.assemble(" ", (key, "bold"), (f" {meaning} " if meaning else " ", "dim"))
             label.stylize(Style.from_meta({"action": action}))
             labels.append(label)
@@ -118,4 +111,4 @@ class Buttons(Widget):
 
     async def on_click(self, event: events.Click) -> None:
         if action := event.style.meta.get("action"):
-            await self.screen.run_action(action)
+            await self.screen.run_action(as_request(action))

@@ -1,6 +1,6 @@
 """The screens that open over the game: the games, a new one, the lines, and help."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from typing import ClassVar, NamedTuple, TypeVar
 
 from rich.cells import cell_len
@@ -10,14 +10,16 @@ from textual.app import ComposeResult
 from textual.binding import Binding, BindingType
 from textual.containers import Grid, Vertical, VerticalScroll
 from textual.screen import ModalScreen
+from textual.widget import Widget
 from textual.widgets import Input, OptionList, Static
 
 from ...engine import VARIANTS, CardlogError, Status
 from ...engine.house_rules import parse_house_rules
 from ...engine.wording import plural
-from ...replays import Library, Line, Position, Summary
+from ...replays import Game, Library, Line, Position, Summary
+from ...replays.front import wording
 from .keys import GROUPS
-from .words import author, complaint, one_line
+from .words import complaint, one_line
 
 T = TypeVar("T")
 
@@ -44,14 +46,21 @@ class Dialog(ModalScreen[T | None]):
         if event.widget is self:
             self.close(None)
 
-    def framed(
-        self, frame: Vertical | VerticalScroll, title: str, foot: str
-    ) -> Vertical | VerticalScroll:
+    def framed(self, frame: Widget, title: str, foot: str) -> Widget:
         frame.border_title, frame.border_subtitle = title, foot
         return frame.add_class("frame")
 
 
-class NewGame(Dialog[Position]):
+class GameDialog(Dialog[Position]):
+    def _open(self, game: Callable[[], Game]) -> None:
+        """Close with the game, or else stay and say why it cannot be had."""
+        try:
+            self.close(game().position())
+        except CardlogError as error:
+            self.query_one(".refusal", Static).update(Text(one_line(complaint(error))))
+
+
+class NewGame(GameDialog):
     """Arrows choose the variant while digits go to the deal's number."""
 
     AUTO_FOCUS = "Input"
@@ -85,16 +94,8 @@ class NewGame(Dialog[Position]):
         if not self.is_active:
             return
         number, rules = (field.value for field in self.query(Input))
-        try:
-            game = self._library.new(
-                self._names[event.option_index],
-                int(number) if number else None,
-                house_rules=parse_house_rules([rules]),
-            )
-        except CardlogError as error:
-            self.query_one(".refusal", Static).update(Text(one_line(complaint(error))))
-        else:
-            self.close(game.position())
+        variant, deal = self._names[event.option_index], int(number) if number else None
+        self._open(lambda: self._library.new(variant, deal, house_rules=parse_house_rules([rules])))
 
 
 def _variant_row(name: str) -> Text:
@@ -104,7 +105,7 @@ def _variant_row(name: str) -> Text:
     return Text.assemble((f" {variant.title:<18}", "bold"), sizes)
 
 
-class Games(Dialog[Position]):
+class Games(GameDialog):
     """Opens one of the games, or a new one."""
 
     def __init__(self, library: Library, games: Sequence[Summary]) -> None:
@@ -123,15 +124,10 @@ class Games(Dialog[Position]):
             yield Static(classes="refusal")
 
     def on_option_list_option_selected(self, event: OptionList.OptionSelected) -> None:
-        if not event.option_index:
-            self.app.push_screen(NewGame(self._library), self._dealt)
-            return
-        try:
-            game = self._library.game(self._games[event.option_index - 1].name)
-        except CardlogError as error:
-            self.query_one(".refusal", Static).update(Text(one_line(complaint(error))))
+        if event.option_index:
+            self._open(lambda: self._library.game(self._games[event.option_index - 1].name))
         else:
-            self.close(game.position())
+            self.app.push_screen(NewGame(self._library), self._dealt)
 
     def _dealt(self, position: Position | None) -> None:
         if position:
@@ -143,7 +139,7 @@ class LineChoice(NamedTuple):
     action: str
 
 
-class Lines(Dialog[LineChoice]):
+class LinePicker(Dialog[LineChoice]):
     """Chooses a line to `show`, `promote` or `delete`."""
 
     BINDINGS: ClassVar[list[BindingType]] = [
@@ -179,7 +175,7 @@ def _line_rows(lines: Sequence[Line]) -> Iterator[Text]:
         name.truncate(width, overflow="ellipsis", pad=True)
         result = "" if line.status is Status.PLAYING else f", {line.status}"
         fork = f", from {one_line(line.parent)}@{line.forks_at}" if line.parent else ""
-        about = f"{plural(line.length, 'move')}{result}{author(line)}{fork}"
+        about = f"{plural(line.length, 'move')}{result}{wording.author(line)}{fork}"
         yield Text.assemble(" ", name, "  ", about)
 
 

@@ -16,7 +16,8 @@ from textual.widget import Widget
 
 from ...engine import Board, Card, Move, Place, Rules, Suit
 from ...engine.places import CELLS, HOME, PILES
-from .words import pip, rank
+from ...replays.front import wording
+from .words import pip
 
 # Colours. They are Rich styles rather than CSS, because every card mixes several.
 
@@ -214,7 +215,7 @@ class Spot:
 
 
 @attrs.frozen
-class Scene:
+class LitBoard:
     """A board, with the cards to pick out on it and the places to light."""
 
     board: Board
@@ -227,23 +228,23 @@ class Scene:
 
 
 class Picture:
-    """A scene drawn as rows of text, remembering what lies under each point."""
+    """A board drawn as rows of text, remembering what lies under each point."""
 
-    def __init__(self, scene: Scene, size: Size, colour: bool) -> None:
-        self._scene, self._size, self._colour = scene, size, colour
+    def __init__(self, shown: LitBoard, size: Size, colour: bool) -> None:
+        self._shown, self._size, self._colour = shown, size, colour
         self._rows: defaultdict[int, dict[int, Segment]] = defaultdict(dict)
         # Where two areas overlap, the later one is on top.
         self.spots: list[tuple[Region, Spot]] = []
-        board = scene.board
+        board = shown.board
         self._layout = layout = lay_out(board.rules, size, max(map(len, board.piles)))
         for place, region in zip(CELLS, layout.cells, strict=False):
             self._cell(place, region)
         self._home()
         for place, region in zip(PILES, layout.piles, strict=False):
             self._pile(place, region)
-        if scene.banner:
+        if shown.banner:
             first, last = layout.piles[0], layout.piles[-1]
-            text, y = scene.banner.center(last.right - first.x), first.y + first.height // 2
+            text, y = shown.banner.center(last.right - first.x), first.y + first.height // 2
             self._put(first.x, y, text, felt(Tone.HELD, colour))
 
     def spot_at(self, point: Offset) -> Spot | None:
@@ -261,12 +262,12 @@ class Picture:
             self._rows[y][x] = Segment(text, style)
 
     def _label(self, place: Place, area: Region) -> None:
-        scene, text, tone = self._scene, "home" if place is HOME else place, Tone.PLAIN
-        if place is scene.source:
+        shown, text, tone = self._shown, "home" if place is HOME else place, Tone.PLAIN
+        if place is shown.source:
             text, tone = f"[{text}]", Tone.HELD
-        elif place in scene.lit:
+        elif place in shown.lit:
             text, tone = f"▼{text}", Tone.LIT
-        elif scene.last and place is scene.last.source:
+        elif shown.last and place is shown.last.source:
             tone = Tone.MOVED
         x, style = area.x + (area.width - len(text)) // 2, felt(tone, self._colour)
         # Where a label is longer than its key, the key is underlined.
@@ -277,36 +278,36 @@ class Picture:
 
     def _tone(self, place: Place, count: int) -> Tone:
         """The tone of the card that is `count` from the top of a pile or cell."""
-        scene = self._scene
-        if place is scene.source and count <= len(scene.held):
+        shown = self._shown
+        if place is shown.source and count <= len(shown.held):
             return Tone.HELD
-        if scene.board.cards_at(place)[-count] in scene.stuck:
+        if shown.board.cards_at(place)[-count] in shown.stuck:
             return Tone.STUCK
-        if count == 1 and place in scene.lit:
+        if count == 1 and place in shown.lit:
             return Tone.LIT
-        if scene.last and place is scene.last.target and count <= scene.last.count:
+        if shown.last and place is shown.last.target and count <= shown.last.count:
             return Tone.MOVED
         return Tone.PLAIN
 
     def _cell(self, place: Place, area: Region) -> None:
         self._label(place, Region(area.x, area.y - 1, area.width, 1))
-        if card := self._scene.board.cells[place.slot]:
+        if card := self._shown.board.cells[place.slot]:
             self._card(card, area, self._tone(place, 1))
         else:
-            self._empty(area, place in self._scene.lit)
+            self._empty(area, place in self._shown.lit)
         self.spots.append((area, Spot(place, 1 if card else None)))
 
     def _home(self) -> None:
-        scene, areas = self._scene, iter(self._layout.homes)
+        shown, areas = self._shown, iter(self._layout.homes)
         self._label(HOME, self._layout.home_label)
-        going = scene.held[-1] if HOME in scene.lit else None
-        came = scene.last.cards[0] if scene.last and scene.last.target is HOME else None
+        going = shown.held[-1] if HOME in shown.lit else None
+        came = shown.last.cards[0] if shown.last and shown.last.target is HOME else None
         for suit in Suit:
-            for height in scene.board.foundations[suit]:
+            for height in shown.board.foundations[suit]:
                 area, card, tone = next(areas), height and Card.of(height, suit), Tone.PLAIN
                 if going and (going.suit, going.rank) == (suit, height + 1):
                     tone, going = Tone.LIT, None
-                elif scene.source is HOME and (card,) == scene.held:
+                elif shown.source is HOME and (card,) == shown.held:
                     tone = Tone.HELD
                 elif card == came:
                     tone, came = Tone.MOVED, None
@@ -317,12 +318,12 @@ class Picture:
                 self.spots.append((area, Spot(HOME, card=card or None)))
 
     def _pile(self, place: Place, area: Region) -> None:
-        cards, step = self._scene.board.piles[place.slot], self._layout.step
+        cards, step = self._shown.board.piles[place.slot], self._layout.step
         (x, y, width, room), height = area, self._layout.card_height
         self._label(place, Region(x, y - 1, width, 1))
         self.spots.append((area, Spot(place)))
         if not cards:
-            lit = place in self._scene.lit
+            lit = place in self._shown.lit
             if step > 1 and self._colour:
                 self._edge(Region(x, y, width, 1), Tone.EMPTY_LIT if lit else Tone.EMPTY, None)
             self._empty(Region(x, y + step - 1, width, height), lit)
@@ -356,7 +357,7 @@ class Picture:
 
     def _card(self, card: Card, area: Region, tone: Tone) -> None:
         symbol, width = pip(card.suit, not self._colour), area.width
-        index, rows = rank(card) + symbol, [" " * width] * max(1, area.height - 1)
+        index, rows = wording.rank(card) + symbol, [" " * width] * max(1, area.height - 1)
         rows[len(rows) // 2] = symbol.center(width)
         # A small card shows its rank only once, or it would look like two cards.
         rows[-1] = f"{index if len(rows) > 2 else symbol} ".rjust(width)
@@ -384,7 +385,7 @@ class Picture:
 
 
 class Felt(Widget):
-    """Shows a scene, and reports clicks and drags."""
+    """Shows a board, and reports clicks and drags."""
 
     class Clicked(Message):
         """`spot` is None on the bare table."""
@@ -400,22 +401,22 @@ class Felt(Widget):
             super().__init__()
             self.spot = spot
 
-    def __init__(self, scene: Scene) -> None:
+    def __init__(self, shown: LitBoard) -> None:
         super().__init__()
-        self._scene = scene
+        self._shown = shown
         self._drawn: tuple[object, Picture] | None = None
         self._pressed: Spot | None = None
 
-    def show(self, scene: Scene) -> None:
-        if scene != self._scene:
-            self._scene, self._drawn = scene, None
+    def show(self, shown: LitBoard) -> None:
+        if shown != self._shown:
+            self._shown, self._drawn = shown, None
             self.refresh()
 
     @property
     def picture(self) -> Picture:
         size = self.size
         if not self._drawn or self._drawn[0] != size:
-            self._drawn = size, Picture(self._scene, size, not self.app.no_color)
+            self._drawn = size, Picture(self._shown, size, not self.app.no_color)
         return self._drawn[1]
 
     def render_line(self, y: int) -> Strip:

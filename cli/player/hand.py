@@ -2,20 +2,12 @@
 
 import attrs
 
-from ...engine import (
-    Board,
-    Card,
-    Move,
-    Place,
-    Refusal,
-    RefusedError,
-    decide,
-    legal_moves,
-)
+from ...engine import Board, Card, Move, Place, Refusal, RefusedError, decide, legal_moves
 from ...engine.legality import check_pick_up, run_length
 from ...engine.notation import ByPlace
 from ...engine.places import CELLS, HOME
-from .words import face, reason
+from ...replays.front import wording
+from .words import reason
 
 
 @attrs.frozen
@@ -59,7 +51,7 @@ class Hand:
             return self.move_to(HOME)
         if self.board.cells and not self.board.empty_cells:
             top = self.board.cards_at(self.source)[-1]
-            raise RefusedError(f"{face(top)} cannot go home, and no cell is empty")
+            raise RefusedError(f"{wording.face(top)} cannot go home, and no cell is empty")
         return self.move_to((self.board.empty_cells or CELLS)[0])
 
     def resized(self, change: int) -> "Hand":

@@ -60,22 +60,24 @@ GROUPS = {
 }
 _KEYS = [key for group in GROUPS.values() for key in group]
 
-# `priority` has each key act before the next is read, so that what is typed quickly after / or j
-# lands in the prompt.
-BINDINGS: list[BindingType] = [
-    Binding(names, action, priority=True) for key in _KEYS for names, action in key.actions.items()
-]
 
+def as_request(action: str) -> str:
+    """An action inside `GameView._request`, unless it steers playback, which that would stop."""
+    return action if action.startswith(("playback", "speed")) else f"request({action!r})"
+
+
+def _bindings(keys: Iterable[Key]) -> list[BindingType]:
+    # `priority` has each key act before the next is read, so that what is typed quickly after
+    # / or j lands in the prompt.
+    pairs = (pair for key in keys for pair in key.actions.items())
+    return [Binding(names, as_request(action), priority=True) for names, action in pairs]
+
+
+BINDINGS = _bindings(_KEYS)
 # For a screen where nothing can be played.
-LOOKING: list[BindingType] = [
-    *(
-        Binding(names, action, priority=True)
-        for key in GROUPS["Look"]
-        for names, action in key.actions.items()
-        if not key.button
-    ),
-    Binding("up", "step(-1)", priority=True),
-    Binding("down", "step(1)", priority=True),
+LOOKING = [
+    *_bindings(key for key in GROUPS["Look"] if not key.button),
+    *_bindings([Key("↑ ↓", "step", {"up": "step(-1)", "down": "step(1)"})]),
     Binding("escape,x,q", "back", priority=True),
 ]
 

@@ -19,9 +19,9 @@ from textual.strip import Strip
 
 from ...engine import Status
 from ...replays import Line, Position
-from ..drawing.position import MARK_SIGNS
+from ...replays.front import wording
 from ..terminal import plain
-from .words import one_line, pip, rank, signed
+from .words import one_line, pip, signed
 
 # Pieces of text, each with the name of its style.
 Parts = list[tuple[str, str]]
@@ -62,11 +62,8 @@ class MoveRows:
 
     def row(self, y: int) -> MoveRow:
         above = bisect_right(self._places, y)
-        return (
-            self._extras[above - 1]
-            if above and self._places[above - 1] == y
-            else MoveRow(y - above)
-        )
+        is_extra = above and self._places[above - 1] == y
+        return self._extras[above - 1] if is_extra else MoveRow(y - above)
 
     def y_of(self, at: int) -> int:
         return at + bisect_left(self._extras, at, key=lambda row: row.at)
@@ -177,7 +174,7 @@ class MoveList(ScrollView, can_focus=False):
             self._moves[row.at] = self._move(row.at)
         parts = self._moves[row.at]
         if row.at == self._blunder:
-            return [*parts[:-1], (f" {MARK_SIGNS['losing']}", "blunder")]
+            return [*parts[:-1], (f" {wording.MARK_SIGNS['losing']}", "blunder")]
         return parts
 
     def _move(self, at: int) -> Parts:
@@ -189,12 +186,12 @@ class MoveList(ScrollView, can_focus=False):
         if not (move := position.move):
             return [*number, ("the deal", "faint")]
         card, ink = move.cards[0], "faint" if position.auto else "move"
-        label = rank(card) + pip(card.suit, self.app.no_color)
+        label = wording.rank(card) + pip(card.suit, self.app.no_color)
         more = f"+{move.count - 1}" if move.count > 1 else ""
         more = "auto" if position.auto else position.help or more
         glyphs = "".join(f" {glyph}" for glyph in dict.fromkeys(g.glyph for g in position.glyphs))
         more = more.rjust(11 - len(position.notation or "") - len(glyphs))
-        sign = MARK_SIGNS.get(position.mark or "")
+        sign = wording.MARK_SIGNS.get(position.mark or "")
         roomy = self._fitted.width > digits + 18
         return [
             *number,

@@ -7,7 +7,7 @@ from textual.binding import BindingType
 
 from ...replays import Frame, Library, Position
 from . import keys, words
-from .felt import Scene
+from .felt import LitBoard
 from .screen import LookingAround
 
 # The frames from a move number on, or for None all of them.
@@ -32,10 +32,10 @@ class ReplayScreen(LookingAround):
         self._playback.start()
         self._arrive()
 
-    def _scene(self) -> Scene:
+    def _lit_board(self) -> LitBoard:
         frame = self._frame
         is_within_a_run = frame.position is self.session.position and frame.part < frame.parts
-        return Scene(frame.board, frame.move) if is_within_a_run else super()._scene()
+        return LitBoard(frame.board, frame.move) if is_within_a_run else super()._lit_board()
 
     def _arrive(self) -> None:
         position = self.session.position

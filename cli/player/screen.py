@@ -10,13 +10,18 @@ from textual.widgets import Input
 from ...engine import InputError, Move, Place, RefusedError
 from ...engine.wording import plural, quote
 from ...replays import Exercise, Hint, Library, Position, Verdict, Why, practice
-from ...replays.front import Advice, Glyph, record_practice_help, split_moves, still_winnable
-from ..drawing.position import written
-from ..drawing.review import singles
+from ...replays.front import (
+    Advice,
+    Glyph,
+    record_practice_help,
+    split_moves,
+    still_winnable,
+    wording,
+)
 from . import keys, words
-from .asking import AskingTheSolver, FoundFurthest
-from .dialogs import Help, LineChoice, Lines, NewGame
-from .felt import Felt, Scene, Spot
+from .asking import AskingTheSolver
+from .dialogs import Help, LineChoice, LinePicker, NewGame
+from .felt import Felt, LitBoard, Spot
 from .hand import Hand, pick_up
 from .move_list import MoveList
 from .view import GameView
@@ -41,14 +46,12 @@ class MovingCards(GameView):
             self._touch(event.spot, False)
 
     def action_place(self, name: str) -> None:
-        with self._request():
-            self._touch(Spot(Place(name)), True)
+        self._touch(Spot(Place(name)), True)
 
     def action_auto(self) -> None:
-        with self._request():
-            self.session.auto = not self.session.auto
-            fate = "go home by themselves" if self.session.auto else "stay until you move them"
-            self._message.say(f"Safe cards {fate}.")
+        self.session.auto = not self.session.auto
+        fate = "go home by themselves" if self.session.auto else "stay until you move them"
+        self._message.say(f"Safe cards {fate}.")
 
     def _touch(self, spot: Spot, double: bool) -> None:
         """Move the cards in hand here, or pick these up. A second touch sends them away."""
@@ -56,7 +59,7 @@ class MovingCards(GameView):
         if hand and spot.place is not hand.source:
             self._play(hand.move_to(spot.place))
         elif spot.folded:
-            self._message.say(f"Buried first: {' '.join(map(words.face, spot.folded))}")
+            self._message.say(f"Buried first: {' '.join(map(wording.face, spot.folded))}")
         elif hand and double:
             self._play(hand.move_away())
         elif hand and spot.count in (None, len(hand.cards)):
@@ -77,9 +80,8 @@ class LookingAround(GameView):
     """Stepping through a line, playing it back, and visiting others. Nothing is stored."""
 
     def action_step(self, change: int) -> None:
-        with self._request():
-            self.session.seek(self.session.position.at + change)
-            self._put_down()
+        self.session.seek(self.session.position.at + change)
+        self._put_down()
 
     def action_start(self) -> None:
         self.action_step(-self.session.position.at)
@@ -115,29 +117,26 @@ class Typing(GameView):
 
     def action_type(self) -> None:
         seen = self.session.position
-        with self._request():
-            self._prompt.open(
-                "Moves such as 3a 26v2 5H:home, or @12 to go there",
-                lambda text: self._typed_moves(text, seen),
-            )
+        self._prompt.open(
+            "Moves such as 3a 26v2 5H:home, or @12 to go there",
+            lambda text: self._typed_moves(text, seen),
+        )
 
     def action_note(self) -> None:
         at = self.session.position
-        with self._request():
-            self.session.game.check_stored()
-            about = f"move {at.at}" if at.at else "the deal"
-            self._prompt.open(f"A note on {about}", lambda text: self._typed_note(text, at))
+        self.session.game.check_stored()
+        about = f"move {at.at}" if at.at else "the deal"
+        self._prompt.open(f"A note on {about}", lambda text: self._typed_note(text, at))
 
     def action_glyph(self) -> None:
         at = self.session.position
-        with self._request():
-            self.session.game.check_stored()
-            if not at.at:
-                raise RefusedError("no move leads to the deal", "Step to the move first.")
-            self._prompt.open(
-                f"Your opinion of move {at.at}: {_GLYPH_CHOICES}",
-                lambda text: self._typed_glyph(text, at),
-            )
+        self.session.game.check_stored()
+        if not at.at:
+            raise RefusedError("no move leads to the deal", "Step to the move first.")
+        self._prompt.open(
+            f"Your opinion of move {at.at}: {_GLYPH_CHOICES}",
+            lambda text: self._typed_glyph(text, at),
+        )
 
     def _typed_glyph(self, text: str, at: Position) -> str:
         if text.lower() not in _GLYPHS:
@@ -158,7 +157,7 @@ class Typing(GameView):
 
     def check_action(self, action: str, parameters: tuple[object, ...]) -> bool:
         """While the prompt is open, every key but Esc is text."""
-        return not self._prompt.accept or action == "cancel"
+        return not self._prompt.accept or parameters == ("cancel",)
 
     def on_input_submitted(self, event: Input.Submitted) -> None:
         accept = self._prompt.accept
@@ -180,8 +179,8 @@ class FurthestScreen(LookingAround):
         line = game.add_line("furthest", why.furthest, solver=True)
         super().__init__(library, game.position(line, lost.at + len(why.furthest)))
 
-    def _scene(self) -> Scene:
-        return attrs.evolve(super()._scene(), stuck=self._why.stuck)
+    def _lit_board(self) -> LitBoard:
+        return attrs.evolve(super()._lit_board(), stuck=self._why.stuck)
 
     def _greet(self) -> None:
         marked = " Stuck cards are marked ✗." if self._why.stuck else ""
@@ -203,48 +202,41 @@ class GameScreen(AskingTheSolver, MovingCards, LookingAround, Typing):
 
     def action_enter(self) -> None:
         """Send the cards in hand away, or play the hint, or else open the prompt."""
-        if not self._hand and not self._suggestion():
+        if move := self._hand.move_away() if self._hand else self._suggestion():
+            self._play(move)
+        else:
             self.action_type()
-            return
-        with self._request():
-            if move := self._hand.move_away() if self._hand else self._suggestion():
-                self._play(move)
 
     def action_vertical(self, change: int) -> None:
         """Up and down take more or less of a run in hand, or else step through the moves."""
-        if not self._hand:
-            self.action_step(change)
-            return
-        with self._request():
+        if self._hand:
             self._hold(self._hand.resized(-change))
+        else:
+            self.action_step(change)
 
     def action_cancel(self) -> None:
         self._adviser.drop()
-        with self._request():
-            self._advice = None
-            self._prompt.clear()
-            self._put_down()
+        self._advice = None
+        self._prompt.clear()
+        self._put_down()
 
     def action_undo(self) -> None:
-        with self._request():
-            self._message.say(f"Took back {plural(self.session.undo(), 'move')}.")
+        self._message.say(f"Took back {plural(self.session.undo(), 'move')}.")
 
     def action_redo(self) -> None:
-        with self._request():
-            self.session.redo()
-            self._arrive()
+        self.session.redo()
+        self._arrive()
 
     def action_resign(self) -> None:
         """It asks first: a resignation cannot be withdrawn, and R is redo with Caps Lock on."""
-        with self._request():
-            self.session.game.check_stored()
-            self._prompt.open("Resign this game? Type yes, or press Esc", self._typed_resignation)
+        self.session.game.check_stored()
+        self._prompt.open("Resign this game? Type yes, or press Esc", self._typed_resignation)
 
     def _typed_resignation(self, text: str) -> str:
         if text.lower() not in ("y", "yes"):
             return "You have not resigned."
         self.session.resign()
-        return "You resigned. Playing on to a win would still make it won."
+        return wording.RESIGNED
 
     def action_new(self) -> None:
         def dealt(position: Position | None) -> None:
@@ -253,14 +245,11 @@ class GameScreen(AskingTheSolver, MovingCards, LookingAround, Typing):
                     self.session.open(position)
                     self._greet()
 
-        with self._request():
-            self.app.push_screen(NewGame(self._library, self.session.game.start.variant), dealt)
+        self.app.push_screen(NewGame(self._library, self.session.game.start.variant), dealt)
 
     def action_lines(self) -> None:
-        with self._request():
-            self.app.push_screen(
-                Lines(self.session.lines, self.session.position.line), self._chosen
-            )
+        picker = LinePicker(self.session.lines, self.session.position.line)
+        self.app.push_screen(picker, self._chosen)
 
     def _chosen(self, choice: LineChoice | None) -> None:
         if choice is None:
@@ -278,18 +267,16 @@ class GameScreen(AskingTheSolver, MovingCards, LookingAround, Typing):
                 self.session.visit(name, choice.line.at)
                 self._put_down()
 
-    def on_found_furthest(self, event: FoundFurthest) -> None:
-        self.app.push_screen(FurthestScreen(self._library, event.lost, event.why))
+    def _show(self, given: Advice) -> None:
+        super()._show(given)
+        if isinstance(given.found, Why):
+            self.app.push_screen(FurthestScreen(self._library, given.position, given.found))
 
     def action_next(self) -> None:
-        with self._request():
-            raise RefusedError(
-                "this is no practice", "`cardlog practice` goes through your mistakes."
-            )
+        raise RefusedError("this is no practice", "`cardlog practice` goes through your mistakes.")
 
     def action_help(self) -> None:
-        with self._request():
-            self.app.push_screen(Help())
+        self.app.push_screen(Help())
 
     def action_quit(self) -> None:
         self.app.exit()
@@ -327,9 +314,9 @@ class PracticeScreen(GameScreen):
                 f"{start.game.name} could still be won here, at @{start.at}."
                 " Find a move that keeps it so; i shows one."
             )
-        played = written(start.board, self._exercise.goal.moves[start.at :])
+        played = wording.written(start.board, self._exercise.goal.moves[start.at :])
         return (
-            f"Reach the same board in {singles(len(waste.better))}, not"
+            f"Reach the same board in {wording.singles(len(waste.better))}, not"
             f" {len(waste.better) + waste.saved}; i shows a move."
             f" In {start.game.name} you played {' '.join(played)}."
         )
@@ -349,9 +336,9 @@ class PracticeScreen(GameScreen):
             return _PRACTICE_VERDICTS[advice.found]
         spent, played = exercise.spent(attempt), exercise.spent(exercise.goal)
         if spent >= played:
-            return f"That is no shorter than your {singles(played)}. u takes a move back."
+            return f"That is no shorter than your {wording.singles(played)}. u takes a move back."
         if exercise.is_reached(attempt):
-            return f"That is the same board, {singles(played - spent)} sooner. p goes on."
+            return f"That is the same board, {wording.singles(played - spent)} sooner. p goes on."
         return f"{spent} so far. {self._challenge()}"
 
     def action_hint(self) -> None:
@@ -361,21 +348,16 @@ class PracticeScreen(GameScreen):
             found = Hint(Verdict.UNKNOWN, move)
             self._ask(lambda at, _: Advice(at, found, at, move), "Looking for the shorter way…")
         else:
-            with self._request():
-                raise RefusedError(
-                    "the shorter way does not go on from here", "u takes a move back."
-                )
+            raise RefusedError("the shorter way does not go on from here", "u takes a move back.")
 
     def action_next(self) -> None:
-        with self._request():
-            if (exercise := next(self._more, None)) is None:
-                raise RefusedError("that was the last position to practise", "q quits.")
-            self._exercise = exercise
-            self.session.open(practice(exercise.position))
-            self._greet()
+        if (exercise := next(self._more, None)) is None:
+            raise RefusedError("that was the last position to practise", "q quits.")
+        self._exercise = exercise
+        self.session.open(practice(exercise.position))
+        self._greet()
 
     def _refuse_to_store(self) -> None:
-        with self._request():
-            raise RefusedError("practice keeps no game", "`cardlog play` does; q quits.")
+        raise RefusedError("practice keeps no game", "`cardlog play` does; q quits.")
 
     action_new = action_note = action_glyph = action_resign = _refuse_to_store

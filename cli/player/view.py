@@ -16,7 +16,7 @@ from ...replays import Library, Position
 from ...replays.front import Advice, Session, same_position
 from . import keys, words
 from .bars import Buttons, MessageBar, Prompt, TitleBar
-from .felt import Felt, Scene
+from .felt import Felt, LitBoard
 from .hand import Hand
 from .move_list import MoveList
 
@@ -75,8 +75,8 @@ class GameView(Screen[None]):
         self._last_poll_error: str | None = None
         self._shown = position
         self._title, self._message = TitleBar(), MessageBar()
-        self._felt, self._moves = Felt(self._scene()), MoveList(position, self.session.lines)
-        self._controls = Buttons(keys.controls(False), id="controls")
+        self._felt, self._moves = Felt(self._lit_board()), MoveList(position, self.session.lines)
+        self._controls, self._keys = Buttons(id="controls"), Buttons(id="keys")
         self._prompt = Prompt(self._message)
 
     def compose(self) -> ComposeResult:
@@ -88,9 +88,10 @@ class GameView(Screen[None]):
                 yield self._controls
         yield self._message
         yield self._prompt
-        yield Buttons(keys.bar(self.BUTTONS), id="keys")
+        yield self._keys
 
     def on_mount(self) -> None:
+        self._keys.buttons = keys.bar(self.BUTTONS)
         self._greet()
         self._draw()
         self.set_interval(POLL_SECONDS, self.poll)
@@ -107,6 +108,11 @@ class GameView(Screen[None]):
             self._message.say(words.complaint(error), "refusal")
         self._draw()
 
+    async def action_request(self, action: str) -> None:
+        """Keys and buttons run their actions through this one: see `keys.as_request`."""
+        with self._request():
+            await self.run_action(action)
+
     def _draw(self) -> None:
         position, lines = self.session.position, self.session.lines
         before, self._shown = self._shown, position
@@ -118,32 +124,31 @@ class GameView(Screen[None]):
             f"▶ {self._playback.speed:g}/s" if self._playback.running else "",
             "" if self.session.auto else "manual",
         )
-        self._title.show(position, states)
-        self._felt.show(self._scene())
+        self._title.shown = position, states
+        self._felt.show(self._lit_board())
         self._moves.show(position, lines, self._advice.blunder if self._advice else None)
-        self._controls.show(keys.controls(self._playback.running))
+        self._controls.buttons = keys.controls(self._playback.running)
 
     def _follow(self, before: Position) -> bool:
         """Let the solver follow the board from `before`. Returns whether it is thinking."""
         return False
 
-    def _scene(self) -> Scene:
+    def _lit_board(self) -> LitBoard:
         position, hand = self.session.position, self._hand
         board, last = position.board, position.move
         if hand:
-            return Scene(board, last, hand.source, hand.cards, hand.targets)
+            return LitBoard(board, last, hand.source, hand.cards, hand.targets)
         if move := self._suggestion():
-            return Scene(board, last, move.source, move.cards, (move.target,))
+            return LitBoard(board, last, move.source, move.cards, (move.target,))
         won = position.status is Status.WON
-        return Scene(board, last, banner=f"★ Won in {plural(position.at, 'move')} ★" if won else "")
+        return LitBoard(
+            board, last, banner=f"★ Won in {plural(position.at, 'move')} ★" if won else ""
+        )
 
     def _suggestion(self) -> Move | None:
-        advice = self._advice
-        return (
-            advice.move
-            if advice and same_position(advice.position, self.session.position)
-            else None
-        )
+        if self._advice and same_position(self._advice.position, self.session.position):
+            return self._advice.move
+        return None
 
     def _greet(self) -> None:
         how = "Click a card or press its pile's number" if self.session.game.stored else "Read-only"

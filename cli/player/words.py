@@ -2,34 +2,16 @@
 
 import re
 
-from ...engine import (
-    VARIANTS,
-    Card,
-    CardlogError,
-    IllegalMoveError,
-    Move,
-    Place,
-    Refusal,
-    Status,
-    Suit,
-)
+from ...engine import Card, CardlogError, IllegalMoveError, Move, Place, Refusal, Status, Suit
 from ...engine.places import HOME
 from ...engine.wording import duration, plural
-from ...replays import Game, Line, Note, Played, Position
-from ..drawing.position import MARK_SIGNS, credit
+from ...replays import Game, Note, Played, Position
+from ...replays.front import wording
 from ..remedies import what_to_do
 from ..terminal import plain
 
 _CARD = re.compile(r"\b[A2-9TJQK][CDHS]\b")
 _HOLLOW = str.maketrans("♦♥", "♢♡")
-
-
-def rank(card: Card) -> str:
-    return "10" if card.rank == 10 else card[0]
-
-
-def face(card: Card) -> str:
-    return rank(card) + card.suit.symbol
 
 
 def pip(suit: Suit, hollow_red: bool) -> str:
@@ -39,11 +21,13 @@ def pip(suit: Suit, hollow_red: bool) -> str:
 
 def cards(run: tuple[Card, ...]) -> str:
     """A card, or a run by its two ends."""
-    return face(run[0]) if len(run) == 1 else f"{face(run[0])}…{face(run[-1])}"
+    return (
+        wording.face(run[0]) if len(run) == 1 else f"{wording.face(run[0])}…{wording.face(run[-1])}"
+    )
 
 
 def describe(move: Move) -> str:
-    return f"{cards(move.cards)} from {move.source.label} to {move.target.label}"
+    return f"{cards(move.cards)} {wording.route(move)}"
 
 
 def destinations(source: Place, targets: tuple[Place, ...]) -> str:
@@ -59,9 +43,9 @@ def arrival(position: Position) -> str:
     """How a position came about, and what has been noted on it."""
     move = position.move
     text = f"{position.at}. {describe(move)}" if move else "The deal"
-    text += ", by itself" if position.auto else credit(position.by, position.help)
-    text += f" {MARK_SIGNS[position.mark]} {position.mark}" if position.mark else ""
-    text += "".join(f" {one.glyph}{credit(one.by)}" for one in position.glyphs)
+    text += ", by itself" if position.auto else wording.credit(position.by, position.help)
+    text += f" {wording.MARK_SIGNS[position.mark]} {position.mark}" if position.mark else ""
+    text += "".join(f" {one.glyph}{wording.credit(one.by)}" for one in position.glyphs)
     return " ✎ ".join((text, *map(signed, position.comments)))
 
 
@@ -69,13 +53,8 @@ def signed(note: Note) -> str:
     return note.text if note.by is None else f"{one_line(note.by)}: {note.text}"
 
 
-def author(line: Line) -> str:
-    """Such as ` by north`; empty for an anonymous player's line."""
-    return " by the solver" if line.solver else credit(line.by)
-
-
 def reason(refusal: Refusal) -> str:
-    return _CARD.sub(lambda found: face(Card(found[0])), refusal.message)
+    return _CARD.sub(lambda found: wording.face(Card(found[0])), refusal.message)
 
 
 def complaint(error: CardlogError) -> str:
@@ -88,7 +67,7 @@ def complaint(error: CardlogError) -> str:
 
 def title(game: Game) -> str:
     start = game.start
-    variant = VARIANTS[start.variant].title if start.variant in VARIANTS else start.variant
+    variant = wording.game_title(start.variant, None, None, {})
     rules = f" ({start.house_rules})" if start.house_rules else ""
     return one_line((f"{variant} #{start.deal}" if start.deal else variant) + rules)
 

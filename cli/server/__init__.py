@@ -6,6 +6,7 @@ import signal
 import socket
 import threading
 from collections.abc import Callable
+from itertools import starmap
 from urllib.parse import quote
 
 import uvicorn
@@ -16,7 +17,7 @@ from ...engine import CardlogError, InputError
 from ...replays import Library, Position
 from . import advice, assets, changes, exporting, game_list, importing, new_game
 from .guard import Guard
-from .messages import refusal
+from .messages import refusal, route
 from .threads import Workers
 
 __all__ = ["serve"]
@@ -24,6 +25,8 @@ __all__ = ["serve"]
 LOOPBACK = "127.0.0.1"
 # A browser keeps a page's settings for each port, so the same one is tried first each time.
 USUAL_PORT = 8052
+_API = game_list.API | new_game.API | exporting.API | changes.API | advice.API
+_ROUTES = (*assets.ROUTES, importing.ROUTE, *starmap(route, _API.items()))
 
 
 def serve(
@@ -39,13 +42,8 @@ def serve(
     with _listen(port) as listener:
         workers, secret = Workers(library), secrets.token_hex(16)
         port = listener.getsockname()[1]
-        routes = [
-            route
-            for part in (assets, game_list, new_game, importing, exporting, changes, advice)
-            for route in part.ROUTES
-        ]
         app = Starlette(
-            routes=[Mount(f"/{secret}", routes=routes)], exception_handlers={CardlogError: refusal}
+            routes=[Mount(f"/{secret}", routes=_ROUTES)], exception_handlers={CardlogError: refusal}
         )
         app.state.workers = workers
         guard = Guard(app, port, secret)
@@ -75,7 +73,7 @@ def serve(
             workers.work_while(lambda: thread.is_alive() and not server.should_exit)
         finally:
             server.should_exit = True
-            workers.close()
+            workers.closed.set()
             # Last answers get a moment. A connection that stays open ends with the process.
             thread.join(1)
 

@@ -1,30 +1,20 @@
 """One game: following it, changing it, and comparing two of its positions."""
 
-from collections.abc import Callable
 from functools import partial
-from typing import cast
+from typing import Literal, cast, get_args
 
 import attrs
 
 from ...engine import InputError, RefusedError
 from ...engine.wording import duration, plural
-from ...replays import Position, diff
-from ...replays.front import (
-    ROOT,
-    Glyph,
-    OpenGame,
-    OpenGames,
-    Session,
-    exercise_id,
-    identities,
-    proved_marks,
-    view,
-    your_signature,
-)
-from ..drawing.comparison import how_they_relate, who_took_longer
-from .messages import Answer, library_route
+from ...replays import Position, diff, front
+from ...replays.front import OpenGame, OpenGames, view, wording
+from .messages import Json
 
 _STRETCHES_LISTED = 200
+
+LineAction = Literal["branch", "rename-line", "delete-line", "restore-line", "promote-line"]
+Action = Literal["move", "undo", "redo", "note", "glyph", "resign", LineAction]
 
 
 @attrs.frozen
@@ -72,20 +62,20 @@ def _position(found: OpenGame, line: str | None, step: int | None) -> Position:
 
 
 def _place(position: Position) -> tuple[str, int]:
-    return identities(position.game.state)[position.line].id, position.at
+    return front.line_id(position), position.at
 
 
-def _update(found: OpenGame, looking: Looking) -> Answer:
+def _update(found: OpenGame, looking: Looking) -> Json:
     """Whatever the page lacks of the game."""
-    game, state, proved = found.game, found.game.state, proved_marks(found.game)
-    you = your_signature(game)
+    game, state, proved = found.game, found.game.state, front.proved_marks(found.game)
+    you = front.your_signature(game)
     # These change with no event in the game's own log.
-    update: Answer = {
+    update: Json = {
         "name": game.name,
         "you": you,
         "hidden": game.hidden,
         "proved": [mark in proved for mark in state.standing_marks],
-        "isUndoing": state.tally(you).undone != ROOT,
+        "isUndoing": state.tally(you).undone != front.ROOT,
         "results": view.results(game, you),
     }
     if not looking.seq:
@@ -108,14 +98,14 @@ def _update(found: OpenGame, looking: Looking) -> Answer:
     return update
 
 
-def _exercise(found: OpenGame) -> Answer | None:
+def _exercise(found: OpenGame) -> Json | None:
     if found.exercise is None:
         return None
     start, waste = found.exercise.position, found.exercise.waste
     goal = found.exercise.goal
     moved = [(card, now) for card, _, now in map(attrs.astuple, diff(start, goal).elsewhere)]
     return {
-        "id": exercise_id(found.exercise),
+        "id": front.exercise_id(found.exercise),
         "game": found.source,
         "name": start.game.name,
         "place": _place(start),
@@ -124,36 +114,36 @@ def _exercise(found: OpenGame) -> Answer | None:
     }
 
 
-def _follow(games: OpenGames, looking: Looking) -> Answer:
+def _follow(games: OpenGames, looking: Looking) -> Json:
     return _update(games.find(looking.game), looking)
 
 
-def _compare(games: OpenGames, asked: Pair) -> Answer:
+def _compare(games: OpenGames, asked: Pair) -> Json:
     game = games.find(asked.game)
     left = _position(game, asked.line, asked.step)
     right = _position(game, asked.other_line, asked.other_step)
     found = diff(left, right)
+    relation = wording.how_they_relate(left, right, found)
     ends = [each.seek(each.length) for each in (left, right)]
     return {
         "stretches": [
-            attrs.asdict(one) | {"said": who_took_longer([one])}
+            attrs.asdict(one) | {"said": wording.who_took_longer([one])}
             for one in diff(*ends).stretches[:_STRETCHES_LISTED]
         ],
         "elsewhere": list(map(attrs.astuple, found.elsewhere)),
-        "said": f"They share {plural(found.common, 'move')}. {how_they_relate(left, right, found)}",
+        "said": f"They share {plural(found.common, 'move')}. {relation}",
     }
 
 
-# Each change gives what to add to the update: where to `look`, and what is to be `said`.
-# Moves are refused if the game has moved on. The rest mean the same wherever it now stands.
+def _line(found: OpenGame, asked: Change) -> str:
+    """What the page's line is now called."""
+    for name, identity in front.identities(found.game.state).items():
+        if identity.id == asked.line:
+            return name
+    raise RefusedError("that line has been deleted", "“More” can restore it.")
 
 
-def _session(found: OpenGame, asked: Change) -> Session:
-    return Session.resume(_position(found, asked.line, asked.step), asked.seq)
-
-
-def _move(found: OpenGame, asked: Change) -> Answer:
-    session = _session(found, asked)
+def _move(session: front.Session, asked: Change) -> Json:
     line, session.auto = session.position.line, asked.auto
     played = session.play(asked.text)
     said = [f"The old moves are kept as line {played.kept}."] if played.kept else []
@@ -162,92 +152,55 @@ def _move(found: OpenGame, asked: Change) -> Answer:
     return {"look": _place(played.position), "said": " ".join(said)}
 
 
-def _undo(found: OpenGame, asked: Change) -> Answer:
-    session = _session(found, asked)
-    session.undo()
-    return {"look": _place(session.position)}
+def _apply(action: Action, found: OpenGame, asked: Change) -> Json:
+    """Make a change. Returns what to add to the update: where to `look`, and what is `said`.
 
-
-def _redo(found: OpenGame, asked: Change) -> Answer:
-    session = _session(found, asked)
-    session.redo()
-    return {"look": _place(session.position)}
-
-
-def _note(found: OpenGame, asked: Change) -> Answer:
-    if not asked.note:
-        found.game.note(asked.text, _position(found, asked.line, asked.step))
-    elif asked.text:
-        found.game.edit_note(asked.note, asked.text, was=asked.was)
-    else:
-        found.game.delete_note(asked.note, was=asked.was)
+    Moves are refused if the game has moved on. The rest mean the same wherever it now stands.
+    """
+    game, here = found.game, partial(_position, found, asked.line, asked.step)
+    match action:
+        case "move":
+            return _move(front.Session.resume(here(), asked.seq), asked)
+        case "undo" | "redo":
+            session = front.Session.resume(here(), asked.seq)
+            (session.undo if action == "undo" else session.redo)()
+            return {"look": _place(session.position)}
+        case "note" if not asked.note:
+            game.note(asked.text, here())
+        case "note" if asked.text:
+            game.edit_note(asked.note, asked.text, was=asked.was)
+        case "note":
+            game.delete_note(asked.note, was=asked.was)
+        case "glyph":
+            glyph = cast(front.Glyph, asked.text) or None  # the game refuses any other text
+            game.set_glyph(glyph, here())
+        case "branch":
+            return {"look": _place(game.branch(asked.text, here()))}
+        case "rename-line":
+            game.rename_line(_line(found, asked), asked.text)
+        case "delete-line":
+            game.delete_line(name := _line(found, asked))
+            return {"said": f"Deleted line {name}. “More” can restore it, with its notes."}
+        case "restore-line":
+            line = game.position(game.restore_line(asked.text))
+            return {"look": _place(line.seek(line.length)), "said": f"Line {line.line} is back."}
+        case "promote-line":
+            game.promote_line(name := _line(found, asked))
+            return {"said": f"Line {name} is now main."}
+        case "resign":
+            game.resign()
+            return {"said": wording.RESIGNED}
     return {}
 
 
-def _glyph(found: OpenGame, asked: Change) -> Answer:
-    glyph = cast(Glyph, asked.text) or None  # the game refuses any other text
-    found.game.set_glyph(glyph, _position(found, asked.line, asked.step))
-    return {}
-
-
-def _branch(found: OpenGame, asked: Change) -> Answer:
-    return {"look": _place(found.game.branch(asked.text, _position(found, asked.line, asked.step)))}
-
-
-def _line(found: OpenGame, asked: Change) -> str:
-    """What the page's line is now called."""
-    for name, identity in identities(found.game.state).items():
-        if identity.id == asked.line:
-            return name
-    raise RefusedError("that line has been deleted", "“More” can restore it.")
-
-
-def _rename(found: OpenGame, asked: Change) -> Answer:
-    found.game.rename_line(_line(found, asked), asked.text)
-    return {}
-
-
-def _delete(found: OpenGame, asked: Change) -> Answer:
-    found.game.delete_line(name := _line(found, asked))
-    return {"said": f"Deleted line {name}. “More” can restore it, with its notes."}
-
-
-def _restore(found: OpenGame, asked: Change) -> Answer:
-    line = found.game.position(found.game.restore_line(asked.text))
-    return {"look": _place(line.seek(line.length)), "said": f"Line {line.line} is back."}
-
-
-def _promote(found: OpenGame, asked: Change) -> Answer:
-    found.game.promote_line(name := _line(found, asked))
-    return {"said": f"Line {name} is now main."}
-
-
-def _resign(found: OpenGame, asked: Change) -> Answer:
-    found.game.resign()
-    return {"said": "You resigned. Playing on to a win would still make it won."}
-
-
-def _change(do: Callable[[OpenGame, Change], Answer], games: OpenGames, asked: Change) -> Answer:
+def _change(action: Action, games: OpenGames, asked: Change) -> Json:
     """The answer is sent only once the change is in the log."""
     found = games.find(asked.game)
-    return do(found, asked) | _update(found, asked)
+    return _apply(action, found, asked) | _update(found, asked)
 
 
-_CHANGES = {
-    "move": _move,
-    "undo": _undo,
-    "redo": _redo,
-    "note": _note,
-    "glyph": _glyph,
-    "branch": _branch,
-    "rename-line": _rename,
-    "delete-line": _delete,
-    "restore-line": _restore,
-    "promote-line": _promote,
-    "resign": _resign,
+API = {
+    "follow": _follow,
+    "compare": _compare,
+    **{action: partial(_change, action) for action in get_args(Action)},
 }
-ROUTES = (
-    library_route("follow", Looking, _follow),
-    library_route("compare", Pair, _compare),
-    *(library_route(name, Change, partial(_change, do)) for name, do in _CHANGES.items()),
-)

@@ -13,12 +13,11 @@ from starlette.routing import Route
 from ... import replays
 from ...engine.house_rules import parse_house_rules
 from ...engine.wording import plural
-from ...replays import Fault, Game, Imported, News, ReadOptions
-from ...replays.front import BATCH_GAMES, NOBODY, OpenGames, identities, players, view
+from ...replays import Fault, Imported, News, ReadOptions
+from ...replays.front import BATCH_GAMES, NOBODY, OpenGames, players, view, where_news_is
 from ..drawing.news import what_was_added
 from ..options import how_read
-from .messages import Answer, as_response, in_words, read_body, read_json, what_to_do
-from .threads import workers_of
+from .messages import Json, as_response, call_of, in_words, read_body, read_json, what_to_do
 
 # How many games of a file are reported, of the stored and of the refused; and how much of each.
 _REPORTED = 20
@@ -41,7 +40,7 @@ class Upload:
 
 
 async def _import(request: Request) -> Response:
-    workers = workers_of(request)
+    call = call_of(request)
     asked = read_json(request.query_params.get("about", "{}"), Upload)
     file = BytesIO(await read_body(request))
     file.name = asked.label
@@ -53,9 +52,9 @@ async def _import(request: Request) -> Response:
     )
     into = None
     if key := asked.into:
-        into = await workers.in_library(lambda: workers.games.find(key).game.name)
+        into = await call.in_library(lambda: call.games.find(key).game.name)
     games = replays.importing(
-        workers.library, file, options=options, into=into, mine=asked.mine, player=asked.player
+        call.library, file, options=options, into=into, mine=asked.mine, player=asked.player
     )
     outcomes: Counter[str] = Counter()
     reported: Counter[bool] = Counter()
@@ -67,22 +66,23 @@ async def _import(request: Request) -> Response:
             outcomes[imported.outcome] += 1
             reported[refused := imported.outcome == "refused"] += 1
             if reported[refused] <= _REPORTED:
-                reports.append(_report(workers.games, imported))
+                reports.append(_report(call.games, imported))
         return bool(batch)
 
     # A batch at a time, so that other requests get their turn.
-    while await workers.in_library(take_batch):
+    while await call.in_library(take_batch):
         pass
     return as_response({"outcomes": outcomes, "reports": reports})
 
 
-def _report(games: OpenGames, imported: Imported) -> Answer:
+def _report(games: OpenGames, imported: Imported) -> Json:
     report, fault = imported.report, imported.report.fault
     remarks = [how_read(report)] if report.format else []
     remedy = (cause := fault or imported.error) and cause.remedy
     game = games.find(imported.game).game if imported.game else None
     # Otherwise all that came is your own, such as a later save.
     is_answer = bool(game and games.library.summary(game.name).new)
+    arrived = where_news_is(game, imported, is_answer) if game else None
     is_record = report.format not in ("log", "html")
     return {
         "source": report.source,
@@ -92,7 +92,7 @@ def _report(games: OpenGames, imported: Imported) -> Answer:
         "where": fault and fault.where,
         "said": list(filter(None, _what_happened(imported, "Someone" if is_answer else "You"))),
         "needsFields": bool(remedy and remedy.action in ("give", "leave-out")),
-        "arrived": game and _arrived(game, imported, is_answer),
+        "arrived": arrived and {"line": arrived[0], "at": arrived[1]},
         "isNobodys": bool(game and is_record and NOBODY in players(game.state)),
         "remarks": [*remarks, *report.warnings],
         "board": fault and _faulty_board(fault),
@@ -147,17 +147,8 @@ def _news_in_words(news: News, who: str) -> str:
             return f"{who} marked {where}: {news.text}"
 
 
-def _arrived(game: Game, imported: Imported, is_answer: bool) -> Answer | None:
-    """Where an answer begins, or your own new moves end. A line's id outlasts a change of name."""
-    first = next((news for news in imported.news if news.kind != "deleted"), None)
-    stands_there = imported.outcome == "added" or (imported.outcome == "extended" and not is_answer)
-    if first and not stands_there and (line := identities(game.state).get(first.line)):
-        return {"line": line.id, "at": first.at + (bool(first.moves) if is_answer else first.moves)}
-    return None
-
-
-def _faulty_board(fault: Fault) -> Answer | None:
+def _faulty_board(fault: Fault) -> Json | None:
     return {"slots": view.slots(fault.board), "marked": fault.marked} if fault.board else None
 
 
-ROUTES = (Route("/api/import", _import, methods=["POST"]),)
+ROUTE = Route("/api/import", _import, methods=["POST"])

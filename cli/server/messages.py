@@ -1,9 +1,11 @@
 """What the page sends and gets back: JSON objects, and refusals in a player's words."""
 
 import json
-from collections.abc import Awaitable, Callable
+from collections.abc import Callable
+from inspect import iscoroutinefunction, signature
 from typing import Any, NamedTuple, TypeVar, assert_never
 
+import attrs
 import cattrs
 from starlette.requests import ClientDisconnect, Request
 from starlette.responses import Response
@@ -12,10 +14,10 @@ from starlette.routing import Route
 from ...engine import CardlogError, InputError, RefusedError, Remedy
 from ...events import DatabaseError
 from .. import remedies
-from .threads import workers_of
+from .threads import Call
 
 T = TypeVar("T")
-Answer = dict[str, Any]
+Json = dict[str, Any]
 
 MAX_BODY = 32_000_000
 # The settings that the page has a field for, with the field's label.
@@ -93,27 +95,38 @@ def read_json(text: str | bytes, kind: type[T]) -> T:
         raise InputError("cannot read this request", "Reload the page.") from None
 
 
-def as_response(answer: Answer, status: int = 200) -> Response:
+def as_response(answer: Json, status: int = 200) -> Response:
     return Response(json.dumps(answer), status, media_type="application/json")
 
 
-def route(name: str, kind: type[T], answer: Callable[[Request, T], Awaitable[Answer]]) -> Route:
-    """`POST api/NAME`, whose body is the fields of a `kind`."""
+def route(name: str, answer: Callable[..., Any]) -> Route:
+    """`POST api/NAME`, whose body has the arguments of `answer`, or the fields of an attrs one.
+
+    Before those, a coroutine is given the `Call`. A plain function is given the open games, and
+    runs in the library's thread.
+    """
+    _, *wanted = signature(answer).parameters.values()
+    fields = {
+        one.name: attrs.field(
+            type=one.annotation, default=attrs.NOTHING if one.default is one.empty else one.default
+        )
+        for one in wanted
+    }
+    whole = next((one.annotation for one in wanted if attrs.has(one.annotation)), None)
+    kind: type[Any] = whole or attrs.make_class("Arguments", fields)
 
     async def endpoint(request: Request) -> Response:
-        return as_response(await answer(request, read_json(await read_body(request), kind)))
+        call, asked = call_of(request), read_json(await read_body(request), kind)
+        arguments = (asked,) if whole else attrs.astuple(asked)
+        if iscoroutinefunction(answer):
+            return as_response(await answer(call, *arguments))
+        return as_response(await call.in_library(answer, call.games, *arguments))
 
     return Route(f"/api/{name}", endpoint, methods=["POST"])
 
 
-def library_route(name: str, kind: type[T], answer: Callable[[Any, T], Answer]) -> Route:
-    """The same, for an answer that is given the open games, in the library's thread."""
-
-    async def in_library(request: Request, asked: T) -> Answer:
-        workers = workers_of(request)
-        return await workers.in_library(lambda: answer(workers.games, asked))
-
-    return route(name, kind, in_library)
+def call_of(request: Request) -> Call:
+    return Call(request.app.state.workers, request.is_disconnected)
 
 
 def in_words(error: CardlogError) -> str:

@@ -1,12 +1,8 @@
 """Starting a game: what there is to choose from, its rules in words, dealing, and the examples."""
 
-import asyncio
-from collections.abc import Callable
 from functools import partial
-from threading import Event
 
 import attrs
-from starlette.requests import Request
 
 from ...engine import VARIANTS, InputError, RefusedError, Variant, deal
 from ...engine.describe import BUILDING, EMPTY_PILE_TAKES, describe
@@ -15,10 +11,9 @@ from ...engine.variants import find_variant
 from ...engine.wording import quote
 from ...replays import Game, Library, bundled_games, read_game
 from ...replays.front import OpenGames, cannot_be_won, pick_deal, view
-from .messages import MAX_BODY, Answer, library_route, route
-from .threads import workers_of
+from .messages import MAX_BODY, Json
+from .threads import Call
 
-_WATCH_SECONDS = 0.02
 # Each house rule's label, and the words for those of its values that are not plain already.
 _HOUSE_RULES: dict[str, tuple[str, dict[str, str]]] = {
     "build": ("Piles build down", {value.value: words for value, words in BUILDING.items()}),
@@ -31,16 +26,6 @@ _HOUSE_RULES: dict[str, tuple[str, dict[str, str]]] = {
     "from-home": ("Cards back from home", {"yes": "allowed", "no": "not allowed"}),
     "runs": ("A run moves", {"limited": "if there is room", "free": "at any length"}),
 }
-
-
-@attrs.frozen
-class Nothing:
-    pass
-
-
-@attrs.frozen
-class Example:
-    name: str
 
 
 @attrs.frozen
@@ -69,12 +54,12 @@ def house_rules_in_words(house_rules: HouseRules) -> list[str]:
     return [f"{_label(key)}: {_value(key, word)}" for key, word in house_rules.items()]
 
 
-def _variant(row: Variant) -> Answer:
+def _variant(row: Variant) -> Json:
     slots = view.slots(deal(row, 1))
     return {"name": row.name, "title": row.title, "cells": row.rules.cells, "slots": slots}
 
 
-async def _choices(request: Request, asked: Nothing) -> Answer:
+async def _choices(call: Call) -> Json:
     """What the page's menus offer."""
     return {
         "variants": list(map(_variant, VARIANTS.values())),
@@ -86,53 +71,40 @@ async def _choices(request: Request, asked: Nothing) -> Answer:
     }
 
 
-async def _describe(request: Request, asked: Wish) -> Answer:
+async def _describe(call: Call, asked: Wish) -> Json:
     house_rules = parse_house_rules([asked.rules])
     return {"rules": describe(find_variant(asked.variant), asked.cells, house_rules)}
 
 
-async def _new(request: Request, asked: Wish) -> Answer:
-    workers, house_rules = workers_of(request), parse_house_rules([asked.rules])
+async def _new(call: Call, asked: Wish) -> Json:
+    house_rules = parse_house_rules([asked.rules])
     variant, cells, number, is_lost = asked.variant, asked.cells, asked.deal, False
     if number is None:
         pick = partial(
             pick_deal, winnable=asked.winnable, difficulty=asked.difficulty, house_rules=house_rules
         )
-        number = await workers.think(request, lambda stop: pick(variant, cells, stop=stop))
+        number = await call.think(lambda stop: pick(variant, cells, stop=stop))
     else:
         judge = partial(cannot_be_won, variant, number, cells, house_rules)
-        is_lost = await workers.think(request, lambda stop: judge())
-    start = partial(
-        workers.library.new, variant, number, cells=cells, house_rules=house_rules, name=asked.name
-    )
-    cancelled = Event()
-    storing = asyncio.ensure_future(
-        workers.in_library(partial(_store, workers.library, start, cancelled))
-    )
-    while not (await asyncio.wait([storing], timeout=_WATCH_SECONDS))[0]:
-        if await request.is_disconnected():
-            cancelled.set()
-    return {"id": storing.result().id, "isLost": is_lost}
+        is_lost = await call.think(lambda stop: judge())
+
+    def store(library: Library) -> Game:
+        """Another writer may hold the database for seconds, and the player may cancel meanwhile."""
+        with library.repository(create=True).transaction():
+            if call.dropped.is_set():
+                raise RefusedError("the deal was cancelled")
+            return library.new(
+                variant, number, cells=cells, house_rules=house_rules, name=asked.name
+            )
+
+    return {"id": (await call.in_library(store, call.library)).id, "isLost": is_lost}
 
 
-def _store(library: Library, start: Callable[[], Game], cancelled: Event) -> Game:
-    """Another writer may hold the database for seconds, and the player may cancel meanwhile."""
-    with library.repository(create=True).transaction():
-        if cancelled.is_set():
-            raise RefusedError("the deal was cancelled")
-        return start()
-
-
-def _example(games: OpenGames, asked: Example) -> Answer:
+def _example(games: OpenGames, name: str) -> Json:
     """It is opened as a file, so that it never counts as the player's own game."""
-    if (file := bundled_games().get(asked.name)) is None:
-        raise InputError(f"there is no example {quote(asked.name)}")
+    if (file := bundled_games().get(name)) is None:
+        raise InputError(f"there is no example {quote(name)}")
     return {"key": games.add(read_game(file)).key}
 
 
-ROUTES = (
-    route("choices", Nothing, _choices),
-    route("describe", Wish, _describe),
-    route("new", Wish, _new),
-    library_route("example", Example, _example),
-)
+API = {"choices": _choices, "describe": _describe, "new": _new, "example": _example}

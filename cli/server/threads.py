@@ -1,77 +1,90 @@
 """The server's threads: one for all that touches the library, and others for searches."""
 
 import asyncio
-from collections.abc import Callable
+from collections.abc import Awaitable, Callable
 from concurrent.futures import Future, ThreadPoolExecutor
 from contextlib import suppress
+from functools import partial
 from queue import Empty, SimpleQueue
-from threading import Event
-from typing import Any, TypeVar
-
-from starlette.requests import Request
+from threading import Event, Thread
+from typing import Any, ParamSpec, TypeVar
 
 from ...engine import RefusedError
 from ...events import DatabaseError
 from ...replays import Library
 from ...replays.front import OpenGames, ShouldStop
 
+P = ParamSpec("P")
 T = TypeVar("T")
 
 _POLL_SECONDS = 0.1
+_WATCH_SECONDS = 0.02
 # How many run at once. Each may take 750 MB.
 _SEARCHES = 2
 
 
 class Workers:
-    """A library belongs to the thread that opened it, so that thread does all that touches it."""
+    """A library belongs to the thread that opened it, so that thread does all that touches it.
+
+    Setting `closed` stops the searches, and refuses whatever is unanswered.
+    """
 
     def __init__(self, library: Library) -> None:
-        self.library, self.games = library, OpenGames(library)
-        self._jobs: SimpleQueue[tuple[Callable[[], Any], Future[Any]]] = SimpleQueue()
-        self._solvers, self._closed = ThreadPoolExecutor(_SEARCHES), Event()
+        self.games = OpenGames(library)
+        self.jobs: SimpleQueue[tuple[Callable[[], Any], Future[Any]]] = SimpleQueue()
+        self.solvers, self.closed = ThreadPoolExecutor(_SEARCHES), Event()
 
     def work_while(self, serving: Callable[[], bool]) -> None:
         """Do the library's jobs, in the order they come."""
         while serving():
             # Never one long wait, which on Windows Ctrl-C would not end.
             with suppress(Empty):
-                job, future = self._jobs.get(timeout=_POLL_SECONDS)
-                try:
-                    future.set_result(job())
-                except Exception as error:
-                    future.set_exception(error)
+                _run(*self.jobs.get(timeout=_POLL_SECONDS))
 
-    def close(self) -> None:
-        """Stop the searches, and refuse whatever is unanswered."""
-        self._closed.set()
 
-    async def in_library(self, job: Callable[[], T]) -> T:
+def _run(job: Callable[[], T], future: Future[T]) -> None:
+    try:
+        future.set_result(job())
+    except Exception as error:
+        future.set_exception(error)
+
+
+class Call:
+    """One request's use of the workers. `dropped` is set if the page hangs up while it waits."""
+
+    def __init__(self, workers: Workers, is_disconnected: Callable[[], Awaitable[bool]]) -> None:
+        self._workers, self.is_disconnected = workers, is_disconnected
+        self.games, self.library, self.dropped = workers.games, workers.games.library, Event()
+
+    async def in_library(self, job: Callable[P, T], *args: P.args, **kwargs: P.kwargs) -> T:
+        """Run a job in the library's thread. Raises `DatabaseError` if the server is stopping."""
         future: Future[T] = Future()
-        answer = asyncio.wrap_future(future)
-        self._jobs.put((job, future))
+        self._workers.jobs.put((partial(job, *args, **kwargs), future))
         # A signal may stop the library's thread even as it takes a job, so no answer is sure.
-        while not (await asyncio.wait([answer], timeout=_POLL_SECONDS))[0]:
-            if self._closed.is_set():
-                raise DatabaseError("the server is stopping")
-        return answer.result()
+        return await self._wait(future)
 
-    async def think(self, request: Request, search: Callable[[ShouldStop], T]) -> T:
-        """Run a search beside the rest, until it ends or the page no longer wants it."""
-        dropped = Event()
+    async def aside(self, job: Callable[[], T]) -> T:
+        """Run a job in a thread of its own, which neither play nor the server's end waits for."""
+        future: Future[T] = Future()
+        Thread(target=_run, args=(job, future), daemon=True).start()
+        return await self._wait(future)
+
+    async def think(self, search: Callable[[ShouldStop], T]) -> T:
+        """Run a search beside the rest. Raises `RefusedError` if it is no longer wanted."""
 
         def stop() -> bool:
-            return dropped.is_set() or self._closed.is_set()
+            return self.dropped.is_set() or self._workers.closed.is_set()
 
-        thinking = asyncio.wrap_future(self._solvers.submit(search, stop))
-        while not (await asyncio.wait([thinking], timeout=_POLL_SECONDS))[0]:
-            if await request.is_disconnected():
-                dropped.set()
-        found = thinking.result()
-        if stop() or await request.is_disconnected():
+        found = await self._wait(self._workers.solvers.submit(search, stop), stops_itself=True)
+        if stop() or await self.is_disconnected():
             raise RefusedError("the search was stopped")
         return found
 
-
-def workers_of(request: Request) -> Workers:
-    workers: Workers = request.app.state.workers
-    return workers
+    async def _wait(self, future: Future[T], stops_itself: bool = False) -> T:
+        answer = asyncio.wrap_future(future)
+        while not (await asyncio.wait([answer], timeout=_WATCH_SECONDS))[0]:
+            if self._workers.closed.is_set() and not stops_itself:
+                raise DatabaseError("the server is stopping")
+            if await self.is_disconnected():
+                self.dropped.set()
+        return answer.result()

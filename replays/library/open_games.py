@@ -9,13 +9,15 @@ import attrs
 
 from ...engine import InputError
 from ...engine.wording import quote
-from ...events.lines import line_named
+from ...events.errors import DatabaseError, ReadOnlyError
+from ...events.lines import identities, line_named
 from ...events.names import UNUSABLE_IN_NAME
-from ...events.storage import Repository
+from ...events.storage import Repository, Summary
 from ..games.game import Game, Position
 from ..solving.advice import Advice
+from ..solving.review import Review
 from ..solving.time_limits import ShouldStop
-from .library import Library, load
+from .library import Library, by_activity, load, what_arrived
 from .practice import Exercise, exercises, practice, record_practice_help
 from .session import Session
 
@@ -45,6 +47,23 @@ def exercise_id(exercise: Exercise) -> str:
     return f"{exercise.position.game.id} {exercise.position.node} {bool(exercise.waste)}"
 
 
+def line_id(position: Position) -> str:
+    """The id of a position's line, which outlasts a change of name."""
+    return identities(position.game.state)[position.line].id
+
+
+def keep_review(found: Review) -> str | None:
+    """Save a review where that is possible. Returns the id of its better line, if it has one."""
+    game = found.position.game
+    if game.stored:
+        with suppress(ReadOnlyError):
+            # The better moves are shown only in the line that is saved.
+            found.take(waste=False, rescue=False)
+            if name := found.save():
+                return line_id(game.position(name))
+    return None
+
+
 class OpenGames:
     """The most recently used stay in memory, so that each look costs only what is new."""
 
@@ -67,6 +86,44 @@ class OpenGames:
         found = self._recent.get(id) or OpenGame(id, load(self.library, summary))
         found.game.name = summary.name
         return self._use(found)
+
+    def summary(self, id: str) -> Summary | None:
+        """That of the stored game with this id, which is not loaded."""
+        catalog = self.library.repository().catalog
+        return None if UNUSABLE_IN_NAME.search(id) else catalog.by_id(id)
+
+    def listed(
+        self, show: str, variant: str | None, find: str
+    ) -> tuple[list[tuple[int, Summary]], int]:
+        """The games to list, `by_activity`, and how many that fit the filters are hidden.
+
+        `show` may be a result, or `new` for games with an unread answer, or `hidden`.
+        """
+
+        def is_shown(game: Summary) -> bool:
+            """An answer to a hidden game is listed until it has been read."""
+            if show == "hidden":
+                return game.hidden
+            return game.new or not (game.hidden or show == "new")
+
+        result = None if show in ("", "new", "hidden") else show
+        fit = list(self.library.games(variant, hidden=True, result=result, find=find, recent=True))
+        return by_activity(self.library, filter(is_shown, fit)), sum(game.hidden for game in fit)
+
+    def arrive(self, key: str, line: str | None, at: int) -> Position | None:
+        """Where to open a game: `at` a move of a `line`, or else at a friend's unread answer.
+
+        The answer then counts as read. Returns None if there is neither.
+        """
+        game, position = self.find(key).game, None
+        if line:
+            with suppress(InputError):  # the line has been deleted or cut back since
+                position = game.position(line, at)
+        if game.stored and (listed := self.summary(game.id)) and listed.new:
+            position = position or what_arrived(game)
+            with suppress(DatabaseError):  # a game can be looked at even if nothing can be written
+                game.mark_read()
+        return position
 
     def add(self, game: Game) -> OpenGame:
         """Open a game that is at hand. One from a file stays open: it has no other home."""

@@ -59,7 +59,7 @@ def write(position: Position, log: Iterable[str], whole: bool) -> str:
         icon=source("icon.html"),
         script_hash=b64encode(sha256(script().encode()).digest()).decode(),
         log=blocks.embed(log),
-        view=blocks.embed(view.spell(view.describe(game))),
+        view=blocks.embed(view.serialise(view.describe(game))),
         rules=blocks.embed([json.dumps(view.rules_in_words(game))]),
         whole=json.dumps(whole),
         line=str(lines.index(opening)),

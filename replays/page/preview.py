@@ -7,6 +7,7 @@ from itertools import islice, zip_longest
 
 from ...engine import VARIANTS, Board, Card, Suit
 from ...engine.wording import plural
+from .. import wording
 from ..games.game import Game, Position
 from ..games.outline import Line
 
@@ -39,7 +40,7 @@ def _face(card: Card | None) -> str:
     if not card:
         return ""
     # The selector keeps a phone from drawing the suit as an emoji.
-    face = f"{card[0].replace('T', '10')}{card.suit.symbol}\ufe0e"
+    face = f"{wording.face(card)}\ufe0e"
     return f"<em>{face}</em>" if card.red else f"<b>{face}</b>"
 
 
@@ -66,8 +67,8 @@ def _line(game: Game, line: Line) -> Iterator[str]:
         text = "<br>".join(escape(note.text).splitlines())
         notes[note.at].append(f"<blockquote>{by}{text}</blockquote>")
     about = plural(line.length, "move") + ("" if line.status == "playing" else f", {line.status}")
-    if author := "the solver" if line.solver else line.by:
-        about += f", by {author}"
+    if author := wording.author(line):
+        about += f",{author}"
     if line.parent:
         about += f". It leaves {line.parent} after move {line.forks_at}"
     yield f"<h2>{escape(line.name)}</h2><p>{escape(about)}.</p>"

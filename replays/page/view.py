@@ -176,7 +176,7 @@ def rules_in_words(game: Game) -> dict[str, object]:
     }
 
 
-def spell(view: dict[str, Any]) -> Iterator[str]:
+def serialise(view: dict[str, Any]) -> Iterator[str]:
     """The view as JSON, with each item of a list on a line of its own."""
     for number, (key, value) in enumerate(view.items()):
         lead = f'{"," if number else "{"}"{key}":'

@@ -15,6 +15,7 @@ from ...events import By, DamagedGameError, DatabaseError, Signed, State
 from ...events.chain.file_log import FileLog
 from ...events.commands import Extend, Merge
 from ...events.facts import Facts
+from ...events.lines import identities
 from ...events.names import check_name
 from ...events.people import NOBODY, Signature, id_in, signature_of
 from ...events.storage import UNCHANGED, Repository, StoredLog
@@ -320,3 +321,12 @@ def _imported(report: Report, outcome: Outcome, ours: StoredLog, old: State | No
         called=tuple(find_aliases(old, new)),
         unnamed=any(id_in(one) and one not in (NOBODY, new.people.resolve(you)) for one in met),
     )
+
+
+def where_news_is(game: Game, imported: Imported, is_answer: bool) -> tuple[str, int] | None:
+    """The line's id and the move at which an answer begins, or your own new moves end, if any."""
+    first = next((news for news in imported.news if news.kind != "deleted"), None)
+    stands_there = imported.outcome == "added" or (imported.outcome == "extended" and not is_answer)
+    if first and not stands_there and (line := identities(game.state).get(first.line)):
+        return line.id, first.at + (bool(first.moves) if is_answer else first.moves)
+    return None

@@ -7,9 +7,9 @@ from hypothesis import strategies as st
 from textual.geometry import Region, Size
 
 from cardlog.cli.player import keys
-from cardlog.cli.player.felt import Picture, Scene
-from cardlog.cli.player.words import face
+from cardlog.cli.player.felt import LitBoard, Picture
 from cardlog.engine import deal
+from cardlog.replays.wording import face
 from support import ROOT, boards, win
 
 
@@ -74,7 +74,7 @@ def test_help_and_shrinking_to_nothing(sit, game, snapshot):
 
 @given(boards(), st.integers(62, 220), st.integers(21, 70), st.booleans())
 def test_every_card_is_drawn_where_a_click_finds_it(board, width, height, colour):
-    picture = Picture(Scene(board), Size(width, height), colour)
+    picture = Picture(LitBoard(board), Size(width, height), colour)
     rows = [picture.row(y).text.translate(str.maketrans("♢♡", "♦♥")) for y in range(height)]
     assert {len(row) for row in rows} == {width}
     assert all(Region(0, 0, width, height).contains_region(area) for area, _ in picture.spots)

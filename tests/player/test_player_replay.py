@@ -40,7 +40,7 @@ def test_no_frame_of_the_two_deck_win_is_cut_at_80_by_24(sit, library):
 
     @sit(None, screen=watching(library, end))
     async def _(terminal):
-        terminal.app.screen.action_step(tallest.at)
+        await terminal.app.screen.action_request(f"step({tallest.at})")
         await terminal.settle()
         spots = terminal.app.screen.query_one(Felt).picture.spots
         assert sum(bool(spot.count) for _, spot in spots) == 104 - tallest.board.cards_home

@@ -218,11 +218,12 @@ def test_a_signal_just_as_a_job_is_taken_leaves_no_request_waiting(library, monk
 
     monkeypatch.setattr(threads, "SimpleQueue", Interrupted)
     workers = threads.Workers(library)
+    waiting = threads.Call(workers, lambda: asyncio.sleep(0, result=False))
     with ThreadPoolExecutor() as server:
-        answer = server.submit(asyncio.run, asyncio.wait_for(workers.in_library(list), 10))
+        answer = server.submit(asyncio.run, asyncio.wait_for(waiting.in_library(list), 10))
         with pytest.raises(KeyboardInterrupt):
             workers.work_while(lambda: True)
-        workers.close()
+        workers.closed.set()
         with pytest.raises(DatabaseError, match="the server is stopping"):
             answer.result()
 

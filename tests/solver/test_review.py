@@ -6,7 +6,6 @@ from functools import cache
 
 import pytest
 
-from cardlog.cli.drawing.review import review_summary
 from cardlog.engine import Status, deal, expand, legal_moves, play, status
 from cardlog.engine.board import unordered
 from cardlog.replays import (
@@ -25,6 +24,7 @@ from cardlog.replays import (
     solve,
     stats,
 )
+from cardlog.replays.wording import review_summary
 from support import ROOT, WINS, rows, send, win
 
 LOSS = bundled_games()["doublet-cell-loss"]

@@ -9,7 +9,7 @@ from functools import cache
 from xml.etree.ElementTree import Element, fromstring
 
 from ....engine import Card, Suit
-from ... import page
+from ... import page, wording
 from . import lettering
 
 # A card is 100 by 140. This much of a covered one shows: its rank and suit.
@@ -97,12 +97,8 @@ def _both_ends(name: str) -> str:
     return f'<use xlink:href="#cardlog-{name}"/>{use(name, "rotate(180 50 70)")}'
 
 
-def rank_of(card: Card) -> str:
-    return card[0].replace("T", "10")
-
-
 def _corners(card: Card) -> str:
-    rank = lettering.draw(rank_of(card), 7, 24.5, _RANK_SIZE, ink(card.suit), bold=True)
+    rank = lettering.draw(wording.rank(card), 7, 24.5, _RANK_SIZE, ink(card.suit), bold=True)
     return rank + pip(card.suit, 82, 15, 21)
 
 

@@ -9,6 +9,7 @@ from urllib.parse import quote
 from ....engine import Card, RefusedError, Remedy, Suit
 from ....engine.wording import plural
 from ....events.results import first_player
+from ... import wording
 from ...games.game import Game, Position
 from ...games.outline import Line
 from ...games.position import Note
@@ -68,7 +69,7 @@ def _article(game: Game, show: _Show) -> str:
     forks: defaultdict[tuple[str | None, int], list[Line]] = defaultdict(list)
     for line in lines:
         forks[line.parent, line.forks_at].append(line)
-    blocks = [f"# {_text(words.title(game))}"]
+    blocks = [f"# {_text(wording.start_title(game.start))}"]
     if about := [_text(each) for each in (first_player(game.state), game.start.date) if each]:
         blocks.append(" · ".join(about))
     blocks.append(
@@ -84,8 +85,8 @@ def _article(game: Game, show: _Show) -> str:
 def _heading(game: Game, line: Line) -> Iterator[str]:
     yield f"## {'Variation' if line.parent else 'Line'}: {_text(line.name)}"
     about = f"{plural(line.length, 'move')}, {words.ending(game, line)}"
-    if author := "the solver" if line.solver else line.by:
-        about += f", by {_text(author)}"
+    if author := wording.author(line):
+        about += f", {_text(author)}"
     if line.parent:
         where = f"after move {line.forks_at}" if line.forks_at else "at the deal"
         about += f". It leaves *{_text(line.parent)}* {where}"
@@ -101,11 +102,10 @@ def _moves(
         notes[note.at].append(note)
     remarks: defaultdict[int, list[str]] = defaultdict(list)
     for first, last, mark in line.marks:
-        _, meaning = words.MARKS[mark]
         moves = f"Move {last}" if first == last else f"Moves {first} to {last}"
-        remarks[last].append(f"**{moves} {_sign(mark)}** {meaning}")
+        remarks[last].append(f"**{moves} {_sign(mark)}** {words.MARK_MEANINGS[mark]}")
     paragraph: list[str] = []
-    usual = "by the solver" if line.solver else f"by {line.by}" if line.by else ""
+    usual = wording.author(line).lstrip()
     first = line.forks_at + 1 if line.parent else 0
     if first > line.length:
         return
@@ -130,7 +130,7 @@ def _moves(
 
 def _move(position: Position, usual_credit: str) -> str:
     assert position.move
-    text = f"**{position.at}.** {words.face(position.move.cards[0])} `{position.notation}`"
+    text = f"**{position.at}.** {wording.face(position.move.cards[0])} `{position.notation}`"
     if position.mark:
         text += f" {_sign(position.mark)}"
     if position.glyphs:
@@ -142,7 +142,7 @@ def _move(position: Position, usual_credit: str) -> str:
 
 def _sign(mark: str) -> str:
     """Escaped, since two tildes would strike out the moves between them."""
-    return words.MARKS[mark][0].replace("~", r"\~")
+    return wording.MARK_SIGNS[mark].replace("~", r"\~")
 
 
 def _note(note: Note) -> str:
@@ -157,7 +157,7 @@ def _text_board(position: Position) -> str:
     board = position.board
 
     def face(card: Card | None) -> str:
-        return words.face(card) if card else "-"
+        return wording.face(card) if card else "-"
 
     cells = [f"{place} {face(board.cells[place.slot])}" for place in board.places if place.is_cell]
     home = [

@@ -13,6 +13,7 @@ import attrs
 from ....engine import Board, Card, Move, Place, Status, Suit
 from ....engine.places import CELLS, HOME, PILES
 from ....engine.wording import plural
+from ... import wording
 from ...games.game import Position
 from . import art, lettering, words
 
@@ -264,16 +265,16 @@ def _move_runs(position: Position) -> Iterator[_Run]:
         yield "The deal", text, True
         return
     yield f"{position.at}. ", text, True
-    yield words.face(move.cards[0]), art.ink(move.cards[0].suit), True
+    yield wording.face(move.cards[0]), art.ink(move.cards[0].suit), True
     if move.count > 1:
         yield " down to ", text, False
-        yield words.face(move.cards[-1]), art.ink(move.cards[-1].suit), True
+        yield wording.face(move.cards[-1]), art.ink(move.cards[-1].suit), True
     yield f" {words.way(move)}", text, False
     # Signs alone, each once: the caption has no room for names.
     if glyphs := dict.fromkeys(one.glyph for one in position.glyphs):
         yield f" {' '.join(glyphs)}", text, True
     if position.mark:
-        sign, meaning = words.MARKS[position.mark]
+        sign, meaning = wording.MARK_SIGNS[position.mark], words.MARK_MEANINGS[position.mark]
         colour = art.colour("red" if position.mark == "losing" else "amber")
         yield f"  {sign} ", colour, True
         yield meaning, colour, False
@@ -307,6 +308,6 @@ def _result_badge(result: Status) -> str:
 def subtitle(position: Position) -> str:
     """Such as `FreeCell deal 1 · move 3 of 80 by north`."""
     if not position.at:
-        return words.title(position.game)
+        return wording.start_title(position.game.start)
     move = f"move {position.at} of {position.length} {words.credit(position)}"
-    return f"{words.title(position.game)} · {move.rstrip()}"
+    return f"{wording.start_title(position.game.start)} · {move.rstrip()}"

@@ -2,14 +2,13 @@
 
 import re
 
-from ....engine import VARIANTS, Card, Move, Status
-from ....engine.wording import plural
+from ....engine import Move, Status
+from ....engine.places import HOME
+from ... import wording
 from ...games.game import Game, Position
 from ...games.outline import Line
-from .art import rank_of
 
-# A mark is what a review proved, so its sign is none of the glyphs that give an opinion.
-MARKS = {"losing": ("x", "This move lost the game."), "wasted": ("~", "There is a shorter way.")}
+MARK_MEANINGS = {"losing": "This move lost the game.", "wasted": "There is a shorter way."}
 
 # XML forbids most of these, and the rest would reorder the text that follows them.
 _CONTROLS = re.compile(
@@ -21,20 +20,6 @@ def printable(text: str) -> str:
     return _CONTROLS.sub("\ufffd", "\n".join(text.splitlines()))
 
 
-def title(game: Game) -> str:
-    """Such as `FreeCell deal 7 with 1 cell`."""
-    start = game.start
-    variant, cells = VARIANTS.get(start.variant), start.board.rules.cells
-    words = [variant.title if variant else start.variant]
-    if start.deal is not None:
-        words.append(f"deal {start.deal}")
-    if variant and cells != variant.rules.cells:
-        words.append(f"with {plural(cells, 'cell')}")
-    if start.house_rules:
-        words.append(f"({start.house_rules})")
-    return " ".join(words)
-
-
 def ending(game: Game, line: Line) -> str:
     if line.status is not Status.PLAYING:
         return line.status
@@ -42,14 +27,9 @@ def ending(game: Game, line: Line) -> str:
     return "resigned" if tally.resigned and not (tally.wins or line.solver) else "unfinished"
 
 
-def face(card: Card) -> str:
-    return rank_of(card) + card.suit.symbol
-
-
 def way(move: Move) -> str:
-    """Such as `from pile 2 to cell a`."""
-    source, target = move.source.label, move.target.label
-    return f"home from {source}" if target == "home" else f"from {source} to {target}"
+    """Such as `from pile 2 to cell a`, or `home from pile 2`."""
+    return f"home from {move.source.label}" if move.target is HOME else wording.route(move)
 
 
 def glyphs(position: Position) -> str:
