@@ -3,65 +3,14 @@
 Both are pure. Under them, `storage` keeps the events.
 """
 
-from .commands import (
-    AddLine,
-    AddNote,
-    Branch,
-    By,
-    Command,
-    DeleteLine,
-    DeleteNote,
-    EditNote,
-    PlayMove,
-    PlayMoves,
-    PromoteLine,
-    Redo,
-    RenameLine,
-    Resign,
-    RestoreLine,
-    SetGlyph,
-    Start,
-    Switch,
-    TakeHint,
-    TakeLine,
-    TakeVerdicts,
-    Undo,
-)
+# `__all__` says which of the commands and events are public.
+# ruff: noqa: F403, F405
+from .commands import *
 from .decide import decide
 from .errors import DamagedGameError, DatabaseError
 from .evolve import evolve
 from .state import State
-from .types import (
-    Aliased,
-    Branched,
-    Counted,
-    Deleted,
-    Discarded,
-    Dropped,
-    Edited,
-    Event,
-    Forked,
-    Glyphed,
-    Helped,
-    Hinted,
-    Labelled,
-    LeftOff,
-    LetGo,
-    Marked,
-    Moved,
-    Noted,
-    Reached,
-    Redone,
-    Removed,
-    Renamed,
-    Resigned,
-    Shown,
-    Signed,
-    Started,
-    Switched,
-    TookBack,
-    Undone,
-)
+from .types import *
 
 __all__ = [
     "AddLine",

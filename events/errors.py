@@ -33,3 +33,9 @@ class UnknownEventError(BadEventError):
 
 class BrokenChainError(BadEventError):
     """An event is missing, out of order, or not the one that its hash was made from."""
+
+
+def require(holds: bool, otherwise: str) -> None:
+    """Raise `BadEventError` with this message unless a condition holds."""
+    if not holds:
+        raise BadEventError(otherwise)

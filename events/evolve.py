@@ -7,66 +7,26 @@ from typing import assert_never
 from attrs import evolve as replace
 from rpds import HashTrieMap
 
-from ..engine import Board, InputError, Move
+from ..engine import Board, Move
 from ..engine.board import apply_moves
 from ..engine.legality import is_won
 from ..engine.wording import quote
-from .errors import BadEventError
+from . import types
+from .errors import BadEventError, require
 from .limits import LAST_TIME, MAX_EVENTS
-from .lines import next_version, unused_labels
-from .names import MAIN, check_name, id_on, is_provisional, provisional_id, without_author
+from .lines import apply
+from .names import MAIN, id_on, is_provisional, provisional_id
 from .notes import EVERY_REVISION, FIRST, NoteKey, Register, Text, revision_of
 from .people import NOBODY, Author, People, signature_of
-from .state import (
-    MAIN_ID,
-    Deletion,
-    Labels,
-    LineEnd,
-    LineKey,
-    LineState,
-    MarkKey,
-    State,
-)
+from .state import MAIN_ID, Labels, LineEnd, LineKey, LineState, MarkKey, State
 from .tallies import Tally, latest
 from .tree import ROOT, Tree
-from .types import (
-    Aliased,
-    Branched,
-    Counted,
-    Deleted,
-    Discarded,
-    Dropped,
-    Edited,
-    Event,
-    Forked,
-    Glyphed,
-    Helped,
-    Hinted,
-    Labelled,
-    LeftOff,
-    LetGo,
-    Marked,
-    Moved,
-    Noted,
-    Reached,
-    Redone,
-    Removed,
-    Renamed,
-    Resigned,
-    Shown,
-    Signed,
-    Started,
-    Switched,
-    TookBack,
-    Undone,
-    starter,
-)
 
 _UNTOUCHED = Tally()
 _REVISION = re.compile(r"[0-9]{1,9}(\.[0-9]{1,10})?")
 
 
-def evolve(state: State | None, event: Event) -> State:
+def evolve(state: State | None, event: types.Event) -> State:
     """The state after one more event. Before `Started` it is None. Earlier states stay valid.
 
     Raises a `CardlogError` if the event names a line or a position that cannot be meant.
@@ -84,83 +44,87 @@ def evolve(state: State | None, event: Event) -> State:
     writer = state.writer
     tally = state.tallies.get(writer.signature) or _UNTOUCHED
     match event:
-        case Moved(on=None):
+        case types.Moved(on=None):
             return _apply_move(state, event)
-        case Moved():
+        case types.Moved():
             return _add_move_from_elsewhere(state, event)
-        case Signed(name, solver, player_id):
+        case types.Signed(name, solver, player_id):
             by = signature_of(name, player_id)
             return replace(state, writer=Author(by, solver), people=state.people.meeting(by))
-        case Aliased(name, version, player_id):
+        case types.Aliased(name, version, player_id):
             old = signature_of(name, player_id)
-            _require(old != NOBODY and version >= 0, "that cannot be an alias")
+            require(old != NOBODY and version >= 0, "that cannot be an alias")
             return replace(state, people=state.people.with_alias(old, writer.signature, version))
-        case Undone(to):
+        case types.Undone(to):
             return _undo(state, to)
-        case Redone(to):
+        case types.Redone(to):
             return _redo(state, to)
-        case Switched(line, to):
-            return _stand(state, line, to)
+        case types.Switched(line, to):
+            return apply.stand(state, line, to)
 
-        case Branched():
-            return _branch(state, event)
-        case Forked():
-            return _fork(state, event)
-        case Renamed():
-            return _rename(state, event)
-        case Reached():
-            return _reach(state, event)
-        case Labelled(id, on, version, label):
-            return _label(state, LineKey(writer, id), _node(state, on), version, label)
-        case LetGo(id, on):
-            let_go = state.let_go.insert(LineEnd(LineKey(writer, id), _node(state, on)))
+        case types.Branched():
+            return apply.branch(state, event)
+        case types.Forked():
+            # A fork counts as a turn, so a copy that only repeated the moves is seen to be older.
+            tally = tally_in_play(state)
+            return _with_tally(apply.fork(state, event), tally._replace(turn=tally.turn + 1))
+        case types.Renamed():
+            return apply.rename(state, event)
+        case types.Reached():
+            return apply.reach(state, event)
+        case types.Labelled(id, on, version, label):
+            return apply.give_label(
+                state, LineKey(writer, id), state.require_node(on), version, label
+            )
+        case types.LetGo(id, on):
+            let_go = state.let_go.insert(LineEnd(LineKey(writer, id), state.require_node(on)))
             return replace(state, let_go=let_go)
-        case Discarded():
-            return _discard(state, event)
-        case Removed(line=name) | Dropped(line=name):
-            return state if name is None else _remove(state, name)
+        case types.Discarded():
+            return apply.discard(state, event)
+        case types.Removed(line=name) | types.Dropped(line=name):
+            return state if name is None else apply.remove(state, name)
 
-        case Noted():
+        case types.Noted():
             return _note(state, event)
-        case Edited():
+        case types.Edited():
             return _edit_note(state, event)
-        case Deleted():
+        case types.Deleted():
             return _delete_note(state, event)
-        case Glyphed(on, glyph, version):
-            _require(_node(state, on) != ROOT, "no move leads to the deal")
+        case types.Glyphed(on, glyph, version):
+            require(state.require_node(on) != ROOT, "no move leads to the deal")
             given = state.glyphs.get(on) or HashTrieMap()
             given = given.insert(writer.signature, (version, glyph))
             return replace(state, glyphs=state.glyphs.insert(on, given))
-        case Marked():
+        case types.Marked():
             return _mark(state, event)
 
-        case Hinted() | Shown():
-            _node(state, event.on)
+        case types.Hinted() | types.Shown():
+            state.require_node(event.on)
             return replace(state, shown=state.shown.insert((event, writer.signature)))
-        case Helped(on, help):
-            _require(_node(state, on) != ROOT, "no move leads to the deal")
+        case types.Helped(on, help):
+            require(state.require_node(on) != ROOT, "no move leads to the deal")
             return _with_tally(state, tally.with_help(on, help))
-        case TookBack(id):
+        case types.TookBack(id):
             return _with_tally(state, tally.with_takeback(id))
-        case Counted(takebacks, hints):
+        case types.Counted(takebacks, hints):
             possible = all(0 <= count <= MAX_EVENTS for count in (takebacks, hints))
-            _require(possible, "no game has such counts")
+            require(possible, "no game has such counts")
             return _with_tally(state, tally.with_totals(takebacks, hints))
-        case LeftOff(on, turn):
-            return _with_tally(state, tally._replace(left_off=_node(state, on), turn=turn))
-        case Resigned():
+        case types.LeftOff(on, turn):
+            return _with_tally(state, tally._replace(left_off=state.require_node(on), turn=turn))
+        case types.Resigned():
             return _with_tally(state, tally._replace(resigned=True))
-        case Started():
+        case types.Started():
             raise BadEventError("it does not belong at this point in a game")
         case _:
             assert_never(event)
 
 
-def _begin(event: Event) -> State:
-    if not isinstance(event, Started):
+def _begin(event: types.Event) -> State:
+    if not isinstance(event, types.Started):
         raise BadEventError("the log does not begin with a started event")
-    by = starter(event)
-    main = LineState(ROOT, ROOT, 1, MAIN_ID, by, ROOT)
+    by = types.starter(event)
+    main = LineState.new(LineKey(by, MAIN_ID), ROOT, 1)
     lines = HashTrieMap({MAIN: main})
     labels: HashTrieMap[LineKey, Labels] = HashTrieMap(
         {main.key: Labels(lines=1).with_label(ROOT, 0, MAIN)}
@@ -172,25 +136,25 @@ def _begin(event: Event) -> State:
 # Moves
 
 
-def _apply_move(state: State, moved: Moved) -> State:
+def _apply_move(state: State, moved: types.Moved) -> State:
     line, by = state.lines[state.line], _mover(state, moved)
     board = board_after(state.board, [moved.move])
     tree, node = _grow(state, line.cursor, state.board, moved)
     tip = node if line.cursor == line.tip else line.tip
-    _require(node == tip or tree.leads_to(node, tip), "the move leaves its line before the tip")
+    require(node == tip or tree.leads_to(node, tip), "the move leaves its line before the tip")
     tallies = state.tallies
     if not by.solver:
         mine, tally = partial(state.has_played, by), tally_in_play(state)
         tally = tally.after_choosing(state.tree, mine, line.cursor, node, moved.help)
         tally = tally.having_moved(tip, last_turn(state) + 1, node if is_won(board) else None)
         tallies = tallies.insert(by.signature, tally.after_step(tree, node))
-    lines = state.lines.insert(state.line, carried_on(state, line, tip, node))
+    lines = state.lines.insert(state.line, apply.carried_on(state, line, tip, node))
     return replace(state, board=board, tree=tree, lines=lines, tallies=tallies)
 
 
-def _add_move_from_elsewhere(state: State, moved: Moved) -> State:
-    _require(0 <= (moved.time or 0) <= LAST_TIME, "the move's time is out of range")
-    on, by = _node(state, moved.on or 0), _mover(state, moved)
+def _add_move_from_elsewhere(state: State, moved: types.Moved) -> State:
+    require(0 <= (moved.time or 0) <= LAST_TIME, "the move's time is out of range")
+    on, by = state.require_node(moved.on or 0), _mover(state, moved)
     before = state.board_at(on)
     won = is_won(board_after(before, [moved.move]))
     tree, node = _grow(state, on, before, moved)
@@ -202,11 +166,11 @@ def _add_move_from_elsewhere(state: State, moved: Moved) -> State:
     return _with_tally(state, tally.with_help(node, moved.help) if moved.help else tally)
 
 
-def _mover(state: State, moved: Moved) -> Author:
+def _mover(state: State, moved: types.Moved) -> Author:
     return state.writer._replace(solver=True) if moved.solver else state.writer
 
 
-def _grow(state: State, parent: int, board: Board, moved: Moved) -> tuple[Tree, int]:
+def _grow(state: State, parent: int, board: Board, moved: types.Moved) -> tuple[Tree, int]:
     """A move that was played there before leads to the same node, on whatever line."""
     tree, by = state.tree, _mover(state, moved)
     if node := tree.child(parent, moved.move):
@@ -219,17 +183,6 @@ def board_after(board: Board, moves: list[Move]) -> Board:
         return apply_moves(board, moves)
     except IndexError:
         raise BadEventError("a move does not fit the board") from None
-
-
-def carried_on(state: State, line: LineState, tip: int, cursor: int) -> LineState:
-    owned = tip if _may_change(state, line.owner) else line.owned
-    return LineState(tip, cursor, line.born, line.id, line.owner, owned)
-
-
-def _may_change(state: State, owner: Author) -> bool:
-    # A copy may have heard of an alias of unsigned play since someone changed that.
-    by = owner.signature
-    return by in (state.writer.signature, None) or state.may_change(by, state.writer.signature)
 
 
 def tally_in_play(state: State) -> Tally:
@@ -252,16 +205,16 @@ def last_turn(state: State) -> int:
 
 
 def _undo(state: State, to: int) -> State:
-    _require(to < state.cursor, "that position is not an earlier one")
-    tally, after = tally_in_play(state), _stand(state, state.line, to)
+    require(to < state.cursor, "that position is not an earlier one")
+    tally, after = tally_in_play(state), apply.stand(state, state.line, to)
     count = sum(one.takebacks for one in state.tallies_of(state.writer.signature))
     id = id_on(state.board, after.at, count)
     return _with_tally(after, tally.after_undo(state.tree, state.cursor, id))
 
 
 def _redo(state: State, to: int) -> State:
-    _require(to > state.cursor, "that position is not a later one")
-    state = _stand(state, state.line, to)
+    require(to > state.cursor, "that position is not a later one")
+    state = apply.stand(state, state.line, to)
     tally, line = tally_in_play(state).after_step(state.tree, to), state.lines[state.line]
     if state.is_same(line.owner, state.writer) and state.has_played(state.writer, to):
         tally = tally.having_moved(line.tip, last_turn(state) + 1, None)
@@ -272,146 +225,13 @@ def _with_tally(state: State, tally: Tally) -> State:
     return replace(state, tallies=state.tallies.insert(state.writer.signature, tally))
 
 
-# Lines
-
-
-def _stand(state: State, name: str, node: int) -> State:
-    line = _find(state, name)
-    _require(state.tree.leads_to(node, line.tip), f"position {node} is not on the line")
-    lines = state.lines.insert(name, line._replace(cursor=node))
-    return replace(state, board=state.board_at(node), line=name, lines=lines)
-
-
-def _branch(state: State, event: Branched) -> State:
-    node, name = _node(state, event.to), event.line
-    owner = state.writer._replace(solver=True) if event.solver else state.writer
-    line = LineState(node, node, state.seq, event.id or str(state.seq), owner, node)
-    state = _label(
-        _counting(_add(state, name, line), line.key), line.key, ROOT, 0, event.label or name
-    )
-    return _stand(state, name, node)
-
-
-def _fork(state: State, event: Forked) -> State:
-    name, old, kept = state.line, state.lines[state.line], event.kept
-    is_taken_over = old.owner.signature == NOBODY
-    _require(old.cursor != old.tip or is_taken_over, "the line already ends where it stands")
-    here, id = old.cursor, event.id or str(state.seq)
-    cut = LineState(here, here, old.born, id, state.writer, here)
-    state = _counting(replace(state, lines=state.lines.insert(name, cut)), cut.key)
-    state = _label(state, cut.key, ROOT, 0, _label_in(state, name, cut.owner))
-    if kept is None:
-        _require(state.is_held(old.tip), "no line keeps the old tip")
-    else:
-        state = _add(state, kept, old._replace(cursor=old.tip, born=state.seq))
-    # A fork counts as a turn. A copy that has only repeated the moves is then seen to be older.
-    tally = tally_in_play(state)
-    state = _with_tally(state, tally._replace(turn=tally.turn + 1))
-    if not _may_change(state, old.owner):
-        return state
-    if kept is None:
-        state = replace(state, let_go=state.let_go.insert(old.end))
-        return _withdraw_unused_labels(state, old.key, [])
-    label = _label_in(state, kept, old.owner)
-    return _label(state, old.key, old.owned, next_version(state, old.key), label)
-
-
-def _label_in(state: State, name: str, owner: Author) -> str:
-    return without_author(name, state.people.resolve(owner.signature))
-
-
-def _rename(state: State, event: Renamed) -> State:
-    line = _find(state, event.line)
-    current = event.name if state.line == event.line else state.line
-    state = replace(state, line=current, lines=state.lines.remove(event.line))
-    state = _add(state, event.name, line)
-    if not event.version or not _may_change(state, line.owner):
-        return state
-    on = _node(state, event.on or line.owned)
-    state = _label(state, line.key, on, event.version, event.label or event.name)
-    return _withdraw_unused_labels(state, line.key, [line.tip])
-
-
-def _reach(state: State, event: Reached) -> State:
-    name, tip = event.line, _node(state, event.to)
-    if name not in state.lines:
-        line = LineState(tip, tip, state.seq, event.id, state.writer, tip)
-        return _counting(_add(state, name, line), line.key)
-    line = state.lines[name]
-    _require(line.key == (state.writer, event.id), f"line {name} is not that line of the writer's")
-    _require(state.tree.leads_to(line.owned, tip), f"position {tip} does not carry the line on")
-    # The player stays where they are. Any other line that stood at its tip goes on with it.
-    stays = name == state.line or line.cursor != line.tip
-    cursor = line.cursor if stays and state.tree.leads_to(line.cursor, tip) else tip
-    board = state.board_at(cursor) if name == state.line else state.board
-    lines = state.lines.insert(name, line._replace(tip=tip, cursor=cursor, owned=tip))
-    return replace(state, board=board, lines=lines)
-
-
-def _discard(state: State, event: Discarded) -> State:
-    owner = Author(signature_of(event.by, event.player_id), event.solver)
-    end = LineEnd(LineKey(owner, event.id), _node(state, event.on))
-    if event.solver or _may_change(state, owner):
-        deletion = Deletion(event.version, holds=not event.restored)
-        state = replace(state, deleted=state.deleted.insert(end, deletion))
-    elif not event.restored:
-        return replace(state, hidden=state.hidden.insert(end))
-    return replace(state, hidden=state.hidden.discard(end)) if event.restored else state
-
-
-def _remove(state: State, name: str) -> State:
-    _find(state, name)
-    _require(name != state.line, "the current line cannot be removed")
-    return replace(state, lines=state.lines.remove(name))
-
-
-def _label(state: State, line: LineKey, on: int, version: int, label: str | None) -> State:
-    labels = state.labels_of(line).with_label(
-        on, version, label if label is None else _usable(label)
-    )
-    return replace(state, labels=state.labels.insert(line, labels))
-
-
-def _withdraw_unused_labels(state: State, line: LineKey, tips: list[int]) -> State:
-    """So that no export repeats a label that its author has replaced."""
-    if state.labels_of(line).lines > 1:
-        tips = [each.tip for each in state.lines.values() if each.key == line]
-    for on, version in unused_labels(state, line, tips):
-        state = _label(state, line, on, version, None)
-    return state
-
-
-def _find(state: State, name: str) -> LineState:
-    _require(name in state.lines, f"there is no line {quote(name)}")
-    return state.lines[name]
-
-
-def _add(state: State, name: str, line: LineState) -> State:
-    _require(name not in state.lines, f"there is already a line {quote(name)}")
-    return replace(state, lines=state.lines.insert(_usable(name), line))
-
-
-def _counting(state: State, key: LineKey) -> State:
-    """With one more line that has this key."""
-    labels = state.labels_of(key)
-    return replace(state, labels=state.labels.insert(key, labels._replace(lines=labels.lines + 1)))
-
-
-def _usable(name: str) -> str:
-    try:
-        check_name(name)
-    except InputError as error:
-        raise BadEventError(error.message) from None
-    return name
-
-
 # Notes and marks
 
 
-def _note(state: State, event: Noted) -> State:
-    _require(0 <= (event.time or 0) <= LAST_TIME, "the note's time is out of range")
+def _note(state: State, event: types.Noted) -> State:
+    require(0 <= (event.time or 0) <= LAST_TIME, "the note's time is out of range")
     by, time = state.writer.signature, event.time or None
-    key = NoteKey.of(_node(state, event.on), event.id or str(state.seq), by)
+    key = NoteKey.of(state.require_node(event.on), event.id or str(state.seq), by)
     known = state.notes.get(key) or Register()
     # A merge repeats a note only to correct its time, or to bring another of its texts.
     note = known._replace(by=by, time=time, born=known.born or state.seq)
@@ -420,7 +240,7 @@ def _note(state: State, event: Noted) -> State:
     return _with_text(state, key, note, Text(event.version, event.text, state.seq))
 
 
-def _edit_note(state: State, event: Edited) -> State:
+def _edit_note(state: State, event: types.Edited) -> State:
     key = state.writers_note(event.on, event.id)
     if key is None or not (note := state.notes[key]).born:
         return state  # another's note stays as it is, and an audit reports the attempt
@@ -428,8 +248,8 @@ def _edit_note(state: State, event: Edited) -> State:
     return _with_text(state, key, note, Text(event.version, event.text, state.seq))
 
 
-def _delete_note(state: State, event: Deleted) -> State:
-    on, id = _node(state, event.on), event.id
+def _delete_note(state: State, event: types.Deleted) -> State:
+    on, id = state.require_node(event.on), event.id
     key = state.writers_note(on, id) or NoteKey.of(on, id, state.writer.signature)
     note = state.notes.get(key) or Register()
     if event.with_line and note.texts:
@@ -439,12 +259,12 @@ def _delete_note(state: State, event: Deleted) -> State:
 
 
 def _revision(text: str) -> str:
-    _require(bool(_REVISION.fullmatch(text)), f"{quote(text)} is not a revision")
+    require(bool(_REVISION.fullmatch(text)), f"{quote(text)} is not a revision")
     return text
 
 
 def _with_text(state: State, key: NoteKey, note: Register, text: Text) -> State:
-    _require(0 <= text.version < int(EVERY_REVISION), "no note has had so many edits")
+    require(0 <= text.version < int(EVERY_REVISION), "no note has had so many edits")
     if not is_provisional(key.id):
         # A record's copy of these words is never wanted, even after the note has changed.
         copy = NoteKey(key.on, copied_note_id(state.tree, key.on, text.text), None)
@@ -461,21 +281,11 @@ def copied_note_id(tree: Tree, on: int, text: str) -> str:
     return provisional_id(tree.depth(on), on != ROOT and tree.moved(on).move.cards, text)
 
 
-def _mark(state: State, event: Marked) -> State:
-    on, since = _node(state, event.on), event.since
-    _require(since < on and state.tree.leads_to(since, on), "it marks no move")
+def _mark(state: State, event: types.Marked) -> State:
+    on, since = state.require_node(event.on), event.since
+    require(since < on and state.tree.leads_to(since, on), "it marks no move")
     key = MarkKey(on, since, event.mark)
     known, _ = state.marks.get(key) or (event, None)
     if (event.version, event.saved) < (known.version, known.saved):
         return state
     return replace(state, marks=state.marks.insert(key, (event, state.writer.signature)))
-
-
-def _node(state: State, node: int) -> int:
-    _require(node in state.tree, f"there is no position {node}")
-    return node
-
-
-def _require(holds: bool, otherwise: str) -> None:
-    if not holds:
-        raise BadEventError(otherwise)

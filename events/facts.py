@@ -15,7 +15,7 @@ from typing import Any, Generic, TypeVar, assert_never
 import attrs
 
 from . import types
-from .lines import discarded, line_ends, tips_by_key
+from .lines.ends import discarded, line_ends, tips_by_key
 from .names import is_provisional
 from .notes import revision_of
 from .people import NOBODY, Author, Signature, id_in, in_order, name_in

@@ -8,7 +8,8 @@ from attrs import evolve as replace
 
 from ..engine.legality import is_won
 from .errors import BadEventError
-from .evolve import board_after, carried_on, evolve, last_turn, tally_in_play
+from .evolve import board_after, evolve, last_turn, tally_in_play
+from .lines.apply import carried_on
 from .state import State
 from .tree import BLOCK, ROOT
 from .types import TAGS, Event, Moved

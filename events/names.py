@@ -2,7 +2,7 @@
 
 import json
 import re
-from collections.abc import Callable, Container, Mapping
+from collections.abc import Callable
 from hashlib import sha256
 from itertools import count
 from unicodedata import normalize
@@ -10,7 +10,6 @@ from unicodedata import normalize
 from ..engine import Board, InputError
 from ..engine.wording import quote
 from .limits import MAX_NAME, check_text
-from .people import Signature, name_in
 
 MAIN = "main"
 
@@ -41,40 +40,6 @@ def check_name(name: str) -> None:
 def composed(text: str) -> str:
     """A Mac's file names have an accent apart from its letter, and a keyboard joins the two."""
     return normalize("NFC", text)
-
-
-def free_line_name(name: str, taken: Container[str]) -> str:
-    """`name` if it is free, else the first of `name-2`, `name-3`, ... that is."""
-    if name not in taken:
-        return name
-    return next(new for n in count(2) if (new := suffixed(name, n)) not in taken)
-
-
-def name_by_author(label: str, author: Signature, owners: Mapping[str, Signature]) -> str:
-    """`label` if it is free; `label (author)` if it is someone else's; and else with a suffix."""
-    if label in owners and owners[label] != author:
-        label = with_author(label, author)
-    return free_line_name(label, owners)
-
-
-def with_author(label: str, author: Signature) -> str:
-    tag = _author_tag(author)
-    return label.removesuffix(tag)[: MAX_NAME - len(tag)] + tag
-
-
-def without_author(name: str, author: Signature) -> str:
-    """The label in a name such as `main (south)-2`."""
-    return name.replace(_author_tag(author), "")
-
-
-def _author_tag(author: Signature) -> str:
-    name = name_in(author)
-    return f" ({UNUSABLE_IN_NAME.sub('_', name)[: MAX_NAME // 2]})" if name else ""
-
-
-def is_automatic(label: str) -> bool:
-    """Whether cardlog made this label up, so that it holds nobody's words."""
-    return bool(re.fullmatch(f"{MAIN}(-[0-9]+)*", label))
 
 
 def make_id(*parts: object) -> str:

@@ -12,7 +12,8 @@ import attrs
 from rpds import HashTrieMap, HashTrieSet
 
 from ..engine import Board, InputError, Remedy
-from ..engine.wording import near_miss, quote
+from ..engine.wording import quote
+from .errors import require
 from .names import MAIN, make_id
 from .notes import NoteKey, NoteState, Register
 from .people import NOBODY, Author, People, Signature, in_order
@@ -23,7 +24,6 @@ from .types import Glyph, Help, Hinted, Mark, Marked, Moved, Shown, Started
 # The id of the line that every game begins with.
 MAIN_ID = make_id(MAIN)
 
-_LINES_LISTED = 10
 _NO_PART = Tally()
 
 
@@ -41,16 +41,19 @@ class LineState(NamedTuple):
     carrying it on, which `decide` does not allow.
     """
 
+    key: LineKey
     tip: int
     cursor: int
     born: int
-    id: str
-    owner: Author
     owned: int
 
+    @staticmethod
+    def new(key: LineKey, tip: int, born: int) -> LineState:
+        return LineState(key, tip, tip, born, tip)
+
     @property
-    def key(self) -> LineKey:
-        return LineKey(self.owner, self.id)
+    def owner(self) -> Author:
+        return self.key.owner
 
     @property
     def end(self) -> LineEnd:
@@ -285,22 +288,21 @@ class State:
             return self
         return attrs.evolve(self, people=self.people.with_alias(None, you, 0))
 
+    def who(self, by: Signature) -> str:
+        """Name a person for a message."""
+        name = self.people.name(by)
+        return quote(name) if name else "another player"
+
     def board_at(self, node: int) -> Board:
         return self.board if node == self.cursor else self.tree.board(node)
 
     def labels_of(self, line: LineKey) -> Labels:
         return self.labels.get(line) or Labels()
 
-    def find_line(self, name: str) -> LineState:
-        """Raises `InputError`, with the names that there are, if there is no such line."""
-        if name not in self.lines:
-            names = list(self.oldest_first)
-            listed = ", ".join(names[:_LINES_LISTED]) + (", ..." if names[_LINES_LISTED:] else ".")
-            guess = near_miss(name, names)
-            raise InputError(
-                f"there is no line {quote(name)}", f"{guess or ''} The lines are {listed}".lstrip()
-            )
-        return self.lines[name]
+    def require_node(self, node: int) -> int:
+        """Return a node that an event names. Raises `BadEventError` if the tree lacks it."""
+        require(node in self.tree, f"there is no position {node}")
+        return node
 
     def line_through(self, node: int) -> str:
         """The first line that passes a node. Raises `InputError` if only deleted ones do."""
@@ -308,11 +310,6 @@ class State:
             if self.tree.leads_to(node, line.tip):
                 return name
         raise InputError("that position is on a deleted line", "Restore the line first.")
-
-    def is_held(self, node: int) -> bool:
-        """Whether some line passes a node."""
-        ends_there = (line.tip == node for line in self.lines.values())
-        return bool(self.tree.children(node)) or any(ends_there)
 
     def find_note(self, id: str) -> NoteState:
         """The note whose id is this, or starts with it. Raises `InputError` unless there is one."""

@@ -15,7 +15,7 @@ from .errors import BadEventError
 from .evolve import copied_note_id
 from .facts import AnyFact, Facts
 from .fold import fold
-from .lines import identities, next_version
+from .lines.identity import identities, next_version
 from .names import MAIN, id_on, make_id, provisional_id
 from .notes import EVERY_REVISION
 from .people import name_in

@@ -8,9 +8,9 @@ from ...events.chain.file_log import FileLog
 from ...events.chain.hash_chain import UNKNOWN_TIME, seal
 from ...events.facts import AnyFact, Fact, Facts, others, plays, reach, with_aliases
 from ...events.fold import fold
-from ...events.lines import ends_of, identities, labels_in_view, line_ends, line_named
+from ...events.lines import ends_of, identities, is_automatic, labels_in_view, line_ends, line_named
 from ...events.merge import Stance, log_of_facts, stance
-from ...events.names import MAIN, is_automatic
+from ...events.names import MAIN
 from ...events.people import Author, id_in, in_order
 from ...events.positions import PositionIds
 from ...events.storage import StoredLog

@@ -102,7 +102,7 @@ def describe(game: Game, known: int = 0) -> dict[str, Any]:
         "lines": [[name, index[line.tip]] for name, line in lines.items()],
         # For each line: its owner, the id that a reply carries it on by, its own id and its label.
         "owners": [
-            [names[line.owner.signature], line.owner.solver, line.id, *known_as[name]]
+            [names[line.owner.signature], line.owner.solver, line.key.id, *known_as[name]]
             for name, line in lines.items()
         ],
         "notes": [[index[note.on], note.text] for note in notes],

@@ -219,7 +219,7 @@ class _Record:
             if (
                 own
                 and (end == ROOT or record.tree.leads_to(self._nodes.get(end or ROOT, 0), line.tip))
-                and (ours.may_change(by, self._you) or is_provisional(own.id))
+                and (ours.may_change(by, self._you) or is_provisional(own.key.id))
             ):
                 yield reach(own.key, tip)
             else:
@@ -253,7 +253,7 @@ class _Record:
         in_record = {node: self._nodes.get(id, 1) for id, node in self._our_nodes.items()}
         for line in ours.lines.values():
             if line.owner.signature == NOBODY and line.tip in in_record:
-                yield Fact(line.owner, types.LetGo(line.id, self._our_ids[line.tip]))
+                yield Fact(line.owner, types.LetGo(line.key.id, self._our_ids[line.tip]))
         for note in ours.all_notes:
             there = record.notes_by_node.get(in_record.get(note.on, 0), ())
             is_in_it = note.version or any(one.text == note.text for one in there)

@@ -4,8 +4,7 @@ from collections.abc import Iterable, Iterator
 
 from ...events import Labelled, Noted, State
 from ...events.facts import AnyFact, Facts, facts, nodes_apart, others, shared_start
-from ...events.lines import identities
-from ...events.names import is_automatic
+from ...events.lines import identities, is_automatic
 from ...events.positions import PositionIds
 from ..games.clean_copy import is_remark, only_facts, outgoing, remarks_out_of_view, words_in_view
 from ..games.game import Game, is_yours, your_signature

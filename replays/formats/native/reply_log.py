@@ -12,16 +12,9 @@ from ....events.chain.codec import decode, encode
 from ....events.chain.file_log import FileLog
 from ....events.evolve import copied_note_id
 from ....events.facts import AnyFact, Fact, Facts, alias, reach
-from ....events.lines import identities, labels_in_view
+from ....events.lines import identities, is_automatic, labels_in_view
 from ....events.merge import Stance, log_of_facts
-from ....events.names import (
-    MAIN,
-    check_name,
-    check_player,
-    is_automatic,
-    is_provisional,
-    provisional_id,
-)
+from ....events.names import MAIN, check_name, check_player, is_provisional, provisional_id
 from ....events.notes import EVERY_REVISION, NoteState
 from ....events.people import NOBODY, Author, People, Signature, in_order, name_in
 from ....events.positions import PositionId, PositionIds
@@ -88,14 +81,14 @@ def write_reply(position: Position) -> str:
         layout=layout_of(top + text),
         check=check_of(top + text),
         moves=check_moves(end.moves),
-        line=line.id,
+        line=line.key.id,
         starter=first,
         authors=tuple(authors),
         plays=tuple(packed(node, *play) for node, play in plays.items()),
         labels=tuple(
             (depths[on], version, label)
             for (on, version), label in sorted(state.labels_of(line.key).standing.items())
-            if on in depths and (line.id, label, version) != (MAIN_ID, MAIN, 0)
+            if on in depths and (line.key.id, label, version) != (MAIN_ID, MAIN, 0)
             if (on, version, label) != (ROOT, _FROM_HEADER, known_as)
             if label in in_view or is_automatic(label)
         ),

@@ -6,8 +6,8 @@ from collections.abc import Iterable, Iterator, Sequence
 from ....engine import Board, write_move
 from ....engine.board import apply_moves
 from ....engine.legality import is_won
-from ....events.lines import identities
-from ....events.names import MAIN, is_automatic
+from ....events.lines import identities, is_automatic
+from ....events.names import MAIN
 from ....events.notes import NoteState
 from ....events.people import Author, in_order, name_in
 from ....events.tree import ROOT
