@@ -1,5 +1,9 @@
 """The solver: a win, a proof that there is none, or an honest `unknown`."""
 
+# Every name is imported for others to use.
+# mypy: implicit-reexport
+# ruff: noqa: F401
+
 from .budget import Budget, Kernel, Solution, Verdict
 from .difficulty import Difficulty, Grade, grade
 from .kernels import available_kernels, choose_kernel
@@ -7,23 +11,3 @@ from .lines import as_single_moves
 from .par import find_par
 from .verdicts import guess, is_stuck, judge_deal, search, winnable_deals
 from .why import Why
-
-__all__ = [
-    "Budget",
-    "Difficulty",
-    "Grade",
-    "Kernel",
-    "Solution",
-    "Verdict",
-    "Why",
-    "as_single_moves",
-    "available_kernels",
-    "choose_kernel",
-    "find_par",
-    "grade",
-    "guess",
-    "is_stuck",
-    "judge_deal",
-    "search",
-    "winnable_deals",
-]

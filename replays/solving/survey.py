@@ -72,6 +72,7 @@ def survey(
 
     The work goes to `jobs` processes (by default one a core), or to the Dask `scheduler` at this
     address. Verdicts are kept in the file `resume`, and those already there are not sought again.
+    Raises `InputError` for a deal or a setting that cannot be, or another survey's `resume` file.
     """
     rows = survey_rows(
         variant,
