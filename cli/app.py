@@ -16,7 +16,7 @@ import typer
 from typer.core import TyperGroup
 
 from ..engine import InputError
-from .command_classes import PlainCommand, ReadsFiles, refuse_repeated_options
+from .command import refuse_repeated_options
 from .options import AsJson, Database
 from .running import Outcome, run_command
 from .shells import is_closed_pipe
@@ -71,14 +71,9 @@ _CLOSED_PIPE = 141
 def load_command(name: str) -> Any:
     """Import a command's module, and have Typer build that one command."""
     module = import_module(f".commands.{COMMANDS[name]}", __package__)
-    [found] = (
-        command
-        for command in module.app.registered_commands
-        if name == (command.name or command.callback.__name__)
-    )
-    alone = typer.Typer(add_completion=False)
-    alone.command(name, cls=ReadsFiles if found.cls is ReadsFiles else PlainCommand)(found.callback)
-    return typer.main.get_command(alone)
+    # `list` and `import` are Python's own words, so their functions end in an underscore.
+    build = getattr(module, name, None) or getattr(module, f"{name}_")
+    return build()
 
 
 class Cardlog(TyperGroup):

@@ -13,6 +13,15 @@ def move_json(move: Move) -> dict[str, Any]:
     return {"from": move.source, "to": move.target, "count": move.count, "cards": move.cards}
 
 
+def as_object(value: Any) -> dict[str, Any]:
+    """A move or any other attrs value, whose own fields `say_json` converts in their turn."""
+    return move_json(value) if isinstance(value, Move) else attrs.asdict(value, recurse=False)
+
+
+def pick(value: object, *names: str) -> dict[str, Any]:
+    return {name: getattr(value, name) for name in names}
+
+
 def board_json(board: Board) -> dict[str, Any]:
     return {
         "piles": board.piles,
@@ -39,7 +48,7 @@ def position_json(position: Position) -> dict[str, Any]:
         "mark": position.mark,
         "glyphs": [{"by": one.by, "glyph": one.glyph} for one in position.glyphs],
         "dead_end": position.dead_end,
-        "comments": list(map(attrs.asdict, position.comments)),
+        "comments": position.comments,
         "player": first_player(game.state),
         "house_rules": house_rules(game.start),
     }

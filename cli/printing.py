@@ -5,7 +5,7 @@ from typing import Any
 from ..engine import Status
 from ..engine.wording import duration, plural
 from ..replays import Played, Position
-from .as_json import move_json, position_json
+from .as_json import position_json
 from .drawing.position import draw_position
 from .terminal import plain, say, say_json, wrapped
 
@@ -38,7 +38,5 @@ def print_played(played: Played, as_json: bool, *remarks: str, **fields: Any) ->
     if played.kept:
         said.append(f"This starts a new line; the old one is kept as {plain(played.kept)}.")
     if as_json:
-        fields["played"] = [
-            move_json(move) for move in position.moves[position.at - played.count :]
-        ]
+        fields["played"] = position.moves[position.at - played.count :]
     print_position(position, as_json, *said, kept=played.kept, **fields)

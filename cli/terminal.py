@@ -7,18 +7,20 @@ import re
 import shutil
 import sys
 from collections.abc import Iterable
-from typing import Any, TextIO
+from typing import TextIO
 from unicodedata import combining, east_asian_width
 
 import typer
 
 from ..engine.wording import plain as plain
+from .as_json import as_object
 
 SCREEN = 80
 _NARROWEST = 20
 
 _STYLE = re.compile("\x1b\\[[0-9;]*m")
 _RESET = "\x1b[0m"
+_ENCODER = json.JSONEncoder(default=as_object)
 
 
 def wants_colour(stream: TextIO) -> bool:
@@ -132,8 +134,9 @@ def say(*rows: str) -> None:
     _write(sys.stdout, _fitted(sys.stdout, rows))
 
 
-def say_json(fields: dict[str, Any]) -> None:
-    sys.stdout.write(json.dumps(fields) + "\n")
+def say_json(*objects: object) -> None:
+    for one in objects:
+        sys.stdout.write(_ENCODER.encode(one) + "\n")
 
 
 def say_file(text: str | bytes) -> None:

@@ -29,7 +29,7 @@ if TYPE_CHECKING:
     from .games.game import present, proved_marks, your_signature
     from .games.past import split_when
     from .games.refs import STDIN, RefParts, parse_ref
-    from .library.help import for_writing, record_help
+    from .library.help import for_writing, mark_read, record_help, record_review
     from .library.library import by_activity, find, is_solvers, load, name_left_behind
     from .library.open_games import OpenGame, OpenGames, exercise_id, keep_review, line_id
     from .library.practice import record_practice_help

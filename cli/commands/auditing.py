@@ -12,18 +12,16 @@ from ...engine import InputError
 from ...engine.wording import plural
 from ...replays import Fault, Findings
 from ...replays.front import credit, game_title
-from ..command_classes import ReadsFiles, read_options
+from ..as_json import pick
+from ..call import Call, how_read
+from ..command import command
 from ..drawing.board import draw_board, top_marks
 from ..drawing.position import status_word
-from ..options import AsJson, Database, how_read, open_library
 from ..progress import Progress
 from ..remedies import what_to_do
 from ..running import explain
 from ..shells import with_wildcards
-from ..terminal import bold, dim, plain, remark, say, say_file, say_json
-
-app = typer.Typer()
-
+from ..terminal import bold, dim, plain, say, say_file, say_json
 
 _EXIT_STATUS = {"legal": 0, "illegal": 1, "tampered": 1, "unreadable": 2}
 
@@ -44,16 +42,14 @@ def _chosen(targets: list[str] | None, everything: bool, job: str) -> list[str]:
     return with_wildcards(targets or ())
 
 
-@app.command(cls=ReadsFiles)
+@command(reads_files=True)
 def audit(
-    context: typer.Context,
+    call: Call,
     targets: Targets = None,
     everything: Everything = False,
     jobs: Annotated[
         int, typer.Option("--jobs", "-j", metavar="N", help="How many processes to use.")
     ] = 1,
-    as_json: AsJson = False,
-    db: Database = None,
 ) -> None:
     """Check every move of every game, and say where a record goes wrong.
 
@@ -61,15 +57,14 @@ def audit(
 
     Example: cardlog audit from-a-friend.cardlog
     """
-    library, targets = open_library(context, db), _chosen(targets, everything, "audit")
+    targets = _chosen(targets, everything, "audit")
+    reports = replays.audit(*targets, library=call.library, options=call.read_options, jobs=jobs)
     verdicts: Counter[str] = Counter()
     wins = 0
     with Progress() as progress:
-        for report in replays.audit(
-            *targets, library=library, options=read_options(context), jobs=jobs
-        ):
+        for report in reports:
             progress.clear()
-            if as_json:
+            if call.as_json:
                 say_json(report_json(report))
             else:
                 say(*_draw(report))
@@ -77,13 +72,13 @@ def audit(
             wins += report.verdict == "legal" and report.result == "won"
             progress.update(_summary(verdicts, wins))
     if verdicts.total() != 1:
-        (remark if as_json else say)(bold(_summary(verdicts, wins)))
+        call.sum_up(bold(_summary(verdicts, wins)))
     raise typer.Exit(max((_EXIT_STATUS[verdict] for verdict in verdicts), default=0))
 
 
-@app.command(cls=ReadsFiles)
+@command(reads_files=True)
 def snapshot(
-    context: typer.Context,
+    call: Call,
     targets: Targets = None,
     folder: Annotated[
         Path, typer.Option("--dir", metavar="DIR", help="Where the transcripts are kept.")
@@ -92,23 +87,21 @@ def snapshot(
         bool, typer.Option("--update", help="Write those that are missing or differ.")
     ] = False,
     everything: Everything = False,
-    as_json: AsJson = False,
-    db: Database = None,
 ) -> None:
     """Replay games, and hold each to its snapshot. A failure shows the first move that differs.
 
     Example: cardlog snapshot games --update
     """
-    library, targets = open_library(context, db), _chosen(targets, everything, "snapshot")
+    targets = _chosen(targets, everything, "snapshot")
     outcomes: Counter[str] = Counter()
     status = 0
     for held in replays.snapshot(
-        *targets, library=library, folder=folder, update=update, options=read_options(context)
+        *targets, library=call.library, folder=folder, update=update, options=call.read_options
     ):
         outcomes[held.outcome] += 1
         failed = held.outcome in ("failed", "missing")
         status = max(status, explain(held.error) if held.error else int(failed))
-        if as_json:
+        if call.as_json:
             error = held.error and held.error.message
             say_json(attrs.asdict(held) | {"file": str(held.file), "error": error})
         elif not held.error:
@@ -120,7 +113,7 @@ def snapshot(
         counts = ", ".join(f"{count:,} {outcome}" for outcome, count in outcomes.items())
         mend = " If the games are right, --update writes their snapshots."
         mend *= bool(outcomes["failed"] or outcomes["missing"])
-        (remark if as_json else say)(bold(f"{counts or 'No games'}.") + mend)
+        call.sum_up(bold(f"{counts or 'No games'}.") + mend)
     raise typer.Exit(status)
 
 
@@ -131,13 +124,13 @@ def _summary(verdicts: Counter[str], wins: int) -> str:
 
 
 def report_json(report: Findings) -> dict[str, Any]:
-    fields = {field.name: getattr(report, field.name) for field in attrs.fields(Findings)}
+    fields = pick(report, *attrs.fields_dict(Findings))
     return fields | {"fault": report.fault and _fault_json(report.fault)}
 
 
 def _fault_json(fault: Fault) -> dict[str, Any]:
-    fields = {name: getattr(fault, name) for name in ("move", "line", "column", "rule")}
-    return fields | {"message": fault.message, "hint": what_to_do(fault.hint, fault.remedy)}
+    fields = pick(fault, "move", "line", "column", "rule", "message")
+    return fields | {"hint": what_to_do(fault.hint, fault.remedy)}
 
 
 def _draw(report: Findings) -> list[str]:

@@ -9,15 +9,12 @@ from contextlib import contextmanager, redirect_stdout
 from pathlib import Path
 from typing import Any, BinaryIO, NoReturn
 
-import typer
-
 from ...engine import InputError
 from ...replays import Game, Library
 from ...replays.front import OpenGames, find, split_when
-from ..options import AsJson, Database, refuse_in_batch
+from ..call import Call
+from ..command import command
 from ..running import INTERRUPTED, Outcome, run_command
-
-app = typer.Typer()
 
 MAX_REQUEST = 1 << 20
 _HOW_TO_ASK = 'Write one JSON array of strings on each line, such as ["move", "5h"].'
@@ -43,8 +40,8 @@ class BatchLibrary(Library):
         self._games = OpenGames(self)
 
 
-@app.command()
-def batch(context: typer.Context, as_json: AsJson = False, db: Database = None) -> None:
+@command()
+def batch(call: Call) -> None:
     """Run commands for another program, keeping the database open between them.
 
     Each line of standard input is a JSON array of arguments, such as ["move", "5h"].
@@ -53,11 +50,11 @@ def batch(context: typer.Context, as_json: AsJson = False, db: Database = None) 
 
     Example: cardlog batch --db :memory:
     """
-    refuse_in_batch(context, "a batch cannot run another")
-    program = context.find_root().command
-    with BatchLibrary(db) as library, _private_pipes() as (requests, answers):
+    call.refuse_in_batch("a batch cannot run another")
+    program = call.find_root().command
+    with BatchLibrary(call.db) as call.library, _private_pipes() as (requests, answers):
         for line in _lines(requests):
-            answers.write(json.dumps(_answer(program, library, line)).encode() + b"\n")
+            answers.write(json.dumps(_answer(program, call.library, line)).encode() + b"\n")
             answers.flush()
 
 

@@ -16,13 +16,12 @@ from ...engine.house_rules import parse_house_rules
 from ...engine.wording import duration, plural
 from ...replays import Library, Summary
 from ...replays.front import MAX_NAME, STDIN, game_title, is_solvers, parse_ref
+from ..call import Call
+from ..command import command
 from ..drawing.position import new_mark, status_word
 from ..drawing.table import draw_table
-from ..options import AsJson, Database, GameArgument, complete_ref, complete_variant, open_library
+from ..options import Force, GameArgument, complete_variant, ref_argument
 from ..terminal import dim, plain, remark, say, say_json
-
-app = typer.Typer()
-
 
 VariantFilter = Annotated[
     str | None, typer.Option(help="Only this variant.", autocompletion=complete_variant)
@@ -37,9 +36,9 @@ def _day(text: str) -> date:
         raise typer.BadParameter("give the year, month and day, as in 2026-12-31.") from None
 
 
-@app.command("list")
+@command()
 def list_(
-    context: typer.Context,
+    call: Call,
     variant: VariantFilter = None,
     result: Annotated[
         str | None, typer.Option(help="Only games that are playing, won or lost.")
@@ -59,16 +58,13 @@ def list_(
         typer.Option(metavar="DATE", parser=_day, help="Only games played since, as 2026-12-31."),
     ] = None,
     recent: Annotated[bool, typer.Option("--recent", help="The latest activity first.")] = False,
-    as_json: AsJson = False,
-    db: Database = None,
 ) -> None:
     """List the games, oldest first; * marks the one last played.
 
     Example: cardlog list --variant doublet-cell --result won
     """
-    library = open_library(context, db)
     matching = partial(
-        library.games,
+        call.library.games,
         variant,
         status,
         player=player,
@@ -79,11 +75,10 @@ def list_(
         recent=recent,
     )
     games = matching(hidden=hidden)
-    if as_json:
-        for game in games:
-            say_json(attrs.asdict(game))
+    if call.as_json:
+        say_json(*games)
         return
-    last, you = library.last_played(), player or library.player
+    last, you = call.library.last_played(), player or call.library.player
     if rows := [_row(game, game.game == last, you) for game in games]:
         timed = "time" if any(row[4] for row in rows) else ""
         heads = ["  name", "id", "game", "moves", timed, "result", "played"]
@@ -94,7 +89,7 @@ def list_(
         remark(f"Left out {plural(count, 'hidden game')}; --all lists those too.")
     else:
         filters = (variant, result, status, player, find, since, deal)
-        _say_none(library, filtered=any(one is not None for one in filters))
+        _say_none(call.library, filtered=any(one is not None for one in filters))
 
 
 def _row(game: Summary, last: bool, you: str | None) -> list[str]:
@@ -131,9 +126,9 @@ def _say_none(library: Library, filtered: bool) -> None:
     remark(plain(f"No {'such ' if filtered else ''}games in {library.path}.{advice}"))
 
 
-@app.command()
+@command()
 def stats(
-    context: typer.Context,
+    call: Call,
     variant: VariantFilter = None,
     player: PlayerFilter = None,
     cells: Annotated[int | None, typer.Option(metavar="N", help="Only games with N cells.")] = None,
@@ -143,150 +138,111 @@ def stats(
     everyone: Annotated[
         bool, typer.Option("--everyone", help="Count other people's play too.")
     ] = False,
-    as_json: AsJson = False,
-    db: Database = None,
 ) -> None:
     """Count your games, wins, streaks, time, hints and moves over par for each variant.
 
     Example: cardlog stats --variant bakers-two-deck
     """
-    library = open_library(context, db)
     if everyone and player:
         raise InputError("--everyone and --player both say whose play counts", "Give only one.")
-    games = list(library.games(variant, player=player, everyone=everyone))
+    games = list(call.library.games(variant, player=player, everyone=everyone))
     count = partial(replays.stats, cells=cells, house_rules=parse_house_rules(rule or ()))
     totals = count(games)
     others = sum(one.games for one in count(attrs.evolve(g, yours=not g.yours) for g in games))
-    if as_json:
-        for total in totals:
-            say_json(attrs.asdict(total))
+    if call.as_json:
+        say_json(*totals)
     elif totals:
-        heads = ["games", "wins", "losses", "streak", "best", "moves", "take-backs", "hints"]
-        say(*draw_table(["variant", *heads], [_stats_row(one) for one in totals], heads))
-        heads = ["win rate", "reviewed wins", "single moves over par"]
-        if rows := [_par_row(one) for one in totals if one.wins or one.losses]:
-            say("", *draw_table(["variant", *heads], rows, heads))
-        heads = ["time played", "mean win", "best win"]
-        if rows := [_time_row(one) for one in totals if one.seconds is not None]:
-            say("", *draw_table(["variant", *heads], rows, heads))
+        say(*_draw_stats(totals))
     elif not others:
-        _say_none(library, filtered=bool(variant or player or rule) or cells is not None)
+        _say_none(call.library, filtered=bool(variant or player or rule) or cells is not None)
     if others:
-        left_out = f"Left out {plural(others, 'game')} of others; --everyone counts them too."
-        (remark if as_json else say)(left_out)
+        call.sum_up(f"Left out {plural(others, 'game')} of others; --everyone counts them too.")
 
 
-def _stats_row(total: "replays.Stats") -> list[str]:
-    counts = (total.games, total.wins, total.losses, total.streak, total.best_streak, total.moves)
-    title = game_title(total.variant, None, total.cells, total.house_rules)
-    return [title, *(f"{count:,}" for count in (*counts, total.takebacks, total.hints))]
+def _draw_stats(totals: "list[replays.Stats]") -> list[str]:
+    counts, pars, times = [], [], []
+    for one in totals:
+        title = game_title(one.variant, None, one.cells, one.house_rules)
+        numbers = (one.games, one.wins, one.losses, one.streak, one.best_streak, one.moves)
+        counts.append([title, *(f"{n:,}" for n in (*numbers, one.takebacks, one.hints))])
+        if one.wins or one.losses:
+            rate = "-" if one.win_rate is None else f"{one.win_rate:.0%}"
+            over_par = "-" if one.over_par is None else f"{one.over_par:.1f}"
+            pars.append([title, rate, f"{one.reviewed:,}", over_par])
+        if one.seconds is not None:
+            spans = (one.seconds, one.mean_seconds, one.best_seconds)
+            times.append([title, *(duration(seconds) or "-" for seconds in spans)])
+    tables = (
+        (["games", "wins", "losses", "streak", "best", "moves", "take-backs", "hints"], counts),
+        (["win rate", "reviewed wins", "single moves over par"], pars),
+        (["time played", "mean win", "best win"], times),
+    )
+    drawn = (draw_table(["variant", *heads], rows, heads) for heads, rows in tables if rows)
+    return [row for table in drawn for row in ("", *table)][1:]
 
 
-def _time_row(total: "replays.Stats") -> list[str]:
-    times = (total.seconds, total.mean_seconds, total.best_seconds)
-    title = game_title(total.variant, None, total.cells, total.house_rules)
-    return [title, *(duration(seconds) or "-" for seconds in times)]
-
-
-def _par_row(total: "replays.Stats") -> list[str]:
-    return [
-        game_title(total.variant, None, total.cells, total.house_rules),
-        "-" if total.win_rate is None else f"{total.win_rate:.0%}",
-        f"{total.reviewed:,}",
-        "-" if total.over_par is None else f"{total.over_par:.1f}",
-    ]
-
-
-@app.command()
+@command(writes=True)
 def rename(
-    context: typer.Context,
+    call: Call,
     old: Annotated[
-        str,
-        typer.Argument(
-            help="A game, or a line as :LINE or GAME:LINE.", autocompletion=complete_ref
-        ),
+        str, ref_argument(metavar=None, help="A game, or a line as :LINE or GAME:LINE.")
     ],
     name: Annotated[str, typer.Argument(help="Its new name.")],
-    as_json: AsJson = False,
-    db: Database = None,
 ) -> None:
     """Rename a game or a line.
 
     Example: cardlog rename :main-2 first-try
     """
-    library = open_library(context, db, writes=True)
     ref = parse_ref(old)
     if ref.at is not None:
         raise InputError("a position has no name", "Give it a line with `cardlog branch`.")
-    game = library.game(ref.game)
+    game = call.library.game(ref.game)
     if ref.line is None:
         said = f"Game {game.name} is now {name}."
         game.rename(name)
     else:
         said = f"Line {ref.line} of {game.name} is now {name}."
         game.rename_line(ref.line, name)
-    if as_json:
-        say_json({"game": game.id, "name": game.name, "line": ref.line and name})
-    else:
-        say(plain(said))
+    call.answer({"game": game.id, "name": game.name, "line": ref.line and name}, plain(said))
 
 
-@app.command()
-def hide(
-    context: typer.Context, game: GameArgument = None, as_json: AsJson = False, db: Database = None
-) -> None:
+@command(writes=True)
+def hide(call: Call, game: GameArgument = None) -> None:
     """Leave a game out of `list` and `stats`. Nothing is deleted.
 
     Example: cardlog hide first
     """
-    library = open_library(context, db, writes=True)
-    _say_hidden(library.hide(game), as_json)
+    hidden = call.library.hide(game)
+    undo = f"cardlog unhide {shlex.quote(hidden.name)}"
+    call.answer(hidden, plain(f"{hidden.name} is hidden; `{undo}` brings it back."))
 
 
-@app.command()
-def unhide(
-    context: typer.Context, game: GameArgument = None, as_json: AsJson = False, db: Database = None
-) -> None:
+@command(writes=True)
+def unhide(call: Call, game: GameArgument = None) -> None:
     """Bring a hidden game back.
 
     Example: cardlog unhide first
     """
-    library = open_library(context, db, writes=True)
-    _say_hidden(library.hide(game, hidden=False), as_json)
+    listed = call.library.hide(game, hidden=False)
+    call.answer(listed, plain(f"{listed.name} is listed."))
 
 
-def _say_hidden(game: Summary, as_json: bool) -> None:
-    if as_json:
-        say_json(attrs.asdict(game))
-    elif game.hidden:
-        command = plain(f"cardlog unhide {shlex.quote(game.name)}")
-        say(f"{plain(game.name)} is hidden; `{command}` brings it back.")
-    else:
-        say(f"{plain(game.name)} is listed.")
-
-
-@app.command()
-def reindex(context: typer.Context, as_json: AsJson = False, db: Database = None) -> None:
+@command(writes=True)
+def reindex(call: Call) -> None:
     """Rebuild the list of games from the events, and mend a damaged file.
 
     Example: cardlog reindex
     """
-    library = open_library(context, db, writes=True)
-    library.reindex()
-    count = sum(1 for _ in library.games(hidden=True))
-    if as_json:
-        say_json({"games": count})
-    else:
-        say(f"Indexed {plural(count, 'game')}.")
+    call.library.reindex()
+    count = sum(1 for _ in call.library.games(hidden=True))
+    call.answer({"games": count}, f"Indexed {plural(count, 'game')}.")
 
 
-@app.command()
+@command()
 def backup(
-    context: typer.Context,
+    call: Call,
     file: Annotated[Path, typer.Argument(readable=False, help="Where to put the copy.")],
-    force: Annotated[bool, typer.Option("--force", help="Replace FILE if it exists.")] = False,
-    as_json: AsJson = False,
-    db: Database = None,
+    force: Force = False,
 ) -> None:
     """Copy the whole database, even while it is in use.
 
@@ -298,8 +254,6 @@ def backup(
         raise InputError(
             "a backup cannot be printed", "Name a file, or use `cardlog export --all`."
         )
-    count = replays.backup(open_library(context, db), file, overwrite=force)
-    if as_json:
-        say_json({"file": str(file), "games": count})
-    else:
-        say(plain(f"Backed up {plural(count, 'game')} to {file}."))
+    count = replays.backup(call.library, file, overwrite=force)
+    said = f"Backed up {plural(count, 'game')} to {file}."
+    call.answer({"file": str(file), "games": count}, plain(said))

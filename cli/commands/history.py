@@ -14,36 +14,32 @@ from ...engine.wording import plural
 from ...replays import Logged, read_log
 from ...replays.front import TAGS, credit, event_fields, start_title
 from ..as_json import move_json
-from ..command_classes import ReadsFiles
+from ..call import Call
+from ..command import command
 from ..drawing.board import faces
 from ..drawing.position import move_in_words
-from ..options import AsJson, Database, GameArgument, locate, open_library
+from ..options import GameArgument
 from ..terminal import bold, dim, folded, plain, room, say, say_json
 
-app = typer.Typer()
 
-
-@app.command(cls=ReadsFiles)
+@command(reads_files=True)
 def log(
-    context: typer.Context,
+    call: Call,
     game: GameArgument = None,
     everything: Annotated[bool, typer.Option("--all", help="Every game's events.")] = False,
     after: Annotated[
         int, typer.Option(min=0, metavar="N", help="Only those after a game's event N.")
     ] = 0,
-    as_json: AsJson = False,
-    db: Database = None,
 ) -> None:
     """List a game's events, oldest first. `show 'GAME@{N}'` shows it as it stood after event N.
 
     Example: cardlog log first
     """
-    library = open_library(context, db)
     if everything and game:
         raise InputError("--all takes no GAME", "Give one or the other.")
-    found = None if everything else locate(context, library, game).game
-    feed = read_log(found or library, after)
-    if as_json:
+    found = None if everything else call.locate(game).game
+    feed = read_log(found or call.library, after)
+    if call.as_json:
         for logged in feed:
             say_json(_fields(logged))
         return
@@ -51,8 +47,8 @@ def log(
     no_time = " " * len("  2000-01-01 00:00:00") if found and any(found.times()) else ""
     for id, logs in groupby(feed, attrgetter("game")):
         if not found:
-            say(bold(plain(library.summary(id).name)))
-        width = len(str(len(found.events) if found else library.summary(id).events))
+            say(bold(plain(call.library.summary(id).name)))
+        width = len(str(len(found.events) if found else call.library.summary(id).events))
         for logged in logs:
             when = time.strftime("  %Y-%m-%d %H:%M:%S", time.localtime(logged.time))
             envelope = f"{logged.seq:>{width}}{when if logged.time else no_time}"

@@ -9,24 +9,13 @@ import typer
 from ...engine import IllegalMoveError, InputError
 from ...engine.wording import plural
 from ...replays import Game, Library, Position
-from ...replays.front import MAIN, Glyph, parse_ref, start_title
-from ..command_classes import ReadsFiles
+from ...replays.front import MAIN, Glyph, mark_read, start_title
+from ..call import Call
+from ..command import command
 from ..drawing.tree import draw_deleted, draw_tree
-from ..options import (
-    AsJson,
-    Database,
-    GameArgument,
-    GameOption,
-    complete_ref,
-    locate,
-    mark_read,
-    move_number,
-    open_library,
-)
+from ..options import GameArgument, GameOption, move_option, ref_argument, ref_option
 from ..printing import left_line, print_played, print_position
 from ..terminal import bold, plain, say, say_json, wrapped
-
-app = typer.Typer()
 
 
 def _resolve(library: Library, ref: str | None, game: str | None) -> Position:
@@ -41,16 +30,11 @@ def _restore_command(library: Library, game: Game, id: str) -> str:
     return f"cardlog branch --restore {id}{other}"
 
 
-@app.command()
+@command(writes=True)
 def branch(
-    context: typer.Context,
+    call: Call,
     name: Annotated[str | None, typer.Argument(help="What to call the line.")] = None,
-    start: Annotated[
-        str | None,
-        typer.Option(
-            "--from", metavar="REF", help="Default: where you stand.", autocompletion=complete_ref
-        ),
-    ] = None,
+    start: Annotated[str | None, ref_option("--from", help="Default: where you stand.")] = None,
     delete: Annotated[
         str | None, typer.Option(metavar="LINE", help="Take this line out of view.")
     ] = None,
@@ -61,14 +45,11 @@ def branch(
         str | None, typer.Option(metavar="LINE", help="Make this line main, and the trunk.")
     ] = None,
     game: GameOption = None,
-    as_json: AsJson = False,
-    db: Database = None,
 ) -> None:
     """Start a line and stand on it; or delete, restore or promote one.
 
     Example: cardlog branch idea --from :@40
     """
-    library = open_library(context, db, writes=True)
     asked = [word for word in (name, delete, restore, promote) if word is not None]
     if len(asked) != 1 or (start and name is None):
         raise InputError(
@@ -76,13 +57,13 @@ def branch(
             "Write `branch NAME [--from REF]`, or one of --delete, --restore and --promote LINE.",
         )
     if name is not None:
-        at = _resolve(library, start, game)
+        at = _resolve(call.library, start, game)
         position = at.game.branch(name, at if start else None)
-        print_position(position, as_json, f"Started line {plain(name)} at @{position.at}.")
+        print_position(position, call.as_json, f"Started line {plain(name)} at @{position.at}.")
         return
     # A line may also be written as in a REF: `:idea` or `first:idea`.
     in_game, _, line = asked[0].rpartition(":")
-    found = _resolve(library, in_game or None, game).game
+    found = _resolve(call.library, in_game or None, game).game
     if restore:
         said = f"Line {found.restore_line(line)} is back."
     elif promote:
@@ -94,45 +75,34 @@ def branch(
                 said += f" The old main is now {one.name}."
     else:
         id = next(one.id for one in found.lines() if one.name == found.position(line).line)
-        notes = (
-            f", and {plural(n, 'note')} of yours with it" if (n := found.delete_line(line)) else ""
-        )
-        said = (
-            f"Deleted line {line}{notes}; `{_restore_command(library, found, id)}` brings it back."
-        )
-    print_position(found.position(), as_json, *wrapped([plain(said)]))
+        count = found.delete_line(line)
+        notes = f", and {plural(count, 'note')} of yours with it" if count else ""
+        undo = _restore_command(call.library, found, id)
+        said = f"Deleted line {line}{notes}; `{undo}` brings it back."
+    print_position(found.position(), call.as_json, *wrapped([plain(said)]))
 
 
-@app.command()
+@command(writes=True)
 def switch(
-    context: typer.Context,
-    ref: Annotated[
-        str,
-        typer.Argument(help="GAME, :LINE, :@N, or GAME:LINE@N.", autocompletion=complete_ref),
-    ],
+    call: Call,
+    ref: Annotated[str, ref_argument(metavar=None, help="GAME, :LINE, :@N, or GAME:LINE@N.")],
     game: GameOption = None,
-    as_json: AsJson = False,
-    db: Database = None,
 ) -> None:
     """Stand on another game, line or move.
 
     Example: cardlog switch :main@end
     """
-    library = open_library(context, db, writes=True)
-    to = _resolve(library, ref, game)
+    to = _resolve(call.library, ref, game)
     position = to.game.switch(to)
     to.game.mark_read()
-    print_position(position, as_json)
+    print_position(position, call.as_json)
 
 
-@app.command()
+@command(writes=True)
 def note(
-    context: typer.Context,
+    call: Call,
     text: Annotated[str | None, typer.Argument(help="The comment, in quotes.")] = None,
-    at: Annotated[
-        str | None,
-        typer.Option(metavar="REF", help="Default: where you stand.", autocompletion=complete_ref),
-    ] = None,
+    at: Annotated[str | None, ref_option(help="Default: where you stand.")] = None,
     game: GameOption = None,
     edit: Annotated[
         str | None, typer.Option(metavar="ID", help="Give this note the text instead. See `tree`.")
@@ -146,25 +116,22 @@ def note(
         typer.Option(metavar="TEXT", help="Refuse the change unless the note still says this."),
     ] = None,
     delete: Annotated[str | None, typer.Option(metavar="ID", help="Withdraw this note.")] = None,
-    as_json: AsJson = False,
-    db: Database = None,
 ) -> None:
     """Attach a comment or a glyph to a position, or change a note of your own.
 
     Example: cardlog note "the queen is free now" --at :@12
     """
-    library = open_library(context, db, writes=True)
     if glyph is not None:
         if any(one is not None for one in (text, edit, delete)):
             raise InputError("a glyph is given by itself", "Add the note with another command.")
-        _set_glyph(_resolve(library, at, game), glyph, as_json)
+        _set_glyph(call, _resolve(call.library, at, game), glyph)
         return
     if (text is None) == (delete is None) or sum(one is not None for one in (at, edit, delete)) > 1:
         raise InputError(
             "cannot tell which note is meant" if text or delete else "the note has no text",
             "Write `note TEXT [--at REF]`, `note --edit ID TEXT` or `note --delete ID`.",
         )
-    on = _resolve(library, at, game)
+    on = _resolve(call.library, at, game)
     line, number, where = on.line, on.at, f"at {on.ref}"
     if text is not None and edit is None:
         id, said = on.game.note(text, on), "Noted"
@@ -180,64 +147,48 @@ def note(
         else:
             on.game.edit_note(old.id, text, was=was)
         id, said = old.id, f"{'Deleted' if text is None else 'Changed'} the note"
-    if as_json:
-        fields = {"game": on.game.id, "line": line or None, "at": number, "text": text}
-        say_json(fields | {"id": id, "by": on.game.player})
-    else:
-        say(plain(f"{said} {where}."))
+    fields = {"game": on.game.id, "line": line or None, "at": number, "text": text}
+    call.answer(fields | {"id": id, "by": on.game.player}, plain(f"{said} {where}."))
 
 
-def _set_glyph(on: Position, word: str, as_json: bool) -> None:
+def _set_glyph(call: Call, on: Position, word: str) -> None:
     # `set_glyph` refuses any other word.
     glyph = None if word.lower() == "none" else cast(Glyph, word)
     on.game.set_glyph(glyph, on)
-    if as_json:
-        fields = {"game": on.game.id, "line": on.line, "at": on.at}
-        say_json(fields | {"glyph": glyph, "by": on.game.player})
-    else:
-        given = f"your {glyph}" if glyph else "no glyph of yours"
-        say(plain(f"Move {on.at}, {on.notation}, has {given}."))
+    fields = {"game": on.game.id, "line": on.line, "at": on.at, "glyph": glyph}
+    given = f"your {glyph}" if glyph else "no glyph of yours"
+    said = f"Move {on.at}, {on.notation}, has {given}."
+    call.answer(fields | {"by": on.game.player}, plain(said))
 
 
-@app.command(cls=ReadsFiles)
+@command(writes=True, reads_files=True)
 def graft(
-    context: typer.Context,
+    call: Call,
     source: Annotated[
-        str,
-        typer.Argument(
-            metavar="REF",
-            help="The line to take moves from: to its end, or up to :LINE@N.",
-            autocompletion=complete_ref,
-        ),
+        str, ref_argument(help="The line to take moves from: to its end, or up to :LINE@N.")
     ],
     start: Annotated[
         int | None,
-        typer.Option(
-            "--from",
-            metavar="N",
-            parser=move_number,
-            help="Take its moves after move N. Default: after the move that you changed.",
+        move_option(
+            "--from", help="Take its moves after move N. Default: after the move that you changed."
         ),
     ] = None,
     game: GameOption = None,
-    as_json: AsJson = False,
-    db: Database = None,
 ) -> None:
     """Play the rest of another line here, following the cards, for as long as it works.
 
     Example: cardlog graft :main-2
     """
-    library = open_library(context, db, writes=True)
-    onto = library.game(game)
-    rest = locate(context, library, onto.name + source if source.startswith((":", "@")) else source)
-    whole, line = parse_ref(source).at is None, onto.state.line
-    played = onto.graft(rest.seek(rest.length) if whole else rest, start)
+    onto = call.library.game(game)
+    rest = call.locate_end(onto.name + source if source.startswith((":", "@")) else source)
+    line = onto.state.line
+    played = onto.graft(rest, start)
     stop = played.stop
     stopped = stop and {"move": stop.number, **attrs.asdict(stop.refusal)}
     # Two games may each have a line of this name.
     whence = rest.line if rest.game.id == onto.id else f"{rest.game.name}:{rest.line}"
     said = f"Grafted {plural(played.count, 'move')} from line {plain(whence)}."
-    print_played(played, as_json, said, *left_line(played, line), stopped=stopped)
+    print_played(played, call.as_json, said, *left_line(played, line), stopped=stopped)
     if stop:
         kept = "Earlier moves are kept. " if played.count else ""
         raise IllegalMoveError(
@@ -247,24 +198,21 @@ def graft(
         )
 
 
-@app.command(cls=ReadsFiles)
-def tree(
-    context: typer.Context, game: GameArgument = None, as_json: AsJson = False, db: Database = None
-) -> None:
+@command(reads_files=True)
+def tree(call: Call, game: GameArgument = None) -> None:
     """Draw a game's lines, with their notes and where you stand.
 
     Example: cardlog tree first
     """
-    library = open_library(context, db)
-    position = locate(context, library, game)
+    position = call.locate(game)
     found = position.game
-    mark_read(library, position)
-    if not as_json:
+    mark_read(call.library, position)
+    if not call.as_json:
         say(
             f"{bold(plain(found.name))}  {start_title(found.start)}",
             "",
             *draw_tree(found.lines()),
-            *draw_deleted(found.deleted_lines(), _restore_command(library, found, "ID")),
+            *draw_deleted(found.deleted_lines(), _restore_command(call.library, found, "ID")),
         )
         return
     for line in found.lines():

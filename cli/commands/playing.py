@@ -10,34 +10,19 @@ from ...engine import InputError
 from ...engine.errors import leave_out
 from ...engine.house_rules import parse_house_rules
 from ...engine.variants import find_variant
-from ...replays.front import cannot_be_won, wants_winnable
-from ..command_classes import ReadsFiles
-from ..options import (
-    AsJson,
-    Cells,
-    Database,
-    GameOption,
-    HouseRuleOptions,
-    RefArgument,
-    VariantArgument,
-    locate,
-    mark_read,
-    need_terminal,
-    open_library,
-    refuse_in_batch,
-)
+from ...replays.front import cannot_be_won, mark_read, wants_winnable
+from ..call import Call, need_terminal
+from ..command import command
+from ..options import Cells, GameOption, HouseRuleOptions, RefArgument, VariantArgument
 from ..printing import left_line, print_played, print_position
-from ..terminal import plain, remark, say, say_json, warn
-
-app = typer.Typer()
-
+from ..terminal import plain, remark, warn
 
 Count = Annotated[int, typer.Option("--count", "-n", metavar="N", help="How many moves.")]
 
 
-@app.command()
+@command(writes=True)
 def new(
-    context: typer.Context,
+    call: Call,
     variant: VariantArgument,
     deal: Annotated[int | None, typer.Option(metavar="N", help="A deal number.")] = None,
     board: Annotated[
@@ -56,14 +41,11 @@ def new(
     difficulty: Annotated[
         str | None, typer.Option(metavar="D", help="Pick a winnable deal: easy, medium or hard.")
     ] = None,
-    as_json: AsJson = False,
-    db: Database = None,
 ) -> None:
     """Start a game.
 
     Example: cardlog new bakers-two-deck --deal 1 --name first
     """
-    library = open_library(context, db, writes=True)
     if sum((deal is not None, board is not None, bool(winnable))) > 1:
         raise InputError(
             "--deal, --board and --winnable each choose the cards", "Give only one of them."
@@ -75,7 +57,7 @@ def new(
         if error.remedy == leave_out("variant"):  # here it is an argument, which cannot be left out
             raise InputError(error.message, "Name the variant that the file gives.") from error
         raise
-    game = library.new(
+    game = call.library.new(
         variant,
         deal,
         board=opening,
@@ -88,106 +70,78 @@ def new(
     picked = deal is None and board is None and wants_winnable(game.board.rules, winnable)
     why = f"is {difficulty.lower()}, and can be won" if difficulty else "can be won"
     said = [f"Deal {game.start.deal} was picked because it {why}."] if picked or difficulty else []
-    print_position(game.position(), as_json, *said)
-    if said and as_json:
+    print_position(game.position(), call.as_json, *said)
+    if said and call.as_json:
         remark(*said)
     if deal is not None and cannot_be_won(variant, deal, cells, house_rules):
         warn(f"deal {deal} cannot be won; for one that can, use --winnable instead of --deal")
 
 
-@app.command()
+@command(writes=True)
 def move(
-    context: typer.Context,
+    call: Call,
     moves: Annotated[
         list[str] | None,
         typer.Argument(metavar="MOVE", help="Such as 3a, 10h, 26v2, 5H:home or 7C:8C."),
     ] = None,
     game: GameOption = None,
     auto: Annotated[bool, typer.Option("--auto", help="Then send safe cards home.")] = False,
-    as_json: AsJson = False,
-    db: Database = None,
 ) -> None:
     """Play moves: all of them, or none.
 
     Example: cardlog move 6h 4h 6a --auto
     """
-    library = open_library(context, db, writes=True)
     if not moves and not auto:
         raise InputError("no move was given", "Try `cardlog move 1a`, or see `cardlog moves`.")
-    found = library.game(game)
+    found = call.library.game(game)
     line = found.state.line
     played = found.move(*moves or (), auto=auto)
     said = left_line(played, line) if played.count else ["No card is safe to send home."]
-    print_played(played, as_json, *said)
+    print_played(played, call.as_json, *said)
 
 
-@app.command()
-def undo(
-    context: typer.Context,
-    count: Count = 1,
-    game: GameOption = None,
-    as_json: AsJson = False,
-    db: Database = None,
-) -> None:
+@command(writes=True)
+def undo(call: Call, count: Count = 1, game: GameOption = None) -> None:
     """Take back a move, with the automatic moves it set off. Nothing is lost.
 
     Example: cardlog undo -n 3
     """
-    library = open_library(context, db, writes=True)
-    print_position(library.game(game).undo(count), as_json)
+    print_position(call.library.game(game).undo(count), call.as_json)
 
 
-@app.command()
-def redo(
-    context: typer.Context,
-    count: Count = 1,
-    game: GameOption = None,
-    as_json: AsJson = False,
-    db: Database = None,
-) -> None:
+@command(writes=True)
+def redo(call: Call, count: Count = 1, game: GameOption = None) -> None:
     """Play an undone move again.
 
     Example: cardlog redo -n 3
     """
-    library = open_library(context, db, writes=True)
-    print_position(library.game(game).redo(count), as_json)
+    print_position(call.library.game(game).redo(count), call.as_json)
 
 
-@app.command()
-def resign(
-    context: typer.Context, game: GameOption = None, as_json: AsJson = False, db: Database = None
-) -> None:
+@command(writes=True)
+def resign(call: Call, game: GameOption = None) -> None:
     """Give a game up. If you play on and win, it is still a win.
 
     Example: cardlog resign
     """
-    found = open_library(context, db, writes=True).game(game)
+    found = call.library.game(game)
     found.resign()
-    if as_json:
-        say_json(
-            {
-                "game": found.id,
-                "name": found.name,
-                "by": found.player,
-                "result": found.your_part.result,
-            }
-        )
-    else:
-        say(f"You resigned {plain(found.name)}. Playing on to a win would still make it won.")
+    fields = {"game": found.id, "name": found.name, "by": found.player}
+    said = f"You resigned {plain(found.name)}. Playing on to a win would still make it won."
+    call.answer(fields | {"result": found.your_part.result}, said)
 
 
-@app.command(cls=ReadsFiles)
-def play(context: typer.Context, ref: RefArgument = None, db: Database = None) -> None:
+@command(writes=True, reads_files=True, without="--json")
+def play(call: Call, ref: RefArgument = None) -> None:
     """Open the full-screen player. A file opens read-only.
 
     Example: cardlog play first@40
     """
-    refuse_in_batch(context, "a batch cannot run the full-screen player")
-    library = open_library(context, db, writes=True)
-    position = locate(context, library, ref) if ref or library.last_played() else None
+    call.refuse_in_batch("a batch cannot run the full-screen player")
+    position = call.locate(ref) if ref or call.library.last_played() else None
     need_terminal("In a pipe or a script, use `cardlog move` or `replay`.")
     if position:
-        mark_read(library, position)
+        mark_read(call.library, position)
     from ..player import run
 
-    run(library, position)
+    run(call.library, position)

@@ -1,26 +1,26 @@
 """Ranking a competition's entries."""
 
-from typing import Annotated, Any
+from typing import Annotated
 
-import attrs
 import typer
 
 from ... import replays
 from ...engine import InputError
 from ...engine.house_rules import parse_house_rules
 from ...engine.wording import quote
-from ..options import AsJson, Cells, Database, HouseRuleOptions, complete_variant, open_library
+from ..call import Call
+from ..command import command
+from ..drawing import standings as drawing
+from ..options import Cells, HouseRuleOptions, complete_variant
 from ..shells import with_wildcards
 from ..terminal import remark, say, say_file, say_json
-
-app = typer.Typer()
 
 _FORMATS = ("markdown", "csv")
 
 
-@app.command()
+@command()
 def rank(
-    context: typer.Context,
+    call: Call,
     targets: Annotated[
         list[str],
         typer.Argument(metavar="TARGET", help="Files, folders, stored games, or - for stdin."),
@@ -42,20 +42,16 @@ def rank(
     format: Annotated[
         str | None, typer.Option(metavar="NAME", help="markdown or csv. Default: a plain table.")
     ] = None,
-    as_json: AsJson = False,
-    db: Database = None,
 ) -> None:
     """Audit a competition's entries, and print the standings.
 
     Example: cardlog rank entries --variant freecell --deal 1
     """
-    from ..drawing import standings as drawing
-
     if format is not None and format not in _FORMATS:
         raise InputError(
             f"there is no format {quote(format)} for standings", "Use markdown or csv."
         )
-    if format and as_json:
+    if format and call.as_json:
         raise InputError("--format and --json both say how to print", "Pass only one.")
     house_rules = parse_house_rules(rules or ())
     standings = replays.rank(
@@ -64,12 +60,11 @@ def rank(
         deals=deals,
         cells=cells,
         house_rules=house_rules,
-        library=open_library(context, db),
+        library=call.library,
     )
     title = drawing.competition_title(variant, deals, cells, house_rules)
-    if as_json:
-        for standing in standings:
-            say_json(_standing_json(standing))
+    if call.as_json:
+        say_json(*standings)
         remark(drawing.CANNOT_KNOW)
     elif format == "csv":
         say_file(drawing.as_csv(standings))
@@ -78,8 +73,3 @@ def rank(
         say_file("\n".join(drawing.draw_markdown(title, standings)) + "\n")
     else:
         say(*drawing.draw_standings(title, standings))
-
-
-def _standing_json(standing: "replays.Standing") -> dict[str, Any]:
-    entries = [attrs.asdict(entry, recurse=False) for entry in standing.entries]
-    return attrs.asdict(standing, recurse=False) | {"entries": entries}

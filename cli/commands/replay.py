@@ -11,34 +11,24 @@ from ... import replays
 from ...engine import InputError, status
 from ...replays import Frame
 from ..as_json import board_json, move_json, position_json
-from ..command_classes import ReadsFiles
+from ..call import Call
+from ..command import command
 from ..drawing.board import draw_board, landed
 from ..drawing.position import draw_notes, heading, last_move, move_in_words
-from ..options import AsJson, Database, RefArgument, locate_each, move_number, open_library
+from ..options import RefArgument, move_option
 from ..terminal import dim, has_unicode, is_terminal, say, say_json
-
-app = typer.Typer()
-
 
 _FRAMES_A_SECOND = 2
 _SLOWEST, _FASTEST = 0.01, 500
 
 
-@app.command(cls=ReadsFiles)
+@command(reads_files=True)
 def replay(
-    context: typer.Context,
+    call: Call,
     ref: RefArgument = None,
-    start: Annotated[
-        int,
-        typer.Option(
-            "--from", metavar="N", parser=move_number, help="Begin after this many moves."
-        ),
-    ] = 0,
+    start: Annotated[int, move_option("--from", help="Begin after this many moves.")] = 0,
     stop: Annotated[
-        int | None,
-        typer.Option(
-            "--to", metavar="N", parser=move_number, help="End here, rather than at the REF."
-        ),
+        int | None, move_option("--to", help="End here, rather than at the REF.")
     ] = None,
     reverse: Annotated[bool, typer.Option("--reverse", help="Run the range backwards.")] = False,
     expand: Annotated[bool, typer.Option("--expand", help="Show runs as single moves.")] = False,
@@ -46,17 +36,14 @@ def replay(
         int, typer.Option(min=1, metavar="N", help="Show only every Nth position, and the last.")
     ] = 1,
     speed: Annotated[float, typer.Option(metavar="X", help="1 is two moves a second.")] = 1,
-    as_json: AsJson = False,
-    db: Database = None,
 ) -> None:
     """Play a line back. Space pauses, the arrows step and q quits; a pipe gets frame after frame.
 
     Example: cardlog replay first --from 40 --to 60 --speed 2
     """
-    library = open_library(context, db)
     if not speed >= _SLOWEST:
         raise InputError(f"cannot replay at speed {speed:g}", f"Give {_SLOWEST} or more.")
-    [position] = locate_each(context, library, ref, up_to_fault=True)
+    [position] = call.locate_each(ref, up_to_fault=True)
     stop = position.at if stop is None else stop
     if position.game.report and position.game.report.fault:
         start, stop = min(start, position.length), min(stop, position.length)
@@ -73,7 +60,7 @@ def replay(
         )
 
     frames = frames_from(None)
-    if as_json:
+    if call.as_json:
         for frame in frames:
             say_json(_frame_json(frame))
         return
@@ -82,7 +69,7 @@ def replay(
         from ..player import run_replay
 
         rate = _FRAMES_A_SECOND * min(speed, _FASTEST)
-        last = run_replay(library, position.seek(start), frames_from, rate)
+        last = run_replay(call.library, position.seek(start), frames_from, rate)
         frames = replays.replay(last, last.at)
     for number, frame in enumerate(frames):
         say(*([""] if number else []), *_draw(frame), *_notes(frame))

@@ -8,40 +8,30 @@ import typer
 
 from ... import replays
 from ...engine import InputError
-from ...replays import Library, Position
-from ...replays.front import HINT_SECONDS, SOLVE_SECONDS, for_writing, parse_ref
-from ..as_json import move_json, position_json
-from ..command_classes import ReadsFiles
-from ..drawing.review import draw_review, draw_totals
-from ..options import (
-    AsJson,
-    Database,
-    complete_ref,
-    locate,
-    need_terminal,
-    open_library,
-)
+from ...replays import Library, Position, front
+from ...replays.front import HINT_SECONDS, SOLVE_SECONDS, for_writing, record_review
+from ..as_json import position_json
+from ..call import Call, need_terminal
+from ..command import command
+from ..drawing.review import draw_review, draw_totals, shows_rescue
+from ..options import ref_argument
 from ..progress import Progress
 from ..terminal import plain, remark, say, say_json
-from .solving import Full, Furthest, show_furthest, take_review, why_json
-
-app = typer.Typer()
+from .solving import Full, Furthest, show_furthest, why_json
 
 
 def _line_argument(default: str) -> Any:
-    return typer.Argument(
-        metavar="REF",
-        help=f"A game, a line or a file: all of the line, or up to :LINE@N. Default: {default}.",
-        autocompletion=complete_ref,
+    return ref_argument(
+        help=f"A game, a line or a file: all of the line, or up to :LINE@N. Default: {default}."
     )
 
 
 SecondsEach = Annotated[float, typer.Option(metavar="S", help="The time for each line.")]
 
 
-@app.command(cls=ReadsFiles)
+@command(reads_files=True)
 def review(
-    context: typer.Context,
+    call: Call,
     ref: Annotated[str | None, _line_argument("the line you are on")] = None,
     seconds: SecondsEach = SOLVE_SECONDS,
     save: Annotated[
@@ -56,17 +46,15 @@ def review(
             help="Review every line that a person played, in every listed game, and sum up.",
         ),
     ] = False,
-    as_json: AsJson = False,
-    db: Database = None,
 ) -> None:
     """Judge every move of a line: which one lost it and why, which were wasted, and par.
 
     Example: cardlog review first --save
     """
-    library = open_library(context, db)
     if everything and ref:
         raise InputError("--all takes no REF", "Give one or the other.")
-    lines = _every_line(library) if everything else [_line_end(context, library, ref, save)]
+    library, as_json = call.library, call.as_json
+    lines = _every_line(library) if everything else [call.locate_end(ref, save)]
     reviews = []
     with Progress() as progress:
         for position in lines:
@@ -77,12 +65,12 @@ def review(
             found = replays.review(position, seconds, progress=show)
             reviews.append(found)
             progress.clear()
-            take_review(library, found, full or as_json, furthest or as_json, full and not as_json)
+            rescue, par = shows_rescue(found, full or as_json), full and not as_json
+            record_review(library, found, rescue=rescue, furthest=furthest or as_json, par=par)
             saved = _save(library, found) if save and found.mistakes else []
             stuck = show_furthest(library, found, save) if furthest else []
             if as_json:
-                for fields in _moves_json(found):
-                    say_json(fields)
+                say_json(*_moves_json(found))
             else:
                 say(*draw_review(found, full), *saved, *stuck, *([""] if everything else []))
     if everything and not as_json:
@@ -96,19 +84,9 @@ def _save(library: Library, found: "replays.Review") -> list[str]:
     return [f"Saved the marks{also}."]
 
 
-def _line_end(
-    context: typer.Context, library: Library, ref: str | None, save: bool = False
-) -> Position:
-    """A REF with no `@N` means its whole line."""
-    position = locate(context, library, ref, to_save=save)
-    return position.seek(position.length) if parse_ref(ref or "").at is None else position
-
-
 def _every_line(library: Library) -> Iterator[Position]:
-    from ...replays.front import played_lines
-
     for summary in library.games():
-        yield from played_lines(library.game(summary.name))
+        yield from front.played_lines(library.game(summary.name))
 
 
 def _moves_json(found: "replays.Review") -> Iterator[dict[str, Any]]:
@@ -120,12 +98,10 @@ def _moves_json(found: "replays.Review") -> Iterator[dict[str, Any]]:
             "game": end.game.id,
             "line": end.line,
             "at": at,
-            "move": move_json(move),
+            "move": move,
             "verdict": found.verdict(at),
             "mark": mistake and mistake.mark,
-            "better": list(map(move_json, mistake.better))
-            if mistake and mistake.first == at
-            else None,
+            "better": mistake.better if mistake and mistake.first == at else None,
             "stretch": mistake and [mistake.first, mistake.last],
             "why": why_json(found.analysis.why) if at == found.analysis.losing_move else None,
             "par": found.solver_moves,
@@ -133,25 +109,22 @@ def _moves_json(found: "replays.Review") -> Iterator[dict[str, Any]]:
         }
 
 
-@app.command(cls=ReadsFiles)
+@command(reads_files=True)
 def practice(
-    context: typer.Context,
+    call: Call,
     ref: Annotated[str | None, _line_argument("each of your games in turn")] = None,
     seconds: SecondsEach = HINT_SECONDS,
-    as_json: AsJson = False,
-    db: Database = None,
 ) -> None:
     """Try your losing moves and costliest waste again, blind, in the full-screen player.
 
     Example: cardlog practice first
     """
-    library = open_library(context, db)
-    found = replays.exercises(_line_end(context, library, ref) if ref else library, seconds)
-    if not as_json:
+    found = replays.exercises(call.locate_end(ref) if ref else call.library, seconds)
+    if not call.as_json:
         need_terminal("--json lists the positions instead.")
     if (first := next(found, None)) is None:
         remark("There is nothing to practise: no losing move or wasted stretch was found.")
-    elif as_json:
+    elif call.as_json:
         for one in chain([first], found):
             stretch = one.waste and [one.waste.first, one.waste.last]
             mistake = {"mistake": "wasted" if one.waste else "losing", "stretch": stretch}
@@ -159,4 +132,4 @@ def practice(
     else:
         from ..player import run_practice
 
-        run_practice(library, chain([first], found))
+        run_practice(call.library, chain([first], found))

@@ -10,21 +10,21 @@ from ...engine.describe import BUILDING, EMPTY_PILE_TAKES, describe
 from ...engine.house_rules import HouseRules, parse_house_rules, with_house_rules
 from ...engine.variants import find_variant
 from ...replays.front import game_title
+from ..call import Call
+from ..command import command
 from ..drawing.table import draw_table
-from ..options import AsJson, Cells, HouseRuleOptions, complete_variant
+from ..options import Cells, HouseRuleOptions, complete_variant
 from ..terminal import bold, folded, say, say_json, screen_width
 
-app = typer.Typer()
 
-
-@app.command()
+@command(without="--db")
 def rules(
+    call: Call,
     variant: Annotated[
         str | None, typer.Argument(help="Default: list them all.", autocompletion=complete_variant)
     ] = None,
     cells: Cells = None,
     rule: HouseRuleOptions = None,
-    as_json: AsJson = False,
 ) -> None:
     """List the variants, or explain one.
 
@@ -32,9 +32,8 @@ def rules(
     """
     chosen = list(VARIANTS.values()) if variant is None else [find_variant(variant)]
     changed = parse_house_rules(rule or ())
-    if as_json:
-        for fields in [_variant_json(row, cells, changed) for row in chosen]:
-            say_json(fields)
+    if call.as_json:
+        say_json(*(_variant_json(row, cells, changed) for row in chosen))
     elif variant is None:
         heads = ["variant", "decks", "piles", "cells", "build down", "an empty pile takes"]
         say(*draw_table(heads, [_row(row, cells, changed) for row in chosen], right=heads[1:4]))

@@ -1,28 +1,26 @@
 """Opening the library in a browser."""
 
 import sys
+import webbrowser
 from contextlib import suppress
 from threading import Thread
 from typing import Annotated
 
 import typer
 
-from ..command_classes import ReadsFiles
-from ..options import AsJson, Database, complete_ref, locate, open_library, refuse_in_batch
-from ..terminal import remark, say, say_json
+from ..call import Call
+from ..command import command
+from ..options import ref_argument
+from ..terminal import remark
 
-app = typer.Typer()
 
-
-@app.command(cls=ReadsFiles)
+@command(writes=True, reads_files=True)
 def serve(
-    context: typer.Context,
+    call: Call,
     ref: Annotated[
         str | None,
-        typer.Argument(
-            metavar="REF",
-            help="A position to open: GAME, GAME:LINE@N or a file. Default: the list of games.",
-            autocompletion=complete_ref,
+        ref_argument(
+            help="A position to open: GAME, GAME:LINE@N or a file. Default: the list of games."
         ),
     ] = None,
     port: Annotated[
@@ -34,27 +32,19 @@ def serve(
     no_browser: Annotated[
         bool, typer.Option("--no-browser", help="Only print the address.")
     ] = False,
-    as_json: AsJson = False,
-    db: Database = None,
 ) -> None:
     """Open your games in a browser, to play, review and share them. Ctrl-C ends it.
 
     Example: cardlog serve first
     """
-    refuse_in_batch(context, "a server would keep the batch waiting for ever")
-    library = open_library(context, db, writes=True)
+    call.refuse_in_batch("a server would keep the batch waiting for ever")
     # Read something, so that an unusable database is refused here and not in the browser.
-    library.last_played()
-    opening = locate(context, library, ref) if ref else None
-    import webbrowser
-
+    call.library.last_played()
+    opening = call.locate(ref) if ref else None
     from .. import server
 
     def announce(url: str, single_use_url: str) -> None:
-        if as_json:
-            say_json({"url": url})
-        else:
-            say(url)
+        call.answer({"url": url}, url)
         sys.stdout.flush()
         remark("Whoever has this address on this machine can change your games. Ctrl-C ends it.")
         if not no_browser:
@@ -62,4 +52,4 @@ def serve(
             Thread(target=webbrowser.open, args=(single_use_url,), daemon=True).start()
 
     with suppress(KeyboardInterrupt):
-        server.serve(library, opening, port, announce)
+        server.serve(call.library, opening, port, announce)

@@ -3,9 +3,8 @@
 import sys
 from collections import Counter
 from collections.abc import Iterable
-from functools import partial
 from pathlib import Path
-from typing import Annotated
+from typing import Annotated, Any
 
 import attrs
 import typer
@@ -14,39 +13,26 @@ from ... import replays
 from ...engine import CardlogError, InputError
 from ...engine.wording import plural
 from ...events import DamagedGameError
-from ...replays import Game, Library, Position
+from ...replays import Game, Library, Position, front
 from ...replays.front import STDIN, RefParts, parse_ref
-from ..command_classes import ReadsFiles, read_options
+from ..call import Call, mention_reading
+from ..command import command
 from ..drawing.news import draw_import
-from ..options import (
-    AsJson,
-    Database,
-    complete_ref,
-    locate,
-    mention_reading,
-    move_number,
-    open_library,
-)
+from ..options import Force, move_option, ref_argument, ref_option
 from ..progress import Progress
 from ..running import explain
 from ..shells import with_wildcards
 from ..terminal import bold, dim, plain, remark, say, say_file, say_json, warn
 
-app = typer.Typer()
-
 _MOST_NAMES = 10
 
 
-@app.command(cls=ReadsFiles)
+@command(reads_files=True)
 def export(
-    context: typer.Context,
+    call: Call,
     refs: Annotated[
         list[str] | None,
-        typer.Argument(
-            metavar="REF",
-            help="A position, or several games. Default: where you stand.",
-            autocompletion=complete_ref,
-        ),
+        ref_argument(help="A position, or several games. Default: where you stand."),
     ] = None,
     output: Annotated[
         Path | None,
@@ -60,10 +46,7 @@ def export(
         ),
     ] = None,
     start: Annotated[
-        int | None,
-        typer.Option(
-            "--from", metavar="N", parser=move_number, help="Begin a GIF after this many moves."
-        ),
+        int | None, move_option("--from", help="Begin a GIF after this many moves.")
     ] = None,
     lines: Annotated[
         list[str] | None,
@@ -72,7 +55,7 @@ def export(
         ),
     ] = None,
     everything: Annotated[bool, typer.Option("--all", help="Write every stored game.")] = False,
-    force: Annotated[bool, typer.Option("--force", help="Replace FILE if it exists.")] = False,
+    force: Force = False,
     salvage: Annotated[
         bool, typer.Option("--salvage", help="Of a damaged game, write the sound part.")
     ] = False,
@@ -80,115 +63,100 @@ def export(
         bool,
         typer.Option("--reply", help="Write one line and your notes on it, short enough to paste."),
     ] = False,
-    as_json: AsJson = False,
-    db: Database = None,
 ) -> None:
     """Write a game as a log, a web page, text, tables or pictures.
 
     Example: cardlog export first -o first.cardlog
     """
-    library = open_library(context, db)
-    from ...replays import export_to
-    from ...replays.front import (
-        NotWrittenError,
-        choose_format,
-        export_pieces,
-        not_text,
-        spare_the_database,
-        writers,
-    )
-
     output = None if str(output) == STDIN else output
-    ref, *others = refs or [""]
-    many = everything or bool(others)
+    refs = refs or [""]
     if reply and format not in (None, "reply"):
         raise InputError("--reply is a format of its own", "Leave out --format.")
-    format = choose_format("reply" if reply else format, output)
-    if everything and (ref or lines):
+    format = front.choose_format("reply" if reply else format, output)
+    writer = front.writers()[format]
+    if everything and (refs[0] or lines):
         raise InputError("--all takes no REF or --line", "Give one or the other.")
-    if lines and parse_ref(ref or "") != RefParts(parse_ref(ref or "").game):
+    if lines and not _names_only_a_game(refs[0]):
         raise InputError("both the REF and --line name a line", "With --line, name only the game.")
     if output:
-        spare_the_database(library, output)
-    elif writers()[format].binary and (as_json or sys.stdout.isatty()):
-        not_text()
-    what: Library | list[Game] | Game | Position = library
+        front.spare_the_database(call.library, output)
+    elif writer.binary and (call.as_json or sys.stdout.isatty()):
+        front.not_text()
+    what: Library | list[Game] | Game | Position = call.library
     one_line = chosen = None
-    if others:
-        if lines or any(parse_ref(one) != RefParts(one) for one in (ref, *others)):
+    if refs[1:]:
+        if lines or any(parse_ref(ref) != RefParts(ref) for ref in refs):
             raise InputError("several games are written whole", "Name only the games.")
-        what = [_one_game(context, library, one, salvage).game for one in (ref, *others)]
+        what = [_locate(call, ref, salvage).game for ref in refs]
     elif not everything:
-        what = _one_game(context, library, ref, salvage)
-        if lines and output and writers()[format].whole_game:
+        what = _locate(call, refs[0], salvage)
+        if lines and output and writer.whole_game:
             # `export_to` needs the stored game, to see that no friend's move is written over.
             chosen = lines
         elif lines:
             what = replays.only_lines(what.game, lines).position()
         what = what.seek(what.length) if format == "reply" else what
-        parts = parse_ref(ref or "")
-        if chosen or (writers()[format].variations and parts == RefParts(parts.game)):
+        if chosen or (writer.variations and _names_only_a_game(refs[0])):
             what = what.game
-        elif not writers()[format].whole_game:
+        elif not writer.whole_game:
             one_line = what.ref + (f" (of {what.length})" if what.at < what.length else "")
-    told = _Told()
-    statuses = told.statuses
+    told = _Told(many=everything or len(refs) > 1)
+    settings: dict[str, Any] = {"salvage": salvage, "start": start, "tell": told.add}
     try:
-        with Progress() as progress:
-            tell = partial(_tell, progress, told, many)
-            if output is None:
-                pieces = export_pieces(what, format, salvage=salvage, start=start, tell=tell)
-                if as_json and not many:
-                    pieces = iter(["".join(map(str, pieces))])
-                _print(pieces, format, as_json, progress, told)
+        with told.progress:
+            if output:
+                replays.export_to(what, output, format, overwrite=force, lines=chosen, **settings)
             else:
-                export_to(
-                    what,
-                    output,
-                    format,
-                    overwrite=force,
-                    salvage=salvage,
-                    start=start,
-                    tell=tell,
-                    lines=chosen,
-                )
-    except NotWrittenError as error:
+                _print(call, front.export_pieces(what, format, **settings), format, told)
+    except front.NotWrittenError as error:
+        explain(error)
         # The games that were left out say more about the cause.
-        raise typer.Exit(max(statuses, default=explain(error))) from None
-    if output and as_json:
-        written = {"file": str(output), "format": format, "games": statuses[0]}
-        say_json(written | _contents_json(told))
-    elif output:
-        holds = f": {_contents_in_words(told)}" if told.lines or told.notes_by else ""
-        say(
-            plain(
-                f"Wrote {one_line or plural(statuses[0], 'game')} to {output}, as {format}{holds}."
-            )
-        )
-    elif (told.lines or told.notes_by) and (format == "log" or not as_json):
-        remark(plain(f"Wrote {_contents_in_words(told)}."))
-    raise typer.Exit(max(statuses, default=0))
+        raise typer.Exit(told.status) from None
+    holds = _contents_in_words(told) if told.lines or told.notes_by else ""
+    if output:
+        fields = {"file": str(output), "format": format, "games": told.games}
+        said = f"Wrote {one_line or plural(told.games, 'game')} to {output}, as {format}"
+        said += f": {holds}." if holds else "."
+        call.answer(fields | _contents_json(told), plain(said))
+    elif holds and (format == "log" or not call.as_json):
+        remark(plain(f"Wrote {holds}."))
 
 
 @attrs.define
 class _Told:
-    """What an export has said of its games so far: their exit statuses, and what they hold."""
+    """What an export has said of its games so far. `status` is for those that were left out."""
 
-    statuses: Counter[int] = attrs.Factory(Counter)
+    many: bool
+    progress: Progress = attrs.Factory(Progress)
+    status: int = 0
+    games: int = 0
     lines: int = 0
     notes_by: set[str | None] = attrs.Factory(set)
     deleted_lines: int = 0
     latest: "replays.Exported | None" = None
 
+    def add(self, part: "replays.Exported") -> None:
+        """Say what there is to say of a game, and count what it holds."""
+        self.progress.clear()
+        if part.error and part.left_out:
+            self.status = max(self.status, explain(part.error))
+            return
+        if part.error:
+            _warn_of_salvage(part.error)
+        for caveat in part.caveats:
+            warn(f"{part.name}: {caveat}" if self.many else caveat)
+        self.latest = part
+        self.games += 1
+        self.lines += part.lines
+        self.notes_by.update(part.notes_by)
+        self.deleted_lines += part.deleted_lines
+        if self.many:
+            self.progress.update(f"Exported {plural(self.games, 'game')}")
+
 
 def _contents_json(held: "_Told | replays.Exported") -> dict[str, object]:
-    from ...replays.front import in_order
-
-    return {
-        "lines": held.lines,
-        "notes_by": in_order(held.notes_by),
-        "deleted_lines": held.deleted_lines,
-    }
+    notes_by = front.in_order(held.notes_by)
+    return {"lines": held.lines, "notes_by": notes_by, "deleted_lines": held.deleted_lines}
 
 
 def _contents_in_words(told: _Told) -> str:
@@ -203,14 +171,19 @@ def _contents_in_words(told: _Told) -> str:
     return f"{shown}, with {', and '.join(kinds) or 'no notes'}{deleted * bool(told.deleted_lines)}"
 
 
-def _one_game(context: typer.Context, library: Library, ref: str | None, salvage: bool) -> Position:
+def _names_only_a_game(ref: str) -> bool:
+    parts = parse_ref(ref)
+    return parts == RefParts(parts.game)
+
+
+def _locate(call: Call, ref: str, salvage: bool) -> Position:
     try:
-        return locate(context, library, ref)
+        return call.locate(ref)
     except DamagedGameError as error:
         if not salvage:
             raise
-        parts = parse_ref(ref or "")
-        game = replays.salvage(library, parts.game)
+        parts = parse_ref(ref)
+        game = replays.salvage(call.library, parts.game)
         _warn_of_salvage(error)
         return parts.locate(game)
 
@@ -219,94 +192,70 @@ def _warn_of_salvage(error: CardlogError) -> None:
     warn(f"{error.message}; writing only the sound part")
 
 
-def _tell(progress: Progress, told: _Told, many: bool, part: "replays.Exported") -> None:
-    """Say what there is to say of a game, and count its exit status."""
-    progress.clear()
-    if part.error and part.left_out:
-        told.statuses[explain(part.error)] += 1
-        return
-    if part.error:
-        _warn_of_salvage(part.error)
-    for caveat in part.caveats:
-        warn(f"{part.name}: {caveat}" if many else caveat)
-    told.statuses[0] += 1
-    told.lines, told.latest = told.lines + part.lines, part
-    told.notes_by.update(part.notes_by)
-    told.deleted_lines += part.deleted_lines
-    if many:
-        progress.update(f"Exported {plural(told.statuses[0], 'game')}")
-
-
-def _print(
-    pieces: Iterable[str | bytes], format: str, as_json: bool, progress: Progress, told: _Told
-) -> None:
+def _print(call: Call, pieces: Iterable[str | bytes], format: str, told: _Told) -> None:
+    if call.as_json and not told.many:
+        pieces = ["".join(map(str, pieces))]
     for piece in pieces:
-        progress.clear()
-        if as_json and format != "log":
+        told.progress.clear()
+        if call.as_json and format != "log":
             part = told.latest or replays.Exported("")
             say_json({"format": format, "text": piece} | _contents_json(part))
         else:
             say_file(piece)
 
 
-@app.command("import", cls=ReadsFiles)
+@command(writes=True, reads_files=True)
 def import_(
-    context: typer.Context,
+    call: Call,
     files: Annotated[
         list[str], typer.Argument(metavar="FILE", help="Files, folders, or - for stdin.")
     ],
     name: Annotated[str | None, typer.Option(help="What to call a single new game.")] = None,
     into: Annotated[
         str | None,
-        typer.Option(
-            metavar="GAME",
-            help="Merge into this game, whose cards and rules it must have.",
-            autocompletion=complete_ref,
+        ref_option(
+            metavar="GAME", help="Merge into this game, whose cards and rules it must have."
         ),
     ] = None,
     mine: Annotated[bool, typer.Option("--mine", help="You played what names no player.")] = False,
     player: Annotated[
         str | None, typer.Option(metavar="NAME", help="Who played what names no player.")
     ] = None,
-    as_json: AsJson = False,
-    db: Database = None,
 ) -> None:
     """Audit games and store them. A copy of a game you have extends it, or merges with it.
 
     Example: cardlog import from-a-friend.cardlog
     """
-    library = open_library(context, db, writes=True)
     outcomes: Counter[str] = Counter()
-    status, is_unclaimed = 0, False
+    is_unclaimed = False
     with Progress() as progress:
         for imported in replays.importing(
-            library,
+            call.library,
             *with_wildcards(files),
             name=name,
             into=into,
-            options=read_options(context),
+            options=call.read_options,
             mine=mine,
             player=player,
         ):
             progress.clear()
             if imported.error:
-                status = max(status, explain(imported.error))
+                explain(imported.error)
             else:
                 mention_reading(imported.report)
-            if as_json:
+            if call.as_json:
                 say_json(imported_json(imported))
             elif not imported.error:
                 say(*draw_import(imported))
             if name and imported.name not in (name, None):
                 warn(f"this game is already here as {imported.name}; `cardlog rename` renames it")
             outcomes[imported.outcome] += 1
-            is_unclaimed = is_unclaimed or _is_unclaimed(library, imported)
+            is_unclaimed = is_unclaimed or _is_unclaimed(call.library, imported)
             progress.update(_summary(outcomes))
     if outcomes.total() > 1:
-        (remark if as_json else say)(bold(_summary(outcomes)))
-    if is_unclaimed and not as_json:
+        call.sum_up(bold(_summary(outcomes)))
+    if is_unclaimed and not call.as_json:
         say(dim("What names no player is not counted as yours; if it is, import it with --mine."))
-    raise typer.Exit(status)
 
 
 def _is_unclaimed(library: Library, imported: "replays.Imported") -> bool:
@@ -327,7 +276,7 @@ def imported_json(imported: "replays.Imported") -> dict[str, object]:
         | {"game": imported.game, "name": imported.name}
         | {"variant": report.variant, "deal": report.deal, "format": report.format}
         | {"moves": imported.moves, "lines": imported.lines, "notes": imported.notes}
-        | {"player": report.player, "news": list(map(attrs.asdict, imported.news))}
+        | {"player": report.player, "news": imported.news}
         | {"renamed": imported.renamed, "withdrawn": imported.withdrawn}
         | {"resigned": imported.resigned, "called": imported.called}
         | {"error": imported.error.message if imported.error else None}

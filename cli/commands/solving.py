@@ -1,7 +1,6 @@
 """Asking the solver for a move, for a win, or where a game was lost."""
 
 from collections.abc import Sequence
-from functools import partial
 from typing import Annotated, Any
 
 import typer
@@ -9,25 +8,23 @@ import typer
 from ... import replays
 from ...engine import Move, Status, write_move
 from ...engine.wording import plural
-from ...replays import Library, Position
-from ...replays.front import HINT_SECONDS, SOLVE_SECONDS, for_writing, record_help, wording
-from ..as_json import move_json
-from ..command_classes import ReadsFiles
+from ...replays import Library, Position, front
+from ...replays.front import (
+    HINT_SECONDS,
+    SOLVE_SECONDS,
+    for_writing,
+    record_help,
+    record_review,
+    wording,
+)
+from ..as_json import pick
+from ..call import Call
+from ..command import command
 from ..drawing.board import draw_board, top_marks
 from ..drawing.position import draw_moves, heading, move_in_words
 from ..drawing.review import draw_furthest, draw_rescue, draw_why, shows_rescue
-from ..options import (
-    AsJson,
-    Database,
-    RefArgument,
-    Seconds,
-    locate,
-    open_library,
-)
+from ..options import RefArgument, Seconds
 from ..terminal import bold, plain, say, say_json, warn, wrapped
-
-app = typer.Typer()
-
 
 _UNWINNABLE = f"{bold('Unwinnable')}: no way of playing on wins."
 _WON = "The game is won."
@@ -40,28 +37,21 @@ Furthest = Annotated[
 ]
 
 
-@app.command(cls=ReadsFiles)
-def hint(
-    context: typer.Context,
-    ref: RefArgument = None,
-    seconds: Seconds = HINT_SECONDS,
-    as_json: AsJson = False,
-    db: Database = None,
-) -> None:
+@command(reads_files=True)
+def hint(call: Call, ref: RefArgument = None, seconds: Seconds = HINT_SECONDS) -> None:
     """Suggest a move that keeps the game winnable. If you play it, it is marked as a hint.
 
     Example: cardlog hint
     """
-    library = open_library(context, db)
-    position = locate(context, library, ref)
+    position = call.locate(ref)
     found = replays.hint(position.board, seconds, played=position.moves)
     move = found.move
     if move:
-        record_help(position, lambda game: game.take_hint(move, position), library)
+        record_help(position, lambda game: game.take_hint(move, position), call.library)
     written = write_move(position.board, move) if move else None
-    if as_json:
-        fields = {"move": move and move_json(move), "notation": written}
-        say_json({"verdict": found.verdict, **fields, "moves_left": found.moves_left})
+    if call.as_json:
+        fields = {"verdict": found.verdict, "move": move, "notation": written}
+        say_json(fields | {"moves_left": found.moves_left})
     elif found.verdict is replays.Verdict.UNWINNABLE:
         say(_UNWINNABLE, *_where_lost(position))
     elif move and written:
@@ -75,9 +65,9 @@ def hint(
         say(f"The solver found no win yet, and no new move to try. {_MORE_TIME}")
 
 
-@app.command(cls=ReadsFiles)
+@command(reads_files=True)
 def solve(
-    context: typer.Context,
+    call: Call,
     ref: RefArgument = None,
     seconds: Seconds = SOLVE_SECONDS,
     positions: Annotated[
@@ -90,38 +80,28 @@ def solve(
         bool, typer.Option("--grade", help="Say how hard it is, and do not print the win.")
     ] = False,
     furthest: Furthest = False,
-    as_json: AsJson = False,
-    db: Database = None,
 ) -> None:
     """Find a win from a position, or prove that there is none and say why.
 
     Example: cardlog solve :@0 --save
     """
-    library = open_library(context, db)
-    position = locate(context, library, ref, to_save=save)
+    position = call.locate(ref, to_save=save)
     found = replays.solve(position.board, seconds, positions=positions)
     winnable, why = found.verdict is replays.Verdict.WINNABLE, found.why
     graded = replays.grade(position.board) if grade and winnable else None
     line = why.furthest if why else found.moves
-    if line and (as_json or (furthest if why else not grade)):
-        record_help(position, lambda game: game.take_line(line, position), library)
+    if line and (call.as_json or (furthest if why else not grade)):
+        record_help(position, lambda game: game.take_line(line, position), call.library)
     saved = None
     if save and furthest and why:
-        saved = _keep_furthest(library, position, why)
+        saved = _keep_furthest(call.library, position, why)
     elif save and _has_moves(found.moves):
-        with for_writing(library, position) as game:
+        with for_writing(call.library, position) as game:
             saved = game.add_line("solution", found.moves, position, solver=True)
-    if as_json:
-        fields = {
-            "verdict": found.verdict,
-            "moves": list(map(move_json, found.moves)),
-            "single_moves": found.single_moves,
-            "at_least": found.at_least,
-            "why": why_json(why),
-            "positions": found.positions,
-            "saved": saved,
-            "kernel": found.kernel,
-        }
+    if call.as_json:
+        fields = pick(found, "verdict", "moves", "single_moves", "at_least")
+        fields |= {"why": why_json(why), "positions": found.positions}
+        fields |= {"saved": saved, "kernel": found.kernel}
         say_json(fields | ({"difficulty": graded and graded.difficulty} if grade else {}))
     elif found.verdict is replays.Verdict.UNWINNABLE:
         board = ["", *draw_furthest(position, why)] if why and furthest else []
@@ -139,9 +119,9 @@ def solve(
         say(_WON)
 
 
-@app.command(cls=ReadsFiles)
+@command(reads_files=True)
 def analyze(
-    context: typer.Context,
+    call: Call,
     ref: RefArgument = None,
     seconds: Seconds = SOLVE_SECONDS,
     save: Annotated[
@@ -149,29 +129,26 @@ def analyze(
     ] = False,
     full: Full = False,
     furthest: Furthest = False,
-    as_json: AsJson = False,
-    db: Database = None,
 ) -> None:
     """Find the move that lost a game, and why: a short review.
 
     Example: cardlog analyze --save
     """
-    library = open_library(context, db)
-    position = locate(context, library, ref, to_save=save)
+    position = call.locate(ref, to_save=save)
     reviewed = replays.review(position, seconds, short=True)
     found = reviewed.analysis
     won = position.seek(found.last_winnable or 0)
-    take_review(library, reviewed, full or as_json, furthest or as_json)
+    rescued = shows_rescue(reviewed, full or call.as_json)
+    record_review(call.library, reviewed, rescue=rescued, furthest=furthest or call.as_json)
     saved = None
     # With --furthest there may be a line to keep although there is no win.
     if save and (found.rescue if furthest and found.why else _has_moves(found.rescue)):
-        with for_writing(library, position) as game:
+        with for_writing(call.library, position) as game:
             saved = reviewed.save(game)
-    stuck = show_furthest(library, reviewed, save) if furthest else []
-    if as_json:
-        names = ("last_winnable", "first_unwinnable", "losing_move")
-        fields = {name: getattr(found, name) for name in names} | {"why": why_json(found.why)}
-        say_json(fields | {"rescue": list(map(move_json, found.rescue)), "saved": saved})
+    stuck = show_furthest(call.library, reviewed, save) if furthest else []
+    if call.as_json:
+        fields = pick(found, "last_winnable", "first_unwinnable", "losing_move")
+        say_json(fields | {"why": why_json(found.why), "rescue": found.rescue, "saved": saved})
         return
     if found.rescue:
         blunder = position.seek(found.losing_move).move if found.losing_move else None
@@ -179,17 +156,6 @@ def analyze(
         say(*heading(won), "", *draw_board(won.board, marks), "")
     rescue = draw_rescue(reviewed, full) if found.rescue else []
     say(*_conclusion(position, found), *draw_why(found.why), *rescue, *_saved(won, saved), *stuck)
-
-
-def take_review(
-    library: Library, found: "replays.Review", full: bool, furthest: bool, par: bool = False
-) -> None:
-    """Record what is about to be shown of a review. With nothing to record, nothing is written."""
-    rescue, analysis = shows_rescue(found, full), found.analysis
-    shown = found.mistakes or par or (furthest and analysis.why) or (rescue and analysis.rescue)
-    if shown or found.position.game.state.marks or found.over_par is not None:
-        take = partial(found.take, rescue=rescue, par=par, furthest=furthest)
-        record_help(found.position, take, library)
 
 
 def show_furthest(library: Library, found: "replays.Review", save: bool) -> list[str]:
@@ -202,20 +168,15 @@ def show_furthest(library: Library, found: "replays.Review", save: bool) -> list
 
 
 def _keep_furthest(library: Library, lost: Position, why: "replays.Why") -> str | None:
-    from ...replays.front import keep_line
-
     with for_writing(library, lost) as game:
-        return keep_line(game, "furthest", why.furthest, lost)
+        return front.keep_line(game, "furthest", why.furthest, lost)
 
 
 def why_json(why: "replays.Why | None") -> dict[str, Any] | None:
     if why is None:
         return None
-    furthest = list(map(move_json, why.furthest))
-    fields = {"most_home": why.most_home, "furthest": furthest, "stuck": why.stuck}
-    if isinstance(why, replays.WhyMoveLost):
-        fields["instead"] = list(map(move_json, why.instead))
-    return fields | {"text": why.text}
+    instead = ["instead"] if isinstance(why, replays.WhyMoveLost) else []
+    return pick(why, "most_home", "furthest", "stuck", *instead, "text")
 
 
 def _conclusion(position: Position, found: "replays.Analysis") -> list[str]:

@@ -5,7 +5,7 @@ import re
 import time
 from collections import Counter, defaultdict
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated, Literal
+from typing import Annotated, Literal
 
 import attrs
 import typer
@@ -16,15 +16,11 @@ from ...engine.house_rules import house_rules_of, parse_house_rules, with_house_
 from ...engine.variants import find_variant
 from ...engine.wording import plural, quote
 from ...replays.front import SURVEY_SECONDS, game_title
-from ..options import AsJson, HouseRuleOptions, VariantArgument
+from ..call import Call
+from ..command import command
+from ..options import HouseRuleOptions, VariantArgument
 from ..progress import Progress
-from ..terminal import bold, dim, remark, say, say_json
-
-if TYPE_CHECKING:
-    from ...replays import SurveyRow
-
-app = typer.Typer()
-
+from ..terminal import bold, dim, remark, say
 
 # Such as 1000, 1,000 or 1_000; and a range of them, with any dash or with two dots.
 _NUMBER = r"\s*([0-9]{1,20}|[0-9]{1,3}(?:[,_][0-9]{3}){1,6})\s*"
@@ -33,8 +29,9 @@ _RANGE = re.compile(f"{_NUMBER}(?:(?:[-\u2010-\u2014]|\\.\\.){_NUMBER})?")
 _NAMED = 6
 
 
-@app.command()
+@command(without="--db")
 def survey(
+    call: Call,
     variant: VariantArgument,
     deals: Annotated[str, typer.Option(metavar="A-B", help="The deals, such as 1-1000.")],
     cells: Annotated[
@@ -62,19 +59,16 @@ def survey(
     scheduler: Annotated[
         str | None, typer.Option(metavar="ADDRESS", help="Run on this Dask cluster.")
     ] = None,
-    as_json: AsJson = False,
 ) -> None:
     """Find out which deals of a range can be won.
 
     Example: cardlog survey doublet-cell --deals 1-10000
     """
-    from ...replays import survey_rows
-
     numbers = _read_range(deals, "deals", "1-1000")
     kind = find_variant(variant)
     cell_counts = None if cells is None else _read_range(cells, "cells", "3-8")
     house_rules = parse_house_rules(rule or ())
-    rows = survey_rows(
+    rows = replays.survey_rows(
         variant,
         numbers[0],
         numbers[-1],
@@ -99,12 +93,10 @@ def survey(
     try:
         with Progress() as progress:
             for row in rows:
-                if row.verdict == only or (as_json and only is None):
+                if row.verdict == only or (call.as_json and only is None):
                     progress.clear()
-                    if as_json:
-                        say_json({"variant": kind.name, "house_rules": changed} | row._asdict())
-                    else:
-                        say(f"{row.deal} {row.cells}" if width > 1 else str(row.deal))
+                    fields = {"variant": kind.name, "house_rules": changed} | row._asdict()
+                    call.answer(fields, f"{row.deal} {row.cells}" if width > 1 else str(row.deal))
                 tallies[row.cells].add(row)
                 done, wins = done + 1, wins + (row.verdict == replays.Verdict.WINNABLE)
                 spent = time.monotonic() - began
@@ -116,7 +108,7 @@ def survey(
         how = "run the same command again" if resume else f"use {rest}"
         remark(*summaries(), f"Interrupted. To go on, {how}.")
         raise
-    (remark if as_json or only else say)(*summaries())
+    (remark if call.as_json or only else say)(*summaries())
 
 
 def _read_range(text: str, what: str, example: str) -> range:
@@ -139,7 +131,7 @@ class _Tally:
     counts: Counter["replays.Verdict"] = attrs.Factory(Counter)
     named: dict["replays.Verdict", list[int]] = attrs.Factory(dict)
 
-    def add(self, row: "SurveyRow") -> None:
+    def add(self, row: "replays.SurveyRow") -> None:
         self.counts[row.verdict] += 1
         if self.counts[row.verdict] <= _NAMED:
             self.named.setdefault(row.verdict, []).append(row.deal)

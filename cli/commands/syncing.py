@@ -8,13 +8,14 @@ import typer
 
 from ... import replays
 from ...engine.wording import plural
+from ..as_json import pick
+from ..call import Call
+from ..command import command
 from ..drawing.news import draw_sync
-from ..options import AsJson, Database, complete_ref, open_library
+from ..options import ref_argument
 from ..running import explain
-from ..terminal import bold, plain, remark, say, say_json, warn
+from ..terminal import bold, plain, warn
 from .sharing import imported_json
-
-app = typer.Typer()
 
 _SAME_PERSON = (
     "Someone else with no name plays in these games. If that is you on another machine, run"
@@ -22,9 +23,9 @@ _SAME_PERSON = (
 )
 
 
-@app.command()
+@command(writes=True)
 def sync(
-    context: typer.Context,
+    call: Call,
     folder: Annotated[
         Path,
         typer.Argument(
@@ -33,45 +34,30 @@ def sync(
     ],
     games: Annotated[
         list[str] | None,
-        typer.Argument(
-            metavar="GAME",
-            help="Games to send, besides those that the folder has.",
-            autocompletion=complete_ref,
-        ),
+        ref_argument(metavar="GAME", help="Games to send, besides those that the folder has."),
     ] = None,
     everything: Annotated[
         bool, typer.Option("--all", help="Send every game that is not hidden.")
     ] = False,
-    as_json: AsJson = False,
-    db: Database = None,
 ) -> None:
     """Exchange games with a shared folder. Only games that you name, or that it has, go out.
 
     Example: cardlog sync ~/Dropbox/club first
     """
-    library = open_library(context, db, writes=True)
-    rows = replays.sync(library, folder, *games or (), everything=everything)
-    status = 0
+    rows = replays.sync(call.library, folder, *games or (), everything=everything)
     for row in rows:
-        if as_json:
-            say_json(
-                imported_json(row)
-                | {"sent": row.sent, "held_back": row.held_back, "left": row.left}
-            )
-        elif lines := draw_sync(row):
-            say(*lines)
+        call.answer(imported_json(row) | pick(row, "sent", "held_back", "left"), *draw_sync(row))
         for file in row.left:
             warn(f"{file} may hold words that you have withdrawn, but sync cannot remove it")
         if row.error:
-            status = max(status, explain(row.error))
+            explain(row.error)
     said = [_summary(rows, folder)]
     shared = {row.game for row in rows if not row.held_back}
-    if not games and (count := sum(game.game not in shared for game in library.games())):
+    if not games and (count := sum(game.game not in shared for game in call.library.games())):
         said.append(f"Not shared: {plural(count, 'game')} of yours. To send one, name it.")
-    if library.player is None and any(row.unnamed for row in rows):
+    if call.library.player is None and any(row.unnamed for row in rows):
         said.append(_SAME_PERSON)
-    (remark if as_json else say)(*said)
-    raise typer.Exit(status)
+    call.sum_up(*said)
 
 
 def _summary(rows: "list[replays.Synced]", folder: Path) -> str:

@@ -14,12 +14,10 @@ import typer
 from ...engine import InputError
 from ...replays import bundled_games
 from ...replays.front import save
-from ..options import AsJson
+from ..call import Call
+from ..command import command
 from ..running import run_command
-from ..terminal import bold, is_terminal, plain, say, say_json, wrapped
-
-app = typer.Typer()
-
+from ..terminal import bold, is_terminal, plain, say, wrapped
 
 _PAUSE = 4
 
@@ -61,45 +59,42 @@ _NEXT = (
 )
 
 
-@app.command()
-def demo(context: typer.Context, as_json: AsJson = False) -> None:
+@command(without="--db")
+def demo(call: Call) -> None:
     """Take a short tour of the bundled games. Your own database is left alone.
 
     Example: cardlog demo
     """
-    program = context.find_root().command
-    watched = is_terminal(sys.stdout) and not as_json
+    program = call.find_root().command
+    watched = is_terminal(sys.stdout) and not call.as_json
+    narrate = (lambda *rows: None) if call.as_json else say
     with TemporaryDirectory(prefix="cardlog-demo-") as folder, chdir(folder):
         for path in bundled_games().values():
             _copy(path, Path())
         unseen = io.TextIOWrapper(io.BytesIO(), "utf-8")
-        shared = ["--db", "demo.db", *(["--json"] if as_json else [])]
+        shared = ["--db", "demo.db", *(["--json"] if call.as_json else [])]
         for story, lines in _TOUR:
-            if not as_json:
-                say(*map(bold, wrapped([story])))
-            for line in lines:
-                words = shlex.split(line)
-                if words[0] == "replay" and not as_json:
+            narrate(*map(bold, wrapped([story])))
+            for words in map(shlex.split, lines):
+                if words[0] == "replay" and not call.as_json:
                     words += ["--speed", "20"] if watched else ["--from", "70", "--to", "70"]
-                if not as_json:
-                    say(typer.style(f"$ cardlog {shlex.join(words)}", fg="cyan"))
-                with redirect_stdout(unseen if words[0] in _QUIET and not as_json else sys.stdout):
+                narrate(typer.style(f"$ cardlog {shlex.join(words)}", fg="cyan"))
+                is_quiet = words[0] in _QUIET and not call.as_json
+                with redirect_stdout(unseen if is_quiet else sys.stdout):
                     if status := run_command(program, [*words, *shared]).status:
                         raise typer.Exit(status)
-            if not as_json:
-                say("")
+            narrate("")
             if watched:
                 time.sleep(_PAUSE)
-    if not as_json:
-        say(bold("Now your own games:"), *_NEXT)
+    narrate(bold("Now your own games:"), *_NEXT)
 
 
-@app.command()
+@command(without="--db")
 def examples(
+    call: Call,
     folder: Annotated[
         Path | None, typer.Argument(help="Copy them here. Default: only say where they are.")
     ] = None,
-    as_json: AsJson = False,
 ) -> None:
     """List the bundled games, or copy them to a folder.
 
@@ -107,10 +102,7 @@ def examples(
     """
     for name, path in bundled_games().items():
         copy = path if folder is None else _copy(path, folder)
-        if as_json:
-            say_json({"name": name, "file": str(copy)})
-        else:
-            say(plain(str(copy)))
+        call.answer({"name": name, "file": str(copy)}, plain(str(copy)))
 
 
 def _copy(path: Path, folder: Path) -> Path:

@@ -9,38 +9,32 @@ import typer
 from ...engine.wording import plural
 from ...replays import Library
 from ...replays.front import name_left_behind
-from ..options import AsJson, Database, open_library
-from ..terminal import is_terminal, plain, remark, say, say_json, warn
+from ..call import Call
+from ..command import command
+from ..terminal import is_terminal, plain, remark, warn
 
-app = typer.Typer()
 
-
-@app.command()
+@command()
 def whoami(
-    context: typer.Context,
+    call: Call,
     name: Annotated[str | None, typer.Argument(help='Your name; "" to have none.')] = None,
     was: Annotated[
         str | None,
         typer.Option(metavar="OLD", help="Another name of yours, whose play and notes you claim."),
     ] = None,
-    as_json: AsJson = False,
-    db: Database = None,
 ) -> None:
     """Say who plays in this database, or ask. The name signs your moves and notes.
 
     Example: cardlog whoami north
     """
-    library = open_library(context, db, writes=name is not None or was is not None)
-    if name is not None or was is not None:
-        in_batch = context.find_object(Library) is not None
-        may_ask = not (as_json or in_batch) and is_terminal(sys.stdin) and is_terminal(sys.stdout)
+    call.writes = name is not None or was is not None
+    library = call.library
+    if call.writes:
+        watched = is_terminal(sys.stdin) and is_terminal(sys.stdout)
+        may_ask = watched and not (call.as_json or call.in_batch)
         _introduce(library, (library.player or "") if name is None else name, was, may_ask)
-    if as_json:
-        say_json({"player": library.player})
-    elif library.player is None:
-        say("You have no name yet. `cardlog whoami NAME` puts one on all that you have played.")
-    else:
-        say(plain(library.player))
+    nameless = "You have no name yet. `cardlog whoami NAME` puts one on all that you have played."
+    call.answer({"player": library.player}, plain(library.player or nameless))
 
 
 def _introduce(library: Library, name: str, was: str | None, may_ask: bool) -> None:
@@ -52,9 +46,7 @@ def _introduce(library: Library, name: str, was: str | None, may_ask: bool) -> N
     if was:
         remark(plain(f"Claimed the play of {was} in {plural(changed, 'game')}."))
     if old and (count := sum(1 for _ in library.games(player=old, hidden=True))):
-        command = shlex.join(["cardlog", "whoami", *([name.strip(), "--was"] if name else []), old])
-        remark(
-            plain(f"That leaves {plural(count, 'game')} to {old}; `{command}` claims that play.")
-        )
+        claim = shlex.join(["cardlog", "whoami", *([name.strip(), "--was"] if name else []), old])
+        remark(plain(f"That leaves {plural(count, 'game')} to {old}; `{claim}` claims that play."))
     if library.player != (name.strip() or None):
         warn("CARDLOG_PLAYER is set, and overrides that name")

@@ -15,8 +15,8 @@ from ...engine.house_rules import parse_house_rules
 from ...engine.wording import plural
 from ...replays import Fault, Imported, News, ReadOptions
 from ...replays.front import BATCH_GAMES, NOBODY, OpenGames, players, view, where_news_is
+from ..call import how_read
 from ..drawing.news import what_was_added
-from ..options import how_read
 from .messages import Json, as_response, call_of, in_words, read_body, read_json, what_to_do
 
 # How many games of a file are reported, of the stored and of the refused; and how much of each.

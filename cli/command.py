@@ -1,8 +1,9 @@
-"""What Typer's commands lack: plain help, a check on repeats, and options for reading files."""
+"""What Typer's commands lack: plain help, a check on repeats, and the options that all share."""
 
 from collections import defaultdict
+from collections.abc import Callable
 from copy import copy
-from functools import lru_cache
+from functools import lru_cache, partial
 from pathlib import Path
 from typing import Annotated, Any
 
@@ -12,7 +13,9 @@ from typer.core import TyperArgument, TyperCommand, TyperOption
 from ..engine import InputError
 from ..engine.house_rules import parse_house_rules
 from ..engine.wording import quote
-from ..replays import ReadOptions
+from ..replays import ReadOptions, front
+from .call import Call
+from .options import AsJson, Database
 
 _READING = "Reading files"
 
@@ -45,17 +48,28 @@ def _with_every_option_repeatable(command: Any) -> TyperCommand:
     return TyperCommand(command.name, params=parameters)
 
 
-class PlainCommand(TyperCommand):
+class Command(TyperCommand):
+    context_class = Call
+    writes = False
+
     def parse_args(self, ctx: Any, args: list[str]) -> list[str]:
         refuse_repeated_options(self, ctx, args)
         return super().parse_args(ctx, args)
 
+    def invoke(self, ctx: Any) -> Any:
+        """Hand the shared options to the `Call`, and the others to the command's function."""
+        ctx.writes = self.writes
+        ctx.as_json, ctx.db = ctx.params.pop("as_json", False), ctx.params.pop("db", None)
+        names = [name for name in ctx.params if name.startswith("read_")]
+        given = {name.removeprefix("read_"): ctx.params.pop(name) for name in names}
+        given["house_rules"] = parse_house_rules(given.get("house_rules") or ()) or None
+        if any(value is not None for value in given.values()):
+            ctx.read_options = ReadOptions(**given)
+        return super().invoke(ctx)
+
     def format_help(self, ctx: Any, formatter: Any) -> None:
         """Plain text, as the main help is. Rich's boxes cut words short in a narrow terminal."""
-        # The formats are loaded only now, since most commands never need them.
-        from ..replays.front import formats, writers
-
-        known = {"readers": ", ".join(formats()), "writers": ", ".join(writers())}
+        known = {"readers": ", ".join(front.formats()), "writers": ", ".join(front.writers())}
         sections = defaultdict(list)
         parameters: list[Any] = self.get_params(ctx)
         for parameter in parameters:
@@ -83,10 +97,10 @@ def _option(flag: str, metavar: str, help: str) -> Any:
     return typer.Option(flag, metavar=metavar, help=help, rich_help_panel=_READING)
 
 
-_reading = typer.Typer(add_completion=False)
+def _shared_options(as_json: AsJson = False, db: Database = None) -> None:
+    """Never run: it declares the options that nearly every command takes."""
 
 
-@_reading.command()
 def _read_options(
     read_variant: Annotated[
         str | None, _option("--variant", "VARIANT", "The rules, if the file does not name them.")
@@ -119,27 +133,32 @@ def _read_options(
     """Never run: it declares an option for each field of `ReadOptions`."""
 
 
-class ReadsFiles(PlainCommand):
-    """A command that also takes the options above. `read_options` gives their values."""
+def _build(function: Callable[..., None]) -> Any:
+    alone = typer.Typer(add_completion=False)
+    alone.command(function.__name__.removesuffix("_"), cls=Command)(function)
+    return typer.main.get_command(alone)
 
-    def __init__(self, name: str, **settings: Any) -> None:
-        super().__init__(name, **settings)
-        taken = {flag for own in self.params for flag in own.opts}
-        for option in typer.main.get_command(_reading).params:
+
+def command(
+    *, writes: bool = False, reads_files: bool = False, without: str | None = None
+) -> Callable[[Callable[..., None]], Callable[[], Any]]:
+    """Declare a command, whose function takes a `Call` and then its own parameters.
+
+    It gains --json and --db, but for the one that it is `without`; and if it `reads_files`, the
+    options for that. Its library is read-only unless it `writes`. The function's name then
+    stands for a call that builds the command, so that only the one which is run is built.
+    """
+
+    def build(function: Callable[..., None]) -> Any:
+        built = _build(function)
+        built.writes = writes
+        built.params += [one for one in _build(_shared_options).params if without not in one.opts]
+        taken = {flag for own in built.params for flag in own.opts}
+        for option in _build(_read_options).params if reads_files else ():
             # `export` has a --format of its own, so there this one is --input-format.
             if taken.intersection(option.opts):
                 option.opts = [flag.replace("--", "--input-") for flag in option.opts]
-            self.params.append(option)
+            built.params.append(option)
+        return built
 
-    def invoke(self, ctx: Any) -> Any:
-        names = [name for name in ctx.params if name.startswith("read_")]
-        given = {name.removeprefix("read_"): ctx.params.pop(name) for name in names}
-        given["house_rules"] = parse_house_rules(given["house_rules"] or ()) or None
-        if any(value is not None for value in given.values()):
-            ctx.meta[__name__] = ReadOptions(**given)
-        return super().invoke(ctx)
-
-
-def read_options(context: typer.Context) -> ReadOptions | None:
-    """What a `ReadsFiles` command was told about its files, if anything."""
-    return context.meta.get(__name__)
+    return lambda function: partial(build, function)
