@@ -71,11 +71,8 @@ def check_log(
     except BrokenChainError as error:
         fault = Fault(Check.BROKEN_CHAIN, error.message, line=line_of(len(sound) + 1))
     except BadEventError as error:
-        lineno = line_of(len(sound) + 1)
-        verdict, fault = (
-            "unreadable",
-            Fault(Check.MALFORMED, error.message, None, lineno, None, error.hint),
-        )
+        verdict, lineno = "unreadable", line_of(len(sound) + 1)
+        fault = Fault(Check.MALFORMED, error.message, line=lineno, hint=error.hint)
 
     events = list(upcast(events, lambda: [entry.time for entry in sound]))
     try:

@@ -4,18 +4,9 @@ from collections.abc import Callable, Iterable
 
 import attrs
 
-from ...engine import (
-    AmbiguousMoveError,
-    Board,
-    Move,
-    Place,
-    Refusal,
-    Status,
-    UnreadableMoveError,
-    decide,
-    status,
-)
+from ...engine import Board, Move, Place, Refusal, Status, decide, status
 from ...engine.board import ScratchBoard
+from ...engine.errors import AmbiguousMoveError, UnreadableMoveError
 from ...engine.legality import judge
 from ...engine.notation import ByCard, ByPlace, Request, parse_move
 from ...engine.wording import plural

@@ -25,10 +25,6 @@ class RecordError(Exception):
         super().__init__(fault.message)
         self.fault = fault
 
-    @property
-    def verdict(self) -> AuditVerdict:
-        return verdict_on(self.fault)
-
 
 def verdict_on(fault: Fault | None) -> AuditVerdict:
     return "legal" if fault is None else "illegal" if fault.accuses else "unreadable"
@@ -41,7 +37,10 @@ def too_many_events(lineno: int | None = None) -> RecordError:
 
 @attrs.frozen(kw_only=True)
 class Report(Findings):
-    """The audit of one game, from which the game itself can be had."""
+    """The audit of one game, from which the game itself can be had.
+
+    `game` and `legal_part` need an audit with `jobs=1`.
+    """
 
     # None in a report that came from another process.
     _content: FileLog | RecordedLine | None = attrs.field(default=None, repr=False, eq=False)

@@ -6,6 +6,7 @@ from contextlib import contextmanager
 import attrs
 
 from ...engine import InputError, RefusedError, Remedy
+from ...engine.wording import quote
 from ...events.limits import MAX_EVENTS
 from ..auditing.report import RecordError, Report
 from ..games.findings import Check, Fault
@@ -15,6 +16,8 @@ from .written import WrittenGame
 
 # A file's line: its number, counted from 1, and its text without the line ending.
 FileLine = tuple[int, str]
+# Passes a file's lines on, with None between two records.
+Split = Callable[[Iterator[FileLine]], Iterator[FileLine | None]]
 
 # The most that one record may take up, unless its format says otherwise.
 MAX_GAME_BYTES = 256_000_000
@@ -46,8 +49,7 @@ class Format:
     last_resort: bool = False
     # It is a copy of a game, with that game's id, and its notes may quote anything.
     is_copy: bool = False
-    # Passes a file's lines on, with None between two records.
-    split: Callable[[Iterator[FileLine]], Iterator[FileLine | None]] = lambda rows: rows
+    split: Split = lambda rows: rows
     # Whether a record announces that another follows it.
     promises_more: Callable[[Sequence[str]], bool] = lambda lines: False
     # Whether a line is the format's own, though it may look like a sign-off.
@@ -77,9 +79,7 @@ class Format:
             )
 
 
-def split_at(
-    opens: Callable[[str], object],
-) -> Callable[[Iterator[FileLine]], Iterator[FileLine | None]]:
+def split_at(opens: Callable[[str], object]) -> Split:
     """A `split` for records that each have one opening line. A title stays with the first."""
 
     def split(rows: Iterator[FileLine]) -> Iterator[FileLine | None]:
@@ -106,6 +106,12 @@ def malformed(
     )
 
 
+def cannot_read(
+    text: str, what: str, lineno: int, column: int | None = None, hint: str | None = None
+) -> RecordError:
+    return malformed(f"cannot read {quote(text.strip())} as {what}", lineno, column, hint)
+
+
 @contextmanager
 def at_line(lineno: int | None) -> Iterator[None]:
     """Turn the engine's complaints about a value into a fault on this line."""
@@ -120,5 +126,9 @@ def too_large(limit: str, lineno: int | None = None) -> RecordError:
 
 
 def unsupported(kind: str) -> RecordError:
-    message = f"this is {kind}, which cardlog does not read"
-    return RecordError(Fault(Check.UNSUPPORTED_FORMAT, message, hint=SUPPORTED))
+    return declined(f"this is {kind}, which cardlog does not read", SUPPORTED)
+
+
+def declined(message: str, hint: str | None = None, remedy: Remedy | None = None) -> RecordError:
+    """For a file that may be sound, but is not a game that cardlog reads."""
+    return RecordError(Fault(Check.UNSUPPORTED_FORMAT, message, hint=hint, remedy=remedy))

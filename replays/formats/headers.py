@@ -2,22 +2,23 @@
 
 import re
 from collections import deque
-from collections.abc import Iterator
+from collections.abc import Collection, Iterable, Iterator
 from contextlib import suppress
+from itertools import takewhile
 
 from ...engine import VARIANTS, InputError, Status
 from ...engine.house_rules import parse_house_rules
 from ...engine.variants import find_variant
-from ...engine.wording import quote
 from ...events import Started
 from ...events.limits import MAX_TEXT, check_text
-from .format import FileLine, at_line, malformed
-from .words import DECORATION, is_board_line
+from .format import FileLine, at_line, cannot_read, malformed
+from .lexer import DECORATION, is_board_line
 from .written import WrittenGame
 
 # A header that is nearly one of these is taken for a slip.
 SPELT_KEYS = ("variant", "deal", "cells", "player", "date", "result")
 RULE_KEYS = ("variant", "cells", "rules")
+KNOWN_KEYS = (*SPELT_KEYS, "rules", "solver")
 
 # Three letters at least, so that a move by card such as `KS:empty` is not one. Nor is a link.
 _HEADER = re.compile(r"\s*([A-Za-z][A-Za-z -]{1,28}[A-Za-z])\s*[:\uff1a](?!//)(.*)", re.S)
@@ -60,6 +61,24 @@ def known_key(text: str) -> str | None:
     return found[0] if found and is_known(*found) else None
 
 
+def above_headers(lines: Iterable[str]) -> Iterator[str]:
+    """The lines above a text record's first header or note, under which anything may be quoted."""
+    return takewhile(lambda text: "{" not in text and not known_key(text), lines)
+
+
+def take_headers(
+    game: WrittenGame, rows: Iterable[FileLine], keys: Collection[str] = KNOWN_KEYS
+) -> list[FileLine]:
+    """Put the headers that have these keys into the game, and return the other rows."""
+    rest = []
+    for lineno, text in rows:
+        if known_key(text) in keys and (found := header(text)):
+            take_header(game, lineno, *found)
+        else:
+            rest.append((lineno, text))
+    return rest
+
+
 def take_header(game: WrittenGame, lineno: int, key: str, value: str) -> None:
     """Put the value of a known header into the game."""
     value = read_header(value)
@@ -92,15 +111,15 @@ def _house_rules(value: str) -> dict[str, str]:
 def _number(key: str, value: str, lineno: int) -> int:
     if match := _NUMBER.fullmatch(value):
         return int(re.sub("[, ]", "", match[1]))
-    hint = f"Write a whole number, as in {key.title()}: 4."
-    raise malformed(f"cannot read {quote(value)} as a number", lineno, hint=hint)
+    raise cannot_read(
+        value, "a number", lineno, hint=f"Write a whole number, as in {key.title()}: 4."
+    )
 
 
 def _result(value: str, lineno: int) -> Status:
     if value.lower() in set(Status):
         return Status(value.lower())
-    hint = "A result is won, lost or playing."
-    raise malformed(f"cannot read {quote(value)} as a result", lineno, hint=hint)
+    raise cannot_read(value, "a result", lineno, hint="A result is won, lost or playing.")
 
 
 def _solver_from(value: str, lineno: int) -> int | None:

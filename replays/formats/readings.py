@@ -12,7 +12,7 @@ from ...engine.notation import ByPlace, Request
 from ...engine.places import CELLS, HOME, PILES
 from ..auditing.referee import Automatic, Playable, refused
 from ..games.findings import Check, Fault
-from .words import as_move, unreadable_move
+from .lexer import as_move, unreadable_move
 from .written import Reading
 
 _RED, _BLACK = (Suit.DIAMONDS, Suit.HEARTS), (Suit.CLUBS, Suit.SPADES)

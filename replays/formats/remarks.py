@@ -11,18 +11,9 @@ from difflib import get_close_matches
 from functools import lru_cache
 
 from ...engine.wording import quote
+from . import lexer
 from .format import FileLine
 from .headers import SPELT_KEYS, header, known_key, still_in_note
-from .words import (
-    DEAL_TITLE,
-    DECORATION,
-    PILE,
-    WORD,
-    as_move,
-    holds_moves,
-    is_board_line,
-    may_be_card,
-)
 
 QUOTE_MARK = re.compile(r"\s{0,3}> ?")
 MAX_SIGN_OFF = 1000
@@ -43,7 +34,7 @@ _LONGEST_LINE = 2000
 
 def _words(text: str) -> list[str]:
     """A line's first words, which are enough to tell what it is."""
-    words = (word.strip(".!?:()[]'*_") for word in WORD.findall(text[:200])[:12])
+    words = (word.strip(".!?:()[]'*_") for word in lexer.WORD.findall(text[:200])[:12])
     return [word for word in words if any(map(str.isalnum, word))]
 
 
@@ -51,7 +42,7 @@ def _words(text: str) -> list[str]:
 def _is_move_like(word: str) -> bool:
     if word.lower() == "as" and word != "AS":
         return False
-    return bool(_MOVE_LIKE.fullmatch(word) or may_be_card(word))
+    return bool(_MOVE_LIKE.fullmatch(word) or lexer.may_be_card(word))
 
 
 def is_notation(text: str) -> bool:
@@ -62,18 +53,18 @@ def is_notation(text: str) -> bool:
         return True
     words = _words(text)
     move_like = any(map(_is_move_like, words))
-    if PILE.match(text):
+    if lexer.PILE.match(text):
         return move_like or text.strip() == ":"
-    if is_board_line(text) or _NAMED_PILE.match(text):
+    if lexer.is_board_line(text) or _NAMED_PILE.match(text):
         return True
     if not move_like:
         # `12 34` and `ef` are moves, but Ed is a name.
-        return bool(words) and all(map(as_move, words)) and not words[0].istitle()
+        return bool(words) and all(map(lexer.as_move, words)) and not words[0].istitle()
     return 2 * sum(_is_move_like(word) or _is_pile_move(word) for word in words) >= len(words)
 
 
 def _is_pile_move(word: str) -> bool:
-    return word[0].isdigit() and bool(as_move(word))
+    return word[0].isdigit() and bool(lexer.as_move(word))
 
 
 def is_remark(text: str) -> bool:
@@ -102,7 +93,7 @@ def without_sign_off(
     cut, said = _start_of_sign_off(lines, owns), []
     kept = list(lines[:cut])
     filled = (n for n in reversed(range(cut)) if lines[n].strip())
-    last = next((n for n in filled if not DECORATION.match(lines[n])), None)
+    last = next((n for n in filled if not lexer.DECORATION.match(lines[n])), None)
     if last is not None and not owns(lines[last]):
         kept[last], remark = _up_to_full_stop(lines[last], has_glyphs)
         if remark:
@@ -120,7 +111,7 @@ def _start_of_sign_off(lines: Sequence[str], owns: Callable[[str], object]) -> i
     """The first remark below the last line of notation; or mail's `--`, whatever is below it."""
 
     def is_record(text: str) -> bool:
-        own = owns(text) or is_notation(text) or DEAL_TITLE.match(text)
+        own = owns(text) or is_notation(text) or lexer.DEAL_TITLE.match(text)
         return bool(own) and not QUOTE_MARK.match(text)
 
     top = max(len(lines) - MAX_SIGN_OFF - 1, _end_of_notes(lines))
@@ -146,7 +137,9 @@ def _start_of_sign_off(lines: Sequence[str], owns: Callable[[str], object]) -> i
 def _only_headers(lines: Sequence[str]) -> bool:
     """Until a record's moves begin, a line such as `Event: club night` is one more header."""
     has_moves = any(
-        holds_moves(text) and not is_board_line(text) for text in lines if not header(text)
+        lexer.holds_moves(text) and not lexer.is_board_line(text)
+        for text in lines
+        if not header(text)
     )
     return not has_moves and any(map(known_key, lines))
 
@@ -168,7 +161,7 @@ def _end_of_notes(lines: Sequence[str]) -> int:
 def _up_to_full_stop(text: str, has_glyphs: bool) -> tuple[str, str]:
     """A line without the full stop after its last move, and the remark that follows that."""
     has_stop = "." in text or "!" in text
-    if has_stop and "}" not in text and not header(text) and not DEAL_TITLE.match(text):
+    if has_stop and "}" not in text and not header(text) and not lexer.DEAL_TITLE.match(text):
         stops = list(_FULL_STOP.finditer(text, max(len(text) - _LONGEST_LINE, 0)))
         for stop in stops:
             rest = text[stop.end() :].strip()
@@ -177,9 +170,9 @@ def _up_to_full_stop(text: str, has_glyphs: bool) -> tuple[str, str]:
             if numbered or (rest and not is_remark(rest)):
                 continue
             glyph = stop[2].rstrip(".")
-            if as_move(stop[1]):
+            if lexer.as_move(stop[1]):
                 kept = len(glyph) if has_glyphs and not rest and glyph in ("!", "!!") else 0
                 return text[: stop.end(1) + kept], rest
-            if has_glyphs and stop[2] == "." and as_move(stop[1].strip("()?")):
+            if has_glyphs and stop[2] == "." and lexer.as_move(stop[1].strip("()?")):
                 return text[: stop.end(1)], rest
     return text, ""

@@ -1,6 +1,7 @@
 """A game as its file writes it: what a format's parser gives, before any move is judged."""
 
 from collections.abc import Callable, Iterable, Sequence
+from functools import partial
 from typing import Any
 
 import attrs
@@ -9,6 +10,7 @@ from ...engine import VARIANTS, Board, Card, Move, Status, Suit, Variant
 from ...engine.board import ScratchBoard
 from ...engine.house_rules import HouseRules, with_house_rules
 from ...engine.variants import find_variant
+from ...engine.wording import plural
 from ...events.types import Glyph
 from ..auditing.referee import Playable
 from ..auditing.report import Report
@@ -148,6 +150,12 @@ class WrittenGame:
     # For a format that has more than one line of play to say: adds that to a legal game's report.
     finish: Callable[[Report], Report] = lambda report: report
 
+    def check_count(self, counted: int, by: str = "record") -> None:
+        """Warn if the record says that it has some other number of moves."""
+        if counted != len(self.moves):
+            moves = plural(counted, "move")
+            self.warnings.append(f"the {by} counts {moves}, but there are {len(self.moves)}")
+
     def expected_variant(self, options: ReadOptions) -> Variant | None:
         """The variant, with as many piles as a board is expected to have, if that is known."""
         variant = self.variant or (find_variant(options.variant) if options.variant else None)
@@ -156,3 +164,7 @@ class WrittenGame:
             return variant
         variant = variant or VARIANTS["freecell"]
         return attrs.evolve(variant, rules=with_house_rules(variant, None, house_rules))
+
+
+# What a solver printed, every move of which is its own.
+solution = partial(WrittenGame, solver_from=0, is_solution=True)

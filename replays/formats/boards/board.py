@@ -6,29 +6,17 @@ from functools import partial
 
 from ....engine import Board, Suit, Variant
 from ....engine.cards import RANKS, find_card
-from ....engine.wording import plural, quote
+from ....engine.wording import plural
 from ....events import Started
 from ...auditing.report import RecordError
-from ...games.findings import Check, Fault
 from ...read_options import ReadOptions
-from ..format import FileLine, Format, malformed
-from ..headers import RULE_KEYS, header, known_key, rule_headers, take_header
+from .. import lexer
+from ..format import FileLine, Format, cannot_read, malformed
+from ..headers import RULE_KEYS, rule_headers, take_headers
 from ..reading.starts import possible_starts
-from ..words import (
-    DECORATION,
-    FOUNDATIONS,
-    FREECELLS,
-    PILE,
-    WORD,
-    deal_in_title,
-    holds_cards,
-    is_board_line,
-    skip_title,
-    surely_cards,
-)
 from ..writing import Output, Request, Writer, left_out
 from ..written import Pile, WrittenBoard, WrittenGame
-from .by_row import is_whole, take_rows, under_first_row, with_places
+from .by_row import dealt_to_cells, is_whole, take_rows, under_first_row, with_places
 from .cards import card_or_gap, cards_in, holds_a_deck, is_gap, respelt
 
 MAX_BOARD_BYTES = 100_000
@@ -77,14 +65,10 @@ def _shows_its_rules(lines: Sequence[str], start: Started) -> bool:
 
 
 def _parse(shape: str | None, rows: Sequence[FileLine], options: ReadOptions) -> WrittenGame:
-    game, cards = WrittenGame(), []
-    for lineno, text in rows:
-        if known_key(text) in RULE_KEYS and (found := header(text)):
-            take_header(game, lineno, *found)
-        else:
-            cards.append((lineno, text))
+    game = WrittenGame()
+    cards = take_headers(game, rows, RULE_KEYS)
     layout = game.layout = parse_board(cards, game.expected_variant(options), shape)
-    game.claimed_deal = deal_in_title(row for row in rows if row[0] < (layout.line or 0))
+    game.claimed_deal = lexer.deal_in_title(row for row in rows if row[0] < (layout.line or 0))
     return game
 
 
@@ -92,21 +76,24 @@ def parse_board(
     rows: Sequence[FileLine], variant: Variant | None, shape: str | None = None
 ) -> WrittenBoard:
     """The cards in these lines. `shape` is `pile` or `row` when the user has said which."""
-    rows = _without_numbers([row for row in rows if not DECORATION.match(row[1])])
+    rows = _without_numbers([row for row in rows if not lexer.DECORATION.match(row[1])])
     rows, assumed = respelt(_without_cursor(rows))
-    starts = (n for n, (_, text) in enumerate(rows) if is_board_line(text) or holds_cards(text))
-    first = next(starts, None)
+    first = lexer.first_where(
+        rows, lambda text: lexer.is_board_line(text) or lexer.holds_cards(text)
+    )
     if first is None:
-        raise RecordError(Fault(Check.MALFORMED, "there are no cards here to make a board of"))
-    layout = WrittenBoard(rows[first][0], assumed=skip_title(rows[:first]) + assumed)
-    body = [row for row in rows[first:] if PILE.match(row[1]) or not take_labelled(layout, row)]
+        raise malformed("there are no cards here to make a board of")
+    layout = WrittenBoard(rows[first][0], assumed=lexer.skip_title(rows[:first]) + assumed)
+    body = [
+        row for row in rows[first:] if lexer.PILE.match(row[1]) or not take_labelled(layout, row)
+    ]
     body = [row for row in body if not _numbers_the_columns(row[1])]
-    filled = [row for row in body if WORD.search(row[1])]
-    colons = any(PILE.match(text) for _, text in filled)
+    filled = [row for row in body if lexer.WORD.search(row[1])]
+    colons = any(lexer.PILE.match(text) for _, text in filled)
     bare = not colons and not layout.labelled
     if bare and shape != "pile" and (found := _grid(layout, filled, variant)):
         return found
-    piled = shape == "pile" or colons or _has_lone_gap(filled)
+    piled = shape == "pile" or colons or any(is_gap(text.strip()) for _, text in filled)
     if not piled and take_rows(layout, filled, variant, sure=shape == "row"):
         return layout
     layout.piles = [_pile(row) for row in filled]
@@ -130,12 +117,12 @@ def labelled_board(rows: Sequence[FileLine]) -> WrittenBoard:
 def take_labelled(layout: WrittenBoard, row: FileLine) -> bool:
     """Add a line to the board, if it is the foundations, the cells or a pile with its colon."""
     lineno, text = row
-    if match := PILE.match(text):
+    if match := lexer.PILE.match(text):
         layout.piles.append(cards_in(lineno, text, match.end()))
-    elif match := FOUNDATIONS.match(text):
+    elif match := lexer.FOUNDATIONS.match(text):
         _label_once(layout, "foundations", lineno)
         layout.home += foundations_in(lineno, text, match.end())
-    elif match := FREECELLS.match(text):
+    elif match := lexer.FREECELLS.match(text):
         _label_once(layout, "cells", lineno)
         _take_cells(layout, lineno, text, match.end())
     else:
@@ -151,7 +138,7 @@ def _label_once(layout: WrittenBoard, what: str, lineno: int) -> None:
 
 
 def _take_cells(layout: WrittenBoard, lineno: int, text: str, start: int) -> None:
-    words = list(WORD.finditer(text, start))
+    words = list(lexer.WORD.finditer(text, start))
     shown = [card_or_gap(lineno, word) for word in words]
     layout.slotted = all((word.end() - start) % SLOT == 0 for word in words)
     if not layout.slotted:
@@ -168,19 +155,15 @@ def _take_cells(layout: WrittenBoard, lineno: int, text: str, start: int) -> Non
 
 
 def foundations_in(lineno: int, text: str, start: int = 0) -> Iterator[tuple[Suit, int]]:
-    for word in WORD.finditer(text, start):
+    for word in lexer.WORD.finditer(text, start):
         suit, _, rank = word[0].upper().replace("\u2013", "-").partition("-")
         if (ace := find_card("A" + suit)) and rank in _HEIGHTS:
             yield ace.suit, _HEIGHTS[rank]
         elif top := find_card(word[0]):
             yield top.suit, top.rank
         elif not is_gap(word[0]):
-            raise malformed(
-                f"cannot read {quote(word[0])} as a foundation",
-                lineno,
-                word.start() + 1,
-                "Write each as its suit and top rank, like H-0 C-A D-T.",
-            )
+            hint = "Write each as its suit and top rank, like H-0 C-A D-T."
+            raise cannot_read(word[0], "a foundation", lineno, word.start() + 1, hint)
 
 
 def _without_numbers(rows: Sequence[FileLine]) -> list[FileLine]:
@@ -196,7 +179,7 @@ def _without_numbers(rows: Sequence[FileLine]) -> list[FileLine]:
 
 
 def _numbers_the_columns(text: str) -> bool:
-    words = WORD.findall(text)
+    words = lexer.WORD.findall(text)
     runs = ([str(number) for number in range(first, first + len(words))] for first in (0, 1))
     return len(words) > 3 and (words in runs or "".join(words) == "1234567890")
 
@@ -204,7 +187,9 @@ def _numbers_the_columns(text: str) -> bool:
 def _without_cursor(rows: Sequence[FileLine]) -> Sequence[FileLine]:
     """A web game draws its cursor as `>`, in place of a space."""
     marked = [
-        row for row in rows if row[1].count(">") == 1 and holds_cards(row[1].replace(">", " "))
+        row
+        for row in rows
+        if row[1].count(">") == 1 and lexer.holds_cards(row[1].replace(">", " "))
     ]
     if len(marked) != 1:
         return rows
@@ -230,7 +215,7 @@ def _patsolve(
     aces = not variant and layout.piles and all(card.rank == 1 for card in layout.piles[-1])
     if len(layout.piles) in counts and is_whole(layout) and not aces:
         return None
-    last = max((n for n, (_, text) in enumerate(body) if WORD.search(text)), default=0)
+    last = max((n for n, (_, text) in enumerate(body) if lexer.WORD.search(text)), default=0)
     with_blanks = [_pile(row) for row in body[: last + 1]]
     ways = (with_blanks, layout.piles)
     found = (board for lines in ways for board in _extra_lines(layout, lines, variant))
@@ -251,23 +236,17 @@ def _extra_lines(
             board = with_places(layout, piles, cells, tops)
             if len(cells) > (variant.rules.cells if variant else 4 * board.decks):
                 continue
-            slots = variant.dealt_cells if variant else (1, 2) if count == 10 else ()
-            if not tops and len(cells) == len(slots) > 0 and len(set(map(len, piles))) == 1:
-                dealt = dict(zip(slots, cells, strict=True))
-                board.cells = [dealt.get(slot) for slot in range(max(slots) + 1)]
+            if not tops and len(set(map(len, piles))) == 1:
+                board.cells = dealt_to_cells(cells, variant, count) or board.cells
             named = [name for name, cards in (("cells", cells), ("foundations", tops)) if cards]
             said = f"the {' and the '.join(named)} follow the piles, unlabelled"
             board.assumed = [*layout.assumed, said]
             yield board
 
 
-def _has_lone_gap(rows: Sequence[FileLine]) -> bool:
-    return any(is_gap(text.strip()) for _, text in rows)
-
-
 def _pile(row: FileLine) -> Pile:
     lineno, text = row
-    colon = PILE.match(text)
+    colon = lexer.PILE.match(text)
     start = colon.end() if colon else 0
     return () if is_gap(text[start:].strip()) else cards_in(lineno, text, start)
 
@@ -276,7 +255,7 @@ def _add_empty_piles(layout: WrittenBoard, body: Sequence[FileLine], missing: in
     """Let blank lines stand for the missing piles, if there is just one way for them to."""
     blanks, piles = [], 0  # for each blank line, how many piles are above it
     for _, text in body:
-        if WORD.search(text):
+        if lexer.WORD.search(text):
             piles += 1
         else:
             blanks.append(piles)
@@ -304,9 +283,8 @@ def _add_empty_piles(layout: WrittenBoard, body: Sequence[FileLine], missing: in
 
 
 def _recognises(first_lines: Sequence[str]) -> bool:
-    return any(is_board_line(text) or surely_cards(text) for text in first_lines) or holds_a_deck(
-        first_lines
-    )
+    plain = any(lexer.is_board_line(text) or lexer.surely_cards(text) for text in first_lines)
+    return plain or holds_a_deck(first_lines)
 
 
 def _split(rows: Iterator[FileLine]) -> Iterator[FileLine | None]:
@@ -318,10 +296,12 @@ def _split(rows: Iterator[FileLine]) -> Iterator[FileLine | None]:
         if label and has_piles and label.match(text):
             has_piles = False
             yield None
-        elif PILE.match(text) or holds_cards(text.partition(":")[0]):
+        elif lexer.PILE.match(text) or lexer.holds_cards(text.partition(":")[0]):
             has_piles = True
         elif not has_piles and not label:
-            label = next((kind for kind in (FOUNDATIONS, FREECELLS) if kind.match(text)), None)
+            label = next(
+                (kind for kind in (lexer.FOUNDATIONS, lexer.FREECELLS) if kind.match(text)), None
+            )
         yield row
 
 

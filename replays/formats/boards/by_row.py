@@ -13,11 +13,12 @@ from ....engine import Card, Variant
 from ....engine.cards import DECK
 from ...auditing.report import RecordError
 from ..format import FileLine, malformed
-from ..words import WORD
+from ..lexer import WORD
 from ..written import Pile, WrittenBoard
 from .cards import card_or_gap
 
 Grid = list[list[Card | None]]
+_Cards = Sequence[Card | None]
 
 _FIELD_END = re.compile("[\t,;]")
 _CELLS, _WIDTH = 4, 8
@@ -39,17 +40,13 @@ def take_rows(
     width = len(grid[0])
     full = all(len(row) == width for row in grid[:-1]) and len(grid[-1]) <= width
     dealt = len(cards) + len(layout.cells) - layout.cells.count(None) in (52, 104)
+    is_deal = width in (8, 10, *widths) and full and dealt
     aligned = by_fields(rows, grid) or by_position(rows, grid)
     if aligned and len(aligned[0]) in widths and has_gaps(aligned) and _hangs_together(aligned):
         grid = aligned
-    elif (
-        width in (8, 10, *widths)
-        and full
-        and dealt
-        and not layout.cards_home
-        and len(grid) not in widths
-    ):
-        if _deal_to_cells(layout, grid, variant):
+    elif is_deal and not layout.cards_home and len(grid) not in widths:
+        if not any(layout.cells) and (cells := dealt_to_cells(grid[-1], variant, width)):
+            layout.cells = cells
             grid.pop()
     elif not sure and not any(None in row for row in grid):
         return False
@@ -71,21 +68,16 @@ def columns(grid: Grid, lines: Sequence[int]) -> list[Pile]:
     return list(map(tuple, piles))
 
 
-def _deal_to_cells(layout: WrittenBoard, grid: Grid, variant: Variant | None) -> bool:
-    """In Seahaven and Eight Off, a short last row is the cards dealt to the cells."""
-    slots = variant.dealt_cells if variant else (1, 2) if len(grid[0]) == 10 else ()
-    if any(layout.cells) or len(grid[-1]) != len(slots):
-        return False
-    held = dict(zip(slots, grid[-1], strict=True))
-    layout.cells = [held.get(slot) for slot in range(max(slots) + 1)]
-    return True
+def dealt_to_cells(last: _Cards, variant: Variant | None, piles: int) -> list[Card | None]:
+    """The cells, if a short `last` row is what Seahaven or Eight Off deals to them; else none."""
+    slots = variant.dealt_cells if variant else (1, 2) if piles == 10 else ()
+    held = dict(zip(slots, last, strict=True)) if len(last) == len(slots) else {}
+    return [held.get(slot) for slot in range(max(held, default=-1) + 1)]
 
 
 def by_fields(rows: Sequence[FileLine], grid: Grid) -> Grid | None:
     """As a spreadsheet saves rows: an empty field is a gap."""
     table = [[bool(WORD.search(field)) for field in _FIELD_END.split(text)] for _, text in rows]
-    if list(map(sum, table)) != list(map(len, grid)):
-        return None
     return _spread(grid, table)
 
 
@@ -104,10 +96,13 @@ def by_position(rows: Sequence[FileLine], grid: Grid) -> Grid | None:
         [any(left < end <= right for _, end in row) for left, right in pairwise([0, *ends])]
         for row in spans
     ]
-    return _spread(grid, table) if list(map(sum, table)) == list(map(len, grid)) else None
+    return _spread(grid, table)
 
 
-def _spread(grid: Grid, table: list[list[bool]]) -> Grid:
+def _spread(grid: Grid, table: list[list[bool]]) -> Grid | None:
+    """The cards where the table is filled, if it has just as many places in each row."""
+    if list(map(sum, table)) != list(map(len, grid)):
+        return None
     width, spread = max(map(len, table)), []
     for row, filled in zip(grid, table, strict=True):
         cards = iter(row)
@@ -187,10 +182,7 @@ def _by_pitch(rows: Sequence[FileLine], grid: Grid) -> Grid | None:
 
 
 def with_places(
-    layout: WrittenBoard,
-    piles: Sequence[Pile],
-    cells: Sequence[Card | None],
-    tops: Sequence[Card | None],
+    layout: WrittenBoard, piles: Sequence[Pile], cells: _Cards, tops: _Cards
 ) -> WrittenBoard:
     home = [(top.suit, top.rank) for top in tops if top]
     return attrs.evolve(layout, piles=list(piles), cells=list(cells), home=home)

@@ -9,7 +9,7 @@ from ....engine import Card
 from ....engine.cards import RANKS, find_card
 from ....engine.wording import quote
 from ..format import FileLine, malformed
-from ..words import FOUNDATIONS, FREECELLS, PILE, RANK_FIRST, SUIT_FIRST, WORD, may_be_card
+from ..lexer import BOARD_LABEL, RANK_FIRST, SUIT_FIRST, WORD, may_be_card, words_in
 from ..written import Pile
 
 _LETTERS = {letter: letter for letter in "ATJQK"}
@@ -99,11 +99,10 @@ def spellings_of(words: Iterable[str]) -> tuple[Spelling, ...]:
     return (_USUAL_SPELLING,)
 
 
-def _cards_in(text: str) -> list[str]:
+def _card_words(text: str) -> list[str]:
     """A line's cards, unless it is a title that only mentions one."""
-    label = PILE.match(text) or FREECELLS.match(text) or FOUNDATIONS.match(text)
-    words = WORD.findall(text, label.end() if label else 0)
-    words = [word for word in words if any(map(str.isalnum, word))]
+    label = BOARD_LABEL.match(text)
+    words = words_in(text, label.end() if label else 0)
     cards = list(filter(may_be_card, words))
     return cards if 2 * len(cards) > len(words) else []
 
@@ -121,26 +120,28 @@ def with_letters(rows: Sequence[FileLine]) -> Sequence[FileLine]:
 
 def shows_cards(text: str) -> bool:
     """Whether a line is mostly cards, in any program's spelling."""
-    return bool(_cards_in(text[:500]))
+    return bool(_card_words(text[:500]))
 
 
 def respelt(rows: Sequence[FileLine]) -> tuple[Sequence[FileLine], list[str]]:
     """A board's lines with our spelling in the same columns, and what was assumed."""
     rows = with_letters(rows)
-    spelling = spellings_of(word for _, text in rows for word in _cards_in(text))[0]
+    spelling = spellings_of(word for _, text in rows for word in _card_words(text))[0]
     if not spelling.meaning:
         return rows, []
 
     def ours(word: re.Match[str]) -> str:
         return (spelling.card(word[0]) or word[0]).rjust(len(word[0]))
 
-    changed = [(lineno, WORD.sub(ours, text) if _cards_in(text) else text) for lineno, text in rows]
+    changed = [
+        (lineno, WORD.sub(ours, text) if _card_words(text) else text) for lineno, text in rows
+    ]
     return changed, [spelling.meaning]
 
 
 def holds_a_deck(first_lines: Sequence[str]) -> bool:
     """Whether these lines are mostly different cards, in a spelling that could pass for moves."""
-    words = [word for text in first_lines for word in _cards_in(text[:500])]
+    words = [word for text in first_lines for word in _card_words(text[:500])]
     # No place is called s, so no list of moves has spades.
     spades = [word for word in words if "s" in word.lower() or "♠" in word]
     return len(spades) > 1 and len(set(words)) > 4

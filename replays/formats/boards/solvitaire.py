@@ -12,7 +12,7 @@ from ....events.chain import strict_json
 from ....events.errors import BadEventError
 from ...read_options import ReadOptions
 from ..format import STOCK_GAME, FileLine, Format, malformed, unsupported
-from ..words import DECORATION, skip_title
+from ..lexer import DECORATION, first_where, skip_title
 from ..written import WrittenBoard, WrittenGame
 from .board import MAX_BOARD_BYTES
 from .cards import NUMBERS, card_at
@@ -22,14 +22,13 @@ _SHAPE = 'Write {"tableau piles": [["AH", "10D", ...], ...]}, buried card first.
 
 
 def _parse(rows: Sequence[FileLine], options: ReadOptions) -> WrittenGame:
-    first = next((n for n, (_, text) in enumerate(rows) if text.lstrip().startswith("{")), 0)
+    first = first_where(rows, lambda text: text.lstrip().startswith("{")) or 0
     body, lineno = [row for row in rows[first:] if not DECORATION.match(row[1])], rows[first][0]
 
     def listed(value: object, key: str) -> list[object]:
         if not isinstance(value, list):
-            raise malformed(
-                f"{quote(key)} does not hold the lists that it should", lineno, hint=_SHAPE
-            )
+            message = f"{quote(key)} does not hold the lists that it should"
+            raise malformed(message, lineno, hint=_SHAPE)
         return value
 
     def card(value: object) -> Card:

@@ -11,12 +11,12 @@ from ....events.chain import strict_json
 from ....events.errors import BadEventError
 from ....events.limits import MAX_EVENTS
 from ... import page
-from ...auditing.report import Report
+from ...auditing.report import RecordError, Report
 from ...games.clean_copy import SomeLines, clean_copy
 from ...games.findings import Check, Fault
 from ...page import blocks, view
 from ...read_options import ReadOptions
-from ..format import FileLine, Format, split_at, too_large
+from ..format import FileLine, Format, declined, malformed, split_at, too_large
 from ..writing import Output, Request, Writer, whole_log
 from .log_lines import read_log_lines, write_log
 
@@ -27,25 +27,16 @@ _MARKUP = re.compile(r"\s*<(!doctype\s+html|html\b|!--)", re.IGNORECASE)
 _MOST_LINES = MAX_EVENTS * (3 * blocks.MOST_PIECES + 2) + 10_000
 # A parsed list takes twenty times the room of its brackets.
 _LISTS_AN_EVENT = 20
+_AGAIN = "Ask for the page to be exported again."
 
 
 def _parse(rows: Sequence[FileLine], options: ReadOptions) -> Report:
     logs = blocks.find(rows, blocks.LOG)
     if not logs:
-        fault = Fault(
-            Check.UNSUPPORTED_FORMAT,
-            "this web page carries no cardlog game",
-            hint="Only pages that cardlog exported do. Save other games as text.",
-        )
-        return Report(verdict="unreadable", fault=fault)
+        hint = "Only pages that cardlog exported do. Save other games as text."
+        raise declined("this web page carries no cardlog game", hint)
     if len(logs) > 1:
-        fault = Fault(
-            Check.MALFORMED,
-            "this page carries more than one log",
-            line=logs[1][0][0],
-            hint="Ask for the page to be exported again.",
-        )
-        return Report(verdict="unreadable", fault=fault)
+        raise malformed("this page carries more than one log", logs[1][0][0], hint=_AGAIN)
     report = read_log_lines(logs[0])
     if report.fault:
         return report
@@ -55,13 +46,13 @@ def _parse(rows: Sequence[FileLine], options: ReadOptions) -> Report:
     in_notes = sum(text.count("[") + text.count("{") for _, text in logs[0])
     if opened > _LISTS_AN_EVENT * len(logs[0]) + 2 * in_notes + 1000:
         limit = f"a page's display has at most {_LISTS_AN_EVENT} lists for each event in its log"
-        return Report(verdict="unreadable", fault=too_large(limit, views[0][0][0]).fault)
+        raise too_large(limit, views[0][0][0])
     return _check_view(report, views)
 
 
 def _check_view(report: Report, views: list[list[FileLine]]) -> Report:
     """Hold what the page shows against its log, which is sound."""
-    lineno, again = views[0][0][0] if views else None, "Ask for the page to be exported again."
+    lineno = views[0][0][0] if views else None
     shown: dict[str, Any] = {}
     if views:
         with suppress(BadEventError):
@@ -69,20 +60,15 @@ def _check_view(report: Report, views: list[list[FileLine]]) -> Report:
     version = shown.get("version")
     if type(version) is not int or version < 1:
         message = "the page's display is missing or damaged, so what it shows cannot be checked"
-        fault = Fault(Check.MALFORMED, message, line=lineno, hint=again)
-        return Report(verdict="unreadable", fault=fault)
+        raise malformed(message, lineno, hint=_AGAIN)
     if version > view.VERSION:
-        fault = Fault(
-            Check.UNSUPPORTED_FORMAT,
-            "the page is from a later release or was altered, so what it shows cannot be checked",
-            line=lineno,
-            hint="A newer cardlog may be able to read it. Or ask for the game as a log.",
-        )
-        return Report(verdict="unreadable", fault=fault)
+        why = "the page is from a later release or was altered, so what it shows cannot be checked"
+        hint = "A newer cardlog may be able to read it. Or ask for the game as a log."
+        raise RecordError(Fault(Check.UNSUPPORTED_FORMAT, why, line=lineno, hint=hint))
     if len(views) == 1 and view.shows(shown, report.game()):
         return report
     message = "the page does not show the game that its log records"
-    fault = Fault(Check.FALSE_BOARD, message, line=lineno, hint=again)
+    fault = Fault(Check.FALSE_BOARD, message, line=lineno, hint=_AGAIN)
     return attrs.evolve(report, verdict="tampered", fault=fault)
 
 

@@ -10,7 +10,7 @@ from typing import Any, TypeVar
 
 import attrs
 
-from ....engine import VARIANTS, Board, Card, InputError, Move, Place, Suit, write_move
+from ....engine import VARIANTS, Card, InputError, Move, Place, Suit, write_move
 from ....engine.cards import KING
 from ....engine.house_rules import with_house_rules
 from ....engine.notation import ByPlace
@@ -22,8 +22,8 @@ from ....events.opening import house_rules
 from ...games.findings import Check, Fault
 from ...read_options import ReadOptions
 from ..format import FileLine, Format, at_line, malformed, too_large
+from ..lexer import first_where, skip_title, worded
 from ..remarks import is_notation
-from ..words import DECORATION, skip_title
 from ..writing import Contents, Credit, Output, Request, Writer, left_out
 from ..written import WrittenBoard, WrittenGame
 
@@ -75,8 +75,8 @@ def _split(rows: Iterator[FileLine]) -> Iterator[FileLine | None]:
 
 
 def _parse(rows: Sequence[FileLine], options: ReadOptions) -> WrittenGame:
-    first = next((n for n, (_, text) in enumerate(rows) if _OPENING.match(text)), 0)
-    body = [row for row in rows[first:] if row[1].strip() and not DECORATION.match(row[1])]
+    first = first_where(rows, _OPENING.match) or 0
+    body = worded(rows[first:])
     # Python's parser does not say where a value stood, so only a lone line can be named.
     lineno = body[0][0] if len(body) == 1 else None
     found = _load(body, lineno)
@@ -268,7 +268,8 @@ def _write(request: Request) -> Output:
     start, credit = position.game.start, Credit.of(position)
     found: dict[str, object] = {"variant": start.variant}
     if start.deal is None:
-        found |= _board(start.board)
+        home = foundations_by_suit(start.board.foundations)
+        found |= {"piles": start.board.piles, "cells": start.board.cells, "foundations": home}
     else:
         found["deal"] = start.deal
         if start.board.rules.cells != VARIANTS[start.variant].rules.cells:
@@ -279,11 +280,6 @@ def _write(request: Request) -> Output:
     found["moves"] = list(map(write_move, boards, position.moves))
     caveats = chain(left_out(position, ("player",), 0), credit.caveats(position))
     return Output(json.dumps(found) + "\n", Contents(lines=1), caveats)
-
-
-def _board(board: Board) -> dict[str, object]:
-    home = foundations_by_suit(board.foundations)
-    return {"piles": board.piles, "cells": board.cells, "foundations": home}
 
 
 FORMAT = Format(

@@ -13,7 +13,7 @@ from ...auditing.report import Report
 from ...read_options import ReadOptions
 from ..format import FileLine, Format
 from ..headers import known_key
-from ..words import as_title
+from ..lexer import as_title, first_where
 from ..writing import Output, Request, Writer, whole_log
 from .log_lines import read_log_lines, write_log
 
@@ -35,9 +35,8 @@ def _with_more(text: str) -> str:
 
 def _promises_more(lines: Sequence[str]) -> bool:
     with suppress(BadEventError):
-        return (
-            strict_json.loads(next((text for text in lines if "{" in text), "")).get("more") is True
-        )
+        header = next((text for text in lines if "{" in text), "")
+        return strict_json.loads(header).get("more") is True
     return False
 
 
@@ -52,7 +51,7 @@ def _split(rows: Iterator[FileLine]) -> Iterator[FileLine | None]:
 
 
 def _parse(rows: Sequence[FileLine], options: ReadOptions) -> Report:
-    first = next((n for n, (_, text) in enumerate(rows) if "{" in text), 0)
+    first = first_where(rows, lambda text: "{" in text) or 0
     report = read_log_lines(rows[first:])
     return attrs.evolve(report, assumed=(*as_title(rows[:first]), *report.assumed))
 

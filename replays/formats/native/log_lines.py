@@ -14,7 +14,7 @@ from ....events.errors import BadEventError
 from ....events.limits import LAST_TIME, MAX_EVENTS, MAX_NAME
 from ....events.names import check_name
 from ...auditing.check_log import check_log
-from ...auditing.report import Report
+from ...auditing.report import Report, too_many_events
 from ...games.clean_copy import clean_copy
 from ...games.findings import Check, Fault
 from ...games.game import Game
@@ -109,7 +109,7 @@ def _header(text: str) -> tuple[int, str, str, int, str] | Fault:
         hint = "A .cardlog has one JSON object on each line. Export it again, and do not edit it."
         return Fault(Check.MALFORMED, error.message, hint=hint)
     if found["events"] > MAX_EVENTS:
-        return Fault(Check.TOO_LARGE, f"a game holds at most {MAX_EVENTS:,} events")
+        return too_many_events().fault
     return found["cardlog"], found["game"], found["name"], found["events"], found["seal"]
 
 

@@ -12,40 +12,19 @@ from ....engine.wording import near_miss, quote
 from ....events.limits import check_text
 from ...auditing.report import RecordError
 from ...read_options import ReadOptions
+from .. import headers, lexer
 from ..boards.board import labelled_board, parse_board
 from ..boards.by_row import is_whole
 from ..boards.cards import holds_a_deck, shows_cards
-from ..format import MAX_TEXT_BYTES, FileLine, Format, at_line, malformed
-from ..headers import (
-    RULE_KEYS,
-    SPELT_KEYS,
-    ends_in_note,
-    header,
-    is_known,
-    known_key,
-    read_header,
-    split_at_headers,
-    take_header,
-)
+from ..format import MAX_TEXT_BYTES, FileLine, Format, at_line, cannot_read, malformed
+from ..headers import header, known_key
 from ..readings import CONVENTIONS, standard_readings
 from ..remarks import greeting_length, is_remark
-from ..words import (
-    DEAL_TITLE,
-    PILE,
-    WORD,
-    deal_in_title,
-    holds_moves,
-    is_board_line,
-    may_be_card,
-    skip_title,
-    surely_cards,
-)
 from ..writing import Writer, with_blank_line
 from ..written import Reading, WrittenGame
 from .text_moves import MoveText
 from .text_writer import write
 
-_MOST_WARNINGS = 10
 _MOST_BOARD_LINES = 200
 # Fewer moves than this may win by luck, with automatic ones put in.
 _LONG_GAME = 20
@@ -57,64 +36,49 @@ _WITH_AUTOMATIC_MOVES = [
 # Every unfinished board has one, so most records need no closer look.
 _KING = re.compile(r"\b(?:k|13)[cdhs\u2660-\u2667]|[cdhs\u2660-\u2667](?:k|1[23])\b", re.I)
 _BROKEN_HEADER = re.compile(r"\W*(variant|cells|result)\b", re.I)
+_HOW_TO_WRITE = {
+    "rules": "house rules as in empty-pile=kings",
+    "solver": "Solver: yes, or Solver: from move 9",
+}
 
 
-class _Record:
-    """A text record while it is being parsed."""
-
-    def __init__(self, commands: bool) -> None:
-        self.game = WrittenGame()
-        self.moves = MoveText(self.game, self.warn, commands)
-        self.keys: set[str] = set()
-
-    def take_header(self, lineno: int, key: str, value: str) -> None:
-        if not is_known(key, value):
-            self._take_unknown(lineno, key, read_header(value))
-        elif key in self.keys:
+def _take_header(moves: MoveText, seen: set[str], lineno: int, key: str, value: str) -> None:
+    """A known header goes into the game, and any other is kept as a note."""
+    if headers.is_known(key, value):
+        if key in seen:
             hint = "Give it once; leave a blank line between records."
             raise malformed(f"the header {key.title()}: is given twice", lineno, hint=hint)
-        else:
-            self.keys.add(key)
-            take_header(self.game, lineno, key, value)
-
-    def _take_unknown(self, lineno: int, key: str, value: str) -> None:
-        _refuse_misspelt(lineno, key)
-        with at_line(lineno):
-            check_text(f"{key}: {value}")
+        seen.add(key)
+        headers.take_header(moves.game, lineno, key, value)
+        return
+    _refuse_misspelt(lineno, key)
+    with at_line(lineno):
+        check_text(f"{key}: {headers.read_header(value)}")
+    moves.take_header_as_note(f"{key.title()}: {headers.read_header(value)}".strip())
+    if key in _HOW_TO_WRITE:
+        moves.warn(f"line {lineno} was kept as a note: write {_HOW_TO_WRITE[key]}")
+    else:
         name = quote(key.title() + ":")
-        self.moves.take_header_as_note(f"{key.title()}: {value}".strip())
-        if key == "rules":
-            self.warn(f"line {lineno} was kept as a note: write house rules as in empty-pile=kings")
-        elif key == "solver":
-            self.warn(
-                f"line {lineno} was kept as a note: write Solver: yes, or Solver: from move 9"
-            )
-        else:
-            self.warn(f"the unknown header {name} on line {lineno} was kept as a note")
-
-    def warn(self, warning: str) -> None:
-        if len(self.game.warnings) < _MOST_WARNINGS:
-            self.game.warnings.append(warning)
+        moves.warn(f"the unknown header {name} on line {lineno} was kept as a note")
 
 
 def _refuse_misspelt(lineno: int, key: str) -> None:
-    if get_close_matches(key, SPELT_KEYS, cutoff=0.74):
-        hint = near_miss(key, map(str.title, SPELT_KEYS))
+    if get_close_matches(key, headers.SPELT_KEYS, cutoff=0.74):
+        hint = near_miss(key, map(str.title, headers.SPELT_KEYS))
         raise malformed(f"there is no header {quote(key.title() + ':')}", lineno, hint=hint)
 
 
 def _title_length(rows: Sequence[FileLine], bare: int | None) -> int:
     for length, (_, text) in enumerate(rows):
-        if known_key(text) or is_board_line(text) or length == bare:
+        if known_key(text) or lexer.is_board_line(text) or length == bare:
             return length
-        if "{" in text and ends_in_note(text):
+        if "{" in text and headers.ends_in_note(text):
             break
     # With no headers, only what stands above a blank line can be a title.
-    moves = next((n for n, (_, text) in enumerate(rows) if holds_moves(text) or "{" in text), 0)
+    moves = lexer.first_where(rows, lambda text: lexer.holds_moves(text) or "{" in text) or 0
     blank = max((n for n, (_, text) in enumerate(rows[:moves]) if not text.strip()), default=0)
-    return blank + greeting_length(
-        list(takewhile(lambda row: not header(row[1]), rows[blank:moves]))
-    )
+    above_header = takewhile(lambda row: not header(row[1]), rows[blank:moves])
+    return blank + greeting_length(list(above_header))
 
 
 def _check_title(rows: Sequence[FileLine]) -> list[str]:
@@ -124,26 +88,28 @@ def _check_title(rows: Sequence[FileLine]) -> list[str]:
             _refuse_misspelt(lineno, found[0])
         elif found_key := _BROKEN_HEADER.match(text):
             hint = f"Start the line with {found_key[1].title()}: and then give the value."
-            raise malformed(f"cannot read {quote(text.strip())} as a header", lineno, hint=hint)
-    return skip_title(rows)
+            raise cannot_read(text, "a header", lineno, hint=hint)
+    return lexer.skip_title(rows)
 
 
 def _start_of_bare_board(lines: Sequence[str]) -> int | None:
     """The first line of a board without colons, if no move or note stands above it."""
-    top = list(takewhile(lambda text: "{" not in text, lines))
+    top = lexer.above_notes(lines)
     if not _KING.search("\n".join(top)):
         return None
-    unlabelled = ((n, text) for n, text in enumerate(top) if not is_board_line(text))
-    found = ((n, text) for n, text in unlabelled if shows_cards(text) or holds_moves(text))
+    unlabelled = ((n, text) for n, text in enumerate(top) if not lexer.is_board_line(text))
+    found = ((n, text) for n, text in unlabelled if shows_cards(text) or lexer.holds_moves(text))
     first, text = next(found, (0, ""))
-    is_board = surely_cards(text) or (shows_cards(text) and holds_a_deck(top[first:]))
-    return first if is_board and not any(map(PILE.match, top)) else None
+    is_board = lexer.surely_cards(text) or (shows_cards(text) and holds_a_deck(top[first:]))
+    return first if is_board and not any(map(lexer.PILE.match, top)) else None
 
 
 def _may_be_moves(text: str) -> bool:
     """`2C 4H` is both cards and moves. In capitals it is taken for cards."""
-    cards = surely_cards(text) or (text.isupper() and all(map(may_be_card, WORD.findall(text))))
-    return "{" in text or (holds_moves(text) and not cards and not is_board_line(text))
+    cards = lexer.surely_cards(text) or (
+        text.isupper() and all(map(lexer.may_be_card, lexer.WORD.findall(text)))
+    )
+    return "{" in text or (lexer.holds_moves(text) and not cards and not lexer.is_board_line(text))
 
 
 def _end_of_bare_board(rows: Sequence[FileLine], first: int) -> int:
@@ -163,14 +129,15 @@ def _is_prose(text: str) -> bool:
 
 def _is_list(value: str) -> bool:
     """Whether a header's value is moves. `Moves: 85` is a count."""
-    return len(value.split()) > 3 and holds_moves(value)
+    return len(value.split()) > 3 and lexer.holds_moves(value)
 
 
-def _take_apart(rows: Sequence[FileLine], options: ReadOptions, commands: bool) -> _Record:
+def parse_text(rows: Sequence[FileLine], options: ReadOptions, commands: bool) -> WrittenGame:
+    """Without `commands`, all that is in braces is a note."""
     bare = _start_of_bare_board([text for _, text in rows[:_MOST_BOARD_LINES]])
-    record, first = _Record(commands), _title_length(rows, bare)
-    game, moves = record.game, record.moves
-    game.assumed, game.claimed_deal = _check_title(rows[:first]), deal_in_title(rows[:first])
+    game, first = WrittenGame(), _title_length(rows, bare)
+    moves, seen = MoveText(game, commands), set[str]()
+    game.assumed, game.claimed_deal = _check_title(rows[:first]), lexer.deal_in_title(rows[:first])
     rows = rows[first:]
     last = 0 if bare is None else rows[_end_of_bare_board(rows, bare - first) - 1][0]
     board: list[FileLine] = []
@@ -184,10 +151,10 @@ def _take_apart(rows: Sequence[FileLine], options: ReadOptions, commands: bool) 
         elif board and found and found[0] in ("moves", "solution") and _is_list(found[1]):
             moves.take((lineno, found[1].rjust(len(text))), rest)
         elif found and (not moves.begun or found[0] == "result"):
-            record.take_header(lineno, *found)
+            _take_header(moves, seen, lineno, *found)
         elif moves.begun:
             moves.take(row, rest)
-        elif is_board_line(text) or (lineno <= last and (board or text.strip())):
+        elif lexer.is_board_line(text) or (lineno <= last and (board or text.strip())):
             board.append(row)
         elif text.strip():
             moves.take(row, rest)
@@ -196,21 +163,13 @@ def _take_apart(rows: Sequence[FileLine], options: ReadOptions, commands: bool) 
         game.layout = labelled_board(board) if bare is None else parse_board(board, variant)
     if prose:
         game.assumed.append(f"the words below the board, from line {prose[0]}, are a remark")
-    return record
-
-
-def parse_text(
-    rows: Sequence[FileLine], options: ReadOptions, *, commands: bool = True
-) -> WrittenGame:
-    """Without `commands`, all that is in braces is a note."""
-    record = _take_apart(rows, options, commands)
-    record.moves.finish()
-    return record.game
+    moves.finish()
+    return game
 
 
 def _parse(rows: Sequence[FileLine], options: ReadOptions) -> WrittenGame:
     """If the moves are not legal as they stand, they may be in standard notation."""
-    game = parse_text(rows, options)
+    game = parse_text(rows, options, commands=True)
     as_written = Reading(suffices=True)
     if game.variant is None and game.deal is None:
         chosen = standard_readings(options.reading)
@@ -223,34 +182,38 @@ def _parse(rows: Sequence[FileLine], options: ReadOptions) -> WrittenGame:
 
 def _is_lone_board(first_lines: Sequence[str]) -> bool:
     """Whether there is only a board with headers under it, as one is exported."""
-    below = list(dropwhile(is_board_line, filled := list(filter(str.strip, first_lines))))
+    below = list(dropwhile(lexer.is_board_line, filled := list(filter(str.strip, first_lines))))
     keys = set(map(known_key, below))
     return len(filled) > len(below) == len(keys) and None not in keys
 
 
 def _recognises(first_lines: Sequence[str]) -> bool:
     keys = set(map(known_key, first_lines)) - {None}
-    if keys and keys <= set(RULE_KEYS) and _is_lone_board(first_lines):
+    if keys and keys <= set(headers.RULE_KEYS) and _is_lone_board(first_lines):
         return False
     if keys - {"player", "date"}:
         return True
-    last_pile = max((n for n, text in enumerate(first_lines) if PILE.match(text)), default=None)
+    last_pile = max(
+        (n for n, text in enumerate(first_lines) if lexer.PILE.match(text)), default=None
+    )
     if (bare := _start_of_bare_board(first_lines)) is not None:
         below = first_lines[bare:]
         return _end_of_bare_board(list(enumerate(below)), 0) < len(below)
     if last_pile is None:
         return bool(keys) and not any(
-            surely_cards(text) or DEAL_TITLE.match(text) for text in first_lines
+            lexer.surely_cards(text) or lexer.DEAL_TITLE.match(text) for text in first_lines
         )
     below = first_lines[last_pile + 1 :]
-    return bool(keys) or any(holds_moves(text) and not surely_cards(text) for text in below)
+    return bool(keys) or any(
+        lexer.holds_moves(text) and not lexer.surely_cards(text) for text in below
+    )
 
 
 FORMAT = Format(
     name="text",
     order=40,
     recognises=_recognises,
-    split=split_at_headers,
+    split=headers.split_at_headers,
     parse=_parse,
     has_glyphs=True,
     writer=Writer(

@@ -1,7 +1,7 @@
 """Reading what follows a text record's headers: moves, glyphs, notes, commands and variations."""
 
 import re
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from typing import cast, get_args
 from unicodedata import normalize
 
@@ -16,11 +16,12 @@ from ...auditing.report import too_many_events
 from ...auditing.variations import SOLVER, Said, Variation
 from ..format import FileLine, at_line, malformed
 from ..headers import has_opening_brace, note_end, read_note
+from ..lexer import WrittenMoves, as_move
 from ..remarks import is_notation
-from ..words import WrittenMoves, as_move
 from ..written import WrittenGame
 
 MAX_NESTING = 100
+_MOST_WARNINGS = 10
 
 _GLYPHS = get_args(Glyph)
 # A bracket or a glyph. A word processor may have joined a glyph's two marks into one character.
@@ -48,8 +49,8 @@ class _Open:
 class MoveText:
     """Takes a record's lines one by one. Without `commands`, all that is in braces is a note."""
 
-    def __init__(self, game: WrittenGame, warn: Callable[[str], None], commands: bool) -> None:
-        self._game, self._warn, self._commands = game, warn, commands
+    def __init__(self, game: WrittenGame, commands: bool) -> None:
+        self.game, self._commands = game, commands
         script = WrittenMoves()
         self._variations = [Variation(script.words, script.locate, {})]
         self._open = [_Open(0, self._variations[0], script, None)]
@@ -80,12 +81,16 @@ class MoveText:
             start = end + 1
         self._take_moves(lineno, text, start, len(text))
 
+    def warn(self, warning: str) -> None:
+        if len(self.game.warnings) < _MOST_WARNINGS:
+            self.game.warnings.append(warning)
+
     def take_header_as_note(self, text: str) -> None:
         self._variations[0].said.append(Said(0, self._open[0].voice, text))
 
     def finish(self) -> None:
         """Put all that was read into the game."""
-        game, trunk = self._game, self._variations[0]
+        game, trunk = self.game, self._variations[0]
         if self._open[1:]:
             opened = self._open[-1].variation.opened
             raise malformed("this variation is never closed", *opened, "End it with ).")
@@ -110,7 +115,7 @@ class MoveText:
 
     def _name_the_player(self) -> None:
         """Notes may stand above the header that says whose they are."""
-        trunk, player = self._open[0], self._game.player
+        trunk, player = self._open[0], self.game.player
         if player != trunk.voice:
             trunk.voice = player
             trunk.variation.said = [said._replace(by=player) for said in trunk.variation.said]
@@ -132,7 +137,7 @@ class MoveText:
             elif sign[0] == ")":
                 self._close_variation(place)
             elif sign[0][0] == "$" and sign[0] not in _NUMBERED_GLYPHS:
-                self._warn(f"{sign[0]} on line {lineno} is none of our glyphs, and was skipped")
+                self.warn(f"{sign[0]} on line {lineno} is none of our glyphs, and was skipped")
             elif sign[0] != "*":
                 self._take_glyph(place, sign[0], self._open[-1].voice)
         self._take_words(lineno, text[start:end], start)
@@ -257,11 +262,11 @@ class MoveText:
 
     def _check_note(self, lineno: int, inside: str) -> None:
         if self._commands and inside.lstrip().startswith("[%"):
-            self._warn(f"the unknown command on line {lineno} was kept as a note")
+            self.warn(f"the unknown command on line {lineno} was kept as a note")
         if has_opening_brace(inside):
             before = [word.strip("()!?") for word in inside.rpartition("{")[0].split()[-1:]]
             if before and as_move(before[0]) and is_notation(before[0]):
                 hint = "End the first with }. Inside a note, write \\{ for a brace."
                 message = "this note runs on over moves and into the next note"
                 raise malformed(message, lineno, hint=hint)
-            self._warn(f"the note on line {lineno} holds a {{: a }} may be missing")
+            self.warn(f"the note on line {lineno} holds a {{: a }} may be missing")

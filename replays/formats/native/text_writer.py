@@ -32,10 +32,10 @@ def write(request: Request) -> Output:
     end = request.position
     state = end.game.state
     if isinstance(request.what, Game) and len(state.lines) > 1:
-        return Output(_Record(end.seek(end.length), whole=True).text(), lines_in_view(end.game))
+        return Output(_Draft(end.seek(end.length), whole=True).text(), lines_in_view(end.game))
     notes = [note for note in state.notes_in_view if state.tree.leads_to(note.on, end.node)]
     return Output(
-        _Record(end, whole=len(state.lines) == 1).text(),
+        _Draft(end, whole=len(state.lines) == 1).text(),
         Contents.of(1, (public_note(state, note) for note in notes)),
         left_out(end, ("player", "date"), len({(note.on, note.text) for note in notes})),
     )
@@ -55,7 +55,7 @@ def _braces(by: str | None, voice: str | None, inside: str) -> str:
     return f"{{{inside}}}" if by == voice else f"{{{_credit(Author(by))} {inside}}}"
 
 
-class _Record:
+class _Draft:
     """The record of a trunk that ends at a position, and if it is `whole`, of the other lines."""
 
     def __init__(self, end: Position, whole: bool) -> None:

@@ -28,7 +28,7 @@ _Path = tuple[Move, "_Path"] | None
 
 
 @attrs.frozen
-class Attempt:
+class Trial:
     """How far the referee got under one start and one reading, and what stopped it."""
 
     game: WrittenGame
@@ -55,21 +55,21 @@ class Attempt:
         return self.fault is not None and self.fault.accuses
 
 
-def try_candidates(game: WrittenGame, options: ReadOptions) -> list[Attempt]:
-    """The attempts, the likeliest first. A record that is legal as it stands gets no others."""
+def try_candidates(game: WrittenGame, options: ReadOptions) -> list[Trial]:
+    """The trials, the likeliest first. A record that is legal as it stands gets no others."""
     if game.variations:
         game = _as_written(game)
     starts = possible_starts(game, options)
-    attempts = _each_reading(game, next(starts))
-    faults = [attempt.fault for attempt in attempts]
+    trials = _each_reading(game, next(starts))
+    faults = [trial.fault for trial in trials]
     if any(not fault or fault.rule is Check.UNDECIDED for fault in faults):
-        return attempts
-    if any(attempt.illegal for attempt in attempts):
-        attempts += _each_start(game, starts)
-    for respelt in _respellings(game, attempts[0].start.event.deal):
+        return trials
+    if any(trial.illegal for trial in trials):
+        trials += _each_start(game, starts)
+    for respelt in _respellings(game, trials[0].start.event.deal):
         with suppress(RecordError):
-            attempts += _each_start(respelt, possible_starts(respelt, options))
-    return attempts
+            trials += _each_start(respelt, possible_starts(respelt, options))
+    return trials
 
 
 def _as_written(game: WrittenGame) -> WrittenGame:
@@ -83,29 +83,29 @@ def _as_written(game: WrittenGame) -> WrittenGame:
     return attrs.evolve(game, readings=readings[:1])
 
 
-def _each_start(game: WrittenGame, starts: Iterable[PossibleStart]) -> list[Attempt]:
-    attempts: list[Attempt] = []
+def _each_start(game: WrittenGame, starts: Iterable[PossibleStart]) -> list[Trial]:
+    trials: list[Trial] = []
     won: set[str] = set()
     for start in starts:
         # A variant's plainest rules come first, and nothing betters a win.
         if start.event.variant not in won and not (start.probe and won):
             tried = _each_reading(game, start)
-            won.update(start.event.variant for attempt in tried if attempt.won)
-            attempts += tried
-    return attempts
+            won.update(start.event.variant for trial in tried if trial.won)
+            trials += tried
+    return trials
 
 
-def _each_reading(game: WrittenGame, start: PossibleStart) -> list[Attempt]:
-    attempts = []
+def _each_reading(game: WrittenGame, start: PossibleStart) -> list[Trial]:
+    trials = []
     for reading in game.readings:
-        attempt = _attempt(game, start, reading)
+        trial = _trial(game, start, reading)
         # Accept one move left over: people often write a last move that their program made itself.
-        wins = attempt.won and attempt.spare <= 1
+        wins = trial.won and trial.spare <= 1
         if wins or not reading.must_win:
-            attempts.append(attempt)
-        if (wins and not game.if_several_fit) or (reading.suffices and not attempt.fault):
+            trials.append(trial)
+        if (wins and not game.if_several_fit) or (reading.suffices and not trial.fault):
             break
-    return attempts
+    return trials
 
 
 def _respellings(game: WrittenGame, deal: int | None) -> Iterator[WrittenGame]:
@@ -153,7 +153,7 @@ def _without_first(game: WrittenGame, count: int) -> WrittenGame:
     )
 
 
-def _attempt(game: WrittenGame, start: PossibleStart, reading: Reading) -> Attempt:
+def _trial(game: WrittenGame, start: PossibleStart, reading: Reading) -> Trial:
     referee = Referee(start.event.board, game.locate)
     moves: Iterable[Playable] = game.moves
     chose = gave_up = False
@@ -169,9 +169,9 @@ def _attempt(game: WrittenGame, start: PossibleStart, reading: Reading) -> Attem
     if game.variations and not fault:
         judged = judge_variations(game.variations, start.event.board, referee)
         if not isinstance(judged, Fault):
-            return Attempt(game, start, reading, referee, None, variations=judged)
+            return Trial(game, start, reading, referee, None, variations=judged)
         fault = judged
-    return Attempt(game, start, reading, referee, fault, chose)
+    return Trial(game, start, reading, referee, fault, chose)
 
 
 def _search(

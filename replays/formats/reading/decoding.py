@@ -11,9 +11,7 @@ from typing import IO
 
 from ....engine import Remedy
 from ....events.limits import MAX_LINE
-from ...auditing.report import RecordError
-from ...games.findings import Check, Fault
-from ..format import MAX_GAME_LINES, FileLine, too_large, unsupported
+from ..format import MAX_GAME_LINES, FileLine, declined, too_large, unsupported
 
 # Room for 15,000 solutions with a board after every move, or a million typed games.
 MAX_FILE_BYTES = 500_000_000
@@ -115,8 +113,7 @@ def _refuse_binary(file: RawFile) -> None:
         if re.match(magic, file.first_bytes, re.S):
             message = f"this is {kind} that cardlog exported for analysis, and cannot read back"
             hint = "Tables hold no boards. To move games, export them as logs."
-            remedy = Remedy("export", ("log",))
-            raise RecordError(Fault(Check.UNSUPPORTED_FORMAT, message, hint=hint, remedy=remedy))
+            raise declined(message, hint, Remedy("export", ("log",)))
     for magic, kind in _MAGIC:
         if re.match(magic, file.first_bytes, re.S):
             raise unsupported(kind)

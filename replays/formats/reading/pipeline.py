@@ -8,8 +8,8 @@
 | `records.py` | of those, one record for each game, with its format and without a sign-off |
 | the format's `parse` | of a record, a `WrittenGame` |
 | `starts.py` | of that, the rules and boards that it may start from |
-| `candidates.py` | the referee's attempt at each start, under each reading |
-| `verdict.py` | of the attempts, the report |
+| `candidates.py` | the referee's trial of each start, under each reading |
+| `verdict.py` | of the trials, the report |
 """
 
 import io
@@ -29,14 +29,13 @@ from ....engine import Board, InputError, Remedy, deal
 from ....engine.errors import leave_out
 from ....engine.house_rules import HouseRules, parse_house_rules, write_house_rules
 from ....engine.wording import near_miss, plural, quote
-from ...auditing.report import RecordError, Report, names_its_variant
+from ...auditing.report import RecordError, Report, names_its_variant, verdict_on
 from ...games.findings import Check, Fault
 from ...games.game import Game
 from ...read_options import GivenStart, ReadOptions
 from .. import formats
 from ..format import SUPPORTED, Format
 from ..headers import known_key
-from ..written import WrittenGame
 from .candidates import try_candidates
 from .decoding import RawFile, numbered_lines
 from .mail import MailPart, is_mail, parts_of
@@ -54,10 +53,7 @@ def find_records(path: File, options: ReadOptions) -> Generator[Record, None, No
     try:
         with _opened(path) as stream:
             file = RawFile(stream)
-            if is_mail(file):
-                found: Iterable[Record] = _in_mail(parts_of(file), forced)
-            else:
-                found = _in_file(file, forced)
+            found = _in_mail(parts_of(file), forced) if is_mail(file) else _in_file(file, forced)
             for number, record in enumerate(found, 1):
                 several = record.followed or number > 1
                 yield attrs.evolve(record, source=f"{source}#{number}" if several else source)
@@ -140,12 +136,9 @@ def audit_record(record: Record, options: ReadOptions, *, may_differ: bool = Fal
     options = with_board_read(options)
     try:
         game = formats()[record.format].parse(list(enumerate(record.rows, record.first)), options)
-        if isinstance(game, WrittenGame):
-            report = report_from(try_candidates(game, options))
-        else:
-            report = game
+        report = game if isinstance(game, Report) else report_from(try_candidates(game, options))
     except RecordError as error:
-        report = Report(verdict=error.verdict, fault=error.fault)
+        report = Report(verdict=verdict_on(error.fault), fault=error.fault)
     return attrs.evolve(
         report if may_differ else held_to_options(report, options),
         source=record.source,
@@ -174,15 +167,15 @@ def _opened(path: File) -> Iterator[IO[bytes]]:
         else:
             yield sys.stdin.buffer
     except FileNotFoundError:
-        raise _cannot_read("there is no such file", "Check the path.") from None
+        raise _unopened("there is no such file", "Check the path.") from None
     except IsADirectoryError:
-        raise _cannot_read("this is a folder, not a file", "Name a file in it.") from None
+        raise _unopened("this is a folder, not a file", "Name a file in it.") from None
     except OSError as error:
         reason = (error.strerror or str(error)).lower()
-        raise _cannot_read(f"the file cannot be read: {reason}", "Check the path.") from None
+        raise _unopened(f"the file cannot be read: {reason}", "Check the path.") from None
 
 
-def _cannot_read(message: str, hint: str) -> RecordError:
+def _unopened(message: str, hint: str) -> RecordError:
     return RecordError(Fault(Check.UNREADABLE_FILE, message, hint=hint))
 
 
@@ -239,14 +232,9 @@ def _read_start(
 
 def check_options(options: ReadOptions) -> None:
     """Raise `InputError` if the options are wrong whatever file they are used on."""
-    for what, name, known in (
-        ("format", options.format, formats()),
-        (
-            "reading",
-            options.reading,
-            [name for kind in formats().values() for name in kind.readings],
-        ),
-    ):
+    readings = [name for kind in formats().values() for name in kind.readings]
+    choices = ("format", options.format, list(formats())), ("reading", options.reading, readings)
+    for what, name, known in choices:
         if name is not None and name not in known:
             hints = (near_miss(name, known), f"The {what}s are {', '.join(known)}.")
             raise InputError(f"there is no {what} {quote(name)}", " ".join(filter(None, hints)))
@@ -255,12 +243,8 @@ def check_options(options: ReadOptions) -> None:
             "a deal and a board both say where the game starts", remedy=leave_out("deal", "board")
         )
     variant = "freecell" if options.variant is None else options.variant
-    deal(
-        variant,
-        1 if options.deal is None else options.deal,
-        options.cells,
-        house_rules=options.house_rules,
-    )
+    number = 1 if options.deal is None else options.deal
+    deal(variant, number, options.cells, house_rules=options.house_rules)
     with_board_read(options)
 
 

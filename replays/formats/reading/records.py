@@ -9,10 +9,10 @@ import attrs
 from ...auditing.report import RecordError
 from ...games.findings import AuditVerdict, Check, Fault
 from .. import formats, recognise
-from ..format import STOCK_GAME, SUPPORTED, Format, too_large, unsupported
+from ..format import STOCK_GAME, SUPPORTED, Format, declined, too_large, unsupported
 from ..headers import known_key
+from ..lexer import DEAL_TITLE
 from ..remarks import without_sign_off
-from ..words import DEAL_TITLE
 from .decoding import Excess, RawFile
 from .unwrap import Unwrapped
 
@@ -85,11 +85,8 @@ def _format_of(unwrapped: Unwrapped, forced: Format | None) -> Format:
     lines = [text for _, text in first_lines]
     top = next((text.strip() for text in lines if text.strip()), "")
     kind = (forced or recognise(lines)) if top else None
-    if (
-        not forced
-        and not (kind and kind.is_copy)
-        and any(map(_STOCK.search, _outside_notes(lines)))
-    ):
+    is_sure = forced or (kind and kind.is_copy)
+    if not is_sure and any(map(_STOCK.search, _outside_notes(lines))):
         raise unsupported(STOCK_GAME)
     if kind:
         return kind
@@ -100,8 +97,7 @@ def _format_of(unwrapped: Unwrapped, forced: Format | None) -> Format:
         raise RecordError(Fault(Check.UNREADABLE_FILE, f"the file {why}", hint=SUPPORTED))
     if top[0] not in "<{" and any(map(_LINK.search, lines)):
         hint = "Open the link, and save the solution or the board that the page shows as text."
-        message = "this is a link, not a game, and cardlog fetches nothing"
-        raise RecordError(Fault(Check.UNSUPPORTED_FORMAT, message, hint=hint))
+        raise declined("this is a link, not a game, and cardlog fetches nothing", hint)
     looks = {"<": "HTML or XML", "{": "JSON", "[": "JSON or PGN"}.get(top[0], "text")
     raise unsupported(f"{looks} of an unknown kind")
 

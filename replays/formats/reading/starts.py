@@ -22,7 +22,7 @@ from ...auditing.report import RecordError
 from ...games.findings import Check, Fault
 from ...read_options import ReadOptions, asked_rules, given_start
 from ..format import at_line, malformed, too_large, unsupported
-from ..words import as_move
+from ..lexer import as_move
 from ..written import WrittenBoard, WrittenGame
 
 _FREECELL = VARIANTS["freecell"]

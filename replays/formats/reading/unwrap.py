@@ -14,8 +14,8 @@ from ....events.limits import MAX_LINE
 from .. import recognise
 from ..format import FileLine, Format
 from ..headers import known_key, still_in_note
+from ..lexer import DEAL_TITLE, first_where, holds_cards
 from ..remarks import QUOTE_MARK, is_notation
-from ..words import DEAL_TITLE, holds_cards
 from .decoding import Excess
 from .mail import header_names
 
@@ -80,7 +80,7 @@ def _first_lines(rows: Iterator[FileLine]) -> list[FileLine]:
     return first_lines
 
 
-def _above_notes(first_lines: Sequence[FileLine]) -> Iterator[FileLine]:
+def _down_to_long_note(first_lines: Sequence[FileLine]) -> Iterator[FileLine]:
     """The rows down to the first note that runs over lines, as that may quote anything."""
     for row in first_lines:
         yield row
@@ -98,7 +98,7 @@ def _unquoted(text: str, most: int = _DEEPEST_QUOTE) -> tuple[int, str]:
 
 def _quoting_of_record(first_lines: Sequence[FileLine]) -> int | None:
     """How deeply the record is quoted; None if nothing is. The least quoted is the sender's own."""
-    levels = [_unquoted(text) for _, text in _above_notes(first_lines)]
+    levels = [_unquoted(text) for _, text in _down_to_long_note(first_lines)]
     quoted = [text for depth, text in levels if depth]
     # One `>` in a grid of cards is a web game's cursor.
     cursor = len(quoted) == 1 and holds_cards(quoted[0])
@@ -131,28 +131,22 @@ def _forwarded_headers(first_lines: Sequence[FileLine]) -> Iterator[range]:
     """The lines of each block such as a forwarded mail begins with."""
     if not any(text.lstrip("* ")[:5].lower() == "from:" for _, text in first_lines):
         return
-    runs = groupby(
-        _above_notes(first_lines), lambda row: bool(header_names([row[1]]) & _SHOWN_HEADERS)
-    )
-    for is_header, group in runs:
+    rows, texts = _down_to_long_note(first_lines), dict(first_lines)
+    for is_header, group in groupby(
+        rows, lambda row: bool(header_names([row[1]]) & _SHOWN_HEADERS)
+    ):
         block = list(group)
         names = header_names(text for _, text in block)
         if is_header and "from" in names and not names.isdisjoint(("subject", "to")):
+            above, below = block[0][0] - 1, block[-1][0] + 1
             # In among a record's own headers, they are the record's.
-            around = (
-                text
-                for lineno, text in first_lines
-                if lineno in (block[0][0] - 1, block[-1][0] + 1)
-            )
-            if not any(map(known_key, around)):
-                yield range(block[0][0], block[-1][0] + 1)
+            if not any(known_key(texts.get(lineno, "")) for lineno in (above, below)):
+                yield range(above + 1, below)
 
 
 def _is_fenced_among_notes(first_lines: Sequence[FileLine]) -> bool:
     lines = [text for _, text in first_lines]
-    first = next(
-        (n for n, (_, text) in enumerate(_above_notes(first_lines)) if _FENCE.match(text)), None
-    )
+    first = first_where(list(_down_to_long_note(first_lines)), _FENCE.match)
     if first is None:
         return False
     fences = [n for n in range(first, len(lines)) if _FENCE.match(lines[n])]
@@ -181,9 +175,8 @@ def _in_fences(rows: Iterator[FileLine]) -> Iterator[FileLine]:
         block = _up_to_fence(rows)
         first_lines = _first_lines(block)
         is_record = len(first_lines) > 1 and recognise([text for _, text in first_lines])
-        yield from (
-            (lineno, text if is_record else "") for lineno, text in chain(first_lines, block)
-        )
+        for inner, words in chain(first_lines, block):
+            yield inner, words if is_record else ""
 
 
 def _up_to_fence(rows: Iterator[FileLine]) -> Iterator[FileLine]:

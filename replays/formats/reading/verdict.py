@@ -1,4 +1,4 @@
-"""From the attempts at a record to its report: the one place that chooses `illegal`.
+"""From the trials of a record to its report: the one place that chooses `illegal`.
 
 That is an accusation, so it is made only of a record that was understood. Where the evidence is
 that the notation or the game is not what was assumed, the record is `unreadable`.
@@ -18,21 +18,14 @@ from ....engine.wording import plural, quote
 from ....events import Started
 from ....events.chain.file_log import FileLog
 from ....events.limits import MAX_EVENTS
+from ...auditing import report as reports
 from ...auditing.recorded_line import RecordedLine
-from ...auditing.report import (
-    RecordError,
-    Report,
-    recorded_line,
-    report_on,
-    too_many_events,
-    verdict_on,
-    with_history,
-)
+from ...auditing.report import RecordError, Report
 from ...auditing.variations import events_of
 from ...games.findings import Check, Fault
 from ...read_options import ReadOptions, asked_rules, given_start
-from ..words import as_move
-from .candidates import Attempt
+from ..lexer import as_move
+from .candidates import Trial
 from .starts import places_moved
 
 # Any rules or reading may last a move or two longer by luck.
@@ -43,61 +36,57 @@ _CONVINCING = 20
 _A_HABIT = 3
 
 
-def report_from(attempts: Sequence[Attempt]) -> Report:
-    believable = [attempt for attempt in attempts if _is_believable(attempt)]
-    if legal := [attempt for attempt in believable if not attempt.fault]:
-        best = min(legal, key=lambda attempt: (not attempt.won, attempt.spare))
-        rivals = [attempt for attempt in legal if attempt.start is best.start]
+def report_from(trials: Sequence[Trial]) -> Report:
+    believable = [trial for trial in trials if _is_believable(trial)]
+    if legal := [trial for trial in believable if not trial.fault]:
+        best = min(legal, key=lambda trial: (not trial.won, trial.spare))
+        rivals = [trial for trial in legal if trial.start is best.start]
         if len(rivals) > 1 and best.game.if_several_fit:
             raise RecordError(best.game.if_several_fit)
-        return best.game.finish(_report(best, None, _other_fits(best, attempts[0], legal)))
+        return best.game.finish(_report(best, None, _other_fits(best, trials[0], legal)))
     likeliest = _likeliest_failure(believable)
     fault = likeliest.fault
     if fault and fault.accuses:
         fault = (
             _other_notation(likeliest)
-            or _other_game(likeliest, attempts)
+            or _other_game(likeliest, trials)
             or _with_rules_tried(fault, likeliest, believable)
         )
     return _report(likeliest, fault)
 
 
-def _is_believable(attempt: Attempt) -> bool:
-    convincing = attempt.won or len(attempt.referee.moves) >= _CONVINCING
-    return not attempt.start.probe and (convincing or not attempt.start.remote)
+def _is_believable(trial: Trial) -> bool:
+    convincing = trial.won or len(trial.referee.moves) >= _CONVINCING
+    return not trial.start.probe and (convincing or not trial.start.remote)
 
 
-def _likeliest_failure(attempts: Sequence[Attempt]) -> Attempt:
+def _likeliest_failure(trials: Sequence[Trial]) -> Trial:
     """The first, unless another gets clearly further."""
-
-    def reach(attempt: Attempt) -> int:
-        return attempt.referee.written
-
-    likeliest = attempts[0]
-    for attempt in attempts:
-        assert attempt.fault
+    likeliest = trials[0]
+    for trial in trials:
+        assert trial.fault
         lead = _CLEARLY_FURTHER
-        if attempt.start is likeliest.start:
-            if attempt.fault.rule is Check.UNDECIDED and not attempt.reading.format:
-                return attempt
+        if trial.start is likeliest.start:
+            if trial.fault.rule is Check.UNDECIDED and not trial.reading.format:
+                return trial
             # One move further is enough if there is no usual reading to prefer (only standard
             # notation has one), or if this reading stopped only at a word that is no move.
-            if not likeliest.reading.name or not attempt.illegal:
+            if not likeliest.reading.name or not trial.illegal:
                 lead = 1
-        if reach(attempt) >= reach(likeliest) + lead:
-            likeliest = attempt
+        if trial.referee.written >= likeliest.referee.written + lead:
+            likeliest = trial
     return likeliest
 
 
-def _is_habit(odd: int, attempt: Attempt) -> bool:
-    return odd >= max(_A_HABIT, len(attempt.game.moves) // 10)
+def _is_habit(odd: int, trial: Trial) -> bool:
+    return odd >= max(_A_HABIT, len(trial.game.moves) // 10)
 
 
-def _other_notation(attempt: Attempt) -> Fault | None:
+def _other_notation(trial: Trial) -> Fault | None:
     """If many words are no moves at all, those that look like moves may mean something else."""
-    game = attempt.game
+    game = trial.game
     odd = [n for n, word in enumerate(game.moves) if isinstance(word, str) and not as_move(word)]
-    if game.own_notation or not _is_habit(len(odd), attempt):
+    if game.own_notation or not _is_habit(len(odd), trial):
         return None
     message = (
         f"{len(odd):,} words, such as {quote(game.moves[odd[0]])}, are not moves:"
@@ -107,7 +96,7 @@ def _other_notation(attempt: Attempt) -> Fault | None:
     return Fault(Check.UNREADABLE_MOVE, message, odd[0] + 1, *game.locate(odd[0]), hint)
 
 
-def _other_game(likeliest: Attempt, attempts: Sequence[Attempt]) -> Fault | None:
+def _other_game(likeliest: Trial, trials: Sequence[Trial]) -> Fault | None:
     """If a record that names no rules keeps breaking the assumed ones, it was played by others."""
     board, game = likeliest.start.event.board, likeliest.game
     if likeliest.start.named:
@@ -116,8 +105,8 @@ def _other_game(likeliest: Attempt, attempts: Sequence[Attempt]) -> Fault | None
     beyond = sum(not {move.source, move.target} <= places for move in places_moved(game))
     if game.cells is None and _is_habit(beyond, likeliest):
         return _played_by_other_rules(f"{beyond:,} moves use piles or cells that", likeliest)
-    rules = {a.start.event.board.rules for a in attempts if not a.start.probe}
-    for probe in (a for a in attempts if a.start.probe and not a.illegal):
+    rules = {a.start.event.board.rules for a in trials if not a.start.probe}
+    for probe in (a for a in trials if a.start.probe and not a.illegal):
         builds = list(_builds(probe))
         odd = min(sum(not each.builds_on(*build) for build in builds) for each in rules)
         if odd >= _A_HABIT:
@@ -125,17 +114,17 @@ def _other_game(likeliest: Attempt, attempts: Sequence[Attempt]) -> Fault | None
     return None
 
 
-def _builds(attempt: Attempt) -> Iterator[tuple[Card, Card]]:
+def _builds(trial: Trial) -> Iterator[tuple[Card, Card]]:
     """Each card that was put on another, and that other."""
-    board = ScratchBoard(attempt.start.event.board)
-    for move in attempt.referee.moves:
+    board = ScratchBoard(trial.start.event.board)
+    for move in trial.referee.moves:
         if move.target.is_pile and (pile := board.piles[move.target.slot]):
             yield move.cards[0], pile[-1]
         board.apply((move,))
 
 
-def _played_by_other_rules(evidence: str, attempt: Attempt) -> Fault:
-    title = VARIANTS[attempt.start.event.variant].title
+def _played_by_other_rules(evidence: str, trial: Trial) -> Fault:
+    title = VARIANTS[trial.start.event.variant].title
     return Fault(
         Check.OTHER_RULES,
         f"the record seems to be of another game: {evidence} {title} does not have",
@@ -144,10 +133,10 @@ def _played_by_other_rules(evidence: str, attempt: Attempt) -> Fault:
     )
 
 
-def _with_rules_tried(fault: Fault, likeliest: Attempt, attempts: Sequence[Attempt]) -> Fault:
+def _with_rules_tried(fault: Fault, likeliest: Trial, trials: Sequence[Trial]) -> Fault:
     if fault.hint or likeliest.start.named:
         return fault
-    titles = dict.fromkeys(VARIANTS[attempt.start.event.variant].title for attempt in attempts)
+    titles = dict.fromkeys(VARIANTS[trial.start.event.variant].title for trial in trials)
     hint = (
         f"The record leaves its rules open, and no likely ones fit ({', '.join(titles)})."
         " If it was played by others, say which."
@@ -155,14 +144,14 @@ def _with_rules_tried(fault: Fault, likeliest: Attempt, attempts: Sequence[Attem
     return attrs.evolve(fault, hint=hint, remedy=give("variant", "cells", "house_rules"))
 
 
-def _other_fits(best: Attempt, first: Attempt, legal: Sequence[Attempt]) -> list[str]:
+def _other_fits(best: Trial, first: Trial, legal: Sequence[Trial]) -> list[str]:
     """What to say when the likeliest rules did not fit."""
     if best.start is first.start or best.game is not first.game:
         return []
     fits: dict[str, Started] = {}
-    for attempt in legal:
-        if len(attempt.start.assumed) <= len(best.start.assumed):
-            fits.setdefault(attempt.start.event.variant, attempt.start.event)
+    for trial in legal:
+        if len(trial.start.assumed) <= len(best.start.assumed):
+            fits.setdefault(trial.start.event.variant, trial.start.event)
     chosen = best.start.event
     others = [
         start
@@ -178,13 +167,13 @@ def _in_words(start: Started) -> str:
     return f"{VARIANTS[start.variant].title} with {' and '.join(filter(None, rules))}"
 
 
-def _report(attempt: Attempt, fault: Fault | None, also_assumed: Sequence[str] = ()) -> Report:
-    game, start, reading, referee = attempt.game, attempt.start, attempt.reading, attempt.referee
-    line = _recorded(attempt)
+def _report(trial: Trial, fault: Fault | None, also_assumed: Sequence[str] = ()) -> Report:
+    game, start, reading, referee = trial.game, trial.start, trial.reading, trial.referee
+    line = _recorded(trial)
     if not fault and 1 + len(line.moves) + len(game.notes) + len(game.glyphs) > MAX_EVENTS:
-        fault = too_many_events().fault
-    verdict = verdict_on(fault)
-    report = report_on(start.event, referee.board, len(line.moves), verdict)
+        fault = reports.too_many_events().fault
+    verdict = reports.verdict_on(fault)
+    report = reports.report_on(start.event, referee.board, len(line.moves), verdict)
     if not fault and line.stands_at is not None and line.stands_at < len(line.moves):
         here = status(apply_moves(start.event.board, line.moves[: line.stands_at]))
         report = attrs.evolve(report, status=here, moves=line.stands_at, undos=1, takebacks=1)
@@ -194,11 +183,11 @@ def _report(attempt: Attempt, fault: Fault | None, also_assumed: Sequence[str] =
     report = attrs.evolve(report, hints=line.hints, takebacks=max(report.takebacks, line.takebacks))
 
     assumed = [*start.assumed, reading.meaning]
-    if attempt.chose and not reading.seeks_a_win:
+    if trial.chose and not reading.seeks_a_win:
         assumed.append("where a move could mean several, the one that lets the rest be played")
     warnings = [*report.warnings, *start.warnings, *game.warnings]
-    if attempt.spare:
-        spare = plural(attempt.spare, "move")
+    if trial.spare:
+        spare = plural(trial.spare, "move")
         warnings.append(f"won after written move {referee.written}, with {spare} to spare")
     report = attrs.evolve(
         report,
@@ -210,23 +199,23 @@ def _report(attempt: Attempt, fault: Fault | None, also_assumed: Sequence[str] =
         content=line,
         named=start.named,
     )
-    return _with_variations(report, attempt) if attempt.variations and not fault else report
+    return _with_variations(report, trial) if trial.variations and not fault else report
 
 
-def _with_variations(report: Report, attempt: Attempt) -> Report:
+def _with_variations(report: Report, trial: Trial) -> Report:
     """The results and counts of several lines or authors are those of their log."""
-    game = attempt.game
+    game = trial.game
     is_solvers = game.solver_from is not None and game.player is None
-    start = attrs.evolve(attempt.start.event, solver=is_solvers)
-    events = events_of(start, game.variations, attempt.variations)
+    start = attrs.evolve(trial.start.event, solver=is_solvers)
+    events = events_of(start, game.variations, trial.variations)
     if len(events) > MAX_EVENTS:
-        raise too_many_events()
+        raise reports.too_many_events()
     log = FileLog.of(events)
-    return attrs.evolve(with_history(report, log.state), content=log)
+    return attrs.evolve(reports.with_history(report, log.state), content=log)
 
 
-def _recorded(attempt: Attempt) -> RecordedLine:
-    game, referee = attempt.game, attempt.referee
+def _recorded(trial: Trial) -> RecordedLine:
+    game, referee = trial.game, trial.referee
     notes: dict[int, list[str]] = {}
     # A note stands right after the written move that it follows.
     written = (n + 1 for n in range(len(referee.moves)) if n not in referee.automatic)
@@ -235,7 +224,7 @@ def _recorded(attempt: Attempt) -> RecordedLine:
         notes.setdefault(after[min(count, len(after) - 1)], []).append(text)
     by_solver = game.solver_from is not None and game.solver_from < len(referee.moves)
     return RecordedLine(
-        attempt.start.event,
+        trial.start.event,
         referee.moves,
         referee.automatic,
         notes,
@@ -255,7 +244,7 @@ def held_to_options(report: Report, options: ReadOptions) -> Report:
         return report
     option, message = found
     fault = Fault(Check.CONTRADICTS_OPTION, message, remedy=leave_out(option))
-    return attrs.evolve(report, verdict=verdict_on(fault), fault=fault)
+    return attrs.evolve(report, verdict=reports.verdict_on(fault), fault=fault)
 
 
 def _contradictions(report: Report, options: ReadOptions) -> Iterator[tuple[str, str]]:
@@ -269,7 +258,7 @@ def _contradictions(report: Report, options: ReadOptions) -> Iterator[tuple[str,
         found = f"is deal {report.deal}" if report.deal else "starts from a board of its own"
         yield "deal", f"the game {found}, not deal {options.deal}"
     if given := given_start(options):
-        start = (recorded_line(report) or report.game()).start
+        start = (reports.recorded_line(report) or report.game()).start
         ours, theirs = given.event.board, start.board
         if (ours.piles, ours.foundations) != (theirs.piles, theirs.foundations):
             yield "board", "the game starts from another board than the one given"

@@ -2,8 +2,7 @@
 
 import re
 from collections.abc import Iterator, Sequence
-from contextlib import suppress
-from itertools import count, takewhile
+from itertools import count
 
 import attrs
 
@@ -13,13 +12,12 @@ from ....engine.places import CELLS, HOME, PILES
 from ....engine.variants import find_variant
 from ....engine.wording import quote
 from ...auditing.report import RecordError
-from ...games.findings import Check, Fault
 from ...read_options import ReadOptions
-from ..format import FileLine, Format, malformed, split_at, too_large, unsupported
-from ..headers import known_key
-from ..words import skip_title
+from ..format import FileLine, Format, declined, malformed, split_at, too_large, unsupported
+from ..headers import above_headers
+from ..lexer import first_where, skip_title
 from ..written import WrittenGame
-from .saved_game import MAX_SAVE_BYTES, Save, SavedMove, Stack, other_game, written_game
+from .saved_game import MAX_SAVE_BYTES, Save, SavedMove, Stack, other_game
 
 _OPENING = re.compile(r"\s*(?:<\?xml[^<>]*>\s*)?<(?:kpat-game|dealer\b|!DOCTYPE\s+kpat)")
 _START = re.compile(r"\s*<(?:\?xml|kpat-game|dealer\b|!DOCTYPE)")
@@ -54,6 +52,9 @@ class _Element:
     attributes: dict[str, str]
     children: list["_Element"] = attrs.Factory(list)
 
+    def get(self, name: str, default: str = "") -> str:
+        return self.attributes.get(name, default)
+
 
 def _damaged(why: str, lineno: int) -> RecordError:
     return malformed(f"this KPatience save is damaged: {why}", lineno, hint="Save the game again.")
@@ -68,9 +69,8 @@ def _tree(rows: Sequence[FileLine]) -> _Element:
     def doctype(name: str, *_: object) -> None:
         # Entities are declared only inside one, so stopping here expands none.
         why = "it has a DOCTYPE, which KPatience never writes"
-        raise (
-            unsupported(_OLD) if name == "kpat" else _damaged(why, above + parser.CurrentLineNumber)
-        )
+        lineno = above + parser.CurrentLineNumber
+        raise unsupported(_OLD) if name == "kpat" else _damaged(why, lineno)
 
     def start(name: str, attributes: dict[str, str]) -> None:
         element = _Element(above + parser.CurrentLineNumber, attributes)
@@ -97,21 +97,21 @@ def _tree(rows: Sequence[FileLine]) -> _Element:
 
 
 def _check_game(name: str) -> None:
-    with suppress(InputError):
+    try:
         find_variant(name)
-        return
-    raise other_game("KPatience", quote(name))
+    except InputError:
+        raise other_game("KPatience", quote(name)) from None
 
 
 def _stack(move: _Element) -> Stack:
-    name = move.attributes.get("pile", "")
+    name = move.get("pile")
     if name not in _STACKS:
         raise _damaged(f"none of cardlog's games has a pile {quote(name)}", move.line)
     return _STACKS[name]
 
 
 def _ids(move: _Element) -> list[str]:
-    return [card.attributes.get("id", "") for card in move.children]
+    return [card.get("id") for card in move.children]
 
 
 class _Table:
@@ -124,9 +124,7 @@ class _Table:
         for move in deal.children:
             stack = _stack(move)
             for key, card in zip(_ids(move), move.children, strict=True):
-                face = _CARDS.get(
-                    (card.attributes.get("rank", ""), card.attributes.get("suit", ""))
-                )
+                face = _CARDS.get((card.get("rank"), card.get("suit")))
                 if not face or key in self.cards:
                     raise _damaged("a card is unknown, or is dealt twice", card.line)
                 self.cards[key], self.where[key] = face, stack
@@ -157,47 +155,39 @@ class _Table:
     def _is_ready(self, move: _Element) -> bool:
         ids, height = _ids(move), str(len(self.stacks.get(_stack(move), ())))
         on_top = self.stacks[self.where[ids[0]]][-len(ids) :] == ids
-        return on_top and move.attributes.get("position", height) == height
+        return on_top and move.get("position", height) == height
 
 
 def _parse(rows: Sequence[FileLine], options: ReadOptions) -> WrittenGame:
-    first = next((n for n, (_, text) in enumerate(rows) if _START.match(text)), 0)
+    first = first_where(rows, _START.match) or 0
     root = _tree(rows[first:])
     if not root.children:
         raise _damaged("it has no deal", root.line)
-    dealt_to = {move.attributes.get("pile", "") for move in root.children[0].children}
+    dealt_to = {move.get("pile") for move in root.children[0].children}
     if (piles := sum(name.startswith("store") for name in dealt_to)) > len(PILES):
-        message = (
+        raise declined(
             f"this KPatience game has {piles} piles, and cardlog supports at most {len(PILES)}"
         )
-        raise RecordError(Fault(Check.UNSUPPORTED_FORMAT, message))
     table = _Table(root.children[0])
     dealt = {stack: table.faces(ids) for stack, ids in table.stacks.items()}
     moves: list[SavedMove] = []
     played = None
     for state in root.children:
         moves += table.play(state) if state is not root.children[0] else ()
-        played = len(moves) if state.attributes.get("current") == "true" else played
+        played = len(moves) if state.get("current") == "true" else played
     played = len(moves) if played is None else played
-    game = written_game(Save(dealt=dealt, moves=moves, played=played, origin="kpatience"))
+    game = Save(dealt, moves, played).written("kpatience")
     game.assumed += skip_title(rows[:first])
     game.program_rules = lambda variant: _CUSTOM_RULES if variant.rules.cell_to_cell else ()
-    number = root.attributes.get("deal-number", "")
+    number = root.get("deal-number")
     game.claimed_deal = int(number) if re.fullmatch("[0-9]{1,10}", number) else None
     return game
-
-
-def _recognises(first_lines: Sequence[str]) -> bool:
-    # Under a record's headers or in its notes, it is only being quoted.
-    return any(
-        map(_OPENING.match, takewhile(lambda t: "{" not in t and not known_key(t), first_lines))
-    )
 
 
 FORMAT = Format(
     name="kpatience",
     order=24,
-    recognises=_recognises,
+    recognises=lambda first_lines: any(map(_OPENING.match, above_headers(first_lines))),
     split=split_at(re.compile(r"\s*<\?xml").match),
     parse=_parse,
     max_bytes=MAX_SAVE_BYTES,

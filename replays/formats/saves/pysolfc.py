@@ -17,9 +17,11 @@ from ...read_options import ReadOptions, asked_rules
 from ..format import FileLine, Format, malformed, too_large
 from ..written import WrittenGame
 from .inert_pickle import BadPickleError, Instance, PickleLimitError, pickles
-from .saved_game import MAX_SAVE_BYTES, Save, SavedMove, Stack, other_game, written_game
+from .saved_game import MAX_SAVE_BYTES, Save, SavedMove, Stack, other_game
 
 T = TypeVar("T")
+# Each move's source, target and count.
+_History = list[tuple[int, int, int]]
 
 _SIGNATURE = rb"(?:\x80[\x02-\x05](?:\x95.{8})?)?(?:[U\x8c]\x07|X\x07\0\0\0)PySolFC"
 _SUITS = (Suit.CLUBS, Suit.SPADES, Suit.HEARTS, Suit.DIAMONDS)
@@ -93,12 +95,10 @@ def _stacks(values: Iterator[object], game_id: int) -> list[list[Card]]:
     return stacks
 
 
-def _history(
-    moves: Instance, stacks: int, game_id: int
-) -> tuple[list[tuple[int, int, int]], list[int]]:
-    """Each move's source, target and count; and how many moves stand before each entry."""
+def _history(moves: Instance, stacks: int, game_id: int) -> tuple[_History, list[int]]:
+    """The moves, and how many of them stand before each entry."""
     entries = _as(list, moves.get("history"), "the history")
-    found: list[tuple[int, int, int]] = []
+    found: _History = []
     before = [0]
     for number, entry in enumerate(entries, 1):
         for step in _as(list, entry, f"move {number}"):
@@ -166,8 +166,21 @@ def _places(dealt: Sequence[Sequence[Card]], game_id: int) -> list[Stack | None]
     return places
 
 
-def _save(values: Iterator[object]) -> tuple[Save, int, int]:
-    """The save, its game's id, and its seed."""
+def _replayed(stacks: list[list[Card]], history: _History, played: int, game_id: int) -> Save:
+    """A save has the cards as they lie now, so the deal is found by undoing its moves."""
+    for source, target, count in reversed(history[:played]):
+        _carry(stacks, target, source, count)
+    places = _places(stacks, game_id)
+    dealt = {place: tuple(cards) for place, cards in zip(places, stacks, strict=True) if place}
+    saved = []
+    for source, target, count in history:
+        if not (start := places[source]) or not (end := places[target]):
+            raise _damaged("a move uses the talon")
+        saved.append(SavedMove(start, end, _carry(stacks, source, target, count)))
+    return Save(dealt, saved, played, has_every_cell=True)
+
+
+def _written(values: Iterator[object], options: ReadOptions) -> WrittenGame:
     header = [*islice(values, 8), *[None] * 8]
     if header[5] is None:
         raise _damaged("it is cut off")
@@ -187,32 +200,26 @@ def _save(values: Iterator[object]) -> tuple[Save, int, int]:
     history, before = _history(moves, len(stacks), game_id)
     played = before[_number(moves.get("index"), "the place in the history", len(before) - 1)]
     demo = _first_demo_entry(statistics, len(before) - 1)
-    for source, target, count in reversed(history[:played]):
-        _carry(stacks, target, source, count)
-    places = _places(stacks, game_id)
-    dealt = {place: tuple(cards) for place, cards in zip(places, stacks, strict=True) if place}
-    saved = []
-    for source, target, count in history:
-        if not (start := places[source]) or not (end := places[target]):
-            raise _damaged("a move uses the talon")
-        saved.append(SavedMove(start, end, _carry(stacks, source, target, count)))
+    save = _replayed(stacks, history, played, game_id)
     began, comment = times.get("start_time"), notes.get("comment")
     comment = comment.encode(errors="replace").decode() if isinstance(comment, str) else ""
     if len(comment) > MAX_TEXT:
         raise malformed(f"this save's comment is longer than {MAX_TEXT:,} characters")
-    origin = f"pysolfc {began if isinstance(began, int | float) else None}"
-    save = Save(
-        dealt=dealt,
-        moves=saved,
-        played=played,
-        origin=origin,
-        comment=comment.strip(),
-        has_every_cell=True,
-        solver_from=None if demo is None else before[demo],
-        hints=_count(statistics, "hints"),
-        takebacks=_count(statistics, "undo_moves"),
-    )
-    return save, game_id, header[6] if isinstance(header[6], int) else 0
+    game = save.written(f"pysolfc {began if isinstance(began, int | float) else None}")
+    game.hints, game.takebacks = _count(statistics, "hints"), _count(statistics, "undo_moves")
+    game.notes = [(0, comment.strip())] if comment.strip() else []
+    game.cells = save.layout().cell_count
+    game.program_rules = lambda variant: [{"from-home": "yes"}]
+    # Old versions did not mark Microsoft's shuffle, so the cards decide.
+    game.claimed_deal = max(header[6], 0) & ~_MICROSOFT if isinstance(header[6], int) else 0
+    if known := _GAMES.get(game_id):
+        game.variant, game.likely = VARIANTS[known.variant], None
+        game.house_rules = {**asked_rules(options), **known.house_rules}
+    if demo is not None:
+        game.solver_from = save.among_real(before[demo])
+        if before[demo]:
+            game.assumed.append("the demo's moves, which the save counts, are the last")
+    return game
 
 
 def _parse(rows: Sequence[FileLine], options: ReadOptions) -> WrittenGame:
@@ -220,22 +227,11 @@ def _parse(rows: Sequence[FileLine], options: ReadOptions) -> WrittenGame:
     if not re.match(_SIGNATURE, data, re.S):
         raise malformed("this is not a PySolFC save", remedy=leave_out("format"))
     try:
-        save, game_id, seed = _save(pickles(data))
+        return _written(pickles(data), options)
     except PickleLimitError as error:
         raise too_large(f"a PySolFC save has at most {error}") from None
     except BadPickleError as error:
         raise _damaged(str(error)) from None
-    game = written_game(save)
-    game.cells = save.layout().cell_count
-    game.program_rules = lambda variant: [{"from-home": "yes"}]
-    # Old versions did not mark Microsoft's shuffle, so the cards decide.
-    game.claimed_deal = max(seed, 0) & ~_MICROSOFT
-    if known := _GAMES.get(game_id):
-        game.variant, game.likely = VARIANTS[known.variant], None
-        game.house_rules = {**asked_rules(options), **known.house_rules}
-    if save.solver_from:
-        game.assumed.append("the demo's moves, which the save counts, are the last")
-    return game
 
 
 FORMAT = Format(

@@ -7,8 +7,8 @@ import attrs
 from ....engine import VARIANTS, Card, Move, Place, Rule
 from ....engine.places import CELLS, HOME, PILES
 from ...auditing.report import RecordError
-from ...games.findings import Check, Fault
-from ..format import malformed
+from ...games.findings import Fault
+from ..format import declined, malformed
 from ..written import WrittenBoard, WrittenGame
 
 MAX_SAVE_BYTES = 8_000_000
@@ -30,23 +30,15 @@ class SavedMove:
     line: int | None = None
 
 
-@attrs.frozen(kw_only=True)
+@attrs.frozen
 class Save:
-    """The stacks as dealt, and every move. The player stands after the first `played`.
-
-    `origin` is the same in every save of this game.
-    """
+    """The stacks as dealt, and every move. The player stands after the first `played`."""
 
     dealt: Mapping[Stack, Sequence[Card]]
     moves: Sequence[SavedMove]
     played: int
-    origin: str
-    comment: str = ""
     # Whether `dealt` has the empty cells too, so that their number is known.
     has_every_cell: bool = False
-    solver_from: int | None = None
-    hints: int = 0
-    takebacks: int = 0
 
     def layout(self) -> WrittenBoard:
         """The deal, with the piles and cells that the save has or that a move uses."""
@@ -66,35 +58,28 @@ class Save:
             cell_count=len(cells) if self.has_every_cell else None,
         )
 
+    def among_real(self, count: int) -> int:
+        """How many of the first `count` moves change the board."""
+        return sum(not _stays_home(move) for move in self.moves[:count])
 
-def written_game(save: Save) -> WrittenGame:
-    """The save's deal and moves. Its variant is the likeliest for a deal of that shape."""
-    # To the engine, a card that goes from one foundation to another stays where it is.
-    real = [move for move in save.moves if not _stays_home(move)]
-    layout = save.layout()
-
-    def among_real(count: int) -> int:
-        return sum(not _stays_home(move) for move in save.moves[:count])
-
-    game = WrittenGame(
-        layout=layout,
-        likely=VARIANTS[_likely_variant(layout)],
-        dealt_by_program=True,
-        moves=list(_onto_own_foundations(save)),
-        locate=lambda index: (real[min(index, len(real) - 1)].line, None),
-        notes=[(0, save.comment)] if save.comment else [],
-        solver_from=None if save.solver_from is None else among_real(save.solver_from),
-        hints=save.hints,
-        takebacks=save.takebacks,
-        stands_at=among_real(save.played),
-        origin=save.origin,
-    )
-    if len(real) < len(save.moves):
-        game.assumed.append("moves between foundations change nothing, and were skipped")
-    return game
+    def written(self, origin: str) -> WrittenGame:
+        """The deal, under its likeliest variant, and the moves. `origin` is a `RecordedLine`'s."""
+        real, layout = [move for move in self.moves if not _stays_home(move)], self.layout()
+        skipped = "moves between foundations change nothing, and were skipped"
+        return WrittenGame(
+            layout=layout,
+            likely=VARIANTS[_likely_variant(layout)],
+            dealt_by_program=True,
+            moves=list(_onto_own_foundations(self)),
+            locate=lambda index: (real[min(index, len(real) - 1)].line, None),
+            stands_at=self.among_real(self.played),
+            origin=origin,
+            assumed=[skipped] if len(real) < len(self.moves) else [],
+        )
 
 
 def _stays_home(move: SavedMove) -> bool:
+    """To the engine, a card that goes from one foundation to another stays where it is."""
     return move.source.place is HOME and move.target.place is HOME
 
 
@@ -130,4 +115,4 @@ def _likely_variant(layout: WrittenBoard) -> str:
 def other_game(program: str, game: str) -> RecordError:
     message = f"this is a {program} save of {game}, which is not one of cardlog's games"
     titles = ", ".join(variant.title for variant in VARIANTS.values())
-    return RecordError(Fault(Check.UNSUPPORTED_FORMAT, message, hint=f"Its games are {titles}."))
+    return declined(message, f"Its games are {titles}.")

@@ -3,7 +3,6 @@
 import re
 from collections.abc import Sequence
 from functools import partial
-from itertools import takewhile
 from typing import Literal
 
 import attrs
@@ -12,23 +11,14 @@ from ....engine import Board, Move, Refusal, Rule
 from ....engine.notation import ByCard
 from ....engine.places import HOME
 from ....engine.requests import outcomes
-from ....engine.wording import plural
 from ...auditing.referee import refused
 from ...games.findings import Fault
 from ...read_options import ReadOptions
+from .. import lexer
 from ..boards.board import parse_board
 from ..boards.cards import Spelling, spellings_of
 from ..format import FileLine, Format, malformed
-from ..headers import header, known_key, split_at_headers, take_header
-from ..words import (
-    DECORATION,
-    WORD,
-    deal_in_title,
-    is_board_line,
-    may_be_card,
-    skip_title,
-    unreadable_move,
-)
+from ..headers import header, known_key, split_at_headers, take_headers
 from ..written import Reading, WrittenGame
 
 SEARCH_BUDGET = 50_000
@@ -83,7 +73,7 @@ def _written(text: str) -> _Written | None:
         text = " ".join(text.strip(' \t",;').split())
         for form, goal, writer in _FORMS:
             if (match := form.fullmatch(text)) and all(
-                may_be_card(word.rstrip(".")) for word in match.groups() if word
+                lexer.may_be_card(word.rstrip(".")) for word in match.groups() if word
             ):
                 onto = match.groupdict().get("onto")
                 return _Written(text, match["card"].rstrip("."), goal, onto, writer)
@@ -98,58 +88,53 @@ def _meanings(spelling: Spelling, board: Board, written: _Written | Fault) -> li
     for request in written.requests(spelling):
         for ruling in outcomes(board, request):
             if isinstance(ruling, Move) and ruling.count > 1:
-                why = (
-                    f"{request.card} lies under {ruling.cards[1]}, and only single cards move here"
-                )
-                ruling = Refusal(Rule.CARD_NOT_FREE, why)
+                why = f"{request.card} lies under {ruling.cards[1]}"
+                ruling = Refusal(Rule.CARD_NOT_FREE, f"{why}, and only single cards move here")
             found.append(refused(board, request, ruling) if isinstance(ruling, Refusal) else ruling)
     # Nobody means a move from cell to cell where there is another meaning.
     found.sort(key=lambda m: isinstance(m, Move) and m.source.is_cell and m.target.is_cell)
-    return found or [unreadable_move(written.text, _HINT)]
+    return found or [lexer.unreadable_move(written.text, _HINT)]
 
 
 def _cards(text: str) -> tuple[int, int]:
     """How many of a line's words are cards, and how many are not."""
-    words = [word for word in WORD.findall(text[:500]) if any(map(str.isalnum, word))]
-    cards = sum(map(may_be_card, words))
+    words = lexer.words_in(text[:500])
+    cards = sum(map(lexer.may_be_card, words))
     return cards, len(words) - cards
 
 
 def _first_move(rows: Sequence[FileLine]) -> int:
-    first = next((n for n, (_, text) in enumerate(rows) if _written(text)), None)
+    first = lexer.first_where(rows, _written)
     if first is None:
         raise malformed("no line here is a move by card", hint="Write one a line, as in 7C to 8D.")
     # A mistyped first move must not pass for a title.
     cards, others = _cards(above := rows[first - 1][1]) if first else (0, 0)
-    slip = 0 < cards <= 2 and 0 < others <= 3 and not is_board_line(above) and not header(above)
+    slip = (
+        0 < cards <= 2 and 0 < others <= 3 and not lexer.is_board_line(above) and not header(above)
+    )
     return first - slip
 
 
 def _take_top(game: WrittenGame, rows: Sequence[FileLine], options: ReadOptions) -> None:
     """Take what stands above the moves: headers, a board, or only a title."""
-    rest = []
-    for lineno, text in rows:
-        if known_key(text) and (found := header(text)):
-            take_header(game, lineno, *found)
-        elif not _COUNT.match(text):
-            rest.append((lineno, text))
-    counts = ((n, *_cards(text), is_board_line(text)) for n, (_, text) in enumerate(rest))
+    rest = [row for row in take_headers(game, rows) if not _COUNT.match(row[1])]
+    counts = ((n, *_cards(text), lexer.is_board_line(text)) for n, (_, text) in enumerate(rest))
     board = [n for n, cards, others, marked in counts if marked or cards > others]
     if not board:
-        game.deal, game.assumed = game.deal or deal_in_title(rest), skip_title(rest)
+        game.deal, game.assumed = game.deal or lexer.deal_in_title(rest), lexer.skip_title(rest)
         return
     between = [row for row in rest[board[-1] + 1 :] if row[1].strip()]
     blanks = [row for row in rest[board[-1] + 1 :] if not row[1].strip()]
     game.layout = parse_board([*rest[: board[-1] + 1], *blanks], game.expected_variant(options))
-    game.claimed_deal, game.assumed = deal_in_title(rest), skip_title(between)
+    game.claimed_deal, game.assumed = lexer.deal_in_title(rest), lexer.skip_title(between)
 
 
 def _parse(rows: Sequence[FileLine], options: ReadOptions) -> WrittenGame:
     claims = [row for row in rows if known_key(row[1]) == "result"]
     rows = [row for row in rows if known_key(row[1]) != "result"]
     first = _first_move(rows)
-    body = [row for row in rows[first:] if row[1].strip() and not DECORATION.match(row[1])]
-    moves = [_written(text) or unreadable_move(text.strip(), _HINT) for _, text in body]
+    body = lexer.worded(rows[first:])
+    moves = [_written(text) or lexer.unreadable_move(text.strip(), _HINT) for _, text in body]
     written = [move for move in moves if isinstance(move, _Written)]
     writers = {move.writer for move in written}
 
@@ -161,9 +146,8 @@ def _parse(rows: Sequence[FileLine], options: ReadOptions) -> WrittenGame:
     _take_top(game, [*rows[:first], *claims[:1]], options)
 
     words = [word for move in written for word in (move.card, move.onto) if word]
-    words += [
-        word for _, text in rows[:first] if not _cards(text)[1] for word in WORD.findall(text)
-    ]
+    board = (text for _, text in rows[:first] if not _cards(text)[1])
+    words += [word for text in board for word in lexer.WORD.findall(text)]
     game.readings = [
         Reading(spelling.meaning, choices=partial(_meanings, spelling), budget=SEARCH_BUDGET)
         for spelling in spellings_of(words)
@@ -174,15 +158,14 @@ def _parse(rows: Sequence[FileLine], options: ReadOptions) -> WrittenGame:
         hint="Put the board above the moves, in the same spelling.",
     ).fault
     counts = [int(match[1]) for _, text in rows[:first] if (match := _COUNT.match(text))]
-    if counts and counts[-1] != len(body):
-        counted = plural(counts[-1], "move")
-        game.warnings.append(f"the record counts {counted}, but there are {len(body)}")
+    if counts:
+        game.check_count(counts[-1])
     return game
 
 
 def _recognises(first_lines: Sequence[str]) -> bool:
     # Above a text record's headers, such a line is only a title.
-    lines = list(takewhile(lambda text: "{" not in text, first_lines))
+    lines = lexer.above_notes(first_lines)
     first = next((n for n, text in enumerate(lines) if _written(text)), None)
     if first is None:
         return False

@@ -2,36 +2,24 @@
 
 import re
 from collections.abc import Iterator, Sequence
-from itertools import pairwise, takewhile
+from itertools import pairwise
 
 import attrs
 
 from ....engine import Card, Remedy, Rule, Status
 from ....engine.notation import ByPlace
 from ....engine.places import CELLS, HOME, PILES
-from ....engine.wording import quote
 from ...auditing.report import RecordError
 from ...games.findings import Fault
 from ...read_options import ReadOptions
+from .. import lexer
 from ..boards.board import SLOT, foundations_in, take_labelled
 from ..boards.by_row import columns
 from ..boards.cards import card_at, with_letters
-from ..format import FileLine, Format, malformed
+from ..format import FileLine, Format, cannot_read, malformed
 from ..headers import known_key
 from ..readings import fc_solve_readings
-from ..words import (
-    DECORATION,
-    FOUNDATIONS,
-    FREECELLS,
-    WORD,
-    WrittenMoves,
-    as_move,
-    holds_moves,
-    is_board_line,
-    skip_title,
-    unreadable_move,
-)
-from ..written import Reading, WrittenBoard, WrittenGame
+from ..written import Reading, WrittenBoard, WrittenGame, solution
 from .series import Step, cut_off, follow_boards
 
 _BANNER = re.compile(r"\s*(?:-=){4,}-?\s*$")
@@ -53,6 +41,7 @@ _PICTURE_TOP = re.compile(r"(?:[HCDS]-\w+\s+){3}[HCDS]-\w+\s*$", re.I)
 _CELL_RULE = re.compile(r"\s*---(?:\s---){0,3}\s*$")
 _PILE_RULE = re.compile(r"\s*--(?:\s+--){3,}\s*$")
 _FOUNDATION = re.compile(r"[HCDS]-\w", re.I)
+_PART = "part of an fc-solve solution"
 _ALIGN = "A picture's columns are 4 characters wide. Keep its spaces, or run fc-solve with -p -t."
 
 
@@ -66,20 +55,18 @@ class _Printed:
 
 
 @attrs.define
-class _Solution:
+class _Printout:
     steps: list[_Printed] = attrs.Factory(list)
-    tokens: WrittenMoves = attrs.Factory(WrittenMoves)
+    tokens: lexer.WrittenMoves = attrs.Factory(lexer.WrittenMoves)
     solved: int | None = None
     unsolved: FileLine | None = None
     assumed: list[str] = attrs.Factory(list)
 
 
 def _parse(rows: Sequence[FileLine], options: ReadOptions) -> WrittenGame:
-    solution = _take_apart(with_letters(rows))
-    printed, tokens = solution.steps, solution.tokens
-    game = WrittenGame(
-        assumed=solution.assumed, dealt_by_program=True, solver_from=0, is_solution=True
-    )
+    printout = _take_apart(with_letters(rows))
+    printed, tokens = printout.steps, printout.tokens
+    game = solution(assumed=printout.assumed, dealt_by_program=True)
     if printed and printed[0].move is None:
         game.layout, printed = _first_board(printed), printed[1:]
     game.locate = (lambda index: (printed[index].line, None)) if printed else tokens.locate
@@ -94,10 +81,10 @@ def _parse(rows: Sequence[FileLine], options: ReadOptions) -> WrittenGame:
     else:
         game.moves = [move for move in moves if move] or tokens.words
         game.readings = fc_solve_readings(game.moves)
-    if solution.solved:
-        game.result = Status.WON, solution.solved
-    elif solution.unsolved:
-        game.warnings.append(f"{_failure(solution.unsolved[1])}: this is as far as it got")
+    if printout.solved:
+        game.result = Status.WON, printout.solved
+    elif printout.unsolved:
+        game.warnings.append(f"{_failure(printout.unsolved[1])}: this is as far as it got")
     return game
 
 
@@ -136,13 +123,17 @@ def _board_after(
     return board
 
 
-def _take_apart(rows: Sequence[FileLine]) -> _Solution:
-    banner = next((n for n, (_, text) in enumerate(rows) if _BANNER.match(text)), None)
-    content = (n for n, (_, text) in enumerate(rows) if _is_content(text) or holds_moves(text))
+def _take_apart(rows: Sequence[FileLine]) -> _Printout:
+    banner = lexer.first_where(rows, _BANNER.match)
+    content = (
+        n for n, (_, text) in enumerate(rows) if _is_content(text) or lexer.holds_moves(text)
+    )
     first = next(content, 0) if banner is None else banner
-    solution = _Solution(assumed=skip_title([row for row in rows[:first] if not _owns(row[1])]))
-    solution.unsolved = next((row for row in rows[:first] if _UNSOLVED.match(row[1])), None)
-    steps = solution.steps
+    printout = _Printout(
+        assumed=lexer.skip_title([row for row in rows[:first] if not _owns(row[1])])
+    )
+    printout.unsolved = next((row for row in rows[:first] if _UNSOLVED.match(row[1])), None)
+    steps = printout.steps
     board: list[FileLine] | None = None
     for row in rows[first:]:
         lineno, text = row
@@ -154,16 +145,16 @@ def _take_apart(rows: Sequence[FileLine]) -> _Solution:
             steps.append(_Printed(lineno, text))
             board = None
         elif _SOLVED.match(text):
-            solution.solved, board = lineno, None
+            printout.solved, board = lineno, None
         elif _UNSOLVED.match(text):
-            solution.unsolved, board = row, None
-        elif _BANNER.match(text) and solution.unsolved and (steps or solution.tokens.words):
-            solution.assumed.append(f"the partial solution from line {lineno} on was skipped")
+            printout.unsolved, board = row, None
+        elif _BANNER.match(text) and printout.unsolved and (steps or printout.tokens.words):
+            printout.assumed.append(f"the partial solution from line {lineno} on was skipped")
             break
-        elif _COUNTERS.match(text) or (DECORATION.match(text) and not _CELL_RULE.match(text)):
+        elif _COUNTERS.match(text) or (lexer.DECORATION.match(text) and not _CELL_RULE.match(text)):
             board = None
         elif board is not None and not (
-            FOUNDATIONS.match(text) and board[-1][1].lstrip()[0] == ":"
+            lexer.FOUNDATIONS.match(text) and board[-1][1].lstrip()[0] == ":"
         ):
             board.append(row)
         elif _is_content(text):
@@ -171,31 +162,31 @@ def _take_apart(rows: Sequence[FileLine]) -> _Solution:
                 steps.append(_Printed(lineno))
             board = steps[-1].board = [row]
         elif steps:
-            hint = "Leave only what fc-solve printed."
-            message = f"cannot read {quote(text.strip())} as part of an fc-solve solution"
-            raise malformed(message, lineno, len(text) - len(text.lstrip()) + 1, hint)
+            raise _stray(lineno, text)
         else:
-            solution.tokens.add(lineno, text)
-    if steps and solution.tokens.words:
-        word, where = solution.tokens.words[0], solution.tokens.locate(0)
-        raise malformed(f"cannot read {quote(word)} as part of an fc-solve solution", *where)
-    if solution.unsolved and not steps and not solution.tokens.words:
-        lineno, text = solution.unsolved
+            printout.tokens.add(lineno, text)
+    if steps and printout.tokens.words:
+        raise cannot_read(printout.tokens.words[0], _PART, *printout.tokens.locate(0))
+    if printout.unsolved and not steps and not printout.tokens.words:
+        lineno, text = printout.unsolved
         raise malformed(
             f"{_failure(text)}, so there is no game here", lineno, remedy=Remedy("solve")
         )
-    return solution
+    return printout
+
+
+def _stray(lineno: int, text: str) -> RecordError:
+    column = len(text) - len(text.lstrip()) + 1
+    return cannot_read(text, _PART, lineno, column, "Leave only what fc-solve printed.")
 
 
 def _move(text: str, first_place: int) -> ByPlace | Fault:
-    sentence_text = " ".join(text.lower().split())
-    if sentence_text.startswith("move:") and isinstance(
-        token := as_move(sentence_text[5:]), ByPlace
-    ):
+    plain = " ".join(text.lower().split())
+    if plain.startswith("move:") and isinstance(token := lexer.as_move(plain[5:]), ByPlace):
         return token
-    sentence = _SENTENCE.fullmatch(sentence_text)
+    sentence = _SENTENCE.fullmatch(plain)
     if not sentence:
-        return unreadable_move(text.strip())
+        return lexer.unreadable_move(text.strip())
     ends = []
     for kind, number in (sentence.group(2, 3), sentence.group(4, 5)):
         places = PILES if kind == "stack" else CELLS
@@ -206,7 +197,7 @@ def _move(text: str, first_place: int) -> ByPlace | Fault:
 
 
 def _is_content(text: str) -> bool:
-    marks = (_BANNER.match, _MOVE.match, _UNSOLVED.match, _is_picture_top, is_board_line)
+    marks = (_BANNER.match, _MOVE.match, _UNSOLVED.match, _is_picture_top, lexer.is_board_line)
     return any(mark(text[:200]) for mark in marks)
 
 
@@ -224,7 +215,7 @@ def _owns(text: str) -> bool:
 def _first_board(steps: Sequence[_Printed]) -> WrittenBoard:
     layout = _read_board(steps[0].board)
     # If no trailing blanks were lost, every line of cells is as wide as the cells are many.
-    printed = [text for step in steps for _, text in step.board[:2] if FREECELLS.match(text)]
+    printed = [text for step in steps for _, text in step.board[:2] if lexer.FREECELLS.match(text)]
     if len(printed) > 1 and len(set(map(len, printed))) == 1 and layout.slotted and layout.cells:
         layout.cell_count = len(layout.cells)
     elif layout.slotted:
@@ -236,19 +227,13 @@ def _first_board(steps: Sequence[_Printed]) -> WrittenBoard:
 
 def _read_board(rows: Sequence[FileLine]) -> WrittenBoard:
     """A printed board, by pile or as a picture."""
-    rule = next((n for n, (_, text) in enumerate(rows) if _PILE_RULE.match(text)), None)
+    rule = lexer.first_where(rows, _PILE_RULE.match)
     if rule is not None:
         return _picture(rows, rule)
     layout = WrittenBoard()
     for row in rows:
         if not take_labelled(layout, row):
-            word = row[1].strip()
-            raise malformed(
-                f"cannot read {quote(word)} as part of an fc-solve solution",
-                row[0],
-                row[1].index(word) + 1,
-                "Leave only what fc-solve printed.",
-            )
+            raise _stray(*row)
     return layout
 
 
@@ -282,7 +267,7 @@ def _picture(rows: Sequence[FileLine], rule: int) -> WrittenBoard:
 
 def _slots(lineno: int, text: str, indent: int) -> list[Card | None]:
     found: list[Card | None] = []
-    for word in WORD.finditer(text):
+    for word in lexer.WORD.finditer(text):
         card = card_at(lineno, word[0], word.start() + 1)
         slot, over = divmod(word.end() - indent + 1, SLOT)
         if over or not 0 < slot <= len(CELLS):
@@ -292,19 +277,19 @@ def _slots(lineno: int, text: str, indent: int) -> list[Card | None]:
 
 
 def _recognises(first_lines: Sequence[str]) -> bool:
-    lines = list(takewhile(lambda text: "{" not in text, first_lines))
+    lines = lexer.above_notes(first_lines)
     marks = (_BANNER, _SOLVED, _UNSOLVED, _MOVE)
     if any(mark.match(text) for text in lines for mark in marks):
         # A banner may be only a flourish above a record of another kind.
         return not any(known_key(text) == "variant" for text in lines)
     if any(map(_PILE_RULE.match, lines)) and any(map(_is_picture_top, lines)):
         return True
-    boards = sum(bool(FOUNDATIONS.match(text)) for text in lines)
+    boards = sum(bool(lexer.FOUNDATIONS.match(text)) for text in lines)
     return boards > 1 and any(map(_SEPARATOR.match, lines)) and not any(map(known_key, lines))
 
 
 def _is_picture_top(text: str) -> bool:
-    return not is_board_line(text) and bool(_PICTURE_TOP.search(text[:200]))
+    return not lexer.is_board_line(text) and bool(_PICTURE_TOP.search(text[:200]))
 
 
 def _split(rows: Iterator[FileLine]) -> Iterator[FileLine | None]:

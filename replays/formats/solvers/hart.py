@@ -3,7 +3,6 @@
 import re
 from collections.abc import Iterator, Sequence
 from functools import partial
-from itertools import takewhile
 
 import attrs
 
@@ -13,15 +12,14 @@ from ....engine.cards import find_card
 from ....engine.legality import judge
 from ....engine.notation import ByPlace
 from ....engine.places import HOME
-from ....engine.wording import plural
 from ...auditing.referee import Automatic, Playable, refused
 from ...games.findings import Fault
 from ...read_options import ReadOptions
+from .. import lexer
 from ..format import MAX_TEXT_BYTES, FileLine, Format, malformed
-from ..headers import known_key, take_header
+from ..headers import take_headers
 from ..readings import HORNE, Convention
-from ..words import DECORATION, as_move, deal_in_title, skip_title, unreadable_move
-from ..written import Reading, WrittenGame
+from ..written import Reading, WrittenGame, solution
 
 _HEADER = re.compile(
     r"\s*([0-9]{1,10}), ?([0-9]{1,6}), ?[0-9]{1,12}k?, ?[A-Za-z]\w{0,10},(?=\s*$|\s*1\|)"
@@ -32,7 +30,7 @@ _LOGGED = re.compile(r"\s*[0-9]{4}/[0-9]{2}/[0-9]{2} [0-9:]{8} [A-Z]+ ")
 
 
 @attrs.frozen
-class _Step:
+class _HartMove:
     """`ends` are the highest and the lowest card that move; `home`, those that then go unasked."""
 
     request: ByPlace
@@ -46,11 +44,11 @@ def _ends(text: str) -> tuple[Card, Card] | None:
     return (one, other) if one and other else None
 
 
-def _step(text: str) -> _Step | None:
+def _step(text: str) -> _HartMove | None:
     match = _RECORD.fullmatch(text)
     if not match:
         return None
-    request, ends = as_move(match[1]), _ends(match[2])
+    request, ends = lexer.as_move(match[1]), _ends(match[2])
     home: set[Card] = set()
     for span in map(_ends, filter(None, match[4].split(";"))):
         if not span or span[0].suit is not span[1].suit:
@@ -59,15 +57,14 @@ def _step(text: str) -> _Step | None:
     if not isinstance(request, ByPlace) or not ends or ends[0].rank < ends[1].rank:
         return None
     count = ends[0].rank - ends[1].rank + 1
-    return _Step(attrs.evolve(request, count=count), ends, frozenset(home))
+    return _HartMove(attrs.evolve(request, count=count), ends, frozenset(home))
 
 
 def _pieces(rows: Sequence[FileLine], start: int) -> Iterator[tuple[int, int, str]]:
     for lineno, text in rows:
-        if not _LOGGED.match(text) and not DECORATION.match(text):
-            yield from (
-                (lineno, piece.start() + 1, piece[0]) for piece in _PIECE.finditer(text, start)
-            )
+        if not _LOGGED.match(text) and not lexer.DECORATION.match(text):
+            for piece in _PIECE.finditer(text, start):
+                yield lineno, piece.start() + 1, piece[0]
         start = 0
 
 
@@ -78,10 +75,10 @@ def _follow(texts: Sequence[str], scratch: ScratchBoard, at_once: bool) -> Itera
     for text in texts:
         step = _step(text)
         hint = "A move is written as in 8|42|9D|TS|AC-2C."
-        yield from _moves(scratch.freeze(), step) if step else [unreadable_move(text, hint)]
+        yield from _moves(scratch.freeze(), step) if step else [lexer.unreadable_move(text, hint)]
 
 
-def _moves(board: Board, step: _Step) -> Sequence[Playable]:
+def _moves(board: Board, step: _HartMove) -> Sequence[Playable]:
     move = judge(board, step.request.source, step.request.target, step.request.count)
     if isinstance(move, Refusal):
         return [refused(board, step.request, move)]
@@ -102,34 +99,31 @@ def _moves(board: Board, step: _Step) -> Sequence[Playable]:
 
 
 def _parse(rows: Sequence[FileLine], options: ReadOptions) -> WrittenGame:
-    starts = (n for n, (_, text) in enumerate(rows) if _HEADER.match(text) or _first_record(text))
-    first = next(starts, None)
+    first = lexer.first_where(rows, _opens)
     if first is None:
         hint = "A solution starts with a line such as 617,41,2,w7, or 1|6a|3D|f|"
         raise malformed("Shirl Hart's solver wrote no solution here", hint=hint)
     header = _HEADER.match(rows[first][1])
     pieces = list(_pieces(rows[first:], header.end() if header else 0))
     above = [row for row in rows[:first] if not _LOGGED.match(row[1])]
-    game = WrittenGame(
+    game = solution(
         variant=VARIANTS["freecell"],
-        deal=int(header[1]) if header else deal_in_title(above),
+        deal=int(header[1]) if header else lexer.deal_in_title(above),
         deal_line=rows[first][0],
         moves=[text for _, _, text in pieces],
         locate=lambda index: pieces[index][:2],
         # No record lists the cards that go home before the first move.
         readings=[Reading(follow=partial(_follow, at_once=at_once)) for at_once in (False, True)],
         own_notation=True,
-        solver_from=0,
-        is_solution=True,
     )
-    for lineno, text in above:
-        if not header and known_key(text) == "deal":
-            take_header(game, lineno, "deal", text.partition(":")[2])
-    game.assumed = skip_title([row for row in above if header or known_key(row[1]) != "deal"])
-    if header and len(pieces) != int(header[2]):
-        counted = plural(int(header[2]), "move")
-        game.warnings.append(f"the header counts {counted}, but there are {len(pieces)}")
+    game.assumed = lexer.skip_title(above if header else take_headers(game, above, ["deal"]))
+    if header:
+        game.check_count(int(header[2]), by="header")
     return game
+
+
+def _opens(text: str) -> bool:
+    return bool(_HEADER.match(text)) or _first_record(text)
 
 
 def _first_record(text: str) -> bool:
@@ -150,10 +144,8 @@ def _split(rows: Iterator[FileLine]) -> Iterator[FileLine | None]:
 
 
 def _recognises(first_lines: Sequence[str]) -> bool:
-    return any(
-        _HEADER.match(text) or _first_record(text) or (_LOGGED.match(text) and "gameno" in text)
-        for text in takewhile(lambda text: "{" not in text, first_lines)
-    )
+    lines = lexer.above_notes(first_lines)
+    return any(_opens(text) or (_LOGGED.match(text) and "gameno" in text) for text in lines)
 
 
 FORMAT = Format(

@@ -8,15 +8,15 @@ from ....engine import VARIANTS, Place, Rule
 from ....engine.board import ScratchBoard
 from ....engine.notation import ByPlace
 from ....engine.places import CELLS, HOME, PILES
-from ....engine.wording import plural, quote
+from ....engine.wording import plural
 from ...auditing.referee import Automatic, Playable
 from ...games.findings import Fault
 from ...read_options import ReadOptions
-from ..format import FileLine, Format, malformed, split_at
+from ..format import FileLine, Format, cannot_read, malformed, split_at
+from ..lexer import first_where, skip_title, unreadable_move, worded
 from ..readings import EAGER, EVERY_MOVE, HORNE, Convention
 from ..remarks import is_remark
-from ..words import DECORATION, skip_title, unreadable_move
-from ..written import Reading, WrittenGame
+from ..written import Reading, WrittenGame, solution
 
 _MOST_BYTES = 1_000_000
 _MOVE = "[1-8a-d][1-8hr]"
@@ -64,27 +64,24 @@ def _request(word: str, board: ScratchBoard, arrivals: list[Place]) -> ByPlace |
 
 
 def _parse(rows: Sequence[FileLine], options: ReadOptions) -> WrittenGame:
-    games = ((n, match) for n, (_, text) in enumerate(rows) if (match := _game(text)))
-    first, match = next(games, (0, None))
-    if not match:
+    first = first_where(rows, _game)
+    if first is None or not (match := _game(rows[first][1])):
         raise malformed("no line here is DEAL:MOVES", hint="Write a game as in 1:6r6r.")
     lineno, text = rows[first]
     before, after = text[: match.start()], text[match.end() :]
     if _game(after):
-        raise malformed(
-            "this line has more than one game", lineno, hint="Put each on its own line."
-        )
+        hint = "Put each on its own line."
+        raise malformed("this line has more than one game", lineno, hint=hint)
     pieces = [(lineno, match.start(2), match[2])]
     # The rest of a link or a full stop is no word.
     words = re.sub(r"^\S*", "", after).strip()
     remarks = any(map(str.isalnum, words)) or is_remark(before.rpartition(" ")[0])
     if words and _MORE.match(after):
         raise malformed("there is a space among the moves", lineno, match.end() + 1, "Take it out.")
-    for below, text in rows[first + 1 :]:
-        if more := _MORE.match(text):
-            pieces.append((below, more.start(1), more[1]))
-        elif text.strip() and not DECORATION.match(text):
-            raise malformed(f"cannot read {quote(text.strip())} as DEAL:MOVES", below)
+    for below, text in worded(rows[first + 1 :]):
+        if not (more := _MORE.match(text)):
+            raise cannot_read(text, "DEAL:MOVES", below)
+        pieces.append((below, more.start(1), more[1]))
     moves = "".join(piece for _, _, piece in pieces).lower()
 
     def locate(index: int) -> tuple[int, int | None]:
@@ -99,7 +96,7 @@ def _parse(rows: Sequence[FileLine], options: ReadOptions) -> WrittenGame:
     assumed += [f"the words beside the game on line {lineno} were skipped"] * remarks
     sent_home = moves.count("h")
     way = EAGER if not sent_home else HORNE if sent_home < 52 else EVERY_MOVE
-    return WrittenGame(
+    return solution(
         variant=VARIANTS["freecell"],
         deal=int(match[1]),
         deal_line=lineno,
@@ -107,8 +104,6 @@ def _parse(rows: Sequence[FileLine], options: ReadOptions) -> WrittenGame:
         locate=locate,
         readings=[Reading(way.meaning, partial(_follow, way=way))],
         own_notation=True,
-        solver_from=0,
-        is_solution=True,
         assumed=assumed,
     )
 

@@ -2,17 +2,15 @@
 
 import re
 from collections.abc import Sequence
-from itertools import takewhile
 
 from ....engine import VARIANTS
-from ....engine.wording import plural, quote
 from ...read_options import ReadOptions
 from .. import formats
-from ..format import MAX_TEXT_BYTES, FileLine, Format, malformed, split_at
-from ..headers import known_key
+from ..format import MAX_TEXT_BYTES, FileLine, Format, cannot_read, malformed, split_at
+from ..headers import above_headers
+from ..lexer import DECORATION, WORD, WrittenMoves, first_where, holds_moves, skip_title
 from ..readings import ONE_CARD, fc_solve_readings, standard_readings
-from ..words import DECORATION, WORD, WrittenMoves, holds_moves, skip_title
-from ..written import Reading, WrittenGame
+from ..written import Reading, WrittenGame, solution
 
 # `DEAL, LENGTH, MOVES`, perhaps with more columns. Spaces part the moves, which commas do not.
 _SHORTEST = re.compile(
@@ -43,41 +41,32 @@ def _shortest(text: str) -> re.Match[str] | None:
 
 
 def _parse_shortest(rows: Sequence[FileLine], options: ReadOptions) -> WrittenGame:
-    found = ((n, match) for n, (_, text) in enumerate(rows) if (match := _SHORTEST.match(text)))
-    first, match = next(found, (0, None))
-    if not match:
+    first = first_where(rows, _SHORTEST.match)
+    if first is None or not (match := _SHORTEST.match(rows[first][1])):
         raise malformed("no line here is DEAL, LENGTH, MOVES")
     for lineno, text in rows[first + 1 :]:
         if WORD.search(text) and not DECORATION.match(text):
-            raise malformed(f"cannot read {quote(text.strip())} as DEAL, LENGTH, MOVES", lineno)
+            raise cannot_read(text, "DEAL, LENGTH, MOVES", lineno)
     lineno, moves = rows[first][0], WrittenMoves()
     moves.add(lineno, match[3], match.start(3))
-    counted, written = int(match[2]), len(moves.words)
-    doubt = f"the record counts {plural(counted, 'move')}, but there are {written}"
-    return WrittenGame(
+    game = solution(
         variant=VARIANTS["freecell"],
         deal=int(match[1]),
         deal_line=lineno,
         moves=moves.words,
         locate=moves.locate,
         readings=[Reading(follow=ONE_CARD.follow)],
-        solver_from=0,
-        is_solution=True,
         assumed=skip_title(rows[:first]),
-        warnings=[doubt] if counted != written else [],
     )
+    game.check_count(int(match[2]))
+    return game
 
 
 SUKEGAWA_HOKI = Format(
     name="sukegawa-hoki",
     order=36,
     parse=_parse_shortest,
-    recognises=lambda first_lines: any(
-        map(
-            _shortest,
-            takewhile(lambda text: "{" not in text and not known_key(text), first_lines),
-        )
-    ),
+    recognises=lambda first_lines: any(map(_shortest, above_headers(first_lines))),
     split=split_at(_SHORTEST.match),
     owns=_SHORTEST.match,
     max_bytes=MAX_TEXT_BYTES,

@@ -6,7 +6,7 @@ Solvitaire and fc-solve's DBM solver print nothing else. fc-solve itself may nam
 import re
 from collections.abc import Iterator, Mapping, Sequence
 from functools import partial
-from itertools import takewhile, zip_longest
+from itertools import zip_longest
 
 import attrs
 
@@ -24,9 +24,9 @@ from ...read_options import ReadOptions
 from ..boards.board import take_labelled
 from ..boards.by_row import by_fields, by_position, columns, grid_of
 from ..format import FileLine, Format, malformed, split_at, unsupported
+from ..lexer import DECORATION, FOUNDATIONS, WORD, above_notes
 from ..readings import Convention, is_open
-from ..words import DECORATION, FOUNDATIONS, WORD
-from ..written import Reading, WrittenBoard, WrittenGame
+from ..written import Pile, Reading, WrittenBoard, WrittenGame, solution
 
 _SECTION = re.compile(r"\s*--- (\w[\w |()]{0,30}?) -+\s*$")
 _OPENS = re.compile(r"\s*(?:solution:|success!|deal:)\s*$", re.I)
@@ -83,9 +83,8 @@ def _move_to(board: Board, request: ByPlace | None, shown: WrittenBoard) -> ByPl
         return refused(board, request, move)
     if wrong := _misprint(apply_moves(board, (move,)), shown):
         marked = ((move.source, move.count), (move.target, 1))
-        return Fault(
-            Check.FALSE_BOARD, f"the board after this move is wrong: {wrong}", marked=marked
-        )
+        message = f"the board after this move is wrong: {wrong}"
+        return Fault(Check.FALSE_BOARD, message, marked=marked)
     return request
 
 
@@ -119,19 +118,14 @@ def _shown_cells(board: Board, shown: WrittenBoard) -> list[Card | None]:
     return [card or (left.pop(0) if left else None) for card in cells] + list(left)
 
 
-def _changes(
-    board: Board, shown: WrittenBoard
-) -> list[tuple[Place, Sequence[Card], Sequence[Card]]]:
+def _changes(board: Board, shown: WrittenBoard) -> Iterator[tuple[Place, Pile, Pile]]:
     """Each pile and cell that differs, with what the board holds and what is printed."""
-    piles = zip(PILES, board.piles, shown.piles, strict=False)
-    changes: list[tuple[Place, Sequence[Card], Sequence[Card]]]
-    changes = [(place, held, printed) for place, held, printed in piles if held != printed]
-    for place, held, printed in zip_longest(CELLS, board.cells, _shown_cells(board, shown)):
+    for place, pile, printed_pile in zip(PILES, board.piles, shown.piles, strict=False):
+        if pile != printed_pile:
+            yield place, pile, printed_pile
+    for cell, held, printed in zip_longest(CELLS, board.cells, _shown_cells(board, shown)):
         if held != printed:
-            changes.append(
-                (place or CELLS[-1], [held] if held else [], [printed] if printed else [])
-            )
-    return changes
+            yield cell or CELLS[-1], (held,) if held else (), (printed,) if printed else ()
 
 
 def _misprint(board: Board, shown: WrittenBoard) -> str | None:
@@ -167,15 +161,13 @@ def _parse(rows: Sequence[FileLine], options: ReadOptions) -> WrittenGame:
     first, *later = boards
     first.cells += [None] * (max(len(board.cells) for board in boards) - len(first.cells))
     steps = [Step(board.line or 0, board=_if_whole(board, first, boards[-1])) for board in later]
-    return WrittenGame(
+    return solution(
         layout=first,
         claimed_deal=_number_of(first),
         dealt_by_program=True,
         moves=steps,
         locate=lambda index: (steps[index].line, None),
         readings=[Reading(follow=partial(follow_boards, loosely=True))],
-        solver_from=0,
-        is_solution=True,
     )
 
 
@@ -189,9 +181,8 @@ def _if_whole(board: WrittenBoard, first: WrittenBoard, last: WrittenBoard) -> W
 
 def cut_off(lineno: int | None, hint: str = "Copy the rest.") -> Fault:
     """A file that stops inside a board has not shown a false one."""
-    return Fault(
-        Check.CUT_OFF, "the file ends in a board that is not whole", line=lineno, hint=hint
-    )
+    message = "the file ends in a board that is not whole"
+    return Fault(Check.CUT_OFF, message, line=lineno, hint=hint)
 
 
 def _number_of(layout: WrittenBoard) -> int | None:
@@ -206,16 +197,15 @@ def _number_of(layout: WrittenBoard) -> int | None:
     return next((n for n in likely if shuffle(n, 1)[:8] == top_row), None)
 
 
-def _labelled_boards(rows: Sequence[FileLine]) -> Iterator[WrittenBoard]:
+def _labelled_boards(rows: Sequence[FileLine]) -> list[WrittenBoard]:
     """Boards by pile. Whatever is between them is the solver's log."""
-    layout = None
+    boards = []
     for row in rows:
         if FOUNDATIONS.match(row[1]):
-            yield from [layout] if layout else []
-            layout = WrittenBoard()
-        if layout:
-            take_labelled(layout, row)
-    yield from [layout] if layout else []
+            boards.append(WrittenBoard())
+        if boards:
+            take_labelled(boards[-1], row)
+    return boards
 
 
 def _solvitaire_boards(rows: Sequence[FileLine]) -> Iterator[WrittenBoard]:
@@ -249,13 +239,12 @@ def _solvitaire_board(lineno: int, sections: Mapping[str, Sequence[FileLine]]) -
     width = len(WORD.findall(rows[0][1])) if rows else 0
     piles = columns(grid, [number for number, _ in rows])
     tops = [(top.suit, top.rank) for top in home if top]
-    return WrittenBoard(
-        lineno, piles[:width] + list(filter(None, piles[width:])), cells, tops, len(cells)
-    )
+    piles = piles[:width] + list(filter(None, piles[width:]))
+    return WrittenBoard(lineno, piles, cells, tops, len(cells))
 
 
 def _recognises(first_lines: Sequence[str]) -> bool:
-    lines = list(takewhile(lambda text: "{" not in text, first_lines))
+    lines = above_notes(first_lines)
     titles = {found[1].lower() for text in lines if (found := _SECTION.match(text))}
     return "tableau piles" in titles or any(map(_DBM.match, lines))
 

@@ -5,8 +5,6 @@ from collections.abc import Sequence
 from contextlib import suppress
 from itertools import chain
 
-import attrs
-
 from ....engine import VARIANTS, RefusedError, Remedy, decide
 from ....engine.board import apply_moves
 from ....engine.errors import leave_out
@@ -18,21 +16,13 @@ from ...games.findings import Check, Fault
 from ...games.game import Position
 from ...games.position import Note
 from ...read_options import ReadOptions
+from .. import lexer
 from ..boards.cards import holds_a_deck
 from ..format import MAX_TEXT_BYTES, FileLine, Format, at_line, malformed, split_at
 from ..reading.candidates import try_candidates
 from ..reading.verdict import report_from
 from ..readings import CONVENTIONS, EVERY_MOVE, Convention, standard_readings
 from ..remarks import greeting_length
-from ..words import (
-    DEAL_TITLE,
-    WrittenMoves,
-    as_move,
-    holds_cards,
-    holds_moves,
-    skip_title,
-    surely_cards,
-)
 from ..writing import Contents, Credit, Output, Request, Writer, left_out, with_blank_line
 from ..written import WrittenGame
 
@@ -56,15 +46,9 @@ _LONGEST_HEADER = 1000
 _PER_LINE = 10
 
 
-@attrs.frozen
-class _Header:
-    game: WrittenGame
-    remarks: tuple[str, ...] = ()
-    all_written: bool = False
-
-
-def _header(lineno: int, text: str) -> _Header:
-    match = DEAL_TITLE.match(text)
+def _header(lineno: int, text: str) -> tuple[WrittenGame, bool]:
+    """What a header says of its game, and whether it says that every move is written."""
+    match = lexer.DEAL_TITLE.match(text)
     assert match
     if len(text) > _LONGEST_HEADER:
         raise malformed(f"a header has at most {_LONGEST_HEADER:,} characters", lineno)
@@ -99,31 +83,28 @@ def _header(lineno: int, text: str) -> _Header:
     game.player = " ".join(_REMARK.sub("", rest).split()).strip(_PADDING) or None
     words = (game.player or "").split()
     # A name such as Ed spells a move too, but has no digit.
-    if words and all(map(as_move, words[-2:])) and not "".join(words[-2:]).isalpha():
+    if words and all(map(lexer.as_move, words[-2:])) and not "".join(words[-2:]).isalpha():
         raise malformed("there are moves on the header's line", lineno, hint="Start them below it.")
-    notes = []
     for remark in remarks:
         if solver := _SOLVER.fullmatch(remark):
             game.solver_from = int(solver[1]) - 1
         elif hints := _HINTS.fullmatch(remark):
             game.hints = int(hints[1])
         elif remark not in ("", _ALL_WRITTEN):
-            notes.append(remark)
-    return _Header(game, tuple(notes), _ALL_WRITTEN in remarks)
+            game.notes.append((0, remark))
+    return game, _ALL_WRITTEN in remarks
 
 
 def _parse(rows: Sequence[FileLine], options: ReadOptions) -> WrittenGame:
-    first = next((n for n, (_, text) in enumerate(rows) if DEAL_TITLE.match(text)), None)
-    header = _Header(WrittenGame()) if first is None else _header(*rows[first])
-    game, moves = header.game, WrittenMoves()
+    first, moves = lexer.first_where(rows, lexer.DEAL_TITLE.match), lexer.WrittenMoves()
+    game, all_written = (WrittenGame(), False) if first is None else _header(*rows[first])
     title = greeting_length(rows) if first is None else first
-    game.assumed = skip_title(rows[:title])
+    game.assumed = lexer.skip_title(rows[:title])
     for lineno, text in rows[title if first is None else first + 1 :]:
         moves.add(lineno, text)
     game.moves, game.locate, game.places_show_variant = moves.words, moves.locate, False
-    game.notes = [(0, remark) for remark in header.remarks]
-    chosen = options.reading or ("every-move" if header.all_written else None)
-    if chosen and header.all_written and CONVENTIONS[chosen].goes_unwritten:
+    chosen = options.reading or ("every-move" if all_written else None)
+    if chosen and all_written and CONVENTIONS[chosen].goes_unwritten:
         message = f"the header says {quote(_ALL_WRITTEN)}, but the reading {chosen} leaves some out"
         raise RecordError(Fault(Check.CONTRADICTS_OPTION, message, remedy=leave_out("reading")))
     game.readings = standard_readings(chosen)
@@ -190,9 +171,9 @@ def _write_header(position: Position, credit: Credit) -> tuple[str, str | None, 
         text = " ".join(filter(None, parts))
         with suppress(RecordError):
             # Room is left for the one remark that `_with_moves` may add.
-            found = _header(1, f"{text} ({_ALL_WRITTEN})")
-            said = found.game
-            read = (said.deal, 4 if said.cells is None else said.cells, said.player, found.remarks)
+            said, _ = _header(1, f"{text} ({_ALL_WRITTEN})")
+            noted = tuple(note for _, note in said.notes)
+            read = (said.deal, 4 if said.cells is None else said.cells, said.player, noted)
             fits = text.isprintable() and len(player or "") <= MAX_NAME
             if fits and read == (start.deal, cells, player, remarks):
                 return text
@@ -225,12 +206,14 @@ def _spell(position: Position, reading: Convention) -> list[str] | int:
 
 def _recognises(first_lines: Sequence[str]) -> bool:
     # `#617` may also be the title of a board.
-    first = next((n for n, text in enumerate(first_lines) if DEAL_TITLE.match(text)), None)
+    first = next((n for n, text in enumerate(first_lines) if lexer.DEAL_TITLE.match(text)), None)
     if first is None:
         return False
     below = next((text for text in first_lines[first + 1 :] if text.strip()), "")
-    moves = holds_moves(below) and not holds_cards(below)
-    return (moves or not any(map(surely_cards, first_lines))) and not holds_a_deck(first_lines)
+    moves = lexer.holds_moves(below) and not lexer.holds_cards(below)
+    return (moves or not any(map(lexer.surely_cards, first_lines))) and not holds_a_deck(
+        first_lines
+    )
 
 
 FORMAT = Format(
@@ -238,7 +221,7 @@ FORMAT = Format(
     order=60,
     writer=Writer(write=_write, order=50, extensions=(".sol",), followed=with_blank_line),
     recognises=_recognises,
-    split=split_at(DEAL_TITLE.match),
+    split=split_at(lexer.DEAL_TITLE.match),
     parse=_parse,
     readings=CONVENTIONS,
     max_bytes=MAX_TEXT_BYTES,

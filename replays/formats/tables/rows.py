@@ -16,12 +16,9 @@ from ...games.position import Note, Route
 Row = tuple[object, ...]
 Columns = dict[str, type]
 
+_LABELS: Columns = {"game": str, "name": str, "variant": str, "deal": int, "cells": int}
 GAME_COLUMNS: Columns = {
-    "game": str,
-    "name": str,
-    "variant": str,
-    "deal": int,
-    "cells": int,
+    **_LABELS,
     "house_rules": str,
     "player": str,
     "result": str,
@@ -41,11 +38,7 @@ LINE_COLUMNS: Columns = {
     "status": str,
 }
 MOVE_COLUMNS: Columns = {
-    "game": str,
-    "name": str,
-    "variant": str,
-    "deal": int,
-    "cells": int,
+    **_LABELS,
     "line": str,
     "at": int,
     "from": str,
@@ -73,17 +66,8 @@ NOTE_COLUMNS: Columns = {
 
 def game_row(game: Game) -> Row:
     start, tally = game.start, whole_game(game.state)
-    return (
-        *_labels(game),
-        *(
-            start.house_rules,
-            first_player(game.state),
-            str(tally.result),
-            tally.takebacks,
-            tally.hints,
-        ),
-        *(began_midway(start), game.hidden),
-    )
+    play = first_player(game.state), str(tally.result), tally.takebacks, tally.hints
+    return *_labels(game), start.house_rules, *play, began_midway(start), game.hidden
 
 
 def line_row(game: Game, line: Line) -> Row:

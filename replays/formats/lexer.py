@@ -2,7 +2,8 @@
 
 import re
 from bisect import bisect_right
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
+from itertools import takewhile
 
 from ...engine import UnreadableMoveError
 from ...engine.cards import find_card
@@ -31,11 +32,32 @@ _ANNOTATED = re.compile(r"\(*([0-9]+[a-o]|[a-o][0-9]+)[!?)]*", re.I)
 FOUNDATIONS = re.compile(r"\s*(?:foundations?|founds?)\s*:", re.I)
 FREECELLS = re.compile(r"\s*(?:free ?cells?|fc)\s*:", re.I)
 PILE = re.compile(r"\s*:")
+BOARD_LABEL = re.compile(f"{PILE.pattern}|{FOUNDATIONS.pattern}|{FREECELLS.pattern}", re.I)
 
 _SUIT = "([CDHS♣♦♥♠♧♢♡♤])[\ufe0e\ufe0f]?"
 _RANK = "(1[0-3]|0?[0-9]|[ATJQK])"
 RANK_FIRST = re.compile(_RANK + _SUIT, re.I)
 SUIT_FIRST = re.compile(_SUIT + _RANK, re.I)
+
+
+def first_where(rows: Sequence[FileLine], test: Callable[[str], object]) -> int | None:
+    """The index of the first row whose text passes the test."""
+    return next((index for index, (_, text) in enumerate(rows) if test(text)), None)
+
+
+def above_notes(lines: Iterable[str]) -> list[str]:
+    """The lines above the first brace, since a note may quote anything."""
+    return list(takewhile(lambda text: "{" not in text, lines))
+
+
+def worded(rows: Iterable[FileLine]) -> list[FileLine]:
+    """The rows that are neither blank nor decoration."""
+    return [row for row in rows if row[1].strip() and not DECORATION.match(row[1])]
+
+
+def words_in(text: str, start: int = 0) -> list[str]:
+    """The words that have a letter or a digit."""
+    return [word for word in WORD.findall(text, start) if any(map(str.isalnum, word))]
 
 
 def as_move(word: str) -> Request | None:
@@ -56,12 +78,12 @@ def may_be_card(word: str) -> bool:
 
 def is_board_line(text: str) -> bool:
     """Whether a line is the foundations, the cells, or a pile with its colon."""
-    return bool(PILE.match(text) or FOUNDATIONS.match(text) or FREECELLS.match(text))
+    return bool(BOARD_LABEL.match(text))
 
 
 def holds_cards(text: str) -> bool:
     """Whether a line is mostly cards. `2c 3d 4h` counts, though these are moves as well."""
-    words = [word for word in WORD.findall(text[:500]) if any(map(str.isalnum, word))]
+    words = words_in(text[:500])
     return 2 * sum(find_card(word) is not None for word in words) > len(words)
 
 
@@ -86,7 +108,7 @@ def deal_in_title(rows: Iterable[FileLine]) -> int | None:
 
 def skip_title(rows: Sequence[FileLine]) -> list[str]:
     """What to say of the lines above a record. They may be anything but moves or cards."""
-    for lineno, text in _worded(rows):
+    for lineno, text in worded(rows):
         # A lone number is a title more often than a move.
         word = text.strip(" \t,")
         named = word.isalpha() and word.istitle()  # Ed or Al
@@ -99,12 +121,8 @@ def skip_title(rows: Sequence[FileLine]) -> list[str]:
     return as_title(rows)
 
 
-def _worded(rows: Sequence[FileLine]) -> list[FileLine]:
-    return [row for row in rows if row[1].strip() and not DECORATION.match(row[1])]
-
-
 def as_title(rows: Sequence[FileLine]) -> list[str]:
-    titles = _worded(rows)
+    titles = worded(rows)
     if len(titles) > 1:
         return [f"lines {titles[0][0]}-{titles[-1][0]} are a title"]
     return [f"line {lineno} is a title" for lineno, _ in titles]
