@@ -1,4 +1,4 @@
-"""Time played. It is no part of the state, since times are in the events' envelopes."""
+"""Time played: a projection apart from the state, since times are in the events' envelopes."""
 
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
@@ -30,6 +30,7 @@ class Clock(NamedTuple):
 
 
 def together(clocks: Iterable[Clock]) -> Clock:
+    """Add up several people's clocks."""
     counted, last, has_moved, untimed = zip(Clock(), *clocks, strict=True)
     return Clock(sum(counted), max(last), any(has_moved), any(untimed))
 
@@ -41,7 +42,10 @@ def run_clocks(
     times: Sequence[int],
     state: State,
 ) -> dict[Signature, Clock]:
-    """Each person's clock after the `events` that led to `state`. The first is by `writer`."""
+    """Return each person's clock after the `events` that led to `state`.
+
+    `clocks` are those before the events, and `writer` is whose the first event is.
+    """
     clocks, moved = dict(clocks), defaultdict[Signature, list[int]](list)
     resolve, first = state.people.resolve, state.seq - len(events) + 1
     person = resolve(writer.signature)

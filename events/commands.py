@@ -24,7 +24,7 @@ class Start:
 
 @attrs.frozen
 class By:
-    """Carry out a command under this signature, such as a name, not that of whoever wrote last."""
+    """Carry out a command as this player."""
 
     player: str | None
     command: "Command"
@@ -144,7 +144,10 @@ class AddNote:
 
 @attrs.frozen
 class EditNote:
-    """Change the text of a note that is yours or nobody's, unless it is no longer as it `was`."""
+    """Change the text of a note that is yours or nobody's, unless it is no longer as it `was`.
+
+    With no `was`, it applies whatever the note says.
+    """
 
     id: str
     text: str
@@ -153,7 +156,10 @@ class EditNote:
 
 @attrs.frozen
 class DeleteNote:
-    """Withdraw a note that is yours or nobody's, unless it is no longer as it `was`."""
+    """Withdraw a note that is yours or nobody's, unless it is no longer as it `was`.
+
+    With no `was`, it applies whatever the note says.
+    """
 
     id: str
     was: str | None = None

@@ -26,10 +26,13 @@ from .tree import ROOT
 
 
 def decide(state: State | None, command: commands.Command) -> tuple[types.Event, ...]:
-    """The events that a command comes to; none if it is done already. Before `Start`, no state.
+    """Return the events that carry out a command; none if it is done already.
 
-    Raises `RefusedError` if the rules or the history say no, and `InputError` if the command
-    makes no sense. It touches no clock and no database.
+    Before `Start`, the state is None. A command that is not wrapped in `By` is that of whoever
+    wrote last. It touches no clock and no database.
+
+    Raises `RefusedError` if the rules or the history say no, and `InputError` if the command makes
+    no sense.
 
     >>> state = Library(":memory:").new("freecell", 1).state
     >>> [event.move for event in decide(state, PlayMove("1a"))]
@@ -109,7 +112,7 @@ def _begin(command: commands.Command) -> tuple[types.Event, ...]:
 
 
 def _as_player(state: State, you: Signature, command: commands.Command) -> tuple[types.Event, ...]:
-    """`Signed` goes first if the writer changes, unless the command comes to nothing."""
+    """Decide a command as `you`. If it has events and the writer changes, `Signed` goes first."""
     first: list[types.Event] = [] if state.writer == Author(you) else [types.signing(Author(you))]
     # Old releases took all unnamed players for one, and so this one goes on from their play.
     if (
@@ -123,7 +126,7 @@ def _as_player(state: State, you: Signature, command: commands.Command) -> tuple
 
 
 def _as(author: Author, state: State, *events: types.Event) -> tuple[types.Event, ...]:
-    """Events that are in someone else's name, after which the writer goes on."""
+    """Sign some events in someone else's name, and then hand back to the writer."""
     return types.signing(author), *events, types.signing(state.writer)
 
 
@@ -177,7 +180,7 @@ def _show(
 
 
 def _add_mark(state: State, command: commands.AddMark) -> tuple[types.Event, ...]:
-    """The mark, unless the game has it already with as great a saving and these verdicts."""
+    """Mark some moves, unless they have that mark with as great a saving and these verdicts."""
     saved, key = _judge_mark(state, command), MarkKey(command.node, command.since, command.mark)
     known, _ = state.marks.get(key) or (None, None)
     winning, losing = command.winning, command.losing
@@ -188,7 +191,11 @@ def _add_mark(state: State, command: commands.AddMark) -> tuple[types.Event, ...
 
 
 def _judge_mark(state: State, command: commands.AddMark) -> int:
-    """How many single moves the better ones spare. Raises unless they win, or spare some."""
+    """Check a mark's proof, and return how many single moves the better ones save.
+
+    Raises `InputError` if it marks no moves, `IllegalMoveError` for an illegal move, and
+    `RefusedError` unless the better moves win, or reach the same board sooner.
+    """
     tree, node, since = state.tree, command.node, command.since
     if node == since or node not in tree or not tree.leads_to(since, node):
         raise InputError("a mark needs some moves of a line")

@@ -27,9 +27,10 @@ _REVISION = re.compile(r"[0-9]{1,9}(\.[0-9]{1,10})?")
 
 
 def evolve(state: State | None, event: types.Event) -> State:
-    """The state after one more event. Before `Started` it is None. Earlier states stay valid.
+    """Apply one event to a state, and return the next state. Earlier states stay valid.
 
-    Raises a `CardlogError` if the event names a line or a position that cannot be meant.
+    Before `Started`, the state is None. Raises a `CardlogError` if the event names a line or a
+    position that cannot be meant.
 
     >>> game = Library(":memory:").new("freecell", 1)
     >>> game.move("1a", "1b").position.at, game.undo().at
@@ -171,7 +172,7 @@ def _mover(state: State, moved: types.Moved) -> Author:
 
 
 def _grow(state: State, parent: int, board: Board, moved: types.Moved) -> tuple[Tree, int]:
-    """A move that was played there before leads to the same node, on whatever line."""
+    """Add a move to the tree, and return its node too. A repeated move keeps its first node."""
     tree, by = state.tree, _mover(state, moved)
     if node := tree.child(parent, moved.move):
         return tree.replay(node, moved, by, state.seq), node
@@ -179,6 +180,7 @@ def _grow(state: State, parent: int, board: Board, moved: types.Moved) -> tuple[
 
 
 def board_after(board: Board, moves: list[Move]) -> Board:
+    """Apply moves without judging them. Raises `BadEventError` if one does not fit the board."""
     try:
         return apply_moves(board, moves)
     except IndexError:
@@ -186,7 +188,7 @@ def board_after(board: Board, moves: list[Move]) -> Board:
 
 
 def tally_in_play(state: State) -> Tally:
-    """The writer's tally, going on from where they left off under any signature of theirs."""
+    """Return the writer's tally, going on from where they left off under any signature."""
     you = state.writer.signature
     own = state.tallies.get(you) or _UNTOUCHED
     if len(state.people.signatures(you)) == 1:
@@ -198,7 +200,7 @@ def tally_in_play(state: State) -> Tally:
 
 
 def last_turn(state: State) -> int:
-    """How far the writer's order of play has got. Unsigned play may have been anyone's."""
+    """Return how far the writer's order of play has got. Unsigned play may have been anyone's."""
     if state.writer.signature is None:
         return max((tally.turn for tally in state.tallies.values()), default=0)
     return max(tally_in_play(state).turn, state.tallies.get(None, _UNTOUCHED).turn)
@@ -277,7 +279,7 @@ def _with_note(state: State, key: NoteKey, note: Register) -> State:
 
 
 def copied_note_id(tree: Tree, on: int, text: str) -> str:
-    """The id that a note has when it comes from a record, which does not say whose it is."""
+    """Return the id of a note that comes from a record, which does not say whose it is."""
     return provisional_id(tree.depth(on), on != ROOT and tree.moved(on).move.cards, text)
 
 

@@ -272,7 +272,7 @@ def _lines(state: State) -> Iterator[AnyFact]:
     for key, tip in sorted(state.let_go, key=str):
         yield Fact(key.owner, types.LetGo(key.id, tip))
     for key, labels in sorted(state.labels.items(), key=lambda one: str(one[0])):
-        for on, version in sorted([*labels.standing, *labels.withdrawn]):
+        for on, version in sorted([*labels.standing, *labels.tombstones]):
             label = labels.standing.get((on, version))
             yield Fact(key.owner, types.Labelled(key.id, on, version, label))
 

@@ -16,7 +16,10 @@ from .types import TAGS, Event, Moved
 
 
 def fold(events: Sequence[Event], state: State | None = None) -> State:
-    """The state after these events. A `BadEventError` says which of them made no sense."""
+    """Apply events to a state, or to none, and return the state after them.
+
+    Raises `BadEventError`, with its `seq`, at the first event that makes no sense.
+    """
     for kind, group in groupby(events, type):
         run, done = tuple(group), 0
         while done < len(run):

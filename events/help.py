@@ -29,7 +29,7 @@ class _Seen(NamedTuple):
 
 
 def with_help_marked(state: State, start: int, moves: Sequence[Moved]) -> list[Moved]:
-    """The writer's moves from the node `start`, each with the help that they had."""
+    """Return the writer's moves from the node `start`, each with the help that they had."""
     tree, you, seen = state.tree, state.writer, list(_seen(state))
     if not (seen or tree.children(start)):
         return list(moves)

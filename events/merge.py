@@ -32,12 +32,13 @@ class Stance(NamedTuple):
 
 
 def stance(state: State) -> Stance:
+    """Return where the player stands, as any copy would name it."""
     ids, line = PositionIds(state.tree), state.lines[state.line]
     return Stance(line.key, ids[line.tip], ids[line.cursor])
 
 
 def events_for(state: State, new: Facts, stand: Stance | None = None) -> tuple[types.Event, ...]:
-    """The events that add facts which a state lacks, and perhaps `stand` the player somewhere."""
+    """Return the events that add `new` facts to a state, and perhaps `stand` the player."""
     draft = _MergeDraft(state, new, stand)
     reconcile(draft, state, [*line_ends(state), *new.ends(draft.nodes)])
     if stand:
@@ -49,7 +50,7 @@ def events_for(state: State, new: Facts, stand: Stance | None = None) -> tuple[t
 def log_of_facts(
     start: types.Started, known: Facts, stand: Stance, writer: Author | None = None
 ) -> tuple[types.Event, ...]:
-    """A whole log that says these facts, and nothing of how they came about.
+    """Return a whole log that holds these facts, and nothing of how they came about.
 
     It ends with the signature of its `writer`, if one is given.
     """

@@ -20,7 +20,11 @@ from .tree import ROOT
 
 
 def judge_moves(board: Board, asked: Iterable[str | Move], auto: bool = False) -> list[types.Moved]:
-    """Ask the engine about each move in turn, and raise at the first that it refuses."""
+    """Ask the engine about each move in turn, and return them as events.
+
+    With `auto`, the safe moves home follow. Raises `IllegalMoveError` at the first that is illegal,
+    or `InputError` at one that cannot be read.
+    """
     requests, played = list(split_moves(asked)), []
     for number, request in enumerate(requests, 1):
         try:
@@ -42,14 +46,14 @@ def judge_moves(board: Board, asked: Iterable[str | Move], auto: bool = False) -
 
 
 def split_moves(moves: Iterable[str | Move]) -> Iterator[str | Move]:
-    """`6h, 4h 1a` as three moves. Text with none in it stays, to be refused as unreadable."""
+    """Split `6h, 4h 1a` into three moves. Text with none stays, to be refused as unreadable."""
     for move in moves:
         words = move.replace(",", " ").split() if isinstance(move, str) else []
         yield from words if words else (move,)
 
 
 def events_for_moves(state: State, moves: Sequence[types.Moved]) -> tuple[types.Event, ...]:
-    """Legal moves from where the player stands, after whatever their line needs first."""
+    """Return the events for legal moves, after any switch or fork that their line needs."""
     moves = with_help_marked(state, state.cursor, moves)
     if moves and not is_on_own_line(state):
         first = to_own_line(state, moves[0].move)
@@ -62,7 +66,10 @@ def events_for_moves(state: State, moves: Sequence[types.Moved]) -> tuple[types.
 def name_takeback(
     state: State, start: int, events: Sequence[types.Event]
 ) -> tuple[types.TookBack, ...]:
-    """If moves from `start` replace one of the writer's, an id by which copies count that once."""
+    """Return a `TookBack` if moves from `start` replace one of the writer's.
+
+    Its id lets copies count that take-back once.
+    """
     if start == tally_in_play(state).left_off and not state.tree.children(start):
         return ()  # the usual move, which goes on from their last
     you, after = state.writer.signature, fold(events, state)

@@ -38,22 +38,22 @@ def check_name(name: str) -> None:
 
 
 def composed(text: str) -> str:
-    """A Mac's file names have an accent apart from its letter, and a keyboard joins the two."""
+    """Normalise to NFC: a Mac's file names split off an accent, and a keyboard does not."""
     return normalize("NFC", text)
 
 
 def make_id(*parts: object) -> str:
-    """Eight hexadecimal digits that only the same parts give again."""
+    """Hash some values to eight hexadecimal digits."""
     return sha256(json.dumps(parts).encode()).hexdigest()[:8]
 
 
 def id_on(board: Board, *parts: object) -> str:
-    """An id for something that happened on this board."""
+    """Make an id for something that happened on this board."""
     return make_id(board.piles, board.cells, *parts)
 
 
 def provisional_id(*parts: object) -> str:
-    """The id of a line or a note from a record, which gives way if the real one arrives."""
+    """Make the id of a record's line or note, which gives way if the real one arrives."""
     return "r" + make_id(*parts)[1:]
 
 
@@ -76,7 +76,7 @@ def default_game_name(variant: str, deal: int | None) -> str:
 
 
 def free_game_name(name: str, game: str, is_taken: Callable[[str], object]) -> str:
-    """`name` if it is free, else with a suffix."""
+    """Return `name` if it is free, or else with a suffix that makes it so."""
     if not is_taken(name):
         return name
     # Counting up past thousands of namesakes would make a large import slow, so try the id first.

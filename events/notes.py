@@ -21,6 +21,7 @@ EVERY_REVISION = "999999999"
 
 
 def revision_of(version: int, text: str) -> str:
+    """Name a note's text by its version and a checksum, so that rival edits differ."""
     return f"{version}.{crc32(text.encode())}" if version else FIRST
 
 
@@ -88,15 +89,18 @@ class Register(NamedTuple):
         return max(map(_version_in, (*self.texts, *self.buried, str(self.floor))))
 
     def is_gone(self, revision: str) -> bool:
+        """Whether a revision has a tombstone."""
         return revision in self.buried or _version_in(revision) <= self.floor
 
     def with_text(self, text: Text) -> Register:
+        """Return the register with one more text, unless that has a tombstone."""
         revision = revision_of(text.version, text.text)
         if self.is_gone(revision):
             return self
         return self._replace(texts=self.texts.insert(revision, text))
 
     def without(self, revision: str) -> Register:
+        """Return the register with a tombstone for a revision, or for all up to a bare version."""
         if "." in revision:
             return self._replace(
                 texts=self.texts.discard(revision), buried=self.buried.insert(revision)
@@ -107,6 +111,7 @@ class Register(NamedTuple):
         return self._replace(texts=HashTrieMap(texts), floor=floor)
 
     def standing(self, key: NoteKey) -> Iterator[NoteState]:
+        """Yield each text that has no tombstone, the latest version first."""
         for index, text in enumerate(sorted(self.texts.values(), reverse=True)):
             id = make_id(key.id, revision_of(text.version, text.text)) if index else key.id
             yield NoteState(key, id, self.by, self.time, self.born, *text)

@@ -27,24 +27,29 @@ class FalseDealError(InputError):
 def started_on(
     variant: str, deal: int | None, board: Board, player: Signature = None, date: str | None = None
 ) -> Started:
-    """The first event of a game, naming whatever house rules its board has."""
+    """Make the first event of a game, naming whatever house rules its board has."""
     row = VARIANTS.get(variant)
     changed = write_house_rules(house_rules_of(row, board.rules)) if row else None
     return started_by(Started(variant, deal, board, None, date, changed or None), player)
 
 
 def house_rules(start: Started) -> dict[str, str | int]:
-    """The rule values, other than cells, that a game says it has changed."""
+    """Return the rule values, other than cells, that a game says it has changed."""
     return read_house_rules(start.house_rules)
 
 
-def read_house_rules(spelt: str | None) -> dict[str, str | int]:
-    named = parse_house_rules([spelt]) if spelt else {}
+def read_house_rules(text: str | None) -> dict[str, str | int]:
+    """Parse house rules as `Started` serialises them. Raises `InputError` if they are malformed."""
+    named = parse_house_rules([text]) if text else {}
     return {key: int(word) if word.isdecimal() else word for key, word in named.items()}
 
 
 def check_start(start: Started) -> None:
-    """Raise `InputError` for a wrong deck, or one of the two above for a false name."""
+    """Check a game's first event against its board.
+
+    Raises `FalseVariantError` or `FalseDealError` for a false name, and `InputError` for a wrong
+    deck.
+    """
     variant, rules = VARIANTS.get(start.variant), start.board.rules
     if variant is None:
         raise FalseVariantError(f"there is no variant {quote(start.variant)}")

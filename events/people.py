@@ -34,27 +34,29 @@ class Author(NamedTuple):
 
 
 def signature_of(name: str | None, player_id: str | None) -> Signature:
-    """The signature that an event gives in two fields."""
+    """Return the signature that an event gives in two fields."""
     return name if player_id is None else _UNNAMED + player_id
 
 
 def name_in(signature: Signature) -> str | None:
+    """Return the name in a signature; None if it is an id."""
     return None if id_in(signature) is not None else signature
 
 
 def id_in(signature: Signature) -> str | None:
+    """Return the id in a signature; None if it is a name."""
     is_id = signature and signature.startswith(_UNNAMED)
     return signature.removeprefix(_UNNAMED) if signature and is_id else None
 
 
 def in_order(signature: Signature) -> str:
-    """A key that sorts people by name, and puts those with none first."""
+    """Sort people by name, and put those with none first."""
     return signature or ""
 
 
 @lru_cache(4096)
 def folded(signature: Signature) -> str:
-    """What is left of a name without its case, spacing and Unicode form."""
+    """Strip a name of its case, spacing and Unicode form, so that its spellings compare equal."""
     if name := name_in(signature):
         return "".join(normalize("NFKC", normalize("NFKC", name).casefold()).split())
     return signature or _UNNAMED
@@ -92,34 +94,37 @@ class People:
         return sorted((one.called for one in self._persons.values()), key=in_order)
 
     def resolve(self, signature: Signature) -> Signature:
-        """The one signature that stands for this person."""
+        """Return the one signature that stands for this person."""
         root = self._roots.get(folded(signature))
         return signature if root is None else self._persons[root].called
 
     def name(self, signature: Signature) -> str | None:
-        """What this person is called now; None if they have no name."""
+        """Return what this person is called now; None if they have no name."""
         return name_in(self.resolve(signature))
 
     def version(self, signature: Signature) -> int:
-        """That of the alias which says what a known person is called."""
+        """Return the version of the alias that says what a known person is called."""
         return self._persons[self._roots[folded(signature)]].version
 
     def same(self, one: Signature, other: Signature) -> bool:
         return one == other or self.resolve(one) == self.resolve(other)
 
     def signatures(self, signature: Signature) -> Collection[Signature]:
-        """All those of this person's that have been met."""
+        """Return all of this person's signatures that have been met."""
         root = self._roots.get(folded(signature))
         return () if root is None else self._persons[root].signatures
 
     def meeting(self, signature: Signature) -> People:
-        """With one more signature, which may be another spelling of a known one."""
+        """Return these people with one more signature, which may be a known one respelt."""
         if signature in self.signatures(signature):
             return self
         return self._joining(signature, _Person(HashTrieSet([signature]), signature))
 
     def with_alias(self, old: Signature, new: Signature, version: int) -> People:
-        """With `old` as another signature of `new`. The highest version gives their name."""
+        """Return these people with `old` as another signature of `new`.
+
+        The highest version gives their name. Raises `BadEventError` past `MAX_SIGNATURES`.
+        """
         people = self.meeting(old).meeting(new)
         aliases = self.aliases.insert((old, new), max(version, self.aliases.get((old, new), 0)))
         root = people._roots[folded(old)]
@@ -127,7 +132,7 @@ class People:
         return people._joining(new, _Person(HashTrieSet(), new, version))
 
     def _joining(self, signature: Signature, part: _Person, was: str | None = None) -> People:
-        """With `part` added to the person who has this signature. It `was` a person of its own."""
+        """Add `part` to the person who has this signature. It `was` a person of its own."""
         root = self._roots.get(folded(signature), folded(signature))
         known = self._persons.get(root) or part
         first = min(known, part, key=lambda one: one.precedence)

@@ -1,4 +1,4 @@
-"""How each person has done, and so the game. None of it depends on where anyone is looking."""
+"""Results: projections of how each person has done, and so the game, wherever anyone is looking."""
 
 from collections.abc import Iterable
 
@@ -17,6 +17,7 @@ class Part:
 
     `borrowed` is how many moves of their best winning line they did not play themselves.
     `moves` is the length of the line that they last moved on. `you` says that it is your part.
+    `undos` are the `takebacks` that an undo made.
     """
 
     player: str | None
@@ -30,7 +31,7 @@ class Part:
 
 
 def players(state: State) -> list[Signature]:
-    """Each person who has moved or resigned, those without a name first."""
+    """List each person who has moved or resigned, those without a name first."""
     return [person for person in state.people.everyone if _has_played(state, person)]
 
 
@@ -41,7 +42,7 @@ def _has_played(state: State, person: Signature) -> bool:
 
 
 def first_player(state: State) -> str | None:
-    """The name of whoever began the game, or of whoever has claimed the record that it began as."""
+    """Return the name of whoever began the game, or claimed the record that it began as."""
     by = starter(state.start).signature
     if by == NOBODY and state.is_record_claimed:
         by = state.tree.lead(state.tallies[by].left_off).signature
@@ -49,6 +50,7 @@ def first_player(state: State) -> str | None:
 
 
 def part_of(state: State, person: Signature) -> Part:
+    """Return one person's result and counts."""
     tally = state.tally(person)
     if tally.wins:
         result = Status.WON
@@ -68,7 +70,7 @@ def part_of(state: State, person: Signature) -> Part:
 
 
 def whole_game(state: State, parts: Iterable[Part] | None = None) -> Part:
-    """Won if anyone has won, and lost if everyone has. The counts are everyone's together."""
+    """Add up everyone's parts. The game is won if anyone has won, and lost if everyone has."""
     parts = [part_of(state, one) for one in players(state)] if parts is None else list(parts)
     wins = [part.borrowed for part in parts if part.result == Status.WON]
     lost = all(part.result == Status.LOST for part in parts) if parts else _is_stuck(state, ROOT)
@@ -86,7 +88,7 @@ def whole_game(state: State, parts: Iterable[Part] | None = None) -> Part:
 
 
 def borrowed(state: State, person: Signature, end: int) -> int:
-    """How many moves on the way to `end` this person did not play. Unsigned ones may be theirs."""
+    """Count the moves up to `end` that this person did not play. Unsigned ones may be theirs."""
     tree, own = state.tree, {*map(Author, state.people.signatures(person))}
     own |= set() if state.people.resolve(None) == NOBODY else {Author(None)}
     count = 0

@@ -68,7 +68,7 @@ class LineEnd(NamedTuple):
 
 
 class Deletion(NamedTuple):
-    """Whether a line is deleted, after `version` changes of mind."""
+    """Whether a line is deleted: a last-writer-wins register, by `version`."""
 
     version: int = 0
     holds: bool = False
@@ -81,27 +81,27 @@ class MarkKey(NamedTuple):
 
 
 class Labels(NamedTuple):
-    """Those that a key has been given, each by a node that its line passed and its version."""
+    """The labels that a key has been given, each by a node that its line passed and a version."""
 
     standing: HashTrieMap[tuple[int, int], str] = HashTrieMap()
-    withdrawn: HashTrieSet[tuple[int, int]] = HashTrieSet()
+    tombstones: HashTrieSet[tuple[int, int]] = HashTrieSet()
     last_version: int = 0
     # How many lines have had this key here. Copies may have carried it on in different ways.
     lines: int = 0
 
     @property
     def is_empty(self) -> bool:
-        return not (self.standing or self.withdrawn)
+        return not (self.standing or self.tombstones)
 
     def with_label(self, on: int, version: int, label: str | None) -> Labels:
-        """None withdraws it."""
+        """Return these with one more version of a label. None is a tombstone for that version."""
         at, labels = (on, version), self._replace(last_version=max(version, self.last_version))
         if label is None:
             return labels._replace(
-                standing=self.standing.discard(at), withdrawn=self.withdrawn.insert(at)
+                standing=self.standing.discard(at), tombstones=self.tombstones.insert(at)
             )
         return labels._replace(
-            standing=self.standing.insert(at, label), withdrawn=self.withdrawn.discard(at)
+            standing=self.standing.insert(at, label), tombstones=self.tombstones.discard(at)
         )
 
 
@@ -110,9 +110,10 @@ class Labels(NamedTuple):
 class State:
     """A game after `seq` events. The player stands on `line`, and sees `board`.
 
-    Its collections are persistent: the next state shares them, and changes nothing in them.
+    Only `start`, `seq`, `line`, `at` and `board` are public. A state never changes.
     """
 
+    # The collections are persistent: the next state shares them, and changes nothing in them.
     start: Started
     board: Board
     tree: Tree
@@ -213,15 +214,16 @@ class State:
         return {key: by for key, (marked, by) in sorted(self.marks.items()) if not marked.withdrawn}
 
     def tallies_of(self, person: Signature) -> list[Tally]:
-        """One for each of a person's signatures that has one."""
+        """Return the tally of each of a person's signatures that has one."""
         signatures = sorted(self.people.signatures(person), key=lambda by: (by != person, by or ""))
         return [self.tallies[by] for by in signatures if by in self.tallies] or [_NO_PART]
 
     def tally(self, person: Signature) -> Tally:
+        """Return a person's tally, over all their signatures."""
         return combined(self.tallies_of(person), self.tree)
 
     def help_with(self, node: int, author: Author) -> Help | None:
-        """The help that a person had with the move to a node."""
+        """Return the help that a person had with the move to a node, if any."""
         given = (one.helped.get(node) for one in self.tallies_of(author.signature))
         return None if author.solver else min(filter(None, given), default=None)
 
@@ -236,7 +238,7 @@ class State:
         return [by for each in signatures if (by := Author(each, author.solver)) in plays]
 
     def play(self, node: int, owner: Author | None = None) -> tuple[Author, Moved]:
-        """The play to show on a line of `owner`: their own, or else a person's, or the solver's."""
+        """Return the play to show on `owner`'s line: theirs, else a person's, else the solver's."""
         plays, by = self.tree.plays(node), self.tree.lead(node)
         # A solver's line begins with the moves of whoever asked it, so those are shown first.
         if len(plays) > 1 and owner and not owner.solver:
@@ -244,7 +246,7 @@ class State:
         return by, plays[by].moved
 
     def authors(self, node: int) -> dict[Author, Moved]:
-        """Each person or solver who played a move."""
+        """Return each person or solver who played the move to a node, with their play."""
         people = {
             by._replace(signature=self.people.resolve(by.signature)): play.moved
             for by, play in sorted(self.tree.plays(node).items(), key=str, reverse=True)
@@ -263,18 +265,18 @@ class State:
         return all(by.signature != NOBODY for by in leads)
 
     def glyph_by(self, node: int, person: Signature) -> tuple[int, Glyph | None]:
-        """A person's glyph for a move, after its version."""
+        """Return the version of a person's glyph for a move, and the glyph."""
         given = self.glyphs.get(node) or HashTrieMap()
         own = (given[by] for by in self.people.signatures(person) if by in given)
         return max(own, key=lambda one: (one[0], one[1] or ""), default=(0, None))
 
     def glyphs_on(self, node: int) -> dict[Signature, Glyph]:
-        """By person."""
+        """Return each person's glyph for the move to a node."""
         people = sorted({*map(self.people.resolve, self.glyphs.get(node) or ())}, key=in_order)
         return {by: glyph for by in people if (glyph := self.glyph_by(node, by)[1])}
 
     def may_change(self, owner: Signature, you: Signature) -> bool:
-        """A person's lines and notes are changed by them alone, and nobody's by anyone."""
+        """Whether you may change a line or a note of `owner`'s: if it is yours, or nobody's."""
         return self.people.resolve(owner) in (self.people.resolve(you), NOBODY, None)
 
     @property
@@ -283,7 +285,7 @@ class State:
         return None in self.people and self.people.resolve(None) is None
 
     def seen_by(self, you: Signature) -> State:
-        """This state, with any play that an old release left unsigned taken as yours."""
+        """Return this state, with any play that an old release left unsigned taken as yours."""
         if you is None or not self.has_unsigned_play:
             return self
         return attrs.evolve(self, people=self.people.with_alias(None, you, 0))
@@ -305,14 +307,14 @@ class State:
         return node
 
     def line_through(self, node: int) -> str:
-        """The first line that passes a node. Raises `InputError` if only deleted ones do."""
+        """Name the first line that passes a node. Raises `InputError` if only deleted ones do."""
         for name, line in self.trunk_first.items():
             if self.tree.leads_to(node, line.tip):
                 return name
         raise InputError("that position is on a deleted line", "Restore the line first.")
 
     def find_note(self, id: str) -> NoteState:
-        """The note whose id is this, or starts with it. Raises `InputError` unless there is one."""
+        """Find the note whose id starts with this. Raises `InputError` unless exactly one does."""
         start = id.strip().lower()
         found = [note for note in self.all_notes if start and note.id.startswith(start)]
         if len({note.id for note in found}) != 1:
@@ -322,7 +324,7 @@ class State:
         return min(found, key=lambda note: (not self.may_change(note.by, you), note.born))
 
     def writers_note(self, on: int, id: str) -> NoteKey | None:
-        """The note with this id that the writer may change, if there is one."""
+        """Find the note with this id that the writer may change, if there is one."""
         you = self.writer.signature
         owners = (you, *self.people.signatures(you), NOBODY, None)
         return next((key for by in owners if (key := NoteKey(on, id, by)) in self.notes), None)

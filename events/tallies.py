@@ -42,7 +42,7 @@ class Tally(NamedTuple):
         return self._replace(has_moved=True, left_off=tip, turn=turn, wins=wins)
 
     def with_takeback(self, id: str | None) -> Tally:
-        """Without an id, one more is counted. An id may only name one that is counted already."""
+        """Count one more take-back or, given an id, name one that may be counted already."""
         if id is None:
             return self._replace(takebacks=self.takebacks + 1)
         if id in self.takeback_ids:
@@ -67,7 +67,7 @@ class Tally(NamedTuple):
         )
 
     def after_step(self, tree: Tree, to: int) -> Tally:
-        """An undo is over once they are back where they stood, or have gone another way."""
+        """End an undo once they are back where they stood, or have gone another way."""
         if self.undone == ROOT:
             return self
         is_on_the_way = to != self.undone and tree.leads_to(to, self.undone)
@@ -89,7 +89,7 @@ class Tally(NamedTuple):
         return self._replace(hints=self.hints + (node not in self.helped)).with_help(node, help)
 
     def taken_from_solver(self, tree: Tree, mine: Played, at: int) -> list[int]:
-        """To play on from the solver's moves is to take them. These are not yet counted."""
+        """List the solver's moves, not yet counted, that are taken by playing on from `at`."""
         taken = []
         while at != ROOT and at not in self.helped and not mine(at):
             if not any(author.solver for author in tree.plays(at)):
@@ -111,12 +111,12 @@ class Tally(NamedTuple):
 
 
 def latest(tallies: Sequence[Tally], tree: Tree) -> Tally:
-    """The one that a person last played under; the first, of equals."""
+    """Return the tally that a person last played under; the first, of equals."""
     return max(tallies, key=lambda one: (one.turn, tree.depth(one.left_off)))
 
 
 def combined(tallies: Sequence[Tally], tree: Tree) -> Tally:
-    """One person's tally, from those of their signatures. What several list counts once."""
+    """Add up the tallies of one person's signatures. What several list counts once."""
     total = first = latest(tallies, tree)
     for one in (one for one in tallies if one is not first):
         helped = {

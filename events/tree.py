@@ -89,7 +89,10 @@ class Tree:
     def grow(
         self, parent: int, board: Board, first: int, moves: tuple[Moved, ...], author: Author
     ) -> Tree:
-        """With new nodes from `first` on, all in one block, under `parent`, which shows `board`."""
+        """Return the tree with new nodes under `parent`, which shows `board`.
+
+        They are numbered from `first` on, and must all be in one block.
+        """
         block, offshoots = self._blocks.get(first // BLOCK, ()), self._offshoots
         if block and parent == block[-1].last == first - 1 and author == block[-1].author:
             block = (*block[:-1], block[-1]._replace(moves=block[-1].moves + moves))
@@ -104,7 +107,7 @@ class Tree:
         return Tree(self._blocks.insert(first // BLOCK, block), offshoots, self._replays)
 
     def replay(self, node: int, moved: Moved, author: Author, seq: int) -> Tree:
-        """With a node reached again by the event `seq`: by another author, or by the same."""
+        """Return the tree with a node reached again, by any author, in the event `seq`."""
         plays, lead, latest = self._replays.get(node) or self._first_play(node)
         play = Play(moved, seq, moved.version)
         # A merge repeats a play only to correct it.
@@ -137,7 +140,7 @@ class Tree:
         return stretch.first <= node <= stretch.last
 
     def nodes(self) -> Iterator[int]:
-        """Every node but the root, each after its parent."""
+        """Yield every node but the root, each after its parent."""
         for stretch in self.stretches():
             yield from range(stretch.first, stretch.last + 1)
 
@@ -161,7 +164,7 @@ class Tree:
         return self._replays.keys()
 
     def depth(self, node: int) -> int:
-        """How many moves lead to the node."""
+        """Count the moves that lead to a node."""
         stretch = self.stretch(node)
         return stretch.depth + node - stretch.first + 1
 
@@ -171,7 +174,7 @@ class Tree:
         return apply_moves(stretch.board, [moved.move for moved in moves])
 
     def plays(self, node: int) -> Mapping[Author, Play]:
-        """How each of its authors played the move to a node other than the root."""
+        """Return how each of its authors played the move to a node other than the root."""
         if node in self._replays:
             return self._replays[node].plays
         stretch = self.stretch(node)
@@ -179,11 +182,11 @@ class Tree:
         return {stretch.author: Play(moved, node, moved.version)}
 
     def lead(self, node: int) -> Author:
-        """The author to show of the move to a node: a person before the solver."""
+        """Return the author to show of the move to a node: a person before the solver."""
         return self._replays[node].lead if node in self._replays else self.stretch(node).author
 
     def moved(self, node: int) -> Moved:
-        """The move that leads to a node other than the root, as a person last played it."""
+        """Return the move that leads to a node other than the root, as a person last played it."""
         if node in self._replays:
             return self._replays[node].latest
         stretch = self.stretch(node)
@@ -198,18 +201,18 @@ class Tree:
         return (node + 1, *offshoots) if node < self.stretch(node).last else offshoots
 
     def child(self, node: int, move: Move) -> int | None:
-        """Where this move leads from `node`, if it has been played there before."""
+        """Return where a move leads from `node`; None if it has not been played there."""
         return next((to for to in self.children(node) if self.moved(to).move == move), None)
 
     def find(self, moves: Iterable[Move], start: int = ROOT) -> int | None:
-        """Where these moves lead from `start`, if they have all been played."""
+        """Return where these moves lead from `start`; None unless they have all been played."""
         node: int | None = start
         for move in moves:
             node = node and self.child(node, move)
         return node
 
     def ancestor(self, node: int, depth: int) -> int:
-        """The node after `depth` moves on the way to `node`."""
+        """Return the node after `depth` moves on the way to `node`."""
         stretch = self.stretch(node)
         while stretch.level and stretch.depth >= depth:
             far = self.stretch(stretch.jump)
@@ -223,7 +226,7 @@ class Tree:
         return self.ancestor(tip, depth) == node
 
     def path(self, node: int, after: int = ROOT) -> list[int]:
-        """The nodes that lead from its ancestor `after` (left out) to `node`, in order."""
+        """List the nodes that lead from its ancestor `after` (left out) to `node`, in order."""
         spans = []
         while node > after:
             stretch = self.stretch(node)
@@ -232,7 +235,7 @@ class Tree:
         return [step for span in reversed(spans) for step in span]
 
     def on_the_way(self, tips: Iterable[int]) -> set[int]:
-        """These nodes, and all that lead to them."""
+        """Return these nodes, and all that lead to them."""
         nodes = {ROOT}
         for node in tips:
             while node not in nodes:
@@ -242,7 +245,7 @@ class Tree:
         return nodes
 
     def moves(self, node: int) -> list[Move]:
-        """The moves from the deal to a node."""
+        """List the moves from the deal to a node."""
         parts = []
         while node > ROOT:
             stretch = self.stretch(node)

@@ -4,7 +4,8 @@ A position is named by its node: the `seq` of the event that first reached it. M
 where the player stands. Those that a merge writes say where they act, and move nobody.
 """
 
-from typing import Literal
+import re
+from typing import Literal, get_args
 
 import attrs
 
@@ -20,7 +21,7 @@ Glyph = Literal["!", "!!", "!?", "?!", "?", "??"]
 class Started:
     """A game's first event. The board is the truth; an audit holds the other fields to it.
 
-    House rules are spelt as in `empty-pile=kings, from-home=yes`. With `solver`, the game is a
+    House rules are serialised as `empty-pile=kings, from-home=yes`. With `solver`, the game is a
     solver's output, and no person began it. A `player` with no name has a `player_id`.
     """
 
@@ -204,7 +205,7 @@ class Reached:
 class Labelled:
     """In another copy, the writer gave a label to their line `id` through a position.
 
-    The highest `version` holds. A label of None was replaced, and its text is withheld.
+    The highest `version` holds. A label of None is a tombstone for one that was replaced.
     """
 
     id: str
@@ -281,7 +282,7 @@ class Edited:
 
 @attrs.frozen
 class Deleted:
-    """A note's text with this `revision` is withdrawn; or before format 4, every text of it.
+    """A tombstone for a note's text with this `revision`; or before format 4, for every text.
 
     Format 3 withdrew notes `with_line`, to write them again if that line was restored.
     """
@@ -318,6 +319,9 @@ class Marked:
     withdrawn: bool = False
     winning: tuple[Move, ...] = ()
     losing: tuple[Move, ...] = ()
+
+
+# The shelf is the database's own chain of events: metadata about its games, never exported.
 
 
 @attrs.frozen
@@ -428,45 +432,9 @@ Event = (
 ShelfEvent = Named | Selected | Hidden | Received | Read | Reviewed | Shared
 AnyEvent = Event | ShelfEvent | Introduced | Proved
 
-# These words are stored in every log, so they never change.
+# An event is stored under its class's name, as `took-back` for `TookBack`. So never rename one.
 TAGS: dict[type[AnyEvent], str] = {
-    Started: "started",
-    Signed: "signed",
-    Moved: "moved",
-    Hinted: "hinted",
-    Undone: "undone",
-    Redone: "redone",
-    Forked: "forked",
-    Branched: "branched",
-    Dropped: "dropped",
-    Switched: "switched",
-    Renamed: "renamed",
-    Noted: "noted",
-    Edited: "edited",
-    Deleted: "deleted",
-    Marked: "marked",
-    Counted: "counted",
-    Resigned: "resigned",
-    Shown: "shown",
-    Helped: "helped",
-    TookBack: "took-back",
-    LeftOff: "left-off",
-    Reached: "reached",
-    Labelled: "labelled",
-    LetGo: "let-go",
-    Removed: "removed",
-    Discarded: "discarded",
-    Glyphed: "glyphed",
-    Proved: "proved",
-    Read: "read",
-    Reviewed: "reviewed",
-    Named: "named",
-    Selected: "selected",
-    Hidden: "hidden",
-    Received: "received",
-    Introduced: "introduced",
-    Aliased: "aliased",
-    Shared: "shared",
+    kind: "-".join(re.findall("[A-Z][a-z]*", kind.__name__)).lower() for kind in get_args(AnyEvent)
 }
 
 

@@ -1,7 +1,8 @@
-"""The one place that knows of older formats: it reads their events as today's.
+"""The upcaster: it reads the events of older formats as today's.
 
 Format 1 and records have no ids, so every copy derives them alike. Each old event becomes
 exactly one new one, which keeps the numbers of positions. What is stored never changes.
+`Dropped`, a few old fields and unsigned play stay as they are, and `evolve` applies them.
 """
 
 import re
@@ -29,7 +30,7 @@ _SOLVERS_NAME = re.compile("(solution|rescue)(-[0-9]+)*")
 def upcast(
     events: Sequence[types.Event], times: Callable[[], Sequence[int]], state: State | None = None
 ) -> tuple[types.Event, ...]:
-    """Events that follow `state`, in today's form. `times` gives the time of each."""
+    """Return events that follow `state` in today's form. `times` gives the time of each."""
     if not any(_is_old(event) for event in events if type(event) is not types.Moved):
         return tuple(events)
     upcaster = _Upcaster(list(events), times())
@@ -44,7 +45,7 @@ def upcast(
 
 
 def line_id(stored: str) -> str:
-    """Format 2 wrote `=name` for a line from format 1, and `?id` for one from a record."""
+    """Upcast a line's id. Format 2 wrote `=name` for format 1's, and `?id` for a record's."""
     if stored.startswith("="):
         return make_id(stored[1:])
     return provisional_id(stored) if stored.startswith("?") else stored
@@ -135,7 +136,7 @@ class _Upcaster:
         self._adding_until = 0
 
     def convert(self, index: int, state: State) -> types.Event:
-        """The event at `index`, which meets `state`."""
+        """Upcast the event at `index`, which meets `state`."""
         match event := self.events[index]:
             case types.Branched(id=None):
                 return self._branched(event, index, state)
@@ -184,7 +185,7 @@ class _Upcaster:
         )
 
     def _moves_added_whole(self, index: int, state: State) -> range:
-        """The moves of a line that was added in one step, which nobody could have played by hand.
+        """Return the indexes of a line's moves, if it was added in one step and not by hand.
 
         Such a step adds one or more lines, and within the second switches back to where it began.
         """

@@ -18,6 +18,7 @@ from .naming import without_author
 
 
 def carried_on(state: State, line: LineState, tip: int, cursor: int) -> LineState:
+    """Return a line with a new tip and cursor, after a move of the writer's."""
     owned = tip if _may_change(state, line.owner) else line.owned
     return LineState(line.key, tip, cursor, line.born, owned)
 
@@ -29,6 +30,7 @@ def _may_change(state: State, owner: Author) -> bool:
 
 
 def stand(state: State, name: str, node: int) -> State:
+    """Make a line the current one, standing at one of its nodes."""
     line = _find(state, name)
     require(state.tree.leads_to(node, line.tip), f"position {node} is not on the line")
     lines = state.lines.insert(name, line._replace(cursor=node))
@@ -36,6 +38,7 @@ def stand(state: State, name: str, node: int) -> State:
 
 
 def branch(state: State, event: Branched) -> State:
+    """Add a line with its first label, and stand on it."""
     node, name = state.require_node(event.to), event.line
     owner = state.writer._replace(solver=True) if event.solver else state.writer
     line = LineState.new(LineKey(owner, event.id or str(state.seq)), node, state.seq)
@@ -45,6 +48,7 @@ def branch(state: State, event: Branched) -> State:
 
 
 def fork(state: State, event: Forked) -> State:
+    """Cut the current line where it stands, under a new key. The old key keeps the old tip."""
     name, old, kept = state.line, state.lines[state.line], event.kept
     is_taken_over = old.owner.signature == NOBODY
     require(old.cursor != old.tip or is_taken_over, "the line already ends where it stands")
@@ -70,6 +74,7 @@ def _label_in(state: State, name: str, owner: Author) -> str:
 
 
 def rename(state: State, event: Renamed) -> State:
+    """Change a line's name here and, if the event has a version, its label in every copy."""
     line = _find(state, event.line)
     current = event.name if state.line == event.line else state.line
     state = replace(state, line=current, lines=state.lines.remove(event.line))
@@ -82,6 +87,7 @@ def rename(state: State, event: Renamed) -> State:
 
 
 def reach(state: State, event: Reached) -> State:
+    """Carry a line on to where it ends in another copy, or add it if its name is new."""
     name, tip = event.line, state.require_node(event.to)
     if name not in state.lines:
         line = LineState.new(LineKey(state.writer, event.id), tip, state.seq)
@@ -98,6 +104,7 @@ def reach(state: State, event: Reached) -> State:
 
 
 def discard(state: State, event: Discarded) -> State:
+    """Record that a line is deleted, hidden or restored. A `Removed` or `Reached` follows."""
     owner = Author(signature_of(event.by, event.player_id), event.solver)
     end = LineEnd(LineKey(owner, event.id), state.require_node(event.on))
     if event.solver or _may_change(state, owner):
@@ -109,12 +116,14 @@ def discard(state: State, event: Discarded) -> State:
 
 
 def remove(state: State, name: str) -> State:
+    """Take a line, other than the current one, off this copy's list."""
     _find(state, name)
     require(name != state.line, "the current line cannot be removed")
     return replace(state, lines=state.lines.remove(name))
 
 
 def give_label(state: State, line: LineKey, on: int, version: int, label: str | None) -> State:
+    """Record a version of a line's label at a node. None is a tombstone for that version."""
     labels = state.labels_of(line).with_label(
         on, version, label if label is None else _usable(label)
     )
@@ -122,7 +131,7 @@ def give_label(state: State, line: LineKey, on: int, version: int, label: str | 
 
 
 def _withdraw_unused_labels(state: State, line: LineKey, tips: list[int]) -> State:
-    """So that no export repeats a label that its author has replaced."""
+    """Leave tombstones for labels that were replaced, so that no export repeats them."""
     if state.labels_of(line).lines > 1:
         tips = [each.tip for each in state.lines.values() if each.key == line]
     for on, version in unused_labels(state, line, tips):
@@ -141,7 +150,7 @@ def _add(state: State, name: str, line: LineState) -> State:
 
 
 def _counting(state: State, key: LineKey) -> State:
-    """With one more line that has this key."""
+    """Count one more line that has this key."""
     labels = state.labels_of(key)
     return replace(state, labels=state.labels.insert(key, labels._replace(lines=labels.lines + 1)))
 

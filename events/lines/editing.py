@@ -16,6 +16,7 @@ from .reconcile import reconcile
 
 
 def switch(state: State, name: str, node: int | None) -> tuple[Event, ...]:
+    """Stand on a line. Raises `RefusedError` if it does not pass the node."""
     line = state.lines[name]
     node = line.cursor if node is None else node
     if not state.tree.leads_to(node, line.tip):
@@ -27,10 +28,12 @@ def switch(state: State, name: str, node: int | None) -> tuple[Event, ...]:
 
 
 def branch(state: State, name: str, node: int) -> Branched:
+    """Start a line at a node. Raises `InputError` if the name is unusable or taken."""
     return Branched(_free(state, name), node, new_line_id(state, node, name))
 
 
 def rename(state: State, old: str, name: str) -> tuple[Event, ...]:
+    """Rename a line. Raises `RefusedError` if it is another's, `InputError` for a bad name."""
     line = state.lines[old]
     if not state.may_change(line.owner.signature, state.writer.signature):
         raise RefusedError(
@@ -92,6 +95,7 @@ def _discarded(state: State, end: LineEnd, restored: bool) -> Discarded:
 
 
 def deleted_line(state: State, text: str) -> LineEnd:
+    """Find a deleted line by label or id. Raises `InputError` unless exactly one fits."""
     deleted, resolve = deleted_lines(state), state.people.resolve
     found = [
         end
@@ -107,6 +111,7 @@ def deleted_line(state: State, text: str) -> LineEnd:
 
 
 def promote(state: State, name: str) -> tuple[Event, ...]:
+    """Call a line `main` in this copy, and give the old `main` another name."""
     if name == MAIN:
         return ()
     promoted = Renamed(name, MAIN, version=0)
@@ -118,7 +123,7 @@ def promote(state: State, name: str) -> tuple[Event, ...]:
 
 
 def _free(state: State, name: str, renaming: str | None = None) -> str:
-    """The name, if a line of the writer's can have it."""
+    """Return a name for a line of the writer's. Raises `InputError` if it is unusable or taken."""
     check_name(name)
     # The writer's own `idea` may be shown here as `idea (north)`.
     shown_as = with_author(name, state.people.resolve(state.writer.signature))

@@ -13,18 +13,19 @@ from ..types import Discarded, starter
 
 
 def line_ends(state: State) -> Iterator[LineEnd]:
-    """Where each line in view ends, the trunk first."""
+    """Yield where each line in view ends, the trunk first."""
     return (end for line in state.trunk_first.values() for end in ends_of(state, line))
 
 
 def ends_of(state: State, line: LineState) -> Iterator[LineEnd]:
-    """Where a line ends. If someone else carried it on, their part is a line of their own."""
+    """Yield where a line ends. If someone else carried it on, their part is a line of its own."""
     yield LineEnd(line.key, line.owned)
     if line.owned != line.tip:
         yield LineEnd(LineKey(state.tree.lead(line.tip), provisional_id(MAIN)), line.tip)
 
 
 def tips_by_key(ends: Iterable[LineEnd]) -> dict[LineKey, list[int]]:
+    """Group the tips of some ends by their key."""
     tips: defaultdict[LineKey, list[int]] = defaultdict(list)
     for key, tip in ends:
         tips[key].append(tip)
@@ -65,23 +66,24 @@ class EndFinder:
         return order
 
     def in_order(self, nodes: Iterable[int]) -> list[int]:
+        """Sort nodes by `order`, without repeats."""
         nodes = set(nodes)
         # Nearly every key has one end, and then the tree need not be walked.
         return sorted(nodes, key=self.order.__getitem__) if len(nodes) > 1 else list(nodes)
 
     def first_through(self, node: int, tips: list[int]) -> int | None:
-        """The first of `tips`, which are `in_order`, that passes a node."""
+        """Return the first of `tips`, which are `in_order`, that passes a node, or None."""
         if len(tips) > 1:
             start = bisect_left(tips, self.order[node], key=self.order.__getitem__)
             tips = tips[start : start + 1]
         return tips[0] if tips and self._tree.leads_to(node, tips[0]) else None
 
     def to_show(self, reached: Iterable[LineEnd]) -> list[LineEnd]:
-        """Of all the positions that keys have reached, the ends that are lines.
+        """Return the ends to show as lines, given all the positions that keys have reached.
 
-        A line that a fork let go, or that came from a record, is shown only while no other line
-        of its owner's holds its moves, or if it is nobody's, no other line at all. So a move is out
-        of view only if its line was deleted.
+        A spare end, which a fork let go or which came from a record, is shown only while no other
+        line of its owner's holds its moves, or if it is nobody's, no other line at all. So a move
+        is out of view only if its line was deleted.
         """
         gone = self.state.out_of_view
         once_shown = sorted({*self.state.let_go, *self.state.deleted, *gone}, key=str)

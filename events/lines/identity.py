@@ -25,7 +25,10 @@ class Identity(NamedTuple):
 
 
 def line_named(state: State, text: str) -> str:
-    """The name of the line that has this name, or else this id. Raises `InputError` for none."""
+    """Return the name of the line with this name, or else this id.
+
+    Raises `InputError`, with the names that there are, if there is no such line.
+    """
     if text in state.lines:
         return text
     for name, identity in identities(state).items():
@@ -38,13 +41,13 @@ def line_named(state: State, text: str) -> str:
 
 
 def identities(state: State) -> dict[str, Identity]:
-    """The id and label of each line, by its name in this copy."""
+    """Return the id and label of each line, by its name in this copy."""
     found = identify(EndFinder(state), (line.end for line in state.lines.values()))
     return {name: found[line.end] for name, line in state.lines.items()}
 
 
 def deleted_lines(state: State) -> dict[LineEnd, Identity]:
-    """The lines that are out of view, and could be restored."""
+    """Return the identity of each line that is out of view, and could be restored."""
     shown = {line.end for line in state.lines.values()}
     found = identify(EndFinder(state), shown) if state.out_of_view else {}
     return {end: identity for end, identity in found.items() if end not in shown}
@@ -78,11 +81,12 @@ def _parting(tree: Tree, tip: int, other: int) -> int:
 
 
 def next_version(state: State, line: LineKey) -> int:
+    """Return a version that outranks every label that this key has had."""
     return 1 + state.labels_of(line).last_version
 
 
 def unused_labels(state: State, line: LineKey, tips: list[int]) -> list[tuple[int, int]]:
-    """Those that someone typed for this key, and that no line bears: at these tips, or deleted."""
+    """List the labels typed for a key that no line bears, at these tips or deleted."""
     labels = state.labels_of(line)
     typed = [given for given, label in labels.standing.items() if not is_automatic(label)]
     tips = [*tips, *(end.tip for end in state.out_of_view if end.key == line)] if typed else []
@@ -91,16 +95,16 @@ def unused_labels(state: State, line: LineKey, tips: list[int]) -> list[tuple[in
 
 
 def labels_in_view(state: State) -> set[str]:
-    """Those that the lines bear, as their owners typed them."""
+    """Return the labels that the lines bear, as their owners typed them."""
     tips = tips_by_key(line_ends(state))
     given = ((state.labels_of(key), tips[key]) for key in tips)
     return {label for each in given for _, label in _labels_borne(state.tree, *each)}
 
 
 def _labels_borne(tree: Tree, labels: Labels, tips: list[int]) -> Iterator[tuple[int, str]]:
-    """For each tip, the highest version given on the way to it, with its label.
+    """Yield for each tip the highest version given on the way to it, with its label.
 
-    If all of those are withdrawn, the line bears the highest that its key has anywhere.
+    If all of those have tombstones, the line bears the highest that its key has anywhere.
     """
     given = sorted((version, label, on) for (on, version), label in labels.standing.items())
     highest = given[-1][:2] if given else (0, MAIN)
@@ -123,7 +127,7 @@ def _labels_borne(tree: Tree, labels: Labels, tips: list[int]) -> Iterator[tuple
 
 
 def _numbered(found: dict[LineEnd, Identity], people: People) -> dict[LineEnd, Identity]:
-    """Of one owner's lines with one label, all but the first get a number."""
+    """Number all but the first of one owner's lines that have the same label."""
     owners = {end: people.resolve(end.key.owner.signature) for end in found}
     wanted = {(owners[end], identity.label) for end, identity in found.items()}
     numbers: dict[tuple[Signature, str], Iterator[int]] = {}

@@ -11,14 +11,14 @@ from ..state import LineKey, State
 
 
 def free_line_name(name: str, taken: Container[str]) -> str:
-    """`name` if it is free, else the first of `name-2`, `name-3`, ... that is."""
+    """Return `name` if it is free, else the first of `name-2`, `name-3`, ... that is."""
     if name not in taken:
         return name
     return next(new for n in count(2) if (new := suffixed(name, n)) not in taken)
 
 
 def name_by_author(label: str, author: Signature, owners: Mapping[str, Signature]) -> str:
-    """`label` if it is free; `label (author)` if it is someone else's; and else with a suffix."""
+    """Return `label` if it is free; `label (author)` if it is another's; or add a suffix."""
     if label in owners and owners[label] != author:
         label = with_author(label, author)
     return free_line_name(label, owners)
@@ -30,7 +30,7 @@ def with_author(label: str, author: Signature) -> str:
 
 
 def without_author(name: str, author: Signature) -> str:
-    """The label in a name such as `main (south)-2`."""
+    """Return the label in a name such as `main (south)-2`."""
     return name.replace(_author_tag(author), "")
 
 
@@ -45,7 +45,7 @@ def is_automatic(label: str) -> bool:
 
 
 def new_line_id(state: State, node: int, name: str, solver: bool = False) -> str:
-    """An id that none of the writer's lines has had."""
+    """Make an id that none of the writer's lines has had."""
     owner, board = state.writer._replace(solver=solver), state.board_at(node)
     ids = (id_on(board, seq, owner.signature, name) for seq in count(state.seq))
     return next(id for id in ids if LineKey(owner, id) not in state.labels)

@@ -17,9 +17,10 @@ def is_on_own_line(state: State) -> bool:
 
 
 def to_own_line(state: State, move: Move) -> Switched | Branched | Forked:
-    """A line is carried on by its owner alone. Anyone else goes on one of theirs, or starts one.
+    """Return the event that takes the writer from another's line to one of their own.
 
-    To play on from the end of a line that is nobody's is to take it over.
+    Only its owner carries a line on. So this switches to a line of the writer's that the move fits;
+    or takes over a line that is nobody's, at its tip; or else starts a new line.
     """
     here, tree, other = state.cursor, state.tree, state.lines[state.line].owner
     child = tree.child(here, move)
@@ -38,7 +39,10 @@ def to_own_line(state: State, move: Move) -> Switched | Branched | Forked:
 
 
 def along_the_line(state: State, moves: Sequence[Moved]) -> tuple[Event, ...]:
-    """Moves that repeat the line are a redo. If the next one leaves it, the line forks first."""
+    """Return the events for moves on the writer's own line.
+
+    Moves that repeat the line are a redo. If the next one leaves it, the line forks first.
+    """
     tree, line = state.tree, state.lines[state.line]
     node, repeated, alike = line.cursor, 0, True
     for moved in moves if node != line.tip else ():

@@ -80,7 +80,7 @@ def _new_names(
     wanted: Sequence[LineEnd],
     now: dict[LineEnd, Identity],
 ) -> dict[LineEnd, str]:
-    """A line keeps its name while its label stays. Any other takes its label, if that is free."""
+    """Name each wanted line. It keeps its name while its label stays, or else takes its label."""
     was = {name: identity.label for name, identity in identities(before).items()}
     owner = {end: people.resolve(end.key.owner.signature) for end in wanted}
 
@@ -106,7 +106,7 @@ def _new_names(
 
 
 def _heir(state: State, leaving: str, you: Author) -> tuple[str, int]:
-    """Where to stand instead of on a line that is going: as near as another line comes.
+    """Choose a line and a node to stand on, as near as can be to a line that is going.
 
     That is its owner's line that took over its moves, or else one of yours, or else any.
     """
