@@ -1,6 +1,7 @@
 """The felt and the cards on it: their colours, their layout, and what the mouse does to them."""
 
 from collections import defaultdict
+from dataclasses import dataclass
 from enum import Enum, auto
 from functools import cache, lru_cache
 from math import ceil
@@ -387,19 +388,13 @@ class Picture:
 class Felt(Widget):
     """Shows a board, and reports clicks and drags."""
 
-    class Clicked(Message):
-        """`spot` is None on the bare table."""
+    @dataclass
+    class Touched(Message):
+        """`spot` is None on the bare table. A `drag` begins there, and ends with a click."""
 
-        def __init__(self, spot: Spot | None, double: bool) -> None:
-            super().__init__()
-            self.spot, self.double = spot, double
-
-    class Dragged(Message):
-        """Cards are being dragged from `spot`. Dropping them is reported as a click."""
-
-        def __init__(self, spot: Spot) -> None:
-            super().__init__()
-            self.spot = spot
+        spot: Spot | None
+        double: bool = False
+        drag: bool = False
 
     def __init__(self, shown: LitBoard) -> None:
         super().__init__()
@@ -433,10 +428,10 @@ class Felt(Widget):
         spot = self.picture.spot_at(event.offset)
         self._drag_to(spot)
         self._pressed = None
-        self.post_message(self.Clicked(spot, event.chain > 1))
+        self.post_message(self.Touched(spot, double=event.chain > 1))
 
     def _drag_to(self, spot: Spot | None) -> None:
         start = self._pressed
         if start and (start.count or start.card) and spot and spot.place is not start.place:
             self._pressed = None
-            self.post_message(self.Dragged(start))
+            self.post_message(self.Touched(start, drag=True))

@@ -33,17 +33,14 @@ _GLYPH_CHOICES = f"{' '.join(get_args(Glyph))} or none"
 class MovingCards(GameView):
     """Picking cards up and putting them down, by mouse or by key."""
 
-    def on_felt_clicked(self, event: Felt.Clicked) -> None:
+    def on_felt_touched(self, event: Felt.Touched) -> None:
         with self._request():
+            if event.drag:
+                self._hand = None
             if event.spot is None:
                 self._put_down()
             else:
                 self._touch(event.spot, event.double)
-
-    def on_felt_dragged(self, event: Felt.Dragged) -> None:
-        with self._request():
-            self._hand = None
-            self._touch(event.spot, False)
 
     def action_place(self, name: str) -> None:
         self._touch(Spot(Place(name)), True)

@@ -19,15 +19,10 @@ def pip(suit: Suit, hollow_red: bool) -> str:
     return suit.symbol.translate(_HOLLOW) if hollow_red else suit.symbol
 
 
-def cards(run: tuple[Card, ...]) -> str:
-    """A card, or a run by its two ends."""
-    return (
-        wording.face(run[0]) if len(run) == 1 else f"{wording.face(run[0])}…{wording.face(run[-1])}"
-    )
-
-
 def describe(move: Move) -> str:
-    return f"{cards(move.cards)} {wording.route(move)}"
+    """Such as `7♣…5♣ from pile 2 to pile 5`: a run is given by its two ends."""
+    last = f"…{wording.face(move.cards[-1])}" if move.count > 1 else ""
+    return f"{wording.face(move.cards[0])}{last} {wording.route(move)}"
 
 
 def destinations(source: Place, targets: tuple[Place, ...]) -> str:

@@ -18,31 +18,28 @@ PICTURED_EVENTS = 3000
 _CHART_POINTS = 120
 
 
-@attrs.frozen
-class ListQuery:
-    """A page of the list. The browser has it already as of `revision`."""
-
-    find: str = ""
-    variant: str = ""
-    show: str = ""
-    page: int = 0
-    revision: str = ""
-
-
 def _overview(library: Library, revision: str) -> Json:
     """What the page's header needs, whichever place is under it."""
     is_empty = not library.repository().catalog.names()
     return {"revision": revision, "player": library.player, "empty": is_empty}
 
 
-def _list(games: OpenGames, wanted: ListQuery) -> Json:
-    library, revision = games.library, games.revision()
-    if revision == wanted.revision:
+def _list(
+    games: OpenGames,
+    find: str = "",
+    variant: str = "",
+    show: str = "",
+    page: int = 0,
+    revision: str = "",
+) -> Json:
+    """A page of the list, unless the browser has it already as of `revision`."""
+    library, latest = games.library, games.revision()
+    if latest == revision:
         return {}
-    found, hidden = games.listed(wanted.show, wanted.variant or None, wanted.find)
+    found, hidden = games.listed(show, variant or None, find)
     pages = max(-(-len(found) // PAGE), 1)
-    page, you = min(max(wanted.page, 0), pages - 1), library.player
-    return _overview(library, revision) | {
+    page, you = min(max(page, 0), pages - 1), library.player
+    return _overview(library, latest) | {
         "total": len(found),
         "hidden": hidden,
         "page": page,
