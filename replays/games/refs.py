@@ -58,6 +58,11 @@ def parse_ref(text: str) -> RefParts:
     return RefParts(text, line, at)
 
 
+def is_content(text: str) -> bool:
+    """Whether `text` is what a file would hold, given by mistake for its path."""
+    return ("\n" in text or text.startswith('{"')) and not as_file(text)
+
+
 def as_file(text: str) -> tuple[str, int | None] | None:
     """The path that `text` names, with the number after its `#`, if there is such a file."""
     if text == STDIN or os.path.exists(text):  # noqa: PTH110 (Path.exists raises on odd names)

@@ -30,7 +30,7 @@ from ...events.storage import Repository, Summary
 from ...events.types import Hidden
 from ..games.game import Game, Position
 from ..games.past import split_when
-from ..games.refs import as_file, parse_ref
+from ..games.refs import as_file, is_content, parse_ref
 from ..read_options import ReadOptions
 from ..solving.pick_deal import pick_deal
 from .search import search
@@ -229,6 +229,9 @@ class Library:
         >>> library.resolve("first:main@1").notation
         '1a'
         """
+        if isinstance(ref, str) and is_content(ref):
+            hint = "To read what is in memory, call read_game(io.BytesIO(text.encode()))."
+            raise InputError(f"a stored game or a path is wanted, not the text {quote(ref)}", hint)
         # A Path is always a file, even if a game has its name.
         parts = parse_ref(str(ref.absolute()) if isinstance(ref, Path) else ref or "")
         name, when = (parts.game, None) if as_file(parts.game) else split_when(parts.game)

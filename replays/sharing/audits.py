@@ -41,6 +41,7 @@ def audit(
     """
     options = options or ReadOptions()
     pipeline.check_options(options)
+    pipeline.check_files(*targets)
     if jobs < 1:
         raise InputError(f"cannot run {jobs} jobs", "Give a number from 1 up.")
     if library and not targets:

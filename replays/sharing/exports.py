@@ -10,6 +10,7 @@ from typing import Literal, TypeVar, cast, overload
 import attrs
 
 from ...engine import Board, CardlogError, InputError, RefusedError
+from ...engine.arguments import explains_arguments
 from ...engine.errors import leave_out
 from ...engine.wording import near_miss, quote
 from ...events import DamagedGameError
@@ -127,6 +128,7 @@ def export(
     start: int | None = None,
     lines: Iterable[str] | None = None,
 ) -> str: ...
+@explains_arguments
 def export(
     what: Game | Position | Board,
     format: str = DEFAULT_FORMAT,
@@ -157,6 +159,7 @@ def export(
     return data if isinstance(data, bytes) else writer.heading + _text(data)
 
 
+@explains_arguments
 def export_all(
     library: Many, format: str = DEFAULT_FORMAT, *, salvage: bool = False
 ) -> Iterator[Exported]:
@@ -177,6 +180,7 @@ def export_all(
     return _joined(parts, writer.followed, writer.heading)
 
 
+@explains_arguments
 def export_to(
     what: Game | Position | Board | Many,
     path: str | Path,
@@ -255,8 +259,12 @@ def export_pieces(
         yield from _pieces(output)
 
 
+@explains_arguments
 def salvage(library: Library, name: str | None = None) -> Game:
-    """A stored game's events up to the first that is damaged, as a game that can be exported."""
+    """A stored game's events up to the first that is damaged, as a game that can be exported.
+
+    Raises `DamagedGameError` if none is sound.
+    """
     summary = find(library, name)
     report = targets.audit_target(targets.stored(library, summary), ReadOptions(), salvage=True)
     if report.fault:

@@ -99,6 +99,7 @@ def importing(
     """`import_games` in constant memory: a few games are stored at a time, and then reported."""
     options = options or ReadOptions()
     pipeline.check_options(options)
+    pipeline.check_files(*paths)
     if into is not None and name is not None:
         raise InputError(
             "a game that is merged into another takes no name", remedy=leave_out("into", "name")

@@ -42,12 +42,9 @@ def in_files(path: str | Path | IO[bytes], options: ReadOptions) -> Iterator[Tar
         return
     file, number = as_file(str(path)) or (str(path), None)
     if number is not None:
-        chosen = (
-            list(islice(pipeline.find_records(file, options), number - 1, number)) if number else []
-        )
-        yield (
-            chosen[0] if chosen else _missing(str(path), InputError(f"{file} has no game {number}"))
-        )
+        records = pipeline.find_records(file, options)
+        chosen = list(islice(records, number - 1, number)) if number else []
+        yield from chosen or [_missing(str(path), InputError(f"{file} has no game {number}"))]
     elif os.path.isdir(file):  # noqa: PTH112 (Path.is_dir raises on odd names)
         yield from _in_folder(file, options)
     else:
@@ -72,7 +69,12 @@ def _in_folder(folder: str, options: ReadOptions) -> Iterator[Target]:
 
 def anywhere(library: Library | None, target: str | Path, options: ReadOptions) -> Iterator[Target]:
     """As `in_files`, but text may also be a stored game's name or id prefix."""
-    if library is None or isinstance(target, Path) or "/" in target or file_meant(library, target):
+    if (
+        library is None
+        or not isinstance(target, str)
+        or "/" in target
+        or file_meant(library, target)
+    ):
         yield from in_files(target, options)
         return
     try:

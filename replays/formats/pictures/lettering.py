@@ -73,6 +73,11 @@ def draw(text: str, x: float, y: float, size: float, colour: str, bold: bool = F
     return f'<g fill="{colour}" transform="{place}">{"".join(letters)}</g>'
 
 
+def centred(text: str, x: float, y: float, size: float, colour: str, bold: bool = False) -> str:
+    """Text whose middle is at `x`."""
+    return draw(text, x - width(text, size, bold) / 2, y, size, colour, bold)
+
+
 def wrap(text: str, size: float, room: float, most: int) -> list[str]:
     """At most `most` lines that fit the room, with an ellipsis if text is left over."""
     lines: list[str] = []

@@ -112,9 +112,8 @@ class Table:
             )
             for suit, angle in zip("CDSH", (-24, -8, 8, 24), strict=True)
         )
-        left = (WIDTH - lettering.width(text, 26, bold=True)) / 2
         top = self._corner(PILES[0])[1] + self.card_height
-        markup = fan + lettering.draw(text, left, 156, 26, "#fff", bold=True)
+        markup = fan + lettering.centred(text, WIDTH / 2, 156, 26, "#fff", bold=True)
         return Piece(markup, 0, (top + height - 160) // 2, WIDTH, 164)
 
     def victory_height(self) -> int:
@@ -157,19 +156,18 @@ class Table:
 
     def _label(self, place: Place, x: int, y: int, *, lit: bool) -> Piece:
         badge = f'<rect width="28" height="17" rx="8.5" fill="{GOLD}"/>' if lit else ""
-        left = 14 - lettering.width(place, 14, lit) / 2
-        name = lettering.draw(place, left, 13, 14, "#222" if lit else _LABEL_COLOUR, lit)
+        name = lettering.centred(place, 14, 13, 14, "#222" if lit else _LABEL_COLOUR, lit)
         return Piece(badge + name, x + self.card_width // 2 - 14, y - _LABEL + 1, 28, 17)
 
     def _home_label(self) -> Piece:
         """A bracket over the foundations, which look like cells once they have cards."""
         x, y = self._home_corner(Suit.CLUBS, 0)
         width = WIDTH - _MARGIN - x
-        middle, half = width // 2, lettering.width("home", 14) / 2
+        middle = width // 2
         markup = (
             f'<path d="M2.5 14V8.5H{middle - 26}M{middle + 26} 8.5H{width - 2.5}V14"'
             ' fill="none" stroke="#fff" stroke-opacity=".45"/>'
-        ) + lettering.draw("home", middle - half, 13, 14, _LABEL_COLOUR)
+        ) + lettering.centred("home", middle, 13, 14, _LABEL_COLOUR)
         return Piece(markup, x, y - _LABEL + 1, width, 17)
 
     def _ring(self, x: int, y: int, cards: int) -> Piece:
@@ -300,9 +298,8 @@ def _caption(position: Position) -> str:
 def _result_badge(result: Status) -> str:
     colour, word = art.colour("green" if result == Status.WON else "red"), result.title()
     x = WIDTH - _MARGIN - 54
-    left = x + (54 - lettering.width(word, 14, bold=True)) / 2
     badge = f'<rect x="{x}" y="11" width="54" height="22" rx="11" fill="{colour}"/>'
-    return badge + lettering.draw(word, left, 27, 14, "#fff", bold=True)
+    return badge + lettering.centred(word, x + 27, 27, 14, "#fff", bold=True)
 
 
 def subtitle(position: Position) -> str:

@@ -26,12 +26,14 @@ from typing import IO
 import attrs
 
 from ....engine import Board, InputError, Remedy, deal
+from ....engine.arguments import explains_arguments
 from ....engine.errors import leave_out
 from ....engine.house_rules import HouseRules, parse_house_rules, write_house_rules
 from ....engine.wording import near_miss, plural, quote
 from ...auditing.report import RecordError, Report, names_its_variant, verdict_on
 from ...games.findings import Check, Fault
 from ...games.game import Game
+from ...games.refs import is_content
 from ...read_options import GivenStart, ReadOptions
 from .. import formats
 from ..format import SUPPORTED, Format
@@ -44,6 +46,19 @@ from .unwrap import is_a_record, unwrap
 from .verdict import held_to_options, report_from
 
 File = str | Path | IO[bytes]
+
+
+def check_files(*paths: object) -> None:
+    """Raise `InputError` unless each is a path or a binary stream. A game's own text is neither."""
+    wanted = "a path or a binary stream is wanted"
+    hint = "To read what is in memory, pass io.BytesIO(text.encode()) or io.BytesIO(data)."
+    for path in paths:
+        if isinstance(path, str) and is_content(path):
+            raise InputError(f"{wanted}, not the text {quote(path)}", hint)
+        if isinstance(path, io.TextIOBase):
+            raise InputError(f"{wanted}, not a text stream", f'Open a file with "rb". {hint}')
+        if not isinstance(path, str | PathLike) and not hasattr(path, "read"):
+            raise InputError(f"{wanted}, not {type(path).__name__}", hint)
 
 
 def find_records(path: File, options: ReadOptions) -> Generator[Record, None, None]:
@@ -179,15 +194,17 @@ def _unopened(message: str, hint: str) -> RecordError:
     return RecordError(Fault(Check.UNREADABLE_FILE, message, hint=hint))
 
 
+@explains_arguments
 def read_game(path: File, number: int | None = None, options: ReadOptions | None = None) -> Game:
     """A file's only game, or its `number`th. Raises the audit's fault, if there is one.
 
-    The game's `report` says what was assumed.
+    `path` may be an open binary file. The game's `report` says what was assumed.
 
     >>> game = read_game(bundled_games()["doublet-cell-win"])
     >>> game.start.deal, game.position().at, game.report.format
     (2217, 85, 'text')
     """
+    check_files(path)
     options, name = options or ReadOptions(), _name_of(path)
     check_options(options)
     if number is not None and number < 1:
@@ -207,13 +224,17 @@ def read_game(path: File, number: int | None = None, options: ReadOptions | None
     return game
 
 
+@explains_arguments
 def read_board(
     path: File,
     variant: str | None = None,
     cells: int | None = None,
     house_rules: HouseRules | None = None,
 ) -> Board:
-    """The one board in a file. Raises `InputError` if it is not a board under these rules."""
+    """The one board in a file. Raises `InputError` if it is not a board under these rules.
+
+    `path` may be an open binary file.
+    """
     return _read_start(path, variant, cells, house_rules).event.board
 
 
