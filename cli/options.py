@@ -43,6 +43,7 @@ def move_number(text: str) -> int:
 ref_argument = partial(typer.Argument, metavar="REF", autocompletion=complete_ref)
 ref_option = partial(typer.Option, metavar="REF", autocompletion=complete_ref)
 move_option = partial(typer.Option, metavar="N", parser=move_number)
+TARGETS = typer.Argument(metavar="TARGET", help="Files, folders, stored games, or - for stdin.")
 
 Database = Annotated[
     Path | None,

@@ -10,7 +10,6 @@ from .lazy import import_lazily
 
 if TYPE_CHECKING:
     from ..events.chain.codec import event_fields, foundations_by_suit
-    from ..events.errors import ReadOnlyError
     from ..events.limits import MAX_NAME
     from ..events.lines import identities
     from ..events.moving import split_moves
@@ -26,7 +25,7 @@ if TYPE_CHECKING:
     from .formats.tables.spreadsheet import csv_text
     from .formats.writing import in_order, not_text
     from .games.findings import IllegalRecordError
-    from .games.game import present, proved_marks, your_signature
+    from .games.game import proved_marks, your_signature
     from .games.past import split_when
     from .games.refs import STDIN, RefParts, parse_ref
     from .library.help import for_writing, mark_read, record_help, record_review

@@ -17,6 +17,7 @@ from ..call import Call, how_read
 from ..command import command
 from ..drawing.board import draw_board, top_marks
 from ..drawing.position import status_word
+from ..options import TARGETS
 from ..progress import Progress
 from ..remedies import what_to_do
 from ..running import explain
@@ -25,11 +26,7 @@ from ..terminal import bold, dim, plain, say, say_file, say_json
 
 _EXIT_STATUS = {"legal": 0, "illegal": 1, "tampered": 1, "unreadable": 2}
 
-
-Targets = Annotated[
-    list[str] | None,
-    typer.Argument(metavar="TARGET", help="Files, folders, stored games, or - for stdin."),
-]
+Targets = Annotated[list[str] | None, TARGETS]
 Everything = Annotated[bool, typer.Option("--all", help="Every stored game.")]
 
 

@@ -11,7 +11,7 @@ from ...engine.wording import quote
 from ..call import Call
 from ..command import command
 from ..drawing import standings as drawing
-from ..options import Cells, HouseRuleOptions, complete_variant
+from ..options import TARGETS, Cells, HouseRuleOptions, complete_variant
 from ..shells import with_wildcards
 from ..terminal import remark, say, say_file, say_json
 
@@ -21,10 +21,7 @@ _FORMATS = ("markdown", "csv")
 @command()
 def rank(
     call: Call,
-    targets: Annotated[
-        list[str],
-        typer.Argument(metavar="TARGET", help="Files, folders, stored games, or - for stdin."),
-    ],
+    targets: Annotated[list[str], TARGETS],
     variant: Annotated[
         str,
         typer.Option(

@@ -1,4 +1,4 @@
-"""Recording what the solver shows a player, so that the moves which follow it count as helped."""
+"""Recording what a player is shown: a friend's news, or the solver's help for their next moves."""
 
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
