@@ -23,7 +23,7 @@ if TYPE_CHECKING:
     from .formats import formats, writers
     from .formats.pictures.gif import MAX_FRAMES
     from .formats.tables.spreadsheet import csv_text
-    from .formats.writing import in_order, not_text
+    from .formats.writing import not_text, sorted_names
     from .games.findings import IllegalRecordError
     from .games.game import proved_marks, your_signature
     from .games.past import split_when

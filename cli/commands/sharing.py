@@ -155,7 +155,7 @@ class _Told:
 
 
 def _contents_json(held: "_Told | replays.Exported") -> dict[str, object]:
-    notes_by = front.in_order(held.notes_by)
+    notes_by = front.sorted_names(held.notes_by)
     return {"lines": held.lines, "notes_by": notes_by, "deleted_lines": held.deleted_lines}
 
 

@@ -5,16 +5,14 @@ from itertools import groupby
 
 import attrs
 
-from ...engine import InputError
+from ...engine import InputError, legality
 from ...engine.board import ScratchBoard
-from ...engine.legality import check_move
 from ...engine.wording import quote
-from ...events import Deleted, Edited, Event, Moved, Noted, Started, State
+from ...events import Deleted, Edited, Event, Moved, Noted, Started, State, names
 from ...events.chain.file_log import FileLog
 from ...events.chain.hash_chain import Entries, Entry, genesis, unseal
 from ...events.errors import BadEventError, BrokenChainError
 from ...events.fold import fold
-from ...events.names import is_provisional
 from ...events.opening import FalseDealError, FalseVariantError, check_start
 from ...events.upcast import upcast
 from ..games.findings import AuditVerdict, Check, Fault
@@ -135,7 +133,7 @@ def _judge_moves(state: State, run: Sequence[Event]) -> None:
     for number, event in enumerate(run, 1):
         assert isinstance(event, Moved)
         move = event.move
-        if refusal := check_move(board, move):
+        if refusal := legality.check_move(board, move):
             where = f" (on line {state.line})" if len(state.lines) > 1 and not event.on else ""
             fault = Fault(
                 refusal.rule,
@@ -154,7 +152,7 @@ def _judge_ownership(state: State, event: Edited | Deleted, author: str | None) 
     if key and (state.notes[key].born or isinstance(event, Deleted)):
         return
     you = state.writer.signature
-    if not (state.may_change(author, you) or is_provisional(event.id)):
+    if not (state.may_change(author, you) or names.is_provisional(event.id)):
         who, whose = (
             quote(name) if (name := state.people.name(by)) else "an unnamed player"
             for by in (you, author)

@@ -4,10 +4,9 @@ from collections.abc import Callable, Iterable
 
 import attrs
 
-from ...engine import Board, Move, Place, Refusal, Status, decide, status
+from ...engine import Board, Move, Place, Refusal, Status, decide, legality, status
 from ...engine.board import ScratchBoard
 from ...engine.errors import AmbiguousMoveError, UnreadableMoveError
-from ...engine.legality import judge
 from ...engine.notation import ByCard, ByPlace, Request, parse_move
 from ...engine.wording import plural
 from ..games.findings import Check, Fault
@@ -64,7 +63,7 @@ class Referee:
                 self.automatic.add(len(self.moves))
                 request = request.request
             if isinstance(request, ByPlace):
-                move = judge(scratch, request.source, request.target, request.count)
+                move = legality.judge(scratch, request.source, request.target, request.count)
             elif isinstance(request, Fault):
                 return request
             else:

@@ -8,11 +8,8 @@ from ...engine import Board, CardlogError, InputError, RefusedError, Remedy, Sta
 from ...engine.errors import leave_out
 from ...engine.variants import VARIANTS
 from ...engine.wording import plural
-from ...events import Started, State
+from ...events import Started, State, limits, opening, results
 from ...events.chain.file_log import FileLog
-from ...events.limits import MAX_EVENTS
-from ...events.opening import began_midway, house_rules
-from ...events.results import first_player, whole_game
 from ..games.findings import AuditVerdict, Check, Fault, Findings, IllegalRecordError
 from ..games.game import Game
 from .recorded_line import RecordedLine
@@ -31,7 +28,7 @@ def verdict_on(fault: Fault | None) -> AuditVerdict:
 
 
 def too_many_events(lineno: int | None = None) -> RecordError:
-    message = f"a game holds at most {MAX_EVENTS:,} events"
+    message = f"a game holds at most {limits.MAX_EVENTS:,} events"
     return RecordError(Fault(Check.TOO_LARGE, message, line=lineno))
 
 
@@ -96,9 +93,9 @@ def recorded_line(report: Report) -> RecordedLine | None:
 
 def report_on(start: Started, board: Board, moves: int, verdict: AuditVerdict) -> Report:
     """A report on a game whose start is sound and whose legal moves end on `board`."""
-    fresh, here = not began_midway(start), status(board)
+    fresh, here = not opening.began_midway(start), status(board)
     return Report(
-        house_rules=house_rules(start),
+        house_rules=opening.house_rules(start),
         verdict=verdict,
         variant=start.variant,
         cells=start.board.rules.cells,
@@ -115,7 +112,7 @@ def report_on(start: Started, board: Board, moves: int, verdict: AuditVerdict) -
 def what_is_unusual(start: Started) -> Iterator[str]:
     """Warnings of whatever would make a win look like more than it is."""
     cells, usual = start.board.rules.cells, VARIANTS[start.variant].rules.cells
-    if began_midway(start):
+    if opening.began_midway(start):
         home = start.board.cards_home
         yield "the game began mid-way" + (
             f", with {plural(home, 'card')} already home" if home else ""
@@ -128,11 +125,11 @@ def what_is_unusual(start: Started) -> Iterator[str]:
 
 def with_history(report: Report, state: State) -> Report:
     """A report on a game that may have more than one line, or more than one player."""
-    total = whole_game(state)
+    total = results.whole_game(state)
     return attrs.evolve(
         report,
         lines=len(state.lines),
-        player=first_player(state),
+        player=results.first_player(state),
         result=total.result,
         undos=total.undos,
         takebacks=total.takebacks,

@@ -13,7 +13,7 @@ from types import ModuleType
 import attrs
 
 from .format import Format
-from .writing import Output, Request, Writer
+from .writing import Output, Writer, WriteRequest
 
 
 @cache
@@ -48,7 +48,7 @@ def writers() -> dict[str, Writer]:
     return dict(sorted(found.items(), key=lambda named: named[1].order))
 
 
-def _within_limits(kind: Format, writer: Writer, request: Request) -> Output:
+def _within_limits(kind: Format, writer: Writer, request: WriteRequest) -> Output:
     output = writer.write(request)
     assert isinstance(output.data, str)
     kind.check_size(output.data)

@@ -9,8 +9,7 @@ from itertools import takewhile
 from ...engine import VARIANTS, InputError, Status
 from ...engine.house_rules import parse_house_rules
 from ...engine.variants import find_variant
-from ...events import Started
-from ...events.limits import MAX_TEXT, check_text
+from ...events import Started, limits
 from .format import FileLine, at_line, cannot_read, malformed
 from .lexer import DECORATION, is_board_line
 from .written import WrittenGame
@@ -29,7 +28,7 @@ _SOLVER = re.compile(r"\s*(?:(yes)|no|from\s+move\s+([0-9]{1,7}))\.?\s*$", re.I)
 _NUMBER = re.compile(r"#?\s*([0-9]{1,12}|[0-9]{1,3}(?:[, ][0-9]{3}){1,3})")
 _NEXT_RULE = re.compile(r";|(?<=\w)\s+(?=[\w-]+\s*=)")
 _MOST_HEADERS = 100
-_LONGEST_NOTE = 6 * MAX_TEXT
+_LONGEST_NOTE = 6 * limits.MAX_TEXT
 
 # The inside of a note up to its closing brace, or to the end of the line.
 _INSIDE = re.compile(r"(?:[^\\}]+|\\.?)*+", re.S)
@@ -83,7 +82,7 @@ def take_header(game: WrittenGame, lineno: int, key: str, value: str) -> None:
     """Put the value of a known header into the game."""
     value = read_header(value)
     with at_line(lineno):
-        check_text(value)
+        limits.check_text(value)
         if key == "variant":
             game.variant = find_variant(value)
         elif key == "cells":

@@ -21,7 +21,7 @@ def not_text(*_: object) -> NoReturn:
 
 
 @attrs.frozen
-class Request:
+class WriteRequest:
     """What to write. Only a `picture` is given a bare board."""
 
     what: Game | Position | Board
@@ -46,10 +46,10 @@ class Contents:
 
     @staticmethod
     def of(lines: int, notes: Iterable[Note], deleted_lines: int = 0) -> "Contents":
-        return Contents(lines, in_order(note.by for note in notes), deleted_lines)
+        return Contents(lines, sorted_names(note.by for note in notes), deleted_lines)
 
 
-def in_order(authors: Iterable[str | None]) -> tuple[str | None, ...]:
+def sorted_names(authors: Iterable[str | None]) -> tuple[str | None, ...]:
     return tuple(sorted(set(authors), key=lambda by: (by is None, by or "")))
 
 
@@ -84,7 +84,7 @@ class Output:
 class Writer:
     """How a format is written, and what it can hold: unless it says more, a line to a position."""
 
-    write: Callable[[Request], Output] = not_text
+    write: Callable[[WriteRequest], Output] = not_text
     # Takes the place of `write` for a database, which it fills with any number of games.
     fill: Callable[[Path, Iterable[Game]], None] | None = None
     # Its place in lists of formats.

@@ -17,7 +17,7 @@ from ...events import DamagedGameError
 from ...events.errors import CorruptPageError
 from ...events.storage import Summary
 from ..formats import writers
-from ..formats.writing import Output, Request, Writer, lines_in_view, not_text
+from ..formats.writing import Output, Writer, WriteRequest, lines_in_view, not_text
 from ..games.clean_copy import only_lines, past_to_send
 from ..games.game import Game, Position, present
 from ..library.library import Library, every_game, find, load
@@ -155,7 +155,7 @@ def export(
     """
     what, format = _to_send(what if lines is None else _only(what, lines)), choose_format(format)
     writer = _writer_for(what, format, start)
-    data = writer.write(Request(what, start or 0)).data
+    data = writer.write(WriteRequest(what, start or 0)).data
     return data if isinstance(data, bytes) else writer.heading + _text(data)
 
 
@@ -223,7 +223,7 @@ def export_to(
         # No file takes its place until all are drafted, and the one at `path` comes last.
         with ExitStack() as drafts:
             draft = drafts.enter_context(drafting(path, overwrite=overwrite))
-            output = writer.write(Request(what, start or 0, path.stem))
+            output = writer.write(WriteRequest(what, start or 0, path.stem))
             for name, content in output.attachments:
                 assert isinstance(whole, Game)
                 spare_the_database(whole, beside := path.with_name(name))
@@ -254,7 +254,7 @@ def export_pieces(
             if part.text:
                 yield part.text
     else:
-        output = writer.write(Request(what, start or 0))
+        output = writer.write(WriteRequest(what, start or 0))
         tell(_described(Exported(_name(what)), output))
         yield from _pieces(output)
 
@@ -283,7 +283,7 @@ def _to_send(what: T) -> T:
 
 
 def _name(what: Game | Position | Board) -> str:
-    return "" if isinstance(what, Board) else Request(what).position.game.name
+    return "" if isinstance(what, Board) else WriteRequest(what).position.game.name
 
 
 def _only(what: object, lines: Iterable[str]) -> Game:
@@ -323,7 +323,7 @@ def _described(part: Exported, output: Output) -> Exported:
 
 def _streamed(games: Iterator[_Loaded], writer: Writer, tell: Tell) -> Iterator[str]:
     for game, part in games:
-        output = writer.write(Request(game)) if game else Output(iter(()))
+        output = writer.write(WriteRequest(game)) if game else Output(iter(()))
         tell(_described(part, output))
         yield from map(str, _pieces(output))
 
@@ -338,7 +338,7 @@ def _games(what: Game | Position | Many, salvage: bool, tell: Tell) -> Iterator[
 
 def _load_all(library: Game | Position | Many, salvaging: bool) -> Iterator[_Loaded]:
     if isinstance(library, Game | Position):
-        library = [Request(library).position.game]
+        library = [WriteRequest(library).position.game]
     if isinstance(library, list):
         different = {(game.id, game.log.head): game for game in library}
         return ((_to_send(game), Exported(game.name)) for game in different.values())
@@ -380,7 +380,7 @@ def _with_text(game: Game | None, part: Exported, writer: Writer) -> Exported:
     if game is None:
         return part
     try:
-        output = writer.write(Request(game))
+        output = writer.write(WriteRequest(game))
         text = writer.heading + _text(output.data)
     except (DamagedGameError, RefusedError) as error:
         return attrs.evolve(part, error=error, left_out=True)

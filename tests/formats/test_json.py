@@ -10,7 +10,7 @@ from cardlog.engine.house_rules import house_rule_choices
 from cardlog.replays import Library, export, read_board
 from cardlog.replays.formats import writers
 from cardlog.replays.formats.native.json import KEYS, MOVE_KEYS
-from cardlog.replays.formats.writing import Request
+from cardlog.replays.formats.writing import WriteRequest
 from support import ROOT, send, win
 
 SCHEMA = json.loads((ROOT / "docs" / "game.schema.json").read_text())
@@ -253,5 +253,5 @@ def test_nor_with_another_persons():
     theirs = south.game().move("1b", at=1).position
     assert "player" not in json.loads(export(theirs, "json"))
     assert any(
-        "who played" in caveat for caveat in writers()["json"].write(Request(theirs)).caveats
+        "who played" in caveat for caveat in writers()["json"].write(WriteRequest(theirs)).caveats
     )

@@ -11,7 +11,7 @@ from cardlog.events.limits import MAX_EVENTS, MAX_LINE, MAX_TEXT
 from cardlog.events.opening import started_on
 from cardlog.replays import export
 from cardlog.replays.formats import formats, writers
-from cardlog.replays.formats.writing import Request
+from cardlog.replays.formats.writing import WriteRequest
 from support import game_of
 
 PIECES = [
@@ -64,7 +64,7 @@ def facts(position):
 def test_it_round_trips_or_says_what_it_leaves_out(audit, name, position):
     writer, start = writers()[name], position.game.start
     try:
-        output = writer.write(Request(position))
+        output = writer.write(WriteRequest(position))
     except RefusedError as error:
         assert name == "standard" and error.remedy.about == ("text",)
         return
@@ -89,7 +89,7 @@ def noted(*notes, player=None):
 
 def test_standard_notation_keeps_what_it_can(audit):
     position = noted("two\nlines", 'see "tableau piles"', player="north (UK)")
-    output = writers()["standard"].write(Request(position))
+    output = writers()["standard"].write(WriteRequest(position))
     assert audit(output.data).game().position().notes == ('see "tableau piles"',)
     (caveat,) = output.caveats
     assert "the player 'north (UK)' and 1 note" in caveat

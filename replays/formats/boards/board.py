@@ -14,7 +14,7 @@ from .. import lexer
 from ..format import FileLine, Format, cannot_read, malformed
 from ..headers import RULE_KEYS, rule_headers, take_headers
 from ..reading.starts import possible_starts
-from ..writing import Output, Request, Writer, left_out
+from ..writing import Output, Writer, WriteRequest, left_out
 from ..written import Pile, WrittenBoard, WrittenGame
 from .by_row import dealt_to_cells, is_whole, take_rows, under_first_row, with_places
 from .cards import card_or_gap, cards_in, holds_a_deck, is_gap, respelt
@@ -41,7 +41,7 @@ def board_lines(board: Board) -> list[str]:
     ]
 
 
-def _write(request: Request) -> Output:
+def _write(request: WriteRequest) -> Output:
     """The position as fc-solve takes it, and its rules if the cards do not show them.
 
     They come last, because fc-solve reads no further than the piles.

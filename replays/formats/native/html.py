@@ -17,7 +17,7 @@ from ...games.findings import Check, Fault
 from ...page import blocks, view
 from ...read_options import ReadOptions
 from ..format import FileLine, Format, declined, malformed, split_at, too_large
-from ..writing import Output, Request, Writer, whole_log
+from ..writing import Output, Writer, WriteRequest, whole_log
 from .log_lines import read_log_lines, write_log
 
 _DOCTYPE = re.compile(r"\s*<!doctype\s+html", re.IGNORECASE)
@@ -72,7 +72,7 @@ def _check_view(report: Report, views: list[list[FileLine]]) -> Report:
     return attrs.evolve(report, verdict="tampered", fault=fault)
 
 
-def _write(request: Request) -> Output:
+def _write(request: WriteRequest) -> Output:
     game, clean = request.position.game, clean_copy(request.position)
     text = page.write(clean, write_log(clean.game), not isinstance(game, SomeLines))
     return Output(text, whole_log(game))

@@ -16,15 +16,14 @@ from ....engine.house_rules import with_house_rules
 from ....engine.notation import ByPlace
 from ....engine.variants import find_variant
 from ....engine.wording import plural, quote
+from ....events import limits, opening
 from ....events.chain.codec import foundations_by_suit
-from ....events.limits import MAX_EVENTS, MAX_LINE, check_text
-from ....events.opening import house_rules
 from ...games.findings import Check, Fault
 from ...read_options import ReadOptions
 from ..format import FileLine, Format, at_line, malformed, too_large
 from ..lexer import first_where, skip_title, worded
 from ..remarks import is_notation
-from ..writing import Contents, Credit, Output, Request, Writer, left_out
+from ..writing import Contents, Credit, Output, Writer, WriteRequest, left_out
 from ..written import WrittenBoard, WrittenGame
 
 T = TypeVar("T")
@@ -133,7 +132,7 @@ def _game(found: dict[str, Any], lineno: int | None) -> WrittenGame:
     if (variant := _field(found, "variant", str)) is not None:
         game.variant = find_variant(variant)
     game.player = _field(found, "player", str) or None
-    check_text(game.player or "")
+    limits.check_text(game.player or "")
     game.house_rules = _field(found, "house_rules", dict)
     for key, value in (game.house_rules or {}).items():
         if not isinstance(value, str | int):
@@ -149,7 +148,7 @@ def _game(found: dict[str, Any], lineno: int | None) -> WrittenGame:
             raise InputError(f"'solver_from' is {_shown(first)}, but there are {moves}, from 1")
         game.solver_from = first - 1
     game.hints = _field(found, "hints", int) or 0
-    if not 0 <= game.hints <= MAX_EVENTS:
+    if not 0 <= game.hints <= limits.MAX_EVENTS:
         raise InputError(f"'hints' cannot be {_shown(game.hints)}", "It counts the hints taken.")
     if ignored:
         names = ", ".join(map(quote, sorted(ignored)[:10]))
@@ -262,7 +261,7 @@ def _shown(value: object) -> str:
     return _KINDS[type(value)] if isinstance(value, list | dict) else json.dumps(value)[:40]
 
 
-def _write(request: Request) -> Output:
+def _write(request: WriteRequest) -> Output:
     """The line up to this position, on one line of text."""
     position = request.position
     start, credit = position.game.start, Credit.of(position)
@@ -274,7 +273,7 @@ def _write(request: Request) -> Output:
         found["deal"] = start.deal
         if start.board.rules.cells != VARIANTS[start.variant].rules.cells:
             found["cells"] = start.board.rules.cells
-    optional = {"house_rules": house_rules(start), **attrs.asdict(credit)}
+    optional = {"house_rules": opening.house_rules(start), **attrs.asdict(credit)}
     found |= {key: value for key, value in optional.items() if value}
     boards = (step.board for step in position.steps())
     found["moves"] = list(map(write_move, boards, position.moves))
@@ -289,6 +288,6 @@ FORMAT = Format(
     split=_split,
     parse=_parse,
     # No more than fits on a line, so that a game is read however it is laid out.
-    max_bytes=MAX_LINE,
+    max_bytes=limits.MAX_LINE,
     writer=Writer(write=_write, order=62, extensions=(".json",), followed=lambda text: text),
 )

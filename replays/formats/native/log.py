@@ -14,7 +14,7 @@ from ...read_options import ReadOptions
 from ..format import FileLine, Format
 from ..headers import known_key
 from ..lexer import as_title, first_where
-from ..writing import Output, Request, Writer, whole_log
+from ..writing import Output, Writer, WriteRequest, whole_log
 from .log_lines import read_log_lines, write_log
 
 _HEADER_KEY = re.compile(r'\s*\{.*(?<!\\)"cardlog"\s*:')
@@ -23,7 +23,7 @@ _MARKUP = re.compile(r"<(?:!|/?[a-z][a-z0-9]*[\s>])", re.I)
 _BODY_KEY = re.compile(r'"body"\s*:\s*\{')
 
 
-def _write(request: Request) -> Output:
+def _write(request: WriteRequest) -> Output:
     game = request.position.game
     return Output("".join(write_log(game)), whole_log(game))
 

@@ -8,11 +8,10 @@ from hashlib import sha256
 import attrs
 
 from ....engine import InputError
+from ....events import limits, names
 from ....events.chain import strict_json
 from ....events.chain.hash_chain import ID_LENGTH, Entry, make_entry
 from ....events.errors import BadEventError
-from ....events.limits import LAST_TIME, MAX_EVENTS, MAX_NAME
-from ....events.names import check_name
 from ...auditing.check_log import check_log
 from ...auditing.report import Report, too_many_events
 from ...games.clean_copy import clean_copy
@@ -79,7 +78,7 @@ def _entries(rows: Sequence[FileLine]) -> Iterator[Entry]:
 def _entry(text: str) -> Entry:
     found = strict_json.loads(text)
     _check_fields(found, _ENVELOPE, "an event")
-    if not 0 <= found["time"] <= LAST_TIME:
+    if not 0 <= found["time"] <= limits.LAST_TIME:
         raise BadEventError("the event's time is out of range")
     # A hash of the wrong shape is just one more hash that does not match.
     hashed = unhexlify(found["hash"]) if re.fullmatch(_HASH, found["hash"]) else b""
@@ -104,11 +103,11 @@ def _header(text: str) -> tuple[int, str, str, int, str] | Fault:
         _check_fields(found, _HEADER, "a header")
         if not re.fullmatch(f"[0-9a-f]{{{ID_LENGTH}}}", found["game"]):
             raise BadEventError(f"a game's id is {ID_LENGTH} hexadecimal digits")
-        check_name(found["name"])
+        names.check_name(found["name"])
     except (BadEventError, InputError) as error:
         hint = "A .cardlog has one JSON object on each line. Export it again, and do not edit it."
         return Fault(Check.MALFORMED, error.message, hint=hint)
-    if found["events"] > MAX_EVENTS:
+    if found["events"] > limits.MAX_EVENTS:
         return too_many_events().fault
     return found["cardlog"], found["game"], found["name"], found["events"], found["seal"]
 
@@ -126,8 +125,8 @@ def read_log_lines(rows: Sequence[FileLine]) -> Report:
 def _unless_names_are_too_long(report: Report) -> Report:
     people = report.game().state.people
     longest = max(len(by or "") for one in people.everyone for by in people.signatures(one))
-    if longest > MAX_NAME:
-        message = f"a player's name has {longest:,} characters; the limit is {MAX_NAME}"
+    if longest > limits.MAX_NAME:
+        message = f"a player's name has {longest:,} characters; the limit is {limits.MAX_NAME}"
         return Report(verdict="unreadable", fault=Fault(Check.TOO_LARGE, message))
     return report
 

@@ -11,7 +11,7 @@ from ...read_options import ReadOptions
 from ..format import MAX_TEXT_BYTES, FileLine, Format, malformed
 from ..headers import header, read_header, still_in_note
 from ..remarks import without_sign_off
-from ..writing import Contents, Output, Request, Writer
+from ..writing import Contents, Output, Writer, WriteRequest
 from ..written import WrittenGame
 from .reply_details import Details, unpack, unwrap
 from .reply_log import as_reply, reply_caveats, senders_notes, without_credit, write_reply
@@ -114,7 +114,7 @@ def _recognises(first_lines: Sequence[str]) -> bool:
     return bool(_START.search("\n".join(first_lines).partition("{")[0]))
 
 
-def _write(request: Request) -> Output:
+def _write(request: WriteRequest) -> Output:
     position = request.position
     notes = (public_note(position.game.state, note) for note in senders_notes(position))
     return Output(write_reply(position), Contents.of(1, notes), reply_caveats(position))

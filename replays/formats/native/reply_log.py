@@ -28,7 +28,7 @@ from ...games.game import Game, Position, your_signature
 from .. import writers
 from ..format import malformed
 from ..headers import write_header
-from ..writing import Request
+from ..writing import WriteRequest
 from .reply_details import HELPS, Details, check_moves, check_of, layout_of, pack
 
 # The version of the label that `Line:` gives. Any other outranks it, and `Details:` omits it.
@@ -76,7 +76,7 @@ def write_reply(position: Position) -> str:
 
     record = _record(game, name, end.moves, [(depths[note.on], note.text) for note in own])
     top = f"Game: {game.id}\nLine: {write_header(known_as)}\n"
-    text, in_view = str(writers()["text"].write(Request(record)).data), labels_in_view(state)
+    text, in_view = str(writers()["text"].write(WriteRequest(record)).data), labels_in_view(state)
     details = Details(
         layout=layout_of(top + text),
         check=check_of(top + text),

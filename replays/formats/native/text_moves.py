@@ -8,8 +8,7 @@ from unicodedata import normalize
 import attrs
 
 from ....engine.wording import plural, quote
-from ....events.limits import MAX_EVENTS, check_text
-from ....events.names import check_name, check_player
+from ....events import limits, names
 from ....events.people import Author
 from ....events.types import Glyph
 from ...auditing.report import too_many_events
@@ -122,7 +121,7 @@ class MoveText:
 
     def _count(self, events: int, lineno: int | None) -> None:
         self._size += events
-        if self._size >= MAX_EVENTS:
+        if self._size >= limits.MAX_EVENTS:
             raise too_many_events(lineno)
 
     def _take_moves(self, lineno: int, text: str, start: int, end: int) -> None:
@@ -222,7 +221,7 @@ class MoveText:
             value = read_note(value)
             if word == "by":
                 with at_line(lineno):
-                    check_player(value or "anonymous")
+                    names.check_player(value or "anonymous")
                 authors.append(Author(value or None))
             elif word == "solver":
                 authors.append(SOLVER)
@@ -233,7 +232,7 @@ class MoveText:
             self._take_command(place, word, value, by, next(iter(authors), None))
         if note := read_note(inside[start:]):
             with at_line(lineno):
-                check_text(note)
+                limits.check_text(note)
             self._say(place, Said(len(here.script.words), by, note))
             self._check_note(lineno, inside[start:])
         elif authors and not others:
@@ -253,7 +252,7 @@ class MoveText:
             variation.hints[by] = max(int(value), variation.hints.get(by, 0))
         elif word == "line":
             with at_line(place[0]):
-                check_name(value)
+                names.check_name(value)
             variation.label, variation.owner = value, named
         else:
             hint = "Write [%hint], [%hint solver], [%hints 3] or [%line NAME]."

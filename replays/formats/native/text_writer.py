@@ -3,9 +3,8 @@
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 
-from ....engine import Board, write_move
+from ....engine import Board, legality, write_move
 from ....engine.board import apply_moves
-from ....engine.legality import is_won
 from ....events.lines import identities, is_automatic
 from ....events.names import MAIN
 from ....events.notes import NoteState
@@ -16,7 +15,7 @@ from ...games.game import Game, Position
 from ...games.position import public_note
 from ..boards.board import board_lines
 from ..headers import rule_headers, write_header, write_note
-from ..writing import Contents, Output, Request, left_out, lines_in_view
+from ..writing import Contents, Output, WriteRequest, left_out, lines_in_view
 
 _WIDTH = 78
 # Below so many brackets, a variation goes the way that most lines do. Each further level then has
@@ -24,7 +23,7 @@ _WIDTH = 78
 _DEEP = 20
 
 
-def write(request: Request) -> Output:
+def write(request: WriteRequest) -> Output:
     """The line up to a position, with its notes.
 
     Of a game with several lines, it is all of the current one, with the others as its variations.
@@ -232,7 +231,7 @@ class _Draft:
         elif not is_automatic(label) or label == MAIN != self._trunks_label:
             yield f"{{{_command('line', label)}}}"
         # A reader gives a win in a variation to nobody, unless it is told whose it is.
-        must_sign = voice is not None and is_won(self._tree.board(line.tip))
+        must_sign = voice is not None and legality.is_won(self._tree.board(line.tip))
         yield from self._moves(nodes, board, voice, repeats=repeats, must_sign=must_sign)
         yield ")"
         self._nesting -= 1

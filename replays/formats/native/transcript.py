@@ -12,14 +12,13 @@ from collections.abc import Iterable, Iterator
 from ....engine import Board, Card, Status, Suit, status, write_move
 from ....engine.board import apply_moves
 from ....engine.places import PILES
-from ....events import State
+from ....events import State, results
 from ....events.lines import identities
 from ....events.people import Author, Signature, name_in
-from ....events.results import part_of, players
 from ....events.tree import ROOT
 from ....events.types import starter
 from ...games.game import Game, Position
-from ..writing import Output, Request, Writer, lines_in_view
+from ..writing import Output, Writer, WriteRequest, lines_in_view
 
 # What JSON leaves as it is, but may end a line, act on a terminal or turn text around.
 _UNSAFE = re.compile("[\x7f-\x9f\u061c\u200e\u200f\u2028-\u202e\u2066-\u2069\ufeff]")
@@ -127,8 +126,8 @@ def _remarks(state: State) -> defaultdict[int, list[str]]:
 def _results(game: Game) -> Iterator[str]:
     yield f"game: {game.result}"
     rows = []
-    for person in players(state := game.state):
-        part, resigned = part_of(state, person), ", resigned" * state.tally(person).resigned
+    for person in results.players(state := game.state):
+        part, resigned = results.part_of(state, person), ", resigned" * state.tally(person).resigned
         borrowed = f", borrowed {part.borrowed}" if part.borrowed else ""
         rows.append((_by_name(person), f"{_person(person)}: {part.result}{resigned}{borrowed}"))
     yield from (row for _, row in sorted(rows))
@@ -171,7 +170,7 @@ def _quoted(text: str) -> str:
     return _UNSAFE.sub(lambda match: f"\\u{ord(match[0]):04x}", spelt)
 
 
-def _write(request: Request) -> Output:
+def _write(request: WriteRequest) -> Output:
     game = request.position.game
     return Output(transcript(game), lines_in_view(game))
 

@@ -13,7 +13,7 @@ from ... import wording
 from ...games.game import Game, Position
 from ...games.outline import Line
 from ...games.position import Note
-from ..writing import Output, Request, lines_in_view
+from ..writing import Output, WriteRequest, lines_in_view
 from . import still, words
 from .scene import render
 
@@ -42,7 +42,7 @@ def _word(word: str) -> str:
     return f"{fence}{gap}{word}{gap}{fence}"
 
 
-def write(request: Request) -> Output:
+def write(request: WriteRequest) -> Output:
     """The article and its diagrams. With nowhere to put files, it has its boards as text."""
     game = request.position.game
     shown: dict[str, Position] = {}

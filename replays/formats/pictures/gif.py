@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING
 from ....engine import InputError, RefusedError, Suit
 from ....engine.cards import DECK
 from ....engine.errors import give
-from ..writing import Contents, Output, Request
+from ..writing import Contents, Output, WriteRequest
 from . import art
 from .scene import CAPTION_HEIGHT, GOLD, RING_EDGE, WIDTH, Piece, Scene, document, render
 from .still import lost_text
@@ -25,7 +25,7 @@ _BLEED = 12
 _UNCHANGED = 255
 
 
-def write(request: Request) -> Output:
+def write(request: WriteRequest) -> Output:
     """A GIF of the positions from the request's `start` up to its own."""
     start, end = request.start, request.position
     if not 0 <= start <= end.at:

@@ -10,7 +10,7 @@ from math import ceil
 
 import attrs
 
-from ....engine import Board, Card, Move, Place, Status, Suit
+from ....engine import Board, Card, Move, Place, Status, Suit, legality
 from ....engine.places import CELLS, HOME, PILES
 from ....engine.wording import plural
 from ... import wording
@@ -70,6 +70,7 @@ class Table:
     """
 
     def __init__(self, board: Board) -> None:
+        self.board = board
         self.piles, cells, self.decks = len(board.piles), len(board.cells), board.rules.decks
         homes = len(Suit) * self.decks
         self.rows = 1 if cells + homes <= len(PILES) else 2
@@ -79,12 +80,16 @@ class Table:
         self.scale = self.card_width / 100
         self.card_height, self.fan = round(140 * self.scale), round(art.STRIP * self.scale)
 
-    def height(self, board: Board) -> int:
-        tallest = max(4, *map(len, board.piles))
+    @property
+    def height(self) -> int:
+        if legality.is_won(self.board):
+            return self._corner(PILES[0])[1] + self.card_height + 210
+        tallest = max(4, *map(len, self.board.piles))
         return self._corner(PILES[0], tallest - 1)[1] + self.card_height + _MARGIN
 
-    def pieces(self, board: Board, move: Move | None) -> Iterator[Piece]:
+    def pieces(self, move: Move | None) -> Iterator[Piece]:
         """The board, with a ring round the cards of the last `move`, and their source lit."""
+        board = self.board
         for place in board.places:
             x, y = self._corner(place)
             yield self._label(place, x, y, lit=move is not None and place == move.source)
@@ -102,7 +107,7 @@ class Table:
                 else:
                     yield self._slot(art.pip(suit, 50, 70, 46), x, y)
         if move:
-            yield self._ring(*self._top_cards(board, move.target, move), move.count)
+            yield self._ring(*self._top_cards(move), move.count)
 
     def victory(self, text: str, height: int) -> Piece:
         """A fan of kings and a word, on the empty felt of a table that is `height` high."""
@@ -115,9 +120,6 @@ class Table:
         top = self._corner(PILES[0])[1] + self.card_height
         markup = fan + lettering.centred(text, WIDTH / 2, 156, 26, "#fff", bold=True)
         return Piece(markup, 0, (top + height - 160) // 2, WIDTH, 164)
-
-    def victory_height(self) -> int:
-        return self._corner(PILES[0])[1] + self.card_height + 210
 
     def _grid(self, column: float, row: int) -> tuple[int, int]:
         pitch = (WIDTH - 2 * _MARGIN - self.card_width) / (self.columns - 1)
@@ -134,7 +136,8 @@ class Table:
         column, row = divmod(suit * self.decks + deck, self.rows)
         return self._grid(self.columns - self.homes_across + column, row)
 
-    def _top_cards(self, board: Board, place: Place, move: Move) -> tuple[int, int]:
+    def _top_cards(self, move: Move) -> tuple[int, int]:
+        board, place = self.board, move.target
         if place != HOME:
             return self._corner(place, len(board.cards_at(place)) - move.count)
         card = move.cards[0]
@@ -196,13 +199,8 @@ class Scene:
         return cls(what.board, what, _note_lines(what) if notes else ())
 
     @property
-    def won(self) -> bool:
-        return not any(self.board.piles) and not any(self.board.cells)
-
-    @property
     def height(self) -> int:
-        table = Table(self.board)
-        return (table.victory_height() if self.won else table.height(self.board)) + self._below
+        return Table(self.board).height + self._below
 
     @property
     def _notes_height(self) -> int:
@@ -215,8 +213,8 @@ class Scene:
     def pieces(self, height: int) -> Iterator[Piece]:
         """All but the felt, for a picture that is at least as high as this scene needs."""
         table, position = Table(self.board), self.position
-        yield from table.pieces(self.board, position.move if position else None)
-        if self.won:
+        yield from table.pieces(position.move if position else None)
+        if legality.is_won(self.board):
             text = f"Won in {plural(position.at, 'move')}" if position else "Won"
             yield table.victory(text, height - self._below)
         if self.notes:

@@ -6,7 +6,7 @@ import attrs
 
 from ....engine import Board
 from ...games.game import Position
-from ..writing import Contents, Output, Request
+from ..writing import Contents, Output, WriteRequest
 from . import lettering
 from .scene import WIDTH, Scene, document, felt, note_texts, render, subtitle
 
@@ -20,14 +20,14 @@ def svg(what: Position | Board, *, notes: bool = True) -> str:
     return document([felt(scene.height), *scene.pieces(scene.height)], WIDTH, scene.height, title)
 
 
-def write_svg(request: Request) -> Output:
+def write_svg(request: WriteRequest) -> Output:
     if isinstance(request.what, Board):
         return Output(svg(request.what))
     position = request.position
     return Output(svg(position), Contents.of(0, position.comments), lost_text([position]))
 
 
-def write_png(request: Request) -> Output:
+def write_png(request: WriteRequest) -> Output:
     output = write_svg(request)
     return attrs.evolve(output, data=render(str(output.data)))
 

@@ -9,10 +9,9 @@ from typing import Any
 
 import attrs
 
-from ....engine import Board, Move
+from ....engine import Board, Move, legality
 from ....engine.board import apply_moves, unordered
 from ....engine.errors import leave_out
-from ....engine.legality import is_won
 from ....engine.places import HOME
 from ...auditing.referee import Playable, Referee
 from ...auditing.report import RecordError
@@ -43,7 +42,7 @@ class Trial:
 
     @property
     def won(self) -> bool:
-        return not self.fault and is_won(self.referee.board)
+        return not self.fault and legality.is_won(self.referee.board)
 
     @property
     def spare(self) -> int:
@@ -192,7 +191,7 @@ def _search(
         ended = index == len(written)
         meanings = () if ended else reading.choices(board, written[index])
         moves = [move for move in meanings if isinstance(move, Move)]
-        finished = ended and (is_won(board) or not reading.seeks_a_win)
+        finished = ended and (legality.is_won(board) or not reading.seeks_a_win)
         if index > reached or finished:
             reached, best, stuck = index, path, meanings[:1]
         if finished:

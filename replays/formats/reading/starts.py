@@ -15,8 +15,7 @@ from ....engine.notation import ByPlace
 from ....engine.places import CELLS, HOME
 from ....engine.variants import find_variant
 from ....engine.wording import plural
-from ....events import Started, opening
-from ....events.limits import MAX_NAME
+from ....events import Started, limits, opening
 from ...auditing.check_log import fault_in_start
 from ...auditing.report import RecordError
 from ...games.findings import Check, Fault
@@ -110,8 +109,8 @@ def _gather(game: WrittenGame, options: ReadOptions) -> _Known:
             raise RecordError(
                 Fault(Check.NO_DEAL, message, hint=hint, remedy=give("deal", "board"))
             )
-    if game.player and len(game.player) > MAX_NAME:
-        raise too_large(f"a player's name has at most {MAX_NAME} characters")
+    if game.player and len(game.player) > limits.MAX_NAME:
+        raise too_large(f"a player's name has at most {limits.MAX_NAME} characters")
 
     shown_cells = game.layout.cell_count if game.layout else None
     cells = game.cells

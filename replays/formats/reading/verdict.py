@@ -15,9 +15,8 @@ from ....engine.house_rules import with_house_rules, write_house_rules
 from ....engine.places import HOME
 from ....engine.variants import find_variant
 from ....engine.wording import plural, quote
-from ....events import Started
+from ....events import Started, limits
 from ....events.chain.file_log import FileLog
-from ....events.limits import MAX_EVENTS
 from ...auditing import report as reports
 from ...auditing.recorded_line import RecordedLine
 from ...auditing.report import RecordError, Report
@@ -170,7 +169,7 @@ def _in_words(start: Started) -> str:
 def _report(trial: Trial, fault: Fault | None, also_assumed: Sequence[str] = ()) -> Report:
     game, start, reading, referee = trial.game, trial.start, trial.reading, trial.referee
     line = _recorded(trial)
-    if not fault and 1 + len(line.moves) + len(game.notes) + len(game.glyphs) > MAX_EVENTS:
+    if not fault and 1 + len(line.moves) + len(game.notes) + len(game.glyphs) > limits.MAX_EVENTS:
         fault = reports.too_many_events().fault
     verdict = reports.verdict_on(fault)
     report = reports.report_on(start.event, referee.board, len(line.moves), verdict)
@@ -208,7 +207,7 @@ def _with_variations(report: Report, trial: Trial) -> Report:
     is_solvers = game.solver_from is not None and game.player is None
     start = attrs.evolve(trial.start.event, solver=is_solvers)
     events = events_of(start, game.variations, trial.variations)
-    if len(events) > MAX_EVENTS:
+    if len(events) > limits.MAX_EVENTS:
         raise reports.too_many_events()
     log = FileLog.of(events)
     return attrs.evolve(reports.with_history(report, log.state), content=log)

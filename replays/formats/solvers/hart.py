@@ -6,10 +6,9 @@ from functools import partial
 
 import attrs
 
-from ....engine import VARIANTS, Board, Card, Move, Refusal, Rule
+from ....engine import VARIANTS, Board, Card, Move, Refusal, Rule, legality
 from ....engine.board import ScratchBoard, apply_moves
 from ....engine.cards import find_card
-from ....engine.legality import judge
 from ....engine.notation import ByPlace
 from ....engine.places import HOME
 from ...auditing.referee import Automatic, Playable, refused
@@ -79,7 +78,7 @@ def _follow(texts: Sequence[str], scratch: ScratchBoard, at_once: bool) -> Itera
 
 
 def _moves(board: Board, step: _HartMove) -> Sequence[Playable]:
-    move = judge(board, step.request.source, step.request.target, step.request.count)
+    move = legality.judge(board, step.request.source, step.request.target, step.request.count)
     if isinstance(move, Refusal):
         return [refused(board, step.request, move)]
     if (move.cards[0], move.cards[-1]) != step.ends:

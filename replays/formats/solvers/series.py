@@ -10,11 +10,9 @@ from itertools import zip_longest
 
 import attrs
 
-from ....engine import Board, Card, Move, Place, Refusal, legal_moves
+from ....engine import Board, Card, Move, Place, Refusal, deals, legal_moves, legality
 from ....engine.board import ScratchBoard, apply_moves
 from ....engine.cards import DECK
-from ....engine.deals import shuffle
-from ....engine.legality import judge
 from ....engine.notation import ByPlace
 from ....engine.places import CELLS, HOME, PILES
 from ....engine.wording import plural, quote
@@ -78,7 +76,7 @@ def _move_to(board: Board, request: ByPlace | None, shown: WrittenBoard) -> ByPl
         return Fault(Check.FALSE_BOARD, "no one move leads to the next board")
     if is_open(board, request):
         request = attrs.evolve(request, count=len(shown.piles[request.target.slot]) or None)
-    move = judge(board, request.source, request.target, request.count)
+    move = legality.judge(board, request.source, request.target, request.count)
     if isinstance(move, Refusal):
         return refused(board, request, move)
     if wrong := _misprint(apply_moves(board, (move,)), shown):
@@ -194,7 +192,7 @@ def _number_of(layout: WrittenBoard) -> int | None:
     first = DECK.index(top_row[0])
     numbers = range(1, _FIRST_DEALS + 1)
     likely = (n for n in numbers if ((214013 * n + 2531011) >> 16 & 0x7FFF) % 52 == first)
-    return next((n for n in likely if shuffle(n, 1)[:8] == top_row), None)
+    return next((n for n in likely if deals.shuffle(n, 1)[:8] == top_row), None)
 
 
 def _labelled_boards(rows: Sequence[FileLine]) -> list[WrittenBoard]:

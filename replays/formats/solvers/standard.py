@@ -23,7 +23,7 @@ from ..reading.candidates import try_candidates
 from ..reading.verdict import report_from
 from ..readings import CONVENTIONS, EVERY_MOVE, Convention, standard_readings
 from ..remarks import greeting_length
-from ..writing import Contents, Credit, Output, Request, Writer, left_out, with_blank_line
+from ..writing import Contents, Credit, Output, Writer, WriteRequest, left_out, with_blank_line
 from ..written import WrittenGame
 
 _NUMBERS = "zero one two three four five six seven eight nine ten eleven twelve"
@@ -111,7 +111,7 @@ def _parse(rows: Sequence[FileLine], options: ReadOptions) -> WrittenGame:
     return game
 
 
-def _write(request: Request) -> Output:
+def _write(request: WriteRequest) -> Output:
     """The line up to a position. Raises `RefusedError` if it would not read back the same."""
     position = request.position
     start, credit = position.game.start, Credit.of(position)

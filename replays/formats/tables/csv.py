@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from itertools import islice
 
 from ...games.game import Game
-from ..writing import Contents, Output, Request, Writer
+from ..writing import Contents, Output, Writer, WriteRequest
 from .rows import MOVE_COLUMNS, move_rows
 from .spreadsheet import csv_text, inert, inert_csv_rows
 
@@ -17,7 +17,7 @@ def _pieces(game: Game) -> Iterator[str]:
         yield piece
 
 
-def _write(request: Request) -> Output:
+def _write(request: WriteRequest) -> Output:
     game = request.position.game
     return Output(_pieces(game), Contents(len(game.state.lines)))
 

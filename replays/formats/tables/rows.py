@@ -3,10 +3,8 @@
 from collections.abc import Callable, Iterator
 
 from ....engine.places import HOME
-from ....events import Moved
-from ....events.opening import began_midway
+from ....events import Moved, opening, results
 from ....events.people import Author
-from ....events.results import first_player, whole_game
 from ....events.state import LineState, State
 from ....events.tree import ROOT
 from ...games.game import Game
@@ -65,9 +63,9 @@ NOTE_COLUMNS: Columns = {
 
 
 def game_row(game: Game) -> Row:
-    start, tally = game.start, whole_game(game.state)
-    play = first_player(game.state), str(tally.result), tally.takebacks, tally.hints
-    return *_labels(game), start.house_rules, *play, began_midway(start), game.hidden
+    start, tally = game.start, results.whole_game(game.state)
+    play = results.first_player(game.state), str(tally.result), tally.takebacks, tally.hints
+    return *_labels(game), start.house_rules, *play, opening.began_midway(start), game.hidden
 
 
 def line_row(game: Game, line: Line) -> Row:
