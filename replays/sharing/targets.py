@@ -43,7 +43,7 @@ def in_files(path: str | Path | IO[bytes], options: ReadOptions) -> Iterator[Tar
     file, number = as_file(str(path)) or (str(path), None)
     if number is not None:
         records = pipeline.find_records(file, options)
-        chosen = list(islice(records, number - 1, number)) if number else []
+        chosen: list[Target] = list(islice(records, number - 1, number)) if number else []
         yield from chosen or [_missing(str(path), InputError(f"{file} has no game {number}"))]
     elif os.path.isdir(file):  # noqa: PTH112 (Path.is_dir raises on odd names)
         yield from _in_folder(file, options)
