@@ -93,7 +93,9 @@ class EndFinder:
         return [end for end in ends if end not in left_out] or [min(ends, key=self._canonical)]
 
     def _canonical(self, end: LineEnd) -> tuple[object, ...]:
-        return self.order[end.tip], str(end.key)
+        """Rank a line that is only hidden here before one that every copy has deleted."""
+        deletion = self.state.deleted.get(end)
+        return bool(deletion and deletion.holds), self.order[end.tip], str(end.key)
 
     def ends(self, reached: Iterable[LineEnd]) -> list[LineEnd]:
         """Return those of these that their key has not gone beyond."""
