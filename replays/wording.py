@@ -93,24 +93,29 @@ def review_summary(found: "Review") -> str:
     won = found.position.status is Status.WON
     wasted = singles(found.wasted) if found.wasted and not won else found.wasted or "none"
     par = f"; {par_in_words(found.par, not (won or found.wasted))}" if found.par else ""
-    return f"{_conclusion(found)}; {wasted} wasted{par}."
+    return f"{conclusion(found)}; {wasted} wasted{par}."
 
 
-def _conclusion(found: "Review") -> str:
-    end, analysis = found.position, found.analysis
+def conclusion(found: "Review") -> str:
+    """What a review proved of where a line was lost, such as `Lost at move 25 of 29`."""
+    at, won, lost = found.position.at, found.analysis.last_winnable, found.analysis.first_unwinnable
     match found.outcome:
         case "won":
             return f"Won in {singles(found.single_moves)}"
-        case "lost" if analysis.losing_move:
-            return f"Lost at move {analysis.losing_move} of {end.at}"
-        case "lost":
-            return f"Lost by move {analysis.first_unwinnable}, or earlier"
         case "still winnable":
-            return f"Still winnable after move {end.at}" if end.at else "Winnable"
+            return f"Still winnable after move {at}" if at else "Winnable"
         case "never winnable":
             return "It could never be won"
+        case "undecided" if won is None:
+            return "The solver could not tell in time"
+        case "undecided":
+            return f"Undecided after move {won}"
+        case _ if found.analysis.losing_move:
+            return f"Lost at move {lost} of {at}"
+        case _ if won is None:
+            return f"Lost by move {lost}, and perhaps from the start"
         case _:
-            return f"Undecided after move {analysis.last_winnable or 0}"
+            return f"Lost between moves {won + 1} and {lost}"
 
 
 def who_took_longer(stretches: Sequence["Divergence"]) -> str:

@@ -6,7 +6,7 @@ from typing import Annotated, Any
 import typer
 
 from ... import replays
-from ...engine import Move, Status, write_move
+from ...engine import Move, write_move
 from ...engine.wording import plural
 from ...replays import Library, Position, front
 from ...replays.front import (
@@ -155,7 +155,7 @@ def analyze(
         marks = top_marks(won.board, blunder.source, blunder.count) if blunder else set()
         say(*heading(won), "", *draw_board(won.board, marks), "")
     rescue = draw_rescue(reviewed, full) if found.rescue else []
-    say(*_conclusion(position, found), *draw_why(found.why), *rescue, *_saved(won, saved), *stuck)
+    say(*_conclusion(reviewed), *draw_why(found.why), *rescue, *_saved(won, saved), *stuck)
 
 
 def show_furthest(library: Library, found: "replays.Review", save: bool) -> list[str]:
@@ -179,29 +179,15 @@ def why_json(why: "replays.Why | None") -> dict[str, Any] | None:
     return pick(why, "most_home", "furthest", "stuck", *instead, "text")
 
 
-def _conclusion(position: Position, found: "replays.Analysis") -> list[str]:
-    won, lost = found.last_winnable, found.first_unwinnable
-    if position.status is Status.WON:
-        return [f"{_WON} `cardlog review` looks for wasted moves."]
-    if won == position.at:
-        return [bold("You can still win.")]
-    if lost == 0:
-        start = "deal" if position.game.start.deal else "board"
-        return [bold(f"This {start} could never be won.")]
-    if found.losing_move and (after := position.seek(found.losing_move)).move:
-        return [
-            f"{bold(f'Move {after.at} lost the game')}: {after.notation},"
-            f" {move_in_words(after.move)}."
-        ]
-    if won is None and lost is None:
-        known = "The solver could not tell whether this game can be won, or ever could."
-    elif won is None:
-        known = f"The game was lost by move {lost}, and perhaps from the start."
-    elif lost is None:
-        known = f"The game could be won at @{won}; after that the solver could not tell."
-    else:
-        known = f"One of moves {won + 1} to {lost} lost the game."
-    return [bold(known), _MORE_TIME, *([f"From @{lost}:"] if found.why else [])]
+def _conclusion(reviewed: "replays.Review") -> list[str]:
+    found, said = reviewed.analysis, bold(front.wording.conclusion(reviewed))
+    if reviewed.outcome == "won":
+        return [f"{said}. `cardlog review` looks for wasted moves."]
+    if found.losing_move and (after := reviewed.position.seek(found.losing_move)).move:
+        return [f"{said}: {after.notation}, {move_in_words(after.move)}."]
+    if reviewed.outcome in ("still winnable", "never winnable"):
+        return [f"{said}."]
+    return [f"{said}.", _MORE_TIME, *([f"From @{found.first_unwinnable}:"] if found.why else [])]
 
 
 def _where_lost(position: Position) -> list[str]:

@@ -159,28 +159,13 @@ def _hint_in_words(position: Position, found: Hint) -> str:
 
 def _review_in_words(reviewed: Review) -> str:
     position, found = reviewed.position, reviewed.analysis
-    why = f" {found.why.text} x shows how far it gets." if found.why else ""
-    if position.status is Status.WON:
-        return "Nowhere: the game is won."
-    won, lost = found.last_winnable, found.first_unwinnable
-    if won is None:
-        if lost is None:
-            return "The solver could not tell in time."
-        if lost == 0:
-            return f"Nowhere: this deal could never be won.{why}"
-        return f"It was lost by move {lost}, and perhaps from the deal."
-    way = f"a win in {wording.singles(len(found.rescue))}"
-    if won == position.at:
-        text = f"Not lost: there is {way} from here."
-    elif found.losing_move:
-        ways = distinct_moves(position.seek(won).board, reviewed.instead)
-        instead = " ".join(ways[:_WAYS_NAMED]) + ("…" if ways[_WAYS_NAMED:] else ".")
-        text = (
-            f"Move {lost} ({position.seek(won + 1).notation}) lost it.{why}"
-            f" Instead: {instead} Here there was {way}."
-        )
-    elif lost is None:
-        text = f"Undecided after move {won}. Here there was {way}."
-    else:
-        text = f"Lost between moves {won + 1} and {lost}. Here there was {way}."
-    return text + (" y keeps it as a line." if position.game.stored else "")
+    losing = f": {position.seek(found.losing_move).notation}" if found.losing_move else ""
+    said = [f"{wording.conclusion(reviewed)}{losing}."]
+    if found.why:
+        said.append(f"{found.why.text} x shows how far it gets.")
+    if ways := distinct_moves(position.seek(found.last_winnable or 0).board, reviewed.instead):
+        said.append(f"Instead: {' '.join(ways[:_WAYS_NAMED])}{'…' if ways[_WAYS_NAMED:] else '.'}")
+    if found.rescue:
+        said.append(f"From here there is a win in {wording.singles(len(found.rescue))}.")
+        said += ["y keeps it as a line."] if position.game.stored else []
+    return " ".join(said)

@@ -12,8 +12,9 @@ from textual.widgets import Input
 
 from ...engine import Status
 from ...replays import Position
+from ...replays.front import wording
 from .keys import as_request
-from .words import one_line, title
+from .words import one_line
 
 _MESSAGE_ROWS = 5
 _OUTCOMES = {Status.PLAYING: "", Status.WON: "won", Status.LOST: "no move left"}
@@ -34,7 +35,7 @@ class TitleBar(Widget):
             *((f"  {state}", "bold") for state in states if state),
             f"  {position.at}/{position.length}",
         )
-        left = Text.assemble((title(game), "bold"), "  ")
+        left = Text.assemble((wording.start_title(game.start), "bold"), "  ")
         where = f"{one_line(game.name)}:{one_line(position.line)}"
         fits = left.cell_len + cell_len(where) + right.cell_len <= width
         left.append(where if fits else f":{one_line(position.line)}")

@@ -5,7 +5,7 @@ import re
 from ...engine import Card, CardlogError, IllegalMoveError, Move, Place, Refusal, Status, Suit
 from ...engine.places import HOME
 from ...engine.wording import duration, plural
-from ...replays import Game, Note, Played, Position
+from ...replays import Note, Played, Position
 from ...replays.front import wording
 from ..remedies import what_to_do
 from ..terminal import plain
@@ -58,13 +58,6 @@ def complaint(error: CardlogError) -> str:
         why = reason(error.refusal)
         return f"{error.message.removesuffix(error.refusal.message)}{why}."
     return f"{error.message}. {what_to_do(error.hint, error.remedy) or ''}".strip()
-
-
-def title(game: Game) -> str:
-    start = game.start
-    variant = wording.game_title(start.variant, None, None, {})
-    rules = f" ({start.house_rules})" if start.house_rules else ""
-    return one_line((f"{variant} #{start.deal}" if start.deal else variant) + rules)
 
 
 def one_line(text: str) -> str:

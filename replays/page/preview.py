@@ -5,11 +5,12 @@ from collections.abc import Iterable, Iterator
 from html import escape
 from itertools import islice, zip_longest
 
-from ...engine import VARIANTS, Board, Card, Suit
+from ...engine import Board, Card, Suit
 from ...engine.wording import plural
 from .. import wording
 from ..games.game import Game, Position
 from ..games.outline import Line
+from . import view
 
 # A browser that does run the script must still parse all this, so a huge game is cut short.
 MOST_ITEMS = 5000
@@ -18,8 +19,8 @@ MOST_ITEMS = 5000
 def markup(position: Position) -> str:
     """The board at this position, and then each line's own moves and notes."""
     game, start = position.game, position.game.start
-    deal = f", deal {start.deal}" if start.deal else ""
-    rules = f" ({start.house_rules})" if start.house_rules else ""
+    title = wording.game_title(start.variant, start.deal, start.board.rules.cells, {})
+    about = " ".join([f"{title}.", *view.house_rules_in_words(game)])
     where = f"After move {position.at} of {position.line}" if position.at else "The start"
     items = (item for line in game.lines() for item in _line(game, line))
     return "\n".join(
@@ -27,7 +28,7 @@ def markup(position: Position) -> str:
             f"<h1>{escape(game.name)}</h1>",
             "<aside>This is a preview. To play through the game or reply, open the file in a web"
             " browser with JavaScript on. If your phone will not, use a computer.</aside>",
-            f"<p>{escape(f'{VARIANTS[start.variant].title}{deal}{rules}. {where}:')}</p>",
+            f"<p>{escape(f'{about} {where}:')}</p>",
             _board(position.board),
             "<p>A move names where its cards come from and where they go; h is home.</p>",
             *islice(items, MOST_ITEMS),

@@ -168,12 +168,17 @@ def rule_values(rules: Rules) -> dict[str, object]:
 def rules_in_words(game: Game) -> dict[str, object]:
     """These are no part of the view, so that a later release may word them better."""
     variant, rules = VARIANTS[game.start.variant], game.start.board.rules
-    house_rules = house_rules_of(variant, rules)
     return {
         "gist": gist(rules),
-        "all": describe_rules(variant, rules.cells, house_rules),
-        "house": [describe_rule(key, rules) for key in house_rules],
+        "all": describe_rules(variant, rules.cells, house_rules_of(variant, rules)),
+        "house": house_rules_in_words(game),
     }
+
+
+def house_rules_in_words(game: Game) -> list[str]:
+    """A sentence for each."""
+    variant, rules = VARIANTS[game.start.variant], game.start.board.rules
+    return [describe_rule(key, rules) for key in house_rules_of(variant, rules)]
 
 
 def serialise(view: dict[str, Any]) -> Iterator[str]:

@@ -3,6 +3,7 @@
 import pytest
 
 from browsers import texts
+from cardlog.replays import Library
 from cardlog.replays.page import preview
 from support import page_of
 
@@ -41,6 +42,12 @@ def test_it_stays_only_until_the_script_runs(watch, branched, blocked):
     page = watch(text.replace('type="module"', 'type="text/plain"') if blocked else text)
     page.wait_for_selector("#preview" if blocked else "#moves [aria-current]")
     assert (page.locator("#preview").count(), page.is_visible("#board")) == (blocked, not blocked)
+
+
+def test_house_rules_are_given_in_words():
+    game = Library(":memory:").new("freecell", 7, cells=3, house_rules={"empty-pile": "kings"})
+    said = "FreeCell deal 7 with 3 cells. An empty pile takes only a king or its run. The start:"
+    assert f"<p>{said}</p>" in preview.markup(game.position())
 
 
 def test_a_huge_game_is_cut_short_and_says_so(branched, monkeypatch):

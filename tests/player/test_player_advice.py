@@ -54,8 +54,8 @@ def test_where_it_was_lost_is_marked_and_the_win_can_be_kept(sit, doublet):
     @sit(lost)
     async def _(terminal):
         await terminal.press("w")
-        await terminal.until(lambda: "lost it" in terminal.message)
-        assert terminal.message.startswith(f"Move {lost.at} ({lost.notation}) lost it.")
+        await terminal.until(lambda: "Lost at" in terminal.message)
+        assert terminal.message.startswith(f"Lost at move {lost.at} of {lost.at}: {lost.notation}.")
         assert terminal.position.at == lost.at - 1
         assert f"{lost.notation} x" in terminal.text
         await terminal.press("j")
@@ -103,9 +103,9 @@ def test_the_screen_answers_while_the_solver_thinks_and_a_stale_search_stops(
     ("won", "lost", "said"),
     [
         (None, None, "The solver could not tell in time."),
-        (None, 0, "Nowhere: this deal could never be won."),
-        (None, 2, "It was lost by move 2, and perhaps from the deal."),
-        (3, None, "Not lost:"),
+        (None, 0, "It could never be won."),
+        (None, 2, "Lost by move 2, and perhaps from the start."),
+        (3, None, "Still winnable after move 3."),
         (1, None, "Undecided after move 1."),
         (1, 3, "Lost between moves 2 and 3."),
     ],

@@ -146,11 +146,11 @@ def test_with_no_game_the_variants_are_offered(sit, library, snapshot):
         await terminal.until(lambda: "there is no deal 0" in terminal.text)
         await terminal.press("backspace")
         await terminal.type("7")
-        await terminal.until(lambda: "FreeCell #7" in terminal.text)
+        await terminal.until(lambda: "FreeCell deal 7" in terminal.text)
         await terminal.press("N")
         await terminal.until(lambda: "New game" in terminal.text)
         await terminal.click(terminal.find("Doublet Cell"))
-        await terminal.until(lambda: "Doublet Cell #" in terminal.text)
+        await terminal.until(lambda: "Doublet Cell deal " in terminal.text)
 
     assert [game.variant for game in library.games()] == ["freecell", "doublet-cell"]
 

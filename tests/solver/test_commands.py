@@ -74,10 +74,10 @@ def test_the_losing_move_of_a_bundled_game_is_found(cli, tmp_path, name):
 @pytest.mark.parametrize(
     ("won", "first_lost", "words"),
     [
-        (None, None, "could not tell whether"),
-        (None, 9, "lost by move 9, and perhaps from the start"),
-        (4, None, "could be won at @4"),
-        (4, 9, "One of moves 5 to 9 lost"),
+        (None, None, "The solver could not tell in time."),
+        (None, 9, "Lost by move 9, and perhaps from the start"),
+        (4, None, "Undecided after move 4."),
+        (4, 9, "Lost between moves 5 and 9."),
     ],
 )
 def test_what_is_not_proven_is_not_claimed(cli, lost, monkeypatch, won, first_lost, words):
