@@ -10,14 +10,15 @@ from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from importlib import import_module
 from itertools import takewhile
-from typing import Annotated, Any
+from pathlib import Path
+from typing import Any
 
 import typer
 from typer.core import TyperGroup
 
 from ..engine import InputError
 from .command import refuse_repeated_options
-from .options import AsJson, Database
+from .options import AS_JSON, DATABASE, flag
 from .running import Outcome, run_command
 from .shells import is_closed_pipe
 from .terminal import say
@@ -126,14 +127,9 @@ def _print_version(asked: bool) -> None:
 @app.callback()
 def _before_any_command(
     context: typer.Context,
-    db: Database = None,
-    as_json: AsJson = False,
-    version: Annotated[
-        bool,
-        typer.Option(
-            "--version", help="Print the version.", callback=_print_version, is_eager=True
-        ),
-    ] = False,
+    db: Path | None = DATABASE,
+    as_json: bool = AS_JSON,
+    version: bool = flag("--version", "Print the version.", callback=_print_version, is_eager=True),
 ) -> None:
     """Version control for solitaire: each game is a log of events. New here? Try: cardlog demo"""
     # So that these two options may stand before the command as well as after it.

@@ -5,7 +5,7 @@ from collections.abc import Callable
 from copy import copy
 from functools import lru_cache, partial
 from pathlib import Path
-from typing import Annotated, Any
+from typing import Any
 
 import typer
 from typer.core import TyperArgument, TyperCommand, TyperOption
@@ -14,8 +14,8 @@ from ..engine import InputError
 from ..engine.house_rules import parse_house_rules
 from ..engine.wording import quote
 from ..replays import ReadOptions, front
+from . import options
 from .call import Call
-from .options import AsJson, Database
 
 _READING = "Reading files"
 
@@ -93,42 +93,27 @@ class Command(TyperCommand):
                 formatter.write_text(", ".join(name.split()[0] for name, _ in reading))
 
 
-def _option(flag: str, metavar: str, help: str) -> Any:
-    return typer.Option(flag, metavar=metavar, help=help, rich_help_panel=_READING)
+_option = partial(options.option, rich_help_panel=_READING)
 
 
-def _shared_options(as_json: AsJson = False, db: Database = None) -> None:
+def _shared_options(as_json: bool = options.AS_JSON, db: Path | None = options.DATABASE) -> None:
     """Never run: it declares the options that nearly every command takes."""
 
 
 def _read_options(
-    read_variant: Annotated[
-        str | None, _option("--variant", "VARIANT", "The rules, if the file does not name them.")
-    ] = None,
-    read_cells: Annotated[
-        int | None, _option("--cells", "N", "The number of cells, if the file does not give it.")
-    ] = None,
-    read_deal: Annotated[
-        int | None, _option("--deal", "N", "The deal that a bare list of moves starts from.")
-    ] = None,
-    read_board: Annotated[
-        Path | None, _option("--board", "FILE", "The board that a bare list of moves starts from.")
-    ] = None,
-    read_format: Annotated[
-        str | None, _option("--format", "NAME", "Instead of detecting it: {readers}.")
-    ] = None,
-    read_reading: Annotated[
-        str | None,
-        _option(
-            "--reading",
-            "NAME",
-            "For standard notation: horne, every-move, raymond, longest-run or single-cards.",
-        ),
-    ] = None,
-    read_house_rules: Annotated[
-        list[str] | None,
-        _option("--rule", "KEY=VALUE", "A house rule, if the file gives none. Repeat it for more."),
-    ] = None,
+    variant: str | None = _option(
+        "VARIANT", "The rules, if the file does not name them.", "--variant"
+    ),
+    cells: int | None = _option("N", "The number of cells, if the file does not give it."),
+    deal: int | None = _option("N", "The deal that a bare list of moves starts from."),
+    board: Path | None = _option("FILE", "The board that a bare list of moves starts from."),
+    format: str | None = _option("NAME", "Instead of detecting it: {readers}."),
+    reading: str | None = _option(
+        "NAME", "For standard notation: horne, every-move, raymond, longest-run or single-cards."
+    ),
+    house_rules: list[str] | None = _option(
+        "KEY=VALUE", "A house rule, if the file gives none. Repeat it for more.", "--rule"
+    ),
 ) -> None:
     """Never run: it declares an option for each field of `ReadOptions`."""
 
@@ -158,6 +143,7 @@ def command(
             # `export` has a --format of its own, so there this one is --input-format.
             if taken.intersection(option.opts):
                 option.opts = [flag.replace("--", "--input-") for flag in option.opts]
+            option.name = f"read_{option.name}"
             built.params.append(option)
         return built
 

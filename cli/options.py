@@ -1,10 +1,9 @@
-"""The arguments and options that commands share."""
+"""Declaring a command's arguments and options, and those that commands share."""
 
 from collections.abc import Iterable
 from contextlib import suppress
 from functools import partial
-from pathlib import Path
-from typing import Annotated
+from typing import Any
 
 import typer
 
@@ -40,48 +39,44 @@ def move_number(text: str) -> int:
         raise typer.BadParameter("give a move number, such as 40.") from None
 
 
-ref_argument = partial(typer.Argument, metavar="REF", autocompletion=complete_ref)
-ref_option = partial(typer.Option, metavar="REF", autocompletion=complete_ref)
-move_option = partial(typer.Option, metavar="N", parser=move_number)
-TARGETS = typer.Argument(metavar="TARGET", help="Files, folders, stored games, or - for stdin.")
+def argument(help: str, default: Any = None, **settings: Any) -> Any:
+    """A positional argument. Here and for an `option`, a `default` of `...` makes it required."""
+    return typer.Argument(default, help=help, **settings)
 
-Database = Annotated[
-    Path | None,
-    typer.Option(
-        "--db",
-        metavar="PATH",
-        readable=False,
-        help="The database. Default: $CARDLOG_DB, or a file in your data folder.",
-    ),
-]
-AsJson = Annotated[bool, typer.Option("--json", help="Print one JSON object per line.")]
-RefArgument = Annotated[
-    str | None,
-    ref_argument(
-        help="A position: GAME, GAME:LINE@N, :LINE, :@N or a file. Default: where you stand."
-        " GAME@{N} is the game after event N of its log, and GAME@{TIME} at that time."
-    ),
-]
-GameArgument = Annotated[
-    str | None, ref_argument(metavar="GAME", help="Default: the game last played.")
-]
-GameOption = Annotated[
-    str | None,
-    ref_option(
-        "--game", "-g", metavar="GAME", help="A name or id prefix. Default: the game last played."
-    ),
-]
-VariantArgument = Annotated[
-    str, typer.Argument(help="See `cardlog rules`.", autocompletion=complete_variant)
-]
-Cells = Annotated[
-    int | None, typer.Option(metavar="N", help="The number of cells, 0 to 12, if not the usual.")
-]
-Force = Annotated[bool, typer.Option("--force", help="Replace FILE if it exists.")]
-Seconds = Annotated[float, typer.Option(metavar="S", help="Give up after this long.")]
-HouseRuleOptions = Annotated[
-    list[str] | None,
-    typer.Option(
-        "--rule", metavar="KEY=VALUE", help="A house rule, such as empty-pile=kings. Repeatable."
-    ),
-]
+
+def option(metavar: str, help: str, *flags: str, default: Any = None, **settings: Any) -> Any:
+    """An option that takes a value. With no `flags`, it goes by its parameter's name.
+
+    Give them if the `metavar` is that name too, or Typer would spell the flag in capitals.
+    """
+    return typer.Option(default, *flags, metavar=metavar, help=help, **settings)
+
+
+def flag(name: str, help: str, **settings: Any) -> Any:
+    return typer.Option(False, name, help=help, **settings)
+
+
+ref_argument = partial(argument, metavar="REF", autocompletion=complete_ref)
+ref_option = partial(option, "REF", autocompletion=complete_ref)
+game_option = partial(option, "GAME", autocompletion=complete_ref)
+move_option = partial(option, "N", parser=move_number)
+variant_option = partial(option, "VARIANT", autocompletion=complete_variant)
+seconds_option = partial(option, "S", "Give up after this long.")
+targets_argument = partial(
+    argument, "Files, folders, stored games, or - for stdin.", metavar="TARGET"
+)
+
+DATABASE = option(
+    "PATH", "The database. Default: $CARDLOG_DB, or a file in your data folder.", readable=False
+)
+AS_JSON = flag("--json", "Print one JSON object per line.")
+REF = ref_argument(
+    "A position: GAME, GAME:LINE@N, :LINE, :@N or a file. Default: where you stand."
+    " GAME@{N} is the game after event N of its log, and GAME@{TIME} at that time."
+)
+GAME = ref_argument("Default: the game last played.", metavar="GAME")
+GAME_OPTION = game_option("A name or id prefix. Default: the game last played.", "--game", "-g")
+VARIANT = argument("See `cardlog rules`.", default=..., autocompletion=complete_variant)
+CELLS = option("N", "The number of cells, 0 to 12, if not the usual.")
+FORCE = flag("--force", "Replace FILE if it exists.")
+HOUSE_RULES = option("KEY=VALUE", "A house rule, such as empty-pile=kings. Repeatable.", "--rule")

@@ -2,7 +2,7 @@
 
 from collections import Counter
 from pathlib import Path
-from typing import Annotated, Any
+from typing import Any
 
 import attrs
 import typer
@@ -17,7 +17,7 @@ from ..call import Call, how_read
 from ..command import command
 from ..drawing.board import draw_board, top_marks
 from ..drawing.position import status_word
-from ..options import TARGETS
+from ..options import flag, option, targets_argument
 from ..progress import Progress
 from ..remedies import what_to_do
 from ..running import explain
@@ -25,9 +25,7 @@ from ..shells import with_wildcards
 from ..terminal import bold, dim, plain, say, say_file, say_json
 
 _EXIT_STATUS = {"legal": 0, "illegal": 1, "tampered": 1, "unreadable": 2}
-
-Targets = Annotated[list[str] | None, TARGETS]
-Everything = Annotated[bool, typer.Option("--all", help="Every stored game.")]
+_ALL = flag("--all", "Every stored game.")
 
 
 def _chosen(targets: list[str] | None, everything: bool, job: str) -> list[str]:
@@ -42,11 +40,9 @@ def _chosen(targets: list[str] | None, everything: bool, job: str) -> list[str]:
 @command(reads_files=True)
 def audit(
     call: Call,
-    targets: Targets = None,
-    everything: Everything = False,
-    jobs: Annotated[
-        int, typer.Option("--jobs", "-j", metavar="N", help="How many processes to use.")
-    ] = 1,
+    targets: list[str] | None = targets_argument(),
+    everything: bool = _ALL,
+    jobs: int = option("N", "How many processes to use.", "--jobs", "-j", default=1),
 ) -> None:
     """Check every move of every game, and say where a record goes wrong.
 
@@ -76,14 +72,12 @@ def audit(
 @command(reads_files=True)
 def snapshot(
     call: Call,
-    targets: Targets = None,
-    folder: Annotated[
-        Path, typer.Option("--dir", metavar="DIR", help="Where the transcripts are kept.")
-    ] = Path("__snapshots__"),
-    update: Annotated[
-        bool, typer.Option("--update", help="Write those that are missing or differ.")
-    ] = False,
-    everything: Everything = False,
+    targets: list[str] | None = targets_argument(),
+    folder: Path = option(
+        "DIR", "Where the transcripts are kept.", "--dir", default=Path("__snapshots__")
+    ),
+    update: bool = flag("--update", "Write those that are missing or differ."),
+    everything: bool = _ALL,
 ) -> None:
     """Replay games, and hold each to its snapshot. A failure shows the first move that differs.
 

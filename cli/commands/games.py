@@ -5,7 +5,6 @@ import time
 from datetime import date
 from functools import partial
 from pathlib import Path
-from typing import Annotated
 
 import attrs
 import typer
@@ -20,13 +19,11 @@ from ..call import Call
 from ..command import command
 from ..drawing.position import new_mark, status_word
 from ..drawing.table import draw_table
-from ..options import Force, GameArgument, complete_variant, ref_argument
+from ..options import FORCE, GAME, argument, flag, option, ref_argument, variant_option
 from ..terminal import dim, plain, remark, say, say_json
 
-VariantFilter = Annotated[
-    str | None, typer.Option(help="Only this variant.", autocompletion=complete_variant)
-]
-PlayerFilter = Annotated[str | None, typer.Option(metavar="NAME", help="Only this player's lines.")]
+_VARIANT = variant_option("Only this variant.", "--variant")
+_PLAYER = option("NAME", "Only this player's lines.")
 
 
 def _day(text: str) -> date:
@@ -39,25 +36,17 @@ def _day(text: str) -> date:
 @command()
 def list_(
     call: Call,
-    variant: VariantFilter = None,
-    result: Annotated[
-        str | None, typer.Option(help="Only games that are playing, won or lost.")
-    ] = None,
-    status: Annotated[
-        str | None, typer.Option(help="The same, of the board where each game stands.")
-    ] = None,
-    hidden: Annotated[bool, typer.Option("--all", help="Include hidden games.")] = False,
-    player: PlayerFilter = None,
-    find: Annotated[
-        str | None,
-        typer.Option(metavar="TEXT", help="Only games with this in their row, lines or notes."),
-    ] = None,
-    deal: Annotated[int | None, typer.Option(metavar="N", help="Only this deal.")] = None,
-    since: Annotated[
-        date | None,
-        typer.Option(metavar="DATE", parser=_day, help="Only games played since, as 2026-12-31."),
-    ] = None,
-    recent: Annotated[bool, typer.Option("--recent", help="The latest activity first.")] = False,
+    variant: str | None = _VARIANT,
+    result: str | None = option("RESULT", "Only games that are playing, won or lost.", "--result"),
+    status: str | None = option(
+        "STATUS", "The same, of the board where each game stands.", "--status"
+    ),
+    hidden: bool = flag("--all", "Include hidden games."),
+    player: str | None = _PLAYER,
+    find: str | None = option("TEXT", "Only games with this in their row, lines or notes."),
+    deal: int | None = option("N", "Only this deal."),
+    since: date | None = option("DATE", "Only games played since, as 2026-12-31.", parser=_day),
+    recent: bool = flag("--recent", "The latest activity first."),
 ) -> None:
     """List the games, oldest first; * marks the one last played.
 
@@ -129,15 +118,11 @@ def _say_none(library: Library, filtered: bool) -> None:
 @command()
 def stats(
     call: Call,
-    variant: VariantFilter = None,
-    player: PlayerFilter = None,
-    cells: Annotated[int | None, typer.Option(metavar="N", help="Only games with N cells.")] = None,
-    rule: Annotated[
-        list[str] | None, typer.Option(metavar="KEY=VALUE", help="Only games with this house rule.")
-    ] = None,
-    everyone: Annotated[
-        bool, typer.Option("--everyone", help="Count other people's play too.")
-    ] = False,
+    variant: str | None = _VARIANT,
+    player: str | None = _PLAYER,
+    cells: int | None = option("N", "Only games with N cells."),
+    rule: list[str] | None = option("KEY=VALUE", "Only games with this house rule."),
+    everyone: bool = flag("--everyone", "Count other people's play too."),
 ) -> None:
     """Count your games, wins, streaks, time, hints and moves over par for each variant.
 
@@ -184,10 +169,8 @@ def _draw_stats(totals: "list[replays.Stats]") -> list[str]:
 @command(writes=True)
 def rename(
     call: Call,
-    old: Annotated[
-        str, ref_argument(metavar=None, help="A game, or a line as :LINE or GAME:LINE.")
-    ],
-    name: Annotated[str, typer.Argument(help="Its new name.")],
+    old: str = ref_argument("A game, or a line as :LINE or GAME:LINE.", default=..., metavar=None),
+    name: str = argument("Its new name.", default=...),
 ) -> None:
     """Rename a game or a line.
 
@@ -207,7 +190,7 @@ def rename(
 
 
 @command(writes=True)
-def hide(call: Call, game: GameArgument = None) -> None:
+def hide(call: Call, game: str | None = GAME) -> None:
     """Leave a game out of `list` and `stats`. Nothing is deleted.
 
     Example: cardlog hide first
@@ -218,7 +201,7 @@ def hide(call: Call, game: GameArgument = None) -> None:
 
 
 @command(writes=True)
-def unhide(call: Call, game: GameArgument = None) -> None:
+def unhide(call: Call, game: str | None = GAME) -> None:
     """Bring a hidden game back.
 
     Example: cardlog unhide first
@@ -241,8 +224,8 @@ def reindex(call: Call) -> None:
 @command()
 def backup(
     call: Call,
-    file: Annotated[Path, typer.Argument(readable=False, help="Where to put the copy.")],
-    force: Force = False,
+    file: Path = argument("Where to put the copy.", default=..., readable=False),
+    force: bool = FORCE,
 ) -> None:
     """Copy the whole database, even while it is in use.
 

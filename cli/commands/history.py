@@ -4,9 +4,7 @@ import sys
 import time
 from itertools import groupby
 from operator import attrgetter
-from typing import Annotated, Any, assert_never
-
-import typer
+from typing import Any, assert_never
 
 from ... import events
 from ...engine import InputError
@@ -18,18 +16,16 @@ from ..call import Call
 from ..command import command
 from ..drawing.board import faces
 from ..drawing.position import move_in_words
-from ..options import GameArgument
+from ..options import GAME, flag, option
 from ..terminal import bold, dim, folded, plain, room, say, say_json
 
 
 @command(reads_files=True)
 def log(
     call: Call,
-    game: GameArgument = None,
-    everything: Annotated[bool, typer.Option("--all", help="Every game's events.")] = False,
-    after: Annotated[
-        int, typer.Option(min=0, metavar="N", help="Only those after a game's event N.")
-    ] = 0,
+    game: str | None = GAME,
+    everything: bool = flag("--all", "Every game's events."),
+    after: int = option("N", "Only those after a game's event N.", default=0, min=0),
 ) -> None:
     """List a game's events, oldest first. `show 'GAME@{N}'` shows it as it stood after event N.
 

@@ -1,10 +1,9 @@
 """Lines of play: starting them, moving among them, and seeing them all."""
 
 import shlex
-from typing import Annotated, cast
+from typing import cast
 
 import attrs
-import typer
 
 from ...engine import IllegalMoveError, InputError
 from ...engine.wording import plural
@@ -13,7 +12,7 @@ from ...replays.front import MAIN, Glyph, mark_read, start_title
 from ..call import Call
 from ..command import command
 from ..drawing.tree import draw_deleted, draw_tree
-from ..options import GameArgument, GameOption, move_option, ref_argument, ref_option
+from ..options import GAME, GAME_OPTION, argument, move_option, option, ref_argument, ref_option
 from ..printing import left_line, print_played, print_position
 from ..terminal import bold, plain, say, say_json, wrapped
 
@@ -33,18 +32,12 @@ def _restore_command(library: Library, game: Game, id: str) -> str:
 @command(writes=True)
 def branch(
     call: Call,
-    name: Annotated[str | None, typer.Argument(help="What to call the line.")] = None,
-    start: Annotated[str | None, ref_option("--from", help="Default: where you stand.")] = None,
-    delete: Annotated[
-        str | None, typer.Option(metavar="LINE", help="Take this line out of view.")
-    ] = None,
-    restore: Annotated[
-        str | None, typer.Option(metavar="LINE", help="Bring this deleted line back.")
-    ] = None,
-    promote: Annotated[
-        str | None, typer.Option(metavar="LINE", help="Make this line main, and the trunk.")
-    ] = None,
-    game: GameOption = None,
+    name: str | None = argument("What to call the line."),
+    start: str | None = ref_option("Default: where you stand.", "--from"),
+    delete: str | None = option("LINE", "Take this line out of view."),
+    restore: str | None = option("LINE", "Bring this deleted line back."),
+    promote: str | None = option("LINE", "Make this line main, and the trunk."),
+    game: str | None = GAME_OPTION,
 ) -> None:
     """Start a line and stand on it; or delete, restore or promote one.
 
@@ -85,8 +78,8 @@ def branch(
 @command(writes=True)
 def switch(
     call: Call,
-    ref: Annotated[str, ref_argument(metavar=None, help="GAME, :LINE, :@N, or GAME:LINE@N.")],
-    game: GameOption = None,
+    ref: str = ref_argument("GAME, :LINE, :@N, or GAME:LINE@N.", default=..., metavar=None),
+    game: str | None = GAME_OPTION,
 ) -> None:
     """Stand on another game, line or move.
 
@@ -101,21 +94,13 @@ def switch(
 @command(writes=True)
 def note(
     call: Call,
-    text: Annotated[str | None, typer.Argument(help="The comment, in quotes.")] = None,
-    at: Annotated[str | None, ref_option(help="Default: where you stand.")] = None,
-    game: GameOption = None,
-    edit: Annotated[
-        str | None, typer.Option(metavar="ID", help="Give this note the text instead. See `tree`.")
-    ] = None,
-    glyph: Annotated[
-        str | None,
-        typer.Option(metavar="G", help="Your opinion of the move: ! !! !? ?! ? ?? or none."),
-    ] = None,
-    was: Annotated[
-        str | None,
-        typer.Option(metavar="TEXT", help="Refuse the change unless the note still says this."),
-    ] = None,
-    delete: Annotated[str | None, typer.Option(metavar="ID", help="Withdraw this note.")] = None,
+    text: str | None = argument("The comment, in quotes."),
+    at: str | None = ref_option("Default: where you stand."),
+    game: str | None = GAME_OPTION,
+    edit: str | None = option("ID", "Give this note the text instead. See `tree`."),
+    glyph: str | None = option("G", "Your opinion of the move: ! !! !? ?! ? ?? or none."),
+    was: str | None = option("TEXT", "Refuse the change unless the note still says this."),
+    delete: str | None = option("ID", "Withdraw this note."),
 ) -> None:
     """Attach a comment or a glyph to a position, or change a note of your own.
 
@@ -164,16 +149,13 @@ def _set_glyph(call: Call, on: Position, word: str) -> None:
 @command(writes=True, reads_files=True)
 def graft(
     call: Call,
-    source: Annotated[
-        str, ref_argument(help="The line to take moves from: to its end, or up to :LINE@N.")
-    ],
-    start: Annotated[
-        int | None,
-        move_option(
-            "--from", help="Take its moves after move N. Default: after the move that you changed."
-        ),
-    ] = None,
-    game: GameOption = None,
+    source: str = ref_argument(
+        "The line to take moves from: to its end, or up to :LINE@N.", default=...
+    ),
+    start: int | None = move_option(
+        "Take its moves after move N. Default: after the move that you changed.", "--from"
+    ),
+    game: str | None = GAME_OPTION,
 ) -> None:
     """Play the rest of another line here, following the cards, for as long as it works.
 
@@ -199,7 +181,7 @@ def graft(
 
 
 @command(reads_files=True)
-def tree(call: Call, game: GameArgument = None) -> None:
+def tree(call: Call, game: str | None = GAME) -> None:
     """Draw a game's lines, with their notes and where you stand.
 
     Example: cardlog tree first

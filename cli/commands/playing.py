@@ -1,7 +1,6 @@
 """Starting a game, and moving in it."""
 
 from pathlib import Path
-from typing import Annotated
 
 import typer
 
@@ -13,34 +12,28 @@ from ...engine.variants import find_variant
 from ...replays.front import cannot_be_won, mark_read, wants_winnable
 from ..call import Call, need_terminal
 from ..command import command
-from ..options import Cells, GameOption, HouseRuleOptions, RefArgument, VariantArgument
+from ..options import CELLS, GAME_OPTION, HOUSE_RULES, REF, VARIANT, argument, flag, option
 from ..printing import left_line, print_played, print_position
 from ..terminal import plain, remark, warn
 
-Count = Annotated[int, typer.Option("--count", "-n", metavar="N", help="How many moves.")]
+_COUNT = option("N", "How many moves.", "--count", "-n", default=1)
 
 
 @command(writes=True)
 def new(
     call: Call,
-    variant: VariantArgument,
-    deal: Annotated[int | None, typer.Option(metavar="N", help="A deal number.")] = None,
-    board: Annotated[
-        Path | None, typer.Option(metavar="FILE", help="A board to start from, even mid-game.")
-    ] = None,
-    cells: Cells = None,
-    rule: HouseRuleOptions = None,
-    name: Annotated[str | None, typer.Option(help="What to call the game.")] = None,
-    winnable: Annotated[
-        bool | None,
-        typer.Option(
-            "--winnable/--any",
-            help="Pick a deal that can be won (Doublet Cell's default), or deal blind.",
-        ),
-    ] = None,
-    difficulty: Annotated[
-        str | None, typer.Option(metavar="D", help="Pick a winnable deal: easy, medium or hard.")
-    ] = None,
+    variant: str = VARIANT,
+    deal: int | None = option("N", "A deal number."),
+    board: Path | None = option("FILE", "A board to start from, even mid-game."),
+    cells: int | None = CELLS,
+    rule: list[str] | None = HOUSE_RULES,
+    name: str | None = option("NAME", "What to call the game.", "--name"),
+    winnable: bool | None = typer.Option(
+        None,
+        "--winnable/--any",
+        help="Pick a deal that can be won (Doublet Cell's default), or deal blind.",
+    ),
+    difficulty: str | None = option("D", "Pick a winnable deal: easy, medium or hard."),
 ) -> None:
     """Start a game.
 
@@ -80,12 +73,9 @@ def new(
 @command(writes=True)
 def move(
     call: Call,
-    moves: Annotated[
-        list[str] | None,
-        typer.Argument(metavar="MOVE", help="Such as 3a, 10h, 26v2, 5H:home or 7C:8C."),
-    ] = None,
-    game: GameOption = None,
-    auto: Annotated[bool, typer.Option("--auto", help="Then send safe cards home.")] = False,
+    moves: list[str] | None = argument("Such as 3a, 10h, 26v2, 5H:home or 7C:8C.", metavar="MOVE"),
+    game: str | None = GAME_OPTION,
+    auto: bool = flag("--auto", "Then send safe cards home."),
 ) -> None:
     """Play moves: all of them, or none.
 
@@ -101,7 +91,7 @@ def move(
 
 
 @command(writes=True)
-def undo(call: Call, count: Count = 1, game: GameOption = None) -> None:
+def undo(call: Call, count: int = _COUNT, game: str | None = GAME_OPTION) -> None:
     """Take back a move, with the automatic moves it set off. Nothing is lost.
 
     Example: cardlog undo -n 3
@@ -110,7 +100,7 @@ def undo(call: Call, count: Count = 1, game: GameOption = None) -> None:
 
 
 @command(writes=True)
-def redo(call: Call, count: Count = 1, game: GameOption = None) -> None:
+def redo(call: Call, count: int = _COUNT, game: str | None = GAME_OPTION) -> None:
     """Play an undone move again.
 
     Example: cardlog redo -n 3
@@ -119,7 +109,7 @@ def redo(call: Call, count: Count = 1, game: GameOption = None) -> None:
 
 
 @command(writes=True)
-def resign(call: Call, game: GameOption = None) -> None:
+def resign(call: Call, game: str | None = GAME_OPTION) -> None:
     """Give a game up. If you play on and win, it is still a win.
 
     Example: cardlog resign
@@ -132,7 +122,7 @@ def resign(call: Call, game: GameOption = None) -> None:
 
 
 @command(writes=True, reads_files=True, without="--json")
-def play(call: Call, ref: RefArgument = None) -> None:
+def play(call: Call, ref: str | None = REF) -> None:
     """Open the full-screen player. A file opens read-only.
 
     Example: cardlog play first@40

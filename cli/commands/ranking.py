@@ -1,9 +1,5 @@
 """Ranking a competition's entries."""
 
-from typing import Annotated
-
-import typer
-
 from ... import replays
 from ...engine import InputError
 from ...engine.house_rules import parse_house_rules
@@ -11,7 +7,7 @@ from ...engine.wording import quote
 from ..call import Call
 from ..command import command
 from ..drawing import standings as drawing
-from ..options import TARGETS, Cells, HouseRuleOptions, complete_variant
+from ..options import CELLS, HOUSE_RULES, option, targets_argument, variant_option
 from ..shells import with_wildcards
 from ..terminal import remark, say, say_file, say_json
 
@@ -21,24 +17,12 @@ _FORMATS = ("markdown", "csv")
 @command()
 def rank(
     call: Call,
-    targets: Annotated[list[str], TARGETS],
-    variant: Annotated[
-        str,
-        typer.Option(
-            "--variant",
-            metavar="VARIANT",
-            help="The game that entries must play.",
-            autocompletion=complete_variant,
-        ),
-    ],
-    deals: Annotated[
-        list[int], typer.Option("--deal", metavar="N", help="A deal that counts. Repeatable.")
-    ],
-    cells: Cells = None,
-    rules: HouseRuleOptions = None,
-    format: Annotated[
-        str | None, typer.Option(metavar="NAME", help="markdown or csv. Default: a plain table.")
-    ] = None,
+    targets: list[str] = targets_argument(default=...),
+    variant: str = variant_option("The game that entries must play.", "--variant", default=...),
+    deals: list[int] = option("N", "A deal that counts. Repeatable.", "--deal", default=...),
+    cells: int | None = CELLS,
+    rules: list[str] | None = HOUSE_RULES,
+    format: str | None = option("NAME", "markdown or csv. Default: a plain table."),
 ) -> None:
     """Audit a competition's entries, and print the standings.
 

@@ -3,9 +3,6 @@
 import os
 import sys
 from collections.abc import Iterator
-from typing import Annotated
-
-import typer
 
 from ... import replays
 from ...engine import InputError, status
@@ -15,7 +12,7 @@ from ..call import Call
 from ..command import command
 from ..drawing.board import draw_board, landed
 from ..drawing.position import draw_notes, heading, last_move, move_in_words
-from ..options import RefArgument, move_option
+from ..options import REF, flag, move_option, option
 from ..terminal import dim, has_unicode, is_terminal, say, say_json
 
 _FRAMES_A_SECOND = 2
@@ -25,17 +22,13 @@ _SLOWEST, _FASTEST = 0.01, 500
 @command(reads_files=True)
 def replay(
     call: Call,
-    ref: RefArgument = None,
-    start: Annotated[int, move_option("--from", help="Begin after this many moves.")] = 0,
-    stop: Annotated[
-        int | None, move_option("--to", help="End here, rather than at the REF.")
-    ] = None,
-    reverse: Annotated[bool, typer.Option("--reverse", help="Run the range backwards.")] = False,
-    expand: Annotated[bool, typer.Option("--expand", help="Show runs as single moves.")] = False,
-    every: Annotated[
-        int, typer.Option(min=1, metavar="N", help="Show only every Nth position, and the last.")
-    ] = 1,
-    speed: Annotated[float, typer.Option(metavar="X", help="1 is two moves a second.")] = 1,
+    ref: str | None = REF,
+    start: int = move_option("Begin after this many moves.", "--from", default=0),
+    stop: int | None = move_option("End here, rather than at the REF.", "--to"),
+    reverse: bool = flag("--reverse", "Run the range backwards."),
+    expand: bool = flag("--expand", "Show runs as single moves."),
+    every: int = option("N", "Show only every Nth position, and the last.", default=1, min=1),
+    speed: float = option("X", "1 is two moves a second.", default=1),
 ) -> None:
     """Play a line back. Space pauses, the arrows step and q quits; a pipe gets frame after frame.
 

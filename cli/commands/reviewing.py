@@ -2,9 +2,7 @@
 
 from collections.abc import Iterator
 from itertools import chain
-from typing import Annotated, Any
-
-import typer
+from typing import Any
 
 from ... import replays
 from ...engine import InputError
@@ -14,38 +12,26 @@ from ..as_json import position_json
 from ..call import Call, need_terminal
 from ..command import command
 from ..drawing.review import draw_review, draw_totals, shows_rescue
-from ..options import ref_argument
+from ..options import flag, option, ref_argument
 from ..progress import Progress
 from ..terminal import plain, remark, say, say_json
-from .solving import Full, Furthest, show_furthest, why_json
+from .solving import FULL, FURTHEST, show_furthest, why_json
 
-
-def _line_argument(default: str) -> Any:
-    return ref_argument(
-        help=f"A game, a line or a file: all of the line, or up to :LINE@N. Default: {default}."
-    )
-
-
-SecondsEach = Annotated[float, typer.Option(metavar="S", help="The time for each line.")]
+_LINE = "A game, a line or a file: all of the line, or up to :LINE@N."
+_EACH = "The time for each line."
 
 
 @command(reads_files=True)
 def review(
     call: Call,
-    ref: Annotated[str | None, _line_argument("the line you are on")] = None,
-    seconds: SecondsEach = SOLVE_SECONDS,
-    save: Annotated[
-        bool, typer.Option("--save", help="Keep the marks and one improved line in the game.")
-    ] = False,
-    full: Full = False,
-    furthest: Furthest = False,
-    everything: Annotated[
-        bool,
-        typer.Option(
-            "--all",
-            help="Review every line that a person played, in every listed game, and sum up.",
-        ),
-    ] = False,
+    ref: str | None = ref_argument(f"{_LINE} Default: the line you are on."),
+    seconds: float = option("S", _EACH, default=SOLVE_SECONDS),
+    save: bool = flag("--save", "Keep the marks and one improved line in the game."),
+    full: bool = FULL,
+    furthest: bool = FURTHEST,
+    everything: bool = flag(
+        "--all", "Review every line that a person played, in every listed game, and sum up."
+    ),
 ) -> None:
     """Judge every move of a line: which one lost it and why, which were wasted, and par.
 
@@ -112,8 +98,8 @@ def _moves_json(found: "replays.Review") -> Iterator[dict[str, Any]]:
 @command(reads_files=True)
 def practice(
     call: Call,
-    ref: Annotated[str | None, _line_argument("each of your games in turn")] = None,
-    seconds: SecondsEach = HINT_SECONDS,
+    ref: str | None = ref_argument(f"{_LINE} Default: each of your games in turn."),
+    seconds: float = option("S", _EACH, default=HINT_SECONDS),
 ) -> None:
     """Try your losing moves and costliest waste again, blind, in the full-screen player.
 

@@ -1,9 +1,8 @@
 """The variants and their rules."""
 
-from typing import Annotated, Any
+from typing import Any
 
 import attrs
-import typer
 
 from ...engine import VARIANTS, Variant
 from ...engine.describe import BUILDING, EMPTY_PILE_TAKES, describe
@@ -13,18 +12,16 @@ from ...replays.front import game_title
 from ..call import Call
 from ..command import command
 from ..drawing.table import draw_table
-from ..options import Cells, HouseRuleOptions, complete_variant
+from ..options import CELLS, HOUSE_RULES, argument, complete_variant
 from ..terminal import bold, folded, say, say_json, screen_width
 
 
 @command(without="--db")
 def rules(
     call: Call,
-    variant: Annotated[
-        str | None, typer.Argument(help="Default: list them all.", autocompletion=complete_variant)
-    ] = None,
-    cells: Cells = None,
-    rule: HouseRuleOptions = None,
+    variant: str | None = argument("Default: list them all.", autocompletion=complete_variant),
+    cells: int | None = CELLS,
+    rule: list[str] | None = HOUSE_RULES,
 ) -> None:
     """List the variants, or explain one.
 

@@ -4,34 +4,23 @@ import sys
 import webbrowser
 from contextlib import suppress
 from threading import Thread
-from typing import Annotated
-
-import typer
 
 from ..call import Call
 from ..command import command
-from ..options import ref_argument
+from ..options import flag, option, ref_argument
 from ..terminal import remark
 
 
 @command(writes=True, reads_files=True)
 def serve(
     call: Call,
-    ref: Annotated[
-        str | None,
-        ref_argument(
-            help="A position to open: GAME, GAME:LINE@N or a file. Default: the list of games."
-        ),
-    ] = None,
-    port: Annotated[
-        int | None,
-        typer.Option(
-            metavar="N", min=0, max=65535, help="0 takes any free port. Default: 8052, if free."
-        ),
-    ] = None,
-    no_browser: Annotated[
-        bool, typer.Option("--no-browser", help="Only print the address.")
-    ] = False,
+    ref: str | None = ref_argument(
+        "A position to open: GAME, GAME:LINE@N or a file. Default: the list of games."
+    ),
+    port: int | None = option(
+        "N", "0 takes any free port. Default: 8052, if free.", min=0, max=65535
+    ),
+    no_browser: bool = flag("--no-browser", "Only print the address."),
 ) -> None:
     """Open your games in a browser, to play, review and share them. Ctrl-C ends it.
 

@@ -4,7 +4,7 @@ import sys
 from collections import Counter
 from collections.abc import Iterable
 from pathlib import Path
-from typing import Annotated, Any
+from typing import Any
 
 import attrs
 import typer
@@ -18,7 +18,7 @@ from ...replays.front import STDIN, RefParts, parse_ref
 from ..call import Call, mention_reading
 from ..command import command
 from ..drawing.news import draw_import
-from ..options import Force, move_option, ref_argument, ref_option
+from ..options import FORCE, argument, flag, game_option, move_option, option, ref_argument
 from ..progress import Progress
 from ..running import explain
 from ..shells import with_wildcards
@@ -30,39 +30,21 @@ _MOST_NAMES = 10
 @command(reads_files=True)
 def export(
     call: Call,
-    refs: Annotated[
-        list[str] | None,
-        ref_argument(help="A position, or several games. Default: where you stand."),
-    ] = None,
-    output: Annotated[
-        Path | None,
-        typer.Option("--output", "-o", metavar="FILE", help="Default: standard output."),
-    ] = None,
-    format: Annotated[
-        str | None,
-        typer.Option(
-            metavar="NAME",
-            help="One of {writers}. Default: by FILE's extension, else log.",
-        ),
-    ] = None,
-    start: Annotated[
-        int | None, move_option("--from", help="Begin a GIF after this many moves.")
-    ] = None,
-    lines: Annotated[
-        list[str] | None,
-        typer.Option(
-            "--line", metavar="NAME", help="Only this line. Repeatable; the first is the trunk."
-        ),
-    ] = None,
-    everything: Annotated[bool, typer.Option("--all", help="Write every stored game.")] = False,
-    force: Force = False,
-    salvage: Annotated[
-        bool, typer.Option("--salvage", help="Of a damaged game, write the sound part.")
-    ] = False,
-    reply: Annotated[
-        bool,
-        typer.Option("--reply", help="Write one line and your notes on it, short enough to paste."),
-    ] = False,
+    refs: list[str] | None = ref_argument(
+        "A position, or several games. Default: where you stand."
+    ),
+    output: Path | None = option("FILE", "Default: standard output.", "--output", "-o"),
+    format: str | None = option(
+        "NAME", "One of {writers}. Default: by FILE's extension, else log."
+    ),
+    start: int | None = move_option("Begin a GIF after this many moves.", "--from"),
+    lines: list[str] | None = option(
+        "NAME", "Only this line. Repeatable; the first is the trunk.", "--line"
+    ),
+    everything: bool = flag("--all", "Write every stored game."),
+    force: bool = FORCE,
+    salvage: bool = flag("--salvage", "Of a damaged game, write the sound part."),
+    reply: bool = flag("--reply", "Write one line and your notes on it, short enough to paste."),
 ) -> None:
     """Write a game as a log, a web page, text, tables or pictures.
 
@@ -207,20 +189,11 @@ def _print(call: Call, pieces: Iterable[str | bytes], format: str, told: _Told) 
 @command(writes=True, reads_files=True)
 def import_(
     call: Call,
-    files: Annotated[
-        list[str], typer.Argument(metavar="FILE", help="Files, folders, or - for stdin.")
-    ],
-    name: Annotated[str | None, typer.Option(help="What to call a single new game.")] = None,
-    into: Annotated[
-        str | None,
-        ref_option(
-            metavar="GAME", help="Merge into this game, whose cards and rules it must have."
-        ),
-    ] = None,
-    mine: Annotated[bool, typer.Option("--mine", help="You played what names no player.")] = False,
-    player: Annotated[
-        str | None, typer.Option(metavar="NAME", help="Who played what names no player.")
-    ] = None,
+    files: list[str] = argument("Files, folders, or - for stdin.", default=..., metavar="FILE"),
+    name: str | None = option("NAME", "What to call a single new game.", "--name"),
+    into: str | None = game_option("Merge into this game, whose cards and rules it must have."),
+    mine: bool = flag("--mine", "You played what names no player."),
+    player: str | None = option("NAME", "Who played what names no player."),
 ) -> None:
     """Audit games and store them. A copy of a game you have extends it, or merges with it.
 

@@ -1,9 +1,7 @@
 """Asking the solver for a move, for a win, or where a game was lost."""
 
 from collections.abc import Sequence
-from typing import Annotated, Any
-
-import typer
+from typing import Any
 
 from ... import replays
 from ...engine import Move, write_move
@@ -23,22 +21,21 @@ from ..command import command
 from ..drawing.board import draw_board, top_marks
 from ..drawing.position import draw_moves, heading, move_in_words
 from ..drawing.review import draw_furthest, draw_rescue, draw_why, shows_rescue
-from ..options import RefArgument, Seconds
+from ..options import REF, flag, option, seconds_option
 from ..terminal import bold, plain, say, say_json, warn, wrapped
 
 _UNWINNABLE = f"{bold('Unwinnable')}: no way of playing on wins."
 _WON = "The game is won."
 _MORE_TIME = "A larger --seconds may settle it."
 
-Full = Annotated[bool, typer.Option("--full", help="Print wins, however long.")]
-Furthest = Annotated[
-    bool,
-    typer.Option("--furthest", help="If it is lost, draw how far play can get, and what is stuck."),
-]
+FULL = flag("--full", "Print wins, however long.")
+FURTHEST = flag("--furthest", "If it is lost, draw how far play can get, and what is stuck.")
 
 
 @command(reads_files=True)
-def hint(call: Call, ref: RefArgument = None, seconds: Seconds = HINT_SECONDS) -> None:
+def hint(
+    call: Call, ref: str | None = REF, seconds: float = seconds_option(default=HINT_SECONDS)
+) -> None:
     """Suggest a move that keeps the game winnable. If you play it, it is marked as a hint.
 
     Example: cardlog hint
@@ -68,18 +65,12 @@ def hint(call: Call, ref: RefArgument = None, seconds: Seconds = HINT_SECONDS) -
 @command(reads_files=True)
 def solve(
     call: Call,
-    ref: RefArgument = None,
-    seconds: Seconds = SOLVE_SECONDS,
-    positions: Annotated[
-        int | None, typer.Option(metavar="N", help="Give up after this many positions.")
-    ] = None,
-    save: Annotated[
-        bool, typer.Option("--save", help="Keep the win, or the --furthest play, as a line.")
-    ] = False,
-    grade: Annotated[
-        bool, typer.Option("--grade", help="Say how hard it is, and do not print the win.")
-    ] = False,
-    furthest: Furthest = False,
+    ref: str | None = REF,
+    seconds: float = seconds_option(default=SOLVE_SECONDS),
+    positions: int | None = option("N", "Give up after this many positions."),
+    save: bool = flag("--save", "Keep the win, or the --furthest play, as a line."),
+    grade: bool = flag("--grade", "Say how hard it is, and do not print the win."),
+    furthest: bool = FURTHEST,
 ) -> None:
     """Find a win from a position, or prove that there is none and say why.
 
@@ -122,13 +113,11 @@ def solve(
 @command(reads_files=True)
 def analyze(
     call: Call,
-    ref: RefArgument = None,
-    seconds: Seconds = SOLVE_SECONDS,
-    save: Annotated[
-        bool, typer.Option("--save", help="Keep the rescue, and mark the move.")
-    ] = False,
-    full: Full = False,
-    furthest: Furthest = False,
+    ref: str | None = REF,
+    seconds: float = seconds_option(default=SOLVE_SECONDS),
+    save: bool = flag("--save", "Keep the rescue, and mark the move."),
+    full: bool = FULL,
+    furthest: bool = FURTHEST,
 ) -> None:
     """Find the move that lost a game, and why: a short review.
 

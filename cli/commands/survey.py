@@ -5,10 +5,9 @@ import re
 import time
 from collections import Counter, defaultdict
 from pathlib import Path
-from typing import Annotated, Literal
+from typing import Literal
 
 import attrs
-import typer
 
 from ... import replays
 from ...engine import InputError
@@ -18,7 +17,7 @@ from ...engine.wording import plural, quote
 from ...replays.front import SURVEY_SECONDS, game_title
 from ..call import Call
 from ..command import command
-from ..options import HouseRuleOptions, VariantArgument
+from ..options import HOUSE_RULES, VARIANT, option
 from ..progress import Progress
 from ..terminal import bold, dim, remark, say
 
@@ -32,33 +31,17 @@ _NAMED = 6
 @command(without="--db")
 def survey(
     call: Call,
-    variant: VariantArgument,
-    deals: Annotated[str, typer.Option(metavar="A-B", help="The deals, such as 1-1000.")],
-    cells: Annotated[
-        str | None,
-        typer.Option(metavar="A-B", help="The number of cells, or a range of them such as 3-8."),
-    ] = None,
-    rule: HouseRuleOptions = None,
-    jobs: Annotated[
-        int | None,
-        typer.Option("--jobs", "-j", metavar="N", help="How many processes. Default: one a core."),
-    ] = None,
-    seconds: Annotated[
-        float, typer.Option(metavar="S", help="The time for each deal.")
-    ] = SURVEY_SECONDS,
-    only: Annotated[
-        Literal["winnable", "unwinnable", "unknown"] | None,
-        typer.Option(
-            metavar="VERDICT", help="List just the winnable, unwinnable or unknown deals."
-        ),
-    ] = None,
-    resume: Annotated[
-        Path | None,
-        typer.Option(metavar="FILE", help="Keep progress in this file, and go on from it."),
-    ] = None,
-    scheduler: Annotated[
-        str | None, typer.Option(metavar="ADDRESS", help="Run on this Dask cluster.")
-    ] = None,
+    variant: str = VARIANT,
+    deals: str = option("A-B", "The deals, such as 1-1000.", default=...),
+    cells: str | None = option("A-B", "The number of cells, or a range of them such as 3-8."),
+    rule: list[str] | None = HOUSE_RULES,
+    jobs: int | None = option("N", "How many processes. Default: one a core.", "--jobs", "-j"),
+    seconds: float = option("S", "The time for each deal.", default=SURVEY_SECONDS),
+    only: Literal["winnable", "unwinnable", "unknown"] | None = option(
+        "VERDICT", "List just the winnable, unwinnable or unknown deals."
+    ),
+    resume: Path | None = option("FILE", "Keep progress in this file, and go on from it."),
+    scheduler: str | None = option("ADDRESS", "Run on this Dask cluster."),
 ) -> None:
     """Find out which deals of a range can be won.
 

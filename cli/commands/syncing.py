@@ -2,9 +2,6 @@
 
 from collections import Counter
 from pathlib import Path
-from typing import Annotated
-
-import typer
 
 from ... import replays
 from ...engine.wording import plural
@@ -12,7 +9,7 @@ from ..as_json import pick
 from ..call import Call
 from ..command import command
 from ..drawing.news import draw_sync
-from ..options import ref_argument
+from ..options import argument, flag, ref_argument
 from ..running import explain
 from ..terminal import bold, plain, warn
 from .sharing import imported_json
@@ -26,19 +23,16 @@ _SAME_PERSON = (
 @command(writes=True)
 def sync(
     call: Call,
-    folder: Annotated[
-        Path,
-        typer.Argument(
-            metavar="FOLDER", readable=False, help="Shared by Dropbox, git, a stick or the like."
-        ),
-    ],
-    games: Annotated[
-        list[str] | None,
-        ref_argument(metavar="GAME", help="Games to send, besides those that the folder has."),
-    ] = None,
-    everything: Annotated[
-        bool, typer.Option("--all", help="Send every game that is not hidden.")
-    ] = False,
+    folder: Path = argument(
+        "Shared by Dropbox, git, a stick or the like.",
+        default=...,
+        metavar="FOLDER",
+        readable=False,
+    ),
+    games: list[str] | None = ref_argument(
+        "Games to send, besides those that the folder has.", metavar="GAME"
+    ),
+    everything: bool = flag("--all", "Send every game that is not hidden."),
 ) -> None:
     """Exchange games with a shared folder. Only games that you name, or that it has, go out.
 

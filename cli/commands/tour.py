@@ -7,7 +7,6 @@ import time
 from contextlib import chdir, redirect_stdout
 from pathlib import Path
 from tempfile import TemporaryDirectory
-from typing import Annotated
 
 import typer
 
@@ -16,6 +15,7 @@ from ...replays import bundled_games
 from ...replays.front import save
 from ..call import Call
 from ..command import command
+from ..options import argument
 from ..running import run_command
 from ..terminal import bold, is_terminal, plain, say, wrapped
 
@@ -92,9 +92,7 @@ def demo(call: Call) -> None:
 @command(without="--db")
 def examples(
     call: Call,
-    folder: Annotated[
-        Path | None, typer.Argument(help="Copy them here. Default: only say where they are.")
-    ] = None,
+    folder: Path | None = argument("Copy them here. Default: only say where they are."),
 ) -> None:
     """List the bundled games, or copy them to a folder.
 

@@ -1,9 +1,5 @@
 """Looking at a position: its board, its legal moves, and how it differs from another."""
 
-from typing import Annotated
-
-import typer
-
 from ... import replays
 from ...engine import legal_moves, write_move
 from ...replays.front import SOLVE_SECONDS, record_help
@@ -13,13 +9,13 @@ from ..command import command
 from ..drawing.board import faces
 from ..drawing.position import heading
 from ..drawing.table import draw_table
-from ..options import RefArgument, Seconds, ref_argument
+from ..options import REF, flag, ref_argument, seconds_option
 from ..printing import print_position
 from ..terminal import say, say_json
 
 
 @command(reads_files=True)
-def show(call: Call, ref: RefArgument = None) -> None:
+def show(call: Call, ref: str | None = REF) -> None:
     """Draw a position.
 
     Example: cardlog show first:main@40
@@ -31,11 +27,9 @@ def show(call: Call, ref: RefArgument = None) -> None:
 @command(reads_files=True)
 def moves(
     call: Call,
-    ref: RefArgument = None,
-    verdicts: Annotated[
-        bool, typer.Option("--verdicts", help="Say after which of them the game can still be won.")
-    ] = False,
-    seconds: Seconds = SOLVE_SECONDS,
+    ref: str | None = REF,
+    verdicts: bool = flag("--verdicts", "Say after which of them the game can still be won."),
+    seconds: float = seconds_option(default=SOLVE_SECONDS),
 ) -> None:
     """List the legal moves in a position.
 
@@ -61,15 +55,15 @@ def moves(
         say(*heading(position), "", *table)
 
 
-Side = Annotated[str, ref_argument(metavar=None, help="A position, line, game or file.")]
+_SIDE = ref_argument("A position, line, game or file.", default=..., metavar=None)
 
 
 @command(reads_files=True)
 def diff(
     call: Call,
-    left: Side,
-    right: Side,
-    full: Annotated[bool, typer.Option("--full", help="Do not cut long lists short.")] = False,
+    left: str = _SIDE,
+    right: str = _SIDE,
+    full: bool = flag("--full", "Do not cut long lists short."),
 ) -> None:
     """Compare two lines or positions.
 

@@ -2,7 +2,6 @@
 
 import shlex
 import sys
-from typing import Annotated
 
 import typer
 
@@ -11,17 +10,15 @@ from ...replays import Library
 from ...replays.front import name_left_behind
 from ..call import Call
 from ..command import command
+from ..options import argument, option
 from ..terminal import is_terminal, plain, remark, warn
 
 
 @command()
 def whoami(
     call: Call,
-    name: Annotated[str | None, typer.Argument(help='Your name; "" to have none.')] = None,
-    was: Annotated[
-        str | None,
-        typer.Option(metavar="OLD", help="Another name of yours, whose play and notes you claim."),
-    ] = None,
+    name: str | None = argument('Your name; "" to have none.'),
+    was: str | None = option("OLD", "Another name of yours, whose play and notes you claim."),
 ) -> None:
     """Say who plays in this database, or ask. The name signs your moves and notes.
 
