@@ -40,7 +40,7 @@ if TYPE_CHECKING:
     from .sharing.overwriting import spare_the_database
     from .sharing.saving import save
     from .solving import advice
-    from .solving.advice import Advice, Question, still_winnable
+    from .solving.advice import Advice, Question
     from .solving.analysis import real_choices
     from .solving.pick_deal import cannot_be_won, pick_deal, wants_winnable
     from .solving.review import keep_line, played_lines

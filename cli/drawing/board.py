@@ -1,6 +1,6 @@
 """A board as it lies on a table."""
 
-from collections.abc import Collection, Iterable, Sequence
+from collections.abc import Collection, Iterable, Iterator, Sequence
 from functools import cache
 from itertools import zip_longest
 
@@ -77,6 +77,10 @@ def _slot(card: Card | None, otherwise: str, marked: bool, narrow: bool, unicode
     return text if marked else f"{text} " if narrow else f" {text} "
 
 
+def _row(slots: Iterable[str]) -> str:
+    return "".join(slots).rstrip(" ")
+
+
 class _Painter:
     """Draws the parts of one board."""
 
@@ -84,28 +88,18 @@ class _Painter:
         self.marks, self.narrow, self.unicode = marks, narrow, has_unicode()
         self.dot = "·" if self.unicode else "."
 
-    def label(self, text: str) -> str:
-        return _slot(None, text, False, self.narrow, self.unicode)
-
-    def slot(self, mark: Highlight, card: Card | None, empty: str) -> str:
+    def slot(self, mark: Highlight | None, card: Card | None, empty: str) -> str:
         return _slot(card, empty, mark in self.marks, self.narrow, self.unicode)
 
-    def row(self, slots: Iterable[str]) -> str:
-        return "".join(slots).rstrip(" ")
-
-    def places(self, board: Board, places: Sequence[Place], across: int) -> list[str]:
+    def places(self, board: Board, places: Sequence[Place], across: int) -> Iterator[str]:
         """Cells or piles, in as many blocks as it takes to have no more than `across` in each."""
-        blocks = (places[first : first + across] for first in range(0, len(places), across))
-        return [row for block in blocks for row in self._block(board, block)]
-
-    def _block(self, board: Board, places: Sequence[Place]) -> list[str]:
-        columns = [board.cards_at(place) for place in places]
-        rows = [self.row(map(self.label, places))]
-        for index, cards in enumerate(list(zip_longest(*columns)) or [[None] * len(places)]):
-            empty = "" if index else self.dot
-            pairs = zip(places, cards, strict=True)
-            rows.append(self.row(self.slot((place, index), card, empty) for place, card in pairs))
-        return rows
+        for first in range(0, len(places), across):
+            block = places[first : first + across]
+            yield _row(self.slot(None, None, place) for place in block)
+            rows = list(zip_longest(*map(board.cards_at, block))) or [(None,) * len(block)]
+            for index, cards in enumerate(rows):
+                empty, pairs = "" if index else self.dot, zip(block, cards, strict=True)
+                yield _row(self.slot((place, index), card, empty) for place, card in pairs)
 
     def home(self, board: Board, across: int) -> list[str]:
         tops = [(suit, top) for suit in Suit for top in board.foundations[suit]]
@@ -117,7 +111,7 @@ class _Painter:
             )
             for index, (suit, top) in enumerate(tops)
         ]
-        rows = (self.row(slots[first : first + across]) for first in range(0, len(slots), across))
+        rows = (_row(slots[first : first + across]) for first in range(0, len(slots), across))
         return [dim(" home" if self.narrow else "  home"), *rows]
 
 
@@ -128,7 +122,7 @@ def draw_board(board: Board, marks: Collection[Highlight] = (), narrow: bool = F
     painter = _Painter(marks, narrow)
     piles, cells = board.places[: len(board.piles)], board.places[len(board.piles) :]
     across = width // (4 if narrow else 5)
-    top = painter.places(board, cells, min(across, len(piles)) if narrow else across)
+    top = list(painter.places(board, cells, min(across, len(piles)) if narrow else across))
     home = painter.home(board, across)
     if cells and not narrow and 5 * (len(cells) + 4 * board.rules.decks) <= width:
         top = side_by_side(top, home, 5 * len(cells))

@@ -19,12 +19,10 @@ def status_word(status: str) -> str:
 
 def mark_in_words(mark: str | None) -> str:
     """Such as `  x losing`; empty for no mark."""
+    if not mark:
+        return ""
     colour = "red" if mark == "losing" else "yellow"
-    return (
-        "  " + typer.style(f"{wording.MARK_SIGNS[mark]} {mark}", fg=colour, bold=True)
-        if mark
-        else ""
-    )
+    return "  " + typer.style(f"{wording.MARK_SIGNS[mark]} {mark}", fg=colour, bold=True)
 
 
 def move_in_words(move: Move) -> str:

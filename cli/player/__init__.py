@@ -45,11 +45,20 @@ class Player(App[None]):
         screen: Callable[[], GameView] | None = None,
     ) -> None:
         """It opens on a `screen`, or else plays from a `position`, or else offers the games."""
+        # By convention an empty NO_COLOR counts as unset, but Textual would turn colour off.
+        if os.environ.get("NO_COLOR") == "":
+            del os.environ["NO_COLOR"]
         # In ANSI mode Textual answers NO_COLOR with the terminal's own colours, not with greys.
         super().__init__(ansi_color="NO_COLOR" in os.environ)
         self.library, self._opening, self._first_screen = library, position, screen
         self.register_theme(THEME)
         self.theme = "ansi-dark" if self.no_color else THEME.name
+
+    def play(self) -> None:
+        """Run until it is quit. Raises `SystemExit` if it crashed."""
+        self.run()
+        if self.return_code:
+            raise SystemExit(self.return_code)
 
     def on_mount(self) -> None:
         if self._first_screen:
@@ -79,28 +88,16 @@ def run(library: Library, position: Position | None) -> None:
             library = reopened
             if position and position.game.stored:
                 position = library.game(position.game.name).position(position.line, position.at)
-        _run(library, position)
+        Player(library, position).play()
 
 
 def run_practice(library: Library, exercises: Iterator[Exercise]) -> None:
     """Open the player on one or more exercises, in turn. Nothing is stored."""
-    _run(library, None, lambda: PracticeScreen(library, next(exercises), exercises))
+    Player(library, None, lambda: PracticeScreen(library, next(exercises), exercises)).play()
 
 
 def run_replay(library: Library, first: Position, frames: Frames, rate: float) -> Position:
     """Show frames, at a `rate` a second. Returns the position that was last on the screen."""
     screen = cache(lambda: ReplayScreen(library, first, frames, rate))
-    _run(library, None, screen)
+    Player(library, None, screen).play()
     return screen().session.position
-
-
-def _run(
-    library: Library, position: Position | None, screen: Callable[[], GameView] | None = None
-) -> None:
-    # By convention an empty NO_COLOR counts as unset, but Textual would turn colour off.
-    if os.environ.get("NO_COLOR") == "":
-        del os.environ["NO_COLOR"]
-    player = Player(library, position, screen)
-    player.run()
-    if player.return_code:
-        raise SystemExit(player.return_code)

@@ -1,6 +1,7 @@
 """Asking the solver from a game's screen, and putting its answers in words."""
 
 from collections.abc import Mapping
+from threading import Event
 
 from ...engine import CardlogError, Move, RefusedError, Status, write_move
 from ...replays import Hint, Library, Position, Review, Verdict, Why
@@ -28,16 +29,15 @@ class AskingTheSolver(GameView):
 
     def __init__(self, library: Library, position: Position) -> None:
         super().__init__(library, position)
-        self._adviser = advice.Adviser(
-            in_thread=lambda search: self.run_worker(search, thread=True),
-            deliver=lambda answer: self.call_later(self._answered, answer),
-        )
+        # The question in hand. Its search stops, and its answer is ignored, once it is dropped.
+        self._question: Question | None = None
+        self._dropped = Event()
         # A question to ask of every position that comes on screen.
         self._standing_question: Question | None = None
         self._line = self.session.line_end
 
     def on_unmount(self) -> None:
-        self._adviser.drop()
+        self._drop_question()
 
     def _follow(self, before: Position) -> bool:
         position = self.session.position
@@ -45,12 +45,12 @@ class AskingTheSolver(GameView):
         # An analysis is of the whole line, so it is dropped only when that line changes.
         if self._line != (line := self.session.line_end):
             self._line, self._advice = line, None
-            self._adviser.drop()
-        if moved and self._adviser.question is not advice.where_lost:
-            self._adviser.drop()
+            self._drop_question()
+        if moved and self._question is not advice.where_lost:
+            self._drop_question()
             if self._standing_question and not (self._playback.running or self._suggestion()):
-                self._adviser.ask(self._standing_question, position)
-        return self._adviser.question is not None
+                self._search(self._standing_question)
+        return self._question is not None
 
     def action_hint(self) -> None:
         self._ask(advice.good_move, "Looking for a win…")
@@ -74,31 +74,47 @@ class AskingTheSolver(GameView):
             self._ask(advice.winning_moves, "Judging each move…")
         else:
             self._standing_question = None
-            self._adviser.drop()
+            self._drop_question()
             self._message.say("Verdicts are off.")
 
     def action_keep(self) -> None:
         given = self._advice
         if not (given and isinstance(given.found, Review) and given.found.analysis.rescue):
             raise RefusedError("there is no win to keep", "Press w to look for one.")
-        self.session.keep_rescue(given.found)
-        self._message.say(f"Kept as line {self.session.position.line}. Space plays it.")
+        line = given.found.save(self.session.game)
+        self.session.open(self.session.game.position(line, given.position.at))
+        self._message.say(f"Kept as line {line}. Space plays it.")
 
-    def _answered(self, answer: advice.Answer) -> None:
-        if answer.dropped.is_set():
+    def _search(self, question: Question) -> None:
+        self._drop_question()
+        self._question, self._dropped = question, Event()
+        position, dropped = self.session.position, self._dropped
+
+        def think() -> None:
+            try:
+                self.call_later(self._answered, question(position, dropped.is_set), dropped)
+            except CardlogError as error:
+                self.call_later(self._answered, error, dropped)
+
+        self.run_worker(think, thread=True)
+
+    def _drop_question(self) -> None:
+        self._question = None
+        self._dropped.set()
+
+    def _answered(self, answer: Advice | CardlogError, dropped: Event) -> None:
+        if dropped.is_set():
             return
-        if self._prompt.accept or (
-            self._hand and self._adviser.question is self._standing_question
-        ):
+        if self._prompt.accept or (self._hand and self._question is self._standing_question):
             # Hold the answer back until the player has finished typing, or moving a card.
-            self.set_timer(POLL_SECONDS, lambda: self._answered(answer))
+            self.set_timer(POLL_SECONDS, lambda: self._answered(answer, dropped))
             return
-        self._adviser.drop()
+        self._drop_question()
         with self._request():
-            if isinstance(answer.outcome, CardlogError):
-                raise answer.outcome
-            self._take(answer.outcome)
-            self._show(answer.outcome)
+            if isinstance(answer, CardlogError):
+                raise answer
+            self._take(answer)
+            self._show(answer)
 
     def _show(self, given: Advice) -> None:
         if isinstance(given.found, Hint | Review):
@@ -114,7 +130,7 @@ class AskingTheSolver(GameView):
 
     def _ask(self, question: Question, waiting: str) -> None:
         self._hand = None
-        self._adviser.ask(question, self.session.position)
+        self._search(question)
         self._message.say(f"{waiting} Esc stops.")
 
 

@@ -1,7 +1,7 @@
 """The screens that open over the game: the games, a new one, the lines, and help."""
 
 from collections.abc import Callable, Iterator, Sequence
-from typing import ClassVar, NamedTuple, TypeVar
+from typing import ClassVar, TypeVar
 
 from rich.cells import cell_len
 from rich.text import Text
@@ -13,7 +13,7 @@ from textual.screen import ModalScreen
 from textual.widget import Widget
 from textual.widgets import Input, OptionList, Static
 
-from ...engine import VARIANTS, CardlogError, Status
+from ...engine import VARIANTS, CardlogError, Status, Variant
 from ...engine.house_rules import parse_house_rules
 from ...engine.wording import plural
 from ...replays import Game, Library, Line, Position, Summary
@@ -34,17 +34,14 @@ class Dialog(ModalScreen[T | None]):
     BINDINGS: ClassVar[list[BindingType]] = [Binding("escape,q", "close", priority=True)]
     HORIZONTAL_BREAKPOINTS = [(0, "narrow"), (70, "usual")]  # noqa: RUF012
 
-    def action_close(self) -> None:
-        self.close(None)
-
-    def close(self, result: T | None) -> None:
+    def action_close(self, result: T | None = None) -> None:
         # The second half of a double click arrives after the first has closed the dialog.
         if self.is_active:
             self.dismiss(result)
 
     def on_click(self, event: events.Click) -> None:
         if event.widget is self:
-            self.close(None)
+            self.action_close()
 
     def framed(self, frame: Widget, title: str, foot: str) -> Widget:
         frame.border_title, frame.border_subtitle = title, foot
@@ -55,7 +52,7 @@ class GameDialog(Dialog[Position]):
     def _open(self, game: Callable[[], Game]) -> None:
         """Close with the game, or else stay and say why it cannot be had."""
         try:
-            self.close(game().position())
+            self.action_close(game().position())
         except CardlogError as error:
             self.query_one(".refusal", Static).update(Text(one_line(complaint(error))))
 
@@ -68,10 +65,10 @@ class NewGame(GameDialog):
 
     def __init__(self, library: Library, variant: str = "") -> None:
         super().__init__()
-        self._library, self._names = library, list(VARIANTS)
-        self._variants = OptionList(*map(_variant_row, VARIANTS), compact=True)
+        self._library = library
+        self._variants = OptionList(*map(_variant_row, VARIANTS.values()), compact=True)
         self._variants.can_focus = False
-        self._variants.highlighted = self._names.index(variant) if variant in VARIANTS else 0
+        self._variants.highlighted = list(VARIANTS).index(variant) if variant in VARIANTS else 0
 
     def compose(self) -> ComposeResult:
         with self.framed(Vertical(), "New game", "↑↓ choose · Enter deals · Esc leaves"):
@@ -94,12 +91,11 @@ class NewGame(GameDialog):
         if not self.is_active:
             return
         number, rules = (field.value for field in self.query(Input))
-        variant, deal = self._names[event.option_index], int(number) if number else None
+        variant, deal = list(VARIANTS)[event.option_index], int(number) if number else None
         self._open(lambda: self._library.new(variant, deal, house_rules=parse_house_rules([rules])))
 
 
-def _variant_row(name: str) -> Text:
-    variant = VARIANTS[name]
+def _variant_row(variant: Variant) -> Text:
     rules = variant.rules
     sizes = f"{52 * rules.decks:>3} cards  {rules.piles:>2} piles  {rules.cells} cells"
     return Text.assemble((f" {variant.title:<18}", "bold"), sizes)
@@ -131,16 +127,11 @@ class Games(GameDialog):
 
     def _dealt(self, position: Position | None) -> None:
         if position:
-            self.call_next(self.close, position)
+            self.call_next(self.action_close, position)
 
 
-class LineChoice(NamedTuple):
-    line: Line
-    action: str
-
-
-class LinePicker(Dialog[LineChoice]):
-    """Chooses a line to `show`, `promote` or `delete`."""
+class LinePicker(Dialog[tuple[str, Line]]):
+    """Closes with `show`, `promote` or `delete`, and the line to do it to."""
 
     BINDINGS: ClassVar[list[BindingType]] = [
         ("m", "choose('promote')"),
@@ -160,11 +151,11 @@ class LinePicker(Dialog[LineChoice]):
     def on_mount(self) -> None:
         self.call_after_refresh(self.query_one(OptionList).scroll_to_highlight)
 
-    def on_option_list_option_selected(self, event: OptionList.OptionSelected) -> None:
-        self.close(LineChoice(self._lines[event.option_index], "show"))
+    def on_option_list_option_selected(self) -> None:
+        self.action_choose("show")
 
     def action_choose(self, action: str) -> None:
-        self.close(LineChoice(self._lines[self.query_one(OptionList).highlighted or 0], action))
+        self.action_close((action, self._lines[self.query_one(OptionList).highlighted or 0]))
 
 
 def _line_rows(lines: Sequence[Line]) -> Iterator[Text]:

@@ -9,25 +9,17 @@ from textual.widgets import Input
 
 from ...engine import InputError, Move, Place, RefusedError
 from ...engine.wording import plural, quote
-from ...replays import Exercise, Hint, Library, Position, Verdict, Why, practice
-from ...replays.front import (
-    Advice,
-    Glyph,
-    record_practice_help,
-    split_moves,
-    still_winnable,
-    wording,
-)
+from ...replays import Exercise, Hint, Library, Line, Position, Verdict, Why, practice
+from ...replays.front import Advice, Glyph, advice, record_practice_help, split_moves, wording
 from . import keys, words
 from .asking import AskingTheSolver
-from .dialogs import Help, LineChoice, LinePicker, NewGame
+from .dialogs import Help, LinePicker, NewGame
 from .felt import Felt, LitBoard, Spot
 from .hand import Hand, pick_up
 from .move_list import MoveList
 from .view import GameView
 
 _GLYPHS: dict[str, Glyph | None] = {glyph: glyph for glyph in get_args(Glyph)} | {"none": None}
-_GLYPH_CHOICES = f"{' '.join(get_args(Glyph))} or none"
 
 
 class MovingCards(GameView):
@@ -38,7 +30,7 @@ class MovingCards(GameView):
             if event.drag:
                 self._hand = None
             if event.spot is None:
-                self._put_down()
+                self._arrive()
             else:
                 self._touch(event.spot, event.double)
 
@@ -60,7 +52,7 @@ class MovingCards(GameView):
         elif hand and double:
             self._play(hand.move_away())
         elif hand and spot.count in (None, len(hand.cards)):
-            self._put_down()
+            self._arrive()
         else:
             self.session.game.check_stored()
             self._hold(pick_up(board, spot.place, spot.count, spot.card))
@@ -78,7 +70,7 @@ class LookingAround(GameView):
 
     def action_step(self, change: int) -> None:
         self.session.seek(self.session.position.at + change)
-        self._put_down()
+        self._arrive()
 
     def action_start(self) -> None:
         self.action_step(-self.session.position.at)
@@ -89,7 +81,7 @@ class LookingAround(GameView):
     def on_move_list_chosen(self, event: MoveList.Chosen) -> None:
         with self._request():
             self.session.visit(event.line, event.at)
-            self._put_down()
+            self._arrive()
 
     def action_playback(self) -> None:
         playing, position = self._playback.running, self.session.position
@@ -98,7 +90,7 @@ class LookingAround(GameView):
                 raise RefusedError("nothing to play back: no move has been made")
             if not playing:
                 self.session.seek(0 if position.at == position.length else position.at)
-                self._put_down()
+                self._arrive()
                 self._playback.start()
 
     def action_speed(self, change: int) -> None:
@@ -114,43 +106,42 @@ class Typing(GameView):
 
     def action_type(self) -> None:
         seen = self.session.position
-        self._prompt.open(
-            "Moves such as 3a 26v2 5H:home, or @12 to go there",
-            lambda text: self._typed_moves(text, seen),
-        )
+
+        def accept(text: str) -> str:
+            if text.startswith("@"):
+                self.session.go_to(text[1:])
+                return words.arrival(self.session.position)
+            moves = list(split_moves([text]))
+            return words.played_in_words(self.session.play(*moves, seen=seen), len(moves))
+
+        self._prompt.open("Moves such as 3a 26v2 5H:home, or @12 to go there", accept)
 
     def action_note(self) -> None:
         at = self.session.position
-        self.session.game.check_stored()
+        at.game.check_stored()
         about = f"move {at.at}" if at.at else "the deal"
-        self._prompt.open(f"A note on {about}", lambda text: self._typed_note(text, at))
+
+        def accept(text: str) -> str:
+            at.game.note(text, at)
+            self.session.reopen()
+            return f"Noted on {about}."
+
+        self._prompt.open(f"A note on {about}", accept)
 
     def action_glyph(self) -> None:
-        at = self.session.position
-        self.session.game.check_stored()
+        at, choices = self.session.position, f"{' '.join(get_args(Glyph))} or none"
+        at.game.check_stored()
         if not at.at:
             raise RefusedError("no move leads to the deal", "Step to the move first.")
-        self._prompt.open(
-            f"Your opinion of move {at.at}: {_GLYPH_CHOICES}",
-            lambda text: self._typed_glyph(text, at),
-        )
 
-    def _typed_glyph(self, text: str, at: Position) -> str:
-        if text.lower() not in _GLYPHS:
-            raise InputError(f"there is no glyph {quote(text)}", f"Use {_GLYPH_CHOICES}.")
-        self.session.set_glyph(_GLYPHS[text.lower()], at)
-        return words.arrival(self.session.position)
-
-    def _typed_moves(self, text: str, seen: Position) -> str:
-        if text.startswith("@"):
-            self.session.go_to(text[1:])
+        def accept(text: str) -> str:
+            if text.lower() not in _GLYPHS:
+                raise InputError(f"there is no glyph {quote(text)}", f"Use {choices}.")
+            at.game.set_glyph(_GLYPHS[text.lower()], at)
+            self.session.reopen()
             return words.arrival(self.session.position)
-        moves = list(split_moves([text]))
-        return words.played_in_words(self.session.play(*moves, seen=seen), len(moves))
 
-    def _typed_note(self, text: str, at: Position) -> str:
-        self.session.note(text, at)
-        return f"Noted on move {at.at}." if at.at else "Noted on the deal."
+        self._prompt.open(f"Your opinion of move {at.at}: {choices}", accept)
 
     def check_action(self, action: str, parameters: tuple[object, ...]) -> bool:
         """While the prompt is open, every key but Esc is text."""
@@ -212,10 +203,10 @@ class GameScreen(AskingTheSolver, MovingCards, LookingAround, Typing):
             self.action_step(change)
 
     def action_cancel(self) -> None:
-        self._adviser.drop()
+        self._drop_question()
         self._advice = None
         self._prompt.clear()
-        self._put_down()
+        self._arrive()
 
     def action_undo(self) -> None:
         self._message.say(f"Took back {plural(self.session.undo(), 'move')}.")
@@ -232,7 +223,8 @@ class GameScreen(AskingTheSolver, MovingCards, LookingAround, Typing):
     def _typed_resignation(self, text: str) -> str:
         if text.lower() not in ("y", "yes"):
             return "You have not resigned."
-        self.session.resign()
+        self.session.game.resign()
+        self.session.reopen()
         return wording.RESIGNED
 
     def action_new(self) -> None:
@@ -248,21 +240,20 @@ class GameScreen(AskingTheSolver, MovingCards, LookingAround, Typing):
         picker = LinePicker(self.session.lines, self.session.position.line)
         self.app.push_screen(picker, self._chosen)
 
-    def _chosen(self, choice: LineChoice | None) -> None:
-        if choice is None:
-            return
-        name = choice.line.name
+    def _chosen(self, choice: tuple[str, Line] | None) -> None:
         with self._request():
-            if choice.action == "promote":
-                self.session.promote_line(name)
-                self._message.say(f"Line {name} is now main.")
-            elif choice.action == "delete":
-                self.session.delete_line(name)
-                restore = f"cardlog branch --restore {self.session.game.id[:8]}:{choice.line.id}"
-                self._message.say(f"Deleted line {name}. `{restore}` brings it back.")
-            else:
-                self.session.visit(name, choice.line.at)
-                self._put_down()
+            match choice:
+                case "show", line:
+                    self.session.visit(line.name, line.at)
+                    self._arrive()
+                case "promote", line:
+                    self.session.promote_line(line.name)
+                    self._message.say(f"Line {line.name} is now main.")
+                case "delete", line:
+                    self.session.game.delete_line(line.name)
+                    self.session.reopen()
+                    restore = f"cardlog branch --restore {self.session.game.id[:8]}:{line.id}"
+                    self._message.say(f"Deleted line {line.name}. `{restore}` brings it back.")
 
     def _show(self, given: Advice) -> None:
         super()._show(given)
@@ -296,7 +287,7 @@ class PracticeScreen(GameScreen):
         self._exercise, self._more = first, more
 
     def _greet(self) -> None:
-        self._standing_question = still_winnable
+        self._standing_question = advice.still_winnable
         if self._exercise.waste:
             # A try is judged by its length alone, so there is nothing to search for.
             self._standing_question = lambda at, _: Advice(at, Verdict.UNKNOWN, at)
@@ -318,19 +309,19 @@ class PracticeScreen(GameScreen):
             f" In {start.game.name} you played {' '.join(played)}."
         )
 
-    def _take(self, advice: Advice) -> None:
-        record_practice_help(self._exercise.position, advice)
+    def _take(self, given: Advice) -> None:
+        record_practice_help(self._exercise.position, given)
 
-    def _in_words(self, advice: Advice) -> str:
-        exercise, attempt = self._exercise, advice.asked
-        if exercise.waste and isinstance(advice.found, Hint) and advice.move:
-            return f"The shorter way goes on with {words.describe(advice.move)}. Enter plays it."
-        if not isinstance(advice.found, Verdict):
-            return super()._in_words(advice)
+    def _in_words(self, given: Advice) -> str:
+        exercise, attempt = self._exercise, given.asked
+        if exercise.waste and isinstance(given.found, Hint) and given.move:
+            return f"The shorter way goes on with {words.describe(given.move)}. Enter plays it."
+        if not isinstance(given.found, Verdict):
+            return super()._in_words(given)
         if attempt.at <= exercise.position.at:
             return self._challenge()
         if not exercise.waste:
-            return _PRACTICE_VERDICTS[advice.found]
+            return _PRACTICE_VERDICTS[given.found]
         spent, played = exercise.spent(attempt), exercise.spent(exercise.goal)
         if spent >= played:
             return f"That is no shorter than your {wording.singles(played)}. u takes a move back."

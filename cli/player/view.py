@@ -140,10 +140,9 @@ class GameView(Screen[None]):
             return LitBoard(board, last, hand.source, hand.cards, hand.targets)
         if move := self._suggestion():
             return LitBoard(board, last, move.source, move.cards, (move.target,))
-        won = position.status is Status.WON
-        return LitBoard(
-            board, last, banner=f"★ Won in {plural(position.at, 'move')} ★" if won else ""
-        )
+        if position.status is Status.WON:
+            return LitBoard(board, last, banner=f"★ Won in {plural(position.at, 'move')} ★")
+        return LitBoard(board, last)
 
     def _suggestion(self) -> Move | None:
         if self._advice and same_position(self._advice.position, self.session.position):
@@ -155,11 +154,9 @@ class GameView(Screen[None]):
         self._message.say(f"{how}. ← → step, Space plays back.")
 
     def _arrive(self) -> None:
-        self._message.say(words.arrival(self.session.position), brief=True)
-
-    def _put_down(self) -> None:
+        """Let go of any cards in hand, and say how the position came about."""
         self._hand = None
-        self._arrive()
+        self._message.say(words.arrival(self.session.position), brief=True)
 
     def _advance(self) -> None:
         self.session.seek(self.session.position.at + 1)

@@ -1,6 +1,5 @@
 """The page itself: the board that an exported page has, with the library around it."""
 
-from collections.abc import Callable
 from importlib.resources import files
 
 from starlette.responses import Response
@@ -33,21 +32,11 @@ def script() -> str:
     return f"{page.source(*page.BOARD_SCRIPTS)}\n{_own(*_GAME_SCRIPTS, *_LIBRARY_SCRIPTS)}"
 
 
-def _style() -> str:
-    return f"{page.source(*page.STYLES)}\n{_own('served.css', 'library.css')}"
-
-
-def _markup() -> str:
-    board = page.board("", _own("served.html"))
-    return page.fill(_own("library.html"), icon=page.source("icon.html"), board=board)
-
-
-def _file(path: str, kind: str, make: Callable[[], str]) -> Route:
-    return Route(path, lambda request: Response(make(), media_type=kind), name=path)
-
-
+_STYLE = f"{page.source(*page.STYLES)}\n{_own('served.css', 'library.css')}"
+_BOARD = page.board("", _own("served.html"))
+_MARKUP = page.fill(_own("library.html"), icon=page.source("icon.html"), board=_BOARD)
 ROUTES = (
-    _file("/", "text/html", _markup),
-    _file("/page.js", "text/javascript", script),
-    _file("/page.css", "text/css", _style),
+    Route("/", Response(_MARKUP, media_type="text/html"), methods=["GET"]),
+    Route("/page.js", Response(script(), media_type="text/javascript"), methods=["GET"]),
+    Route("/page.css", Response(_STYLE, media_type="text/css"), methods=["GET"]),
 )

@@ -101,9 +101,8 @@ def _update(found: OpenGame, looking: Looking) -> Json:
 def _exercise(found: OpenGame) -> Json | None:
     if found.exercise is None:
         return None
-    start, waste = found.exercise.position, found.exercise.waste
-    goal = found.exercise.goal
-    moved = [(card, now) for card, _, now in map(attrs.astuple, diff(start, goal).elsewhere)]
+    start, goal, waste = found.exercise.position, found.exercise.goal, found.exercise.waste
+    moved = [(one.card, one.right) for one in diff(start, goal).elsewhere]
     return {
         "id": front.exercise_id(found.exercise),
         "game": found.source,

@@ -17,9 +17,9 @@ from ..games.game import Game, Position
 from ..solving.advice import Advice
 from ..solving.review import Review
 from ..solving.time_limits import ShouldStop
+from .help import record_help
 from .library import Library, by_activity, load, what_arrived
 from .practice import Exercise, exercises, practice, record_practice_help
-from .session import Session
 
 _KEPT = 32
 
@@ -166,7 +166,7 @@ class OpenGames:
     def take_advice(self, key: str, advice: Advice) -> None:
         """Record what the solver is about to show. In practice, it is help in the game itself."""
         found = self.find(key)
-        Session(advice.asked).take_advice(advice)
+        record_help(advice.asked, advice.take)
         if found.exercise and found.source:
             start = found.exercise.position
             with suppress(InputError):  # its line has been deleted

@@ -7,11 +7,9 @@ from ...events import Hinted, Marked, Shown, Signed, State
 from ...events.fold import fold
 from ...events.names import MAIN
 from ...events.state import LineKey
-from ...events.types import Glyph
 from ..games.game import Game, Played, Position
 from ..games.refs import RefParts
 from ..solving.advice import Advice
-from ..solving.review import Review
 from .help import record_help
 
 
@@ -38,7 +36,7 @@ class Session:
 
     def __init__(self, position: Position) -> None:
         self.auto, self.position = True, position
-        self.open(self._found_again())
+        self.reopen()
 
     @classmethod
     def resume(cls, position: Position, seq: int) -> "Session":
@@ -69,6 +67,10 @@ class Session:
         self.position = position
         self.lines = position.game.lines()
         self._standing, self._seq = position.game.position(), position.game.state.seq
+
+    def reopen(self) -> None:
+        """After a change to `game`, look at the same position, or else where the game stands."""
+        self.open(self._found_again())
 
     def seek(self, at: int) -> None:
         self.position = self.position.seek(max(0, min(at, self.position.length)))
@@ -116,18 +118,6 @@ class Session:
         self._stand_here()
         self.open(self.game.redo())
 
-    def note(self, text: str, at: Position) -> None:
-        self.game.note(text, at)
-        self.open(self._found_again())
-
-    def set_glyph(self, glyph: Glyph | None, at: Position) -> None:
-        self.game.set_glyph(glyph, at)
-        self.open(self._found_again())
-
-    def delete_line(self, line: str) -> None:
-        self.game.delete_line(line)
-        self.open(self._found_again())
-
     def promote_line(self, line: str) -> None:
         """Make a line `main`, and look at it: at the same position, if it passes there."""
         self.game.promote_line(line)
@@ -143,15 +133,7 @@ class Session:
         if all(isinstance(new, Signed | Hinted | Shown | Marked) for new in added):
             self._seq = self.game.state.seq
             if any(isinstance(new, Marked) for new in added):
-                self.open(self._found_again())
-
-    def resign(self) -> None:
-        self.game.resign()
-        self.open(self._found_again())
-
-    def keep_rescue(self, found: Review) -> None:
-        """Store the win that a short review found, and look at where it starts."""
-        self.open(self.game.position(found.save(self.game), found.analysis.last_winnable))
+                self.reopen()
 
     def _check_current(self, seen: Position) -> None:
         self.game.check_stored()

@@ -1,11 +1,10 @@
 """Asking the solver about a position while play goes on."""
 
 from collections.abc import Callable, Mapping
-from threading import Event
 
 import attrs
 
-from ...engine import CardlogError, Move
+from ...engine import Move
 from ...engine.solver import Verdict, Why
 from ..games.game import Game, Position
 from .analysis import Hint, can_be_won, hint, move_verdicts, why_lost
@@ -68,40 +67,3 @@ def still_winnable(position: Position, stop: ShouldStop) -> Advice:
 
 def winning_moves(position: Position, stop: ShouldStop) -> Advice:
     return Advice(position, move_verdicts(position.board, stop=stop), position)
-
-
-@attrs.frozen
-class Answer:
-    """What came of a question. It is out of date once `dropped` is set."""
-
-    outcome: Advice | CardlogError
-    dropped: Event
-
-
-class Adviser:
-    """Asks one question at a time. `in_thread` runs the search, which ends by calling `deliver`."""
-
-    def __init__(
-        self,
-        in_thread: Callable[[Callable[[], None]], object],
-        deliver: Callable[[Answer], object],
-    ) -> None:
-        self._in_thread, self._deliver, self._dropped = in_thread, deliver, Event()
-        self.question: Question | None = None
-
-    def ask(self, question: Question, position: Position) -> None:
-        self.drop()
-        self.question, self._dropped = question, (dropped := Event())
-
-        def think() -> None:
-            try:
-                self._deliver(Answer(question(position, dropped.is_set), dropped))
-            except CardlogError as error:
-                self._deliver(Answer(error, dropped))
-
-        self._in_thread(think)
-
-    def drop(self) -> None:
-        """Stop the search, if there is one."""
-        self.question = None
-        self._dropped.set()

@@ -199,7 +199,7 @@ def test_practice_judges_each_try_and_shows_an_answer_only_on_request(sit, lost,
         await terminal.until(lambda: "That keeps the win" in terminal.message)
         await terminal.press("p")
         assert terminal.position.at == 3
-        await terminal.until(lambda: terminal.app.screen._adviser.question is None)
+        await terminal.until(lambda: terminal.app.screen._question is None)
         await terminal.press("p")
         assert "last position" in terminal.message
 
