@@ -1,7 +1,7 @@
 """The merge: writing facts into a log as events, each under its author's signature.
 
 First come the facts themselves. Then this copy's lines are reconciled with what all its facts now
-come to. Nothing here moves the player, unless it is asked to or their line has gone.
+come to. Nothing here moves the player, unless it is given a `Stance` or their line has gone.
 """
 
 from typing import NamedTuple
