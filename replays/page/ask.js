@@ -47,10 +47,10 @@ function keepDraft(question, text = question.field.value) {
 
 function drawQuestion() {
   if (!asked) return;
-  const resumed = asked.isResumed ? ["This is what you had typed, and not saved. "] : [];
+  const resumed = asked.isResumed && "This is what you had typed, and not saved. ";
   byId("question").textContent = valueNow(asked.question);
   byId("yes").textContent = valueNow(asked.yes);
-  byId("aside").replaceChildren(...resumed, ...(valueNow(asked.aside) ?? []));
+  fill("aside", resumed, valueNow(asked.aside));
   byId("refused").textContent = asked.refusal ?? "";
   byId("discard").hidden = !asked.isResumed;
 }
@@ -85,10 +85,7 @@ function dropQuestion() {
 byId("asking").addEventListener("input", () => keepDraft(asked));
 // This event comes a little late, perhaps after the next question has opened.
 byId("asking").addEventListener("close", ({ target }) => target.open || dropQuestion());
-byId("asking").addEventListener("submit", (event) => {
-  event.preventDefault();
-  answerQuestion();
-});
+onSubmit(byId("asking"), answerQuestion);
 byId("long-answer").addEventListener("keydown", (event) => {
   if (event.key === "Enter" && (event.ctrlKey || event.metaKey)) answerQuestion();
 });

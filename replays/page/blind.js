@@ -37,7 +37,7 @@ function noteAnswersSeen() {
 
 /** From now on, a move from there is made with help. */
 function noteVerdictsShown({ work, retried }) {
-  work.shown = [...new Set([...work.shown, positionKey(retried.since)])];
+  work.shown = unique([...work.shown, positionKey(retried.since)]);
 }
 
 /** The choices that are known to keep the win, and those known to lose it. */
@@ -65,7 +65,7 @@ function blindVerdict(keeper) {
   const { aim, wins, loses } = blindChoices(keeper);
   const tried = path[on.at];
   if (step.status === "won") return "You have won it. ";
-  if (forkOf(step, since) === step)
+  if (leadsTo(step, since))
     return "The review says this could still be won. Find a move that keeps it so. ";
   if (tried?.parent === since && loses.has(aim(tried)))
     return `The review says your move ${on.at} loses. Undo, and try another; that counts as a hint. `;
@@ -86,7 +86,7 @@ function blindPrompt(keeper) {
   const wins = [...blindChoices(keeper).wins.values()];
   if (keeper.answerAt === since) {
     const real = wins.filter(({ from, to }) => from.kind !== "cell" || to.kind !== "cell");
-    const offer = (move) => button(() => hand.attempt(move), ...choiceLabel(move));
+    const offer = (move) => button(() => hand.attempt(move), choiceLabel(move));
     const offers = (real.length ? real : wins).map(offer);
     // A phone has room for three.
     const first = 3 * (keeper.answerPage % Math.ceil(offers.length / 3));
@@ -100,6 +100,5 @@ function blindPrompt(keeper) {
     noteVerdictsShown(keeper);
     keeper.save();
   }
-  const answer = wins.length ? [button(showAnswer, "Show the answer"), " "] : [];
-  return [blindVerdict(keeper), ...answer, leave];
+  return [blindVerdict(keeper), wins.length && [button(showAnswer, "Show the answer"), " "], leave];
 }

@@ -2,9 +2,12 @@
 
 const PLOTTED = 1000; // points at most
 
+/** Draw one of the chart's paths from these parts, each once. */
+const trace = (id, ...parts) => byId(id).setAttribute("d", unique(parts.flat()).join(""));
+
 class Chart {
-  /** `seek(at)` is called as the pointer taps the chart, or drags along it. */
-  constructor(seek) {
+  /** The position follows the pointer as it taps the chart, or drags along it. */
+  constructor() {
     const plot = byId("plot");
     const follow = (event) => {
       const box = plot.getBoundingClientRect();
@@ -29,7 +32,7 @@ class Chart {
     return ((1000 * step.at) / Math.max(this.path.length - 1, 1)).toFixed(1);
   }
 
-  show(game, line, path, at) {
+  show({ line, path, step }) {
     const deck = game.slots.reduce((count, slot) => count + slot.cards.length, 0);
     const cells = game.board.all("cell").length;
     if (path !== this.path) {
@@ -37,9 +40,9 @@ class Chart {
       this.plot(deck, cells);
       this.annotate(game.marksAlong(path), turnsAlong(path, line));
     }
-    byId("plot-cursor").setAttribute("d", `M${this.x(path[at])} 0V100`);
-    byId("home").textContent = `${path[at].home} of ${deck} cards`;
-    byId("free").textContent = `${path[at].free} of ${plural(cells, "cell")}`;
+    trace("plot-cursor", `M${this.x(step)} 0V100`);
+    fill("home", `${step.home} of ${deck} cards`);
+    fill("free", `${step.free} of ${plural(cells, "cell")}`);
   }
 
   plot(deck, cells) {
@@ -51,9 +54,9 @@ class Chart {
     const curve = points.map((step) => `L${this.x(step)} ${y(step.home / deck)}`).join("");
     const home = `M0 ${y(start.home / deck)}${curve}H1000`;
     const free = points.map((step) => `H${this.x(step)}V${y(step.free / cells)}`).join("");
-    byId("plot-area").setAttribute("d", `${home}V100H0Z`);
-    byId("plot-home").setAttribute("d", home);
-    byId("plot-free").setAttribute("d", cells ? `M0 ${y(start.free / cells)}${free}H1000` : "");
+    trace("plot-area", `${home}V100H0Z`);
+    trace("plot-home", home);
+    trace("plot-free", cells ? `M0 ${y(start.free / cells)}${free}H1000` : "");
     const fewest = path.reduce((least, step) => Math.min(least, step.free), cells);
     byId("plot").setAttribute(
       "aria-label",
@@ -63,30 +66,19 @@ class Chart {
   }
 
   annotate(marks, turns) {
-    const trace = (id, parts) => byId(id).setAttribute("d", [...new Set(parts)].join(""));
     const marked = (word) => marks.filter(({ mark }) => mark === word);
-    trace(
-      "plot-notes",
-      this.path.filter((step) => step.notes.length).map((step) => `M${this.x(step)} 5h.01`),
-    );
-    trace(
-      "plot-wasted",
-      marked("wasted").map(
-        ({ since, on }) => `M${this.x(since)} 0H${this.x(on)}V100H${this.x(since)}Z`,
-      ),
-    );
-    trace(
-      "plot-losing",
-      marked("losing").map(({ on }) => `M${this.x(on)} 0V100`),
-    );
+    const dot = (step) => `M${this.x(step)} 5h.01`;
+    const area = ({ since, on }) => `M${this.x(since)} 0H${this.x(on)}V100H${this.x(since)}Z`;
+    const bar = ({ on }) => `M${this.x(on)} 0V100`;
+    trace("plot-notes", this.path.filter((step) => step.notes.length).map(dot));
+    trace("plot-wasted", marked("wasted").map(area));
+    trace("plot-losing", marked("losing").map(bar));
     const band = ({ first, last, colour }) =>
       draw("path", { class: colour, d: `M${this.x(first.parent)} 105H${this.x(last)}` });
-    byId("plot-authors").replaceChildren(...turns.slice(0, PLOTTED).map(band));
+    fill("plot-authors", turns.slice(0, PLOTTED).map(band));
     const authors = [...new Map(turns.map((turn) => [turn.author, turn])).values()];
     const signs = Object.keys(MARKS).filter((word) => marked(word).length);
-    byId("legend").replaceChildren(
-      ...authors.map(authorLabel),
-      ...signs.map((word) => make("span", "", make("i", `key ${word}`), `marked ${word}`)),
-    );
+    const keyTo = (word) => make("span", make(`i.key.${word}`), `marked ${word}`);
+    fill("legend", authors.map(authorLabel), signs.map(keyTo));
   }
 }

@@ -118,15 +118,11 @@ function dropSecondClick(event) {
   const control = event.target.closest("button, a");
   // A phone may not count taps.
   const isSoon = pointerType !== "mouse" && timeStamp - lastClick.timeStamp < DOUBLE_TAP;
-  const isSecond =
-    (detail > 1 || isSoon) && Math.hypot(x - lastClick.x, y - lastClick.y) < 2 * DRAG;
+  const isNear = Math.hypot(x - lastClick.x, y - lastClick.y) < 2 * DRAG;
+  const isSecond = lastClick.control && (detail > 1 || isSoon) && isNear;
+  const repeats = control === lastClick.control && control?.matches(REPEATING);
   if (!detail) return; // by the keyboard
-  if (
-    !isSecond ||
-    !lastClick.control ||
-    (control === lastClick.control && control.matches(REPEATING))
-  )
-    return void (lastClick = { control, timeStamp, x, y });
+  if (!isSecond || repeats) return void (lastClick = { control, timeStamp, x, y });
   event.preventDefault();
   event.stopPropagation();
   if (event.target === byId("table")) hand.putDown();
@@ -145,9 +141,7 @@ function listen() {
   addEventListener("pointerdown", () => (clicked = true));
   byId("slider").addEventListener("input", (event) => seek(Number(event.target.value)));
   byId("speed").addEventListener("change", () => changeSpeed(0));
-  byId("lines").addEventListener("change", (event) =>
-    switchTo(game.lines[event.target.selectedIndex]),
-  );
+  byId("lines").addEventListener("change", () => switchTo(game.lines[byId("lines").selectedIndex]));
   byId("reading").addEventListener("scroll", drawReadOn);
   new ResizeObserver(() => requestAnimationFrame(drawReadOn)).observe(byId("reading"));
   // A page that was saved from the browser comes back as it was left.

@@ -2,22 +2,55 @@
 
 const byId = (id) => document.getElementById(id);
 
-/** A new element. Strings among its children become text, never markup. */
-function make(tag, className, ...children) {
+/** Content is nodes, strings and lists of them. A string is never markup. What is falsy is left out. */
+const nodesOf = (content) => content.flat(Infinity).filter(Boolean);
+
+/** Replace the content of an element, which may be given by its id. */
+function fill(target, ...content) {
+  (typeof target === "string" ? byId(target) : target).replaceChildren(...nodesOf(content));
+}
+
+/** Give a new element its content, before which may stand an object with its attributes. */
+function build(element, content) {
+  const attributes = content[0]?.constructor === Object ? content.shift() : {};
+  for (const [name, value] of Object.entries(attributes)) element.setAttribute(name, value);
+  element.append(...nodesOf(content));
+  return element;
+}
+
+/** A new element, with a tag and classes such as `p.note`. */
+function make(name, ...content) {
+  const [tag, ...classes] = name.split(".");
   const element = document.createElement(tag);
-  if (className) element.className = className;
-  element.append(...children);
-  return element;
+  if (classes.length) element.className = classes.join(" ");
+  return build(element, content);
 }
 
-function button(action, ...children) {
-  const element = make("button", "", ...children);
-  element.type = "button";
+function button(action, ...content) {
+  const element = make("button", { type: "button" });
   element.addEventListener("click", () => action());
-  return element;
+  return build(element, content);
 }
 
-const mainButton = (action, text) => Object.assign(button(action, text), { className: "main" });
+const mainButton = (action, text) => button(action, { class: "main" }, text);
+
+/** Make these an element's children. Those that are in their place already are not touched. */
+function reconcile(list, items) {
+  const wanted = new Set(items);
+  for (const row of [...list.childNodes]) if (!wanted.has(row)) row.remove();
+  let next = list.firstChild;
+  for (const item of items) {
+    if (item === next) next = next.nextSibling;
+    else list.insertBefore(item, next);
+  }
+}
+
+function onSubmit(form, action) {
+  form.addEventListener("submit", (event) => {
+    event.preventDefault();
+    action();
+  });
+}
 
 /** Dim the buttons that cannot be used now. `disabled` would drop the keyboard's focus. */
 function allow(buttons) {
@@ -27,15 +60,16 @@ function allow(buttons) {
 
 const withCommas = (count) => count.toLocaleString("en");
 const plural = (count, noun) => `${withCommas(count)} ${noun}${count === 1 ? "" : "s"}`;
+const unique = (values) => [...new Set(values)];
 const clamp = (value, least, most) => Math.max(least, Math.min(most, value));
 const capital = (text) => text.charAt(0).toUpperCase() + text.slice(1);
 /** People's own words, which may run right to left. */
-const quoted = (text) => make("bdi", "", text);
+const quoted = (text) => make("bdi", String(text));
 
 let saying = null;
 /** Say something in passing, perhaps with a button. With no text, take back what was said. */
 function say(text = "", offer = "") {
-  byId("said").replaceChildren(...[text, offer].filter(Boolean));
+  fill("said", text, offer);
   clearTimeout(saying);
   if (text) saying = setTimeout(say, (offer ? 10000 : 3000) + 40 * text.length);
 }
@@ -56,9 +90,18 @@ async function copyText(text) {
 }
 
 function download(name, blob) {
-  const link = Object.assign(make("a"), { href: URL.createObjectURL(blob), download: name });
+  const link = make("a", { href: URL.createObjectURL(blob), download: name });
   link.click();
   setTimeout(() => URL.revokeObjectURL(link.href), 60000);
+}
+
+/** What `attempt` gives, or the `fallback` if it throws. */
+function orElse(fallback, attempt) {
+  try {
+    return attempt();
+  } catch {
+    return fallback;
+  }
 }
 
 // A preview or a private window may have no storage, or a full one. Then this page alone remembers.
@@ -67,18 +110,10 @@ const storage = (area) => ({
 
   /** As it is stored, so that a change is cheap to notice. */
   text(key) {
-    try {
-      return this.unsaved.get(key) ?? window[area].getItem(key);
-    } catch {
-      return null;
-    }
+    return this.unsaved.get(key) ?? orElse(null, () => window[area].getItem(key));
   },
   read(key) {
-    try {
-      return JSON.parse(this.text(key));
-    } catch {
-      return null;
-    }
+    return orElse(null, () => JSON.parse(this.text(key)));
   },
   /** Gives whether it will outlast the page. Null deletes. */
   write(key, value) {
@@ -92,13 +127,7 @@ const storage = (area) => ({
       return false;
     }
   },
-  keys() {
-    try {
-      return Object.keys(window[area]).sort();
-    } catch {
-      return [];
-    }
-  },
+  keys: () => orElse([], () => Object.keys(window[area]).sort()),
 });
 const kept = storage("localStorage");
 const keptInTab = storage("sessionStorage");

@@ -3,21 +3,20 @@
 const embedded = (id) => JSON.parse(byId(id).textContent.replaceAll("\\\n", ""));
 
 /** Whoever has replied from this browser. */
-const senders = () => [
-  ...new Set([...keeper.work.did, ...keeper.work.notes].flatMap(({ by }) => by ?? [])),
-];
+const senders = () =>
+  unique([...keeper.work.did, ...keeper.work.notes].flatMap(({ by }) => by ?? []));
 const otherSenders = () => senders().filter((by) => !isOurs({ by }));
 
 /** A new name is another player's, unless they say that it only corrects the old one. */
 function senderWords(name) {
   function claim() {
     keeper.catchUp();
-    keeper.work.aliases.push([settings.name, name, Math.floor(Date.now() / 1000)]);
+    keeper.work.aliases.push([settings.name, name, unixTime()]);
     keeper.save();
   }
   const isNewName = settings.name && senders().length === otherSenders().length;
-  const still = isNewName ? button(claim, "That was me") : "";
-  return make("p", "", "This leaves out what ", quoted(name), " sent from this browser. ", still);
+  const still = isNewName && button(claim, "That was me");
+  return make("p", "This leaves out what ", quoted(name), " sent from this browser. ", still);
 }
 
 function openReply() {
@@ -40,7 +39,7 @@ function partWords({ line, notes }) {
     notes.length > written && plural(notes.length - written, "deleted note"),
   ];
   const name = line.name ?? line.tip.line?.name ?? line.label;
-  return make("li", "", `${said.filter(Boolean).join(", ")} on line `, quoted(name));
+  return make("li", `${said.filter(Boolean).join(", ")} on line `, quoted(name));
 }
 
 function drawOwnWork() {
@@ -49,8 +48,8 @@ function drawOwnWork() {
   allow({ undo: keeper.canUndo, redo: keeper.canRedo, "delete-line": canDelete });
   byId("open-reply").className = keeper.parts.length ? "main" : "";
   if (!byId("reply").open) return;
-  byId("carried").replaceChildren(...keeper.parts.map(partWords));
-  byId("renamed").replaceChildren(...otherSenders().map(senderWords));
+  fill("carried", keeper.parts.map(partWords));
+  fill("renamed", otherSenders().map(senderWords));
   for (const id of ["save-reply", "copy-reply"]) byId(id).disabled = !keeper.parts.length;
 }
 
@@ -129,10 +128,7 @@ function start() {
   lay(new Game(view), embedded("cardlog-rules"));
   keeper = new Visitor(view, document.body.dataset.whole === "true");
   listen();
-  byId("reply").addEventListener("submit", (event) => {
-    event.preventDefault();
-    copyReply();
-  });
+  onSubmit(byId("reply"), copyReply);
   byId("player").addEventListener("input", (event) => {
     remember({ name: event.target.value.toWellFormed().trim() });
     keeper.load();

@@ -1,11 +1,14 @@
 // A game as cardlog describes it (see view.py): a tree of steps, with lines, notes and marks.
 
-/** The steps from the deal to `tip`. */
-function pathTo(tip) {
+/** The steps that lead to `tip`: from the deal on, or those after an earlier step. */
+function pathTo(tip, after = undefined) {
   const path = [];
-  for (let step = tip; step; step = step.parent) path.push(step);
+  for (let step = tip; step !== after; step = step.parent) path.push(step);
   return path.reverse();
 }
+
+/** A path without the deal, so that each step is a move. */
+const movesTo = (tip) => pathTo(tip).slice(1);
 
 /** The last step that the ways to both share. */
 function forkOf(one, other) {
@@ -22,19 +25,16 @@ const passes = (line, step) => leadsTo(step, line.tip);
 /** What any page of the game calls a position, however it numbers the steps. */
 function positionKey(step) {
   let hash = 0;
-  for (const { from, to, cards } of pathTo(step).slice(1))
+  for (const { from, to, cards } of movesTo(step))
     hash = (hash * 16411 + from.index * 521 + to.index * 13 + cards.length) % 68719476731;
   return `${step.at}-${hash}`;
 }
 
 /** The moves that lead from the board after one step to that after another. */
 function wayBetween(start, goal) {
-  const [fork, back, onward] = [forkOf(start, goal), [], []];
-  for (let step = start; step !== fork; step = step.parent) {
-    back.push({ from: step.to, to: step.from, cards: step.cards });
-  }
-  for (let step = goal; step !== fork; step = step.parent) onward.push(step);
-  return back.concat(onward.reverse());
+  const fork = forkOf(start, goal);
+  const undo = ({ from, to, cards }) => ({ from: to, to: from, cards });
+  return [...pathTo(start, fork).reverse().map(undo), ...pathTo(goal, fork)];
 }
 
 const isUnnamed = (signature) => signature === null || signature.startsWith(" #");
@@ -46,10 +46,14 @@ const folded = (signature) =>
     : signature.normalize("NFKC").toLowerCase().toUpperCase().replace(/\s/g, "");
 
 /** The step that a move leads to, if it has been played. */
-const childAfter = (parent, from, to, count) =>
-  parent.children.find(
-    (step) => step.from === from && step.to === to && step.cards.length === count,
-  );
+function childAfter({ children }, from, to, count) {
+  return children.find((one) => one.from === from && one.to === to && one.cards.length === count);
+}
+
+/** A move as cardlog sends it: the indexes of two slots, and the cards with spaces between. */
+function readMove(slots, from, to, cards) {
+  return { from: slots[from], to: slots[to], cards: cards.split(" ") };
+}
 
 class Game {
   constructor(view) {
@@ -66,13 +70,7 @@ class Game {
     this.view = view;
     for (const row of view.steps.slice(steps.length - known)) {
       const [home, free, status, before, from, to, cards, notation, auto] = row;
-      const move = cards && {
-        from: slots[from],
-        to: slots[to],
-        cards: cards.split(" "),
-        notation,
-        auto,
-      };
+      const move = cards && { ...readMove(slots, from, to, cards), notation, auto };
       this.addStep(steps[before], { ...move, home, free, status });
     }
     this.signers = new Map(view.signatures.map((each, index) => [folded(each), index]));
@@ -87,11 +85,7 @@ class Game {
       const [author, id, version, time, key = id] = view.noteAuthors[note];
       return { step: steps[step], text, ...authors[author], id, key, version, time };
     });
-    this.glyphs = view.glyphs.map(([on, by, glyph]) => ({
-      step: steps[on],
-      ...authors[by],
-      glyph,
-    }));
+    this.glyphs = view.glyphs.map(([n, by, glyph]) => ({ step: steps[n], ...authors[by], glyph }));
     this.setResults(view.results.map(([by, ...how]) => [view.signatures[by], ...how]));
     this.marks = view.marks.map(([on, since, mark], number) => {
       const [by, winning, losing] = view.reviews[number];
@@ -118,24 +112,15 @@ class Game {
   }
 
   setResults(rows) {
-    this.results = rows.map(([signature, result, resigned, takebacks, hints]) => ({
-      ...this.author(signature),
-      result,
-      resigned,
-      takebacks,
-      hints,
-    }));
+    this.results = rows.map(([signature, result, resigned, takebacks, hints]) => {
+      return { ...this.author(signature), result, resigned, takebacks, hints };
+    });
   }
 
   /** `at` counts moves from the deal. */
   addStep(parent, facts) {
-    const step = {
-      ...facts,
-      parent,
-      index: this.steps.length,
-      at: parent ? parent.at + 1 : 0,
-      children: [],
-    };
+    const at = parent ? parent.at + 1 : 0;
+    const step = { ...facts, parent, at, index: this.steps.length, children: [] };
     parent?.children.push(step);
     this.steps.push(step);
     return step;
@@ -173,12 +158,9 @@ class Game {
     const board = this.boardAt(parent);
     const notation = board.write(move);
     board.carry(move);
-    const standing = {
-      home: board.cardsHome,
-      free: board.empty("cell").length,
-      status: board.status,
-    };
-    return this.addStep(parent, { ...move, notation, ...standing });
+    const { cardsHome: home, status } = board;
+    const free = board.empty("cell").length;
+    return this.addStep(parent, { ...move, notation, home, free, status });
   }
 
   /** A line's id lasts; its name may change, or pass to another. */
@@ -219,9 +201,8 @@ class Game {
 
   /** What a review says of the move to a step, on this path through it. */
   markOf(step, path) {
-    const over = this.marksAlong(path).filter(
-      ({ on, since }) => since.at < step.at && step.at <= on.at,
-    );
+    const covers = ({ on, since }) => since.at < step.at && step.at <= on.at;
+    const over = this.marksAlong(path).filter(covers);
     return over.find(({ mark }) => mark === "losing") ?? over[0];
   }
 

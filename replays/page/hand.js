@@ -6,10 +6,9 @@ const DOUBLE_TAP = 500; // milliseconds
 const RETURN = 160;
 
 class Hand {
-  /** `play(move)` is to draw the board again, whatever comes of it. A swipe calls `step(way)`. */
-  constructor({ play, step, pickedUp }) {
-    Object.assign(this, { play, step, pickedUp });
-    this.busy = null; // a move that has not been answered yet
+  busy = null; // a move that has not been answered yet
+
+  constructor() {
     const element = byId("table");
     element.addEventListener("pointerdown", (event) => this.press(event));
     element.addEventListener("pointermove", (event) => this.drag(event));
@@ -18,24 +17,21 @@ class Hand {
   }
 
   /** Cards chosen on one board are never played on another. */
-  show(table, board) {
-    Object.assign(this, { table, board, pressed: null, interrupted: false });
+  show(board) {
+    Object.assign(this, { board, pressed: null, interrupted: false });
     this.hold(null);
   }
 
   /** `held` is the top `count` cards `from` a slot, or with no count as many as can go. */
   hold(held) {
-    const { table, board } = this;
     this.held = held;
     const moves = held ? this.moves() : [];
     const count = held?.count ?? Math.max(1, ...moves.map((move) => move.cards.length));
     if (held) held.shown = count;
     table.light("held", held ? table.top(held.from, count) : []);
-    table.light(
-      "target",
-      moves.flatMap((move) => table.top(move.to)),
-    );
-    this.pickedUp(moves, board);
+    table.light("target", table.targets(moves));
+    if (held) pause();
+    keeper.pickedUp?.(moves, this.board);
   }
 
   moves() {
@@ -59,14 +55,14 @@ class Hand {
   putDown() {
     this.pressed = null;
     this.hold(null);
-    this.table.place(calm.matches ? 0 : RETURN);
+    table.place(calm.matches ? 0 : RETURN);
   }
 
   attempt(move) {
     say(move.why);
     if (move.why) return this.putDown();
     this.hold(null);
-    this.busy = Promise.resolve(this.play(move)).finally(() => (this.busy = null));
+    this.busy = Promise.resolve(keeper.play(move)).finally(() => (this.busy = null));
   }
 
   /** What a double tap means: home, or else to a cell. */
@@ -84,13 +80,13 @@ class Hand {
   press(event) {
     if (event.button || !event.isPrimary || this.busy) return;
     this.interrupted = false;
-    const spot = this.table.spotAt(event.clientX, event.clientY);
+    const spot = table.spotAt(event.clientX, event.clientY);
     this.pressed = { spot, x: event.clientX, y: event.clientY, dragging: false };
-    this.table.element.setPointerCapture(event.pointerId);
+    table.element.setPointerCapture(event.pointerId);
   }
 
   drag(event) {
-    const { pressed, table } = this;
+    const { pressed } = this;
     if (!pressed?.spot?.count || !event.isPrimary) return;
     const { slot, count } = pressed.spot;
     const [across, down] = [event.clientX - pressed.x, event.clientY - pressed.y];
@@ -118,15 +114,13 @@ class Hand {
     if (pressed.dragging) this.drop(pressed, Math.hypot(across, down));
     else if (Math.abs(across) < Math.max(SWIPE, Math.abs(down))) this.tap(pressed.spot);
     else if (pressed.spot?.count) this.pickUp(pressed.spot.slot, pressed.spot.count);
-    else this.step(-Math.sign(across));
+    else seek(here.at - Math.sign(across));
   }
 
   /** The cards go to a place that takes them if they cover any, and else to the one most covered. */
   drop({ spot, corner, wasHeld }, distance) {
-    const covered = (slot) => this.table.overlap(slot, ...corner);
-    const under = this.board.slots
-      .filter(covered)
-      .sort((one, other) => covered(other) - covered(one));
+    const covered = (slot) => table.overlap(slot, ...corner);
+    const under = this.board.slots.filter(covered).sort((a, b) => covered(b) - covered(a));
     if (under[0] && under[0] !== spot.slot) {
       const moves = under.map((slot) => this.judge(slot));
       return this.attempt(moves.find((move) => !move.why) ?? moves[0]);
@@ -162,23 +156,19 @@ class Hand {
       const { from, shown } = this.held;
       this.hold({ from, count: clamp(shown + change, 1, this.board.runLength(from)) });
     };
-    const actions = new Map([
-      ["enter", () => this.sendAway()],
-      ["escape", () => this.putDown()],
-      ["arrowup", resize(1)],
-      ["arrowdown", resize(-1)],
-      ["-", () => {}], // the dash of a move such as 3-a
-    ]);
-    return actions.get(key);
+    if (key === "enter") return () => this.sendAway();
+    if (key === "escape") return () => this.putDown();
+    if (key === "arrowup") return resize(1);
+    if (key === "arrowdown") return resize(-1);
+    return key === "-" ? () => {} : null; // the dash of a move such as 3-a
   }
 
   /** With no place, it is home: where cards go, or else each foundation in turn to take one back. */
   touch(place) {
     const { held, board } = this;
     if (!place && (!held || held.from.kind === "home")) {
-      const homes = board
-        .all("home")
-        .filter((home) => board.at(home).length && board.source(home) === home);
+      const isSource = (home) => board.at(home).length && board.source(home) === home;
+      const homes = board.all("home").filter(isSource);
       this.pickUp(homes[(homes.indexOf(held?.from) + 1) % homes.length] ?? board.home);
     } else if (!held) this.pickUp(place);
     else if (place === held.from) this.sendAway();

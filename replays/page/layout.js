@@ -7,6 +7,11 @@ const DESK = { margin: 14, pitch: 1.1, boldBelow: 46 };
 // How much of a covered card shows: at best, and at least for its rank to be read.
 const FAN = { full: { best: 0.31, least: 0.28 }, bold: { best: 0.55, least: 0.47 } };
 
+function byKind(slots) {
+  const all = (kind) => slots.filter((slot) => slot.kind === kind);
+  return { piles: all("pile"), cells: all("cell"), homes: all("home") };
+}
+
 /** Cells on the left and foundations on the right, over the piles. */
 function planAbove({ piles, cells, homes }, rows) {
   const across = Math.ceil(cells.length / rows);
@@ -53,8 +58,7 @@ function fit(plan, tallest, width, height) {
 
 /** The layout for a table of this width and at most this height, and the `height` it would like. */
 function layOut(slots, tallest, width, height) {
-  const all = (kind) => slots.filter((slot) => slot.kind === kind);
-  const places = { piles: all("pile"), cells: all("cell"), homes: all("home") };
+  const places = byKind(slots);
   const rows = places.homes.length > 4 || places.cells.length > 6 ? [1, 2] : [1];
   const plans = [...rows.map((count) => planAbove(places, count)), planBeside(places)];
   const fits = plans.map((plan) => fit(plan, tallest, width, height));

@@ -22,11 +22,8 @@ function link() {
 
 function writeLink() {
   linkIsBehind = false;
-  try {
-    history.replaceState({ [fragment()]: byIds() }, "", fragment());
-  } catch {
-    // A sandboxed preview has no address to change.
-  }
+  // A sandboxed preview has no address to change.
+  orElse(null, () => history.replaceState({ [fragment()]: byIds() }, "", fragment()));
 }
 
 /** Names may have changed since an address was written, so its entry in the history has the ids. */
@@ -50,12 +47,8 @@ function onLink(follow) {
 
 /** A fragment's parts, or null. `name` is a game's if a colon follows, and may else be a line's. */
 function readLink(hash) {
-  let text = hash.slice(1);
-  try {
-    text = decodeURIComponent(text);
-  } catch {
-    // A % that was typed as it stands.
-  }
+  // A % may have been typed as it stands.
+  const text = orElse(hash, () => decodeURIComponent(hash)).slice(1);
   const [whole, name, line, at] = /^([^:@]*)(?::([^:@]*))?(?:@(\d+|end))?$/i.exec(text) ?? [];
   return whole === undefined ? null : { name, line, at };
 }

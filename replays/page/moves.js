@@ -3,16 +3,12 @@
 const LISTED = 600; // a longer line is listed a part at a time
 
 class MoveList {
-  /** `visit(line, at)` is called when a move or another line is chosen. */
-  constructor(visit) {
-    this.element = byId("moves");
-    this.visit = visit;
-    this.rows = new WeakMap();
-  }
+  element = byId("moves");
+  rows = new WeakMap();
 
-  show(game, line, path, at) {
+  show({ line, path, at }) {
     const focused = this.element.contains(document.activeElement);
-    if (path !== this.path || !this.buttons.has(at)) this.list(game, line, path, at);
+    if (path !== this.path || !this.buttons.has(at)) this.list(line, path, at);
     this.current?.removeAttribute("aria-current");
     // Tab stops at the current move and the lines that leave it; the arrow keys do the rest.
     for (const stop of this.stops ?? []) stop.tabIndex = -1;
@@ -32,70 +28,49 @@ class MoveList {
       list.scrollTop = move.offsetTop - list.clientHeight / 3;
   }
 
-  list(game, line, path, at) {
+  list(line, path, at) {
     const first = clamp(at - LISTED / 2, 0, Math.max(path.length - LISTED, 0));
     const end = Math.min(first + LISTED, path.length);
     const turns = new Map(turnsAlong(path, line).map((turn) => [turn.first, turn]));
     const items = [];
-    const add = (className, ...content) =>
-      items.push(make("li", `wide ${className}`, ...content), new Text("\n"));
+    const add = (name, ...content) => items.push(make(name, content), new Text("\n"));
     Object.assign(this, { line, path, buttons: new Map() });
-    if (first) add("", this.button(first - 1, null, "Earlier moves"));
+    if (first) add("li.wide", this.button(first - 1, "Earlier moves"));
     for (const step of path.slice(first, end)) {
-      if (turns.has(step)) add("turn", authorLabel(turns.get(step)));
-      const row = this.row(game, step, playOf(step, line), game.markOf(step, path));
+      if (turns.has(step)) add("li.wide.turn", authorLabel(turns.get(step)));
+      const row = this.row(step, playOf(step, line), game.markOf(step, path));
       items.push(row);
-      for (const note of step.notes) add("note", ...noteWords(note));
-      const forks = game
-        .forksAt(step, path)
-        .map((fork) => this.button(fork.at, fork.line, ...forkLabel(game, fork)));
-      for (const fork of forks) add("fork", fork);
+      for (const note of step.notes) add("li.wide.note", noteWords(note));
+      const forks = game.forksAt(step, path).map(forkButton);
+      for (const fork of forks) add("li.wide.fork", Object.assign(fork, { tabIndex: -1 }));
       this.buttons.set(step.at, [row.firstChild, ...forks]);
     }
-    if (end < path.length) add("", this.button(end, null, "Later moves"));
-    this.fill(items);
+    if (end < path.length) add("li.wide", this.button(end, "Later moves"));
+    // Rows that are still right stay where they are, so that a move costs one row and not all.
+    reconcile(this.element, items);
   }
 
-  /** Rows that are still right stay where they are, so that a move costs one row and not all. */
-  fill(items) {
-    const wanted = new Set(items);
-    for (const row of [...this.element.childNodes]) if (!wanted.has(row)) row.remove();
-    let next = this.element.firstChild;
-    for (const item of items) {
-      if (item === next) next = next.nextSibling;
-      else this.element.insertBefore(item, next);
-    }
-  }
-
-  row(game, step, { auto, help, solver }, mark) {
+  row(step, { auto, help, solver }, mark) {
     const looks = JSON.stringify([
       ...[auto, help, solver, mark?.mark, mark?.by, mark?.proved],
       step.glyphs.map(({ by, glyph }) => [by, glyph]),
     ]);
     const known = this.rows.get(step);
     if (known?.looks === looks) return known.row;
-    const aid = help && !solver ? [make("small", "aid", help)] : [];
+    const aid = help && !solver && make("small.aid", help);
+    const number = make("span.number", `${step.at} `);
     const label = step.parent
-      ? [
-          make("span", "number", `${step.at} `),
-          ...moveLabel(step),
-          ...glyphLabels(step, false),
-          ...aid,
-          ...markLabel(mark, false),
-        ]
-      : [make("b", "", game.view.deal ? "The deal" : "The start")];
-    const className = step.parent ? `move${auto ? " auto" : ""}` : "wide";
+      ? [number, moveLabel(step), glyphLabels(step, false), aid, markLabel(mark, false)]
+      : startLabel();
+    const name = step.parent ? `li.move${auto ? ".auto" : ""}` : "li.wide";
     // The newline keeps lines short in a page that is saved from the browser.
-    const row = make("li", className, this.button(step.at, null, ...label), "\n");
+    const row = make(name, this.button(step.at, label), "\n");
     this.rows.set(step, { looks, row });
     return row;
   }
 
-  /** It goes to a move of `line`, or with none of the line that is listed. */
-  button(at, line, ...content) {
-    return Object.assign(
-      button(() => this.visit(line ?? this.line, at), ...content),
-      { tabIndex: -1 },
-    );
+  /** It goes to a move of whichever line is listed by then. */
+  button(at, label) {
+    return button(() => visit(this.line, at), { tabindex: -1 }, label);
   }
 }

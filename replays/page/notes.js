@@ -1,9 +1,8 @@
 // Notes: reading one, going to the next, and writing while another tab may be writing too.
 
 function noteBox(note) {
-  const box = make("p", "note", ...noteWords(note));
-  if (keeper.owns(note)) box.prepend(button(() => writeNote(note), "Edit"));
-  return box;
+  const edit = keeper.owns(note) && button(() => writeNote(note), "Edit");
+  return [make("p.note", edit, noteWords(note)), "\n"];
 }
 
 /** The line and step of the next note: along this line, and then round all the lines in turn. */
@@ -54,7 +53,7 @@ function writeNote(old) {
     if (!begun.line) return [`${capital(momentWords(begun))}, where you began it, is gone.`];
     if (!old || isEdit()) return old ? ["Empty it to delete it."] : [];
     if (!current()) return ["Meanwhile this note was deleted elsewhere."];
-    return ["Meanwhile it was changed elsewhere, to: ", make("q", "", current().text)];
+    return ["Meanwhile it was changed elsewhere, to: ", make("q", current().text)];
   }
 
   function store(text) {

@@ -1,13 +1,13 @@
 // What stands around the table in both settings: the result, the lines, and this position.
 
-const moveList = new MoveList(visit);
-const chart = new Chart(seek);
+const moveList = new MoveList();
+const chart = new Chart();
 
 /** What never changes: which game this is, and its rules. */
 function introduce({ gist, all, house }) {
   const { variant, deal, player, date, midGame, usualCells } = game.view;
   const facts = [variant, deal && `deal ${deal}`, player, date].filter(Boolean);
-  byId("about").replaceChildren(...facts.flatMap((fact) => [`${DOT}\n`, quoted(fact)]).slice(1));
+  fill("about", facts.flatMap((fact) => [`${DOT}\n`, quoted(fact)]).slice(1));
   byId("gist").textContent = gist;
   // Any of these would make a win look like more than it is.
   const cells = game.board.all("cell").length;
@@ -17,14 +17,11 @@ function introduce({ gist, all, house }) {
     house.length && `House rules: ${house.join(" ")}`,
   ];
   byId("warnings").textContent = warnings.filter(Boolean).join(" ");
-  const item = (rule) => make("li", "", rule, "\n");
+  const item = (rule) => make("li", rule, "\n");
   byId("rules-title").textContent = variant;
-  byId("all-rules").replaceChildren(...all.map(item));
-  byId("house-rules-played").replaceChildren(
-    ...(house.length
-      ? [make("h3", "", "House rules in this game"), make("ul", "", ...house.map(item))]
-      : []),
-  );
+  fill("all-rules", all.map(item));
+  const title = make("h3", "House rules in this game");
+  fill("house-rules-played", house.length && [title, make("ul", house.map(item))]);
 }
 
 /** The game's result goes by how people did, whatever line is on show. */
@@ -57,45 +54,39 @@ function listLines(menu, chosen) {
   const names = game.lines.map(lineWords);
   // A menu that is open would close.
   if (names.join("") !== menu.textContent.replaceAll("\n", ""))
-    menu.replaceChildren(...names.flatMap((name) => [make("option", "", name), "\n"]));
+    menu.replaceChildren(...names.flatMap((name) => [make("option", name), "\n"]));
   if (menu.selectedIndex !== game.lines.indexOf(chosen))
     menu.selectedIndex = game.lines.indexOf(chosen);
 }
 
 function drawLine() {
-  const { line, path, at } = here;
+  const { line, at } = here;
   const last = line.tip.at;
   listLines(byId("lines"), line);
-  byId("menu-line").replaceChildren("Line ", quoted(line.name));
+  fill("menu-line", "Line ", quoted(line.name));
   byId("count").textContent = `${at} / ${last}`;
   byId("count").style.minWidth = `${2 * String(last).length + 2}ch`;
   Object.assign(byId("slider"), { max: last, value: at });
   byId("slider").setAttribute("aria-valuetext", `move ${at} of ${last}`);
   allow({ first: at > 0, back: at > 0, forward: at < last, last: at < last });
-  chart.show(game, line, path, at);
-  moveList.show(game, line, path, at);
+  chart.show(here);
+  moveList.show(here);
 }
 
 /** The last move, its notes, where else the game goes, and what the keeper has to say. */
 function drawPosition() {
   const { step, line, path } = here;
-  const start = [make("b", "", game.view.deal ? "The deal" : "The start")];
-  const forks = game
-    .forksAt(step, path)
-    .map((fork) => button(() => visit(fork.line, fork.at), ...forkLabel(game, fork)));
-  byId("caption").replaceChildren(
-    ...(step.parent ? moveSentence(step, playOf(step, line)) : start),
-    ...markLabel(game.markOf(step, path), true),
-    ...(step.status === "lost" ? [" ", make("b", "mark losing", "No move is left.")] : []),
-    ...(step.notes.length > 1
-      ? [" ", make("small", "noted", plural(step.notes.length, "note"))]
-      : []),
+  const forks = game.forksAt(step, path).map(forkButton);
+  fill(
+    "caption",
+    step.parent ? moveSentence(step, playOf(step, line)) : startLabel(),
+    markLabel(game.markOf(step, path), true),
+    step.status === "lost" && [" ", make("b.mark.losing", "No move is left.")],
+    step.notes.length > 1 && [" ", noteCount(step.notes.length)],
   );
-  byId("notes").replaceChildren(...step.notes.flatMap((note) => [noteBox(note), "\n"]));
-  byId("ways").replaceChildren(
-    ...(forks.length ? [step === line.tip ? "It goes on in " : "Also from here: ", ...forks] : []),
-  );
-  byId("prompt").replaceChildren(...keeper.prompt());
+  fill("notes", step.notes.map(noteBox));
+  fill("ways", forks.length && [step === line.tip ? "It goes on in " : "Also from here: ", forks]);
+  fill("prompt", keeper.prompt());
   const winner = step.status === "won" && (isSolvers(step) ? "The solver wins" : "Won");
   table.celebrate(winner && (keeper.banner?.() ?? `${winner} in ${plural(step.at, "move")}`));
   drawReadOn();
@@ -117,14 +108,12 @@ function helpWords() {
   const isWinners = (one) => (isYours ? keeper.isYours(one) : one.person === person);
   const { hints = 0, takebacks = 0 } = game.results.find(isWinners) ?? {};
   const borrowed = plays.filter((play) => play.solver || !isWinners(play));
-  const others = [...new Set(borrowed.map((play) => authorOf(play) ?? "someone else"))].join(
-    " and ",
-  );
+  const others = unique(borrowed.map((play) => authorOf(play) ?? "someone else")).join(" and ");
   return [
-    ...(isYours ? [] : [by === null ? "The winner" : quoted(by), " had "]),
+    !isYours && [by === null ? "The winner" : quoted(by), " had "],
     hints ? `${plural(hints, "move")} with help` : `${isYours ? "No" : "no"} help`,
     ` and ${takebacks ? plural(takebacks, "take-back") : "no take-backs"} in this game. `,
-    ...(borrowed.length ? [`${borrowed.length} of these moves are by `, quoted(others), ". "] : []),
+    borrowed.length && [`${borrowed.length} of these moves are by `, quoted(others), ". "],
   ];
 }
 
@@ -139,13 +128,13 @@ function losingMark() {
 function offerRetry(retry, isNews) {
   const claim = losingMark();
   const step = claim?.on;
-  if (!step || !(isNews || here.step === step)) return [];
+  if (!step || !(isNews || here.step === step)) return null;
   const where = here.path[step.at] === step ? "" : ` of ${step.line.name}`;
   const offer = (what) => button(() => retry(claim), `Try ${what} again, blind`);
-  if (here.step === step) return [offer("it")];
+  if (here.step === step) return offer("it");
   // On a phone, the sentence would leave no room for a note.
-  if (here.step.notes.length) return [offer(`move ${step.at}${where}`)];
-  return [...reviewSays(claim, `move ${step.at}${where} threw the win away. `), offer("it")];
+  if (here.step.notes.length) return offer(`move ${step.at}${where}`);
+  return [reviewSays(claim, `move ${step.at}${where} threw the win away. `), offer("it")];
 }
 
 PANELS.push(drawHeader, drawLine, drawPosition);

@@ -29,18 +29,11 @@ const checkOf = (text) => crc32(text.replace(/[^\S\ufeff]|[\x1c-\x1f\x85]/g, "")
 
 function boardLines(board) {
   const top = (slot) => `${slot.name}-${board.at(slot).at(-1)?.[0] ?? 0}`;
-  const decks = board.foundations("H").keys();
-  const homes = [...decks].flatMap((deck) =>
-    [..."HCDS"].map((suit) => top(board.foundations(suit)[deck])),
-  );
-  return [
-    `Foundations: ${homes.join(" ")}`,
-    `Freecells:${board
-      .all("cell")
-      .map((cell) => (board.at(cell)[0] ?? "-").padStart(4))
-      .join("")}`,
-    ...board.all("pile").map((pile) => [":", ...board.at(pile)].join(" ")),
-  ];
+  const homesOf = (deck) => [..."HCDS"].map((suit) => top(board.foundations(suit)[deck]));
+  const homes = [...board.foundations("H").keys()].flatMap(homesOf);
+  const cells = board.all("cell").map((cell) => (board.at(cell)[0] ?? "-").padStart(4));
+  const piles = board.all("pile").map((pile) => [":", ...board.at(pile)].join(" "));
+  return [`Foundations: ${homes.join(" ")}`, `Freecells:${cells.join("")}`, ...piles];
 }
 
 function textRecord(game, path, sender, notes) {
@@ -94,11 +87,10 @@ async function writeReply(game, line, notes, { tally, alias }) {
   const top = `Game: ${game.view.id}\nLine: ${writeHeader(line.label)}\n`;
   const record = textRecord(game, path, alias?.[0] ?? visitor.signature, standing);
   const authorKey = ({ signature, solver }) => JSON.stringify([signature, Boolean(solver)]);
-  const plays = path.slice(1).map((step) => playOf(step, line));
-  const authors = [...new Set([line, ...plays].map(authorKey))];
-  const moves = path
-    .slice(1)
-    .map(({ from, to, cards }) => placeLetter(from) + placeLetter(to) + cards[0]);
+  const steps = path.slice(1);
+  const plays = steps.map((step) => playOf(step, line));
+  const authors = unique([line, ...plays].map(authorKey));
+  const moves = steps.map(({ from, to, cards }) => placeLetter(from) + placeLetter(to) + cards[0]);
   const packed = (play) =>
     6 * authors.indexOf(authorKey(play)) + 2 * HELPS.indexOf(play.help) + play.auto;
   const counts = [tally.takebacks.length, tally.helped.size, false]; // a visitor cannot resign
@@ -112,21 +104,15 @@ async function writeReply(game, line, notes, { tally, alias }) {
     authors: authors.map((key) => JSON.parse(key)),
     plays: plays.map(packed),
     labels: [],
-    notes: standing.map(({ step, text, key, time, version }) => [
-      step.at,
-      checkOf(text),
-      key,
-      time,
-      version,
-    ]),
+    notes: standing.map((one) => [one.step.at, checkOf(one.text), one.key, one.time, one.version]),
     deleted: onLine.filter(({ text }) => !text).map(({ step, key }) => [step.at, key]),
     tally: counts,
     turn: line.own ? line.own.turn || game.view.turn + 1 : 0,
     solvers: game.view.solvers,
     senders: alias ? [[visitor.signature, ...counts]] : [],
     notedBy: [],
-    tombstones: onLine.flatMap(({ step, key, buried }) =>
-      buried.map((one) => [step.at, key, one, 0]),
+    tombstones: onLine.flatMap((note) =>
+      note.buried.map((one) => [note.step.at, note.key, one, 0]),
     ),
     aliases: alias ? [alias] : [],
     takebacks: tally.takebacks,

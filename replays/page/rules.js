@@ -34,6 +34,11 @@ class Board {
     return this.stacks[slot.index];
   }
 
+  /** A slot's top `count` cards, or as many as it has. */
+  top(slot, count = 1) {
+    return this.at(slot).slice(-count);
+  }
+
   all(kind) {
     return this.slots.filter((slot) => slot.kind === kind);
   }
@@ -66,11 +71,8 @@ class Board {
 
   /** Equal for boards of a deal that differ only in the order of their piles or cells. */
   get shape() {
-    const sorted = (kind) =>
-      this.all(kind)
-        .map((slot) => this.at(slot).join(""))
-        .sort();
-    return `${sorted("pile")} ${sorted("cell")}`;
+    const spelled = (kind) => this.all(kind).map((slot) => this.at(slot).join(""));
+    return `${spelled("pile").sort()} ${spelled("cell").sort()}`;
   }
 
   /** Whether moves remain, but a short search proves that no card can go home again. */
@@ -78,12 +80,7 @@ class Board {
     if (this.status !== "playing" || (this.rules.fromHome && this.cardsHome)) return false;
     const wanted = this.all("home").map((home) => RANKS[this.at(home).length] + home.name);
     const sendsHome = (board, reach = board.empty("cell").length + 1) =>
-      board.places.some((slot) =>
-        board
-          .at(slot)
-          .slice(-reach)
-          .some((card) => wanted.includes(card)),
-      );
+      board.places.some((slot) => board.top(slot, reach).some((card) => wanted.includes(card)));
     const seen = new Map([[this.shape, this]]);
     for (const board of seen.values()) {
       if (seen.size > MOST_POSITIONS || sendsHome(board)) return false;
@@ -108,9 +105,8 @@ class Board {
   /** Of twins on top of two foundations, it is the second that comes back. */
   source(slot) {
     if (slot.kind !== "home") return slot;
-    return this.foundations(slot.name).findLast(
-      (each) => this.at(each).length === this.at(slot).length,
-    );
+    const isAsHigh = (each) => this.at(each).length === this.at(slot).length;
+    return this.foundations(slot.name).findLast(isAsHigh);
   }
 
   buildsOn(card, below) {
@@ -153,11 +149,8 @@ class Board {
     const refusal = this.checkPickUp(from, count);
     if (refusal) return refusal;
     if (placeName(from) === placeName(to)) return refuse("it is there already");
-    if (to.kind === "pile") {
-      return this.at(to).length
-        ? this.ontoCard(from, to, count)
-        : this.ontoEmptyPile(from, to, count);
-    }
+    if (to.kind === "pile" && this.at(to).length) return this.ontoCard(from, to, count);
+    if (to.kind === "pile") return this.ontoEmptyPile(from, to, count);
     if (count > 1) return refuse("only one card at a time goes home or to a cell");
     return to.kind === "home" ? this.toHome(from) : this.toCell(from, to);
   }
@@ -177,7 +170,7 @@ class Board {
       return refuse("in this game a card cannot move from cell to cell");
     }
     if (this.at(to).length) return refuse(`${placeName(to)} already holds ${face(this.at(to)[0])}`);
-    return { from, to, cards: this.at(from).slice(-1) };
+    return { from, to, cards: this.top(from) };
   }
 
   ontoCard(from, to, count) {
@@ -212,7 +205,7 @@ class Board {
 
   withinLimit(from, to, length) {
     const limit = this.runLimit(to);
-    if (length <= limit) return { from, to, cards: this.at(from).slice(-length) };
+    if (length <= limit) return { from, to, cards: this.top(from, length) };
     return refuse(`${length} cards cannot move together: there is room to move ${limit}`);
   }
 
@@ -241,11 +234,7 @@ class Board {
 
   safeMoves() {
     const [board, moves] = [this.copy(), []];
-    const isReady = (slot) =>
-      board
-        .at(slot)
-        .slice(-1)
-        .some((card) => board.isSafe(card));
+    const isReady = (slot) => board.top(slot).some((card) => board.isSafe(card));
     for (let from; (from = board.places.find(isReady)); board.carry(moves.at(-1))) {
       moves.push(board.toHome(from));
     }
@@ -256,7 +245,7 @@ class Board {
   write({ from, to, cards }) {
     const target = placeLetter(to);
     if (from.kind === "home") {
-      const holdsTwin = (slot) => this.at(slot).slice(-this.runLength(slot)).includes(cards[0]);
+      const holdsTwin = (slot) => this.top(slot, this.runLength(slot)).includes(cards[0]);
       return `${this.places.some(holdsTwin) ? "h" : ""}${cards[0]}:${target}`;
     }
     if (from.kind !== "pile" || to.kind !== "pile") return from.name + target;

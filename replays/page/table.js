@@ -9,14 +9,10 @@ class Table {
     Object.assign(this, { element, slots, step, tallest });
     this.stacks = new Map(slots.map((slot) => [slot, slot.cards.map(drawCard)]));
     this.outlines = new Map(slots.map((slot) => [slot, Table.outline(slot)]));
-    this.banner = make("div", "banner");
-    const cards = make(
-      "div",
-      "cards",
-      ...[...this.stacks.values()].flatMap((each) => [...each, "\n"]),
-    );
-    for (const layer of [this.banner, cards]) layer.setAttribute("aria-hidden", true);
-    element.replaceChildren(make("div", "", ...this.outlines.values()), this.banner, cards);
+    this.banner = make("div.banner", { "aria-hidden": true });
+    const everyCard = [...this.stacks.values()].map((stack) => [stack, "\n"]);
+    const cards = make("div.cards", { "aria-hidden": true }, everyCard);
+    fill(element, make("div", ...this.outlines.values()), this.banner, cards);
     this.makeRoom();
     this.measure();
     this.observer = new ResizeObserver(() => requestAnimationFrame(() => this.measure()));
@@ -24,10 +20,8 @@ class Table {
   }
 
   static outline(slot) {
-    const mark = slot.kind === "home" ? suitIcon(slot.name) : make("span", "", slot.name);
-    const outline = make("div", `slot ${slot.kind}`, mark);
-    outline.setAttribute("role", "img");
-    return outline;
+    const mark = slot.kind === "home" ? suitIcon(slot.name) : make("span", slot.name);
+    return make(`div.slot.${slot.kind}`, { role: "img" }, mark);
   }
 
   /** Call this before another table takes the element. */
@@ -127,14 +121,19 @@ class Table {
   celebrate(words) {
     if (words === this.celebrated) return;
     this.celebrated = words;
-    const fan = () => make("div", "fan", ...["JC", "QD", "AS", "KH", "JS"].map(drawCard));
-    this.banner.replaceChildren(...(words ? [fan(), make("p", "", words)] : []));
+    const fan = () => make("div.fan", ["JC", "QD", "AS", "KH", "JS"].map(drawCard));
+    fill(this.banner, words && [fan(), make("p", words)]);
   }
 
   /** A slot's top `count` cards, or with none there its outline. */
   top(slot, count = 1) {
     const cards = this.stacks.get(slot).slice(-count);
     return cards.length ? cards : [this.outlines.get(slot)];
+  }
+
+  /** What these moves would land on. */
+  targets(moves) {
+    return moves.flatMap(({ to }) => this.top(to));
   }
 
   /** Give a class to just these elements. */

@@ -3,7 +3,7 @@
 //
 // The board has two settings. Each names a `keeper`, which keeps what is played: an exported
 // page's is in visitor.js, and the server has its own. A keeper has these:
-//   play(move), undo(), redo()
+//   play(move), undo(), redo()   `play` is to draw the board again, whatever comes of it
 //   note(text, step), changeNote(note, text)   each may give a reason why not
 //   owns(note)
 //   prompt()   what to say under the caption
@@ -23,14 +23,7 @@ let game, table, keeper;
 // Functions that each draw a part of the page. The files that have one add it.
 const PANELS = [drawQuestion];
 
-const hand = new Hand({
-  play: (move) => keeper.play(move),
-  step: (way) => seek(here.at + way),
-  pickedUp(moves, board) {
-    if (hand.held) pause();
-    keeper.pickedUp?.(moves, board);
-  },
-});
+const hand = new Hand();
 
 /** Put a game on the table, with its `rules` in words. Then `show` a position of it. */
 function lay(newGame, rules) {
@@ -50,7 +43,7 @@ function show(line, at, glide = GLIDE, inTurn = false) {
   // Cards in hand stay there while only notes or other lines change.
   if (here.step !== before) {
     table.show(here.step, glide, inTurn);
-    hand.show(table, game.boardAt(here.step));
+    hand.show(game.boardAt(here.step));
     keeper.moved();
     byId("reading").scrollTop = 0;
   }

@@ -3,6 +3,13 @@
 /** Their lines, ending with the one that they last moved on. */
 const ownLines = () => game.lines.filter(({ own }) => own).sort((a, b) => a.own.turn - b.own.turn);
 
+/** The first of `label`, `label-2`, `label-3` and so on that is free. */
+function freeName(label, isTaken = (name) => game.lineCalled(name)) {
+  let name = label;
+  for (let number = 2; isTaken(name); number++) name = `${label}-${number}`;
+  return name;
+}
+
 class Visitor {
   prefix = "";
   blind = keptInTab.read(blindKey()); // the position of the losing move that is being tried again
@@ -97,26 +104,18 @@ class Visitor {
     if (sent.some((other) => passes(other, line.tip))) return;
     const begun = sent.find(({ tip }) => passes(line, tip));
     if (begun) Object.assign(begun, line, { sent: begun.tip });
-    else game.lines.push({ ...line, id: own.id, name: this.freeName(own.label) });
-  }
-
-  freeName(label) {
-    let name = label;
-    for (let number = 2; game.lineCalled(name); number++) name = `${label}-${number}`;
-    return name;
+    else game.lines.push({ ...line, id: own.id, name: freeName(own.label) });
   }
 
   /** A note whose moves are on no line, as after an undo, keeps them in view as one. */
   addNotes() {
     this.unsent = [];
-    for (const own of this.work.notes
-      .filter(isOurs)
-      .toSorted((a, b) => b.moves.length - a.moves.length)) {
+    const notes = this.work.notes.filter(isOurs).sort((a, b) => b.moves.length - a.moves.length);
+    for (const own of notes) {
       const { key = own.id, buried = own.version ? [`${own.version - 1}`] : [] } = own;
       const sent = game.notes.filter((note) => note.key === key && !note.own);
-      const replaced = sent.filter(
-        (note) => buried.includes(revisionOf(note)) || note.version <= buried[0],
-      );
+      const isBuried = (note) => buried.includes(revisionOf(note)) || note.version <= buried[0];
+      const replaced = sent.filter(isBuried);
       const hasArrived = ({ text, version }) =>
         text === own.text || (own.by && version > own.version);
       // A withdrawal is sent only if the note may have been.
@@ -126,7 +125,7 @@ class Visitor {
       game.notes = game.notes.filter((note) => !replaced.includes(note));
       for (const other of sent) if (other.id === own.id) other.id += "+"; // it was edited elsewhere too
       if (own.text && !game.lines.some((other) => passes(other, line.tip)))
-        game.lines.push({ ...line, id: own.id, name: this.freeName("undone"), forNote: true });
+        game.lines.push({ ...line, id: own.id, name: freeName("undone"), forNote: true });
     }
     this.unsent.sort((one, other) => one.time - other.time);
     game.notes.push(...this.unsent.filter(({ text }) => text));
@@ -137,19 +136,16 @@ class Visitor {
   addResult() {
     const lines = ownLines();
     const known = game.results.find((part) => this.isYours(part));
-    const plays = [
-      game.steps.map((step) => [step, step]),
-      ...game.lines.map(({ plays }) => [...plays]),
-    ];
-    const earlier = new Map(plays.flat().filter(([, play]) => this.isYours(play) && !play.solver));
+    const onLines = game.lines.flatMap(({ plays }) => [...plays]);
+    const plays = [...game.steps.map((step) => [step, step]), ...onLines];
+    const earlier = new Map(plays.filter(([, play]) => this.isYours(play) && !play.solver));
     this.acts = actsOf(this.work);
     this.tally = tallyOf(this.acts.filter(isOurs), earlier);
     if (!lines.length) return;
     const isWon = known?.result === "won" || lines.some(({ tip }) => tip.status === "won");
     const result = isWon ? "won" : known?.resigned ? "lost" : lines.at(-1).tip.status;
-    const ids = new Set(
-      this.tally.takebacks.concat(this.view.takebacks[game.results.indexOf(known)] ?? []),
-    );
+    const sentIds = this.view.takebacks[game.results.indexOf(known)] ?? [];
+    const ids = new Set([...this.tally.takebacks, ...sentIds]);
     const takebacks = Math.max(ids.size, known?.takebacks ?? 0);
     const hints = Math.max(this.tally.helped.size, known?.hints ?? 0);
     game.results = game.results.filter((part) => part !== known);
@@ -173,8 +169,7 @@ class Visitor {
       ...this.view.lines.map(([name]) => name),
       ...lines.filter(hasOwnMoves).map(({ label }) => label),
     ];
-    let label = "reply";
-    for (let number = 2; taken.includes(label); number++) label = `reply-${number}`;
+    const label = freeName("reply", (name) => taken.includes(name));
     const names = goesOn && isFree ? { id: line.key, label: line.label } : { id: newId(), label };
     lines.push({ ...names, moves, turn: 0, blind });
     return lines.at(-1);
@@ -189,10 +184,8 @@ class Visitor {
     for (const safe of settings.auto ? game.boardAt(steps[0]).safeMoves() : [])
       steps.push(game.stepAfter(steps.at(-1), safe));
     if (this.undone.pop() !== steps[0]) this.undone = [];
-    const plays = steps.map((_, number) =>
-      number ? { auto: true } : { help: this.helpWith(steps[0]) },
-    );
-    steps.forEach((each, number) => this.record(each, { help: plays[number].help }));
+    const plays = steps.map((each, n) => (n ? { auto: true } : { help: this.helpWith(each) }));
+    steps.forEach((each, n) => this.record(each, { help: plays[n].help }));
     if (line.own && passes(line, steps.at(-1))) {
       // An automatic move may now have been made by hand.
       if (line.plays.get(steps[0]).isMine) line.own.moves[step.at][3] = false;
@@ -201,9 +194,7 @@ class Visitor {
     const own = this.ownLine(line, step);
     if (own.id !== line.key) say(`You are on your own line, ${own.label}.`);
     own.turn = 1 + Math.max(this.view.turn, ...this.work.lines.map(({ turn }) => turn));
-    own.moves.push(
-      ...steps.map((each, number) => packMove(each, { ...plays[number], isMine: true })),
-    );
+    own.moves.push(...steps.map((each, n) => packMove(each, { ...plays[n], isMine: true })));
     if (step === this.retried?.since) noteVerdictsShown(this);
     return this.save(own, steps.at(-1).at);
   }
@@ -211,7 +202,7 @@ class Visitor {
   /** Add to the journal the move to a step, or its undoing. */
   record(step, facts) {
     const fork = forkOf(this.acts.at(-1)?.step ?? game.steps[0], step);
-    const way = wayBetween(fork, step).map((move) => packMove(move, {}).slice(0, 3));
+    const way = pathTo(step, fork).map((move) => packMove(move, {}).slice(0, 3));
     this.work.did.push({ kept: fork.at, way, ...facts });
     this.acts.push({ step });
   }
@@ -238,7 +229,7 @@ class Visitor {
 
   undo() {
     this.catchUp();
-    if (!this.canUndo) return say("There is no move of yours to take back here.");
+    if (!this.canUndo) return void say("There is no move of yours to take back here.");
     const { line, step, path, at } = here;
     const back = this.turnEnd(at, -1);
     this.undone.push(path[back + 1]);
@@ -248,7 +239,6 @@ class Visitor {
     const noted = path.slice(back + 1).find(({ notes }) => notes.some(({ own }) => own));
     this.save(line.own, back);
     if (noted?.line?.forNote) say(`Your note stays with that move, as line ${noted.line.name}.`);
-    return undefined;
   }
 
   get canRedo() {
@@ -289,8 +279,7 @@ class Visitor {
     const place = this.placeOf(step);
     this.catchUp();
     if (step.notes.some((note) => this.owns(note) && note.text === text)) return;
-    const time = Math.floor(Date.now() / 1000);
-    this.work.notes.push({ id: newId(), text, time, version: 0, ...place });
+    this.work.notes.push({ id: newId(), text, time: unixTime(), version: 0, ...place });
     this.save();
   }
 
@@ -313,21 +302,19 @@ class Visitor {
     if (this.retried) return blindPrompt(this);
     const { line, step, at } = here;
     if (this.misfits && !this.hasLeftOpening)
-      return [
-        "Some of your work in an earlier page has no place in this one. Reply from that page.",
-      ];
+      return "Some of your work in an earlier page has no place in this one. Reply from that page.";
     if (step.status === "won" && !isSolvers(step))
-      return [...helpWords(), ...(line.own ? [mainButton(openReply, "Send your reply")] : [])];
-    const stuck =
-      playing === null && (step.isDeadEnd ??= game.boardAt(step).isDeadEnd) ? [deadEndWords()] : [];
+      return [helpWords(), line.own && mainButton(openReply, "Send your reply")];
+    const isDeadEnd = playing === null && (step.isDeadEnd ??= game.boardAt(step).isDeadEnd);
+    const stuck = isDeadEnd && deadEndWords();
     const isNews = !at || !this.hasLeftOpening || (step.status === "lost" && !line.own);
     const offer = offerRetry((mark) => retryBlind(this, mark), isNews);
-    if (offer.length) return [...stuck, ...offer];
-    if (at && (stuck.length || step.status === "lost"))
-      return [...stuck, button(() => seek(0), "Start again")];
-    if (at || stuck.length || step.notes.length) return stuck;
-    if (line.tip.at) return ["Press play to watch, or move a card to try your own way."];
-    return step.status === "playing" ? [HOW_TO_MOVE] : [];
+    if (offer) return [stuck, offer];
+    if (at && (stuck || step.status === "lost"))
+      return [stuck, button(() => seek(0), "Start again")];
+    if (at || stuck || step.notes.length) return stuck;
+    if (line.tip.at) return "Press play to watch, or move a card to try your own way.";
+    return step.status === "playing" && HOW_TO_MOVE;
   }
 
   moved() {

@@ -14,6 +14,7 @@
 // and the rest get a `by`. What is unsigned belongs to whoever replies next.
 
 const newId = () => crypto.getRandomValues(new Uint32Array(1))[0].toString(16).padStart(8, "0");
+const unixTime = () => Math.floor(Date.now() / 1000);
 const noWork = () => ({
   id: newId(),
   lines: [],
@@ -37,10 +38,7 @@ function packMove({ from, to, cards }, { auto, help, signature, solver, isMine, 
 }
 
 /** A line's moves up to a step. */
-const packWay = (line, step) =>
-  pathTo(step)
-    .slice(1)
-    .map((each) => packMove(each, playOf(each, line)));
+const packWay = (line, step) => movesTo(step).map((each) => packMove(each, playOf(each, line)));
 
 /** The steps that moves lead through, as far as they are legal. */
 function stepsAfter(start, moves) {
@@ -130,16 +128,10 @@ function takeInOldWork(work, view, isWhole) {
     const start = isWhole && base < view.steps.length && game.steps[base];
     const steps = start ? stepsAfter(start, moves) : [];
     if (steps.length <= moves.length) return void (misfits += 1);
-    const line = [game.lineCalled(left), start.line].find((one) => one && passes(one, start));
-    const own = moves.map(([from, to, count, auto, help]) => [
-      from,
-      to,
-      count,
-      !!auto,
-      help ?? null,
-    ]);
-    const prefix = packWay(line ?? game.lines[0], start);
-    return { line: line ?? game.lines[0], tip: steps.at(-1), moves: [...prefix, ...own] };
+    const through = [game.lineCalled(left), start.line].find((one) => one && passes(one, start));
+    const line = through ?? game.lines[0];
+    const repack = ([from, to, count, auto, help]) => [from, to, count, !!auto, help ?? null];
+    return { line, tip: steps.at(-1), moves: [...packWay(line, start), ...moves.map(repack)] };
   }
 
   const tipOf = ({ moves }) => stepsAfter(game.steps[0], moves).at(-1);
@@ -148,8 +140,8 @@ function takeInOldWork(work, view, isWhole) {
     const found = old.moves.length && placed(old);
     if (!found) return;
     const [{ tip, moves }, known] = [found, work.lines.find(({ id }) => id === old.id)];
-    if (work.lines.some((line) => line.id === old.id && forkOf(tipOf(line), tip) === tip)) return;
-    if (known && forkOf(tipOf(known), tip) === tipOf(known)) known.moves = moves;
+    if (work.lines.some((line) => line.id === old.id && leadsTo(tip, tipOf(line)))) return;
+    if (known && leadsTo(tipOf(known), tip)) known.moves = moves;
     else work.lines.push({ id: known ? newId() : old.id, label: old.label, moves, turn: 0 });
   }
 
@@ -157,7 +149,7 @@ function takeInOldWork(work, view, isWhole) {
     const [found, known] = [placed(where), work.notes.find((note) => note.id === id)];
     if (!found || known?.text === text || known?.version > version) return;
     if (known?.version < version) return void Object.assign(known, { text, version });
-    const own = work.lines.find((line) => forkOf(tipOf(line), found.tip) === found.tip);
+    const own = work.lines.find((line) => leadsTo(found.tip, tipOf(line)));
     const mine = { key: own?.id ?? newId(), label: own?.label ?? "reply" };
     const line = where.moves.length ? mine : lineOfNote(found.line);
     const moves = own && where.moves.length ? own.moves.slice(0, found.tip.at) : found.moves;

@@ -4,14 +4,9 @@ const SETTLE = 120; // milliseconds at a position before it is worth asking abou
 const RETRY = 2000; // milliseconds before a question that failed is asked again
 const VERDICTS = { winnable: "Still win", unwinnable: "Lose", unknown: "Unknown" };
 
-const readMove = ([from, to, cards, notation, verdict, isChoice]) => ({
-  from: game.slots[from],
-  to: game.slots[to],
-  cards: cards.split(" "),
-  notation,
-  verdict,
-  isChoice,
-});
+function readAdvice([from, to, cards, notation, verdict, isChoice]) {
+  return { ...readMove(game.slots, from, to, cards), notation, verdict, isChoice };
+}
 
 /** Answers are kept by position, so none can be shown beside another. */
 class Adviser {
@@ -33,12 +28,10 @@ class Adviser {
     this.asking?.abort();
     const { signal } = (this.asking = Object.assign(new AbortController(), { name }));
     const about = this.about(here.step);
-    const answer = await trying(
-      () => call(route, this.served.looking(), signal),
-      (text) => signal.aborted || (this.trouble = text),
-    );
+    const { answer, trouble } = await outcomeOf(call(route, this.served.looking(), signal));
     if (signal.aborted) return;
     this.asking = null;
+    if (trouble) this.trouble = trouble;
     if (answer) about[name] = answer;
     redraw();
     if (hand.held) hand.hold(hand.held);
@@ -102,7 +95,7 @@ class Adviser {
 
   get suggestion() {
     const move = this.about(here.step).hint?.move;
-    return move && readMove(move);
+    return move && readAdvice(move);
   }
 
   playSuggestion() {
@@ -112,15 +105,15 @@ class Adviser {
   prompt() {
     const { exercise, review } = this.served;
     const { hint } = this.about(here.step);
-    if (this.trouble) return [`${this.trouble} `];
+    if (this.trouble) return `${this.trouble} `;
     if (this.asking?.name === "hint")
       return ["Looking for a win\u2026 ", button(() => this.stop(), "Stop")];
-    if (!hint) return [];
+    if (!hint) return null;
     if (hint.verdict === "unwinnable") {
-      const why = exercise ? [] : [button(() => review.start(), "Find out why")];
-      return [here.at ? "This cannot be won any more. " : "This deal cannot be won. ", ...why];
+      const why = !exercise && button(() => review.start(), "Find out why");
+      return [here.at ? "This cannot be won any more. " : "This deal cannot be won. ", why];
     }
-    if (!hint.move) return ["The solver found neither a win nor a move to suggest in time. "];
+    if (!hint.move) return "The solver found neither a win nor a move to suggest in time. ";
     const guess = exercise?.waste ? " is the shorter way. " : " is a guess. ";
     const why = hint.movesLeft ? ` wins in ${plural(hint.movesLeft, "single move")}. ` : guess;
     return [...choiceLabel(this.suggestion), why, button(() => this.playSuggestion(), "Play it")];
@@ -132,7 +125,7 @@ class Adviser {
   }
 
   get verdicts() {
-    return (this.judging && this.about(here.step).verdicts?.moves.map(readMove)) || [];
+    return (this.judging && this.about(here.step).verdicts?.moves.map(readAdvice)) || [];
   }
 
   /** Each place where the cards in hand can go glows in the colour of its verdict. */
@@ -141,48 +134,39 @@ class Adviser {
     const verdictOf = (move) =>
       verdicts.find(({ notation }) => notation === board.write(move))?.verdict;
     for (const verdict of ["winnable", "unwinnable"]) {
-      table.light(
-        verdict,
-        moves.filter((move) => verdictOf(move) === verdict).flatMap(({ to }) => table.top(to)),
-      );
+      table.light(verdict, table.targets(moves.filter((move) => verdictOf(move) === verdict)));
     }
   }
 
   verdictRows() {
-    if (!this.judging) return [];
-    const row = (...words) => make("p", "", ...words);
     const shut = shutButton(() => this.toggleVerdicts(), "Turn verdicts off");
-    if (here.step.status !== "playing") return [row(shut, `This line is ${here.step.status}.`)];
-    if (!this.verdicts.length) return [row(shut, "Judging each move\u2026")];
+    if (here.step.status !== "playing") return make("p", shut, `This line is ${here.step.status}.`);
+    if (!this.verdicts.length) return make("p", shut, "Judging each move\u2026");
     const rows = Object.entries(VERDICTS).flatMap(([verdict, title]) => {
       const buttons = this.verdicts
         .filter((move) => move.verdict === verdict && move.isChoice)
-        .map((move) => button(() => hand.busy || hand.attempt(move), ...choiceLabel(move)));
-      return buttons.length ? [row(make("b", "", `${title}: `), ...buttons)] : [];
+        .map((move) => button(() => hand.busy || hand.attempt(move), choiceLabel(move)));
+      return buttons.length ? [make("p", make("b", `${title}: `), buttons)] : [];
     });
     rows[0].prepend(shut);
     return rows;
   }
 }
 
-function shutButton(action, label) {
-  const shut = Object.assign(button(action, "\u2715"), { className: "shut", title: label });
-  shut.setAttribute("aria-label", label);
-  return shut;
-}
+const shutButton = (action, title) =>
+  button(action, { class: "shut", title, "aria-label": title }, "\u2715");
 
 function drawAdvice() {
   const { adviser, review } = keeper;
   const move = adviser.suggestion || review.suggestion;
   byId("verdicts").setAttribute("aria-pressed", adviser.judging);
-  const rows = make("div", "", ...review.rows(), ...adviser.verdictRows());
+  const verdicts = adviser.judging && adviser.verdictRows();
+  const rows = make("div", review.isOnShow && review.rows(), verdicts);
   // A button that is replaced while it is pressed would lose its click.
-  if (rows.innerHTML !== byId("advice").innerHTML) byId("advice").replaceChildren(...rows.children);
+  if (rows.innerHTML !== byId("advice").innerHTML) fill("advice", ...rows.children);
   table.light("stuck", review.stuckCards());
-  table.light(
-    "suggested",
-    move ? [...table.top(move.from, move.cards.length), ...table.top(move.to)] : [],
-  );
+  const cards = move ? [...table.top(move.from, move.cards.length), ...table.top(move.to)] : [];
+  table.light("suggested", cards);
 }
 
 PANELS.push(drawAdvice);

@@ -7,13 +7,13 @@ function mostLike(id, step) {
 }
 
 class Pane {
+  lines = make("select", { "aria-label": "Line" });
+  slider = make("input", { type: "range", min: 0, "aria-label": "Move" });
+  felt = make("div.table");
+  caption = make("p");
+
   constructor(line) {
-    this.lines = make("select");
-    this.slider = Object.assign(make("input"), { type: "range", min: 0 });
-    this.lines.setAttribute("aria-label", "Line");
-    this.slider.setAttribute("aria-label", "Move");
-    [this.felt, this.caption] = [make("div", "table"), make("p")];
-    byId("panes").append(make("section", "pane", this.lines, this.slider, this.felt, this.caption));
+    byId("panes").append(make("section.pane", this.lines, this.slider, this.felt, this.caption));
     this.table = new Table(this.felt, game.slots, game.steps[0], game.tallestPile());
     this.lines.addEventListener("change", () => {
       this.seek(this.step.at, game.lines[this.lines.selectedIndex]);
@@ -42,19 +42,19 @@ class Pane {
     listLines(this.lines, line);
     Object.assign(this.slider, { max: line.tip.at, value: step.at });
     if (this.table.step !== step) this.table.show(step, GLIDE);
-    this.caption.replaceChildren(
-      ...(step.parent ? moveSentence(step, playOf(step, line)) : ["The deal"]),
-    );
+    fill(this.caption, step.parent ? moveSentence(step, playOf(step, line)) : "The deal");
   }
 }
+
+/** The slots that a letter of the notation stands for: `h` is every foundation. */
+const slotsAt = (slots, letter) => slots.filter((slot) => placeLetter(slot) === letter);
 
 /** Mark the cards that lie elsewhere on another board. `places` are by card. */
 function markCards(table, places) {
   const marked = [];
   for (const [card, names] of places) {
     for (const name of names) {
-      const slots = table.slots.filter((slot) => placeLetter(slot) === name);
-      const there = slots.flatMap((slot) => table.stacks.get(slot));
+      const there = slotsAt(table.slots, name).flatMap((slot) => table.stacks.get(slot));
       marked.push(there.findLast((each) => each.dataset.card === card && !marked.includes(each)));
     }
   }
@@ -67,7 +67,7 @@ const comparison = {
   open() {
     pause();
     for (const pane of this.panes) pane.table.clear();
-    byId("panes").replaceChildren();
+    fill("panes");
     byId("compare").showModal();
     const other = mostLike(here.line.id, here.line.tip);
     Object.assign(this, { panes: [new Pane(here.line), new Pane(other)], compared: null });
@@ -106,33 +106,26 @@ const comparison = {
       `Moves ${moves(left)} against ${moves(right)}: ${said}`;
     const title = `${withCommas(stretches.length)} ${stretches.length > 1 ? "stretches" : "stretch"} between meetings`;
     byId("stretches").hidden = !stretches.length;
+    const options = [title, ...stretches.map(words)].map((text) => make("option", text));
     if (String(stretches.map(words)) !== String(this.stretches?.map(words)))
-      byId("stretches").replaceChildren(
-        ...[title, ...stretches.map(words)].map((text) => make("option", "", text)),
-      );
+      fill("stretches", options);
     this.stretches = stretches;
   },
 
-  describe() {
+  async describe() {
     this.asking?.abort();
     const { signal } = (this.asking = new AbortController());
     const [left, right] = this.panes;
     const other = { other_line: right.line.id, other_step: right.step.index };
-    const tell = (text) => (byId("comparison").textContent = text);
+    const pair = { ...keeper.looking(left.line, left.step), ...other };
     for (const pane of this.panes) markCards(pane.table, []);
-    return trying(async () => {
-      const pair = { ...keeper.looking(left.line, left.step), ...other };
-      const { elsewhere, said, stretches } = await call("compare", pair, signal);
-      if (signal.aborted) return;
-      this.panes.forEach((pane, side) =>
-        markCards(
-          pane.table,
-          elsewhere.map(([card, ...places]) => [card, places[side]]),
-        ),
-      );
-      tell(said);
-      this.listStretches(stretches);
-    }, tell);
+    const { answer, trouble } = await outcomeOf(call("compare", pair, signal));
+    if (trouble) fill("comparison", trouble);
+    if (!answer || signal.aborted) return;
+    const placesOn = (side) => answer.elsewhere.map(([card, ...places]) => [card, places[side]]);
+    this.panes.forEach((pane, side) => markCards(pane.table, placesOn(side)));
+    fill("comparison", answer.said);
+    this.listStretches(answer.stretches);
   },
 };
 

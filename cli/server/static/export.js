@@ -23,8 +23,8 @@ const exporter = {
     const requests = new AbortController();
     Object.assign(this, { requests, looking: keeper.looking(), offer: null });
     this.update({ working: "", trouble: "", caveats: "" });
-    byId("export-formats").replaceChildren();
-    const offer = await trying(() => call("formats", this.looking, requests.signal));
+    fill("export-formats");
+    const offer = await trying(call("formats", this.looking, requests.signal));
     if (!offer || keeper?.key !== this.looking.game) return;
     this.offer = offer;
     this.drawOffer();
@@ -41,21 +41,14 @@ const exporter = {
 
   drawOffer() {
     const { earliest, formats } = this.offer;
-    for (const group of new Set(formats.map((format) => format.group))) {
-      const choices = formats
-        .filter((format) => format.group === group)
-        .map((format) => {
-          const radio = { type: "radio", name: "format", value: format.name };
-          const input = Object.assign(make("input"), radio, { checked: format === this.format });
-          return make(
-            "label",
-            "",
-            input,
-            make("b", "", format.title),
-            make("small", "", format.about),
-          );
-        });
-      byId("export-formats").append(make("fieldset", "", make("legend", "", group), ...choices));
+    const choice = ({ name, title, about }) => {
+      const radio = make("input", { type: "radio", name: "format", value: name });
+      radio.checked = name === this.format.name;
+      return make("label", radio, make("b", title), make("small", about));
+    };
+    for (const group of unique(formats.map((format) => format.group))) {
+      const choices = formats.filter((format) => format.group === group).map(choice);
+      byId("export-formats").append(make("fieldset", make("legend", group), choices));
     }
     this.form.elements.start.value = earliest;
   },
@@ -78,21 +71,17 @@ const exporter = {
     const [{ name, moving }, { signal }] = [this.format, this.requests];
     const wanted = { ...this.looking, format: name, ...(moving && filledIn(this.form, "start")) };
     const working = moving ? "Drawing each move\u2026" : "Writing\u2026";
-    const outcome = { working: "", trouble: "", caveats: "" };
-    const work = async () => {
-      const file = exportedFile(wanted, signal);
-      const delivery = deliver(file);
-      this.update({ ...outcome, working });
-      const done = await delivery;
-      const caveats = (await file).caveats.map((text) => `${capital(text)}.`);
-      if (caveats.length) outcome.caveats = `${done} ${caveats.join("\n")}`;
-      else if (!signal.aborted) {
-        this.dialog.close();
-        say(done);
-      }
-    };
-    await trying(work, (why) => (outcome.trouble = why));
-    if (!signal.aborted) this.update(outcome);
+    const file = exportedFile(wanted, signal);
+    const delivery = deliver(file);
+    this.update({ working, trouble: "", caveats: "" });
+    const { answer: done, trouble = "" } = await outcomeOf(delivery);
+    if (signal.aborted) return;
+    const caveats = done ? (await file).caveats.map((text) => `${capital(text)}.`).join("\n") : "";
+    if (done && !caveats) {
+      this.dialog.close();
+      say(done);
+    }
+    this.update({ working: "", trouble, caveats: caveats && `${done} ${caveats}` });
   },
 
   save() {
@@ -117,7 +106,7 @@ function drawExported() {
   const [line, at] = game.findAgain(id, game.steps[step]);
   Object.assign(exporter.looking, { line: line.id, step: pathTo(line.tip)[at].index });
   const where = at ? `, after move ${at}` : ", at the deal";
-  byId("export-what").replaceChildren(quoted(keeper.title), ", line ", quoted(line.name), where);
+  fill("export-what", quoted(keeper.title), ", line ", quoted(line.name), where);
 }
 
 PANELS.push(drawExported);

@@ -24,37 +24,29 @@ function dateInWords(date) {
 /** One game's row. Its link and buttons last as long as it is listed, and so keep the focus. */
 class GameRow {
   pictured = null; // how many events the game had when its picture was drawn
+  picture = make("div.miniature");
+  about = make("div.row-about");
+  ending = make("div.row-ending");
 
   constructor(id) {
-    this.picture = make("div", "miniature");
-    this.about = make("div", "row-about");
-    this.ending = make("div", "row-ending");
-    this.link = make("a", "", this.picture, this.about, this.ending);
-    this.link.href = addressOf(id);
+    this.link = make("a", { href: addressOf(id) }, this.picture, this.about, this.ending);
     this.rename = button(() => renameGame(id, this.game.name));
     this.hide = button(() => hideGame(id, !this.game.hidden));
-    this.element = make("li", "", this.link, make("div", "row-actions", this.rename, this.hide));
+    this.element = make("li", this.link, make("div.row-actions", this.rename, this.hide));
   }
 
   draw(game) {
     if (JSON.stringify(game) === JSON.stringify(this.game)) return;
     this.game = game;
-    const name = make("p", "row-name", quoted(game.name));
-    if (game.new) name.append(" ", make("span", "pill answer", "New answer"));
-    const counts = [
-      plural(game.moves, "move"),
-      game.lines > 1 && plural(game.lines, "line"),
-      game.time,
-    ];
-    const parts = [
-      ...(game.hidden ? ["Hidden"] : []),
-      game.title,
-      ...game.houseRules,
-      ...counts.filter(Boolean).map((count) => count.replace(" ", "\u00a0")),
-    ];
-    this.about.replaceChildren(name, make("p", "", parts.join(" \u00b7 ")), this.#others());
+    const news = game.new && [" ", make("span.pill.answer", "New answer")];
+    const name = make("p.row-name", quoted(game.name), news);
+    const lines = game.lines > 1 && plural(game.lines, "line");
+    const counts = [plural(game.moves, "move"), lines, game.time].filter(Boolean);
+    const unbroken = counts.map((count) => count.replace(" ", "\u00a0"));
+    const parts = [...(game.hidden ? ["Hidden"] : []), game.title, ...game.houseRules, ...unbroken];
+    fill(this.about, name, make("p", parts.join(DOT)), this.#others());
     const result = (LIST_RESULTS[game.result] ?? game.result) + (game.borrowed ? ", borrowed" : "");
-    this.ending.replaceChildren(make("span", `pill ${game.result}`, result), this.#date());
+    this.ending.replaceChildren(make(`span.pill.${game.result}`, result), this.#date());
     this.element.classList.toggle("unread", game.new);
     this.#label(this.rename, "Rename");
     this.#label(this.hide, game.hidden ? "Bring back" : "Hide");
@@ -62,15 +54,12 @@ class GameRow {
 
   #others() {
     const { others, yours } = this.game;
-    const names = others.slice(0, 3).flatMap(([name, result], n) => {
-      const ending = yours && ["won", "lost"].includes(result) ? ` (${result})` : "";
-      return [
-        n ? ", " : yours ? "With " : "By ",
-        name ? quoted(name) : "an unnamed player",
-        ending,
-      ];
-    });
-    return make("p", "", ...names, others.length > 3 ? ` and ${others.length - 3} more` : "");
+    const named = ([name, result], n) => [
+      n ? ", " : yours ? "With " : "By ",
+      name ? quoted(name) : "an unnamed player",
+      yours && ["won", "lost"].includes(result) && ` (${result})`,
+    ];
+    return make("p", others.slice(0, 3).map(named), others[3] && ` and ${others.length - 3} more`);
   }
 
   #date() {
@@ -78,8 +67,7 @@ class GameRow {
     // A file can claim any time, even one that no calendar has.
     if (!this.game.active || Number.isNaN(date.getTime())) return "";
     const words = capital(`${this.game.imported ? "imported " : ""}${dateInWords(date)}`);
-    const exact = { dateTime: date.toISOString(), title: date.toLocaleString() };
-    return Object.assign(make("time", "", words), exact);
+    return make("time", { datetime: date.toISOString(), title: date.toLocaleString() }, words);
   }
 
   #label(control, action) {
@@ -183,23 +171,16 @@ class GameList extends LibraryPlace {
     this.#scrollTo(spot);
     if (isReturning && !document.activeElement.closest("#game-list, dialog[open]"))
       this.#rows.get(spot.focused)?.link.focus({ preventScroll: true });
-    trying(
-      () => this.#drawPictures(),
-      () => {},
-    );
+    outcomeOf(this.#drawPictures()); // a row can do without its picture
   }
 
   #drawRows() {
     const [list, old, focused] = [byId("games"), this.#rows, document.activeElement];
     const focusedAt = [...list.children].findIndex((row) => row.contains(focused));
     this.#rows = new Map(this.answer.games.map(({ id }) => [id, old.get(id) ?? new GameRow(id)]));
-    for (const [id, { element }] of old) if (!this.#rows.has(id)) element.remove();
-    for (const [n, game] of this.answer.games.entries()) {
-      const row = this.#rows.get(game.id);
-      row.draw(game);
-      if (list.children[n] !== row.element)
-        list.insertBefore(row.element, list.children[n] ?? null);
-    }
+    for (const game of this.answer.games) this.#rows.get(game.id).draw(game);
+    const elements = [...this.#rows.values()].map(({ element }) => element);
+    reconcile(list, elements);
     // Moving an element takes the focus from it. If its row has gone, the next row gets it.
     if (focusedAt < 0 || document.activeElement === focused) return;
     const next = (list.children[focusedAt] ?? list.lastElementChild)?.querySelector("a");
@@ -251,22 +232,17 @@ function renameGame(key, name) {
     say(`The game is now called ${renamed.name}.`);
     await reloadPlace();
   };
-  const store = (text) => refusalOf(() => rename(text));
-  return ask("A new name for this game", {
-    text: name,
-    yes: "Rename",
-    draft: `${key} name`,
-    store,
-  });
+  const store = (text) => refusalOf(rename(text));
+  const draft = `${key} name`;
+  return ask("A new name for this game", { text: name, yes: "Rename", draft, store });
 }
 
-function hideGame(key, hidden) {
-  return trying(async () => {
-    const { name } = await call("hide-game", { game: key, hidden });
-    const undo = button(() => hideGame(key, !hidden), "Undo");
-    say(`${name} is ${hidden ? "hidden, but not deleted" : "back in the list"}. `, undo);
-    await reloadPlace();
-  });
+async function hideGame(key, hidden) {
+  const answer = await trying(call("hide-game", { game: key, hidden }));
+  if (!answer) return;
+  const undo = button(() => hideGame(key, !hidden), "Undo");
+  say(`${answer.name} is ${hidden ? "hidden, but not deleted" : "back in the list"}. `, undo);
+  await reloadPlace();
 }
 
 Object.assign(BUTTONS, {

@@ -8,7 +8,6 @@ function addRecordFields(form) {
   form.addEventListener("invalid", () => (form.querySelector("details").open = true), true);
 }
 
-const recordFieldsOf = (form) => [...form.querySelectorAll("details :is(input, select)")];
 const pastedFile = (text) => new File([text], "the pasted text");
 
 /** One file, with a form of its own, so that what is said of it applies to no other. */
@@ -22,19 +21,15 @@ class ImportedFile {
   constructor(file, given, text = null) {
     this.file = file;
     this.form = make("form");
-    if (text !== null) {
-      const field = Object.assign(make("textarea"), { name: "text", value: text, rows: 3 });
-      field.setAttribute("aria-label", "The pasted text");
-      this.form.append(field);
-    }
+    const field = { name: "text", rows: 3, "aria-label": "The pasted text" };
+    if (text !== null) this.form.append(Object.assign(make("textarea", field), { value: text }));
     addRecordFields(this.form);
-    for (const { name, value } of given ? recordFieldsOf(given) : [])
-      this.form.elements[name].value = value;
+    for (const { name, value } of foldedFields(given)) this.form.elements[name].value = value;
     showInForce(this.form);
-    this.form.append(make("button", "", "Try again"));
+    this.form.append(make("button", "Try again"));
     onSubmit(this.form, () => this.read());
     this.outcome = make("div");
-    this.element = make("section", "", this.outcome, this.form);
+    this.element = make("section", this.outcome, this.form);
   }
 
   get isReading() {
@@ -51,13 +46,10 @@ class ImportedFile {
       ...filledIn(form, "variant", "deal", "cells", "into", "player"),
       mine: Boolean(form.elements.mine.value),
     };
-    Object.assign(this, { answer: null, trouble: "", readWith: foldedFields(form) });
+    Object.assign(this, { answer: null, trouble: "", readWith: fieldsInForce(form) });
     this.draw();
     const work = async () => {
-      this.answer = await trying(
-        () => this.#upload(about),
-        (why) => (this.trouble = why),
-      );
+      Object.assign(this, await outcomeOf(this.#upload(about)));
       this.draw();
     };
     importer.queue = importer.queue.then(work).catch(reportError);
@@ -81,56 +73,53 @@ class ImportedFile {
 
   draw() {
     const { answer, trouble, outcome, readWith } = this;
-    const name = make("b", "", quoted(this.file.name), ": ");
+    const name = make("b", quoted(this.file.name), ": ");
     const isNobodys = answer?.reports.some((report) => report.isNobodys);
-    const claim = () => (
-      (this.form.elements.mine.value = "yes"),
-      showInForce(this.form),
-      this.read()
-    );
     this.clear();
     this.form.hidden = !trouble && !answer?.outcomes.refused && !isNobodys;
     if (answer?.reports.some((report) => report.needsFields))
       this.form.querySelector("details").open = true;
-    if (this.isReading) outcome.append(make("p", "working", name, "reading\u2026"));
-    if (trouble) outcome.append(make("p", "trouble", name, trouble));
+    if (this.isReading) outcome.append(make("p.working", name, "reading\u2026"));
+    if (trouble) outcome.append(make("p.trouble", name, trouble));
     const outcomes = Object.entries(answer?.outcomes ?? {});
     const total = outcomes.reduce((sum, [, count]) => sum + count, 0);
     if (answer && total !== 1) {
       const counts = outcomes.map(([word, count]) => `${withCommas(count)} ${word}`).join(", ");
       const some = total > answer.reports.length ? " Only the first are shown." : "";
-      outcome.append(make("article", "", make("p", "", name, `${counts || "no games"}.${some}`)));
+      outcome.append(make("article", make("p", name, `${counts || "no games"}.${some}`)));
     }
     for (const report of answer?.reports ?? []) this.#drawReport(report);
-    if (isNobodys)
-      outcome.append(
-        make("p", "", "It names no player, so it counts for no one. ", button(claim, "It is mine")),
-      );
-    if (readWith) outcome.append(make("p", "in-force", `Read with ${readWith}`));
+    if (isNobodys) outcome.append(this.#claimOffer());
+    if (readWith) outcome.append(make("p.in-force", `Read with ${readWith}`));
+  }
+
+  #claimOffer() {
+    const claim = () => {
+      this.form.elements.mine.value = "yes";
+      showInForce(this.form);
+      this.read();
+    };
+    return make("p", "It names no player, so it counts for no one. ", button(claim, "It is mine"));
   }
 
   #drawReport(report) {
     const { source, verdict, outcome, id, where, said, remarks, board } = report;
     const refused = outcome === "refused" && verdict === "legal" ? ", but not stored" : "";
-    const top = make("b", "", quoted(source), ": ", make("span", verdict, verdict));
+    const top = make("b", quoted(source), ": ", make(`span.${verdict}`, verdict));
     const article = make(
       "article",
-      "",
-      id ? button(() => importer.visit(report, article), "Open") : "",
-      make("p", "", top, where ? ` at ${where}` : refused),
-      ...said.map((text) => make("p", "", outcome === "refused" ? capital(text) : text)),
-      ...remarks.map((text) => make("p", "", make("small", "", capital(text)))),
+      id && button(() => importer.visit(report, article), "Open"),
+      make("p", top, where ? ` at ${where}` : refused),
+      said.map((text) => make("p", outcome === "refused" ? capital(text) : text)),
+      remarks.map((text) => make("p", make("small", capital(text)))),
     );
     this.outcome.append(article);
     if (!board) return;
     const slots = readSlots(board.slots);
-    const faulty = new Table(article.appendChild(make("div", "table")), slots, {});
-    const marked = board.marked.flatMap(([place, count]) =>
-      slots
-        .filter((slot) => placeLetter(slot) === place)
-        .flatMap((slot) => faulty.top(slot, count || 1)),
-    );
-    faulty.light("faulty", marked);
+    const faulty = new Table(article.appendChild(make("div.table")), slots, {});
+    const marked = ([place, count]) =>
+      slotsAt(slots, place).flatMap((slot) => faulty.top(slot, count || 1));
+    faulty.light("faulty", board.marked.flatMap(marked));
     this.#tables.push(faulty);
   }
 }
@@ -166,7 +155,7 @@ const importer = {
   },
 
   emptyFields() {
-    for (const field of recordFieldsOf(this.form)) field.value = "";
+    for (const field of foldedFields(this.form)) field.value = "";
     this.form.querySelector("details").open = false;
     showInForce(this.form);
   },
@@ -182,7 +171,7 @@ const importer = {
   },
 
   async visit({ id, arrived }, article) {
-    const place = await trying(() => call("arrive", { game: id, ...arrived }));
+    const place = await trying(call("arrive", { game: id, ...arrived }));
     if (!place || !this.dialog.open) return;
     this.dialog.close();
     const hasOthers = this.files.length > 1 || this.files[0]?.answer?.reports.length > 1;
@@ -201,11 +190,9 @@ const importer = {
 };
 
 /** Import a game that is open from a file. */
-function storeFile(served) {
-  return trying(async () => {
-    const { name, blob } = await exportedFile({ ...served.looking(), format: "log" });
-    await importer.take([new File([blob], name)]);
-  });
+async function storeFile(served) {
+  const file = await trying(exportedFile({ ...served.looking(), format: "log" }));
+  if (file) await importer.take([new File([file.blob], file.name)]);
 }
 
 Object.assign(BUTTONS, {
@@ -216,10 +203,9 @@ Object.assign(BUTTONS, {
 
 onSubmit(importer.form, () => {
   const { text, files } = importer.form.elements;
-  if (!text.value.trim()) return files.click();
+  if (!text.value.trim()) return void files.click();
   importer.paste(text.value);
   text.value = "";
-  return undefined;
 });
 
 importer.dialog.addEventListener("close", () => importer.dialog.open || importer.emptyFields());

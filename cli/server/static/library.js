@@ -3,7 +3,7 @@
 /** What the server offers in menus. It is filled in before anything is shown. */
 const libraryOffers = { variants: [], houseRules: [], maxBody: 0 };
 
-const menuOption = (value, text) => Object.assign(make("option", "", text), { value });
+const menuOption = (value, text) => make("option", { value }, text);
 
 function markCurrent(id, isCurrent) {
   if (isCurrent) byId(id).setAttribute("aria-current", "page");
@@ -15,11 +15,8 @@ let holdStillUntil = 0;
 byId("game-list").addEventListener("pointerdown", ({ target }) => {
   if (target.closest("a, button")) holdStillUntil = performance.now() + 10000;
 });
-for (const release of ["pointerup", "pointercancel", "contextmenu"]) {
-  addEventListener(release, () => {
-    holdStillUntil = Math.min(holdStillUntil, performance.now() + 200);
-  });
-}
+const letGo = () => (holdStillUntil = Math.min(holdStillUntil, performance.now() + 200));
+for (const type of ["pointerup", "pointercancel", "contextmenu"]) addEventListener(type, letGo);
 
 /** The list or the statistics. Each has a `route` and a `query()`, and can `draw` its `answer`. */
 class LibraryPlace {
@@ -66,9 +63,8 @@ class LibraryPlace {
     const { player, empty } = this.answer;
     const [onList, field] = [this.route === "list", byId("your-name")];
     byId("game-list").classList.toggle("no-games", empty);
-    byId("whoami").replaceChildren(
-      ...(player === null ? ["Set your name"] : [make("span", "", "Playing as "), quoted(player)]),
-    );
+    const who = player === null ? "Set your name" : [make("span", "Playing as "), quoted(player)];
+    fill("whoami", who);
     byId("whoami").classList.toggle("anonymous", player === null);
     markCurrent("to-games", onList);
     markCurrent("to-stats", !onList);
@@ -83,7 +79,7 @@ class LibraryPlace {
   }
 }
 
-const reloadPlace = () => trying(() => LibraryPlace.shown?.load());
+const reloadPlace = () => trying(LibraryPlace.shown?.load());
 
 async function storePlayer(name, who = { another: !name }) {
   const { player, leaves, changed } = await call("whoami", { name, ...who });
@@ -99,20 +95,18 @@ async function storePlayer(name, who = { another: !name }) {
 /** Store the name on the first screen, if one is typed. Gives false if it was refused. */
 async function acceptInvitation() {
   const name = byId("your-name").value.toWellFormed().trim();
-  return !name || Boolean(await trying(() => storePlayer(name).then(() => true)));
+  const refusal = name && (await refusalOf(storePlayer(name)));
+  if (refusal) say(refusal);
+  return !refusal;
 }
 
 function askWhoItIs(name, was) {
-  const another = () => (dropQuestion(), trying(() => storePlayer(name, { another: true })));
+  const another = () => (dropQuestion(), trying(storePlayer(name, { another: true })));
+  const effect = ["If so, all that you have played will be by ", quoted(name), ", for good. "];
   ask(`Is this still you, ${was}?`, {
     yes: "Yes, still me",
-    aside: [
-      "If so, all that you have played will be by ",
-      quoted(name),
-      ", for good. ",
-      button(another, "No, someone else"),
-    ],
-    store: () => refusalOf(() => storePlayer(name, { was })),
+    aside: [effect, button(another, "No, someone else")],
+    store: () => refusalOf(storePlayer(name, { was })),
   });
 }
 
@@ -121,7 +115,7 @@ function claimName(name) {
     text: "",
     yes: "Claim it",
     aside: ["Its games, lines and notes become yours, in every copy. This cannot be undone."],
-    store: (was) => was && refusalOf(() => storePlayer(name, { was })),
+    store: (was) => was && refusalOf(storePlayer(name, { was })),
   });
 }
 
@@ -130,8 +124,8 @@ BUTTONS.whoami = () => {
   ask("Your name, which signs your moves and notes", {
     text: name,
     draft: "your name",
-    aside: name ? [button(() => claimName(name), "Claim an old name")] : [],
-    store: (text) => refusalOf(() => storePlayer(text)),
+    aside: name && button(() => claimName(name), "Claim an old name"),
+    store: (text) => refusalOf(storePlayer(text)),
   });
 };
 

@@ -6,7 +6,7 @@ const glyphButtons = Object.entries(GLYPHS).map(([glyph, title]) => {
     byId("menu").close();
     keeper.act("glyph", { text: glyph === ownGlyph() ? "" : glyph });
   };
-  return Object.assign(button(give, glyph), { title });
+  return button(give, { title }, glyph);
 });
 byId("glyphs").append(...glyphButtons);
 
@@ -39,14 +39,14 @@ function drawMenu() {
     each.setAttribute("aria-pressed", each.textContent === ownGlyph());
   }
   const offer = (change, fields, ...label) =>
-    button(() => (byId("menu").close(), keeper.act(change, fields)), ...label);
+    button(() => (byId("menu").close(), keeper.act(change, fields)), label);
   const offers = keeper.deleted.flatMap(({ id, label, length, comments }) => [
     offer("restore-line", { text: id }, "Restore ", quoted(label), ` (${plural(length, "move")})`),
     ...comments.map(({ id: note, text: was }) =>
-      offer("note", { note, was }, "Withdraw your note ", make("q", "", was)),
+      offer("note", { note, was }, "Withdraw your note ", make("q", was)),
     ),
   ]);
-  byId("deleted").replaceChildren(...(isKept ? offers : []));
+  fill("deleted", isKept && offers);
 }
 
 // Each dialog is about the line or the position that it was opened on, wherever the game goes.

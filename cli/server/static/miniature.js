@@ -3,10 +3,7 @@
 /** `rows` are the server's slots. The picture is `shape` times as wide as it is high. */
 function drawMiniature(rows, shape = 4 / 3) {
   const [CARD, TALL, GAP, MARGIN, STRIP] = [20, 1.4, 2, 6, 10];
-  const slots = readSlots(rows);
-  const [piles, cells, homes] = ["pile", "cell", "home"].map((kind) =>
-    slots.filter((slot) => slot.kind === kind),
-  );
+  const { piles, cells, homes } = byKind(readSlots(rows));
   const across = Math.max(piles.length, 8) * (CARD + GAP) - GAP;
   const width = Math.max(across + 2 * MARGIN, shape * 135);
   const height = width / shape;
@@ -46,7 +43,7 @@ function drawMiniature(rows, shape = 4 / 3) {
 
   /** One element for each size, with a place for each letter. */
   const lettering = (letters) =>
-    [...new Set(letters.map(({ unit }) => unit))].map((unit) => {
+    unique(letters.map(({ unit }) => unit)).map((unit) => {
       const all = (key) => letters.filter((one) => one.unit === unit).map((one) => one[key]);
       const places = { x: all("x").join(" "), y: all("y").join(" "), "font-size": 8 * unit };
       return draw("text", places, all("letter").join(""));
@@ -56,13 +53,8 @@ function drawMiniature(rows, shape = 4 / 3) {
     { viewBox: `0 0 ${width} ${height}`, "aria-hidden": true },
     draw("path", { class: "vacant", d: vacant.join("") }),
     draw("path", { class: "papers", d: papers.join("") }),
-    ...Object.entries(inks).map(([colour, { pips, letters }]) =>
-      draw(
-        "g",
-        { class: `ink-${colour}` },
-        draw("path", { d: pips.join("") }),
-        ...lettering(letters),
-      ),
+    Object.entries(inks).map(([colour, ink]) =>
+      draw("g", { class: `ink-${colour}` }, pips(...ink.pips), lettering(ink.letters)),
     ),
   );
 }

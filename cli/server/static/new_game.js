@@ -6,22 +6,22 @@ function offerRules(form) {
   form.querySelector(".variants").append(...variants);
   for (const [name, label, values] of libraryOffers.houseRules) {
     const options = [["", "as usual"], ...values].map((value) => menuOption(...value));
-    const menu = Object.assign(make("select", "", ...options), { name });
-    form.querySelector(".house-rules")?.append(make("label", "", label, menu));
+    const menu = make("select", { name }, options);
+    form.querySelector(".house-rules")?.append(make("label", label, menu));
   }
 }
 
 /** Such as `piles=9,runs=free`. */
 function houseRulesIn(form) {
-  const chosen = filledIn(form, ...libraryOffers.houseRules.map(([name]) => name));
-  return Object.entries(chosen)
-    .map((rule) => rule.join("="))
-    .join();
+  const chosen = Object.entries(filledIn(form, ...libraryOffers.houseRules.map(([name]) => name)));
+  return chosen.map((rule) => rule.join("=")).join();
 }
 
+const foldedFields = (form) => [...form.querySelectorAll("details :is(input, select)")];
+
 /** The filled fields of a form's folding part, in words. */
-function foldedFields(form) {
-  return [...form.querySelectorAll("details :is(input, select)")]
+function fieldsInForce(form) {
+  return foldedFields(form)
     .filter(({ value }) => value.trim())
     .map((field) => {
       const label = field.closest("label").firstChild.textContent.trim();
@@ -32,7 +32,7 @@ function foldedFields(form) {
 
 /** Folding a field away must not hide that it is in force. */
 function showInForce(form) {
-  const fields = foldedFields(form);
+  const fields = fieldsInForce(form);
   form.querySelector(".in-force").textContent = fields && ` \u2014 ${fields}`;
 }
 
@@ -92,17 +92,13 @@ const newGame = {
 
   async describe() {
     const [number, title] = [++this.described, this.variant?.title];
-    const show = (...parts) =>
-      number === this.described && byId("new-rules").replaceChildren(...parts);
     if (!this.form.elements.cells.validity.valid) return;
-    const answer = await trying(
-      () => call("describe", this.rules),
-      (why) => show(make("p", "", why)),
-    );
-    if (!answer) return;
-    const rules = answer.rules.map((rule) => make("li", "", rule));
-    const aim = rules.pop().textContent;
-    show(make("h3", "", `How ${title} is played`), make("p", "", aim), make("ul", "", ...rules));
+    const { answer, trouble } = await outcomeOf(call("describe", this.rules));
+    if (number !== this.described) return;
+    if (!answer) return fill("new-rules", make("p", trouble));
+    const aim = make("p", answer.rules.pop());
+    const rules = answer.rules.map((rule) => make("li", rule));
+    fill("new-rules", make("h3", `How ${title} is played`), aim, make("ul", rules));
   },
 
   async deal() {
@@ -114,11 +110,7 @@ const newGame = {
     Object.assign(this, { dealing, trouble: "" });
     this.draw();
     this.form.querySelector(".close").focus();
-    let trouble = "";
-    const dealt = await trying(
-      () => call("new", wish, dealing.signal),
-      (why) => (trouble = why),
-    );
+    const { answer: dealt, trouble = "" } = await outcomeOf(call("new", wish, dealing.signal));
     if (dealing.signal.aborted || !this.dialog.open) return;
     Object.assign(this, { dealing: null, isQuick: false, trouble });
     this.draw();
@@ -150,7 +142,7 @@ byId("our-games").addEventListener("click", async ({ target }) => {
   if (!(deal || example) || !(await acceptInvitation())) return;
   if (deal) await newGame.dealLike({ variant: deal });
   else {
-    const opened = await trying(() => call("example", { name: example }));
+    const opened = await trying(call("example", { name: example }));
     if (opened) openAnd(opened.key, () => watchFrom(here.line, 0));
   }
 });

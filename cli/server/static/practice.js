@@ -22,7 +22,7 @@ async function nextExercise(wanted) {
   const { signal } = search;
   byId("finding").onclose = ({ target }) => target.open || search.abort();
   byId("finding").showModal();
-  const found = await trying(() => call("practise", wanted, signal));
+  const found = await trying(call("practise", wanted, signal));
   if (signal.aborted || !byId("finding").open) return;
   byId("finding").close();
   if (!found) return;
@@ -32,26 +32,22 @@ async function nextExercise(wanted) {
 
 function lossWords({ adviser, exercise }) {
   const { step } = here;
-  if (step.status === "won") return ["You have won it. "];
-  if (step.status === "lost") return ["This try is lost. Undo takes a move back. "];
-  if (!isATry(exercise, step)) return ["This could still be won. Find a move that keeps it so. "];
-  return [IN_PRACTICE[adviser.about(step).winnable?.verdict] ?? "Judging\u2026 "];
+  if (step.status === "won") return "You have won it. ";
+  if (step.status === "lost") return "This try is lost. Undo takes a move back. ";
+  if (!isATry(exercise, step)) return "This could still be won. Find a move that keeps it so. ";
+  return IN_PRACTICE[adviser.about(step).winnable?.verdict] ?? "Judging\u2026 ";
 }
 
 function wasteWords({ adviser, exercise }) {
   const { best, saved } = exercise.waste;
   const { spent, isReached } = adviser.about(here.step).shortcut ?? {};
-  if (spent >= best + saved)
-    return [`That is no shorter than your ${best + saved}. Undo, and try again. `];
-  if (isReached)
-    return [`That is the same board, ${plural(best + saved - spent, "single move")} sooner. `];
-  const task = `Reach the same board in ${plural(best, "single move")}, not ${best + saved}. `;
+  const yours = best + saved;
+  if (spent >= yours) return `That is no shorter than your ${yours}. Undo, and try again. `;
+  if (isReached) return `That is the same board, ${plural(yours - spent, "single move")} sooner. `;
+  const task = `Reach the same board in ${plural(best, "single move")}, not ${yours}. `;
   const label = goalTable ? "Back to your try" : "Show that board";
-  return [
-    spent ? `${spent} so far. ` : "",
-    task,
-    button(() => (showGoal(!goalTable), redraw()), label),
-  ];
+  const flip = button(() => (showGoal(!goalTable), redraw()), label);
+  return [spent && `${spent} so far. `, task, flip];
 }
 
 /** The board to reach lies over the table, with a mark on each card that was moved to get there. */
@@ -65,10 +61,9 @@ function showGoal(isShown) {
 
 function practicePrompt(served, advice) {
   const { id, game, place, waste } = served.exercise;
-  const words = advice.length ? advice : (waste ? wasteWords : lossWords)(served);
   const back = `${addressOf(game)}:${place[0]}@${place[1] + 1}`;
   return [
-    ...words,
+    advice ?? (waste ? wasteWords : lossWords)(served),
     button(() => nextExercise({ ...round, done: [...round.done, id] }), "Next"),
     button(() => (location.hash = back), "Back to the game"),
   ];

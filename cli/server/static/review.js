@@ -20,9 +20,9 @@ class Review {
       await this.served.follow();
       return found;
     };
-    const found = await trying(reviewing, (text) => signal.aborted || (this.trouble = text));
+    const { answer: found, trouble } = await outcomeOf(reviewing());
     if (signal.aborted) return;
-    this.found = found;
+    Object.assign(this, { found, trouble });
     // Go to where it was lost, unless the player has gone on meanwhile.
     if (found?.why && here.line.tip === line.tip && !hand.held) this.visit(found.lostAt);
     redraw();
@@ -61,16 +61,14 @@ class Review {
   }
 
   rows() {
-    if (!this.isOnShow) return [];
-    const row = (...words) => make("p", "", ...words);
     const shut = shutButton(() => (this.close(), redraw()), "Close the review");
     const name = quoted(game.line(this.of.id)?.name ?? "a deleted line");
-    const again = () => button(() => this.start(), "Review again");
-    if (this.trouble) return [row(shut, `${this.trouble} `, again())];
-    if (!this.found) return [row(shut, "Reviewing ", name, "\u2026")];
-    if (this.isOutOfDate) return [row(shut, "The line has changed since its review. ", again())];
-    const title = make("b", "", "Review of ", name, ". ");
-    return [row(shut, title, this.summary()), ...this.findings().map((words) => row(...words))];
+    const again = button(() => this.start(), "Review again");
+    if (this.trouble) return make("p", shut, `${this.trouble} `, again);
+    if (!this.found) return make("p", shut, "Reviewing ", name, "\u2026");
+    if (this.isOutOfDate) return make("p", shut, "The line has changed since its review. ", again);
+    const title = make("b", "Review of ", name, ". ");
+    return [make("p", shut, title, this.summary()), this.findings()];
   }
 
   /** A line that could be won may be in a game that was given up. */
@@ -83,28 +81,20 @@ class Review {
   findings() {
     const { mistakes, why, lostAt, instead, better } = this.found;
     const marked = this.stuckCards().length ? " The board marks them." : "";
-    const goTo = (at, ...label) => button(() => this.visit(at), ...label);
-    const wasted = mistakes
-      .filter(([mark]) => mark === "wasted")
-      .map(([, first, last, saved]) =>
-        goTo(first, `${first}\u2013${last} `, make("small", "", `+${saved}`)),
-      );
+    const goTo = (at, ...label) => button(() => this.visit(at), label);
+    const stretch = ([, first, last, saved]) =>
+      goTo(first, `${first}\u2013${last} `, make("small", `+${saved}`));
+    const wasted = mistakes.filter(([mark]) => mark === "wasted").map(stretch);
+    const show = here.step !== pathTo(this.of.tip)[lostAt] && goTo(lostAt, "Show");
+    const choices = instead.map((move) => this.choice(readAdvice(move)));
+    const watch = game.line(better) && mainButton(() => this.watch(), "Watch the better way");
     const retry = () => practise(this.served.key, game.line(this.of.id), this.of.tip);
     return [
-      why && [
-        `${why}${marked} `,
-        ...(here.step === pathTo(this.of.tip)[lostAt] ? [] : [goTo(lostAt, "Show")]),
-      ],
-      instead.length && [
-        `In place of move ${lostAt}, the win was kept by `,
-        ...instead.map((move) => this.choice(readMove(move))),
-      ],
-      wasted.length && ["Wasted moves: ", ...wasted],
-      mistakes.length && [
-        ...(game.line(better) ? [mainButton(() => this.watch(), "Watch the better way")] : []),
-        button(retry, "Practise"),
-      ],
-    ].filter(Boolean);
+      why && make("p", `${why}${marked} `, show),
+      choices.length && make("p", `In place of move ${lostAt}, the win was kept by `, choices),
+      wasted.length && make("p", "Wasted moves: ", wasted),
+      mistakes.length && make("p", watch, button(retry, "Practise")),
+    ];
   }
 
   /** A move that kept the win. Chosen, it shows itself on the board as a hint would. */
@@ -113,11 +103,11 @@ class Review {
       this.chosen = move;
       this.visit(this.found.lostAt - 1);
     };
-    return button(show, ...choiceLabel(move));
+    return button(show, choiceLabel(move));
   }
 
   get suggestion() {
     const isThere = this.chosen && here.at === this.found.lostAt - 1 && this.isOnShow;
-    return isThere && forkOf(here.step, this.of.tip) === here.step ? this.chosen : null;
+    return isThere && leadsTo(here.step, this.of.tip) ? this.chosen : null;
   }
 }

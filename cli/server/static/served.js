@@ -77,21 +77,17 @@ class ServedGame {
 
   /** Gives the reason why the change was refused, if it was. */
   async change(name, fields = {}, about = this.looking()) {
-    let answer;
     this.changing = true;
-    const send = async () => (answer = await call(name, { ...about, ...fields }));
-    const refusal = await refusalOf(send).finally(() => (this.changing = false));
+    const sent = call(name, { ...about, ...fields });
+    const { answer, trouble } = await outcomeOf(sent).finally(() => (this.changing = false));
     if (answer) this.take(answer);
     else if (keeper === this) {
       waiting = [];
       hand.putDown();
       this.adviser.moved();
-      await trying(
-        () => this.follow(),
-        () => {},
-      );
+      await outcomeOf(this.follow()); // the refusal is the trouble to tell of
     }
-    return refusal;
+    return trouble;
   }
 
   /** A change with no dialog to show a refusal in. */
@@ -138,25 +134,22 @@ class ServedGame {
     const { line, step } = here;
     const advice = this.adviser.prompt();
     if (this.exercise) return practicePrompt(this, advice);
-    if (advice.length) return advice;
+    if (advice) return advice;
     const time = this.time && this.isYours(line) ? `${this.time} of play. ` : "";
     const { par, "dead-end": end } = this.adviser.about(step);
     if (step.status === "won" && !isSolvers(step))
-      return [par?.said ?? "", ...helpWords(), time, mainButton(nextGame, "Next game")];
-    const stuck = end?.isDeadEnd ? [deadEndWords()] : [];
+      return [par?.said, helpWords(), time, mainButton(nextGame, "Next game")];
+    const stuck = end?.isDeadEnd && deadEndWords();
     const retry = ({ on }) => practise(this.key, on.line, on);
-    const offer = this.review.isOnShow ? [] : offerRetry(retry, !step.at || step === line.tip);
-    if (offer.length) return [...stuck, ...offer];
-    if (stuck.length || step.status === "lost") {
-      const why = this.review.isOnShow ? [] : [button(() => this.review.start(), "Find out why")];
-      return [...stuck, ...why, button(nextGame, "Next game")];
+    const offer = !this.review.isOnShow && offerRetry(retry, !step.at || step === line.tip);
+    if (offer) return [stuck, offer];
+    if (stuck || step.status === "lost") {
+      const why = !this.review.isOnShow && button(() => this.review.start(), "Find out why");
+      return [stuck, why, button(nextGame, "Next game")];
     }
-    if (!this.stored)
-      return [
-        "This game is not in your library, so it can only be watched. ",
-        button(() => storeFile(this), "Import it"),
-      ];
-    return line.tip.at ? [] : [HOW_TO_MOVE];
+    if (this.stored) return !line.tip.at && HOW_TO_MOVE;
+    const store = button(() => storeFile(this), "Import it");
+    return ["This game is not in your library, so it can only be watched. ", store];
   }
 
   /** Par is in single moves, so the count of moves is not set beside it. */
@@ -184,13 +177,10 @@ async function nextGame() {
   const isGivenUp = isOpen && isStuck && served.isKept && served.isYours(line);
   const { variant, key, view } = served;
   const difficulty = kept.read(`cardlog difficulty ${key}`) ?? "";
-  if (!(await newGame.dealLike({ variant, cells, houseRules: view.houseRules, difficulty })))
-    return;
-  if (isGivenUp)
-    say(
-      (await served.change("resign", {}, served.looking(line, step))) ??
-        `${served.name} was at a dead end, and counts as lost.`,
-    );
+  const dealt = await newGame.dealLike({ variant, cells, houseRules: view.houseRules, difficulty });
+  if (!dealt || !isGivenUp) return;
+  const refusal = await served.change("resign", {}, served.looking(line, step));
+  say(refusal ?? `${served.name} was at a dead end, and counts as lost.`);
 }
 
 let afterOpening = null;

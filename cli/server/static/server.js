@@ -28,32 +28,31 @@ async function send(name, body, signal) {
   }
   sayGone();
   if (response.ok) return JSON.parse(text);
-  throw new Trouble(
-    response.status === 500
-      ? "The server failed. Its terminal says why."
-      : capital(JSON.parse(text).error),
-  );
+  if (response.status === 500) throw new Trouble("The server failed. Its terminal says why.");
+  throw new Trouble(capital(JSON.parse(text).error));
 }
 
 const call = (name, fields = {}, signal = undefined) => send(name, JSON.stringify(fields), signal);
 
-/** Do something that asks the server, and `tell` of any trouble. */
-async function trying(work, tell = say) {
+/** The `answer` to work that asks the server, or its `trouble`; or neither, if it was aborted. */
+async function outcomeOf(work) {
   try {
-    return await work();
+    return { answer: await work };
   } catch (error) {
-    if (error instanceof Trouble) tell(error.message);
-    else if (error.name !== "AbortError") throw error;
-    return undefined;
+    if (error instanceof Trouble) return { trouble: error.message };
+    if (error.name === "AbortError") return {};
+    throw error;
   }
 }
 
-/** The same, but give the reason if it was refused. */
-async function refusalOf(work) {
-  let refusal;
-  await trying(work, (why) => (refusal = why));
-  return refusal;
+/** Only the answer. Any trouble is said. */
+async function trying(work) {
+  const { answer, trouble } = await outcomeOf(work);
+  if (trouble) say(trouble);
+  return answer;
 }
+
+const refusalOf = async (work) => (await outcomeOf(work)).trouble;
 
 /** A form's fields that are filled in, with numbers as numbers. */
 function filledIn(form, ...names) {
@@ -61,13 +60,6 @@ function filledIn(form, ...names) {
   const valueOf = ({ inputMode, value }) =>
     inputMode === "numeric" ? Number(value) : value.trim();
   return Object.fromEntries(fields.map((field) => [field.name, valueOf(field)]));
-}
-
-function onSubmit(form, action) {
-  form.addEventListener("submit", (event) => {
-    event.preventDefault();
-    action();
-  });
 }
 
 const addressOf = (name) => `#${encodeURIComponent(name)}`;

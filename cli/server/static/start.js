@@ -42,34 +42,25 @@ async function openAddress(hash, number) {
 }
 
 /** An address that cannot be opened leads to the list. */
-function goToAddress(hash) {
+async function goToAddress(hash) {
   const number = ++opening;
   newGame.cancel();
   newGame.dialog.close();
-  return trying(
-    () => openAddress(hash, number),
-    (text) => {
-      if (number !== opening) return;
-      say(text);
-      const { address } = LibraryPlace.shown === gameList ? gameList : gameList.left;
-      history.replaceState(null, "", address || location.pathname);
-      trying(() => openPlace(gameList, address));
-    },
-  );
+  const refusal = await refusalOf(openAddress(hash, number));
+  if (!refusal || number !== opening) return;
+  say(refusal);
+  const { address } = LibraryPlace.shown === gameList ? gameList : gameList.left;
+  history.replaceState(null, "", address || location.pathname);
+  trying(openPlace(gameList, address));
 }
 
 let lastTrouble = null;
 
 async function keepUp() {
-  const tell = (text) => {
-    if (text !== lastTrouble) say(text);
-    lastTrouble = text;
-  };
-  const work = async () => {
-    await (keeper ?? LibraryPlace.shown)?.follow();
-    lastTrouble = null;
-  };
-  await trying(work, tell).finally(() => setTimeout(keepUp, FOLLOW_EVERY));
+  const following = (keeper ?? LibraryPlace.shown)?.follow();
+  const trouble = await refusalOf(following).finally(() => setTimeout(keepUp, FOLLOW_EVERY));
+  if (trouble && trouble !== lastTrouble) say(trouble);
+  lastTrouble = trouble;
 }
 
 async function startPage() {
@@ -83,4 +74,4 @@ async function startPage() {
 history.scrollRestoration = "manual"; // the list keeps its own place
 addEventListener("pagehide", () => LibraryPlace.shown?.leave());
 listen();
-trying(startPage);
+trying(startPage());

@@ -13,25 +13,24 @@ function drawWinRates(history) {
   const line = `M${history.map(([count, rate]) => `${x(count)} ${y(rate)}`).join("L")}`;
   const label = (text, left, top, anchor) =>
     draw("text", { x: left, y: top, "text-anchor": anchor }, text);
-  const told = [
-    ...new Set([0, 0.25, 0.5, 0.75, 1].map((n) => history[Math.round(n * (history.length - 1))])),
-  ];
+  const quarters = [0, 0.25, 0.5, 0.75, 1].map((n) => Math.round(n * (history.length - 1)));
+  const told = unique(quarters).map((index) => history[index]);
   const inWords = told.map(([count, rate]) => `${asPercent(rate)} after ${plural(count, "game")}`);
   const dots = history.length > 30 ? history.slice(-1) : history;
   const chart = draw(
     "svg",
     { viewBox: "0 0 360 116", role: "img", "aria-label": `Win rate: ${inWords.join(", ")}.` },
     draw("path", { class: "rate-area", d: `${line}V${BOTTOM}H${x(history[0][0])}z` }),
-    ...[0, 0.5, 1].flatMap((rate) => [
+    [0, 0.5, 1].flatMap((rate) => [
       draw("path", { class: "rate-grid", d: `M${LEFT} ${y(rate)}H${RIGHT}` }),
       label(asPercent(rate), LEFT - 7, y(rate) + 4, "end"),
     ]),
     draw("path", { class: "rate-line", d: line }),
-    ...dots.map(([count, rate]) => draw("circle", { cx: x(count), cy: y(rate), r: 3 })),
+    dots.map(([count, rate]) => draw("circle", { cx: x(count), cy: y(rate), r: 3 })),
     label(finished > 1 ? "1" : "", LEFT, BOTTOM + 16, "start"),
     label(withCommas(finished), RIGHT + 3, BOTTOM + 16, "end"),
   );
-  return make("figure", "", chart, make("figcaption", "", "Win rate after each finished game"));
+  return make("figure", chart, make("figcaption", "Win rate after each finished game"));
 }
 
 function drawTotals(total) {
@@ -50,20 +49,13 @@ function drawTotals(total) {
     Played: played,
     "Mean win": mean,
     "Fastest win": best,
-  }).map(([name, value]) => make("div", "", make("dt", "", name), make("dd", "", value)));
+  }).map(([name, value]) => make("div", make("dt", name), make("dd", value)));
   const isRated = total.win_rate !== null;
-  const rate = isRated
-    ? [asPercent(total.win_rate), make("small", "", "win rate")]
-    : [make("small", "", "None finished yet")];
-  const rules = total.houseRules.map((rule) => make("small", "", rule));
-  return make(
-    "article",
-    "",
-    make("div", "", make("h2", "", total.title), ...rules),
-    make("p", "win-rate", ...rate),
-    isRated ? drawWinRates(total.history) : "",
-    make("dl", "", ...figures),
-  );
+  const remark = make("small", isRated ? "win rate" : "None finished yet");
+  const rate = make("p.win-rate", isRated && asPercent(total.win_rate), remark);
+  const rules = total.houseRules.map((rule) => make("small", rule));
+  const title = make("div", make("h2", total.title), rules);
+  return make("article", title, rate, isRated && drawWinRates(total.history), make("dl", figures));
 }
 
 class Statistics extends LibraryPlace {
@@ -91,7 +83,7 @@ class Statistics extends LibraryPlace {
     const others = leftOut ? `This leaves out ${plural(leftOut, "game")} of other people.` : "";
     byId("stats-remark").textContent = `${none} ${others}`.trim();
     byId("stats-terms").hidden = !totals.length;
-    byId("stats").replaceChildren(...totals.map(drawTotals));
+    fill("stats", totals.map(drawTotals));
   }
 }
 
