@@ -117,9 +117,10 @@ def test_hints_along_a_try_are_help_on_each_of_its_moves(visit, library, lost):
         click(page, "Play it")
         wait_for_count(page, f"{at} / ")
         played.append(page.text_content("#caption code"))
-    library.whoami("south")  # who has played none of the game's own moves
+    library.whoami("south")  # a first name takes the hints with it
+    own = lost.position("main", 8).moves
     end = lost.move(*played, at=0).position
-    assert end.moves != lost.position("main", 8).moves
+    assert end.moves != own
     assert all(step.help for step in end.steps(1))
 
 

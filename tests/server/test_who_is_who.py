@@ -47,6 +47,7 @@ def test_a_record_counts_for_no_one_until_it_is_claimed(visit, library):
     assert not library.summary().yours
     click(page, "It is mine")
     sees(page, "Read with Played by: Me")
+    page.wait_for_selector("#reports .working", state="detached")
     assert [game.yours for game in library.games()] == [True]
 
     page.click("#import-form summary")
@@ -54,6 +55,7 @@ def test_a_record_counts_for_no_one_until_it_is_claimed(visit, library):
     page.fill("#import-form textarea", RECORD.replace("Deal: 1", "Deal: 2"))
     click(page.locator("#import"), "Import")
     sees(page, "Read with Or by: west")
+    page.wait_for_selector("#reports .working", state="detached")
     assert [part.player for part in library.summary().players] == ["west"]
 
 
