@@ -165,5 +165,4 @@ def record_practice_help(start: Position, advice: Advice) -> None:
         else:
             game.take_verdicts(fork)
 
-    if start.game.stored:
-        record_help(start, take)
+    record_help(start, take)

@@ -182,6 +182,20 @@ def test_verdicts_follow_the_board_until_they_are_turned_off(sit, lost):
         assert terminal.message.startswith("24. ")
 
 
+def test_a_hint_in_practice_on_a_games_past_counts_in_the_game(sit, lost):
+    past = lost.as_of(lost.state.seq - 1)
+
+    @sit(None, exercises=iter([Exercise(past.position("main", 24))]))
+    async def _(terminal):
+        await terminal.press("i")
+        await terminal.until(lambda: "Enter plays it" in terminal.message)
+
+    lost.refresh()
+    puzzle = lost.position("main", 24)
+    move = advice.good_move(puzzle, bool).move
+    assert lost.move(move, at=puzzle, auto=False).position.help == "hint"
+
+
 def test_practice_judges_each_try_and_shows_an_answer_only_on_request(sit, lost, library):
     review(lost.position()).save()
     before, puzzle = lost.lines(), lost.position("main", 24)
