@@ -218,14 +218,15 @@ class GameScreen(AskingTheSolver, MovingCards, LookingAround, Typing):
     def action_resign(self) -> None:
         """It asks first: a resignation cannot be withdrawn, and R is redo with Caps Lock on."""
         self.session.game.check_stored()
-        self._prompt.open("Resign this game? Type yes, or press Esc", self._typed_resignation)
 
-    def _typed_resignation(self, text: str) -> str:
-        if text.lower() not in ("y", "yes"):
-            return "You have not resigned."
-        self.session.game.resign()
-        self.session.reopen()
-        return wording.RESIGNED
+        def accept(text: str) -> str:
+            if text.lower() not in ("y", "yes"):
+                return "You have not resigned."
+            self.session.game.resign()
+            self.session.reopen()
+            return wording.RESIGNED
+
+        self._prompt.open("Resign this game? Type yes, or press Esc", accept)
 
     def action_new(self) -> None:
         def dealt(position: Position | None) -> None:

@@ -8,11 +8,11 @@ import attrs
 from ...engine import VARIANTS, InputError, Rules, Variant
 from ...engine.board import unordered
 from ...engine.deals import lay_out
-from ...engine.house_rules import HouseRules, house_rules_of, with_house_rules, write_house_rules
+from ...engine.house_rules import HouseRules, house_rules_of, with_house_rules
 from ...engine.variants import find_variant
-from ...engine.wording import plural
 from ...events import Started
 from ...events.opening import began_midway
+from ..wording import game_title
 
 Refused = Literal["illegal", "tampered", "unreadable", "wrong-deal", "wrong-rules", "borrowed"]
 
@@ -54,5 +54,5 @@ class Conditions:
 
 
 def _in_words(variant: Variant, rules: Rules) -> str:
-    changed = write_house_rules(house_rules_of(variant, rules))
-    return f"{variant.title} with {plural(rules.cells, 'cell')}" + (changed and f" ({changed})")
+    changed = house_rules_of(variant, rules)
+    return game_title(variant.name, None, rules.cells, changed, always_cells=True)
