@@ -1,7 +1,5 @@
 """An error's remedy, as someone at a command line would carry it out."""
 
-from typing import assert_never
-
 from ..engine import Remedy
 
 # Each setting is named as the library's argument is.
@@ -13,6 +11,17 @@ _OPTIONS = {
     "overwrite": "--force",
     "path": "--db PATH",
     "start": "--from N",
+}
+_SENTENCES = {
+    "name-file": "Use -o FILE.",
+    "list-moves": "`cardlog moves` lists legal moves.",
+    "list-lines": "`cardlog tree` shows the lines and notes, with their ids.",
+    "list-games": "`cardlog list` shows the games.",
+    "start-game": "`cardlog new bakers-two-deck` starts a game.",
+    "import": "`cardlog import` stores it.",
+    "audit": "`cardlog audit` shows the board there.",
+    "solve": "`cardlog solve` looks for a win, and says if there is none.",
+    "reindex": "Run `cardlog reindex`.",
 }
 
 
@@ -28,29 +37,10 @@ def _in_words(remedy: Remedy) -> str:
             return f"Use {' or '.join(options)}."
         case "leave-out":
             return f"Leave out {' or '.join(option.split()[0] for option in options)}."
-        case "name-file":
-            return "Use -o FILE."
-        case "list-moves":
-            return "`cardlog moves` lists legal moves."
-        case "list-lines":
-            return "`cardlog tree` shows the lines and notes, with their ids."
-        case "list-games":
-            return "`cardlog list` shows the games."
-        case "start-game":
-            return "`cardlog new bakers-two-deck` starts a game."
-        case "import":
-            return "`cardlog import` stores it."
-        case "audit":
-            return "`cardlog audit` shows the board there."
-        case "solve":
-            return "`cardlog solve` looks for a win, and says if there is none."
-        case "reindex":
-            return "Run `cardlog reindex`."
         case "salvage":
             game = remedy.about[0] if remedy.about else "--all"
             return f"`cardlog export {game} --salvage` saves what is sound."
         case "export":
             format, *ref = remedy.about
             return f"Run `cardlog export {' '.join([*ref, '--format', format])}`."
-        case _:
-            assert_never(remedy.action)
+    return _SENTENCES[remedy.action]
