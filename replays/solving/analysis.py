@@ -238,20 +238,11 @@ def analyze(
 def find_loss(start: Board, moves: Sequence[Move], over: ShouldStop) -> Analysis:
     """The quick part of an analysis: no `why`, and a `rescue` that may be long."""
     check_board(start)
-    stretches = _stretches(start, moves)
-    bounds = _Bounds([stretch.board for stretch in stretches], over)
-    bounds.narrow()
-    lost = stretches[bounds.lost].first if bounds.lost < len(stretches) else None
-    return Analysis(stretches[bounds.won].last if bounds.won >= 0 else None, lost, bounds.win)
-
-
-@attrs.define
-class _Stretch:
-    """Positions `first` to `last` of a line, which share one verdict; `board` is the last."""
-
-    first: int
-    last: int
-    board: Board
+    ends = _stretch_ends(start, moves)
+    won, lost, win = _bisect(list(ends.values()), over)
+    lasts = list(ends)
+    firsts = [0, *(last + 1 for last in lasts[:-1]), None]
+    return Analysis(lasts[won] if won >= 0 else None, firsts[lost], win)
 
 
 def _is_harmless(before: Board, move: Move, after: Board) -> bool:
@@ -261,51 +252,49 @@ def _is_harmless(before: Board, move: Move, after: Board) -> bool:
     return check_move(after, Move(move.target, move.source, move.cards)) is None
 
 
-def _stretches(board: Board, moves: Sequence[Move]) -> list[_Stretch]:
-    """Cut a line at each move that might lose."""
-    stretches = [_Stretch(0, 0, board)]
+def _stretch_ends(board: Board, moves: Sequence[Move]) -> dict[int, Board]:
+    """Cut a line at each move that might lose. Gives each stretch's last board, by move number."""
+    ends = {0: board}
     for number, move in enumerate(moves, 1):
         before, board = board, play(board, move)
-        first = stretches.pop().first if _is_harmless(before, move, board) else number
-        stretches.append(_Stretch(first, number, board))
-    return stretches
+        if _is_harmless(before, move, board):
+            del ends[number - 1]
+        ends[number] = board
+    return ends
 
 
-class _Bounds:
-    """Boards up to `won` are proven winnable, and those from `lost` on unwinnable."""
+def _bisect(boards: Sequence[Board], over: ShouldStop) -> tuple[int, int, tuple[Move, ...]]:
+    """The last board proven winnable, the first proven lost, and a win from the former.
 
-    def __init__(self, boards: Sequence[Board], over: ShouldStop) -> None:
-        self.boards, self.over = boards, over
-        self.won, self.lost = -1, len(boards)
-        self.win: tuple[Move, ...] = ()
+    An index outside `boards` means none. A board that is too hard for a round is passed over.
+    """
+    won, lost, win = -1, len(boards), tuple[Move, ...]()
+    positions, spent_in_full = _FIRST_ROUND, True
+    while lost - won > 1 and spent_in_full:
+        undecided: dict[int, int] = {}
+        while (index := _next_to_try(won, lost, len(boards) - 1, undecided)) is not None:
+            found = solver.search(boards[index], budget(positions, over))
+            if found.verdict is Verdict.WINNABLE:
+                won, win = index, found.moves
+            elif found.verdict is Verdict.UNWINNABLE:
+                lost = index
+            else:
+                undecided[index] = found.positions
+            if over():
+                return won, lost, win
+        # A search that ended early ran out of memory, and a larger budget would not help it.
+        spent_in_full = positions in undecided.values()
+        positions *= 4
+    return won, lost, win
 
-    def narrow(self) -> None:
-        """Bisect, passing over any board that is too hard for this round."""
-        positions, spent_in_full = _FIRST_ROUND, True
-        while self.lost - self.won > 1 and spent_in_full:
-            undecided: dict[int, int] = {}
-            while (index := self._next(sorted(undecided))) is not None:
-                found = solver.search(self.boards[index], budget(positions, self.over))
-                if found.verdict is Verdict.WINNABLE:
-                    self.won, self.win = index, found.moves
-                elif found.verdict is Verdict.UNWINNABLE:
-                    self.lost = index
-                else:
-                    undecided[index] = found.positions
-                if self.over():
-                    return
-            # A search that ended early ran out of memory, and a larger budget would not help it.
-            spent_in_full = positions in undecided.values()
-            positions *= 4
 
-    def _next(self, undecided: list[int]) -> int | None:
-        """The last board first; then halfway from either bound to the nearest undecided board."""
-        inside = [index for index in undecided if self.won < index < self.lost]
-        tip = len(self.boards) - 1
-        if self.won < tip < self.lost and tip not in inside:
-            return tip
-        edges = [self.won, *inside, self.lost]
-        for low, high in (edges[:2], edges[-2:]):
-            if high - low > 1:
-                return (low + high) // 2
-        return None
+def _next_to_try(won: int, lost: int, tip: int, undecided: Iterable[int]) -> int | None:
+    """The last board first; then halfway from either bound to the nearest undecided board."""
+    inside = sorted(index for index in undecided if won < index < lost)
+    if won < tip < lost and tip not in inside:
+        return tip
+    edges = [won, *inside, lost]
+    for low, high in (edges[:2], edges[-2:]):
+        if high - low > 1:
+            return (low + high) // 2
+    return None
