@@ -1,6 +1,5 @@
 """Declaring a command's arguments and options, and those that commands share."""
 
-from collections.abc import Iterable
 from contextlib import suppress
 from functools import partial
 from typing import Any
@@ -11,23 +10,18 @@ from ..engine import VARIANTS, CardlogError
 from ..replays import Library
 
 
-def _starting(typed: str, choices: Iterable[str]) -> list[str]:
-    return [choice for choice in choices if choice.startswith(typed)]
-
-
-def complete_variant(incomplete: str) -> list[str]:
-    return _starting(incomplete, VARIANTS)
+def complete_variant() -> list[str]:
+    return list(VARIANTS)
 
 
 def complete_ref(context: typer.Context, incomplete: str) -> list[str]:
-    """Game names, or after a colon that game's lines."""
+    """Game names, or after a colon that game's lines. Typer keeps those that fit what is typed."""
     path = context.params.get("db") or context.find_root().params.get("db")
     with suppress(CardlogError), Library(path, readonly=True) as library:
         game, colon, _ = incomplete.partition(":")
         if colon:
-            lines = library.game(game).lines()
-            return _starting(incomplete, (f"{game}:{line.name}" for line in lines))
-        return _starting(incomplete, (summary.name for summary in library.games()))
+            return [f"{game}:{line.name}" for line in library.game(game).lines()]
+        return [summary.name for summary in library.games()]
     return []
 
 

@@ -33,8 +33,7 @@ class Progress:
         if self._text and not self._showing:
             sys.stdout.flush()
             # Only one row can be erased again.
-            self._write(_ERASE + folded(self._text, room(sys.stderr) - 1)[0])
-            self._showing = True
+            self._show(folded(self._text, room(sys.stderr) - 1)[0])
 
     def clear(self) -> None:
         """Make way for a result, if it is going to the same screen."""
@@ -43,9 +42,8 @@ class Progress:
 
     def _erase(self) -> None:
         if self._showing:
-            self._write(_ERASE)
-            self._showing = False
+            self._show("")
 
-    def _write(self, text: str) -> None:
-        sys.stderr.write(text)
-        sys.stderr.flush()
+    def _show(self, row: str) -> None:
+        print(_ERASE + row, end="", file=sys.stderr, flush=True)
+        self._showing = bool(row)

@@ -1,5 +1,7 @@
 """The errors that every layer raises: a cause, a hint at what to do, and a remedy."""
 
+from collections.abc import Iterator
+from contextlib import contextmanager
 from typing import Literal
 
 import attrs
@@ -72,3 +74,12 @@ class AmbiguousMoveError(InputError):
 
 class RefusedError(CardlogError):
     """The request is understood, and the rules or the game's history say no."""
+
+
+@contextmanager
+def explaining_os_errors(failure: str, hint: str | None = None) -> Iterator[None]:
+    """Raise an `OSError` as an `InputError`, with the system's reason after the `failure`."""
+    try:
+        yield
+    except OSError as error:
+        raise InputError(f"{failure}: {error.strerror}", hint) from None

@@ -11,6 +11,7 @@ import attrs
 
 from ..engine import CardlogError, InputError
 from ..engine.arguments import explains_arguments
+from ..engine.errors import explaining_os_errors
 from .auditing.report import Report
 from .library.library import Library
 from .read_options import ReadOptions
@@ -74,12 +75,10 @@ def _file_for(report: Report, folder: Path) -> Path:
 
 
 def _hold(source: str, received: str, file: Path, update: bool) -> Snapshot:
-    try:
+    with explaining_os_errors(f"cannot use {file}", "Choose another folder."):
         kept = file.read_text("utf-8-sig", "replace") if file.exists() else None
         if update:
             file.parent.mkdir(parents=True, exist_ok=True)
-    except OSError as error:
-        raise InputError(f"cannot use {file}: {error.strerror}", "Choose another folder.") from None
     if kept == received:
         return Snapshot(source, file, "passed")
     if update:

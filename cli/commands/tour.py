@@ -11,6 +11,7 @@ from tempfile import TemporaryDirectory
 import typer
 
 from ...engine import InputError
+from ...engine.errors import explaining_os_errors
 from ...replays import bundled_games
 from ...replays.front import save
 from ..call import Call
@@ -105,14 +106,10 @@ def examples(
 
 def _copy(path: Path, folder: Path) -> Path:
     copy, text = folder / path.name, path.read_text("utf-8")
-    try:
+    with explaining_os_errors(f"cannot write {copy}", "Choose another folder."):
         folder.mkdir(parents=True, exist_ok=True)
         if not copy.exists():
             save(copy, [text])
         elif copy.read_bytes() != text.encode():
             raise InputError(f"{copy} exists, and has been changed", "Choose another folder.")
-    except OSError as error:
-        raise InputError(
-            f"cannot write {copy}: {error.strerror}", "Choose another folder."
-        ) from None
     return copy

@@ -33,12 +33,10 @@ class Shortcut:
     saved: int
 
 
-def find_shortcuts(
-    start: Board, moves: Sequence[Move], longest: int = LONGEST_STRETCH
-) -> list[Shortcut]:
+def find_shortcuts(start: Board, moves: Sequence[Move]) -> list[Shortcut]:
     """Shortcuts that do not overlap, in order. Raises `IllegalMoveError` if the line is not legal.
 
-    Each is proven, but some may be missed. Only a circle is found in more than `longest` moves.
+    Each is proven, but some may be missed. Beyond `LONGEST_STRETCH`, only a circle is found.
     """
     boards = list(accumulate(moves, play, initial=start))
     singles = (len(expand(board, move)) for board, move in zip(boards, moves, strict=False))
@@ -51,7 +49,7 @@ def find_shortcuts(
             begin: _direct_way(
                 boards[begin], boards[end], moves[begin:end], costs[end] - costs[begin] - 1
             )
-            for begin in _beginnings(moves, end, longest)
+            for begin in _beginnings(moves, end)
         }
         if boards[end] in met:
             ways[met[boards[end]]] = []
@@ -94,10 +92,10 @@ def _in_place(start: Board, way: Sequence[Move], goal: Board) -> list[Move] | No
     return None
 
 
-def _beginnings(moves: Sequence[Move], end: int, longest: int) -> Iterator[int]:
+def _beginnings(moves: Sequence[Move], end: int) -> Iterator[int]:
     """Stretches worth trying: their first and last moves each take a card that moves twice."""
     moved = Counter(moves[end - 1].cards)
-    for begin in reversed(range(max(end - longest, 0), end - 1)):
+    for begin in reversed(range(max(end - LONGEST_STRETCH, 0), end - 1)):
         moved.update(moves[begin].cards)
         if all(any(moved[card] > 1 for card in moves[at].cards) for at in (begin, end - 1)):
             yield begin

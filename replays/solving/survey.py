@@ -5,7 +5,7 @@ import os
 import re
 from collections import Counter, deque
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from contextlib import closing, contextmanager, nullcontext
+from contextlib import closing, nullcontext
 from functools import partial
 from importlib import import_module
 from pathlib import Path
@@ -13,7 +13,7 @@ from typing import Any, NamedTuple
 
 from ...engine import CardlogError, InputError, deal
 from ...engine.arguments import explains_arguments
-from ...engine.errors import leave_out
+from ...engine.errors import explaining_os_errors, leave_out
 from ...engine.house_rules import HouseRules, house_rules_of, write_house_rules
 from ...engine.solver import Budget, Verdict, judge_deal
 from ...engine.solver.kernels import is_dug
@@ -29,7 +29,7 @@ _LETTERS = {Verdict.WINNABLE: "w", Verdict.UNWINNABLE: "u", Verdict.UNKNOWN: "?"
 _VERDICTS = {letter: verdict for verdict, letter in _LETTERS.items()}
 _BATCH = re.compile(r"([0-9]{0,10})(?: ([0-9,]*))??(?: ([wu?]*))?")
 _ELSEWHERE = "Name a new file to start afresh."
-
+_WRITABLE = "Name a file that you can write."
 
 # A verdict, and how many positions were searched for it, if that is known.
 Outcome = tuple[Verdict, int | None]
@@ -240,6 +240,7 @@ class Journal:
 
     def __init__(self, path: Path, settings: str) -> None:
         self._path = path
+        self._explained = partial(explaining_os_errors, f"cannot use {path}", _WRITABLE)
         self.judged: list[Outcome] = []
         with self._explained():
             text = path.read_text("utf-8-sig", errors="replace") if path.is_file() else ""
@@ -273,15 +274,6 @@ class Journal:
             if not batch or int(batch[1]) > len(self.judged) or not (found := _read_batch(batch)):
                 raise InputError(f"{self._path} is damaged at line {number}", _ELSEWHERE)
             self.judged += found[len(self.judged) - int(batch[1]) :]
-
-    @contextmanager
-    def _explained(self) -> Iterator[None]:
-        try:
-            yield
-        except OSError as error:
-            raise InputError(
-                f"cannot use {self._path}: {error.strerror}", "Name a file that you can write."
-            ) from None
 
 
 def _read_batch(batch: re.Match[str]) -> list[Outcome]:
