@@ -54,7 +54,7 @@ def test_the_same_move_is_a_redo_and_another_forks(game):
     assert (played.redone, played.kept) == (1, "main-2")
     assert game.events[-3:] == (
         Redone(2),
-        Forked("main-2", game.state.lines["main"].id),
+        Forked("main-2", game.state.lines["main"].key.id),
         Moved(played.position.move),
     )
     assert game.position("main-2").board == play(deal("bakers-two-deck", 1), "6h", "4h", "1h")
