@@ -10,6 +10,7 @@ from cardlog.engine import deal
 from cardlog.events import Noted, Started
 from cardlog.events.limits import MAX_LINE, MAX_NAME, MAX_TEXT
 from cardlog.events.tree import ROOT
+from cardlog.replays.auditing.report import RecordError, Report, verdict_on
 from cardlog.replays.formats import formats
 from cardlog.replays.formats.native.log_lines import write_log
 from cardlog.replays.games.findings import Check
@@ -19,7 +20,10 @@ from support import TESTS, game_of, page_of
 
 
 def read(text):
-    return formats()["html"].parse(list(enumerate(text.split("\n"), 1)), ReadOptions())
+    try:
+        return formats()["html"].parse(list(enumerate(text.split("\n"), 1)), ReadOptions())
+    except RecordError as error:
+        return Report(verdict=verdict_on(error.fault), fault=error.fault)
 
 
 def line_of(text, part):
