@@ -115,11 +115,8 @@ def _as_player(state: State, you: Signature, command: commands.Command) -> tuple
     """Decide a command as `you`. If it has events and the writer changes, `Signed` goes first."""
     first: list[types.Event] = [] if state.writer == Author(you) else [types.signing(Author(you))]
     # Old releases took all unnamed players for one, and so this one goes on from their play.
-    if (
-        id_in(you)
-        and state.has_unsigned_play
-        and not isinstance(command, commands.Merge | commands.Switch)
-    ):
+    is_own_play = not isinstance(command, commands.Merge | commands.Switch)
+    if is_own_play and id_in(you) and state.has_unsigned_play:
         first.append(types.Aliased(None, 0))
     events = decide(fold(first, state) if first else state, command)
     return events and (*first, *events)

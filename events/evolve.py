@@ -22,7 +22,6 @@ from .state import MAIN_ID, Labels, LineEnd, LineKey, LineState, MarkKey, State
 from .tallies import Tally, latest
 from .tree import ROOT, Tree
 
-_UNTOUCHED = Tally()
 _REVISION = re.compile(r"[0-9]{1,9}(\.[0-9]{1,10})?")
 
 
@@ -43,7 +42,7 @@ def evolve(state: State | None, event: types.Event) -> State:
 
     state = replace(state, seq=state.seq + 1)
     writer = state.writer
-    tally = state.tallies.get(writer.signature) or _UNTOUCHED
+    tally = state.tally_under(writer.signature)
     match event:
         case types.Moved(on=None):
             return _apply_move(state, event)
@@ -162,7 +161,7 @@ def _add_move_from_elsewhere(state: State, moved: types.Moved) -> State:
     state = replace(state, tree=tree)
     if by.solver:
         return state
-    tally = state.tallies.get(by.signature) or _UNTOUCHED
+    tally = state.tally_under(by.signature)
     tally = tally.having_moved(tally.left_off, tally.turn, node if won else None)
     return _with_tally(state, tally.with_help(node, moved.help) if moved.help else tally)
 
@@ -190,7 +189,7 @@ def board_after(board: Board, moves: list[Move]) -> Board:
 def tally_in_play(state: State) -> Tally:
     """Return the writer's tally, going on from where they left off under any signature."""
     you = state.writer.signature
-    own = state.tallies.get(you) or _UNTOUCHED
+    own = state.tally_under(you)
     if len(state.people.signatures(you)) == 1:
         return own
     last = latest(state.tallies_of(you), state.tree)
@@ -203,7 +202,7 @@ def last_turn(state: State) -> int:
     """Return how far the writer's order of play has got. Unsigned play may have been anyone's."""
     if state.writer.signature is None:
         return max((tally.turn for tally in state.tallies.values()), default=0)
-    return max(tally_in_play(state).turn, state.tallies.get(None, _UNTOUCHED).turn)
+    return max(tally_in_play(state).turn, state.tally_under(None).turn)
 
 
 def _undo(state: State, to: int) -> State:

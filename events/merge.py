@@ -19,8 +19,9 @@ from .notes import NoteKey, Register, revision_of
 from .people import Author
 from .positions import PositionId, PositionIds
 from .state import LineKey, State
-from .tallies import Tally
 from .tree import ROOT
+
+_WRITTEN_APART = types.Aliased | types.Moved | types.Reached | types.Counted
 
 
 class Stance(NamedTuple):
@@ -76,16 +77,11 @@ class _MergeDraft(Draft):
             self.write(alias.event, alias.by)
         self._write_moves(new)
         for fact in new:
-            if not isinstance(
-                fact.event, types.Aliased | types.Moved | types.Reached | types.Counted
-            ):
+            if not isinstance(fact.event, _WRITTEN_APART):
                 self._write_fact(fact)
         # After the take-backs and help, which may already add up to them.
         for totals in new.of(types.Counted):
             self._write_totals(totals.event, totals.by)
-
-    def _tally(self, by: Author) -> Tally:
-        return self.state.tallies.get(by.signature) or Tally()
 
     def _write_moves(self, new: Facts) -> None:
         helps = {(fact.position, fact.by): fact.event.help for fact in new.of(types.Helped)}
@@ -109,7 +105,7 @@ class _MergeDraft(Draft):
     def _write_fact(self, fact: AnyFact) -> None:
         by, state = fact.by, self.state
         match event := with_positions(fact.event, self.nodes):
-            case types.Helped(on, help) if self._tally(by).helped.get(on) == help:
+            case types.Helped(on, help) if state.tally_under(by.signature).helped.get(on) == help:
                 pass
             # A version below 0 is a guess, for a line that has no other label.
             case types.Labelled() if (
@@ -143,7 +139,7 @@ class _MergeDraft(Draft):
         self.write(tombstone, None if is_provisional(id) else by)
 
     def _write_totals(self, totals: types.Counted, by: Author) -> None:
-        tally = self._tally(by)
+        tally = self.state.tally_under(by.signature)
         highest = max(tally.takebacks, totals.takebacks), max(tally.hints, totals.hints)
         if highest != (tally.takebacks, tally.hints):
             self.write(types.Counted(*highest), by)

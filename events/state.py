@@ -213,6 +213,10 @@ class State:
         """The marks that have not been withdrawn, each with its author."""
         return {key: by for key, (marked, by) in sorted(self.marks.items()) if not marked.withdrawn}
 
+    def tally_under(self, signature: Signature) -> Tally:
+        """Return the tally of one signature, without the person's others."""
+        return self.tallies.get(signature) or _NO_PART
+
     def tallies_of(self, person: Signature) -> list[Tally]:
         """Return the tally of each of a person's signatures that has one."""
         signatures = sorted(self.people.signatures(person), key=lambda by: (by != person, by or ""))

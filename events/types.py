@@ -5,6 +5,7 @@ where the player stands. Those that a merge writes say where they act, and move 
 """
 
 import re
+from collections.abc import Iterable
 from typing import Literal, get_args
 
 import attrs
@@ -448,3 +449,8 @@ def started_by(start: Started, by: Signature) -> Started:
 
 def signing(author: Author) -> Signed:
     return Signed(name_in(author.signature), author.solver, id_in(author.signature))
+
+
+def signers(events: Iterable[Event]) -> set[Signature]:
+    """Return the signature of each `Signed` among these events."""
+    return {signature_of(one.by, one.player_id) for one in events if isinstance(one, Signed)}

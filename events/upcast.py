@@ -58,15 +58,12 @@ def is_old_news(new: Facts, copy: State, ours: State) -> bool:
     that was merged then still has facts that we lack, though nobody could see them arrive.
     """
     nodes = PositionIds(ours.tree).find(new.positions)
-    identities_in_copy = identities(copy)
     labels = {*ours.lines, *(identity.label for identity in identities(ours).values())}
     # Release 1 passed over a line with no new move if its name was a numbered one, or taken.
     new_names = {
-        line.key
-        for name, line in copy.lines.items()
-        if name not in labels
-        and identities_in_copy[name].label not in labels
-        and not _NUMBERED.fullmatch(name)
+        copy.lines[name].key
+        for name, (_, label) in identities(copy).items()
+        if labels.isdisjoint((name, label)) and not _NUMBERED.fullmatch(name)
     }
     notes = {(note.on, note.id): note for note in ours.all_notes}
 
@@ -101,12 +98,9 @@ def _is_old(event: types.Event) -> bool:
     match event:
         case types.Branched(id=None) | types.Forked(id=None) | types.Renamed(version=None):
             return True
-        case (
-            types.Noted(id=None)
-            | types.Noted(time=None)
-            | types.Deleted(with_line=True)
-            | types.Edited(replaces=None)
-        ):
+        case types.Noted():
+            return event.id is None or event.time is None
+        case types.Deleted(with_line=True) | types.Edited(replaces=None):
             return True
         case types.Branched(id=str(id)):
             return line_id(id) != id
@@ -119,14 +113,12 @@ class _Upcaster:
     def __init__(self, events: list[types.Event], times: Sequence[int]) -> None:
         self.events, self._times = events, times
         self._edited = {event.id for event in events if isinstance(event, types.Edited)}
-        self._last_noted = {
-            (event.on, event.text): index
-            for index, event in enumerate(events)
-            if isinstance(event, types.Noted)
-        }
+        self._last_noted: dict[tuple[int, str], int] = {}
         self._deletions: dict[tuple[int, str], list[int]] = {}
         for index, event in enumerate(events):
-            if isinstance(event, types.Deleted):
+            if isinstance(event, types.Noted):
+                self._last_noted[event.on, event.text] = index
+            elif isinstance(event, types.Deleted):
                 self._deletions.setdefault((event.on, event.id), []).append(index)
         # For each event, the first after it that is neither a move nor a new line.
         self._next_other = [len(events)] * len(events)

@@ -4,23 +4,13 @@ import sqlite3
 from contextlib import closing
 from pathlib import Path
 
-from .connection import Connection
-from .failures import failure, is_damage
+from .failures import is_damage
 from .rescue.repair import is_damaged
 from .sqlite_file import connect_durably
 
 
-def copy_database(source: Connection, file: Path) -> None:
-    """Fill an empty file with the database as it is at one moment.
-
-    Raises `OSError` if the file cannot be written, and `CorruptPageError` if the source is damaged.
-    """
-    if not source.read(lambda sqlite: _copy(sqlite, file)):
-        raise failure(source.path, "CORRUPT")
-
-
-def _copy(source: sqlite3.Connection, file: Path) -> bool:
-    """Returns whether the copy is sound."""
+def copy_database(source: sqlite3.Connection, file: Path) -> bool:
+    """Fill a file, and return whether the copy is sound. Raises `OSError` if that fails."""
     file.write_bytes(b"")  # this may be a second try
     try:
         with closing(connect_durably(file)) as copy:

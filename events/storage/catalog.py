@@ -1,7 +1,7 @@
-"""The catalog: a table with a row for each game, so that a list need not fold any.
+"""The catalog: a projection with a row for each game, so that a list need not fold any.
 
-A game's name, whether it is hidden and which game was last played belong to one database. They
-are events too, on the *shelf*: a chain of their own that is never exported.
+A game's name, whether it is hidden and which game was last played are one database's metadata.
+They are events too, in a chain called the *shelf*, which is never exported.
 """
 
 from collections import deque
@@ -10,6 +10,7 @@ from contextlib import suppress
 from typing import Any, assert_never
 from unicodedata import normalize
 
+from .. import types
 from ..chain.codec import decode_as
 from ..chain.hash_chain import Entry, genesis, link, seal
 from ..clocks import run_clocks
@@ -17,51 +18,18 @@ from ..errors import BadEventError, CorruptPageError, DatabaseError, UnknownEven
 from ..fold import fold
 from ..names import composed
 from ..state import State
-from ..types import (
-    Event,
-    Hidden,
-    Moved,
-    Named,
-    Read,
-    Received,
-    Reviewed,
-    Selected,
-    Shared,
-    ShelfEvent,
-    starter,
-)
+from . import summary
 from .connection import Connection
 from .events_table import SHELF, EventsTable
 from .failures import failure
 from .rescue.repair import is_damaged
 from .schema import PLAYER_CHAIN
-from .summary import (
-    COLUMNS,
-    DEFAULTS,
-    Summary,
-    clocks_in,
-    for_everyone,
-    opening_columns,
-    others_in,
-    progress_columns,
-    searched_words,
-    signatures_in,
-)
+from .summary import Row, Summary, for_everyone
 
-# The columns that follow from each game's events, and those that only the shelf sets.
-_COLUMNS = COLUMNS | dict.fromkeys(
-    (
-        "selected",
-        "arrived_after",
-        "arrived_to",
-        "unread",
-        "over_par",
-        "since",
-        "taken_in",
-        "shared",
-    ),
-    "INTEGER",
-)
+# The columns that only the metadata sets. The others follow from each game's events.
+_ARRIVAL = ("arrived_after", "arrived_to", "unread")
+_METADATA = ("selected", *_ARRIVAL, "over_par", "since", "taken_in", "shared")
+_COLUMNS = summary.COLUMNS | dict.fromkeys(_METADATA, "INTEGER")
 # The table has one more, which only a search reads. It is last, so that other queries skip it.
 _TABLE = _COLUMNS | {"words": "TEXT"}
 # Cast, so that a row which someone has edited still gives values of the right types.
@@ -70,11 +38,11 @@ _SELECT = ", ".join(f"CAST({name} AS {kind})" for name, kind in _COLUMNS.items()
 _ANY_GAME = "SELECT 1 FROM events WHERE game != ? LIMIT 1"
 
 # Makes a row into a summary from someone's point of view, or leaves it out.
-SumUp = Callable[[dict[str, Any]], Summary | None]
+SumUp = Callable[[Row], Summary | None]
 
 
 class Catalog:
-    """Looks games up. Change it only inside the transaction that appends the events.
+    """Queries the projection. Change it only inside the transaction that appends the events.
 
     If the table is missing, damaged or another release's, a writer rebuilds it. A reader builds
     a temporary one instead, and folds each game only when its summary is asked for.
@@ -109,48 +77,48 @@ class Catalog:
         return list(map(for_everyone, self._rows(where, prefix, prefix + "g", most)))
 
     def played_on(self, deal: int | None) -> list[Summary]:
-        """The games of a deal, or of boards with no number, whose events have times."""
+        """List the games of a deal, or of boards with no number, whose events have times."""
         return list(map(for_everyone, self._rows("deal IS ? AND played > 0", deal)))
 
     def with_any_of(self, signatures: set[str]) -> list[Summary]:
-        """The games in which one of these folded signatures stands."""
-        return [for_everyone(row) for row in self._rows("1") if signatures & signatures_in(row)]
+        """List the games that have one of these folded signatures."""
+        rows = self._rows("1")
+        return [for_everyone(row) for row in rows if signatures & summary.signatures_in(row)]
 
     def has_others(self, game: str, you: str) -> bool:
         """Whether anyone but you has signed something in a game."""
-        return any(others_in(row, you) for row in self._rows("game = ?", game))
+        return any(summary.others_in(row, you) for row in self._rows("game = ?", game))
 
     def own_records(self) -> set[str]:
-        """The games that were imported here from a record, whose id others may come by too."""
+        """Return the games that were imported here from a record, whose id others may have too."""
         return {game for (game,) in self._select("game", "started IS NULL AND shared IS NULL")}
 
     def summaries(self, sum_up: SumUp = for_everyone, recent: bool = False) -> list[Summary]:
-        """Every game, oldest or most `recent` first. One query reads them, at one moment."""
+        """List every game, oldest or most `recent` first. One query reads them, at one moment."""
         order = "played DESC, selected DESC, rowid DESC" if recent else "rowid"
         return list(filter(None, map(sum_up, self._rows(f"1 ORDER BY {order}"))))
 
     def mentioning(self, text: str) -> set[str]:
-        """The games with this in a player's name, a line's or a note. Call `summaries` first."""
+        """Find games with this in a player's or line's name, or a note. Call `summaries` first."""
         with suppress(UnicodeEncodeError):  # half a character, which no stored text has
             return {game for (game,) in self._select("game", "instr(words, ?)", text.casefold())}
         return set()
 
     def arrived(self, game: str) -> range:
-        """The `seq` numbers of what the latest import added to a game."""
+        """Return the `seq` numbers of what the latest import added to a game."""
         columns = "CAST(arrived_after AS INTEGER), CAST(arrived_to AS INTEGER)"
         for after, last in self._select(columns, "game = ? AND arrived_to", game):
             return range((after or 0) + 1, last + 1)
         return range(0)
 
     def taken_in(self) -> dict[str, int]:
-        """When each game was added here, or an import last brought more of it."""
+        """Return when each game was added here, or an import last brought more of it."""
         return dict(self._select("game, CAST(taken_in AS INTEGER)", "taken_in"))
 
     def held_since(self, game: str) -> int:
-        """When a game was added to this database; 0 if that is not known."""
-        return sum(
-            time for (time,) in self._select("CAST(since AS INTEGER)", "game = ? AND since", game)
-        )
+        """Return when a game was added to this database; 0 if that is not known."""
+        found = self._select("CAST(since AS INTEGER)", "game = ? AND since", game)
+        return found[0][0] if found else 0
 
     def names(self) -> list[str]:
         return [name for (name,) in self._select("CAST(name AS TEXT)", "1 ORDER BY rowid")]
@@ -159,7 +127,7 @@ class Catalog:
         return self._first_game("selected > 0 ORDER BY selected DESC")
 
     def holder_of(self, name: str) -> str | None:
-        """The id of the game with this name, whether its accents are composed or not."""
+        """Return the id of any game with this name, whether its accents are composed or not."""
         forms = name, composed(name), normalize("NFD", name)
         return self._first_game("name IN (?, ?, ?) ORDER BY name != ?", *forms, name)
 
@@ -167,7 +135,7 @@ class Catalog:
         found = self._select("game", f"{where} LIMIT 1", *values)
         return found[0][0] if found else None
 
-    def _rows(self, where: str, *values: object) -> Iterator[dict[str, Any]]:
+    def _rows(self, where: str, *values: object) -> Iterator[Row]:
         found = self._select(_SELECT, where, *values)
         # A row's first column is its game's id.
         if self._temporary and (wanted := self._unfolded.intersection(row[0] for row in found)):
@@ -194,7 +162,7 @@ class Catalog:
         self,
         game: str,
         before: State | None,
-        events: Sequence[Event],
+        events: Sequence[types.Event],
         entries: Sequence[Entry],
         state: State,
     ) -> None:
@@ -203,30 +171,30 @@ class Catalog:
         if before is None:
             _update(self._connection, game, _all_columns(state, events, times))
             return
-        if any(type(event) is Moved and event.on for event in events[before.seq :]):
+        if any(type(event) is types.Moved and event.on for event in events[before.seq :]):
             # Moves from another copy may fall between those that are counted already.
             every_time = self._log.times(game, 0, state.seq)
-            clocks = run_clocks({}, starter(state.start), events, every_time, state)
+            clocks = run_clocks({}, types.starter(state.start), events, every_time, state)
         else:
             row = self._connection.row(_query("CAST(people AS BLOB)", "game = ?"), game)
-            old = clocks_in(row[0], state) if row else {}
+            old = summary.clocks_in(row[0], state) if row else {}
             clocks = run_clocks(old, before.writer, events[before.seq :], times, state)
-        columns = progress_columns(state, clocks)
+        columns = summary.progress_columns(state, clocks)
         if any(entry.type != "moved" for entry in entries):
-            columns["words"] = searched_words(state)
+            columns["words"] = summary.searched_words(state)
         _update(self._connection, game, columns, played=max(times))
 
     def select(self, time: int, game: str) -> None:
         """Make a game the one last played."""
         if self.last_played() != game:
-            self.record(time, Selected(game))
+            self.record(time, types.Selected(game))
 
-    def record(self, time: int, event: ShelfEvent) -> None:
-        """Append to the shelf, and keep the rows in step."""
+    def record(self, time: int, event: types.ShelfEvent) -> None:
+        """Append an event to the metadata, and apply it to its game's row."""
         [entry] = seal(self._log.head(SHELF), [event], time)
         self._log.append(SHELF, [entry])
         first = {"since": time, "taken_in": time} if _add(self._connection, [event.game]) else {}
-        _update(self._connection, event.game, first | _shelf_columns(entry, event))
+        _update(self._connection, event.game, first | _metadata_columns(entry, event))
 
     def check(self) -> None:
         """Rebuild if a game has no row. Costs a little for each game there is."""
@@ -242,10 +210,10 @@ class Catalog:
             raise failure(self._connection.path, "CORRUPT")
 
     def reindex(self) -> None:
-        """Rebuild, and mend any damage to the file that is not in its events."""
+        """Rebuild, and mend the file. Raises `CorruptPageError` if damage is in the way of that."""
         try:
             if not self._connection.readonly:
-                # Stop if the shelf cannot be read: the table may have the only copy of some names.
+                # Stop if the metadata cannot be read: the table may have some names' only copy.
                 deque(self._log.entries(SHELF), 0)
                 if self._connection.read(is_damaged):
                     self._connection.mend()
@@ -262,7 +230,7 @@ class Catalog:
             raise failure(self._connection.path, "CORRUPT_PAST_MENDING") from None
 
     def rebuild(self, unless_done: bool = False) -> None:
-        """Make every row again from the events."""
+        """Make the projection again from the events; a reader makes a temporary one."""
         connection = self._connection
         if connection.readonly:
             self._temporary = self._temporary or connection.temporary()
@@ -298,19 +266,19 @@ class Catalog:
             self._connection.row(f"SELECT 1 FROM games ORDER BY {key} LIMIT 1 OFFSET {2**62}")
 
     def _list_games_in(self, target: Connection) -> list[str]:
-        """Make the table afresh, with what the shelf says of each game. Returns their ids."""
-        # Before the shelf, so that a game which is added meanwhile is not found without its name.
+        """Make the table afresh, with each game's metadata, and return their ids."""
+        # Before the metadata, so that a game added meanwhile is not found without its name.
         with_events = list(self._log.games())
-        shelved: dict[str, dict[str, Any]] = {}
-        for entry, event in self._shelf():
-            columns = shelved.setdefault(event.game, {"since": entry.time, "taken_in": entry.time})
-            columns.update(_shelf_columns(entry, event))
-        games = list(dict.fromkeys([*shelved, *with_events]))
+        metadata: dict[str, Row] = {}
+        for entry, event in self._metadata():
+            columns = metadata.setdefault(event.game, {"since": entry.time, "taken_in": entry.time})
+            columns.update(_metadata_columns(entry, event))
+        games = list(dict.fromkeys([*metadata, *with_events]))
         table = target.db.table("games")
         table.drop(ignore=True)
-        table.create(dict(_TABLE), pk="game", defaults=DEFAULTS)
+        table.create(dict(_TABLE), pk="game", defaults=summary.DEFAULTS)
         _add(target, games)
-        for game, columns in shelved.items():
+        for game, columns in metadata.items():
             _update(target, game, columns)
         table.create_index(["name"])
         table.create_index(["selected"])
@@ -327,13 +295,13 @@ class Catalog:
                 if abs(state.start.deal or 0) < 2**63:
                     _update(target, game, _all_columns(state, events, times))
 
-    def _shelf(self) -> Iterator[tuple[Entry, ShelfEvent]]:
-        """The shelf's sound events. None depends on another, so a damaged one is passed over."""
+    def _metadata(self) -> Iterator[tuple[Entry, types.ShelfEvent]]:
+        """Yield the metadata's events. None depends on another, so a damaged one is skipped."""
         previous = genesis(SHELF).hash
         for entry in self._log.surviving(SHELF):
             if entry.hash == link(previous, entry.time, entry.type, entry.body):
                 try:
-                    yield entry, decode_as(ShelfEvent, entry.type, entry.body)
+                    yield entry, decode_as(types.ShelfEvent, entry.type, entry.body)
                 except UnknownEventError as error:
                     raise DatabaseError(f"on the shelf, {error.message}", error.hint) from None
                 except BadEventError:
@@ -341,10 +309,10 @@ class Catalog:
             previous = entry.hash or b""
 
 
-def _all_columns(state: State, events: Sequence[Event], times: Sequence[int]) -> dict[str, Any]:
-    dates = {"started": times[0] or None, "played": max(times) or None}
-    progress = progress_columns(state, run_clocks({}, starter(state.start), events, times, state))
-    return opening_columns(state) | progress | dates | {"words": searched_words(state)}
+def _all_columns(state: State, events: Sequence[types.Event], times: Sequence[int]) -> Row:
+    clocks = run_clocks({}, types.starter(state.start), events, times, state)
+    columns = summary.opening_columns(state, times[0]) | summary.progress_columns(state, clocks)
+    return columns | {"played": max(times) or None, "words": summary.searched_words(state)}
 
 
 def _query(columns: str, where: str) -> str:
@@ -359,7 +327,7 @@ def _add(target: Connection, games: list[str]) -> bool:
     return bool(added.rowcount)
 
 
-def _update(target: Connection, game: str, columns: dict[str, Any], played: int = 0) -> None:
+def _update(target: Connection, game: str, columns: Row, played: int = 0) -> None:
     # Not `Table.update`, which reads the schema each time and would double the cost of a move.
     later = ", played = max(coalesce(played, 0), ?)" if played else ""
     target.db.conn.execute(
@@ -368,22 +336,22 @@ def _update(target: Connection, game: str, columns: dict[str, Any], played: int 
     )
 
 
-def _shelf_columns(entry: Entry, event: ShelfEvent) -> dict[str, Any]:
-    """The columns that an event of the shelf sets in its game's row."""
+def _metadata_columns(entry: Entry, event: types.ShelfEvent) -> Row:
+    """Return the columns that an event of the metadata sets in its game's row."""
     match event:
-        case Named(_, name):
+        case types.Named(_, name):
             return {"name": name}
-        case Selected():
+        case types.Selected():
             return {"selected": entry.seq}
-        case Hidden(_, hidden):
+        case types.Hidden(_, hidden):
             return {"hidden": hidden} | ({"unread": 0} if hidden else {})
-        case Received(_, after, to):
+        case types.Received(_, after, to):
             return {"arrived_after": after, "arrived_to": to, "unread": 1, "taken_in": entry.time}
-        case Read():
+        case types.Read():
             return {"unread": 0}
-        case Reviewed(_, over_par):
+        case types.Reviewed(_, over_par):
             return {"over_par": over_par}
-        case Shared():
+        case types.Shared():
             return {"shared": 1}
         case _:
             assert_never(event)

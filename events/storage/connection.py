@@ -5,6 +5,7 @@ import sqlite3
 import threading
 from collections.abc import Callable, Iterator
 from contextlib import ExitStack, closing, contextmanager, suppress
+from functools import partial
 from pathlib import Path
 from typing import Any, TypeVar
 from weakref import WeakSet
@@ -126,7 +127,7 @@ class Connection:
         self._wal = None
 
     def temporary(self) -> "Connection":
-        """An empty database in memory, which is closed when this one is."""
+        """Open an empty database in memory, which is closed when this one is."""
         return self._to_close.enter_context(closing(Connection(None, readonly=False, create=True)))
 
     def check(self) -> None:
@@ -140,7 +141,7 @@ class Connection:
             repair.mend(self._file, self._timeout)
 
     def revision(self) -> tuple[int, int]:
-        """It changes whenever anyone commits, through this connection or another."""
+        """Return a value that changes with each commit, through this connection or another."""
         [by_others] = self.row("PRAGMA data_version")
         protected = self._protected
         return by_others, protected.openings if protected else self._sqlite.total_changes
@@ -174,9 +175,7 @@ class Connection:
             raise explain(self.path, error) from None
 
     def _begin(self, write: bool) -> None:
-        def begin() -> None:
-            self._sqlite.execute("BEGIN IMMEDIATE" if write else "BEGIN")
-
+        begin = partial(self._sqlite.execute, "BEGIN IMMEDIATE" if write else "BEGIN")
         patiently(begin, self._timeout)
         if write and self._wal and size_of(self._wal) > sqlite_file.WAL_LIMIT:
             sqlite_file.checkpoint(self._file)
@@ -217,7 +216,7 @@ class Connection:
             raise explain(self.path, error) from None
 
     def rows(self, sql: str, *parameters: object) -> Iterator[Any]:
-        """A query's rows. Those before a damaged page are given before the error is raised."""
+        """Yield a query's rows. Those before a damaged page come before its `CorruptPageError`."""
         with self.explained():
             if self._protected:
                 yield from self._protected.rows(sql, parameters)

@@ -1,6 +1,6 @@
 """The append-only `events` table.
 
-It has a chain for each game, one for the marks that reviews proved in it, and one for the shelf.
+Each game has a chain, and one for the marks that reviews proved in it. `SHELF` has the metadata.
 """
 
 from collections.abc import Iterator, Sequence
@@ -27,6 +27,7 @@ class EventsTable:
         self.connection = connection
 
     def append(self, game: str, entries: Sequence[Entry]) -> None:
+        """Add entries to a chain. Raises `RefusedError` if a game would have too many."""
         if entries and entries[-1].seq > MAX_EVENTS and game != SHELF:
             raise RefusedError(
                 f"a game holds at most {MAX_EVENTS:,} events",
@@ -48,7 +49,7 @@ class EventsTable:
         return Head(*row) if row else genesis(game)
 
     def games(self) -> Iterator[str]:
-        """The id of every game that has events."""
+        """Yield the id of every game that has events."""
         # One look-up in the primary key for each game. Damage may have left an id that is not
         # UTF-8, so ids are read as bytes; or one that is a blob, which `< x''` leaves out.
         following = (
@@ -64,7 +65,7 @@ class EventsTable:
             yield from map(bytes.decode, filter(_is_game, later))
 
     def entries(self, game: str, after: int = 0) -> Iterator[Entry]:
-        """A chain's rows as they are, unchecked."""
+        """Yield a chain's rows as they are, unchecked."""
         # Read as bytes, so that damaged text fails its hash check instead of failing the query.
         for seq, time, tag, body, digest in self.connection.rows(
             "SELECT seq, CAST(time AS INTEGER), CAST(type AS BLOB), CAST(body AS BLOB),"
@@ -88,19 +89,22 @@ class EventsTable:
         return LoosePages(self.connection.read(page_image))
 
     def times(self, game: str, after: int, to: int) -> list[int]:
-        """The time of each event after the one numbered `after`, up to `to`."""
+        """Return the time of each event after the one numbered `after`, up to `to`."""
         query = "SELECT CAST(time AS INTEGER) FROM events WHERE game = ? AND seq > ? AND seq <= ?"
         return [time for (time,) in self.connection.rows(f"{query} ORDER BY seq", game, after, to)]
 
     def read(
         self, game: str, head: Head, state: State | None = None
     ) -> tuple[tuple[Event, ...], Head]:
-        """The checked and upcast events after `head`, which gave `state`; and the new head."""
+        """Return the upcast events after `head`, which gave `state`, and the new head.
+
+        Raises `BadEventError` if one is malformed or does not match its hash.
+        """
         events, end = self._unsealed(game, head)
         return upcast(events, lambda: self.times(game, head.seq, end.seq), state), end
 
     def hashed_rows(self, game: str, after: int, to: int) -> list[bytes]:
-        """The `TIME TYPE BODY` of each event after the one numbered `after`, up to `to`."""
+        """Return `TIME TYPE BODY` for each event after the one numbered `after`, up to `to`."""
         [text] = self.connection.row(
             "SELECT CAST(group_concat(time || ' ' || type || ' ' || body, char(10)) AS BLOB)"
             " FROM events WHERE game = ? AND seq > ? AND seq <= ?",
@@ -122,7 +126,7 @@ class EventsTable:
 
 
 def _is_game(chain: bytes) -> bool:
-    """The other chains are the shelf, and those with a hyphen in their names."""
+    """The other chains are the metadata, and those with a hyphen in their names."""
     return chain.isalnum() and chain.decode() != SHELF
 
 

@@ -3,7 +3,7 @@
 import time
 from collections.abc import Iterable, Iterator
 from contextlib import AbstractContextManager, suppress
-from functools import cached_property
+from functools import cached_property, partial
 from itertools import islice
 from pathlib import Path
 
@@ -27,6 +27,7 @@ from .backup import copy_database
 from .catalog import Catalog
 from .connection import Connection
 from .events_table import EventsTable
+from .failures import failure
 from .seen_files import Seen, recall, remember
 from .summary import Summary
 from .whoami import Whoami
@@ -37,7 +38,7 @@ def now() -> int:
 
 
 class Repository:
-    """A database's events, and the `catalog` in which its games are looked up.
+    """A database's events, and the `catalog`: the projection in which its games are looked up.
 
     With no `path` it is in memory. A file that is `missing` reads as empty, unless it is to be
     created. With `cut_short`, a reader makes do with the pages that a file still has.
@@ -68,11 +69,11 @@ class Repository:
         self._connection.close()
 
     def transaction(self) -> AbstractContextManager[None]:
-        """All or nothing, holding the write lock. One inside another is part of it."""
+        """Write all or nothing, holding the write lock. One inside another is part of it."""
         return self._connection.transaction()
 
     def revision(self) -> tuple[int, int]:
-        """It changes whenever anyone writes."""
+        """Return a value that changes whenever anyone writes."""
         return self._connection.revision()
 
     def check(self) -> None:
@@ -81,10 +82,15 @@ class Repository:
         self.catalog.check_words()
 
     def copy_to(self, path: Path) -> None:
-        copy_database(self._connection, path)
+        """Fill an empty file with the database as it is at one moment.
+
+        Raises `OSError` if it cannot be written, and `CorruptPageError` if this one is damaged.
+        """
+        if not self._connection.read(partial(copy_database, file=path)):
+            raise failure(self.path, "CORRUPT")
 
     def seen_in(self, folder: Path) -> dict[str, Seen]:
-        """What the last sync found in a folder."""
+        """Return what the last sync found in a folder."""
         return recall(self._connection, folder)
 
     def remember(self, folder: Path, files: dict[str, Seen]) -> None:
@@ -95,7 +101,7 @@ class Repository:
             remember(self._connection, folder, files)
 
     def shelve(self, event: ShelfEvent) -> None:
-        """Record something about a game that belongs to this database alone."""
+        """Record metadata: something about a game that belongs to this database alone."""
         with self.transaction():
             self.catalog.record(now(), event)
 
@@ -103,7 +109,7 @@ class Repository:
         return self._events.head(game)
 
     def unchecked_entries(self, game: str) -> tuple[list[Entry], bool]:
-        """A game's rows for an audit, up to any gap; and whether a damaged page was in the way."""
+        """Return a game's rows up to any gap, and whether a damaged page was in the way."""
         entries: list[Entry] = []
         try:
             for entry in islice(self._events.entries(game), MAX_EVENTS):
@@ -131,7 +137,7 @@ class Repository:
         return Whoami(self._events)
 
     def reread_player(self) -> None:
-        """For a program that runs long enough for another to change the name."""
+        """Forget who plays, since another program may have changed the name."""
         vars(self).pop("whoami", None)
 
     def introduce(self, player: str | None, was: str | None) -> int:
@@ -148,7 +154,7 @@ class Repository:
             self.reread_player()
 
     def _tell_games(self, unsigned_too: bool) -> int:
-        """None of them seems newly played, or newly read."""
+        """Merge the new aliases into the games, without making any seem newly played or read."""
         whoami, taken_in, told = self.whoami, self.catalog.taken_in(), 0
         signatures = whoami.renamed | ({folded(None)} if unsigned_too else set())
         for summary in self.catalog.with_any_of(signatures) if signatures else ():
@@ -158,16 +164,17 @@ class Repository:
                 aliases = whoami.aliases_for(log.state.people)
                 if unsigned_too and log.has_own_unsigned_play:
                     aliases |= Facts([alias(whoami.player, None, 0)])
-                if aliases:
-                    log.handle(Merge(aliases), when=UNKNOWN_TIME)
-                    told += 1
-                if aliases and summary.new:
+                if not aliases:
+                    continue
+                log.handle(Merge(aliases), when=UNKNOWN_TIME)
+                told += 1
+                if summary.new:
                     after = self.catalog.arrived(log.id).start - 1
                     self.catalog.record(when, Received(log.id, after, log.head.seq))
         return told
 
     def load(self, summary: Summary) -> "StoredLog":
-        """Rebuild a game from its first event, checking the chain on the way."""
+        """Fold a game's events, checking their chain. Raises `DamagedGameError` if that fails."""
         game = StoredLog(self, summary.game, summary.name)
         game.catch_up(at_least=max(summary.events, 1))
         return game
@@ -175,7 +182,7 @@ class Repository:
     def add(
         self, game: str, name: str, command: Command, select: bool, copy: FileLog | None = None
     ) -> "StoredLog":
-        """Put a game on the shelf, and handle the command that begins it."""
+        """Name a new game, handle the command that begins it, and return its log."""
         log = StoredLog(self, game, name)
         with self.transaction():
             self.name_game(game, name)
@@ -183,7 +190,7 @@ class Repository:
         return log
 
     def name_game(self, game: str, name: str) -> None:
-        """Raises `InputError`, having written nothing, unless the game may be called this."""
+        """Name a game. Raises `InputError`, having written nothing, if the name is bad or taken."""
         check_name(name)
         with self.transaction():
             holder = self.catalog.holder_of(name)
@@ -196,7 +203,7 @@ class Repository:
                 )
 
     def free_name(self, game: str, name: str) -> str:
-        """`name` if no game has it, else with a suffix."""
+        """Return `name` if no game has it, and else with a suffix."""
         return free_game_name(name, game, self.catalog.holder_of)
 
 
@@ -257,7 +264,10 @@ class StoredLog:
         return before, events
 
     def catch_up(self, at_least: int = 0) -> bool:
-        """Fold in what others have appended, and say whether there was anything."""
+        """Fold in what others have appended, and return whether there was anything.
+
+        Raises `DamagedGameError` if an event is bad, or there are not `at_least` so many.
+        """
         try:
             events, head = self.repository._events.read(self.id, self.head, self._state)
             if head.seq < at_least:
@@ -272,11 +282,11 @@ class StoredLog:
         return bool(events)
 
     def times(self) -> list[int]:
-        """When each event happened, in Unix seconds; 0 where that is unknown."""
+        """Return when each event happened, in Unix seconds; 0 where that is unknown."""
         return self.repository._events.times(self.id, 0, self.head.seq)
 
     def proved(self) -> set[MarkKey]:
-        """The marks that a review in this database has checked."""
+        """Return the marks that a review in this database has checked."""
         found = set()
         for entry in self.repository._events.entries(self._proofs):
             # If the row is damaged, its mark is only a claim again.
@@ -297,7 +307,7 @@ class StoredLog:
         return f"proved-{self.id}"
 
     def entries(self) -> Iterator[Entry]:
-        """The events in their envelopes.
+        """Yield the events in their envelopes. Raises `DamagedGameError` if they have changed.
 
         Loading checked only the last hash, so the others are computed here rather than trusted.
         """

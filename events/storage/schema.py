@@ -22,7 +22,7 @@ migrations = Migrations("cardlog")
 
 
 def format_of(sqlite: sqlite3.Connection, path: Path | None) -> int:
-    """A database's format, or 0 if it is empty. Refuses another program's, or a newer one."""
+    """Return the format; 0 if empty. Raises `DatabaseError` for a foreign or a newer database."""
     application, version, tables = sqlite.execute(
         "SELECT *, (SELECT count(*) FROM sqlite_master)"
         " FROM pragma_application_id, pragma_user_version"

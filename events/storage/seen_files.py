@@ -25,7 +25,7 @@ class Seen(NamedTuple):
 
 
 def recall(connection: Connection, folder: Path) -> dict[str, Seen]:
-    """The folder's files by name. Nothing, if the cache is absent or damaged."""
+    """Return the folder's files by name; nothing, if the cache is absent or damaged."""
     query = "SELECT CAST(files AS BLOB) FROM seen_files WHERE folder = ?"
     with suppress(DatabaseError, ValueError, TypeError, AttributeError):
         [text] = connection.row(query, os.fsencode(folder))

@@ -1,4 +1,4 @@
-"""What the catalog says of a game, and how that follows from the game's state."""
+"""A game's row in the catalog: projecting its state into one, and reading one as a `Summary`."""
 
 import json
 from collections import Counter
@@ -17,6 +17,9 @@ from ..people import Signature, folded
 from ..results import Part, first_player, part_of, players, whole_game
 from ..state import State
 from ..types import starter
+
+# Some or all of a game's columns, by name.
+Row = dict[str, Any]
 
 DAMAGED: Final = "damaged"
 _STATUSES = {each.value: each for each in Status}
@@ -45,13 +48,14 @@ def _as_house_rules(value: str | HouseRules | None) -> HouseRules:
 
 @attrs.frozen
 class Summary:
-    """A game as a list shows it. `status` is that of where the player stands.
+    """A game as a list shows it. `game` is its id. `status` is that of where the player stands.
 
     If the game is `yours`, then `result`, `moves` and the counts are your own, and otherwise the
     whole game's. `player` started it, and its `players` have moved or resigned. `started` and
     `played` are the times of its first and latest events, if known. It is `new` while it has an
     unread answer. `over_par` is what the last review of your win found. `seconds` is the time
     that you played, up to any win and without long pauses, if your moves have times.
+    `status` and `result` are `"damaged"` if the game cannot be read.
     """
 
     game: str
@@ -84,8 +88,8 @@ class Summary:
 _FROM_COLUMNS = [name for name in attrs.fields_dict(Summary) if name in COLUMNS]
 
 
-def opening_columns(state: State) -> dict[str, Any]:
-    """The columns that never change."""
+def opening_columns(state: State, started: int) -> Row:
+    """Return the columns that never change."""
     start = state.start
     return {
         "variant": start.variant,
@@ -93,11 +97,12 @@ def opening_columns(state: State) -> dict[str, Any]:
         "cells": start.board.rules.cells,
         "mid_game": began_midway(start),
         "house_rules": start.house_rules,
+        "started": started or None,
     }
 
 
-def progress_columns(state: State, clocks: dict[Signature, Clock]) -> dict[str, Any]:
-    """The columns that follow play."""
+def progress_columns(state: State, clocks: dict[Signature, Clock]) -> Row:
+    """Return the columns that follow play."""
     parts = {person: part_of(state, person) for person in state.people.everyone}
     playing = players(state)
     game = whole_game(state, [parts[person] for person in playing])
@@ -112,7 +117,7 @@ def progress_columns(state: State, clocks: dict[Signature, Clock]) -> dict[str, 
 
 
 def searched_words(state: State) -> str:
-    """What a search looks in, beyond what a list shows: players, line names and notes."""
+    """Return what a search looks in, beyond what a list shows: players, line names and notes."""
     names = filter(None, map(state.people.name, state.people.everyone))
     notes = (note.text for note in state.notes_in_view)
     return composed("\n".join([*names, *state.lines, *notes])).casefold().replace("\0", "")
@@ -156,7 +161,7 @@ def _people(
         )
 
 
-def _people_in(row: dict[str, Any]) -> list[_Person]:
+def _people_in(row: Row) -> list[_Person]:
     with suppress(ValueError, TypeError):  # a damaged game, or someone has edited the row
         people = [_Person(*one) for one in json.loads(row["people"])]
         return [
@@ -172,7 +177,7 @@ def _people_in(row: dict[str, Any]) -> list[_Person]:
 
 
 def clocks_in(people: bytes, state: State) -> dict[Signature, Clock]:
-    """The clocks in a row's `people`, for each person as a later state knows them."""
+    """Return the clocks in a row's `people`, for each person as a later state knows them."""
     known = {
         folded(signature): person
         for person in state.people.everyone
@@ -185,11 +190,11 @@ def clocks_in(people: bytes, state: State) -> dict[Signature, Clock]:
     return clocks
 
 
-def signatures_in(row: dict[str, Any]) -> set[str]:
+def signatures_in(row: Row) -> set[str]:
     return {signature for person in _people_in(row) for signature in person.signatures}
 
 
-def others_in(row: dict[str, Any], you: Signature) -> bool:
+def others_in(row: Row, you: Signature) -> bool:
     return any({folded(you), folded(None)}.isdisjoint(one.signatures) for one in _people_in(row))
 
 
@@ -200,46 +205,47 @@ def _yours(people: list[_Person], you: Signature) -> list[_Person]:
     return found + [one for one in people if one.part and one.signatures == unsigned]
 
 
-def for_everyone(row: dict[str, Any], you: Signature = None) -> Summary:
-    """The summary of the whole game."""
+def for_everyone(row: Row, you: Signature = None) -> Summary:
+    """Return the summary of the whole game."""
     people = _people_in(row)
-    return _summary(row, people, you, _time_of(people), yours=True)
+    return _summary(row, people, you, timed=people)
 
 
-def for_you(row: dict[str, Any], you: Signature) -> Summary:
-    """The summary of your part, or if you have none, of the whole game."""
+def for_you(row: Row, you: Signature) -> Summary:
+    """Return the summary of your part, or if you have none, of the whole game."""
     people = _people_in(row)
-    if not (yours := _yours(people, you)):
-        return _summary(row, people, you, _time_of([]), yours=False)
-    part = yours[0].with_unsigned or yours[0].part
-    is_here = any(one.owns_current_line for one in yours)
-    return _summary(row, people, you, _own_fields(part, is_here) | _time_of(yours), yours=True)
+    if yours := _yours(people, you):
+        is_here = any(one.owns_current_line for one in yours)
+        row = row | _own_columns(yours[0].with_unsigned or yours[0].part, is_here)
+    return _summary(row, people, you, timed=yours, yours=bool(yours))
 
 
-def for_player(row: dict[str, Any], player: str, you: Signature) -> Summary | None:
-    """The summary of one person's part in a game, if they have one."""
+def for_player(row: Row, player: str, you: Signature) -> Summary | None:
+    """Return the summary of one person's part in a game; None if they have none."""
     people = _people_in(row)
     with_parts = [one for one in people if one.part]
     if not (person := next((p for p in with_parts if folded(player) in p.signatures), None)):
         return None
     is_alone = len(with_parts) == 1
-    own = _own_fields(person.part, is_alone and person.owns_current_line) | _time_of([person])
-    return _summary(row, people, you, own | ({} if is_alone else {"lines": person.lines}), True)
+    own = _own_columns(person.part, is_alone and person.owns_current_line)
+    own["lines"] = row["lines"] if is_alone else person.lines
+    return _summary(row | own, people, you, timed=[person])
 
 
-def _own_fields(part: Part, is_on_own_line: bool) -> dict[str, Any]:
+def _own_columns(part: Part, is_on_own_line: bool) -> Row:
     """To stand on someone else's line is only to look, so its moves are not counted as theirs."""
-    return {name: getattr(part, name) for name in (*_OWN, *["moves"] * (not is_on_own_line))}
-
-
-def _time_of(people: list[_Person]) -> dict[str, Any]:
-    return {"seconds": together(one.clock for one in people).seconds}
+    return {name: getattr(part, name) for name in (_OWN if is_on_own_line else (*_OWN, "moves"))}
 
 
 def _summary(
-    row: dict[str, Any], people: list[_Person], you: Signature, own: dict[str, Any], yours: bool
+    row: Row, people: list[_Person], you: Signature, timed: list[_Person], yours: bool = True
 ) -> Summary:
-    fields = {name: row[name] for name in _FROM_COLUMNS} | own
-    is_new, mine = bool(row["unread"]) and row["events"] == row["arrived_to"], _yours(people, you)
-    parts = tuple(attrs.evolve(one.part, you=one in mine) for one in people if one.has_played)
-    return Summary(**fields, players=parts, yours=yours, new=is_new, over_par=row["over_par"])
+    mine = _yours(people, you)
+    return Summary(
+        **{name: row[name] for name in _FROM_COLUMNS},
+        players=tuple(attrs.evolve(one.part, you=one in mine) for one in people if one.has_played),
+        yours=yours,
+        new=bool(row["unread"]) and row["events"] == row["arrived_to"],
+        over_par=row["over_par"],
+        seconds=together(one.clock for one in timed).seconds,
+    )

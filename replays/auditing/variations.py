@@ -110,9 +110,8 @@ def events_of(
     facts: list[AnyFact] = []
     keys: list[LineKey] = []
     labels = _Labels(owner, variations)
-    for index, (variation, (moves, wins), way) in enumerate(
-        zip(variations, judged, ways, strict=True)
-    ):
+    for index, variation in enumerate(variations):
+        (moves, wins), way = judged[index], ways[index]
         # Whoever annotates a game may find a win that its player did not.
         if index and wins and not variation.signed:
             variation = attrs.evolve(variation, authors={0: (ANONYMOUS,)})
@@ -201,9 +200,8 @@ class _Labels:
 
     def free(self, owner: Author, given: str | None) -> str:
         label = wanted = given or MAIN
-        while (key := (owner.signature, label)) in self._taken or (
-            key in self._reserved and not given
-        ):
+        reserved = () if given else self._reserved
+        while (key := (owner.signature, label)) in self._taken or key in reserved:
             label = suffixed(wanted, next(self._numbers[owner.signature, wanted]))
-        self._taken.add((owner.signature, label))
+        self._taken.add(key)
         return label

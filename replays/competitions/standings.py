@@ -3,6 +3,7 @@
 import warnings
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
+from functools import partial
 from itertools import groupby
 from pathlib import Path, PurePath
 
@@ -148,10 +149,10 @@ def _repeats(one: Entered, fuller: Entered) -> bool:
     entry, other = one.entry, fuller.entry
     if not one.is_senders:
         return entry.result is not Status.WON or other.result is Status.WON
-    is_alike = (
-        attrs.evolve(entry, source=other.source, player=other.player, named=other.named) == other
+    as_other = attrs.evolve(entry, source=other.source, player=other.player, named=other.named)
+    return as_other == other and (one.line and one.line.loose) == (
+        fuller.line and fuller.line.loose
     )
-    return is_alike and (one.line and one.line.loose) == (fuller.line and fuller.line.loose)
 
 
 def _under_their_players(found: Sequence[Entered], people: People) -> Iterator[Entered]:
@@ -217,9 +218,11 @@ def audit_under(conditions: Conditions, target: Target) -> Report:
         cells=None if rules.cells == variant.rules.cells else rules.cells,
         house_rules=house_rules_of(variant, rules),
     )
+    # A record of another deal or other rules is no fault here: the conditions are judged later.
+    audit = partial(audit_target, target, may_differ=True)
     tried = []
     for number in conditions.deals.values():
-        report = _audit(target, attrs.evolve(options, deal=number))
+        report = audit(attrs.evolve(options, deal=number))
         if report.deal != number or (report.result is Status.WON and not report.fault):
             break
         tried.append(report)
@@ -229,12 +232,7 @@ def audit_under(conditions: Conditions, target: Target) -> Report:
     # that names its variant and takes the usual rules for granted.
     unplayable = report.variant is None
     if report.fault and (unplayable or rules != variant.rules):
-        own = _audit(target, ReadOptions(deal=report.deal))
+        own = audit(ReadOptions(deal=report.deal))
         if not own.fault and (unplayable or names_its_variant(own)):
             return own
     return report
-
-
-def _audit(target: Target, options: ReadOptions) -> Report:
-    """A record of another deal or other rules is no fault here: the conditions are judged later."""
-    return audit_target(target, options, may_differ=True)

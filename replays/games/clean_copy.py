@@ -3,6 +3,7 @@
 from collections.abc import Iterable, Iterator
 
 from ...engine import InputError
+from ...engine.arguments import explains_arguments
 from ...events import PromoteLine, State, decide, types
 from ...events.chain.file_log import FileLog
 from ...events.chain.hash_chain import UNKNOWN_TIME, seal
@@ -87,17 +88,12 @@ def words_in_view(state: State) -> set[str]:
 
 def _texts(event: types.Event) -> Iterator[str | None]:
     match event:
-        case (
-            types.Noted(text=text)
-            | types.Edited(text=text)
-            | types.Forked(kept=text)
-            | types.Reached(line=text)
-        ):
+        case types.Noted(text=text) | types.Edited(text=text):
             yield text
+        case types.Forked(kept=name) | types.Reached(line=name) | types.Labelled(label=name):
+            yield name
         case types.Branched(line=name, label=label) | types.Renamed(name=name, label=label):
             yield from (name, label)
-        case types.Labelled(label=label):
-            yield label
 
 
 def is_remark(fact: AnyFact) -> bool:
@@ -136,6 +132,7 @@ def outgoing(game: Game, nodes: Iterable[int] | None = None) -> Facts:
     return Facts(with_aliases(state, (*played, *filter(may_go, others(state, ids)))))
 
 
+@explains_arguments
 def only_lines(game: Game, lines: Iterable[str]) -> Game:
     """A copy with only these lines and what is said on them, the first as its trunk.
 
@@ -149,26 +146,22 @@ def only_lines(game: Game, lines: Iterable[str]) -> Game:
     nodes = sorted(state.tree.on_the_way(end.tip for end in ends))
     known, on_lines = outgoing(game, nodes[1:]), {ids[node] for node in nodes}
     keys = {end.key for end in ends}
-    people = {
-        state.people.resolve(play.by.signature)
-        for play in known.of(types.Moved)
-        if not play.by.solver
-    }
+    moves = known.of(types.Moved)
+    people = {state.people.resolve(play.by.signature) for play in moves if not play.by.solver}
 
     def belongs(fact: AnyFact) -> bool:
-        event = fact.event
-        if (
-            isinstance(event, types.Reached | types.LetGo | types.Discarded)
-            or not fact.positions <= on_lines
-        ):
-            return False
-        if isinstance(event, types.Labelled):
-            return (fact.by, event.id) in keys
-        return hasattr(event, "on") or state.people.resolve(fact.by.signature) in people
+        match fact.event:
+            case types.Reached() | types.LetGo() | types.Discarded():
+                return False
+            case _ if not fact.positions <= on_lines:
+                return False
+            case types.Labelled(id=id):
+                return (fact.by, id) in keys
+        return hasattr(fact.event, "on") or state.people.resolve(fact.by.signature) in people
 
     trunk = state.lines[names[0]]
     reaches = [reach(end.key, ids[end.tip]) for end in ends]
-    chosen = _with_credit(state, ids, [*reaches, *filter(belongs, known)], known.of(types.Moved))
+    chosen = _with_credit(state, ids, [*reaches, *filter(belongs, known)], moves)
     at_its_end = Stance(trunk.key, ids[trunk.tip], ids[trunk.tip])
     return SomeLines(_copy(game, chosen, at_its_end, names[0]).log)
 

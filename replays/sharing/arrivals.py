@@ -18,11 +18,13 @@ from ...events.notes import NoteKey
 from ...events.people import NOBODY, Author, Signature, signature_of
 from ...events.positions import PositionIds
 from ...events.results import players
-from ...events.state import LineKey
+from ...events.state import LineKey, LineState
 from ...events.storage import StoredLog
 from ...events.tree import ROOT
 from ...events.upcast import is_old_news
 from ..auditing.variations import OPENS_VARIATION
+
+_OF_LINES = types.Reached | types.LetGo | types.Labelled
 
 
 def own_continuation(ours: StoredLog, file: FileLog, you: Signature) -> Extend | None:
@@ -31,10 +33,9 @@ def own_continuation(ours: StoredLog, file: FileLog, you: Signature) -> Extend |
     if all(isinstance(event, types.Signed | types.Aliased) for event in later):
         return None
     # Whoever wrote last here goes on writing, unless the next event says otherwise.
-    writers = {
-        signature_of(one.by, one.player_id) for one in later if isinstance(one, types.Signed)
-    }
-    writers |= set() if isinstance(later[0], types.Signed) else {ours.state.writer.signature}
+    writers = types.signers(later)
+    if not isinstance(later[0], types.Signed):
+        writers.add(ours.state.writer.signature)
     # Unsigned events go on only from unsigned play, which counts as yours.
     people = (ours.state.seen_by(you) if None in writers else file.state).people
     is_own = all(people.same(by, you) for by in writers) and _stands_on_own_line(file.state, you)
@@ -123,18 +124,18 @@ def _missed_by(files: Sequence[FileLog], lacks: Facts) -> bool:
     reaches = lacks.of(types.Reached)
     if len(lacks) > len(reaches) + len(lacks.of(types.Counted)) + len(lacks.of(types.Aliased)):
         return True
-    for copy in (file.state for file in files):
-        nodes = PositionIds(copy.tree).find(fact.position for fact in reaches)
-        tips = tips_by_key([*line_ends(copy), *copy.let_go, *copy.out_of_view])
-        reaches = [
-            fact
-            for fact in reaches
-            if not any(
-                copy.tree.leads_to(nodes.get(fact.position, 0), to)
-                for to in tips.get(fact.line, ())
-            )
-        ]
+    for file in files:
+        reaches = list(_not_passed(reaches, file.state))
     return bool(reaches)
+
+
+def _not_passed(reaches: list[Fact[types.Reached]], copy: State) -> Iterator[Fact[types.Reached]]:
+    nodes = PositionIds(copy.tree).find(fact.position for fact in reaches)
+    tips = tips_by_key([*line_ends(copy), *copy.let_go, *copy.out_of_view])
+    for fact in reaches:
+        node = nodes.get(fact.position, 0)
+        if not any(copy.tree.leads_to(node, tip) for tip in tips.get(fact.line, ())):
+            yield fact
 
 
 def _stands_on_own_line(state: State, you: Signature) -> bool:
@@ -161,46 +162,36 @@ class _Record:
     def facts(self, told: Facts) -> Iterator[AnyFact]:
         lines, plays = list(self._lines()), list(filter(self._is_new, told.of(types.Moved)))
         yield from (*lines, *plays, *self._notes())
-        ours, movers = self._ours, {fact.by.signature for fact in (*lines, *plays)}
+        movers = {fact.by.signature for fact in (*lines, *plays)}
         for fact in told:
-            by = fact.by.signature
-            match event := fact.event:
-                case types.Glyphed():
-                    yield from self._glyph(event, by)
-                # Unless it adds play of nobody's, it is someone's game with the names left out.
-                case types.Helped() | types.LeftOff() | types.Counted() if by == NOBODY:
-                    yield from [fact] * (by in movers)
-                # A record has one name for a person who may have several signatures here.
-                case types.Helped(on, help):
-                    had = ours.help_with(self._our_nodes.get(on, 0), fact.by)
-                    yield from [fact] * (had not in (help, "hint"))
-                case types.LeftOff():
-                    yield from [fact] * (by in movers or not ours.tally(by).has_moved)
-                case types.Counted(takebacks, hints):
-                    tally = ours.tally(by)
-                    yield from [fact] * (takebacks > tally.takebacks or hints > tally.hints)
-                case (
-                    types.Reached()
-                    | types.LetGo()
-                    | types.Labelled()
-                    | types.Moved()
-                    | types.Noted()
-                    | types.Deleted()
-                ):
-                    pass
-                case _:
-                    yield fact
+            if isinstance(fact.event, types.Glyphed):
+                yield from self._glyph(fact.event, fact.by.signature)
+            elif self._is_taken_as_told(fact, has_moved=fact.by.signature in movers):
+                yield fact
         if self._claimant:
             yield from self._handed_over()
+
+    def _is_taken_as_told(self, fact: AnyFact, has_moved: bool) -> bool:
+        ours, by = self._ours, fact.by.signature
+        match fact.event:
+            # Unless it adds play of nobody's, it is someone's game with the names left out.
+            case types.Helped() | types.LeftOff() | types.Counted() if by == NOBODY:
+                return has_moved
+            # A record has one name for a person who may have several signatures here.
+            case types.Helped(on, help):
+                return ours.help_with(self._our_nodes.get(on, 0), fact.by) not in (help, "hint")
+            case types.LeftOff():
+                return has_moved or not ours.tally(by).has_moved
+            case types.Counted(takebacks, hints):
+                return takebacks > ours.tally(by).takebacks or hints > ours.tally(by).hints
+        return not isinstance(fact.event, types.Moved | _OF_LINES | types.Noted | types.Deleted)
 
     def _is_new(self, play: Fact[types.Moved]) -> bool:
         by, node = play.by.signature, self._our_nodes.get(play.position)
         if not node or self._ours.has_played(play.by, node):
             return not node
-        is_held = node in self._on_lines_of(by) and self._nodes[
-            play.position
-        ] in self._on_own_lines(by)
-        return bool(self._claimant) or not is_held
+        is_on_own_line = self._nodes[play.position] in self._on_own_lines(by)
+        return bool(self._claimant) or not (is_on_own_line and node in self._on_lines_of(by))
 
     def _lines(self) -> Iterator[AnyFact]:
         record, ours, owners = self._record, self._ours, self._ours.owners
@@ -213,21 +204,19 @@ class _Record:
             tip, label, by = self._ids[line.tip], labels[name].label, line.owner.signature
             if self._our_nodes.get(tip) in self._on_lines_of(by):
                 continue
-            # It may carry on a line of that name, if the line is yours to change.
             own = known_as.get((ours.people.resolve(by), line.owner.solver, label))
-            end = own and self._our_ids[own.tip]
-            if (
-                own
-                and (end == ROOT or record.tree.leads_to(self._nodes.get(end or ROOT, 0), line.tip))
-                and (ours.may_change(by, self._you) or is_provisional(own.key.id))
-            ):
+            if own and self._carries_on(line, own):
                 yield reach(own.key, tip)
             else:
                 key = LineKey(line.owner, provisional_id(label))
-                yield from (
-                    reach(key, tip),
-                    Fact(key.owner, types.Labelled(key.id, ROOT, 0, label)),
-                )
+                yield reach(key, tip)
+                yield Fact(key.owner, types.Labelled(key.id, ROOT, 0, label))
+
+    def _carries_on(self, line: LineState, own: LineState) -> bool:
+        """Whether the record's line goes on from ours of that name, which is yours to change."""
+        end, by = self._our_ids[own.tip], line.owner.signature
+        goes_on = end == ROOT or self._record.tree.leads_to(self._nodes.get(end, 0), line.tip)
+        return goes_on and (self._ours.may_change(by, self._you) or is_provisional(own.key.id))
 
     def _notes(self) -> Iterator[AnyFact]:
         for note in self._record.notes_in_view:

@@ -7,6 +7,7 @@ from pathlib import Path
 import attrs
 
 from ...engine import InputError
+from ...engine.arguments import explains_arguments
 from ..auditing.report import Report, report_on, with_history
 from ..formats.reading import pipeline
 from ..formats.reading.records import Record
@@ -23,6 +24,7 @@ _BATCH_LINES = 2000
 _BATCH_GAMES = 50
 
 
+@explains_arguments
 def audit(
     *targets: str | Path,
     library: Library | None = None,
@@ -34,6 +36,9 @@ def audit(
     With a `library`, a target may be a stored game, and no target at all means every one.
     A bad game gives a report with a fault, and does not stop the others. After every stored
     game, damage to the file that none of them has shown raises `DatabaseError`.
+
+    `jobs` worker processes share the files. They never run your script again, so it needs no
+    `__main__` guard.
 
     >>> [report] = audit(bundled_games()["doublet-cell-win"])
     >>> report.verdict, str(report.status), report.moves

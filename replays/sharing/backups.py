@@ -3,12 +3,14 @@
 from pathlib import Path
 
 from ...engine import InputError
+from ...engine.arguments import explains_arguments
 from ...events.storage import size_of
 from ..library.library import Library, existing
 from .overwriting import spare_a_database_in_use, spare_the_database
 from .saving import drafting, is_stream
 
 
+@explains_arguments
 def backup(library: Library, path: str | Path, *, overwrite: bool = False) -> int:
     """Copy the database as it is at one moment, and return how many games the copy holds.
 

@@ -2,8 +2,6 @@
 
 from collections.abc import Iterator
 
-import attrs
-
 from ...events import State
 from ...events.chain.file_log import FileLog
 from ...events.facts import AnyFact, alias
@@ -11,20 +9,6 @@ from ...events.people import NOBODY, Author, Signature, folded, name_in
 from ...events.results import players
 from ...events.storage import Repository, StoredLog, Summary, now
 from ...events.types import starter
-
-
-@attrs.frozen
-class Whose:
-    """What an import was told: that its games are `mine`, or are the named `player`'s."""
-
-    mine: bool = False
-    player: str | None = None
-
-    def claimant(self, repository: Repository) -> Signature:
-        """That person's signature, or None if nothing was said."""
-        if self.player:
-            return repository.whoami.signature(self.player)
-        return repository.signature if self.mine else None
 
 
 def is_nobodys_record(file: FileLog) -> bool:
@@ -52,7 +36,8 @@ def aliases(file: FileLog, log: StoredLog, claimant: Signature) -> Iterator[AnyF
         # Another copy's word for whose it is holds, unless that could take your play from you.
         is_safe = repository.whoami.named_since <= repository.catalog.held_since(log.id)
         is_safe |= theirs.people.same(owner, repository.signature)
-        yield from [alias(owner, None, 0)] * (is_safe and not log.has_own_unsigned_play)
+        if is_safe and not log.has_own_unsigned_play:
+            yield alias(owner, None, 0)
     if not claimant or is_own_file or ours.people.name(sender) or sender == NOBODY:
         return
     # Someone who has played beside the sender is not the sender.
@@ -68,20 +53,14 @@ def played_here(repository: Repository, file: FileLog, claimant: Signature) -> S
         return None
     if not claimant and folded(repository.whoami.signature(by)) != folded(you):
         return None
-    for summary in repository.catalog.played_on(record.start.deal):
-        if summary.variant == record.start.variant and _ends_with(
-            repository.load(summary), file, by
-        ):
-            return summary
-    return None
+    alike = repository.catalog.played_on(record.start.deal)
+    alike = [one for one in alike if one.variant == record.start.variant]
+    return next((one for one in alike if _ends_with(repository.load(one).state, record, by)), None)
 
 
-def _ends_with(stored: StoredLog, file: FileLog, by: Signature) -> bool:
-    state, record = stored.state, file.state
+def _ends_with(state: State, record: State, by: Signature) -> bool:
     end = state.start.board == record.start.board and state.tree.find(record.tree.moves(record.tip))
-    tips = {line.tip for line in state.lines.values()} | {gone.tip for gone in state.out_of_view}
-    return (
-        bool(end)
-        and end in tips
-        and any(state.has_played(Author(one), end or 0) for one in (by, NOBODY, None))
-    )
+    gone = (line.tip for line in state.out_of_view)
+    if not end or end not in {*(line.tip for line in state.lines.values()), *gone}:
+        return False
+    return any(state.has_played(Author(one), end) for one in (by, NOBODY, None))

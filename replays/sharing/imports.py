@@ -9,17 +9,18 @@ from typing import IO, Literal
 import attrs
 
 from ...engine import CardlogError, InputError, RefusedError
+from ...engine.arguments import explains_arguments
 from ...engine.errors import leave_out
 from ...engine.wording import plural
-from ...events import By, DamagedGameError, DatabaseError, Signed, State
+from ...events import By, DamagedGameError, DatabaseError, State
 from ...events.chain.file_log import FileLog
 from ...events.commands import Extend, Merge
 from ...events.facts import Facts
 from ...events.lines import identities
 from ...events.names import check_name
-from ...events.people import NOBODY, Signature, id_in, signature_of
+from ...events.people import NOBODY, Signature, id_in
 from ...events.storage import UNCHANGED, Repository, StoredLog
-from ...events.types import Read, Received, Shared
+from ...events.types import Read, Received, Shared, signers
 from ..auditing.report import Report
 from ..formats.reading import pipeline
 from ..games.game import Game
@@ -27,7 +28,6 @@ from ..library.library import Library, find, tidy_name
 from ..read_options import ReadOptions
 from . import claims, targets
 from .arrivals import merge_of, own_continuation
-from .claims import Whose
 from .news import News, count_withdrawn, find_aliases, find_news, find_renames, find_resignations
 
 BATCH_GAMES = 20
@@ -40,9 +40,9 @@ Outcome = Literal["added", "extended", "merged", "unchanged", "refused"]
 class Imported:
     """What became of one game: its id and name here and what was new, or else the `error`.
 
-    `moves`, `lines` and `notes` sum up the `news`. Lines may also have been `renamed` and notes
-    `withdrawn`, and people may have `resigned` or be `called` by a new name. It says if it brought
-    an `unnamed` player of another database.
+    `moves`, `lines` (their names) and `notes` sum up the `news`. Lines may also have been `renamed`
+    and some notes `withdrawn`, and people may have `resigned` or be `called` anew; new names come
+    in (old, new) pairs. It says if it brought an `unnamed` player of another database.
     """
 
     report: Report
@@ -61,6 +61,7 @@ class Imported:
     unnamed: bool = False
 
 
+@explains_arguments
 def import_games(
     library: Library,
     *paths: str | Path | IO[bytes],
@@ -87,6 +88,7 @@ def import_games(
     )
 
 
+@explains_arguments
 def importing(
     library: Library,
     *paths: str | Path | IO[bytes],
@@ -108,7 +110,7 @@ def importing(
         raise InputError(
             "a record is either yours or another player's", remedy=leave_out("mine", "player")
         )
-    whose = Whose(mine, tidy_name(player))
+    player = tidy_name(player)
     into_id = None if into is None else find(library, into).game
     found = (record for path in paths for record in targets.in_files(path, options))
     first = list(islice(found, 2))
@@ -117,12 +119,12 @@ def importing(
         if len(first) > 1:
             raise InputError("a name needs a single game", "Pick one with FILE#1, or give no name.")
     reports = (targets.audit_target(record, options) for record in chain(first, found))
-    asked = _Asked(name, into_id, len(first) == 1, whose)
-    yield from (one for one, _ in _store_each(library, ([report] for report in reports), asked))
+    asked = Asked(name, into_id, len(first) == 1, mine, player)
+    yield from (one for one, _ in store_copies(library, ([report] for report in reports), asked))
 
 
 @attrs.frozen
-class _Asked:
+class Asked:
     """How to store games. `into` is a game's id, and `select` makes it the game last played.
 
     Unless it `undoes`, a copy that has only gone back does not take the player with it.
@@ -131,22 +133,25 @@ class _Asked:
     name: str | None = None
     into: str | None = None
     select: bool = False
-    whose: Whose = attrs.Factory(Whose)
+    mine: bool = False
+    player: str | None = None
     undoes: bool = True
+
+    def claimant(self, repository: Repository) -> Signature:
+        """Return the signature of whoever the games are said to be by; None if nothing was said."""
+        if self.player:
+            return repository.whoami.signature(self.player)
+        return repository.signature if self.mine else None
 
 
 # The reports on some copies of one game. Only one that is alone may have a fault.
 Copies = Sequence[Report]
 
 
-def store_copies(library: Library, games: Iterator[Copies]) -> Iterator[tuple[Imported, Copies]]:
-    """Store each game, taking all its copies in at once, which costs no more than their length."""
-    return _store_each(library, games, _Asked(undoes=False))
-
-
-def _store_each(
-    library: Library, games: Iterator[Copies], asked: _Asked
+def store_copies(
+    library: Library, games: Iterator[Copies], asked: Asked
 ) -> Iterator[tuple[Imported, Copies]]:
+    """Store each game, taking all its copies in at once, which costs no more than their length."""
     kept = 0
     for batch in _batches(games):
         try:
@@ -184,7 +189,7 @@ def _batches(games: Iterator[Copies]) -> Iterator[list[_Ready]]:
         yield batch
 
 
-def _store_all(library: Library, batch: list[_Ready], asked: _Asked) -> list[Imported]:
+def _store_all(library: Library, batch: list[_Ready], asked: Asked) -> list[Imported]:
     done = []
     with ExitStack() as stack:
         for (report, *_), files in batch:
@@ -201,10 +206,10 @@ def _store_all(library: Library, batch: list[_Ready], asked: _Asked) -> list[Imp
 
 
 def _store(
-    repository: Repository, report: Report, files: Sequence[FileLog], asked: _Asked
+    repository: Repository, report: Report, files: Sequence[FileLog], asked: Asked
 ) -> Imported:
     """Whatever refuses a game does so before its first write, which lets games share a commit."""
-    first, catalog, claimant = files[0], repository.catalog, asked.whose.claimant(repository)
+    first, catalog, claimant = files[0], repository.catalog, asked.claimant(repository)
     summary = catalog.by_id(asked.into or first.id)
     if not summary and repository.head(first.id).seq:
         catalog.check()
@@ -218,9 +223,8 @@ def _store(
     # Another program's save is yours.
     by = claimant or (repository.signature if first.stands_where_saved else None)
     claims_record = claims.is_nobodys_record(first)
-    files = [
-        claims.signed(file, before if ours and ours.id == file.id else None, by) for file in files
-    ]
+    same_game = before if ours and ours.id == first.id else None
+    files = [claims.signed(file, same_game, by) for file in files]
     outcome: Outcome = "added"
     if ours:
         outcome = _update(ours, files, asked, claimant if claims_record else None)
@@ -242,7 +246,7 @@ def _store(
     return imported
 
 
-def _add(repository: Repository, files: Sequence[FileLog], asked: _Asked) -> StoredLog:
+def _add(repository: Repository, files: Sequence[FileLog], asked: Asked) -> StoredLog:
     first, *rest = files
     name = asked.name or repository.free_name(first.id, first.name)
     ours = repository.add(first.id, name, Extend(first.events), asked.select, first)
@@ -254,7 +258,7 @@ def _add(repository: Repository, files: Sequence[FileLog], asked: _Asked) -> Sto
 
 
 def _update(
-    ours: StoredLog, files: Sequence[FileLog], asked: _Asked, claimant: Signature
+    ours: StoredLog, files: Sequence[FileLog], asked: Asked, claimant: Signature
 ) -> Outcome:
     select = asked.select
     file, you, lines = files[0], ours.repository.signature, len(ours.state.lines)
@@ -279,9 +283,7 @@ def _others_wrote(ours: StoredLog, after: int) -> bool:
     """Whether anyone but you has signed an event after the one with this `seq`."""
     you = ours.repository.signature
     people = ours.state.seen_by(you).people
-    signed = (event for event in ours.events[after:] if isinstance(event, Signed))
-    writers = {signature_of(one.by, one.player_id) for one in signed}
-    return not all(people.same(by, you) for by in writers)
+    return not all(people.same(by, you) for by in signers(ours.events[after:]))
 
 
 def _file_log(game: Game) -> FileLog:

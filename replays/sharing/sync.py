@@ -14,6 +14,7 @@ from pathlib import Path
 import attrs
 
 from ...engine import InputError, RefusedError
+from ...engine.arguments import explains_arguments
 from ...events import DamagedGameError
 from ...events.chain.hash_chain import Head
 from ...events.storage import Repository, Seen, Summary
@@ -25,8 +26,8 @@ from ..games.findings import Check, Fault
 from ..games.game import Game
 from ..library.library import Library, find, load
 from ..read_options import ReadOptions
-from .imports import Imported, Outcome, store_copies
-from .sync_folder import Folder, parse_name, writer_ids
+from .imports import Asked, Imported, Outcome, store_copies
+from .sync_folder import Folder, game_in, writer_ids, writer_in
 from .sync_plan import LONG_LINE, Plan
 
 _AS_LOG = ReadOptions(format="log")
@@ -47,6 +48,7 @@ class Synced(Imported):
     left: tuple[str, ...] = ()
 
 
+@explains_arguments
 def sync(
     library: Library, folder: str | Path, *games: str, everything: bool = False
 ) -> list[Synced]:
@@ -109,7 +111,8 @@ class _Sync:
                 self._disturbed.update(seen.games)
         unread = sorted(self._folder.logs - self._seen.keys())
         self._seen |= {name: Seen(stamps.get(name, ""), {}) for name in unread}
-        for imported, reports in store_copies(self._library, self._by_game(unread)):
+        games = self._by_game(unread)
+        for imported, reports in store_copies(self._library, games, Asked(undoes=False)):
             self._note(imported, reports)
 
         repository = self._library.repository()
@@ -120,19 +123,19 @@ class _Sync:
         self._writers = writer_ids(repository, self._real_path)
         self._own_records = repository.catalog.own_records()
         self._folder.remove_drafts(self._writers[0])
-        for name in (name for name in unread if name not in self._seen):
-            if (parts := parse_name(name)) and self._is_ours(name):
+        for name in unread:
+            if name not in self._seen and self._is_ours(name):
                 # Our own file is damaged, so its game needs writing again.
-                self.files_of.setdefault(parts.game, [])
-                self._own_records.discard(parts.game)
-                self._disturbed.add(parts.game)
+                self.files_of.setdefault(game := game_in(name), [])
+                self._own_records.discard(game)
+                self._disturbed.add(game)
 
     def _by_game(self, names: list[str]) -> Iterator[list[Report]]:
         """The copies of each game together, and any other report alone.
 
         Files that were read before come too, since each may hold only its writer's part.
         """
-        for game, files in groupby(names, lambda name: (parse_name(name) or [""])[0]):
+        for game, files in groupby(names, game_in):
             is_short = game in self.summaries and self.summaries[game].events <= LONG_LINE
             before = self.files_of.get(game, []) if is_short else []
             copies = [report for name in before if (report := self._copy(name, game))]
@@ -141,7 +144,8 @@ class _Sync:
                     copies.append(report)
                 else:
                     yield [report]
-            yield from [sorted(copies, key=_fullness, reverse=True)] * bool(copies)
+            if copies:
+                yield sorted(copies, key=_fullness, reverse=True)
 
     def _audit(self, name: str) -> Iterator[Report]:
         path = self._folder.path / name
@@ -168,7 +172,8 @@ class _Sync:
         for report in reports:
             name = _file_of(report)
             self._heads[name, game] = report.game().log.head
-            self.files_of[game] += [name] * (name not in self.files_of[game])
+            if name not in self.files_of[game]:
+                self.files_of[game].append(name)
             if name in self._seen:
                 self._seen[name].games[game] = 0
 
@@ -189,15 +194,7 @@ class _Sync:
         is_unshared = game in self._own_records and not any(map(self._is_ours, files))
         if is_unshared and not is_named:
             return attrs.evolve(self._row(summary), held_back=True)
-        is_settled = (
-            game not in self._disturbed
-            and summary.events
-            and all(
-                name in self._seen and self._seen[name].games[game] == summary.events
-                for name in files
-            )
-        )
-        if files and is_settled and not is_unshared:
+        if not is_unshared and self._is_settled(summary):
             return self._row(summary)
         sent, left = False, list[str]()
         try:
@@ -210,14 +207,18 @@ class _Sync:
         paths = tuple(str(self._folder.path / name) for name in left)
         return attrs.evolve(self._row(summary), sent=sent, left=paths)
 
+    def _is_settled(self, summary: Summary) -> bool:
+        """Whether the folder had all of a game at the last sync, and neither has changed since."""
+        if summary.game in self._disturbed or not summary.events:
+            return False
+        seen = map(self._seen.get, self.files_of[summary.game])
+        return {one and one.games[summary.game] for one in seen} == {summary.events}
+
     def _has_this_very_log(self, game: str) -> bool:
-        """Whether the game's one file is someone else's, and is our log to the last event."""
+        """Whether the game's files are all others', and each is our log to the last event."""
         head, files = self._library.repository().head(game), self.files_of[game]
-        return (
-            [self._heads.get((name, game)) for name in files if not self._is_ours(name)]
-            == [head] * len(files)
-            != []
-        )
+        heads = {self._heads.get((name, game)) for name in files}
+        return heads == {head} and not any(map(self._is_ours, files))
 
     def _update(self, game: Game, must_write: bool) -> tuple[bool, list[str]]:
         """Returns whether a file was written, and which are left although out of date."""
@@ -226,9 +227,7 @@ class _Sync:
         plan, had = Plan(game), list(self.files_of[game.id])
         for name in had:
             if report := self._copy(name, game.id):
-                plan.add(
-                    name, report.game(), self._is_ours(name), self._is_ours(name, exactly=True)
-                )
+                plan.add(name, report.game(), self._is_ours(name), writer_in(name) in self._writers)
             del report  # a long game's must be gone before the next is read
         stale, name = plan.stale, ""
         # A record stays shared only while it has a file of ours.
@@ -246,11 +245,9 @@ class _Sync:
         [report, *more] = self._audit(name)
         return report if _is_copy(report, game, []) and not more else None
 
-    def _is_ours(self, name: str, exactly: bool = False) -> bool:
-        """Whether this database wrote it: `exactly` as it now is, or to any copy of the folder."""
-        length = None if exactly else 8
-        parts = parse_name(name)
-        return bool(parts and parts.writer[:length] in [one[:length] for one in self._writers])
+    def _is_ours(self, name: str) -> bool:
+        """Whether this database wrote it, to this or any other copy of the folder."""
+        return writer_in(name)[:8] in [one[:8] for one in self._writers]
 
     def _write(self, game: Game) -> str:
         if not re.fullmatch("[0-9a-f]{16}", game.id):

@@ -11,7 +11,6 @@ from collections.abc import Iterable
 from contextlib import suppress
 from hashlib import sha256
 from pathlib import Path
-from typing import NamedTuple
 
 from ...engine import InputError
 from ...events.storage import Repository
@@ -23,14 +22,14 @@ _NAME = re.compile(r"([0-9a-f]{16})-([0-9a-f]{12})-[0-9a-f]{12}.*\.cardlog")
 _PLACEHOLDER = re.compile(r"\.(.*\.cardlog)\.icloud", re.IGNORECASE)
 
 
-class FileName(NamedTuple):
-    game: str
-    writer: str
+def game_in(name: str) -> str:
+    """Return the game's id in a file's name; empty unless a sync wrote the file."""
+    return found[1] if (found := _NAME.fullmatch(name)) else ""
 
 
-def parse_name(name: str) -> FileName | None:
-    """None unless a sync wrote the file."""
-    return FileName(*found.groups()) if (found := _NAME.fullmatch(name)) else None
+def writer_in(name: str) -> str:
+    """Return the writer's id in a file's name; empty unless a sync wrote the file."""
+    return found[2] if (found := _NAME.fullmatch(name)) else ""
 
 
 def writer_ids(repository: Repository, folder: Path) -> list[str]:

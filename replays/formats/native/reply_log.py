@@ -19,7 +19,6 @@ from ....events.notes import EVERY_REVISION, NoteState
 from ....events.people import NOBODY, Author, People, Signature, in_order, name_in
 from ....events.positions import PositionId, PositionIds
 from ....events.state import MAIN_ID, LineKey
-from ....events.tallies import Tally
 from ....events.tree import ROOT
 from ....events.types import started_by, starter
 from ....events.upcast import line_id
@@ -55,13 +54,14 @@ def write_reply(position: Position) -> str:
     state, tree = game.state, game.state.tree
     line, nodes = state.lines[end.line], [ROOT, *tree.path(end.node)]
     senders, own = _senders(end), senders_notes(end)
-    tallies = [state.tallies.get(by) or Tally() for by in senders]
-    counts = [(tally.takebacks, tally.hints, tally.resigned) for tally in tallies]
+    tallies = {by: state.tally_under(by) for by in senders}
+    counts = [(by, one.takebacks, one.hints, one.resigned) for by, one in tallies.items()]
     depths, name = {node: at for at, node in enumerate(nodes)}, name_in(senders[0])
     plays = {node: state.play(node, line.owner) for node in nodes[1:]}
     authors = list(dict.fromkeys([line.owner, *(author for author, _ in plays.values())]))
     last = plays[end.node][0] if end.at else line.owner
-    latest = state.tallies.get(last.signature) if state.is_same(last, line.owner) else None
+    latest = state.tally_under(last.signature)
+    is_latest = state.is_same(last, line.owner) and latest.left_off == line.tip and not last.solver
     first, known_as = starter(game.start).signature, identities(state)[end.line].label
     people = {*map(state.people.resolve, (first, senders[0], *(by.signature for by in authors)))}
     noted = sorted(
@@ -94,12 +94,10 @@ def write_reply(position: Position) -> str:
         ),
         notes=tuple((depths[n.on], check_of(n.text), n.key.id, n.time, n.version) for n in own),
         deleted=tuple((at, id) for at, id, _, note in noted if not note.texts),
-        tally=counts[0],
-        turn=latest.turn if latest and latest.left_off == line.tip and not last.solver else 0,
+        tally=counts[0][1:],
+        turn=latest.turn if is_latest else 0,
         solvers=game.start.solver,
-        senders=()
-        if senders == [name]
-        else tuple((by, *n) for by, n in zip(senders, counts, strict=True)),
+        senders=() if senders == [name] else tuple(counts),
         noted_by=tuple(senders.index(note.by) for note in own) if senders[1:] else (),
         tombstones=tuple(
             (at, id, one, by) for at, id, by, note in noted for one in note.tombstones
@@ -235,9 +233,8 @@ class _Reply:
         named = (details.starter, *self.senders, *(author.signature for author in self.authors))
         for name in filter(None, (*named, *(by for one in details.aliases for by in one[:2]))):
             check_player(name)
-        start = attrs.evolve(
-            started_by(self.end.game.start, details.starter), solver=details.solvers
-        )
+        start = attrs.evolve(self.end.game.start, solver=details.solvers)
+        start = started_by(start, details.starter)
         facts = Facts((*aliases, *self._plays(), *self._lines(), *self._notes(), *self._tallies()))
         return log_of_facts(start, facts, Stance(self.line, tip, tip), Author(self.senders[0]))
 
@@ -257,12 +254,11 @@ class _Reply:
             yield Fact(last, types.LeftOff(positions[-1], turn))
 
     def _is_owner(self, author: Author) -> bool:
-        people = People().meeting(author.signature).meeting(self.line.owner.signature)
+        owner = self.line.owner
+        people = People().meeting(author.signature).meeting(owner.signature)
         for new, old, version in self.details.aliases:
             people = people.with_alias(old, new, version)
-        return not self.line.owner.solver and people.same(
-            author.signature, self.line.owner.signature
-        )
+        return not owner.solver and people.same(author.signature, owner.signature)
 
     def _lines(self) -> Iterator[AnyFact]:
         if self.is_identified:
