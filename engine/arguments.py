@@ -4,7 +4,7 @@ import inspect
 from collections.abc import Callable
 from functools import wraps
 from types import NoneType, UnionType
-from typing import Any, Literal, ParamSpec, TypeVar, Union, get_args, get_origin, get_type_hints
+from typing import IO, Any, Literal, ParamSpec, TypeVar, Union, get_args, get_origin, get_type_hints
 
 from .errors import CardlogError, InputError
 
@@ -75,6 +75,8 @@ def _fits(value: object, hint: Any) -> bool:
         return any(_fits(value, part) for part in parts)
     if kind is Literal:
         return value in parts
+    if kind is IO:  # which no real stream derives from
+        return hasattr(value, "read")
     if len(parts) == 1 and isinstance(value, list | tuple) and isinstance(value, kind):
         return all(_fits(item, parts[0]) for item in value)
     return kind is bool or isinstance(value, int | float if kind is float else kind)

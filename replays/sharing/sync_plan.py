@@ -40,9 +40,10 @@ class Plan:
             return
         if any(is_yours(self._game, fact.by.signature) for fact in withdrawn):
             self.left.append(name)
-        self.own_files += [name] * is_this_writers
-        times = copy.times()
-        shared = shared_start(self._game.events, self._times, copy.events, times) * self._is_long
+        if is_this_writers:
+            self.own_files.append(name)
+        times, events = copy.times(), self._game.events
+        shared = shared_start(events, self._times, copy.events, times) if self._is_long else 0
         told = facts(copy.state, times, nodes_apart(copy.state, self._state, shared))
         (self._ours if is_this_writers else self._theirs).extend(told)
         self._shared = max(self._shared, shared)
@@ -82,8 +83,5 @@ def _words(some: Iterable[AnyFact]) -> Iterator[str]:
 
 def _private_names(state: State) -> set[str]:
     """What one copy alone calls some lines. That is no fact, but a log shows it."""
-    return {
-        name
-        for name, (_, label) in identities(state).items()
-        if not name.startswith(label) and not is_automatic(name)
-    }
+    own = (name for name, (_, label) in identities(state).items() if not name.startswith(label))
+    return {name for name in own if not is_automatic(name)}

@@ -3,6 +3,7 @@
 import inspect
 import pickle
 import typing
+from io import BytesIO
 
 import pytest
 
@@ -67,6 +68,12 @@ def test_a_line_is_added_from_one_text(game):
         ("stats(library)", "stats() takes Iterable[Summary] for games, not Library"),
         ("list(read_log('first'))", "read_log() takes Game or Library for source, not str"),
         ("list(legal_moves(game))", "legal_moves() takes Board for board, not Game"),
+        ("audit('a.txt', jobs='2')", "audit() takes int for jobs, not str"),
+        ("import_games('a.db', BytesIO(), name=5)", "takes Library for library, not str"),
+        ("list(importing(library, BytesIO(), name=5))", "takes str or None for name, not int"),
+        ("sync('folder', library)", "sync() takes Library for library, not str"),
+        ("backup('a.db', 'b.db')", "backup() takes Library for library, not str"),
+        ("only_lines('first', ['main'])", "only_lines() takes Game for game, not str"),
         ("deal(1, 'freecell')", "deal() takes str or Variant for variant, not int"),
     ],
 )
@@ -74,7 +81,7 @@ def test_a_wrong_argument_is_told_what_is_wanted(game, call, said):
     names = {name: getattr(one, name) for one in (engine, replays) for name in one.__all__}
     before = game.events
     with pytest.raises(InputError) as caught:
-        eval(call, {**names, "game": game, "library": Library(":memory:")})
+        eval(call, {**names, "game": game, "library": Library(":memory:"), "BytesIO": BytesIO})
     assert caught.value.message.endswith(said)
     assert isinstance(caught.value, TypeError)
     assert game.events == before

@@ -129,7 +129,7 @@ def _record(
 def as_reply(
     report: Report, game: str, label: str, details: Details | None, lineno: int, changed: bool
 ) -> Report:
-    """The report on a sound record, as a copy of `game`. The reply begins at the file's `line`."""
+    """The report on a sound record, as a copy of `game`. The reply begins at `lineno`."""
     end = report.game().position()
     try:
         check_name(label)
@@ -304,6 +304,7 @@ class _Reply:
         each = self.details.senders or [(self.senders[0], *self.details.tally)]
         for by, takebacks, hints, resigned in each:
             yield Fact(Author(by), types.Counted(takebacks, hints))
-            yield from [Fact(Author(by), types.Resigned())] * resigned
+            if resigned:
+                yield Fact(Author(by), types.Resigned())
         for id in self.details.takebacks:
             yield Fact(Author(self.senders[0]), types.TookBack(id))
