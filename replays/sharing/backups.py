@@ -1,9 +1,11 @@
 """Copying a whole database while it is in use."""
 
+from contextlib import suppress
 from pathlib import Path
 
 from ...engine import InputError
 from ...engine.arguments import explains_arguments
+from ...events import DamagedGameError, DatabaseError
 from ...events.storage import size_of
 from ..library.library import Library, existing
 from .overwriting import spare_a_database_in_use, spare_the_database
@@ -32,4 +34,29 @@ def backup(library: Library, path: str | Path, *, overwrite: bool = False) -> in
     with drafting(path, overwrite=overwrite, mode=mode & 0o666) as draft:
         repository.copy_to(draft)
         with Library(draft, readonly=True) as copy:
+            if size_of(path):
+                _spare_sound_games(path, _damaged_games(copy))
             return len(existing(copy).catalog.names())
+
+
+def _damaged_games(library: Library) -> dict[str, str]:
+    """The name of each game that fails its hash chain, by its id."""
+    repository, damaged = library.repository(), {}
+    for summary in repository.catalog.summaries():
+        try:
+            repository.load(summary)
+        except DamagedGameError:
+            damaged[summary.game] = summary.name
+    return damaged
+
+
+def _spare_sound_games(path: Path, damaged: dict[str, str]) -> None:
+    """Raise `InputError` if the file is a backup that has one of these games whole."""
+    for game, name in damaged.items():
+        with suppress(DatabaseError, DamagedGameError), Library(path, readonly=True) as old:
+            if summary := old.repository().catalog.by_id(game):
+                old.repository().load(summary)
+                raise InputError(
+                    f"game {name} is damaged here, and whole in {path}",
+                    "Keep that backup, and choose another file.",
+                )

@@ -18,7 +18,7 @@ from cardlog.events import DatabaseError
 from cardlog.events.storage import sqlite_file
 from cardlog.events.storage.rescue import leftovers
 from cardlog.replays import Library, audit, backup, read_log
-from support import CARDLOG, rows
+from support import CARDLOG, rows, tamper
 
 FILL = "INSERT INTO t VALUES (zeroblob(99999));"
 
@@ -270,6 +270,15 @@ def test_a_backup_is_as_private_as_its_database(path, library):
     path.chmod(0o600)
     backup(library, copy := path.with_name("b.db"))
     assert stat.S_IMODE(copy.stat().st_mode) == 0o600
+
+
+def test_a_damaged_game_replaces_no_sound_copy_of_it(path, cli):
+    cli("backup good.db")
+    tamper(path, "UPDATE events SET time = time + 1 WHERE type = 'started'")
+    refused = cli("backup good.db --force")
+    assert (refused.status, "is damaged here, and whole in good.db" in refused.err) == (2, True)
+    assert cli("audit --all --db good.db").status == 0
+    assert [cli("backup next.db --force").status for _ in range(2)] == [0, 0]
 
 
 def test_an_emptied_file_replaces_no_backup(path, cli):
