@@ -10,7 +10,7 @@ import re
 import shutil
 import subprocess
 import sys
-from collections import defaultdict
+from collections import Counter, defaultdict
 from hashlib import sha256
 from itertools import chain, count
 
@@ -37,6 +37,10 @@ FILES = {
     "format-3.cardlog": "834a77aa91035e9052494390c0d5da13ec151b1dd25f442485727033222230ba",
     "format-3.db": "5582537ab6b167169122e6d853b3232e0cc3d31cbbb6ad0487e915f3ebcfa374",
     "format-3.html": "b2a347f68551ebe1d34e4021c91ed479eaad0391463436b567d3e4c9dc6a5fa3",
+    "format-4-reply.txt": "2a29e9efd840028a7b4dcb1a0e0097e31d77da4162ad36522d7e19a6615bda39",
+    "format-4.cardlog": "1e2d85d519b62dc3ca6f19ba548536cfd766debe734ba8e77d3fe979432005fc",
+    "format-4.db": "230a03871414aee66104db864212de97fd094de2fc70d3271c666073dcf82eb7",
+    "format-4.html": "3de15707f8ca34a47859f37d194723423fe3e5f9a8c081e1cfcaad03fa74b1eb",
 }
 PUBLIC_IN_STATE = {"start", "board", "line", "at", "seq"}
 NOT_PUBLIC = {"Game.log", "Game.check_stored", "Library.repository"}
@@ -75,6 +79,14 @@ FORMAT_3_TAGS = FORMAT_2_TAGS - {"dropped"} | {
     *("shown", "helped", "took-back", "left-off", "reached", "labelled", "let-go", "removed"),
     *("discarded", "glyphed", "proved", "read", "reviewed"),
 }
+HEADS_4 = {
+    "house rules é": "bdf3e770e589e11e3905214bfa0f102d1d25a301e60cfed2760c6228db5e0bb8",
+    "won": "85809a1875cc135000b4cf77fa76a8e3f2e753cf1c09723d90b6e9b5cdb94bb2",
+    "record": "a7a01a831577946ec0bc400bef501a7abe8890a32b032a2807c1854ae30bc9d6",
+    "passed on": "5c97c2c83d54da3661212bb3ba48a55c5b5101a7239cf59de321f88fddf85883",
+    "every event": "bf9e55af58a8f16410f313fb2d9e4969d8cfbb18b02b875f831ca67679d810e2",
+}
+FORMAT_4_TAGS = FORMAT_3_TAGS | {"aliased", "shared"}
 
 
 @pytest.fixture
@@ -237,6 +249,81 @@ def test_a_format_3_log_page_and_reply_import_whole(library):
     assert parts == [("north", 3, 1), ("söuth", 2, 2)]
 
 
+def assert_it_is_format_4s_every_event(game):
+    """North was once nroth, söuth began with no name, and a guest never took one."""
+    assert Counter((line.label, line.by, line.solver, line.length) for line in game.lines()) == {
+        ("main", "north", False, 3): 1,
+        ("main-2", "north", False, 3): 1,
+        ("main-3", "north", False, 29): 1,
+        ("rescue", "north", True, 65): 1,
+        ("better idea", "söuth", False, 25): 1,
+        ("regret", "söuth", False, 2): 1,
+        ("short", "söuth", False, 3): 1,
+        ("main-2-2", None, False, 1): 1,
+        ("main-2", None, False, 1): 1,
+    }
+    deleted = [(line.by, line.length) for line in game.deleted_lines()]
+    assert sorted(deleted) == [("north", 2), ("söuth", 2)]
+    assert {(note.at, note.by, note.text) for line in game.lines() for note in line.comments} == {
+        (0, "north", "at first"),
+        (1, None, "from a guest"),
+        (2, "north", "on the laptop"),
+        (2, "north", "on the desktop"),
+        (24, "north", 'a "hard" one \\ with <b>markup</b>,\na second line, ♥ and 🂡'),
+        (25, "söuth", "this keeps it"),
+    }
+    lost, kept = game.position("main-3", 25), game.position("better idea", 25)
+    assert (lost.mark, kept.help) == ("losing", "hint")
+    glyphs = [(one.by, one.glyph) for position in (lost, kept) for one in position.glyphs]
+    assert glyphs == [("north", "??"), ("söuth", "!")]
+    assert [(part.player, part.result, part.takebacks, part.hints) for part in game.players] == [
+        (None, "lost", 1, 0),
+        ("north", "playing", 3, 1),
+        ("söuth", "playing", 2, 1),
+    ]
+
+
+@pytest.mark.parametrize("readonly", [True, False])
+def test_a_format_4_database_opens_whole(tmp_path, readonly):
+    frozen = shutil.copy(FIXTURES / "format-4.db", tmp_path / "frozen.db")
+    assert {row[3] for row in rows(frozen)} == FORMAT_4_TAGS
+    with Library(frozen, readonly=readonly) as library:
+        for _ in range(2):
+            listed = [
+                (one.name, one.hidden, one.player, one.yours, one.result, one.over_par)
+                for one in library.games(hidden=True)
+            ]
+            assert listed == [
+                ("house rules é", True, "north", True, "lost", None),
+                ("won", False, "north", True, "won", 85 - 69),
+                ("record", False, None, False, "playing", None),
+                ("passed on", False, "east", False, "playing", None),
+                ("every event", False, "north", True, "playing", None),
+            ]
+            for number, (name, head) in enumerate(HEADS_4.items(), 1):
+                game, sent = library.game(name), read_game(FIXTURES / "format-4.cardlog", number)
+                assert list(read_log(game))[-1].hash == head
+                assert export(game, "transcript") == export(sent, "transcript")
+                assert_it_exports_whole(game)
+            assert_it_is_format_4s_every_event(game)
+            assert [one.proved for line in game.lines() for one in line.claims] == [True]
+            assert (library.player, library.game().name) == ("north", "every event")
+            library.reindex()
+        assert {report.verdict for report in audit(library=library)} == {"legal"}
+        if not readonly:
+            game.restore_line("scrap")
+            assert game.position("scrap", 2).notes == ("gone with its line",)
+
+
+def test_a_format_4_log_page_and_reply_import_whole(library):
+    files = [FIXTURES / f"format-4{kind}" for kind in (".cardlog", ".html", "-reply.txt")]
+    imported = import_games(library, *files)
+    assert [one.outcome for one in imported] == [*["added"] * 5, "unchanged", "unchanged"]
+    assert [one.report.warnings for one in imported[1:]] == [()] * 6
+    assert_it_is_format_4s_every_event(library.game("every event"))
+    assert [one.player for one in library.games()] == ["north", "north", None, "east", "north"]
+
+
 def test_a_record_keeps_the_id_that_its_content_gives(tmp_path):
     (file := tmp_path / "record.txt").write_text("Variant: FreeCell\nDeal: 1\n\n1a {hm} 1b\n")
     assert read_game(file).id == "7fd16c3d5b09443e"
@@ -387,7 +474,7 @@ def test_a_migration_that_is_killed_at_any_point_loses_nothing(tmp_path):
     assert (ran.returncode, statements > 10) == (0, True)
 
 
-@pytest.mark.parametrize("format", [1, 2])
+@pytest.mark.parametrize("format", [1, 2, 4])
 def test_importing_an_old_databases_own_files_adds_nothing(tmp_path, format):
     frozen = shutil.copy(FIXTURES / f"format-{format}.db", tmp_path / "frozen.db")
     files = [*FIXTURES.glob(f"format-{format}.[ch]*"), *FIXTURES.glob(f"format-{format}-reply*")]
