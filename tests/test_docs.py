@@ -7,10 +7,12 @@ import json
 import pkgutil
 import re
 
+import attrs
 import jsonschema
 import pytest
 from hypothesis import given
 
+from cardlog import replays
 from cardlog.engine import Rule, deal, legal_moves
 from cardlog.events import Event, types
 from cardlog.events.chain.codec import decode
@@ -129,6 +131,15 @@ def test_a_command_is_shown_only_with_options_that_it_has(page):
     call = rf"(?:`|\bcardlog )({'|'.join(COMMANDS)})( [^`#\n]*)"
     for name, rest in re.findall(call, page.read_text()):
         assert flags_in(rest) <= flags_of(name) | {"--help"}, name + rest
+
+
+def test_a_command_that_is_said_to_print_a_class_has_its_fields():
+    pinned = ROOT / "tests/__snapshots__/test_promises/test_the_json_fields_of_every_command.txt"
+    said = re.findall(r"^\| `(\w+)`[^|]*\| (?:a|the) \[`(\w+)`", manual("scripting.md"), re.M)
+    assert said
+    for command, kind in said:
+        printed = re.findall(rf"^{command}\.(\w+)", pinned.read_text(), re.M)
+        assert set(printed) == set(attrs.fields_dict(getattr(replays, kind))), command
 
 
 def test_every_rule_and_event_type_is_described():
