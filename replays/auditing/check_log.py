@@ -36,9 +36,8 @@ def fault_in_start(start: Started) -> Fault | None:
     try:
         check_start(start)
     except InputError as error:
-        return Fault(
-            _FALSE_LABELS.get(type(error), Check.WRONG_DECK), error.message, hint=error.hint
-        )
+        check = _FALSE_LABELS.get(type(error), Check.WRONG_DECK)
+        return Fault(check, error.message, hint=error.hint)
     return None
 
 
@@ -84,9 +83,8 @@ def check_log(
         sound, events = sound[: stray - 1], events[: stray - 1]
         state = fold(events)
     if state is None:
-        return Report(
-            verdict=verdict, fault=fault or Fault(Check.CUT_OFF, "the game has no events")
-        )
+        fault = fault or Fault(Check.CUT_OFF, "the game has no events")
+        return Report(verdict=verdict, fault=fault)
 
     fault = None if salvage else fault
     log = FileLog(game, name, tuple(events), state, sound, old=old)

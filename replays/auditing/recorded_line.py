@@ -40,10 +40,9 @@ class RecordedLine:
         log = FileLog.of(
             self.events(), origin=self.origin, stands_where_saved=self.origin is not None
         )
-        return self._with_glyphs(log) if self.glyphs else log
-
-    def _with_glyphs(self, log: FileLog) -> FileLog:
-        """They are no part of the id, so a record that only gains some is still the same game."""
+        if not self.glyphs:
+            return log
+        # They are no part of the id, so a record that only gains some is still the same game.
         nodes = [ROOT, *log.state.tree.path(log.state.tip)]
         events = tuple(Glyphed(nodes[at], glyph) for at, glyph in self.glyphs.items())
         return attrs.evolve(

@@ -114,9 +114,8 @@ def what_is_unusual(start: Started) -> Iterator[str]:
     cells, usual = start.board.rules.cells, VARIANTS[start.variant].rules.cells
     if opening.began_midway(start):
         home = start.board.cards_home
-        yield "the game began mid-way" + (
-            f", with {plural(home, 'card')} already home" if home else ""
-        )
+        already = f", with {plural(home, 'card')} already home" if home else ""
+        yield f"the game began mid-way{already}"
     if cells != usual:
         yield f"played with {plural(cells, 'cell')} instead of the usual {usual}"
     if start.house_rules:

@@ -5,7 +5,7 @@ Detection, reading, writing, extensions and the command line's help all come fro
 """
 
 from collections.abc import Mapping, Sequence
-from functools import cache, partial
+from functools import cache
 from importlib import import_module
 from pkgutil import walk_packages
 from types import ModuleType
@@ -13,7 +13,7 @@ from types import ModuleType
 import attrs
 
 from .format import Format
-from .writing import Output, Writer, WriteRequest
+from .writing import Writer
 
 
 @cache
@@ -39,17 +39,10 @@ def recognise(lines: Sequence[str]) -> Format | None:
 def writers() -> dict[str, Writer]:
     """The formats that can be written. None that is read writes a game too large to read back."""
     found = {
-        name: attrs.evolve(kind.writer, write=partial(_within_limits, kind, kind.writer))
+        name: attrs.evolve(kind.writer, write=kind.write_within_limits)
         for name, kind in formats().items()
         if kind.writer
     }
     for module in _modules():
         found |= getattr(module, "WRITERS", {})
     return dict(sorted(found.items(), key=lambda named: named[1].order))
-
-
-def _within_limits(kind: Format, writer: Writer, request: WriteRequest) -> Output:
-    output = writer.write(request)
-    assert isinstance(output.data, str)
-    kind.check_size(output.data)
-    return output

@@ -11,7 +11,7 @@ from ...events.limits import MAX_EVENTS
 from ..auditing.report import RecordError, Report
 from ..games.findings import Check, Fault
 from ..read_options import ReadOptions
-from .writing import Writer
+from .writing import Output, Writer, WriteRequest
 from .written import WrittenGame
 
 # A file's line: its number, counted from 1, and its text without the line ending.
@@ -67,8 +67,12 @@ class Format:
         limits = f"{self.max_bytes:,} bytes and {self.max_lines:,} lines"
         return f"one game in the {self.name} format takes at most {limits}"
 
-    def check_size(self, text: str) -> None:
-        """Raise `RefusedError` if a game's text is too large to be read back."""
+    def write_within_limits(self, request: WriteRequest) -> Output:
+        """The writer's output. Raises `RefusedError` if it is too large to be read back."""
+        assert self.writer
+        output = self.writer.write(request)
+        text = output.data
+        assert isinstance(text, str)
         # One to spare, for the blank line that may part it from the next game.
         size, lines = len(text if text.isascii() else text.encode()) + 1, text.count("\n") + 1
         if size > self.max_bytes or lines > self.max_lines:
@@ -77,6 +81,7 @@ class Format:
                 "A log can hold any game.",
                 Remedy("export", ("log",)),
             )
+        return output
 
 
 def split_at(opens: Callable[[str], object]) -> Split:

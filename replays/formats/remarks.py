@@ -79,10 +79,10 @@ def greeting_length(rows: Sequence[FileLine]) -> int:
     """How many of these rows, from the first, are a greeting."""
     length = 0
     for count, (_, text) in enumerate(rows, 1):
-        if text.strip():
-            if not is_remark(text):
-                break
+        if is_remark(text):
             length = count
+        elif text.strip():
+            break
     return length
 
 
@@ -101,9 +101,8 @@ def without_sign_off(
     if skipped := [n for n in range(cut, len(lines)) if lines[n].strip()]:
         top, end = first + skipped[0], first + skipped[-1]
         which = f"lines {top}-{end} are" if end > top else f"line {top} is"
-        said.append(
-            f"{which} a sign-off ({quote(lines[skipped[0]].strip(), 25)}), which was skipped"
-        )
+        opening = quote(lines[skipped[0]].strip(), 25)
+        said.append(f"{which} a sign-off ({opening}), which was skipped")
     return kept, said
 
 

@@ -150,7 +150,7 @@ def _take_cells(layout: WrittenBoard, lineno: int, text: str, start: int) -> Non
     slots, over = divmod(len(text) - start, SLOT)
     if None in shown:
         layout.cell_count = len(layout.cells)
-    elif not over and slots > len(layout.cells):
+    elif not over:
         layout.cells += [None] * (slots - len(layout.cells))
 
 
@@ -186,14 +186,9 @@ def _numbers_the_columns(text: str) -> bool:
 
 def _without_cursor(rows: Sequence[FileLine]) -> Sequence[FileLine]:
     """A web game draws its cursor as `>`, in place of a space."""
-    marked = [
-        row
-        for row in rows
-        if row[1].count(">") == 1 and lexer.holds_cards(row[1].replace(">", " "))
-    ]
-    if len(marked) != 1:
-        return rows
-    return [(row[0], row[1].replace(">", " ")) if row in marked else row for row in rows]
+    cleared = {n: text.replace(">", " ") for n, text in rows if text.count(">") == 1}
+    marked = {n: text for n, text in cleared.items() if lexer.holds_cards(text)}
+    return [(n, marked.get(n, text)) for n, text in rows] if len(marked) == 1 else rows
 
 
 def _grid(

@@ -60,8 +60,7 @@ def try_candidates(game: WrittenGame, options: ReadOptions) -> list[Trial]:
         game = _as_written(game)
     starts = possible_starts(game, options)
     trials = _each_reading(game, next(starts))
-    faults = [trial.fault for trial in trials]
-    if any(not fault or fault.rule is Check.UNDECIDED for fault in faults):
+    if any(not trial.fault or trial.fault.rule is Check.UNDECIDED for trial in trials):
         return trials
     if any(trial.illegal for trial in trials):
         trials += _each_start(game, starts)

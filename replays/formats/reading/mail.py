@@ -4,7 +4,7 @@ import re
 from codecs import BOM_UTF8
 from collections.abc import Callable, Iterable, Iterator
 from functools import cache
-from itertools import takewhile
+from itertools import count, takewhile
 from typing import TYPE_CHECKING, Any
 
 import attrs
@@ -96,7 +96,7 @@ def _parser() -> "Callable[[bytes], EmailMessage]":
     from email import message_from_bytes, policy
     from email.message import EmailMessage
 
-    parts = header_size = 0
+    parts, header_size = count(1), 0
 
     class Limited(EmailMessage):
         depth = 0
@@ -120,9 +120,7 @@ def _parser() -> "Callable[[bytes], EmailMessage]":
                 super().set_raw(name, value)
 
     def count_part() -> None:
-        nonlocal parts
-        parts += 1
-        if parts > MAX_PARTS:
+        if next(parts) > MAX_PARTS:
             raise too_large(f"a mail has at most {MAX_PARTS:,} parts")
 
     def parse(data: bytes) -> EmailMessage:

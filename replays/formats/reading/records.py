@@ -29,12 +29,12 @@ class Record:
     first: int = 1
     rows: Sequence[str] = attrs.field(default=(), repr=False)
     fault: Fault | None = None
-    verdict: AuditVerdict = "unreadable"
     # What was skipped above the record, and below it.
     assumed: tuple[str, ...] = ()
     sign_off: tuple[str, ...] = ()
     # Whether the file has another record after this one.
     followed: bool = False
+    verdict: AuditVerdict = "unreadable"
 
 
 def binary_record(file: RawFile) -> Record | None:
@@ -54,9 +54,7 @@ def cut_records(text: Unwrapped, forced: Format | None) -> Iterator[Record]:
 
     def record(followed: bool) -> Record:
         kept, said = without_sign_off(lines, first, kind.owns, kind.has_glyphs)
-        return Record(
-            "", kind.name, first, kept, fault, "unreadable", text.assumed, tuple(said), followed
-        )
+        return Record("", kind.name, first, kept, fault, text.assumed, tuple(said), followed)
 
     for row in kind.split(chain(text.first_lines, text.rest)):
         if row is None:

@@ -106,9 +106,8 @@ def _gather(game: WrittenGame, options: ReadOptions) -> _Known:
         elif number is None:
             hint = "Say where it starts, and which game it is unless that is FreeCell."
             message = "the record names no deal or board"
-            raise RecordError(
-                Fault(Check.NO_DEAL, message, hint=hint, remedy=give("deal", "board"))
-            )
+            fault = Fault(Check.NO_DEAL, message, hint=hint, remedy=give("deal", "board"))
+            raise RecordError(fault)
     if game.player and len(game.player) > limits.MAX_NAME:
         raise too_large(f"a player's name has at most {limits.MAX_NAME} characters")
 

@@ -48,9 +48,7 @@ def unwrap(rows: Iterator[FileLine]) -> Unwrapped:
         said = only if depth else "the lines quoted with > were skipped"
         text = text.through(partial(_at_depth, depth=depth), said)
     for block in _forwarded_headers(text.first_lines):
-        first_lines = [
-            (lineno, "" if lineno in block else words) for lineno, words in text.first_lines
-        ]
+        first_lines = [(n, "" if n in block else words) for n, words in text.first_lines]
         said = f"lines {block[0]}-{block[-1]} are a mail's headers, and were skipped"
         text = Unwrapped(first_lines, text.rest, (*text.assumed, said))
     if _is_fenced_among_notes(text.first_lines):
@@ -132,12 +130,10 @@ def _forwarded_headers(first_lines: Sequence[FileLine]) -> Iterator[range]:
     if not any(text.lstrip("* ")[:5].lower() == "from:" for _, text in first_lines):
         return
     rows, texts = _down_to_long_note(first_lines), dict(first_lines)
-    for is_header, group in groupby(
-        rows, lambda row: bool(header_names([row[1]]) & _SHOWN_HEADERS)
-    ):
+    for _, group in groupby(rows, lambda row: header_names([row[1]]).isdisjoint(_SHOWN_HEADERS)):
         block = list(group)
         names = header_names(text for _, text in block)
-        if is_header and "from" in names and not names.isdisjoint(("subject", "to")):
+        if "from" in names and not names.isdisjoint(("subject", "to")):
             above, below = block[0][0] - 1, block[-1][0] + 1
             # In among a record's own headers, they are the record's.
             if not any(known_key(texts.get(lineno, "")) for lineno in (above, below)):

@@ -123,10 +123,10 @@ def _take_top(game: WrittenGame, rows: Sequence[FileLine], options: ReadOptions)
     if not board:
         game.deal, game.assumed = game.deal or lexer.deal_in_title(rest), lexer.skip_title(rest)
         return
-    between = [row for row in rest[board[-1] + 1 :] if row[1].strip()]
-    blanks = [row for row in rest[board[-1] + 1 :] if not row[1].strip()]
-    game.layout = parse_board([*rest[: board[-1] + 1], *blanks], game.expected_variant(options))
-    game.claimed_deal, game.assumed = lexer.deal_in_title(rest), lexer.skip_title(between)
+    end = board[-1] + 1
+    blanks = [row for row in rest[end:] if not row[1].strip()]
+    game.layout = parse_board([*rest[:end], *blanks], game.expected_variant(options))
+    game.claimed_deal, game.assumed = lexer.deal_in_title(rest), lexer.skip_title(rest[end:])
 
 
 def _parse(rows: Sequence[FileLine], options: ReadOptions) -> WrittenGame:

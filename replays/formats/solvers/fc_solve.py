@@ -29,6 +29,8 @@ _UNSOLVED = re.compile(
     r"\s*(?:i\s+could\s+not\s+solve\s+this\s+game\.?\s*$|iterations\s+count\b)", re.I
 )
 _COUNTERS = re.compile(r"\s*(?:total\snumber\sof\sstates|this\sscan\sgenerated)", re.I)
+# The lines that stand around a solution.
+_FRAME = (_BANNER, _SOLVED, _UNSOLVED, _COUNTERS)
 _GAVE_UP = re.compile(r"\s*iterations\s+count\b", re.I)
 _MOVE = re.compile(r"\s*move(?::|\s+(?=a\s+card|[0-9]+\s+card|the\s+sequence))", re.I)
 _SENTENCE = re.compile(
@@ -54,19 +56,9 @@ class _Printed:
     board: Sequence[FileLine] = ()
 
 
-@attrs.define
-class _Printout:
-    steps: list[_Printed] = attrs.Factory(list)
-    tokens: lexer.WrittenMoves = attrs.Factory(lexer.WrittenMoves)
-    solved: int | None = None
-    unsolved: FileLine | None = None
-    assumed: list[str] = attrs.Factory(list)
-
-
 def _parse(rows: Sequence[FileLine], options: ReadOptions) -> WrittenGame:
-    printout = _take_apart(with_letters(rows))
-    printed, tokens = printout.steps, printout.tokens
-    game = solution(assumed=printout.assumed, dealt_by_program=True)
+    game = solution(dealt_by_program=True)
+    printed, tokens = _take_apart(game, with_letters(rows))
     if printed and printed[0].move is None:
         game.layout, printed = _first_board(printed), printed[1:]
     game.locate = (lambda index: (printed[index].line, None)) if printed else tokens.locate
@@ -81,10 +73,6 @@ def _parse(rows: Sequence[FileLine], options: ReadOptions) -> WrittenGame:
     else:
         game.moves = [move for move in moves if move] or tokens.words
         game.readings = fc_solve_readings(game.moves)
-    if printout.solved:
-        game.result = Status.WON, printout.solved
-    elif printout.unsolved:
-        game.warnings.append(f"{_failure(printout.unsolved[1])}: this is as far as it got")
     return game
 
 
@@ -123,17 +111,18 @@ def _board_after(
     return board
 
 
-def _take_apart(rows: Sequence[FileLine]) -> _Printout:
+def _take_apart(
+    game: WrittenGame, rows: Sequence[FileLine]
+) -> tuple[list[_Printed], lexer.WrittenMoves]:
+    """The sentences and boards, or else the tokens. The solver's verdict goes into the game."""
     banner = lexer.first_where(rows, _BANNER.match)
     content = (
         n for n, (_, text) in enumerate(rows) if _is_content(text) or lexer.holds_moves(text)
     )
     first = next(content, 0) if banner is None else banner
-    printout = _Printout(
-        assumed=lexer.skip_title([row for row in rows[:first] if not _owns(row[1])])
-    )
-    printout.unsolved = next((row for row in rows[:first] if _UNSOLVED.match(row[1])), None)
-    steps = printout.steps
+    game.assumed = lexer.skip_title([row for row in rows[:first] if not _owns(row[1])])
+    unsolved = next((row for row in rows[:first] if _UNSOLVED.match(row[1])), None)
+    steps, tokens = list[_Printed](), lexer.WrittenMoves()
     board: list[FileLine] | None = None
     for row in rows[first:]:
         lineno, text = row
@@ -145,11 +134,11 @@ def _take_apart(rows: Sequence[FileLine]) -> _Printout:
             steps.append(_Printed(lineno, text))
             board = None
         elif _SOLVED.match(text):
-            printout.solved, board = lineno, None
+            game.result, board = (Status.WON, lineno), None
         elif _UNSOLVED.match(text):
-            printout.unsolved, board = row, None
-        elif _BANNER.match(text) and printout.unsolved and (steps or printout.tokens.words):
-            printout.assumed.append(f"the partial solution from line {lineno} on was skipped")
+            unsolved, board = row, None
+        elif _BANNER.match(text) and unsolved and (steps or tokens.words):
+            game.assumed.append(f"the partial solution from line {lineno} on was skipped")
             break
         elif _COUNTERS.match(text) or (lexer.DECORATION.match(text) and not _CELL_RULE.match(text)):
             board = None
@@ -164,15 +153,18 @@ def _take_apart(rows: Sequence[FileLine]) -> _Printout:
         elif steps:
             raise _stray(lineno, text)
         else:
-            printout.tokens.add(lineno, text)
-    if steps and printout.tokens.words:
-        raise cannot_read(printout.tokens.words[0], _PART, *printout.tokens.locate(0))
-    if printout.unsolved and not steps and not printout.tokens.words:
-        lineno, text = printout.unsolved
-        raise malformed(
-            f"{_failure(text)}, so there is no game here", lineno, remedy=Remedy("solve")
-        )
-    return printout
+            tokens.add(lineno, text)
+    if steps and tokens.words:
+        raise cannot_read(tokens.words[0], _PART, *tokens.locate(0))
+    if unsolved:
+        lineno, text = unsolved
+        gave_up = "gave up at its limit, and " if _GAVE_UP.match(text) else ""
+        failure = f"fc-solve {gave_up}found no solution"
+        if not steps and not tokens.words:
+            raise malformed(f"{failure}, so there is no game here", lineno, remedy=Remedy("solve"))
+        if not game.result:
+            game.warnings.append(f"{failure}: this is as far as it got")
+    return steps, tokens
 
 
 def _stray(lineno: int, text: str) -> RecordError:
@@ -201,14 +193,8 @@ def _is_content(text: str) -> bool:
     return any(mark(text[:200]) for mark in marks)
 
 
-def _failure(text: str) -> str:
-    gave_up = _GAVE_UP.match(text)
-    return f"fc-solve {'gave up at its limit, and ' if gave_up else ''}found no solution"
-
-
 def _owns(text: str) -> bool:
-    marks = (_BANNER, _SOLVED, _UNSOLVED, _COUNTERS, _MOVE)
-    marked = any(mark.match(text) for mark in marks)
+    marked = any(mark.match(text) for mark in (*_FRAME, _MOVE))
     return marked or bool(_PLACE.search(text)) or _is_picture_top(text)
 
 
@@ -299,8 +285,7 @@ def _split(rows: Iterator[FileLine]) -> Iterator[FileLine | None]:
     """
     last: re.Pattern[str] | None = None
     for row in rows:
-        marks = (_BANNER, _SOLVED, _UNSOLVED, _COUNTERS)
-        mark = next((mark for mark in marks if mark.match(row[1])), None)
+        mark = next((mark for mark in _FRAME if mark.match(row[1])), None)
         if last and mark is _BANNER and last is not _UNSOLVED:
             yield None
         if last and mark is _UNSOLVED and last is not _BANNER:

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterator, Sequence
 from functools import partial
+from itertools import islice
 
 from ....engine import VARIANTS, Place, Rule
 from ....engine.board import ScratchBoard
@@ -85,12 +86,8 @@ def _parse(rows: Sequence[FileLine], options: ReadOptions) -> WrittenGame:
     moves = "".join(piece for _, _, piece in pieces).lower()
 
     def locate(index: int) -> tuple[int, int | None]:
-        at = 2 * index
-        for number, start, piece in pieces:
-            if at < len(piece):
-                return number, start + at + 1
-            at -= len(piece)
-        return lineno, None
+        places = ((n, start + at + 1) for n, start, piece in pieces for at in range(len(piece)))
+        return next(islice(places, 2 * index, None), (lineno, None))
 
     assumed = skip_title(rows[:first])
     assumed += [f"the words beside the game on line {lineno} were skipped"] * remarks

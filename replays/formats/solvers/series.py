@@ -54,13 +54,11 @@ def follow_boards(
     """
     for step in steps:
         board, shown = scratch.freeze(), step.board
-        if isinstance(step.request, Fault):
+        if isinstance(step.request, Fault) or shown is None:
+            assert step.request
             yield step.request
         elif isinstance(shown, Fault):
             yield shown
-        elif shown is None:
-            assert step.request
-            yield step.request
         else:
             move = _move_to(board, step.request, shown)
             moves = _loose_moves_to(board, shown) if loosely and isinstance(move, Fault) else None
@@ -104,16 +102,11 @@ def _loose_moves_to(board: Board, shown: WrittenBoard) -> list[Playable] | None:
 
 def _shown_cells(board: Board, shown: WrittenBoard) -> list[Card | None]:
     """The printed cells. If their blanks were lost, each card is taken to be where it was."""
-    cells = shown.cells + [None] * (len(board.cells) - len(shown.cells))
     if shown.slotted:
-        return cells
+        return shown.cells
     left = [card for card in shown.cells if card]
-    cells = []
-    for card in board.cells:
-        cells.append(card if card in left else None)
-        if card and card in left:
-            left.remove(card)
-    return [card or (left.pop(0) if left else None) for card in cells] + list(left)
+    stayed = [left.pop(left.index(card)) if card in left else None for card in board.cells]
+    return [card or (left.pop(0) if left else None) for card in stayed] + list(left)
 
 
 def _changes(board: Board, shown: WrittenBoard) -> Iterator[tuple[Place, Pile, Pile]]:

@@ -211,9 +211,8 @@ def _recognises(first_lines: Sequence[str]) -> bool:
         return False
     below = next((text for text in first_lines[first + 1 :] if text.strip()), "")
     moves = lexer.holds_moves(below) and not lexer.holds_cards(below)
-    return (moves or not any(map(lexer.surely_cards, first_lines))) and not holds_a_deck(
-        first_lines
-    )
+    has_cards = not moves and any(map(lexer.surely_cards, first_lines))
+    return not has_cards and not holds_a_deck(first_lines)
 
 
 FORMAT = Format(
