@@ -35,7 +35,8 @@ if TYPE_CHECKING:
     from .library.session import Session, same_position
     from .library.statistics import stats_with_history
     from .page import view
-    from .sharing.exports import NotWrittenError, can_write, choose_format, export_pieces
+    from .sharing.export_formats import choose_format
+    from .sharing.exports import NotWrittenError, can_write, export_pieces
     from .sharing.imports import BATCH_GAMES, where_news_is
     from .sharing.overwriting import spare_the_database
     from .sharing.saving import save

@@ -3,7 +3,6 @@
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import ExitStack
 from itertools import chain
-from mimetypes import MimeTypes
 from pathlib import Path
 from typing import Literal, TypeVar, cast, overload
 
@@ -12,7 +11,6 @@ import attrs
 from ...engine import Board, CardlogError, InputError, RefusedError
 from ...engine.arguments import explains_arguments
 from ...engine.errors import leave_out
-from ...engine.wording import near_miss, quote
 from ...events import DamagedGameError
 from ...events.errors import CorruptPageError
 from ...events.storage import Summary
@@ -23,19 +21,11 @@ from ..games.game import Game, Position, present
 from ..library.library import Library, every_game, find, load
 from ..read_options import ReadOptions
 from . import targets
+from .export_formats import DEFAULT_FORMAT, choose_format, writer_for
 from .overwriting import spare_a_database_in_use, spare_the_database, spare_unread_play
 from .saving import drafting, is_stream, save, write
 
 T = TypeVar("T")
-
-DEFAULT_FORMAT = "log"
-# Extensions that promise no particular format, whatever a table of media types says.
-_NEUTRAL = {".bin", ".dat", ".jsonl", ".log", ".out"}
-# Well-known extensions that the table of some Python versions lacks.
-_ALSO_KNOWN = {
-    *(".7z", ".docx", ".kpat", ".ods", ".odt", ".parquet", ".pgn", ".pptx", ".pso", ".rar"),
-    *(".toml", ".xlsx", ".yaml", ".yml"),
-}
 
 
 @attrs.frozen
@@ -68,32 +58,6 @@ Tell = Callable[[Exported], None]
 _Loaded = tuple[Game | None, Exported]
 
 
-def choose_format(name: str | None, path: Path | None = None) -> str:
-    """The format asked for, or else the one for the path's extension, or else the default.
-
-    Raises `InputError` if the extension would tell people that the file is something else.
-    """
-    known, extension = writers(), path.suffix.lower() if path else ""
-    formats = f"The formats are {', '.join(known)}."
-    if name is not None and name.lower() not in known:
-        hint = f"{near_miss(name, known) or ''} {formats}"
-        raise InputError(f"cannot export as {quote(name)}", hint.lstrip())
-    implied = next((each for each in known if extension in known[each].extensions), None)
-    format = name.lower() if name else implied or DEFAULT_FORMAT
-    writer = known[format]
-    if extension in writer.extensions or (extension == ".txt" and not writer.binary):
-        return format
-    if implied or _is_known(extension):
-        if name is None:
-            usable = ", ".join(each.extensions[0] for each in known.values() if each.extensions)
-            raise InputError(f"cardlog does not write {extension} files", f"It writes {usable}.")
-        raise InputError(
-            f"{path} would not be a {extension} file: format {format} is another kind",
-            f"End its name in {next(iter(writer.extensions), '.txt')}.",
-        )
-    return format
-
-
 def can_write(position: Position, format: str) -> bool:
     """Whether a format is worth offering for this position."""
     # These refuse some lines, which only writing one shows. Both are quick.
@@ -103,13 +67,6 @@ def can_write(position: Position, format: str) -> bool:
         except RefusedError:
             return False
     return position.at > 0 or not writers()[format].animated
-
-
-def _is_known(extension: str) -> bool:
-    # A new MimeTypes has only Python's own table, and none of this machine's additions.
-    table = MimeTypes()
-    known = {*table.types_map[False], *table.types_map[True], *table.suffix_map}
-    return extension in {*known, *table.encodings_map, *_ALSO_KNOWN} - _NEUTRAL
 
 
 @overload
@@ -153,8 +110,8 @@ def export(
     <BLANKLINE>
     1a 1b
     """
-    what, format = _to_send(what if lines is None else _only(what, lines)), choose_format(format)
-    writer = _writer_for(what, format, start)
+    what = _to_send(what, lines)
+    writer = writer_for(what, choose_format(format), start)
     data = writer.write(WriteRequest(what, start or 0)).data
     return data if isinstance(data, bytes) else writer.heading + _text(data)
 
@@ -202,14 +159,14 @@ def export_to(
     """
     path = Path(path)
     format = choose_format(format, path)
-    writer, count = _writer_for(what, format, start), _Count(path, tell)
+    writer, count = writer_for(what, format, start), _Count(path, tell)
     whole = what.game if isinstance(what, Position) else what
     for each in whole if isinstance(whole, list) else [] if isinstance(whole, Board) else [whole]:
         source = present(each) if isinstance(each, Game) else each
         spare_the_database(source, path)
         if overwrite and format in ("log", "html"):
             spare_unread_play(source, path)
-    what = _to_send(what if lines is None else _only(what, lines))
+    what = _to_send(what, lines)
     if writer.fill and not isinstance(what, Board):
         if is_stream(path):
             raise InputError(f"{path} is not a file", f"Name a file for format {format}.")
@@ -243,7 +200,7 @@ def export_pieces(
 ) -> Iterator[str | bytes]:
     """A single file's content, a piece at a time."""
     what = _to_send(what)
-    writer = _writer_for(what, format, start)
+    writer = writer_for(what, format, start)
     if writer.streamed and not isinstance(what, Board):
         texts = _streamed(_load_all(what, salvage), writer, tell)
         yield writer.heading + next(texts, "")
@@ -275,34 +232,19 @@ def salvage(library: Library, name: str | None = None) -> Game:
     return report.game()
 
 
-def _to_send(what: T) -> T:
-    """The same, unless it is a game's past."""
+def _to_send(what: T, lines: Iterable[str] | None = None) -> T:
+    """The same, unless it is a game's past, or only some of its `lines` are wanted."""
     if isinstance(what, Game):
-        return cast(T, past_to_send(what.position()).game)
+        chosen = [lines] if isinstance(lines, str) else lines
+        game = what if chosen is None else only_lines(what, chosen)
+        return cast(T, past_to_send(game.position()).game)
+    if lines is not None:
+        raise InputError("lines can be chosen only from a whole game", remedy=leave_out("lines"))
     return cast(T, past_to_send(what)) if isinstance(what, Position) else what
 
 
 def _name(what: Game | Position | Board) -> str:
     return "" if isinstance(what, Board) else WriteRequest(what).position.game.name
-
-
-def _only(what: object, lines: Iterable[str]) -> Game:
-    if not isinstance(what, Game):
-        raise InputError("lines can be chosen only from a whole game", remedy=leave_out("lines"))
-    return only_lines(what, [lines] if isinstance(lines, str) else lines)
-
-
-def _writer_for(what: object, format: str, start: int | None) -> Writer:
-    """The format's writer. Raises `InputError` if it cannot write this."""
-    writer = writers()[format]
-    if start is not None and not writer.animated:
-        raise InputError(
-            f"format {format} cannot begin at a later move", "Only a gif can.", leave_out("start")
-        )
-    if isinstance(what, Board) and not writer.picture:
-        pictures = " or ".join(name for name, other in writers().items() if other.picture)
-        raise InputError(f"format {format} needs a game", f"A bare board can be {pictures}.")
-    return writer
 
 
 def _pieces(output: Output) -> Iterable[str | bytes]:
@@ -369,9 +311,8 @@ def _load(library: Library, summary: Summary, salvaging: bool) -> _Loaded:
             game = salvage(library, summary.game)
             of = f" of {summary.events:,}" if summary.events else ""
             message = f"{error.message} (sound events: {len(game.events):,}{of})"
-            return game, Exported(
-                game.name, error=DamagedGameError(message, error.hint, error.remedy)
-            )
+            damage = DamagedGameError(message, error.hint, error.remedy)
+            return game, Exported(game.name, error=damage)
     except (DamagedGameError, RefusedError) as error:
         return None, Exported(summary.name, error=error, left_out=True)
 

@@ -10,7 +10,7 @@ import pytest
 
 from cardlog.engine import InputError
 from cardlog.replays import export
-from cardlog.replays.sharing.exports import choose_format
+from cardlog.replays.sharing.export_formats import choose_format
 
 
 @pytest.mark.parametrize(
