@@ -3,7 +3,11 @@ import io
 
 import pytest
 
-from cardlog.replays.formats.tables.spreadsheet import csv_rows, csv_text
+from cardlog.replays.formats.tables.spreadsheet import csv_text
+
+
+def csv_rows(rows):
+    return csv_text(rows).removeprefix("\ufeff")
 
 
 def cells(text):

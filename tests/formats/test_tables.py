@@ -16,6 +16,7 @@ from cardlog.engine import InputError, deal, play
 from cardlog.events import DamagedGameError
 from cardlog.replays import Library, bundled_games, export, export_all
 from cardlog.replays.formats.tables import rows as tables
+from cardlog.replays.formats.tables import sqlite as sqlite_tables
 from cardlog.replays.sharing.exports import export_to
 from support import ROOT, send, steps, tamper, wander
 
@@ -209,12 +210,12 @@ def test_only_force_replaces_a_file_and_nothing_replaces_the_database(cli, three
     ("failure", "status"), [(KeyboardInterrupt, 130), (OSError(28, "full"), 2)]
 )
 def test_a_failed_export_leaves_what_was_there(cli, three, monkeypatch, file, failure, status):
-    def labels(game, real=tables._labels):
+    def labels(game, real=tables.label_cells):
         if game.name == "g3":
             raise failure
         return real(game)
 
-    monkeypatch.setattr(tables, "_labels", labels)
+    monkeypatch.setattr(tables, "label_cells", labels)
     Path(file).write_text("mine")
     assert cli(f"export --all -o {file} --force").status == status
     assert (files_here(), Path(file).read_text()) == (["cardlog.db", file], "mine")
@@ -280,5 +281,5 @@ def test_a_csv_is_still_known_after_a_spreadsheet_has_saved_it(audit):
 
 def test_the_manual_names_every_column():
     text = (ROOT / "docs" / "tables.md").read_text()
-    columns = tables.GAME_COLUMNS | tables.LINE_COLUMNS | tables.MOVE_COLUMNS | tables.NOTE_COLUMNS
+    columns = set().union(*sqlite_tables._TABLES.values()) - {"id", "line_id"}
     assert [name for name in columns if f"`{name}`" not in text] == []

@@ -113,16 +113,13 @@ def _header(text: str) -> tuple[int, str, str, int, str] | Fault:
 
 
 def read_log_lines(rows: Sequence[FileLine]) -> Report:
+    """The audit of one game's lines."""
     report = _read(rows)
-    if (fault := report.fault) is None:
-        return _unless_names_are_too_long(report)
-    row = next((text for number, text in rows if number == fault.line), "")
-    if fault.rule in (Check.BROKEN_CHAIN, Check.MALFORMED) and not row.isascii():
-        return attrs.evolve(report, fault=attrs.evolve(fault, hint=fault.hint or _REENCODED))
-    return report
-
-
-def _unless_names_are_too_long(report: Report) -> Report:
+    if fault := report.fault:
+        row = next((text for number, text in rows if number == fault.line), "")
+        if fault.rule in (Check.BROKEN_CHAIN, Check.MALFORMED) and not row.isascii():
+            return attrs.evolve(report, fault=attrs.evolve(fault, hint=fault.hint or _REENCODED))
+        return report
     people = report.game().state.people
     longest = max(len(by or "") for one in people.everyone for by in people.signatures(one))
     if longest > limits.MAX_NAME:

@@ -50,38 +50,36 @@ def _split(source: Iterator[FileLine]) -> Iterator[FileLine | None]:
 
 def _parse(rows: Sequence[FileLine], options: ReadOptions) -> WrittenGame:
     rows, details, warnings = _as_written(rows)
+    first, changed = rows[0][0], bool(warnings)
     named: dict[str, str] = {}
     record, in_note = [], False
-    for number, text in rows:
+    for _, text in rows:
         key, value = header(text) or ("", "")
         is_ours = key in ("game", "line", "details") and key not in named and not in_note
         in_note = not is_ours and still_in_note(text, in_note)
         if is_ours:
             named[key] = read_header(value)
-        record.append((number, "" if is_ours else text))
+        record.append("" if is_ours else text)
     game, label = named.get("game", "").lower(), named.get("line") or MAIN
     if "details" in named:
-        raise without_credit("is damaged", rows[0][0])
-    if details and warnings and not re.fullmatch(_ID, game):
+        raise without_credit("is damaged", first)
+    if changed and not re.fullmatch(_ID, game):
         hint = "Either one can be undone, but not both. Ask for it again."
-        raise malformed("this reply was both wrapped and changed", rows[0][0], hint=hint)
+        raise malformed("this reply was both wrapped and changed", first, hint=hint)
     if not re.fullmatch(_ID, game):
         hint = f"It begins with Game: and the game's id, of {ID_LENGTH} hexadecimal digits."
-        raise malformed("this reply does not say which game it is for", rows[0][0], hint=hint)
+        raise malformed("this reply does not say which game it is for", first, hint=hint)
 
-    kept, skipped = without_sign_off([text for _, text in record], rows[0][0], lambda text: False)
-    written = parse_text(list(enumerate(kept, rows[0][0])), options, commands=False)
+    kept, skipped = without_sign_off(record, first, lambda text: False)
+    written = parse_text(list(enumerate(kept, first)), options, commands=False)
     if written.variations or written.glyphs:
-        lineno, column = written.variations[1].opened if written.variations else (rows[0][0], None)
+        lineno, column = written.variations[1].opened if written.variations else (first, None)
         hint = "Take them out. Or take out Game:, Line: and Details:, which leaves a text record."
-        raise malformed(
-            "a reply holds one line, with no variations or glyphs", lineno, column, hint
-        )
+        message = "a reply holds one line, with no variations or glyphs"
+        raise malformed(message, lineno, column, hint)
     written.assumed += skipped
     written.warnings += warnings
-    written.finish = lambda report: as_reply(
-        report, game, label, details, rows[0][0], changed=bool(warnings)
-    )
+    written.finish = lambda report: as_reply(report, game, label, details, first, changed=changed)
     return written
 
 

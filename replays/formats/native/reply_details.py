@@ -20,7 +20,6 @@ from ...games.findings import Check, Fault
 # Once inflated. It is enough for a line of 100,000 moves.
 MAX_DETAILS = 1_000_000
 HELPS: tuple[Help | None, ...] = (None, "hint", "solver")
-_INK = re.compile(r"\S")
 
 
 @attrs.frozen
@@ -71,7 +70,7 @@ _CONVERTER = cattrs.Converter(
 
 
 def layout_of(text: str) -> str:
-    return _INK.sub("x", text)
+    return re.sub(r"\S", "x", text)
 
 
 def check_of(text: str) -> int:
@@ -107,16 +106,9 @@ def unpack(packed: str) -> Details | None:
 
 def unwrap(text: str, details: Details) -> tuple[str, str] | None:
     """The reply as it was written, and what follows it; None if its characters have changed."""
-    ink, length = _INK.finditer(text), details.layout.count("x")
-    end = 0
-
-    def fill(_: re.Match[str]) -> str:
-        nonlocal end
-        found = next(ink)
-        end = found.end()
-        return found[0]
-
-    if length > sum(map(len, text.split())):
+    found = re.match(rf"(?:\s*+\S){{{details.layout.count('x')}}}+", text)
+    if not found:
         return None
-    written = re.sub("x", fill, details.layout)
-    return (written, text[end:]) if check_of(written) == details.check else None
+    ink = iter("".join(found[0].split()))
+    written = re.sub("x", lambda _: next(ink), details.layout)
+    return (written, text[found.end() :]) if check_of(written) == details.check else None

@@ -193,17 +193,15 @@ def _recognises(first_lines: Sequence[str]) -> bool:
         return False
     if keys - {"player", "date"}:
         return True
-    last_pile = max(
-        (n for n, text in enumerate(first_lines) if lexer.PILE.match(text)), default=None
-    )
     if (bare := _start_of_bare_board(first_lines)) is not None:
         below = first_lines[bare:]
         return _end_of_bare_board(list(enumerate(below)), 0) < len(below)
-    if last_pile is None:
+    piles = [n for n, text in enumerate(first_lines) if lexer.PILE.match(text)]
+    if not piles:
         return bool(keys) and not any(
             lexer.surely_cards(text) or lexer.DEAL_TITLE.match(text) for text in first_lines
         )
-    below = first_lines[last_pile + 1 :]
+    below = first_lines[piles[-1] + 1 :]
     return bool(keys) or any(
         lexer.holds_moves(text) and not lexer.surely_cards(text) for text in below
     )

@@ -63,8 +63,7 @@ class MoveText:
 
     def take(self, row: FileLine, rest: Iterator[FileLine]) -> None:
         """Take a line, and from `rest` any lines that a note runs on to."""
-        if not self.begun:
-            self._name_the_player()
+        self._name_the_player()
         (lineno, text), start = row, 0
         while (brace := text.find("{", start)) >= 0:
             self._take_moves(lineno, text, start, brace)
@@ -93,8 +92,7 @@ class MoveText:
         if self._open[1:]:
             opened = self._open[-1].variation.opened
             raise malformed("this variation is never closed", *opened, "End it with ).")
-        if not self.begun:
-            self._name_the_player()
+        self._name_the_player()
         if game.solver_from and game.solver_from >= len(trunk.words):
             raise malformed(
                 f"the solver begins at move {game.solver_from + 1}, but the record has only"
@@ -115,7 +113,7 @@ class MoveText:
     def _name_the_player(self) -> None:
         """Notes may stand above the header that says whose they are."""
         trunk, player = self._open[0], self.game.player
-        if player != trunk.voice:
+        if not self.begun and player != trunk.voice:
             trunk.voice = player
             trunk.variation.said = [said._replace(by=player) for said in trunk.variation.said]
 

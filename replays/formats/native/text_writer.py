@@ -93,9 +93,8 @@ class _Draft:
 
     def _authors_of(self, node: int) -> tuple[Author, ...]:
         authors = self._cast.intersection(map(self._in_record, self._state.authors(node)))
-        return tuple(
-            sorted(authors, key=lambda by: (by != self._owner, by.solver, by.signature or ""))
-        )
+        ranked = sorted(authors, key=lambda by: (by != self._owner, by.solver, by.signature or ""))
+        return tuple(ranked)
 
     def text(self) -> str:
         start, solver_from = self._state.start, self._solver_from()
@@ -194,14 +193,12 @@ class _Draft:
         for by, glyph in self._glyphs(node).items():
             if by != voice:
                 yield _braces(by, voice, _command("glyph", glyph))
-        helps = {
-            self._in_record(by): self._state.help_with(node, by) for by in self._state.authors(node)
-        }
+        state = self._state
+        helps = {self._in_record(by): state.help_with(node, by) for by in state.authors(node)}
         for author in self._authors[node]:
             if help := helps[author]:
-                yield _braces(
-                    author.signature, voice, _command("hint", None if help == "hint" else help)
-                )
+                hint = _command("hint", None if help == "hint" else help)
+                yield _braces(author.signature, voice, hint)
 
     def _variation(
         self, first: int, board: Board, voice: str | None, repeats: bool = False

@@ -22,6 +22,7 @@ from ..writing import Output, Writer, WriteRequest, lines_in_view
 
 # What JSON leaves as it is, but may end a line, act on a terminal or turn text around.
 _UNSAFE = re.compile("[\x7f-\x9f\u061c\u200e\u200f\u2028-\u202e\u2066-\u2069\ufeff]")
+_HELP = {None: "", "hint": ", after a hint", "solver": ", shown by the solver"}
 
 
 def transcript(game: Game, to: Position | None = None) -> Iterator[str]:
@@ -72,33 +73,26 @@ def _lines(
 def _in_order(state: State) -> dict[str, tuple[str, int]]:
     """Each line's title and tip. The order rests on owners and labels, which every copy shares."""
     labels = {name: identity.label for name, identity in identities(state).items()}
-
-    people = state.owners
-    owners = {name: Author(people[name], line.owner.solver) for name, line in state.lines.items()}
+    people, first = state.owners, starter(state.start).signature
 
     def order(name: str) -> tuple[object, ...]:
-        owner, label = state.lines[name].owner, labels[name]
-        person, first = people[name], starter(state.start).signature
+        line, label, person = state.lines[name], labels[name], people[name]
         began = state.people.same(person, first)
         # Of two people with no name, by their moves, since their ids differ from run to run.
-        moves = [] if name_in(person) else list(map(str, state.tree.moves(state.lines[name].tip)))
-        return owner.solver, not began, name_in(person) or "", label != "main", label, moves
+        moves = [] if name_in(person) else list(map(str, state.tree.moves(line.tip)))
+        return line.owner.solver, not began, _by_name(person), label != "main", label, moves
 
-    return {
-        name: (
-            f"{_quoted(labels[name])} by {_author(owners[name])}",
-            state.lines[name].tip,
-        )
-        for name in sorted(state.lines, key=order)
-    }
+    def title(name: str) -> str:
+        owner = Author(people[name], state.lines[name].owner.solver)
+        return f"{_quoted(labels[name])} by {_author(owner)}"
+
+    return {name: (title(name), state.lines[name].tip) for name in sorted(state.lines, key=order)}
 
 
 def _plays(state: State, node: int) -> Iterator[str]:
     rows = []
     for author, moved in state.authors(node).items():
-        how = {None: "", "hint": ", after a hint", "solver": ", shown by the solver"}[
-            state.help_with(node, author)
-        ]
+        how = _HELP[state.help_with(node, author)]
         row = f"played by {_author(author)}{', automatic' if moved.auto else ''}{how}"
         rows.append((author.solver, _by_name(author.signature), row))
     return (row for *_, row in sorted(rows))

@@ -66,9 +66,9 @@ def write(request: WriteRequest) -> Output:
 
 def _article(game: Game, show: _Show) -> str:
     lines = game.lines()
-    forks: defaultdict[tuple[str | None, int], list[Line]] = defaultdict(list)
+    branches: defaultdict[str | None, list[Line]] = defaultdict(list)
     for line in lines:
-        forks[line.parent, line.forks_at].append(line)
+        branches[line.parent].append(line)
     blocks = [f"# {_text(wording.start_title(game.start))}"]
     if about := [_text(each) for each in (first_player(game.state), game.start.date) if each]:
         blocks.append(" · ".join(about))
@@ -78,7 +78,7 @@ def _article(game: Game, show: _Show) -> str:
     )
     for line in lines:
         blocks += _heading(game, line)
-        blocks += _moves(game, line, forks, show)
+        blocks += _moves(game, line, branches[line.name], show)
     return "\n\n".join(blocks) + "\n"
 
 
@@ -93,17 +93,17 @@ def _heading(game: Game, line: Line) -> Iterator[str]:
     yield f"{about}."
 
 
-def _moves(
-    game: Game, line: Line, forks: dict[tuple[str | None, int], list[Line]], show: _Show
-) -> Iterator[str]:
+def _moves(game: Game, line: Line, branches: list[Line], show: _Show) -> Iterator[str]:
     """The line's own moves in paragraphs, broken wherever there is something to show or say."""
-    notes: defaultdict[int, list[Note]] = defaultdict(list)
-    for note in line.comments:
-        notes[note.at].append(note)
     remarks: defaultdict[int, list[str]] = defaultdict(list)
     for first, last, mark in line.marks:
         moves = f"Move {last}" if first == last else f"Moves {first} to {last}"
         remarks[last].append(f"**{moves} {_sign(mark)}** {words.MARK_MEANINGS[mark]}")
+    for note in line.comments:
+        remarks[note.at].append(_note(note))
+    for other in branches:
+        remarks[other.forks_at].append(f"Variation *{_text(other.name)}* leaves here.")
+    noted = {note.at for note in line.comments}
     paragraph: list[str] = []
     usual = wording.author(line).lstrip()
     first = line.forks_at + 1 if line.parent else 0
@@ -113,15 +113,8 @@ def _moves(
         at = position.at
         if at:
             paragraph.append(_move(position, usual))
-        after = []
-        if not at or at in notes or position.mark == "losing":
-            after.append(show(position))
-        after += remarks.get(at, ())
-        after += map(_note, notes.get(at, ()))
-        after += (
-            f"Variation *{_text(each.name)}* leaves here."
-            for each in forks.get((line.name, at), ())
-        )
+        after = [show(position)] if not at or at in noted or position.mark == "losing" else []
+        after += remarks[at]
         if paragraph and (after or at == line.length or len(paragraph) == _MOVES_A_PARAGRAPH):
             yield " ".join(paragraph)
             paragraph = []

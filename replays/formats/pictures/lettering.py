@@ -79,9 +79,9 @@ def centred(text: str, x: float, y: float, size: float, colour: str, bold: bool 
 
 
 def wrap(text: str, size: float, room: float, most: int) -> list[str]:
-    """At most `most` lines that fit the room, with an ellipsis if text is left over."""
+    """Users' text as at most `most` drawable lines that fit, with an ellipsis if more is left."""
     lines: list[str] = []
-    for line in _lines(text, size, room - width("…", size)):
+    for line in _lines(drawable(text), size, room - width("…", size)):
         if len(lines) == most:
             return [*lines[:-1], f"{lines[-1]}…"]
         lines.append(line)

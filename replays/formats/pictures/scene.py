@@ -111,12 +111,10 @@ class Table:
 
     def victory(self, text: str, height: int) -> Piece:
         """A fan of kings and a word, on the empty felt of a table that is `height` high."""
-        fan = "".join(
-            art.use(
-                f"card-K{suit}", f"translate(400 190) rotate({angle}) translate(-35 -186) scale(.7)"
-            )
-            for suit, angle in zip("CDSH", (-24, -8, 8, 24), strict=True)
-        )
+        fan = ""
+        for suit, angle in zip("CDSH", (-24, -8, 8, 24), strict=True):
+            place = f"translate(400 190) rotate({angle}) translate(-35 -186) scale(.7)"
+            fan += art.use(f"card-K{suit}", place)
         top = self._corner(PILES[0])[1] + self.card_height
         markup = fan + lettering.centred(text, WIDTH / 2, 156, 26, "#fff", bold=True)
         return Piece(markup, 0, (top + height - 160) // 2, WIDTH, 164)
@@ -233,9 +231,7 @@ def _note_lines(position: Position) -> tuple[str, ...]:
         if len(lines) == _NOTE_LINES:
             return (*lines[:-1], lines[-1].removesuffix("…") + "…")
         room = WIDTH - 2 * _MARGIN - 30
-        lines += lettering.wrap(
-            lettering.drawable(text), _NOTE_SIZE, room, _NOTE_LINES - len(lines)
-        )
+        lines += lettering.wrap(text, _NOTE_SIZE, room, _NOTE_LINES - len(lines))
     return tuple(lines)
 
 
@@ -288,7 +284,7 @@ def _caption(position: Position) -> str:
     count = f"{board.cards_home} of {52 * board.rules.decks} cards home"
     left = WIDTH - _MARGIN - lettering.width(count, 14)
     parts.append(lettering.draw(count, left, 51, 14, faint))
-    for line in lettering.wrap(lettering.drawable(subtitle(position)), 14, left - 2 * _MARGIN, 1):
+    for line in lettering.wrap(subtitle(position), 14, left - 2 * _MARGIN, 1):
         parts.append(lettering.draw(line, _MARGIN, 51, 14, faint))
     return "".join(parts)
 

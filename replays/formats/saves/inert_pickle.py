@@ -74,7 +74,9 @@ class _Machine:
             case "MEMOIZE":
                 self.memo[len(self.memo)] = stack[-1]
             case "PUT" | "BINPUT" | "LONG_BINPUT":
-                self.memo[_index(argument)] = stack[-1]
+                if not 0 <= argument <= MAX_STEPS:
+                    raise ValueError(argument)
+                self.memo[argument] = stack[-1]
             case "GET" | "BINGET" | "LONG_BINGET":
                 stack.append(self.memo[argument])
             case "EMPTY_LIST" | "EMPTY_SET":
@@ -132,12 +134,6 @@ class _Machine:
 
     def _marked(self) -> list[object]:
         return self._top(len(self.stack) - self.marks.pop())
-
-
-def _index(number: int) -> int:
-    if not 0 <= number <= MAX_STEPS:
-        raise ValueError(number)
-    return number
 
 
 def _entries(items: list[object]) -> dict[str, object]:

@@ -81,7 +81,7 @@ def _tree(rows: Sequence[FileLine]) -> _Element:
         if (name,) != _NESTING[len(path) - 1 : len(path)]:
             raise _damaged(f"{quote(name)} is out of place", element.line)
         if len(path) == 1:
-            _check_game(attributes.get("game-type", "freecell"))
+            _check_game(element.get("game-type", "freecell"))
         path[-1].children.append(element)
         path.append(element)
 
@@ -163,20 +163,21 @@ def _parse(rows: Sequence[FileLine], options: ReadOptions) -> WrittenGame:
     root = _tree(rows[first:])
     if not root.children:
         raise _damaged("it has no deal", root.line)
-    dealt_to = {move.get("pile") for move in root.children[0].children}
+    deal, *states = root.children
+    dealt_to = {move.get("pile") for move in deal.children}
     if (piles := sum(name.startswith("store") for name in dealt_to)) > len(PILES):
         raise declined(
             f"this KPatience game has {piles} piles, and cardlog supports at most {len(PILES)}"
         )
-    table = _Table(root.children[0])
+    table = _Table(deal)
     dealt = {stack: table.faces(ids) for stack, ids in table.stacks.items()}
     moves: list[SavedMove] = []
-    played = None
-    for state in root.children:
-        moves += table.play(state) if state is not root.children[0] else ()
-        played = len(moves) if state.get("current") == "true" else played
-    played = len(moves) if played is None else played
-    game = Save(dealt, moves, played).written("kpatience")
+    played = 0 if deal.get("current") == "true" else None
+    for state in states:
+        moves += table.play(state)
+        if state.get("current") == "true":
+            played = len(moves)
+    game = Save(dealt, moves, len(moves) if played is None else played).written("kpatience")
     game.assumed += skip_title(rows[:first])
     game.program_rules = lambda variant: _CUSTOM_RULES if variant.rules.cell_to_cell else ()
     number = root.get("deal-number")

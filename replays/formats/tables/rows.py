@@ -1,42 +1,21 @@
-"""A game as rows of four tables: its moves, its lines, its notes, and the game itself."""
+"""A game's moves as the rows of a table."""
 
 from collections.abc import Callable, Iterator
 
 from ....engine.places import HOME
-from ....events import Moved, opening, results
+from ....events import Moved
 from ....events.people import Author
 from ....events.state import LineState, State
 from ....events.tree import ROOT
 from ...games.game import Game
-from ...games.outline import Line
-from ...games.position import Note, Route
+from ...games.position import Route
 
 Row = tuple[object, ...]
 Columns = dict[str, type]
 
-_LABELS: Columns = {"game": str, "name": str, "variant": str, "deal": int, "cells": int}
-GAME_COLUMNS: Columns = {
-    **_LABELS,
-    "house_rules": str,
-    "player": str,
-    "result": str,
-    "takebacks": int,
-    "hints": int,
-    "mid_game": int,
-    "hidden": int,
-}
-LINE_COLUMNS: Columns = {
-    "game": str,
-    "line": str,
-    "by": str,
-    "solver": int,
-    "parent": str,
-    "forks_at": int,
-    "length": int,
-    "status": str,
-}
+LABEL_COLUMNS: Columns = {"game": str, "name": str, "variant": str, "deal": int, "cells": int}
 MOVE_COLUMNS: Columns = {
-    **_LABELS,
+    **LABEL_COLUMNS,
     "line": str,
     "at": int,
     "from": str,
@@ -51,30 +30,6 @@ MOVE_COLUMNS: Columns = {
     "mark": str,
     "house_rules": str,
 }
-NOTE_COLUMNS: Columns = {
-    "game": str,
-    "line": str,
-    "at": int,
-    "note": str,
-    "by": str,
-    "time": int,
-    "text": str,
-}
-
-
-def game_row(game: Game) -> Row:
-    start, tally = game.start, results.whole_game(game.state)
-    play = results.first_player(game.state), str(tally.result), tally.takebacks, tally.hints
-    return *_labels(game), start.house_rules, *play, opening.began_midway(start), game.hidden
-
-
-def line_row(game: Game, line: Line) -> Row:
-    shape = line.parent, line.forks_at, line.length, str(line.status)
-    return game.id, line.name, line.by, line.solver, *shape
-
-
-def note_row(game: Game, line: Line, note: Note) -> Row:
-    return game.id, line.name, note.at, note.id, note.by, note.time, note.text
 
 
 def move_rows(game: Game, text: Callable[[object], object] = lambda same: same) -> Iterator[Row]:
@@ -83,7 +38,7 @@ def move_rows(game: Game, text: Callable[[object], object] = lambda same: same) 
     What users have typed goes through `text`. A `Position` for each row would be too slow.
     """
     state, start, times = game.state, game.start, game.times()
-    labels = tuple(map(text, _labels(game)))
+    labels = tuple(map(text, label_cells(game)))
     for name, line in state.trunk_first.items():
         home, free = start.board.cards_home, len(start.board.empty_cells)
         marks, first, author = Route(state, name).marks, (*labels, text(name)), None
@@ -115,6 +70,7 @@ def _plays(state: State, line: LineState) -> Iterator[tuple[int, Author, Moved, 
         yield node, stretch.author, stretch.moves[node - stretch.first], node
 
 
-def _labels(game: Game) -> Row:
+def label_cells(game: Game) -> Row:
+    """The values of the `LABEL_COLUMNS`."""
     start = game.start
     return game.id, game.name, start.variant, start.deal, start.board.rules.cells

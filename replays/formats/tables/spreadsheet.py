@@ -8,17 +8,13 @@ _FORMULA_STARTS = ("=", "+", "-", "@", "\t", "\r")
 
 
 def csv_text(rows: Iterable[Iterable[object]]) -> str:
-    """A CSV file, or the start of one. Without a byte order mark, Excel misreads UTF-8."""
-    return "\ufeff" + csv_rows(rows)
-
-
-def csv_rows(rows: Iterable[Iterable[object]]) -> str:
-    """The rows as CSV. None is empty, and text is made `inert`."""
-    return inert_csv_rows(map(inert, row) for row in rows)
+    """A CSV file, or the start of one. None is empty, and text is made `inert`."""
+    # Without a byte order mark, Excel misreads UTF-8.
+    return "\ufeff" + inert_csv_rows(map(inert, row) for row in rows)
 
 
 def inert_csv_rows(rows: Iterable[Iterable[object]]) -> str:
-    """The same, for rows whose text is inert already."""
+    """Further rows, whose text is inert already."""
     lines: list[str] = []
     # Rows end in \n, but the writer quotes a cell that holds \r only if its rows end in \r too.
     csv.writer(SimpleNamespace(write=lines.append), lineterminator="\r\n").writerows(rows)

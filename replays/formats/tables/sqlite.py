@@ -8,21 +8,49 @@ from pathlib import Path
 
 from sqlite_utils import Database
 
+from ....events import opening, results
 from ....events.storage import uri_of
 from ...games.game import Game
 from ..reading.decoding import TABLES_ID
 from ..writing import Writer
-from . import rows as tables
-from .rows import Columns, Row
+from .rows import LABEL_COLUMNS, MOVE_COLUMNS, Columns, Row, label_cells, move_rows
 
 # Datasette follows only keys of one column, so each line gets a number.
 _TABLES: dict[str, Columns] = {
-    "games": tables.GAME_COLUMNS,
-    "lines": tables.LINE_COLUMNS | {"id": int},
-    "moves": tables.MOVE_COLUMNS | {"line_id": int},
-    "notes": tables.NOTE_COLUMNS | {"line_id": int},
+    "games": {
+        **LABEL_COLUMNS,
+        "house_rules": str,
+        "player": str,
+        "result": str,
+        "takebacks": int,
+        "hints": int,
+        "mid_game": int,
+        "hidden": int,
+    },
+    "lines": {
+        "game": str,
+        "line": str,
+        "by": str,
+        "solver": int,
+        "parent": str,
+        "forks_at": int,
+        "length": int,
+        "status": str,
+        "id": int,
+    },
+    "moves": MOVE_COLUMNS | {"line_id": int},
+    "notes": {
+        "game": str,
+        "line": str,
+        "at": int,
+        "note": str,
+        "by": str,
+        "time": int,
+        "text": str,
+        "line_id": int,
+    },
 }
-_LINE = list(tables.MOVE_COLUMNS).index("line")
+_LINE = list(MOVE_COLUMNS).index("line")
 
 
 def _fill(path: Path, games: Iterable[Game]) -> None:
@@ -55,13 +83,18 @@ def _create_tables(db: Database) -> None:
 
 
 def _add(db: Database, game: Game, line_ids: Iterable[int]) -> None:
-    lines = game.lines()
+    start, tally, lines = game.start, results.whole_game(game.state), game.lines()
     ids = {line.name: number for line, number in zip(lines, line_ids, strict=False)}
-    notes = ((line, note) for line in lines for note in line.comments)
-    _insert(db, "games", [tables.game_row(game)])
-    _insert(db, "lines", ((*tables.line_row(game, line), ids[line.name]) for line in lines))
-    _insert(db, "moves", ((*row, ids[str(row[_LINE])]) for row in tables.move_rows(game)))
-    _insert(db, "notes", ((*tables.note_row(game, *pair), ids[pair[0].name]) for pair in notes))
+    play = results.first_player(game.state), str(tally.result), tally.takebacks, tally.hints
+    about = start.house_rules, *play, opening.began_midway(start), game.hidden
+    _insert(db, "games", [(*label_cells(game), *about)])
+    for line in lines:
+        shape = line.parent, line.forks_at, line.length, str(line.status)
+        _insert(db, "lines", [(game.id, line.name, line.by, line.solver, *shape, ids[line.name])])
+    _insert(db, "moves", ((*row, ids[str(row[_LINE])]) for row in move_rows(game)))
+    for line in lines:
+        notes = ((note.at, note.id, note.by, note.time, note.text) for note in line.comments)
+        _insert(db, "notes", ((game.id, line.name, *note, ids[line.name]) for note in notes))
 
 
 def _insert(db: Database, table: str, rows: Iterable[Row]) -> None:
