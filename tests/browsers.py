@@ -5,6 +5,7 @@ import os
 import shutil
 import signal
 import subprocess
+import time
 
 import pytest
 
@@ -78,6 +79,14 @@ def texts(page, selector):
 
 def click(page, name):
     page.get_by_role("button", name=name, exact=True).click()
+
+
+def release(page, held):
+    """Let the first held request go on. Playwright may announce it before it is routed."""
+    deadline = time.monotonic() + 30
+    while not held and time.monotonic() < deadline:
+        page.wait_for_timeout(10)
+    held[0].continue_()
 
 
 def sees(page, text):

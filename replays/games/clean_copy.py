@@ -14,6 +14,7 @@ from ...events.merge import Stance, log_of_facts, stance
 from ...events.names import MAIN
 from ...events.people import Author, id_in, in_order
 from ...events.positions import PositionIds
+from ...events.state import LineKey
 from ...events.storage import StoredLog
 from ...events.tree import ROOT
 from .game import Game, Position, present, your_signature
@@ -117,13 +118,13 @@ def outgoing(game: Game, nodes: Iterable[int] | None = None) -> Facts:
     What is out of view is left out, and not withdrawn, so it comes back with its line.
     """
     state, ids = game.state, PositionIds(game.state.tree)
-    words = words_in_view(present(game).state)
+    words, keys = words_in_view(present(game).state), {end.key for end in line_ends(state)}
     unseen = {ids[node] for node in remarks_out_of_view(state)}
 
     def may_go(fact: AnyFact) -> bool:
         match fact.event:
-            case types.Labelled(label=label) if label:
-                return label in words or is_automatic(label)
+            case types.Labelled(id=id, label=label) if label and not is_automatic(label):
+                return label in words and LineKey(fact.by, id) in keys
             case types.Noted(text=text) if text not in words:
                 return False
         return not is_remark(fact) or fact.position not in unseen
@@ -172,6 +173,9 @@ def only_facts(game: Game, wanted: Facts) -> Game:
     nodes = ids.find(wanted.positions)
     ends = wanted.ends(nodes)
     in_view, cut_off = list(line_ends(state)), {fact.line for fact in wanted.of(types.Discarded)}
+    # A label goes out only with a line that bears it.
+    labelled = {fact.line for fact in wanted.of(types.Labelled)} - {end.key for end in ends}
+    ends += [end for end in in_view if end.key in labelled]
     shown = tree.on_the_way(end.tip for end in set(ends).intersection(in_view))
     held = tree.on_the_way(end.tip for end in ends)
     for node in sorted(nodes.values(), reverse=True):

@@ -8,7 +8,7 @@ from io import BytesIO
 
 import pytest
 
-from browsers import DRAWN, assert_shows, click, sees, stacks, texts, wait_for_count
+from browsers import DRAWN, assert_shows, click, release, sees, stacks, texts, wait_for_count
 from cardlog.cli.server.game_list import PAGE
 from cardlog.replays import (
     Library,
@@ -605,7 +605,7 @@ def test_the_position_named_is_copied_within_the_click_whatever_others_do(visit,
         click(page, "Copy")
     sees(page, "Writing…")
     assert page.evaluate("window.during") == "click"
-    held[0].continue_()
+    release(page, held)
     sees(page, "Copied.")
     assert page.evaluate("navigator.clipboard.readText()") == named
 

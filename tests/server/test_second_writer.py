@@ -11,6 +11,7 @@ from browsers import (
     jot,
     line_names,
     press,
+    release,
     second_tab,
     sees,
     stacks,
@@ -62,7 +63,7 @@ def test_a_rename_does_not_refuse_a_move(visit, game):
     with page.expect_request("**/api/move"):
         page.keyboard.type("4d")
     game.rename_line("main", "plan")
-    held[0].continue_()
+    release(page, held)
     page.wait_for_url("**/#first:plan@4")
 
 
@@ -74,7 +75,7 @@ def test_a_move_is_drawn_only_once_stored_and_a_stale_one_never(visit, library):
         page.keyboard.type("1a2b")
     assert_shows(page, game.position())
     game.move("3a")
-    held[0].continue_()
+    release(page, held)
     sees(page, "The game has moved on elsewhere.")
     assert_shows(page, game.position())
     assert (game.refresh(), len(held)) == (False, 1)
@@ -135,7 +136,7 @@ def test_an_edit_that_is_refused_can_be_got_past(visit, game, text):
     with page.expect_request("**/api/note"):
         answer(page, ".note button", "mine")
     game.edit_note(id, text) if text else game.delete_note(id)
-    held[0].continue_()
+    release(page, held)
     page.wait_for_selector("#refused:visible")
     sees(page, "Meanwhile")
     page.click("#yes")
@@ -343,6 +344,6 @@ def test_a_search_for_practice_outlasts_a_change_to_its_line(visit, lost):
     sees(page, "Looking for a mistake")
     lost.rename_line("main", "sunday")
     page.wait_for_function("() => lines.textContent.includes('sunday')")
-    held[0].continue_()
+    release(page, held)
     sees(page, "This could still be won.")
     assert page.evaluate(DRAWN) == stacks(lost.position(at=24))
