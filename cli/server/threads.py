@@ -5,7 +5,7 @@ from collections.abc import Awaitable, Callable
 from concurrent.futures import Future, ThreadPoolExecutor
 from contextlib import suppress
 from functools import partial
-from queue import Empty, SimpleQueue
+from queue import Empty, Queue
 from threading import Event, Thread
 from typing import Any, ParamSpec, TypeVar
 
@@ -31,7 +31,8 @@ class Workers:
 
     def __init__(self, library: Library) -> None:
         self.games = OpenGames(library)
-        self.jobs: SimpleQueue[tuple[Callable[[], Any], Future[Any]]] = SimpleQueue()
+        # Not a SimpleQueue, whose timed wait may never end if a signal comes as it runs out.
+        self.jobs: Queue[tuple[Callable[[], Any], Future[Any]]] = Queue()
         self.solvers, self.closed = ThreadPoolExecutor(_SEARCHES), Event()
 
     def work_while(self, serving: Callable[[], bool]) -> None:

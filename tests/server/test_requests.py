@@ -12,7 +12,7 @@ from concurrent.futures import ThreadPoolExecutor
 from contextlib import closing
 from http.client import HTTPConnection
 from importlib.resources import files
-from queue import SimpleQueue
+from queue import Queue
 from types import SimpleNamespace
 from typing import get_args
 from urllib.parse import quote, urlsplit
@@ -211,12 +211,12 @@ def test_a_connection_that_stays_open_does_not_spoil_the_end(serve):
 
 
 def test_a_signal_just_as_a_job_is_taken_leaves_no_request_waiting(library, monkeypatch):
-    class Interrupted(SimpleQueue):
+    class Interrupted(Queue):
         def get(self, **how):
             super().get(**how)
             raise KeyboardInterrupt
 
-    monkeypatch.setattr(threads, "SimpleQueue", Interrupted)
+    monkeypatch.setattr(threads, "Queue", Interrupted)
     workers = threads.Workers(library)
     waiting = threads.Call(workers, lambda: asyncio.sleep(0, result=False))
     with ThreadPoolExecutor() as server:
