@@ -1,7 +1,6 @@
 """Reviewing a line: the move that lost it and why, the stretches that wasted moves, and par."""
 
 from collections.abc import Callable, Iterator, Sequence
-from functools import cached_property
 from typing import Literal
 
 import attrs
@@ -64,7 +63,7 @@ class Review:
             return "lost" if lost else "never winnable"
         return "still winnable" if self.analysis.last_winnable == self.position.at else "undecided"
 
-    @cached_property
+    @property
     def single_moves(self) -> int:
         """How many single moves the line takes: the unit of par and waste."""
         return len(as_single_moves(self.position.game.start.board, self.position.moves))
