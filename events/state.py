@@ -251,10 +251,9 @@ class State:
 
     def authors(self, node: int) -> dict[Author, Moved]:
         """Return each person or solver who played the move to a node, with their play."""
-        people = {
-            by._replace(signature=self.people.resolve(by.signature)): play.moved
-            for by, play in sorted(self.tree.plays(node).items(), key=str, reverse=True)
-        }
+        plays, resolve = self.tree.plays(node), self.people.resolve
+        in_turn = sorted(plays, key=str, reverse=True) if len(plays) > 1 else plays
+        people = {Author(resolve(by.signature), by.solver): plays[by].moved for by in in_turn}
         if len(people) > 1 and self.is_record_claimed:
             people.pop(Author(NOBODY), None)
         return people
